@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warpfield VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WARPFIELD_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPFIELD_TESTS "Define the test programs (target `tests`)" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+include(third_party/dependencies.cmake)
+include(cmake/modules.cmake)
+include(cmake/resources.cmake)
+
+# One library per folder of src/. A module may include only what it is linked to here.
+warpfield_module(core USES fmt::fmt PRIVATE warpfield_resources PNG::PNG libjpeg-turbo::turbojpeg)
+warpfield_module(scene USES core)
+warpfield_module(ptx USES core)
+warpfield_module(compile USES scene ptx PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})
+warpfield_module(play USES compile)
+warpfield_module(gpu USES ptx cuda_headers PRIVATE CUDA::nvJitLink ${CMAKE_DL_LIBS})
+warpfield_module(sim USES ptx PRIVATE hwy::hwy TBB::tbb)
+warpfield_module(inspect USES sim play nlohmann_json::nlohmann_json)
+warpfield_module(render USES core glad::glad glm::glm PRIVATE OpenGL::EGL)
+warpfield_module(export USES core PRIVATE PNG::PNG reproc++ TBB::tbb)
+warpfield_module(lab USES gpu sim play render export nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
+warpfield_module(studio USES inspect lab)
+warpfield_module(ui USES studio imgui implot glfw)
+warpfield_module(cli USES ui PRIVATE CLI11::CLI11)
+target_compile_definitions(cli PRIVATE WARPFIELD_VERSION="${PROJECT_VERSION}")
+
+add_executable(warpfield src/main.cpp)
+target_link_libraries(warpfield PRIVATE cli warpfield_options)
+
+if(WARPFIELD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

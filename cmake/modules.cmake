@@ -1,0 +1,25 @@
+add_library(warpfield_options INTERFACE)
+target_include_directories(warpfield_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
+# The simulator must round as the PTX says, so the compiler may not fuse a multiply with an add.
+target_compile_options(warpfield_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+  $<$<BOOL:${WARPFIELD_WERROR}>:-Werror>)
+
+# Parsing the standard library is most of the cost of a small file, so every module shares one precompiled header.
+add_library(precompiled OBJECT cmake/precompiled.cpp)
+target_link_libraries(precompiled PRIVATE warpfield_options fmt::fmt)
+target_precompile_headers(precompiled PRIVATE <precompiled.hpp>)
+target_include_directories(precompiled SYSTEM PRIVATE cmake)
+
+# warpfield_module(NAME USES public-dependencies... [PRIVATE dependencies...]) builds src/NAME.
+function(warpfield_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${name}/*.cpp")
+  if(NOT sources)
+    set(sources cmake/precompiled.cpp)
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC warpfield_options ${arg_USES} PRIVATE ${arg_PRIVATE})
+  target_include_directories(${name} SYSTEM PRIVATE cmake)
+  target_precompile_headers(${name} REUSE_FROM precompiled)
+endfunction()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wf {
+
+std::string_view trim(std::string_view text);
+/// ASCII letters only; other bytes pass through.
+std::string lowercase(std::string_view text);
+/// Keeps empty parts, so the result is never empty.
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+
+/// The finite number that all of `text` spells, if it does.
+template <typename Number>
+std::optional<Number> to_number(std::string_view text) {
+    text = trim(text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+}  // namespace wf

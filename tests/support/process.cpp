@@ -1,0 +1,40 @@
+#include "support/process.hpp"
+
+#include <fmt/format.h>
+
+#include <reproc++/drain.hpp>
+#include <reproc++/run.hpp>
+
+#include "core/error.hpp"
+
+namespace wf::test {
+
+Outcome run(const std::vector<std::string>& command, const Environment& environment,
+            const std::filesystem::path& folder) {
+    reproc::options options;
+    options.redirect.in.type = reproc::redirect::discard;
+    options.redirect.err.type = reproc::redirect::pipe;
+    options.working_directory = folder.empty() ? nullptr : folder.c_str();
+    // reproc appends its extra variables, and the first of two with one name wins, so `env` sets them instead.
+    std::vector<std::string> line{"env"};
+    for (const auto& [name, value] : environment) line.push_back(name + "=" + value);
+    line.insert(line.end(), command.begin(), command.end());
+    Outcome outcome;
+    const auto [status, error] =
+        reproc::run(line, options, reproc::sink::string(outcome.out), reproc::sink::string(outcome.err));
+    if (error) throw Error(fmt::format("Cannot run {}: {}.", command.front(), error.message()));
+    outcome.status = status;
+    return outcome;
+}
+
+std::filesystem::path warpfield_path() {
+    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warpfield");
+}
+
+Outcome warpfield(std::vector<std::string> arguments, const Environment& environment,
+                  const std::filesystem::path& folder) {
+    arguments.insert(arguments.begin(), warpfield_path());
+    return run(arguments, environment, folder);
+}
+
+}  // namespace wf::test

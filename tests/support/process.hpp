@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace wf::test {
+
+struct Outcome {
+    int status = 0;
+    std::string out;
+    std::string err;
+};
+
+using Environment = std::map<std::string, std::string>;
+
+/// Runs a program to its end, with `environment` added to ours.
+Outcome run(const std::vector<std::string>& command, const Environment& environment = {},
+            const std::filesystem::path& folder = {});
+
+/// The `warpfield` that lies beside the test program.
+std::filesystem::path warpfield_path();
+Outcome warpfield(std::vector<std::string> arguments, const Environment& environment = {},
+                  const std::filesystem::path& folder = {});
+
+}  // namespace wf::test
