@@ -1,5 +1,7 @@
 #pragma once
 
+// Not <chrono>: its formatters would be instantiated again at the end of every file.
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,7 +10,6 @@
 #include <atomic>
 #include <bit>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 #include <condition_variable>
 #include <cstdint>

@@ -17,4 +17,5 @@ embed_group(font_files "${WARPFIELD_FONT_DIR}/.."
   fonts/Ubuntu-R.ttf fonts/Ubuntu-M.ttf fonts/UbuntuMono-R.ttf fonts/DejaVuSans.ttf)
 
 add_library(warpfield_resources STATIC ${resource_sources})
+set_target_properties(warpfield_resources PROPERTIES UNITY_BUILD OFF)
 target_include_directories(warpfield_resources PRIVATE src)
