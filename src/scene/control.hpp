@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/geometry.hpp"
+#include "scene/settings.hpp"
+
+namespace wf::scene {
+
+enum class Scalar : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
+
+std::size_t bytes_of(Scalar scalar);
+inline bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
+/// Writes `value` as the device holds it, clamping an integer to its type.
+void store(Scalar scalar, double value, std::byte* place);
+
+/// One number for each component.
+using Value = std::vector<double>;
+
+/// A value that the user can change with no recompile: a `__constant__`, a kernel's argument or a member of one.
+struct Control {
+    enum class Origin {
+        constant,   ///< An initialised `__constant__`.
+        host_code,  ///< An argument, or a `__constant__`, whose value the file's host code or `@set` gives.
+        assumed,    ///< Nothing gave a value, so `initial` is a guess.
+    };
+
+    std::string name;  ///< `wavelength`, or `params.zoom` for a member.
+    Scalar type = Scalar::f32;
+    Value initial;        ///< One to four components.
+    Range range;          ///< From `@range`, or else around `initial`. It bounds the slider, not the value.
+    bool colour = false;  ///< Three or four components, to be shown as a colour picker over `range`.
+    std::string help;     ///< The comment beside it.
+    int line = 0;
+    Origin origin = Origin::constant;
+
+    bool operator==(const Control&) const = default;
+};
+
+/// The value in `settings`, or the initial one where there is none that fits the control.
+Value value_of(const Control& control, const Settings& settings);
+void set_value(Settings& settings, const Control& control, std::span<const double> value);
+/// Throws an Error that shows the expected form.
+Value parse_value(const Control& control, std::string_view text);
+/// The shortest text that `parse_value` reads back.
+std::string to_string(const Control& control, std::span<const double> value);
+
+}  // namespace wf::scene

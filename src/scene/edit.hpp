@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/view.hpp"
+#include "scene/scene.hpp"
+
+namespace wf::scene {
+
+/// The CUDA file that opens as the scene now looks: its text with the controls' values, the settings and the view
+/// written in, and every other byte as it was. A bare formula becomes a field file that opens as a formula again.
+/// With `Scene::own_launch`, the size, block and grid are left to the file's own `<<<>>>`.
+std::string saved_text(const Scene& scene, const Settings& settings, const View& view);
+
+/// "Edit as kernel": a formula or a field as a standalone kernel scene with the same picture.
+std::string as_kernel(const Scene& scene, const Settings& settings, const View& view);
+
+/// A number in a source's code. `begin` and `end` are byte offsets, and take in a minus sign that negates it.
+struct NumberLiteral {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    double value = 0;
+    bool integer = false;
+    double step = 1;     ///< Its last digit's worth: a natural amount for one notch of a drag.
+    std::string suffix;  ///< Such as `f` or `u`.
+};
+
+/// The decimal number at or just before that byte, unless it is in a comment, a string or a name.
+std::optional<NumberLiteral> number_at(const Source& source, std::size_t offset);
+/// What to put in the literal's place for it to mean `value`, rounded to its step and of the same type.
+std::string respell(const NumberLiteral& literal, double value);
+
+struct NewSlider {
+    std::string text;  ///< The whole new source.
+    std::string name;
+    std::string value;  ///< For `Settings::values`: a bare formula has nowhere to keep it.
+};
+
+/// Replaces the literal with a new control. Throws an Error where a variable cannot stand, as in an array's size.
+NewSlider make_slider(const Source& source, const NumberLiteral& literal);
+
+}  // namespace wf::scene

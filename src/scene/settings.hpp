@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/frame.hpp"
+#include "core/geometry.hpp"
+
+namespace wf::scene {
+
+inline constexpr Size default_size{1280, 720};
+inline constexpr Dim3 default_block{16, 16, 1};
+inline constexpr int max_pixels_per_thread = 64;
+
+/// What the user asks for, over what the file says. What is unset or empty is left to the file.
+struct Settings {
+    std::optional<Size> size;
+    std::optional<Dim3> block;  ///< With several launches, `block` and `grid` apply to those that follow the picture.
+    std::string grid;           ///< `XxY`, or expressions of `width`, `height` and `block.x`: `(width/16, height/16)`.
+    std::optional<int> pixels_per_thread;  ///< For formulas and fields.
+    std::optional<bool> fast_math;
+    std::string kernel;
+    std::optional<PixelFormat> format;
+    std::filesystem::path image;
+    /// Controls by name, as `0.5`, `true` or `1,0.5,0`. Names that the scene lacks are ignored, so that values can
+    /// outlive an edit.
+    std::map<std::string, std::string> values;
+    /// Compile-time constants that the file lacks, or whose `#define` or `const` value is to be replaced.
+    std::map<std::string, std::string> constants;
+
+    bool operator==(const Settings&) const = default;
+};
+
+/// Takes `--set NAME=VALUE`, which may mean a control or a constant. Throws UsageError.
+void assign(Settings& settings, std::string_view assignment);
+
+}  // namespace wf::scene
