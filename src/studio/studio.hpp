@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "studio/live.hpp"
+
+namespace wf::studio {
+
+/// The owners of the live state, in the order in which they must be made. It needs a current GL context. A panel
+/// keeps references to just the parts that it uses.
+struct Studio {
+    Studio(std::optional<Backend> backend, Wake on_result) : wake(std::move(on_result)), machine(backend), live(wake) {}
+
+    void update(double real_seconds) { live.update(document, clock, machine, real_seconds); }
+
+    Wake wake;
+    Machine machine;
+    Clock clock;
+    Document document;
+    Live live;
+};
+
+}  // namespace wf::studio
