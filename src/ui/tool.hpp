@@ -12,7 +12,7 @@
 
 #include "core/overlay_layer.hpp"
 #include "core/placement.hpp"
-#include "ui/editor/marks.hpp"
+#include "ui/marks.hpp"
 
 namespace wf::studio {
 struct Studio;
@@ -22,7 +22,7 @@ namespace wf::ui {
 
 /// What the window shows, as far as tools may see and change it.
 struct Desk {
-    EditorMarks marks;                            ///< The window opens the code pane when `reveal_line` is set.
+    EditorMarks marks;                            ///< The window opens the code pane when `go_to` is set.
     std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
     std::string tab = "Scene";                    ///< The side panel's tab.
     bool side_open = true;
