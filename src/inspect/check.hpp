@@ -1,0 +1,30 @@
+#pragma once
+
+#include <stop_token>
+#include <variant>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/view.hpp"
+#include "inspect/report.hpp"
+#include "play/player.hpp"
+#include "scene/settings.hpp"
+#include "scene/source.hpp"
+
+namespace wf::inspect {
+
+/// The right picture. A scene is compared at three times, and at awkward sizes too if both kernels are told theirs.
+using Reference = std::variant<std::monostate, scene::Source, Image>;
+
+struct CheckOptions {
+    play::Moment moment;           ///< The frame that is observed.
+    std::vector<ViewOption> view;  ///< Over each scene's own `@view`, for the colours that are compared.
+    Reference reference;
+    std::stop_token stop;
+};
+
+/// Compiles a scene and watches it run in the simulator. Whatever is wrong with the scene becomes a finding.
+/// Thread-safe. Throws Cancelled, and an Error if the reference itself does not work.
+Report check(const scene::Source& source, const scene::Settings& settings = {}, const CheckOptions& options = {});
+
+}  // namespace wf::inspect

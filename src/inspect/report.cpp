@@ -1,0 +1,79 @@
+#include "inspect/report.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+namespace wf::inspect {
+namespace {
+
+struct KindFacts {
+    std::string_view name;
+    std::string_view unit;
+    std::string_view headline;
+};
+
+constexpr auto kind_facts = std::to_array<KindFacts>({
+    {"compile", "", "It does not compile"},
+    {"launch", "", "It cannot be launched"},
+    {"unsupported", "", "The simulator cannot run it"},
+    {"timeout", "", "It never finishes"},
+    {"assert", "", "An assertion fails"},
+    {"row-stride", "", "Rows have the wrong length"},
+    {"barrier", "thread", "Threads miss a barrier"},
+    {"race", "thread", "Threads race"},
+    {"uninitialised", "thread", "A value was never set"},
+    {"misaligned", "thread", "An access is misaligned"},
+    {"out-of-bounds", "thread", "An access is out of bounds"},
+    {"overwritten", "pixel", "Pixels are written twice"},
+    {"unwritten", "pixel", "Pixels are never written"},
+    {"mismatch", "pixel", "The picture differs"},
+    {"not-finite", "pixel", "A value is not a number"},
+    {"wraps", "pixel", "A colour wraps around"},
+    {"still", "", "It barely moves"},
+});
+static_assert(kind_facts.size() == static_cast<std::size_t>(Kind::still) + 1);
+
+const KindFacts& facts_of(Kind kind) { return kind_facts[static_cast<std::size_t>(kind)]; }
+
+}  // namespace
+
+std::string_view to_string(Kind kind) { return facts_of(kind).name; }
+std::string_view headline(Kind kind) { return facts_of(kind).headline; }
+std::string_view unit_of(Kind kind) { return facts_of(kind).unit; }
+Severity severity_of(Kind kind) { return kind >= Kind::not_finite ? Severity::warning : Severity::error; }
+
+Kind parse_kind(std::string_view name) {
+    const auto* found = std::ranges::find(kind_facts, name, &KindFacts::name);
+    if (found != kind_facts.end()) return static_cast<Kind>(found - kind_facts.begin());
+    throw Error(fmt::format("There is no kind of finding called '{}'. The kinds are {}.", name,
+                            fmt::join(kind_facts | std::views::transform(&KindFacts::name), ", ")));
+}
+
+std::string_view to_string(Verdict verdict) {
+    constexpr std::array<std::string_view, 3> names{"pass", "fail", "ungraded"};
+    return names[static_cast<std::size_t>(verdict)];
+}
+
+bool Report::has_error() const {
+    return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity() == Severity::error; });
+}
+
+const Finding* Report::find(Kind kind) const {
+    const auto found = std::ranges::find(findings, kind, &Finding::kind);
+    return found == findings.end() ? nullptr : &*found;
+}
+
+Verdict Report::verdict() const {
+    if (find(Kind::unsupported) != nullptr) return Verdict::ungraded;
+    return has_error() ? Verdict::fail : Verdict::pass;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace wf::inspect

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/executor.hpp"
+
+namespace wf::inspect {
+
+/// In the order in which findings are listed: a kind comes before those that it tends to cause.
+enum class Kind : std::uint8_t {
+    compile,
+    launch,
+    unsupported,
+    timeout,
+    assertion,
+    row_stride,
+    barrier,
+    race,
+    uninitialised,
+    misaligned,
+    out_of_bounds,
+    overwritten,
+    unwritten,
+    mismatch,
+    not_finite,
+    wraps,
+    still,
+};
+
+/// As the JSON spells it: `row-stride`.
+std::string_view to_string(Kind kind);
+/// Throws an Error that lists the names.
+Kind parse_kind(std::string_view name);
+Severity severity_of(Kind kind);
+/// A few words that name the kind to a learner.
+std::string_view headline(Kind kind);
+/// What `Finding::count` counts, in the singular; empty for a kind with no count.
+std::string_view unit_of(Kind kind);
+
+/// One flag for each pixel, row by row.
+using PixelSet = std::vector<bool>;
+
+struct Finding {
+    Kind kind = Kind::compile;
+    std::uint64_t count = 0;
+    int line = 0;  ///< In the user's source; 0 if no line is to blame.
+    std::string message;
+    std::string fix;
+    std::string assumption;  ///< The guesses that it rests on, if any. `message` ends with this sentence.
+    PixelSet pixels;         ///< Where it shows in the picture; empty if nowhere in particular.
+    int column = 0;
+    std::string file;  ///< Only if it is not the scene's own.
+
+    Severity severity() const { return severity_of(kind); }
+};
+
+/// Summed over a frame's launches. Memory figures come from the optimised PTX, divergence from the `-G` build.
+struct Statistics {
+    std::uint64_t threads = 0;
+    std::uint64_t warps = 0;
+    std::uint64_t divergent_warps = 0;  ///< Warps whose lanes ran different statements of the user's source.
+    double sectors_per_store = 0;       ///< Mean 32-byte sectors that one warp's global store touches.
+    double sectors_per_load = 0;
+    double instructions_per_thread = 0;
+    std::uint64_t shared_accesses = 0;  ///< By whole warps.
+    std::uint64_t bank_conflicts = 0;   ///< The extra passes that those needed.
+    std::uint64_t barriers = 0;         ///< Passed by whole blocks.
+    std::uint64_t global_atomics = 0;   ///< By single threads.
+    std::uint64_t shared_atomics = 0;
+    std::uint64_t global_loads = 0;  ///< By single threads.
+};
+
+/// To be shown wherever statistics are.
+inline constexpr std::string_view statistics_caveat =
+    "Counted in the PTX; the hardware's own compiler optimises further.";
+
+struct LaunchSummary {
+    Size size;
+    LaunchShape shape;  ///< Of the last launch that is given the picture.
+};
+
+enum class Verdict { pass, fail, ungraded };
+
+std::string_view to_string(Verdict verdict);
+
+struct Report {
+    std::string scene;                     ///< `Source::name`.
+    std::optional<LaunchSummary> launch;   ///< Unset if the scene could not be read.
+    std::vector<Finding> findings;         ///< Root cause first.
+    std::optional<Statistics> statistics;  ///< Unset unless a frame ran to its end.
+
+    bool has_error() const;
+    /// The first of that kind, or null.
+    const Finding* find(Kind kind) const;
+    /// `ungraded` if the simulator could not run the scene, else `fail` if there is an error.
+    Verdict verdict() const;
+};
+
+/// `1 pixel`, `2,352 pixels`.
+std::string counted(std::uint64_t count, std::string_view noun);
+
+}  // namespace wf::inspect
