@@ -12,8 +12,7 @@ class Stream;
 struct Options {
     /// Checks written into the PTX, so that a kernel's mistake becomes a Fault. Without them it can lose CUDA.
     bool guards = true;
-    /// With guards, how long the launches between two calls of `finish` may run. Desktops reset a card that is busy
-    /// for two seconds.
+    /// With guards, how long one launch may run. Desktops reset a card that is busy for two seconds.
     double deadline_seconds = 1;
 };
 
@@ -24,6 +23,8 @@ class Executor : public wf::Executor {
     virtual const Options& options() const = 0;
     /// Whether launches are still running, so that `finish` would wait. Never waits itself.
     virtual bool busy() const = 0;
+    /// Issues each later launch this many times, back to back, so that timing is not about starting a launch.
+    virtual void repeat_launches(int times) = 0;
     /// For work that must stay in order with the launches.
     virtual Stream& stream() = 0;
 };

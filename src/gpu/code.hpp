@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/executor.hpp"
+#include "gpu/stream.hpp"
+
+namespace wf::gpu {
+
+/// A variable's place on the card.
+struct Region {
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;
+
+    auto operator<=>(const Region&) const = default;
+};
+
+/// PTX, assembled for the card and loaded onto it.
+class Code {
+  public:
+    /// Throws SceneError.
+    Code(const Device& device, std::string_view ptx);
+
+    // These throw Error if there is no such name.
+    CUfunction kernel(const std::string& name) const;
+    Region variable(const std::string& name) const;
+
+  private:
+    const Device& device_;
+    ModuleHandle module_;
+};
+
+/// Throws a SceneError that names the limit, if this kernel needs more of the card than a block may have.
+void check_resources(const Device& device, CUfunction kernel, const LaunchShape& shape);
+
+}  // namespace wf::gpu

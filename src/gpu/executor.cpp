@@ -1,0 +1,149 @@
+#include "gpu/executor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "gpu/code.hpp"
+#include "gpu/memory.hpp"
+#include "ptx/module.hpp"
+
+namespace wf::gpu {
+namespace {
+
+/// What an executor's modules launch into.
+struct Queue {
+    explicit Queue(const Device& device) : stream(device), timer(stream) {}
+
+    Stream stream;
+    EventTimer timer;
+    int repeats = 1;
+};
+
+/// The driver reads as many bytes as each parameter has, whatever it was given.
+void check_arguments(const ptx::Function& kernel, std::span<const Argument> arguments) {
+    const auto refuse = [](std::string message) {
+        throw SceneError(SceneError::Kind::launch, {{.message = std::move(message)}});
+    };
+    if (arguments.size() != kernel.parameter_count) {
+        refuse(
+            fmt::format("The kernel takes {} arguments, and was given {}.", kernel.parameter_count, arguments.size()));
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const auto* value = std::get_if<std::span<const std::byte>>(&arguments[i]);
+        const std::size_t given = value ? value->size() : sizeof(CUdeviceptr);
+        if (given != kernel.variables[i].size) {
+            refuse(fmt::format("The kernel's argument {} has {} bytes, and was given {}.", i + 1,
+                               kernel.variables[i].size, given));
+        }
+    }
+}
+
+class CardModule final : public Module {
+  public:
+    CardModule(Queue& queue, std::string_view text)
+        : queue_(queue), source_(ptx::parse(text)), code_(queue.stream.device(), text) {
+        // Now, because the driver loads a kernel when it is first asked for, which a frame should not wait for.
+        for (const ptx::Function& function : source_.functions) {
+            if (function.is_entry) kernels_.emplace(function.name, code_.kernel(function.name));
+        }
+    }
+
+    ~CardModule() override { queue_.stream.drain(); }
+
+    void write_variable(std::string_view name, std::span<const std::byte> bytes) override {
+        auto found = variables_.find(name);
+        if (found == variables_.end()) found = variables_.emplace(name, code_.variable(std::string(name))).first;
+        if (bytes.size() > found->second.size) {
+            throw Error(fmt::format("{} bytes do not fit `{}`, which has {}.", bytes.size(), name, found->second.size));
+        }
+        queue_.stream.upload(found->second.address, bytes);
+    }
+
+    void launch(std::string_view entry, const LaunchShape& shape, std::span<const Argument> arguments,
+                const std::stop_token& stop) override {
+        if (stop.stop_requested()) throw Cancelled();
+        const auto kernel = kernels_.find(entry);
+        if (kernel == kernels_.end()) {
+            throw SceneError(SceneError::Kind::launch, {{.message = fmt::format("There is no kernel `{}`.", entry)}});
+        }
+        check_launch(shape);
+        check_resources(queue_.stream.device(), kernel->second, shape);
+        check_arguments(*source_.find_function(entry), arguments);
+        point_at(arguments);
+
+        queue_.timer.begin();
+        for (int i = 0; i < queue_.repeats; ++i) {
+            const auto& [grid, block, shared_bytes] = shape;
+            call(queue_.stream.device(), "launch the kernel", &Driver::cuLaunchKernel, kernel->second, grid.x, grid.y,
+                 grid.z, block.x, block.y, block.z, shared_bytes, queue_.stream.get(), parameters_.data(), nullptr);
+        }
+        queue_.timer.extend();
+    }
+
+  private:
+    void point_at(std::span<const Argument> arguments) {
+        addresses_.resize(arguments.size());
+        parameters_.resize(arguments.size());
+        for (std::size_t i = 0; i < arguments.size(); ++i) {
+            if (const auto* value = std::get_if<std::span<const std::byte>>(&arguments[i])) {
+                parameters_[i] = const_cast<std::byte*>(value->data());
+            } else {
+                const Buffer* buffer = std::get<Buffer*>(arguments[i]);
+                addresses_[i] = buffer ? buffer->address() : 0;
+                parameters_[i] = &addresses_[i];
+            }
+        }
+    }
+
+    Queue& queue_;
+    ptx::Module source_;
+    Code code_;
+    std::map<std::string, CUfunction, std::less<>> kernels_;
+    std::map<std::string, Region, std::less<>> variables_;
+    // Kept between launches, so that a frame allocates nothing.
+    std::vector<std::uint64_t> addresses_;
+    std::vector<void*> parameters_;
+};
+
+class CardExecutor final : public Executor {
+  public:
+    CardExecutor(std::shared_ptr<Device> device, const Options& options)
+        : device_(std::move(device)), options_(options), queue_(*device_) {}
+
+    Backend backend() const override { return Backend::gpu; }
+    std::string description() const override { return device_->info().name; }
+    /// No newer than the simulator's, so that every machine has the same PTX and the same errors.
+    int ptx_architecture() const override { return std::min(device_->info().architecture, 75); }
+    const std::shared_ptr<Device>& device() const override { return device_; }
+    const Options& options() const override { return options_; }
+    bool busy() const override { return queue_.stream.busy(); }
+    void repeat_launches(int times) override { queue_.repeats = times; }
+    Stream& stream() override { return queue_.stream; }
+
+    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
+        return std::make_unique<DeviceBuffer>(queue_.stream, name, bytes);
+    }
+
+    std::unique_ptr<Module> load(std::string_view ptx) override { return std::make_unique<CardModule>(queue_, ptx); }
+
+    RunReport finish() override {
+        queue_.stream.wait();
+        return {.seconds = queue_.timer.take()};
+    }
+
+  private:
+    std::shared_ptr<Device> device_;
+    Options options_;
+    Queue queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_executor(std::shared_ptr<Device> device, const Options& options) {
+    return std::make_unique<CardExecutor>(std::move(device), options);
+}
+
+}  // namespace wf::gpu
