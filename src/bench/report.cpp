@@ -1,0 +1,66 @@
+#include "bench/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+namespace wf::bench {
+
+std::vector<double> median_seconds(const std::vector<std::function<void()>>& work, int repeats) {
+    for (const auto& piece : work) piece();
+    std::vector<std::vector<double>> samples(work.size());
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        for (std::size_t i = 0; i < work.size(); ++i) {
+            const auto start = std::chrono::steady_clock::now();
+            work[i]();
+            samples[i].push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        }
+    }
+    std::vector<double> medians;
+    for (std::vector<double>& times : samples) {
+        std::ranges::sort(times);
+        medians.push_back(times.at(times.size() / 2));
+    }
+    return medians;
+}
+
+std::string to_text(const Section& section) {
+    std::string text = fmt::format("{}\n", section.title.empty() ? section.name : section.title);
+    if (!section.skipped.empty()) text += fmt::format("  skipped: {}\n", section.skipped);
+    std::size_t width = 0;
+    for (const Row& row : section.rows) width = std::max(width, row.label.size());
+    for (const Row& row : section.rows) {
+        const int decimals = row.value < 10 ? 2 : (row.value < 1000 ? 1 : 0);
+        text += fmt::format("  {:<{}} {:>9.{}f} {}", row.label, width, row.value, decimals, row.unit);
+        if (row.goal) {
+            text += fmt::format("{:{}}goal {} {}: {}", "", 6 - std::min<std::size_t>(row.unit.size(), 5),
+                                row.goal->bound == Goal::Bound::at_most ? "<=" : ">=", row.goal->limit,
+                                row.goal->met_by(row.value) ? "met" : "MISSED");
+        }
+        text += '\n';
+    }
+    return text;
+}
+
+std::string to_json(const std::vector<Section>& sections) {
+    using Json = nlohmann::ordered_json;
+    Json list = Json::array();
+    for (const Section& section : sections) {
+        Json rows = Json::array();
+        for (const Row& row : section.rows) {
+            Json entry{{"id", row.id}, {"label", row.label}, {"value", row.value}, {"unit", row.unit}};
+            if (row.goal) {
+                entry[row.goal->bound == Goal::Bound::at_most ? "at_most" : "at_least"] = row.goal->limit;
+                entry["met"] = row.goal->met_by(row.value);
+            }
+            rows.push_back(entry);
+        }
+        list.push_back({{"name", section.name}, {"title", section.title}, {"rows", rows}});
+        if (!section.skipped.empty()) list.back()["skipped"] = section.skipped;
+    }
+    return Json{{"sections", list}}.dump();
+}
+
+}  // namespace wf::bench

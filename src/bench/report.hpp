@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wf::bench {
+
+struct Goal {
+    enum class Bound { at_most, at_least };
+
+    Bound bound = Bound::at_most;
+    double limit = 0;
+
+    bool met_by(double value) const { return bound == Bound::at_most ? value <= limit : value >= limit; }
+};
+
+inline Goal at_most(double limit) { return {Goal::Bound::at_most, limit}; }
+inline Goal at_least(double limit) { return {Goal::Bound::at_least, limit}; }
+
+/// A measurement, or a ratio of two from the same run.
+struct Row {
+    std::string id;  ///< Stable, for scripts: `ripple_over_floor`.
+    std::string label;
+    double value = 0;
+    std::string unit;  ///< `us`, `ms`, `x`, `fps` or `MB`.
+    std::optional<Goal> goal;
+};
+
+struct Section {
+    std::string name;     ///< What `--only` takes. The runner fills it in.
+    std::string title;    ///< What was measured, and on which device.
+    std::string skipped;  ///< Why there are no rows.
+    std::vector<Row> rows;
+};
+
+struct Options {
+    bool quick =
+        false;  ///< Tiny pictures and few repeats: proves that the benchmark runs, and measures nothing useful.
+};
+
+/// The median wall time of each piece of work, in seconds. After a warm-up they take turns, so that a busy moment
+/// of the machine falls on all alike.
+std::vector<double> median_seconds(const std::vector<std::function<void()>>& work, int repeats);
+
+std::string to_text(const Section& section);
+std::string to_json(const std::vector<Section>& sections);
+
+}  // namespace wf::bench

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+namespace wf::cli {
+
+enum class Exit { done = 0, failed = 1, usage = 2 };
+
+/// What a command does once the whole line has parsed. It may throw Error (exit 1) or UsageError (exit 2).
+using Action = std::function<Exit()>;
+
+// Each declares its options on `command`.
+Action window_command(CLI::App& command);
+Action render_command(CLI::App& command);
+Action check_command(CLI::App& command);
+Action tune_command(CLI::App& command);
+Action bench_command(CLI::App& command);
+Action list_command(CLI::App& command);
+Action doctor_command(CLI::App& command);
+
+}  // namespace wf::cli

@@ -1,0 +1,10 @@
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+
+namespace wf::cli {
+
+Action render_command(CLI::App& /*command*/) {
+    return []() -> Exit { throw Error("This command is not written yet."); };
+}
+
+}  // namespace wf::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/executor.hpp"
+#include "core/time.hpp"
+#include "core/view.hpp"
+#include "scene/settings.hpp"
+#include "scene/source.hpp"
+
+namespace wf::cli {
+
+/// What the commands that take a scene have in common.
+struct SceneOptions {
+    std::vector<std::string> scenes;
+    std::optional<std::string> formula;
+    scene::Settings settings;
+    std::vector<ViewOption> view;
+    std::optional<Time> time;
+    std::optional<Backend> backend;  ///< Unset for `auto`.
+
+    /// The one scene or formula named, else `fallback`. Throws UsageError if there is no fallback, and Error.
+    scene::Source source(std::string_view fallback = {}) const;
+    /// The scene's own view with the command line's options over it.
+    View view_over(View base) const;
+};
+
+enum class Scenes { one, several };
+
+/// `options` must outlive the parse.
+void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes count = Scenes::one);
+
+/// An option whose text is read by one of our own parsers. What that throws becomes a usage error naming the option.
+CLI::Option* declare_option(CLI::App& command, const std::string& name, const std::string& form,
+                            const std::string& help, const std::function<void(const std::string&)>& read);
+
+}  // namespace wf::cli
