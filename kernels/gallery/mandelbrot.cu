@@ -1,0 +1,22 @@
+// A dive into the Mandelbrot set. Neighbours loop for different times, so warps diverge.
+// @title Mandelbrot
+// @view colormap=magma range=0..1
+__constant__ float2 centre = {-0.7453f, 0.1127f};  // @range -2..2
+__constant__ float depth = 5.5f;                   // @range 0..10
+__constant__ int iterations = 200;                 // @range 10..1000
+
+__device__ float field(float x, float y, float t) {
+    float zoom = 1.2f * expf(-depth * (0.5f - 0.5f * cosf(0.2f * t)));
+    float cx = centre.x + zoom * x, cy = centre.y + zoom * y;
+    float zx = 0.0f, zy = 0.0f;
+    int n = 0;
+    while (n < iterations && zx * zx + zy * zy < 64.0f) {
+        float next = zx * zx - zy * zy + cx;
+        zy = 2.0f * zx * zy + cy;
+        zx = next;
+        ++n;
+    }
+    if (n == iterations) return 0.0f;
+    float smooth = n + 3.0f - log2f(log2f(zx * zx + zy * zy));  // How far past the edge z jumped removes the bands.
+    return 0.55f - 0.45f * cosf(0.55f * sqrtf(fmaxf(smooth, 0.0f)) - 0.5f - 0.15f * t);
+}
