@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/colormap.hpp"
 #include "core/geometry.hpp"
 
 namespace wf {
@@ -13,8 +14,8 @@ struct Pixel {
     bool operator==(const Pixel&) const = default;
 };
 
-/// What the 2D view shows around the picture.
-inline constexpr std::uint8_t backdrop_levels[3] = {14, 16, 21};
+/// What the views show around the picture.
+inline constexpr Rgba backdrop{14, 16, 21};
 
 /// Where a picture lies in a 2D view: its zoom and pan. "Shown" points count picture pixels from the top left of the
 /// picture as it is shown, so after any flip; "target" points count the view's own pixels.

@@ -17,6 +17,9 @@ struct SurfaceQuality {
     int mesh_side = 1024;    ///< Vertices along the longer side.
     int detail_side = 2048;  ///< Texels of colour and of normals along the longer side.
     int samples = 4;         ///< Multisampling.
+    int shadow_taps = 32;
+    bool mipmaps = true;
+    bool anisotropic = true;
 
     /// What stays fluid in the current context: far less where the CPU draws.
     static SurfaceQuality live();

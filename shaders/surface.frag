@@ -1,0 +1,59 @@
+// Lights the height field. Colours are squared on the way in and rooted on the way out, to light in linear terms.
+uniform sampler2D colours;
+uniform sampler2D slopes;
+uniform vec3 extent;
+uniform vec3 eye;
+uniform vec3 key_light;
+uniform vec3 fill_light;
+uniform vec2 picture_size;
+uniform bool flip;
+uniform vec2 wire_cells;
+uniform float line_scale;
+
+in vec3 position;
+in vec2 uv;
+in vec2 light;
+
+out vec4 result;
+
+vec3 lit(vec3 colour) {
+    vec2 slope = texture(slopes, uv).rg * extent.y;
+    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    if (!gl_FrontFacing) normal = -normal;
+    vec3 to_eye = normalize(eye - position);
+
+    float sky = light.x * (0.72 + 0.28 * normal.y);
+    float key = max(dot(normal, key_light), 0.0) * mix(0.12, 1.0, light.y);
+    float fill = max(dot(normal, fill_light), 0.0) * light.x;
+    vec3 diffuse = vec3(0.36, 0.39, 0.45) * sky + vec3(0.84, 0.79, 0.70) * key + vec3(0.16, 0.18, 0.22) * fill;
+
+    // A broad sheen under a tight highlight, as on glazed clay.
+    float facing = max(dot(normal, normalize(key_light + to_eye)), 0.0);
+    float sheen = pow(facing, 18.0);
+    float gloss = (0.05 * sheen + 0.30 * sheen * sheen * sheen * sheen * sheen) * light.y;
+    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
+    float rim = 0.09 * grazing * grazing * grazing * grazing * light.x;
+
+    return sqrt((colour * colour + 0.004) * diffuse + vec3(1.0, 0.97, 0.9) * gloss + vec3(0.55, 0.7, 1.0) * rim);
+}
+
+vec2 change_on_screen(vec2 value) {
+    vec2 across = dFdx(value);
+    vec2 down = dFdy(value);
+    return max(sqrt(across * across + down * down), 1e-9);
+}
+
+void main() {
+    vec2 at = min(vec2(uv.x, flip ? 1.0 - uv.y : uv.y), 0.999999) * picture_size;
+    vec3 colour = tinted(texture(colours, uv).rgb, at);
+    vec3 shown = lit(colour);
+#if WIREFRAME
+    vec2 cell = uv * wire_cells;
+    vec2 change = change_on_screen(cell);
+    vec2 cover = clamp(0.55 * line_scale + 0.5 - abs(fract(cell + 0.5) - 0.5) / change, 0.0, 1.0);
+    // Where the wires crowd together, their mean replaces them.
+    cover = mix(cover, vec2(0.35), smoothstep(0.25, 0.6, change * line_scale));
+    shown = mix(0.22 * shown + vec3(0.02, 0.025, 0.035), mix(colour, vec3(1.0), 0.25), max(cover.x, cover.y));
+#endif
+    result = vec4(with_borders(shown, at, 1.0 / change_on_screen(at), true), 1.0);
+}

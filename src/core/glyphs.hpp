@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/geometry.hpp"
+
+namespace wf {
+
+/// A character of the interface's font as a distance field, which stays sharp at any size. Lengths are in texels.
+struct Glyph {
+    static constexpr float em = 32;
+    static constexpr int padding = 4;  ///< The field falls from 128 at the outline to 0 at this distance.
+
+    Size size;
+    std::vector<std::uint8_t> distances;
+    Point offset;  ///< From the pen, on the baseline, to the top left corner.
+    float advance = 0;
+};
+
+Glyph make_glyph(char32_t character);
+
+}  // namespace wf

@@ -1,0 +1,145 @@
+#include "render/axes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <optional>
+#include <vector>
+
+namespace wf::render {
+namespace {
+
+constexpr glm::vec4 axis_colour{0.62F, 0.66F, 0.74F, 0.9F};
+constexpr glm::vec4 guide_colour{0.62F, 0.66F, 0.74F, 0.16F};
+constexpr glm::vec4 number_colour{0.76F, 0.79F, 0.85F, 1};
+constexpr glm::vec4 title_colour{0.95F, 0.96F, 0.98F, 1};
+constexpr float axis_gap = 0.025F;
+
+std::vector<double> ticks_of(const Axis& axis) {
+    const auto [low, high] = std::minmax(axis.range.low, axis.range.high);
+    std::vector<double> ticks;
+    const double first = std::ceil(low / axis.step - 1e-6);
+    for (int i = 0; (first + i) * axis.step <= high + 1e-6 * axis.step; ++i)
+        ticks.push_back((first + i) * axis.step + 0.0);
+    return ticks;
+}
+
+class AxisPainter {
+  public:
+    AxisPainter(Marks& marks, const Stage& stage) : marks_(marks), stage_(stage) {}
+
+    /// Nothing for a point behind the camera.
+    std::optional<glm::vec3> project(glm::vec3 point) const {
+        const glm::vec4 clip = stage_.to_clip * glm::vec4(point, 1);
+        if (clip.z < -clip.w) return std::nullopt;
+        return glm::vec3((glm::vec2(clip) / clip.w + 1.0F) * stage_.pixels / 2.0F, clip.z / clip.w);
+    }
+
+    void line(glm::vec3 from, glm::vec3 to, glm::vec4 colour) {
+        const auto start = project(from);
+        const auto end = project(to);
+        if (start && end) marks_.line(*start, *end, stage_.line_scale, colour);
+    }
+
+    /// Draws the axis from `middle - half` to `middle + half`, with its ticks and labels towards `outward`.
+    void axis(const Axis& axis, glm::vec3 middle, glm::vec3 half, glm::vec3 outward) {
+        const auto start = project(middle - half);
+        const auto end = project(middle + half);
+        const auto centre = project(middle);
+        const auto outside = project(middle + 0.01F * outward);
+        const float em = stage_.text_size;
+        if (!start || !end || !centre || !outside || glm::length(glm::vec2(*end - *start)) < 2 * em) return;
+        line(middle - half, middle + half, axis_colour);
+
+        const glm::vec2 along = glm::normalize(glm::vec2(*end - *start));
+        glm::vec2 away(-along.y, along.x);
+        if (glm::dot(away, glm::vec2(*outside - *centre)) < 0) away = -away;
+        float widest = 0;
+        for (const double value : ticks_of(axis)) {
+            const glm::vec3 foot = middle + axis.position(value) * half;
+            line(foot, foot + 0.022F * outward, axis_colour);
+            const glm::vec2 tip = project(foot + 0.022F * outward).value_or(*centre);
+            widest = std::max(widest, label(fmt::format("{:.7g}", value), tip, away, em, number_colour));
+        }
+        if (half.y > 0) {
+            label(axis.title, glm::vec2(*end) + 0.5F * em * along, along, 1.1F * em, title_colour);
+        } else {
+            label(axis.title, glm::vec2(*centre) + (widest + em) * away, away, 1.1F * em, title_colour);
+        }
+    }
+
+  private:
+    /// Writes the text beside `point`, unless it would touch another label. Returns how far it reaches along `away`.
+    float label(const std::string& text, glm::vec2 point, glm::vec2 away, float size, glm::vec4 colour) {
+        const glm::vec2 half = marks_.measure(text, size) / 2.0F;
+        const float reach = glm::dot(half, glm::abs(away));
+        const glm::vec2 centre = point + (reach + 0.35F * size) * away;
+        const bool crowded = std::ranges::any_of(boxes_, [&](const Box& box) {
+            const glm::vec2 gap = glm::abs(box.centre - centre) - box.half - half;
+            return std::max(gap.x, gap.y) < 0.3F * size;
+        });
+        if (crowded) return 0;
+        boxes_.push_back({centre, half});
+        marks_.text(text, centre, size, colour);
+        return 2 * reach;
+    }
+
+    struct Box {
+        glm::vec2 centre;
+        glm::vec2 half;
+    };
+
+    Marks& marks_;
+    const Stage& stage_;
+    std::vector<Box> boxes_;
+};
+
+}  // namespace
+
+Axes::Axes(const Layout& layout, const View& view, const HeightAxis& heights) {
+    const double width = layout.size.width;
+    const double height = layout.size.height;
+    if (layout.has_heights) {
+        const double shorter = std::min(width, height);
+        const double step = round_step(2 * std::max(width, height) / shorter, 9);
+        across = {"x", {-width / shorter, width / shorter}, step};
+        down = {"y", {height / shorter, -height / shorter}, step};
+    } else {
+        const double step = std::max(round_step(std::max(width, height), 8), 1.0);
+        across = {"px", {0, width}, step};
+        down = {"py", {0, height}, step};
+    }
+    if (view.flip) std::swap(down.range.low, down.range.high);
+    const Range range = heights.range();
+    up = {layout.colour_mapped() ? "value" : std::string(to_string(heights.channel_name())), range,
+          round_step(range.high - range.low, 4)};
+}
+
+void mark_axes(Marks& marks, const Axes& axes, const Stage& stage) {
+    AxisPainter painter(marks, stage);
+    const glm::vec2 near(stage.eye.x >= 0 ? 1 : -1, stage.eye.z >= 0 ? 1 : -1);
+    const glm::vec2 edge = glm::vec2(stage.extent.x, stage.extent.z) + axis_gap;
+    const auto corner = [&](glm::vec2 signs, float height) {
+        return glm::vec3(signs.x * edge.x, height, signs.y * edge.y);
+    };
+
+    // Of the two corners at the sides, the one that the camera has on its left.
+    const glm::vec2 left = near.x * near.y > 0 ? glm::vec2(-near.x, near.y) : glm::vec2(near.x, -near.y);
+    for (const double value : ticks_of(axes.up)) {
+        const float height = axes.up.position(value) * stage.extent.y / 2;
+        painter.line(corner(left, height), corner(-near, height), guide_colour);
+        painter.line(corner(-near, height), corner(-left, height), guide_colour);
+    }
+    for (const glm::vec2 signs : {-near, -left}) {
+        painter.line(corner(signs, stage.floor_height), corner(signs, stage.extent.y / 2), guide_colour);
+    }
+    const glm::vec3 leftward = -glm::normalize(glm::vec3(stage.to_clip[0].x, 0, stage.to_clip[2].x));
+    painter.axis(axes.up, corner(left, 0), {0, stage.extent.y / 2, 0}, leftward);
+    painter.axis(axes.across, corner({0, near.y}, stage.floor_height), {stage.extent.x, 0, 0}, {0, 0, near.y});
+    painter.axis(axes.down, corner({near.x, 0}, stage.floor_height), {0, 0, stage.extent.z}, {near.x, 0, 0});
+}
+
+}  // namespace wf::render

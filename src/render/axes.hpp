@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "render/height_axis.hpp"
+#include "render/marks.hpp"
+#include "render/stage.hpp"
+
+namespace wf::render {
+
+struct Axis {
+    std::string title;
+    Range range;  ///< The values at its two ends, in the order of the world's coordinate.
+    double step;  ///< Between ticks, which lie on its multiples.
+
+    /// From -1 at the first end to 1 at the other.
+    float position(double value) const {
+        return static_cast<float>(2 * (value - range.low) / (range.high - range.low) - 1);
+    }
+};
+
+/// A field is labelled with the x and y of its formula, and any other picture in pixels.
+struct Axes {
+    Axes(const Layout& layout, const View& view, const HeightAxis& heights);
+
+    Axis across;
+    Axis down;
+    Axis up;
+};
+
+/// Puts the ticks on the two edges nearest the camera, and the height scale on the leftmost corner.
+void mark_axes(Marks& marks, const Axes& axes, const Stage& stage);
+
+}  // namespace wf::render

@@ -1,0 +1,38 @@
+#include "render/flat_view.hpp"
+
+#include <glm/common.hpp>
+
+#include "render/inputs.hpp"
+
+namespace wf::render {
+
+struct FlatView::Resources {
+    GlVertexArray no_vertices;
+    Shaders shaders;
+    PictureInput picture;
+    OverlayInput overlay;
+};
+
+FlatView::FlatView() : resources_(std::make_unique<Resources>()) {}
+FlatView::~FlatView() = default;
+
+void FlatView::draw(Target& target, const Picture& picture, const View& view, const Placement& placement,
+                    const std::shared_ptr<const OverlayLayer>& overlay) {
+    Resources& own = *resources_;
+    const DrawScope scope(own.no_vertices);
+    own.overlay.update(overlay);
+    const Shader& shader = own.shaders.use("fullscreen.vert", {"picture.glsl", "overlay.glsl", "flat.frag"},
+                                           PictureInput::defines(picture) + own.overlay.defines());
+    own.picture.bind(shader, picture, view);
+    own.overlay.bind(shader, 1);
+    // On whole target pixels, or a panned picture would blur at a zoom of 1.
+    const glm::dvec2 corner = -glm::round(glm::dvec2(placement.left, placement.top)) / placement.zoom;
+    shader.set("corner_pixel", glm::ivec2(glm::floor(corner)));
+    shader.set("corner_fraction", glm::vec2(glm::fract(corner)));
+    shader.set("footprint", static_cast<float>(1 / placement.zoom));
+    shader.set("backdrop", backdrop_colour());
+    draw_into(target.framebuffer(), target.size());
+    draw_fullscreen();
+}
+
+}  // namespace wf::render

@@ -1,0 +1,116 @@
+#include "render/gl.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/resources.hpp"
+
+namespace wf::render {
+namespace {
+
+void attach_stage(GLuint program, GLenum stage, std::initializer_list<std::string_view> files,
+                  const std::string& defines) {
+    std::string source = "#version 330 core\n" + defines;
+    for (const std::string_view file : files) source += resource(fmt::format("shaders/{}", file));
+    const GLuint shader = glCreateShader(stage);
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);  // It lasts as long as the program.
+
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled != 0) return;
+    std::array<char, 2048> log{};
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    throw Error(fmt::format("The graphics driver cannot compile {}: {}", *std::rbegin(files), log.data()));
+}
+
+}  // namespace
+
+int gl_limit(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+void check_gl(std::string_view what) {
+    const GLenum error = glGetError();
+    if (error == GL_OUT_OF_MEMORY) throw Error(fmt::format("There is not enough graphics memory for {}.", what));
+    if (error != GL_NO_ERROR) throw Error(fmt::format("OpenGL refused {} (error 0x{:04X}).", what, error));
+}
+
+void allocate_texture(const GlTexture& texture, Size size, GLenum format, GLenum min_filter, GLenum mag_filter) {
+    const bool integer = format == GL_RGBA32UI;
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.width, size.height, 0,
+                 integer ? GL_RGBA_INTEGER : GL_RGBA, integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, nullptr);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(min_filter));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, static_cast<GLint>(mag_filter));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    check_gl(fmt::format("a texture of {}", to_string(size)));
+}
+
+void attach(const GlFramebuffer& framebuffer, std::initializer_list<const GlTexture*> textures) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
+    std::vector<GLenum> outputs;
+    for (const GlTexture* texture : textures) {
+        outputs.push_back(GL_COLOR_ATTACHMENT0 + outputs.size());
+        glFramebufferTexture2D(GL_FRAMEBUFFER, outputs.back(), GL_TEXTURE_2D, texture->name(), 0);
+    }
+    glDrawBuffers(static_cast<GLsizei>(outputs.size()), outputs.data());
+}
+
+void draw_into(unsigned framebuffer, Size size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, size.width, size.height);
+}
+
+void draw_fullscreen() { glDrawArrays(GL_TRIANGLES, 0, 3); }
+
+DrawScope::DrawScope(const GlVertexArray& vertices) {
+    for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_SCISSOR_TEST, GL_DITHER}) glDisable(feature);
+    glActiveTexture(GL_TEXTURE0);
+    glBindVertexArray(vertices.name());
+}
+
+DrawScope::~DrawScope() {
+    for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_PRIMITIVE_RESTART}) glDisable(feature);
+    glBindVertexArray(0);
+    glUseProgram(0);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+Shader::Shader(std::string_view vertex, std::initializer_list<std::string_view> fragment, const std::string& defines) {
+    attach_stage(program_.name(), GL_VERTEX_SHADER, {vertex}, defines);
+    attach_stage(program_.name(), GL_FRAGMENT_SHADER, fragment, defines);
+    glLinkProgram(program_.name());
+    GLint linked = 0;
+    glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
+    if (linked != 0) return;
+    std::array<char, 2048> log{};
+    glGetProgramInfoLog(program_.name(), log.size(), nullptr, log.data());
+    throw Error(fmt::format("The graphics driver cannot link {}: {}", *std::rbegin(fragment), log.data()));
+}
+
+void Shader::set(const char* name, Unit unit, const GlTexture& texture, GLenum kind) const {
+    glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
+    glBindTexture(kind, texture.name());
+    glActiveTexture(GL_TEXTURE0);
+    set(name, unit);
+}
+
+const Shader& Shaders::use(std::string_view vertex, std::initializer_list<std::string_view> fragment,
+                           const std::string& defines) {
+    const std::string key = fmt::format("{}\n{}", *std::rbegin(fragment), defines);
+    const Shader& shader = compiled_.try_emplace(key, vertex, fragment, defines).first->second;
+    shader.use();
+    return shader;
+}
+
+}  // namespace wf::render

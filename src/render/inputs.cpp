@@ -1,0 +1,98 @@
+#include "render/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace wf::render {
+namespace {
+
+std::vector<Rgba> premultiplied(std::vector<Rgba> colours) {
+    for (Rgba& colour : colours) {
+        colour.r = static_cast<std::uint8_t>((colour.r * colour.a + 127) / 255);
+        colour.g = static_cast<std::uint8_t>((colour.g * colour.a + 127) / 255);
+        colour.b = static_cast<std::uint8_t>((colour.b * colour.a + 127) / 255);
+    }
+    return colours;
+}
+
+}  // namespace
+
+glm::vec2 to_offset_and_scale(Range range) { return {range.low, 1 / (range.high - range.low)}; }
+
+std::string PictureInput::defines(const Picture& picture) {
+    const PixelFormat format = picture.layout().format;
+    return fmt::format(
+        "#define BYTES {:d}\n#define FLOATS {:d}\n#define CHANNELS {}\n#define BGR {:d}\n#define HEIGHTS {:d}\n"
+        "#define PAGED {:d}\n",
+        format.element == PixelFormat::Element::u8, format.element == PixelFormat::Element::f32, format.channels,
+        format.bgr, picture.layout().has_heights, picture.paged());
+}
+
+void PictureInput::bind(const Shader& shader, const Picture& picture, const View& view) {
+    if (view.colormap != colormap_name_) {
+        const Colormap::Table& table = Colormap::named(view.colormap).table();
+        allocate_texture(colormap_, {Colormap::table_size, 1}, GL_RGBA8);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, Colormap::table_size, 1, GL_RGBA, GL_UNSIGNED_BYTE, table.data());
+        colormap_name_ = view.colormap;
+    }
+    const Layout& layout = picture.layout();
+    picture.bind_picture(static_cast<int>(Unit::picture_words));
+    if (layout.has_heights) picture.bind_heights(static_cast<int>(Unit::height_words));
+    shader.set("picture_words", Unit::picture_words);
+    shader.set("height_words", Unit::height_words);
+    shader.set("colormap", Unit::colormap, colormap_);
+    shader.set("picture_size", to_vector(layout.size));
+    shader.set("flip", view.flip);
+    shader.set("colour_range", to_offset_and_scale(view.range.value_or(layout.range)));
+}
+
+void OverlayInput::update(const std::shared_ptr<const OverlayLayer>& layer) {
+    if (layer == layer_) return;
+    layer_ = layer;
+    if (!layer) return;
+    const int limit = gl_limit(GL_MAX_TEXTURE_SIZE);
+    size_ = {std::min(layer->size.width, limit), std::min(layer->size.height, limit)};
+    if (!layer->tint.empty()) {
+        allocate_texture(tint_, size_, GL_RGBA8, GL_LINEAR_MIPMAP_LINEAR);
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, layer->size.width);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        premultiplied(layer->tint).data());
+        glGenerateMipmap(GL_TEXTURE_2D);
+    }
+    glBindTexture(GL_TEXTURE_2D_ARRAY, distances_.name());
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8UI, size_.width, size_.height, border_count(), 0, GL_RGBA_INTEGER,
+                 GL_UNSIGNED_BYTE, nullptr);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, layer->size.width);
+    for (int level = 0; level < border_count(); ++level) {
+        glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, level, size_.width, size_.height, 1, GL_RGBA_INTEGER,
+                        GL_UNSIGNED_BYTE, border_distances(layer->borders[level], layer->size).data());
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    check_gl("the overlay");
+}
+
+int OverlayInput::border_count() const {
+    return layer_ ? std::min(static_cast<int>(layer_->borders.size()), OverlayLayer::max_borders) : 0;
+}
+
+std::string OverlayInput::defines() const {
+    return fmt::format("#define TINT {:d}\n#define BORDERS {}\n", layer_ && !layer_->tint.empty(), border_count());
+}
+
+void OverlayInput::bind(const Shader& shader, float line_scale) const {
+    shader.set("overlay_tint", Unit::overlay_tint, tint_);
+    shader.set("border_distances", Unit::border_distances, distances_, GL_TEXTURE_2D_ARRAY);
+    shader.set("overlay_size", glm::vec2(to_vector(size_)));
+    for (int level = 0; level < border_count(); ++level) {
+        const auto& [regions, colour, width] = layer_->borders[level];
+        shader.set(fmt::format("border_colours[{}]", level).c_str(),
+                   glm::vec4(colour.r, colour.g, colour.b, colour.a) / 255.0F);
+        shader.set(fmt::format("border_widths[{}]", level).c_str(), width * line_scale);
+    }
+}
+
+}  // namespace wf::render

@@ -1,0 +1,99 @@
+#include "render/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/error.hpp"
+#include "render/gl.hpp"
+
+namespace wf::render {
+namespace {
+
+constexpr std::size_t word_bytes = 4;
+constexpr std::size_t page_texel_bytes = 16;
+
+bool needs_pages(const Layout& layout, std::size_t max_texels) {
+    const std::size_t bytes = std::max(layout.picture_bytes(), layout.has_heights ? layout.height_bytes() : 0);
+    return divide_up(bytes, word_bytes) > std::min<std::size_t>(max_texels, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE));
+}
+
+void write_buffer(const GlBuffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name());
+    glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
+}
+
+void read_buffer(const GlBuffer& buffer, std::span<std::byte> bytes, std::size_t offset = 0) {
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer.name());
+    glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
+}
+
+}  // namespace
+
+Picture::Words::Words(std::size_t bytes, bool paged) {
+    std::size_t padded = divide_up(bytes, word_bytes) * word_bytes;
+    if (paged) {
+        const std::size_t texels = divide_up(bytes, page_texel_bytes);
+        const std::size_t rows = divide_up<std::size_t>(texels, gl_limit(GL_MAX_TEXTURE_SIZE));
+        pages = Size{static_cast<int>(divide_up(texels, rows)), static_cast<int>(rows)};
+        padded = pages->area() * page_texel_bytes;
+        allocate_texture(texture, *pages, GL_RGBA32UI);
+    }
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name());
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(padded), nullptr, GL_DYNAMIC_DRAW);
+    check_gl(fmt::format("a picture of {} MB", padded >> 20));
+    const std::vector<std::byte> zeros(std::min(padded, std::size_t{1} << 22));
+    for (std::size_t offset = 0; offset < padded; offset += zeros.size()) {
+        write_buffer(buffer, std::span(zeros).first(std::min(zeros.size(), padded - offset)), offset);
+    }
+    if (!paged) {
+        glBindTexture(GL_TEXTURE_BUFFER, texture.name());
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, buffer.name());
+    }
+}
+
+void Picture::Words::bind(int unit) const {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(pages ? GL_TEXTURE_2D : GL_TEXTURE_BUFFER, texture.name());
+    if (pages) {
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, pages->width, pages->height, GL_RGBA_INTEGER, GL_UNSIGNED_INT, nullptr);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
+    glActiveTexture(GL_TEXTURE0);
+}
+
+Picture::Picture(const Layout& layout, std::size_t max_texels)
+    : layout_(layout), picture_(layout.picture_bytes(), needs_pages(layout, max_texels)) {
+    if (layout.has_heights) heights_.emplace(Words(layout.height_bytes(), paged()));
+}
+
+void Picture::upload(std::span<const std::byte> picture, std::span<const float> heights) {
+    if (!picture.empty()) write_buffer(picture_.buffer, picture);
+    if (!heights.empty() && heights_) write_buffer(heights_->buffer, std::as_bytes(heights));
+}
+
+Frame Picture::download() const {
+    Frame frame{layout_, std::vector<std::byte>(layout_.picture_bytes())};
+    read_buffer(picture_.buffer, frame.picture);
+    if (heights_) {
+        frame.heights.resize(layout_.size.area());
+        read_buffer(heights_->buffer, std::as_writable_bytes(std::span(frame.heights)));
+    }
+    return frame;
+}
+
+PixelValue Picture::read_pixel(int x, int y) const {
+    const std::size_t index = Size{layout_.size.width, y}.area() + static_cast<std::size_t>(x);
+    std::array<std::byte, 16> bytes{};
+    read_buffer(picture_.buffer, std::span(bytes).first(layout_.format.bytes()), index * layout_.format.bytes());
+    PixelValue value{read_channels(bytes.data(), layout_.format)};
+    if (heights_) {
+        read_buffer(heights_->buffer, std::as_writable_bytes(std::span(&value.height.emplace(), 1)),
+                    index * sizeof(float));
+    }
+    return value;
+}
+
+}  // namespace wf::render

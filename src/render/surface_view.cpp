@@ -1,0 +1,287 @@
+#include "render/surface_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "render/axes.hpp"
+#include "render/context.hpp"
+#include "render/terrain.hpp"
+
+namespace wf::render {
+namespace {
+
+constexpr int tile_side = 2048;
+constexpr float floor_margin = 0.75F;
+constexpr float wires_along_longer_side = 72;
+
+/// A framebuffer with depth, which may be multisampled.
+class DepthCanvas {
+  public:
+    void bind(Size size, int samples) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+        glViewport(0, 0, size.width, size.height);
+        if (size == size_) return;
+        const auto allocate = [&](const GlRenderbuffer& buffer, GLenum format, GLenum attachment) {
+            glBindRenderbuffer(GL_RENDERBUFFER, buffer.name());
+            glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(samples, gl_limit(GL_MAX_SAMPLES)), format,
+                                             size.width, size.height);
+            glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.name());
+        };
+        allocate(colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+        allocate(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+        check_gl("the 3D view");
+        size_ = size;
+    }
+
+    unsigned framebuffer() const { return framebuffer_.name(); }
+
+  private:
+    Size size_;
+    GlFramebuffer framebuffer_;
+    GlRenderbuffer colour_;
+    GlRenderbuffer depth_;
+};
+
+/// Maps the part of the whole output that starts at `corner` onto a target of `size`.
+glm::mat4 tile_transform(glm::vec2 whole, glm::vec2 corner, glm::vec2 size) {
+    glm::mat4 transform(1);
+    transform[0].x = whole.x / size.x;
+    transform[1].y = whole.y / size.y;
+    transform[3] = {(whole - 2.0F * corner - size) / size, 0, 1};
+    return transform;
+}
+
+/// What one picture is drawn with, whichever tile of it is drawn.
+struct Shot {
+    Size picture;
+    View view;
+    Stage stage;
+    Axes axes;
+};
+
+}  // namespace
+
+struct SurfaceView::Resources {
+    explicit Resources(const SurfaceQuality& chosen) : quality(chosen), terrain(chosen) {}
+
+    void prepare(const Picture& picture, const View& view, const std::shared_ptr<const OverlayLayer>& layer,
+                 Size output, int supersampling);
+    void draw_tile(Target& target, glm::vec2 corner);
+    const Shader& use_mesh_shader(std::initializer_list<std::string_view> fragment, const std::string& defines,
+                                  const glm::mat4& to_clip);
+    void draw_surface(const glm::mat4& to_clip);
+    void draw_walls(const glm::mat4& to_clip);
+    void draw_floor(const glm::mat4& to_clip);
+
+    SurfaceQuality quality;
+    GlVertexArray no_vertices;
+    Shaders shaders;
+    Terrain terrain;
+    HeightAxis heights;
+    OverlayInput overlay;
+    Marks marks;
+    DepthCanvas canvas;
+    DepthCanvas probe;
+    Target tile;
+    Target averaged;
+    std::optional<Shot> shot;
+};
+
+void SurfaceView::Resources::prepare(const Picture& picture, const View& view,
+                                     const std::shared_ptr<const OverlayLayer>& layer, Size output, int supersampling) {
+    const Layout& layout = picture.layout();
+    heights.include(terrain.survey(shaders, picture, view), layout, view);
+    shot = {layout.size, view, Stage(layout.size, view, output, supersampling), Axes(layout, view, heights)};
+    terrain.build(shaders, picture, view, heights, shot->stage);
+    overlay.update(layer);
+    marks.clear(shot->stage.pixels);
+    if (view.axes) mark_axes(marks, shot->axes, shot->stage);
+}
+
+const Shader& SurfaceView::Resources::use_mesh_shader(std::initializer_list<std::string_view> fragment,
+                                                      const std::string& defines, const glm::mat4& to_clip) {
+    const Shader& shader = shaders.use("surface.vert", fragment, defines);
+    terrain.bind(shader);
+    shader.set("to_clip", to_clip);
+    shader.set("extent", shot->stage.extent);
+    return shader;
+}
+
+void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
+    const Stage& stage = shot->stage;
+    const std::string defines =
+        overlay.defines() + "#define WALLS 0\n#define WIREFRAME " + (shot->view.wireframe ? "1\n" : "0\n");
+    const Shader& shader = use_mesh_shader({"overlay.glsl", "surface.frag"}, defines, to_clip);
+    const glm::vec2 picture = to_vector(shot->picture);
+    overlay.bind(shader, stage.line_scale);
+    shader.set("eye", stage.eye);
+    shader.set("key_light", stage.key_light);
+    shader.set("fill_light", stage.fill_light);
+    shader.set("picture_size", picture);
+    shader.set("flip", shot->view.flip);
+    shader.set("line_scale", stage.line_scale);
+    shader.set("wire_cells",
+               glm::min(glm::ceil(wires_along_longer_side * glm::vec2(stage.extent.x, stage.extent.z)), picture));
+    glFrontFace(GL_CW);  // The projection turns y down.
+    terrain.draw_mesh();
+    glFrontFace(GL_CCW);
+}
+
+void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
+    const Stage& stage = shot->stage;
+    const Shader& shader = use_mesh_shader({"wall.frag"}, "#define WALLS 1\n", to_clip);
+    shader.set("floor_height", stage.floor_height);
+    const glm::ivec2 last = to_vector(terrain.mesh_size()) - 1;
+    for (const glm::ivec2 normal : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)}) {
+        const glm::vec3 outward(normal.x, 0, normal.y);
+        if (glm::dot(outward, stage.eye - outward * stage.extent) <= 0) continue;
+        const glm::ivec2 step = 1 - glm::abs(normal);
+        shader.set("wall_start", glm::max(normal, 0) * last);
+        shader.set("wall_step", step);
+        shader.set("brightness", 0.82F + 0.4F * glm::dot(outward, stage.key_light));
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * (step.x * last.x + step.y * last.y + 1));
+    }
+}
+
+void SurfaceView::Resources::draw_floor(const glm::mat4& to_clip) {
+    const auto& [picture, view, stage, axes] = *shot;
+    const glm::vec2 half(stage.extent.x, stage.extent.z);
+    const glm::vec2 origin(axes.across.position(0), axes.down.position(0));
+    const glm::vec2 first_tick(axes.across.position(axes.across.step), axes.down.position(axes.down.step));
+    const Shader& shader = shaders.use("floor.vert", {"floor.frag"});
+    shader.set("to_clip", to_clip);
+    shader.set("half_size", half + floor_margin);
+    shader.set("floor_height", stage.floor_height);
+    shader.set("extent", stage.extent);
+    shader.set("key_light", stage.key_light);
+    shader.set("backdrop", backdrop_colour());
+    shader.set("margin", floor_margin);
+    shader.set("grid_origin", origin * half);
+    shader.set("grid_step", glm::abs(first_tick - origin) * half);
+    shader.set("grid_strength", view.axes ? 1.0F : 0.0F);
+    shader.set("line_scale", stage.line_scale);
+    glDepthMask(GL_FALSE);  // Axes lie on it, and picking must not find it.
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glDepthMask(GL_TRUE);
+}
+
+void SurfaceView::Resources::draw_tile(Target& target, glm::vec2 corner) {
+    const Size size = target.size();
+    const Stage& stage = shot->stage;
+    const glm::mat4 to_tile = tile_transform(stage.pixels, corner, to_vector(size));
+    const glm::mat4 to_clip = to_tile * stage.to_clip;
+    canvas.bind(size, quality.samples);
+    const glm::vec3 clear = backdrop_colour();
+    glClearColor(clear.r, clear.g, clear.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    // From below there is only the sheet, so that its underside can be seen.
+    const bool above = stage.eye.y > stage.floor_height;
+    if (above) draw_walls(to_clip);
+    draw_surface(to_clip);
+    if (above) draw_floor(to_clip);
+    marks.draw(shaders, to_tile);
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer());
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+SurfaceQuality SurfaceQuality::live() {
+    if (!gl_info().software) return {.samples = 8};
+    return {.mesh_side = 160, .detail_side = 512, .samples = 4, .shadow_taps = 8, .mipmaps = false};
+}
+
+SurfaceQuality SurfaceQuality::exported(Size size) {
+    const int longer = std::max(size.width, size.height);
+    if (!gl_info().software) return {.mesh_side = longer > 4096 ? 2048 : 1024, .detail_side = 4096, .samples = 8};
+    return {.mesh_side = std::clamp(longer / 3, 160, 1024),
+            .detail_side = std::clamp(longer, 512, 4096),
+            .shadow_taps = 20,
+            .anisotropic = false};
+}
+
+SurfaceView::SurfaceView(const SurfaceQuality& quality) : resources_(std::make_unique<Resources>(quality)) {}
+SurfaceView::~SurfaceView() = default;
+
+void SurfaceView::draw(Target& target, const Picture& picture, const View& view,
+                       const std::shared_ptr<const OverlayLayer>& overlay) {
+    const DrawScope scope(resources_->no_vertices);
+    resources_->prepare(picture, view, overlay, target.size(), 1);
+    resources_->draw_tile(target, {0, 0});
+}
+
+Image SurfaceView::render(Size size, int supersampling, const Picture& picture, const View& view,
+                          const std::shared_ptr<const OverlayLayer>& overlay,
+                          const std::function<void(double)>& progress) {
+    Resources& own = *resources_;
+    const DrawScope scope(own.no_vertices);
+    own.prepare(picture, view, overlay, size, supersampling);
+    const auto even_share = [&](int side) { return divide_up(side, divide_up(side, tile_side / supersampling)); };
+    const Size step{even_share(size.width), even_share(size.height)};
+    own.tile.resize({step.width * supersampling, step.height * supersampling});
+    if (supersampling > 1) own.averaged.resize(step);
+
+    Image image(size);
+    const int columns = divide_up(size.width, step.width);
+    const int tiles = columns * divide_up(size.height, step.height);
+    for (int index = 0; index < tiles; ++index) {
+        const glm::ivec2 corner = glm::ivec2(index % columns, index / columns) * to_vector(step);
+        own.draw_tile(own.tile, corner * supersampling);
+        if (supersampling > 1) {
+            const Shader& shader = own.shaders.use("fullscreen.vert", {"downsample.frag"});
+            glBindTexture(GL_TEXTURE_2D, own.tile.texture());
+            shader.set("source", Unit::scratch);
+            shader.set("factor", supersampling);
+            draw_into(own.averaged.framebuffer(), step);
+            draw_fullscreen();
+        }
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, (supersampling > 1 ? own.averaged : own.tile).framebuffer());
+        glPixelStorei(GL_PACK_ROW_LENGTH, size.width);
+        glReadPixels(0, 0, std::min(step.width, size.width - corner.x), std::min(step.height, size.height - corner.y),
+                     GL_RGBA, GL_UNSIGNED_BYTE, &image.at(corner.x, corner.y));
+        glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+        check_gl("the 3D view");
+        if (progress) progress((index + 1.0) / tiles);
+    }
+    return image;
+}
+
+void SurfaceView::include_in_range(const Picture& picture, const View& view) {
+    Resources& own = *resources_;
+    const DrawScope scope(own.no_vertices);
+    own.heights.include(own.terrain.survey(own.shaders, picture, view), picture.layout(), view);
+}
+
+void SurfaceView::forget_range() { resources_->heights = {}; }
+Range SurfaceView::range() const { return resources_->heights.range(); }
+HeightChannel SurfaceView::channel() const { return resources_->heights.channel_name(); }
+
+std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
+    Resources& own = *resources_;
+    const glm::ivec2 at = glm::floor(glm::vec2(point.x, point.y));
+    if (!own.shot || glm::vec2(at) != glm::clamp(glm::vec2(at), glm::vec2(0), own.shot->stage.pixels - 1.0F))
+        return std::nullopt;
+    const auto& [picture, view, stage, axes] = *own.shot;
+
+    // A multisampled buffer cannot be read directly.
+    const DrawScope scope(own.no_vertices);
+    own.probe.bind({1, 1}, 0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, own.canvas.framebuffer());
+    glBlitFramebuffer(at.x, at.y, at.x + 1, at.y + 1, 0, 0, 1, 1, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, own.probe.framebuffer());
+    float depth = 1;
+    glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+    if (depth >= 1) return std::nullopt;
+
+    const glm::vec3 device = 2.0F * glm::vec3((glm::vec2(at) + 0.5F) / stage.pixels, depth) - 1.0F;
+    const glm::vec4 world = glm::inverse(stage.to_clip) * glm::vec4(device, 1);
+    const glm::vec2 uv = (glm::vec2(world.x / stage.extent.x, world.z / stage.extent.z) / world.w + 1.0F) / 2.0F;
+    const glm::ivec2 shown =
+        glm::clamp(glm::ivec2(uv * glm::vec2(to_vector(picture))), glm::ivec2(0), to_vector(picture) - 1);
+    return Pixel{shown.x, view.flip ? picture.height - 1 - shown.y : shown.y};
+}
+
+}  // namespace wf::render
