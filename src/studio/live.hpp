@@ -13,7 +13,6 @@
 namespace wf::studio {
 
 class Painter;
-struct Rig;
 
 /// Keeps the picture in step with the document and the clock. Builds run in the background, and the last good
 /// program carries on meanwhile. Use it on the thread of the GL context.
@@ -54,6 +53,8 @@ class Live {
         bool interop = true;
     };
 
+    void forget_scene(const Document& document, Clock& clock);
+    bool animated() const;
     bool needs_build(const Document& document, const Machine& machine) const;
     void start_build(const Document& document, const Machine& machine);
     void take_build(Document& document, Clock& clock);
@@ -61,7 +62,8 @@ class Live {
 
     Wake wake_;
     Order ordered_;
-    std::uint64_t program_identity_ = 0;
+    bool machine_changed_ = false;  ///< Since the painter was made.
+    bool playing_ = false;
     std::shared_ptr<const compile::Program> program_;
     std::optional<Failure> build_failure_;
     Shown shown_;

@@ -25,10 +25,12 @@ class Machine {
     void set_guards(bool guards) { target_.guards = guards; }
     /// Moves to the simulator for good, after gpu::Lost.
     void lose_gpu(const std::string& cause);
+    bool lost() const { return lost_; }
 
   private:
     Target target_;
     std::shared_ptr<gpu::Device> device_;
+    bool lost_ = false;
     bool looked_ = false;  ///< With `--backend sim`, the driver is not loaded until someone asks for the card.
 };
 

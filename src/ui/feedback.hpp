@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -22,7 +23,7 @@ void landmark(std::string_view name, std::string_view value = {});
 class Feedback {
   public:
     /// Unless `landmark_file` is empty, each frame's landmarks go there: name, x, y, width, height and value, with
-    /// tabs between.
+    /// tabs between. What is scrolled out of sight has no width.
     explicit Feedback(std::filesystem::path landmark_file);
     Feedback(const Feedback&) = delete;
     Feedback& operator=(const Feedback&) = delete;
@@ -31,6 +32,8 @@ class Feedback {
     /// Stacks the toasts upwards from that point of the screen.
     void draw_toasts(float centre_x, float bottom);
     bool has_toasts() const { return !toasts_.empty(); }
+    /// A landmark that is no item.
+    void note(std::string_view name, std::string_view value, const std::array<float, 4>& place = {});
     /// Call when the frame is on the screen.
     void publish_landmarks();
 

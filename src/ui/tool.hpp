@@ -107,7 +107,7 @@ std::unique_ptr<Tool> make_export_tool(studio::Studio& studio, Desk& desk);
 
 /// Whether `keys` were pressed and meant for the window: no text field has the keyboard (unless Ctrl or a function
 /// key is among them) and no dialog is open. The window itself takes Space, comma, full stop, Home, 1, 2, 3, 0, C, G,
-/// Tab, F1, F5, F11, F12, Page Up, Page Down, Ctrl+Q, Ctrl+plus and Ctrl+minus.
+/// P, F1, F5, F11, F12, Page Up, Page Down, Ctrl+Q, Ctrl+plus and Ctrl+minus.
 bool pressed(ImGuiKeyChord keys, bool repeat = false);
 
 }  // namespace wf::ui

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -52,13 +53,20 @@ bool slider_row(const char* label, int& value, int low, int high, const char* fo
 /// An open list's entries are landmarks named `label/option`.
 bool choice_row(const char* label, int& chosen, std::span<const std::string> options, std::string_view help = {});
 
-/// A slider with no label, as wide as the next item. Ctrl+click or a double click types a number.
+/// A slider with no label, as wide as the next item. Ctrl+click types a number.
 bool slider(const char* id, float& value, float low, float high, const char* format = "%.3g",
             ImGuiSliderFlags flags = 0);
+bool slider(const char* id, double& value, double low, double high, const char* format = "%.3g",
+            ImGuiSliderFlags flags = 0);
+/// A row with a text field and a list of usual values. Gives the new text once it is entered or picked.
+std::optional<std::string> field_row(const char* label, std::string value, std::span<const std::string> presets = {},
+                                     std::string_view help = {});
 
-/// A colour bar with the values at its ends. A width of 0 fills the line.
+/// One line: the title, and a colour bar between the values at its ends. A width of 0 fills the line.
 void legend(const Colormap& map, std::string_view low, std::string_view high, std::string_view title = {},
             float width = 0);
+/// Just the colours, in that rectangle of the screen.
+void draw_colour_bar(const Colormap& map, ImVec2 min, ImVec2 max);
 /// One entry of a legend of categories.
 void swatch(ImU32 colour, std::string_view meaning);
 

@@ -1,0 +1,51 @@
+#include "studio/document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace wf::studio {
+namespace {
+
+bool same_launch_field(const scene::Scene& left, const scene::Scene& right, std::string scene::LaunchSpec::* field) {
+    return std::ranges::equal(left.launches, right.launches, {}, field, field);
+}
+
+}  // namespace
+
+void Document::open(Opening opening) {
+    source_ = std::move(opening.source);
+    settings = std::move(opening.settings);
+    opening_view_ = std::move(opening.view);
+    start_time_ = opening.time;
+    held = false;
+    ++identity_;
+    ++revision_;
+}
+
+void Document::edit(scene::Source source) {
+    if (source == source_) return;
+    source_ = std::move(source);
+    ++revision_;
+}
+
+void Document::set_text(std::string text) {
+    if (text == source_.text) return;
+    source_.text = std::move(text);
+    ++revision_;
+}
+
+void Document::adopt(const scene::Scene& scene, const scene::Scene* before) {
+    if (!before) view = scene.view;
+    for (const ViewOption& option : before ? differences(scene.view, before->view) : opening_view_) apply(view, option);
+    if (!before) return;
+
+    for (const scene::Control& control : scene.controls) {
+        const auto old = std::ranges::find(before->controls, control.name, &scene::Control::name);
+        if (old != before->controls.end() && old->initial != control.initial) settings.values.erase(control.name);
+    }
+    if (scene.size != before->size) settings.size.reset();
+    if (!same_launch_field(scene, *before, &scene::LaunchSpec::block)) settings.block.reset();
+    if (!same_launch_field(scene, *before, &scene::LaunchSpec::grid)) settings.grid.clear();
+}
+
+}  // namespace wf::studio

@@ -1,0 +1,74 @@
+#include <glad/glad.h>
+
+#include <utility>
+#include <vector>
+
+#include "gpu/executor.hpp"
+#include "studio/painter.hpp"
+#include "studio/stopwatch.hpp"
+
+namespace wf::studio {
+namespace {
+
+void upload_to_gl(unsigned object, std::span<const std::byte> bytes) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, object);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+}
+
+class GpuPainter final : public Painter {
+  public:
+    GpuPainter(Rig rig, gpu::Path wanted) : Painter(std::move(rig), 0.008), wanted_(wanted) {}
+
+    bool wakes() const override { return false; }
+
+  private:
+    gpu::Executor& card() const { return static_cast<gpu::Executor&>(executor()); }
+
+    void start(Task task, Shown& shown) override {
+        Stroke stroke = configure(task, {});
+        if (!buffers_ || !shown.picture || shown.picture->layout() != layout()) share(shown);
+
+        Stopwatch watch;
+        const std::span<Buffer* const> mapped = buffers_->map();
+        const double mapping = watch.lap();
+        try {
+            launch(task, stroke, *mapped[0], mapped.size() > 1 ? mapped[1] : nullptr, {});
+        } catch (...) {
+            buffers_.reset();  // GL may not draw a buffer that is still mapped.
+            throw;
+        }
+        watch.lap();
+        buffers_->unmap();
+        shown.transfer_seconds = mapping + watch.lap();
+        publish(std::move(stroke), shown);
+    }
+
+    std::optional<RunReport> collect(Shown& /*shown*/) override {
+        if (card().busy()) return std::nullopt;
+        return card().finish();
+    }
+
+    void share(Shown& shown) {
+        buffers_.reset();
+        if (!shown.picture || shown.picture->layout() != layout()) {
+            shown.picture = std::make_unique<render::Picture>(layout());
+        }
+        std::vector<gpu::GlBuffer> objects{{"picture", shown.picture->picture_buffer(), layout().picture_bytes()}};
+        if (layout().has_heights)
+            objects.push_back({"heights", shown.picture->heights_buffer(), layout().height_bytes()});
+        buffers_ = gpu::share(card(), objects, upload_to_gl, wanted_);
+        shown.path = buffers_->path();
+        shown.path_reason = buffers_->reason();
+    }
+
+    gpu::Path wanted_;
+    std::unique_ptr<gpu::GlBuffers> buffers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_gpu_painter(Rig rig, gpu::Path wanted) {
+    return std::make_unique<GpuPainter>(std::move(rig), wanted);
+}
+
+}  // namespace wf::studio

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "studio/shown.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+/// A program, loaded and configured, with an executor of its own so that the next can be prepared while it runs.
+struct Rig {
+    std::unique_ptr<Executor> executor;
+    play::Player player;
+};
+
+/// Everything but time that decides a picture's pixels.
+struct PaintSetup {
+    scene::Settings settings;
+    View colours;  ///< Only the colour map and its range, so that moving the camera repaints nothing.
+    bool heights = false;
+
+    bool operator==(const PaintSetup&) const = default;
+};
+
+/// Paints one program into `Shown`, one frame at a time and only when the picture could differ. It never waits for
+/// a frame: an update starts one, and a later update collects it.
+class Painter {
+  public:
+    virtual ~Painter() = default;
+
+    /// Throws only gpu::Lost.
+    void update(const PaintSetup& setup, const play::Moment& moment, Shown& shown);
+
+    /// Why the newest setup was refused, while the one before it carries on; or why painting has stopped.
+    const std::optional<Failure>& failure() const { return failure_; }
+    bool painting() const { return painting_; }
+    /// Whether the end of a frame is announced by a `Wake`.
+    virtual bool wakes() const = 0;
+    bool stalled() const { return stalled_; }
+    void retry() { setup_.reset(); }
+    /// The most ticks of a scene with state that one frame runs.
+    std::int64_t tick_budget() const { return tick_budget_; }
+
+  protected:
+    struct Task {
+        std::optional<PaintSetup> new_setup;
+        play::Moment moment;
+        bool heights = false;
+        std::int64_t max_ticks = 1;
+    };
+
+    /// What came of a task.
+    struct Stroke {
+        std::optional<scene::Settings> accepted;
+        std::optional<Failure> refusal;
+        play::Moment reached;
+        std::int64_t ticks = 1;
+    };
+
+    /// `tick_seconds` is how long a frame may spend catching up with the clock.
+    Painter(Rig rig, double tick_seconds) : rig_(std::move(rig)), tick_seconds_(tick_seconds) {}
+
+    Executor& executor() const { return *rig_.executor; }
+    const Layout& layout() const { return rig_.player.layout(); }
+
+    // The halves of a task, between which the buffers are fitted to the layout. They touch only the rig.
+    Stroke configure(const Task& task, const std::stop_token& stop);
+    void launch(const Task& task, Stroke& stroke, Buffer& picture, Buffer* heights, const std::stop_token& stop);
+    /// Call when `shown.picture` holds the stroke.
+    void publish(Stroke stroke, Shown& shown);
+
+  private:
+    virtual void start(Task task, Shown& shown) = 0;
+    /// The frame's report, once it has ended.
+    virtual std::optional<RunReport> collect(Shown& shown) = 0;
+    /// Whether to give up the frame under way for a new setup.
+    virtual bool worth_cancelling() const { return false; }
+
+    void step(const PaintSetup& setup, const play::Moment& moment, Shown& shown);
+    void finish_frame(RunReport report, Shown& shown);
+
+    Rig rig_;
+    double tick_seconds_;
+    std::optional<PaintSetup> setup_;
+    std::optional<Failure> failure_;
+    std::int64_t tick_budget_ = 2;
+    bool painting_ = false;
+    bool stalled_ = false;
+    bool published_ = false;
+};
+
+/// Launches from the calling thread, straight into the picture's GL buffers unless the path is `copy`.
+std::unique_ptr<Painter> make_gpu_painter(Rig rig, gpu::Path wanted);
+/// Runs the simulator on a thread of its own.
+std::unique_ptr<Painter> make_sim_painter(Rig rig, const Wake& wake);
+
+}  // namespace wf::studio

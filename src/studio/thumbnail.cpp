@@ -1,0 +1,20 @@
+#include "studio/thumbnail.hpp"
+
+#include "play/canvas.hpp"
+
+namespace wf::studio {
+
+Image paint_thumbnail(const Target& target, const scene::Source& source, Size size, const std::stop_token& stop) {
+    const auto executor = target.make_executor();
+    const auto program = compile::build(source, {}, {.architecture = executor->ptx_architecture()});
+    const scene::Scene& scene = program->scene;
+    scene::Settings settings;
+    if (scene.sizing == scene::Sizing::any) settings.size = size;
+
+    play::Canvas canvas(*executor, program);
+    canvas.configure(settings, scene.view, stop);
+    const Image image = to_image(canvas.paint({.time = Time(scene.stateful ? 3 : 1, 2)}, stop), scene.view);
+    return resized(image, {size.width, std::max(size.width * image.size.height / image.size.width, 1)});
+}
+
+}  // namespace wf::studio
