@@ -13,6 +13,7 @@ namespace wf::ui {
 namespace {
 
 constexpr std::size_t most_field_rows = 4;
+constexpr double typing_pause_seconds = 0.6;
 
 float code_row_height(float scale) {
     const Font font(Face::mono, scale);
@@ -47,6 +48,8 @@ void CodeEditor::go_to(int line) {
     model().select(Selection::at(indentation_at(model(), model().line(index).begin).end));
     scroll_ = Scroll::centre;
 }
+
+bool CodeEditor::busy() const { return drag_ || ImGui::GetTime() - changed_at_ < typing_pause_seconds + 0.2; }
 
 void CodeEditor::open_find() { find_.open(model()); }
 
@@ -96,13 +99,16 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
         measure(layout_, options);
     }
     if (options.marks != nullptr && options.marks->go_to) go_to(*std::exchange(options.marks->go_to, std::nullopt));
+    const std::uint64_t revision = model().revision();
     read_pointer(options, events);
     layout_.refresh();
     focused_ = ImGui::IsWindowFocused();
     if (focused_) read_keys(options);
     layout_.refresh();
 
-    if (!options.one_line) {
+    if (model().revision() != revision) changed_at_ = ImGui::GetTime();
+    // Half-typed code is nearly always wrong, so a first note waits for a pause.
+    if (!options.one_line && (!layout_.notes.empty() || ImGui::GetTime() - changed_at_ > typing_pause_seconds)) {
         // A note that comes or goes above the caret must not move the line that is being typed.
         const std::size_t caret_row = layout_.rows.row_of(model().selection().caret);
         const float before = layout_.row_top(caret_row);
@@ -114,6 +120,11 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
     {
         const Font font(Face::mono, options.scale);
         paint_code(layout_, {options.diagnostics, options.marks, find_.matches(model()), !options.one_line, focused_});
+        if (text().empty()) {
+            const ImVec2 at = layout_.position(0);
+            ImGui::GetWindowDrawList()->AddText({at.x + 2, at.y + (layout_.cell.y - ImGui::GetFontSize()) / 2},
+                                                colour::faded(colour::muted, 0.7F), options.hint);
+        }
     }
     if (focused_) {
         ImGuiPlatformImeData& input_method = ImGui::GetCurrentContext()->PlatformImeData;

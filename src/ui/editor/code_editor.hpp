@@ -19,6 +19,7 @@ struct EditorOptions {
     bool read_only = false;
     bool one_line = false;  ///< A field as tall as its text, with no margin and no messages, as for a formula.
     bool offers_sliders = false;
+    const char* hint = "";                    ///< Shown while there is no text.
     float scale = 1;                          ///< Of the type, relative to the body text.
     std::span<const Diagnostic> diagnostics;  ///< Columns count bytes, as NVRTC does.
     EditorMarks* marks = nullptr;
@@ -43,6 +44,8 @@ class CodeEditor {
 
     void focus() { wants_focus_ = true; }
     bool focused() const { return focused_; }
+    /// Whether it must be drawn again soon, even with no input.
+    bool busy() const;
     /// Puts the caret at the start of that line's code, which counts from 1, and scrolls there.
     void go_to(int line);
     void open_find();
@@ -83,6 +86,7 @@ class CodeEditor {
     std::optional<DraggedNumber> picked_number_;  ///< Clicked, so that its handle shows.
     std::optional<int> goal_column_;              ///< Kept while moving up and down through shorter rows.
     Scroll scroll_ = Scroll::stay;
+    double changed_at_ = -1;
     int followed_line_ = 0;
     bool wants_focus_ = false;
     bool focused_ = false;

@@ -1,0 +1,76 @@
+#include "studio/files/draft.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+
+namespace wf::studio {
+namespace {
+
+constexpr int draft_version = 1;
+
+nlohmann::json draft_settings_json(const scene::Settings& settings) {
+    nlohmann::json json{{"grid", settings.grid},
+                        {"kernel", settings.kernel},
+                        {"image", settings.image.string()},
+                        {"values", settings.values},
+                        {"constants", settings.constants}};
+    if (settings.size) json["size"] = to_string(*settings.size);
+    if (settings.block) json["block"] = to_string(*settings.block);
+    if (settings.pixels_per_thread) json["pixels_per_thread"] = *settings.pixels_per_thread;
+    if (settings.fast_math) json["fast_math"] = *settings.fast_math;
+    if (settings.format) json["format"] = to_string(*settings.format);
+    return json;
+}
+
+scene::Settings draft_settings(const nlohmann::json& json) {
+    const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
+    scene::Settings settings{.grid = text("grid"), .kernel = text("kernel"), .image = text("image")};
+    json.at("values").get_to(settings.values);
+    json.at("constants").get_to(settings.constants);
+    if (json.contains("size")) settings.size = parse_size(text("size"));
+    if (json.contains("block")) settings.block = parse_dim3(text("block"));
+    if (json.contains("pixels_per_thread")) settings.pixels_per_thread = json["pixels_per_thread"].get<int>();
+    if (json.contains("fast_math")) settings.fast_math = json["fast_math"].get<bool>();
+    if (json.contains("format")) settings.format = parse_pixel_format(text("format"));
+    return settings;
+}
+
+}  // namespace
+
+std::string encode_draft(const Draft& draft) {
+    nlohmann::json view = nlohmann::json::object();
+    for (const ViewOption& option : draft.view) view[option.key] = option.value;
+    const nlohmann::json head{{"version", draft_version},
+                              {"name", draft.source.name},
+                              {"path", draft.source.path.string()},
+                              {"formula", draft.source.is_formula},
+                              {"modified", draft.modified},
+                              {"text_bytes", draft.source.text.size()},
+                              {"settings", draft_settings_json(draft.settings)},
+                              {"view", view}};
+    return head.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n' + draft.source.text +
+           draft.saved_text;
+}
+
+Draft decode_draft(std::string_view bytes) try {
+    const std::size_t head_end = bytes.find('\n');
+    const auto head = nlohmann::json::parse(bytes.substr(0, head_end));
+    if (head.at("version") != draft_version) throw Error("The draft is from another version of Warpfield.");
+    const std::string_view texts = bytes.substr(head_end + 1);
+    const auto text_bytes = head.at("text_bytes").get<std::size_t>();
+    if (head_end == std::string_view::npos || text_bytes > texts.size()) throw Error("The draft is cut short.");
+    Draft draft{.source = {.name = head.at("name"),
+                           .path = head.at("path").get<std::string>(),
+                           .text = std::string(texts.substr(0, text_bytes)),
+                           .is_formula = head.at("formula")},
+                .saved_text = std::string(texts.substr(text_bytes)),
+                .settings = draft_settings(head.at("settings")),
+                .modified = head.at("modified")};
+    for (const auto& [key, value] : head.at("view").items()) draft.view.push_back({key, value});
+    return draft;
+} catch (const nlohmann::json::exception&) {
+    throw Error("The draft is damaged.");
+}
+
+}  // namespace wf::studio

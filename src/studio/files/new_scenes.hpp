@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scene/scene.hpp"
+
+namespace wf::studio {
+
+/// A small working scene of that kind, to start from.
+scene::Source starter_source(scene::Kind kind);
+
+/// Whether the text defines device code, and so is no formula.
+bool looks_like_cuda(std::string_view text);
+/// What the clipboard's text is as a scene: CUDA, or one line of formula. Throws Error if it is neither.
+scene::Source pasted_source(std::string_view text);
+
+/// A saved formula's file with another formula in it. Its comments, its settings, and the lines of the sliders that
+/// are still used stay as they were. Throws SceneError.
+std::string with_formula(std::string_view file, std::string_view formula);
+
+}  // namespace wf::studio

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "compile/program.hpp"
+#include "scene/edit.hpp"
+#include "ui/editor/code_editor.hpp"
+#include "ui/editor/file_actions.hpp"
+
+namespace wf::ui {
+
+/// The scene's source, and beside it the CUDA that is compiled and its PTX.
+class CodePane {
+  public:
+    void draw(studio::Studio& studio, Desk& desk, const studio::SceneFile& file, const studio::Recovery& recovery,
+              FileActions& actions);
+    void show_kernel() { page_ = Page::kernel; }
+    void focus();
+    bool busy() const { return source_.busy(); }
+
+  private:
+    enum class Page { source, kernel, ptx };
+
+    void follow(const studio::Document& document, const std::shared_ptr<const compile::Program>& program);
+    void draw_header(studio::Studio& studio, const studio::SceneFile& file, const studio::Recovery& recovery,
+                     FileActions& actions);
+    void draw_source(studio::Studio& studio, Desk& desk);
+    void edit_as_kernel(studio::Document& document, const scene::Scene& scene, const studio::Recovery& recovery);
+
+    Page page_ = Page::source;
+    CodeEditor source_;
+    CodeEditor kernel_;
+    CodeEditor ptx_{Language::ptx};
+    std::shared_ptr<const compile::Program> listed_;  ///< What `kernel_` and `ptx_` show.
+    std::uint64_t identity_ = 0;
+    bool was_formula_ = false;
+};
+
+/// The source with the number that holds that byte made a slider. Throws Error.
+scene::NewSlider slider_at(const scene::Source& source, std::size_t offset);
+
+}  // namespace wf::ui
