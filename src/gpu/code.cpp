@@ -28,6 +28,13 @@ Region Code::variable(const std::string& name) const {
     return {address, size};
 }
 
+void reserve_stack(const Device& device, std::size_t bytes) {
+    if (bytes == 0) return;
+    std::size_t reserved = 0;
+    call(device, "find the stack's size", &Driver::cuCtxGetLimit, &reserved, CU_LIMIT_STACK_SIZE);
+    if (reserved < bytes) call(device, "make room for recursion", &Driver::cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes);
+}
+
 void check_resources(const Device& device, CUfunction kernel, const LaunchShape& shape) {
     const auto attribute = [&](CUfunction_attribute which) {
         int value = 0;

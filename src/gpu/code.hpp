@@ -32,6 +32,9 @@ class Code {
     ModuleHandle module_;
 };
 
+/// Gives every thread of later launches at least that much stack.
+void reserve_stack(const Device& device, std::size_t bytes);
+
 /// Throws a SceneError that names the limit, if this kernel needs more of the card than a block may have.
 void check_resources(const Device& device, CUfunction kernel, const LaunchShape& shape);
 

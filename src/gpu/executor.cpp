@@ -8,6 +8,7 @@
 
 #include "gpu/code.hpp"
 #include "gpu/memory.hpp"
+#include "ptx/guard.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::gpu {
@@ -45,6 +46,7 @@ class CardModule final : public Module {
   public:
     CardModule(Queue& queue, std::string_view text)
         : queue_(queue), source_(ptx::parse(text)), code_(queue.stream.device(), text) {
+        reserve_stack(queue.stream.device(), ptx::recursion_stack_bytes(source_));
         // Now, because the driver loads a kernel when it is first asked for, which a frame should not wait for.
         for (const ptx::Function& function : source_.functions) {
             if (function.is_entry) kernels_.emplace(function.name, code_.kernel(function.name));
@@ -140,10 +142,37 @@ class CardExecutor final : public Executor {
     Queue queue_;
 };
 
+/// The same card, with guards written into whatever it loads.
+class GuardedCard final : public Executor {
+  public:
+    explicit GuardedCard(std::unique_ptr<Executor> card)
+        : card_(std::move(card)), guarded_(ptx::with_guards(*card_, card_->options().deadline_seconds)) {}
+
+    Backend backend() const override { return Backend::gpu; }
+    std::string description() const override { return card_->description(); }
+    int ptx_architecture() const override { return card_->ptx_architecture(); }
+    const std::shared_ptr<Device>& device() const override { return card_->device(); }
+    const Options& options() const override { return card_->options(); }
+    bool busy() const override { return card_->busy(); }
+    void repeat_launches(int times) override { card_->repeat_launches(times); }
+    Stream& stream() override { return card_->stream(); }
+    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
+        return card_->allocate(name, bytes);
+    }
+    std::unique_ptr<Module> load(std::string_view ptx) override { return guarded_->load(ptx); }
+    RunReport finish() override { return guarded_->finish(); }
+
+  private:
+    std::unique_ptr<Executor> card_;
+    std::unique_ptr<wf::Executor> guarded_;
+};
+
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(std::shared_ptr<Device> device, const Options& options) {
-    return std::make_unique<CardExecutor>(std::move(device), options);
+    auto card = std::make_unique<CardExecutor>(std::move(device), options);
+    if (options.guards) return std::make_unique<GuardedCard>(std::move(card));
+    return card;
 }
 
 }  // namespace wf::gpu

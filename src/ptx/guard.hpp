@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "core/executor.hpp"
+#include "ptx/module.hpp"
+
+namespace wf::ptx {
+
+/// Runs PTX with checks written into it, so that a mistake which would lose CUDA or hang the card becomes a Fault.
+///
+/// - An access out of bounds or misaligned is dropped, with its neighbours through the same pointer. Each thread
+///   reports its last one, so `Fault::count` counts threads.
+/// - A thread ends when a loop outlasts the deadline, when its stack runs out, and at `assert` and `trap`. The
+///   hardware counts it as having reached every barrier, so the rest of its block ends too.
+/// - `printf` goes to `RunReport::printed`.
+///
+/// `plain` runs the rewritten PTX, and must outlive the result. What cannot be made safe is refused as `unsupported`.
+std::unique_ptr<Executor> with_guards(Executor& plain, double deadline_seconds);
+
+/// The stack that each thread needs, or 0 if no call can repeat: the assembler works that case out by itself.
+std::size_t recursion_stack_bytes(const Module& module);
+
+}  // namespace wf::ptx

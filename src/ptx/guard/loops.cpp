@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "ptx/guard/writer.hpp"
+
+namespace wf::ptx::guard {
+namespace {
+
+/// Roughly how many instructions a thread runs between two looks at the clock. A look splits the warp, so most
+/// kernels should never need one; but after the deadline every thread that is still to start runs this many.
+constexpr int full_tank = 1 << 17;
+
+std::vector<std::size_t> jump_targets(const Instruction& instruction) {
+    std::vector<std::size_t> targets;
+    if (instruction.opcode == "bra") targets.push_back(instruction.operands.at(0).index);
+    if (instruction.opcode == "brx") {
+        for (const Operand& label : instruction.operands.at(1).elements) targets.push_back(label.index);
+    }
+    return targets;
+}
+
+/// The compiler also jumps backwards to code that it has merely placed earlier.
+bool can_reach(const std::vector<Instruction>& body, std::size_t from, std::size_t goal) {
+    std::vector<bool> seen(body.size());
+    std::vector<std::size_t> starts{from};
+    while (!starts.empty()) {
+        std::size_t at = starts.back();
+        starts.pop_back();
+        for (; at < body.size() && !seen[at]; ++at) {
+            if (at == goal) return true;
+            seen[at] = true;
+            const std::vector<std::size_t> targets = jump_targets(body[at]);
+            starts.insert(starts.end(), targets.begin(), targets.end());
+            if (!body[at].guard && (!targets.empty() || body[at].opcode == "ret")) break;
+        }
+    }
+    return false;
+}
+
+int fuel_for(std::span<const Instruction> turn) {
+    int fuel = 8;
+    for (const Instruction& instruction : turn) {
+        if (instruction.opcode == "nanosleep") return full_tank;
+        const bool far = instruction.address() && instruction.space != Space::param;
+        fuel = std::min(fuel + (instruction.opcode == "call" ? full_tank / 64 : far ? 16 : 1), full_tank);
+    }
+    return fuel;
+}
+
+}  // namespace
+
+std::string check_deadline(Writer& writer, int line) {
+    const Fault late{.kind = Fault::Kind::timeout,
+                     .line = line,
+                     .message = fmt::format("It was still looping after {:g} s, so the kernel was stopped.",
+                                            writer.deadline_seconds)};
+    // The first thread to look starts the launch's clock. Once time has run out, it has for later launches too.
+    return fmt::format(
+        "ld.volatile.global.v2.u64 {{%wf_d0, %wf_d1}}, [%wf_report];\nmov.u64 %wf_d2, %globaltimer;\n"
+        "setp.lt.s64 %wf_p, %wf_d0, %wf_launch;\n@%wf_p st.volatile.global.v2.u64 [%wf_report], {{%wf_launch, "
+        "%wf_d2}};\n"
+        "setp.eq.s64 %wf_q, %wf_d0, {1};\nsub.s64 %wf_d2, %wf_d2, %wf_d1;\n"
+        "setp.gt.and.s64 %wf_p, %wf_d2, {0}, !%wf_p;\n@%wf_p st.volatile.global.u64 [%wf_report], {1};\n"
+        "or.pred %wf_p, %wf_p, %wf_q;\n{2}",
+        static_cast<std::int64_t>(writer.deadline_seconds * 1e9), std::numeric_limits<std::int64_t>::max(),
+        writer.halt("@%wf_p", late));
+}
+
+void guard_loops(Writer& writer) {
+    const std::vector<Instruction>& body = writer.function.body;
+    writer.on_entry += fmt::format("mov.u32 %wf_fuel, {};\n", full_tank);
+    // Every cycle holds a backward jump.
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        const Instruction& jump = body[i];
+        std::size_t head = i + 1;
+        for (const std::size_t target : jump_targets(jump)) {
+            if (target < head && can_reach(body, target, i)) head = target;
+        }
+        if (head > i) continue;
+
+        const auto turn = std::span(body).subspan(head, i - head + 1);
+        int line = 0;
+        for (const Instruction& instruction : turn) {
+            if (const int own = writer.module.user_line(instruction)) line = own;
+        }
+        const std::string burn = fmt::format("sub.s32 %wf_fuel, %wf_fuel, {};\n", fuel_for(turn));
+        const std::string refill = fmt::format("{}mov.u32 %wf_fuel, {};\n", check_deadline(writer, line), full_tank);
+        const std::string past = fmt::format("$wf_past{}", i);
+        if (jump.opcode == "brx") {
+            writer.splice.insert(
+                jump.extent.begin,
+                fmt::format("{0}setp.gt.s32 %wf_p, %wf_fuel, 0;\n@%wf_p bra {2};\n{1}{2}:\n", burn, refill, past));
+            continue;
+        }
+        // The fuel joins the loop's own condition, so that a turn has no more branches than before.
+        const std::string& label = jump.operands[0].name;
+        const std::string again =
+            jump.guard ? fmt::format("setp.gt.and.s32 %wf_p, %wf_fuel, 0, {};\n@%wf_p bra {};\n@{} bra {};\n",
+                                     predicate_text(*jump.guard), label, predicate_text(*jump.guard, true), past)
+                       : fmt::format("setp.gt.s32 %wf_p, %wf_fuel, 0;\n@%wf_p bra {};\n", label);
+        writer.splice.replace(jump.extent, fmt::format("{}{}{}bra {};\n{}:", burn, again, refill, label, past));
+    }
+}
+
+}  // namespace wf::ptx::guard
