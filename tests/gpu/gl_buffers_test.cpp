@@ -1,6 +1,6 @@
 #include "gpu/gl_buffers.hpp"
 
-#include <glad/gl.h>
+#include <glad/glad.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>
