@@ -1,10 +1,163 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <memory>
+
 #include "cli/commands.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/scene_options.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "studio/export/job.hpp"
 
 namespace wf::cli {
+namespace {
 
-Action render_command(CLI::App& /*command*/) {
-    return []() -> Exit { throw Error("This command is not written yet."); };
+struct RenderArguments {
+    SceneOptions scene;
+    studio::ExportRequest request;
+    std::string output;
+    std::optional<output::FrameRate> rate;
+    std::optional<Point> mouse;
+    bool quiet = false;
+};
+
+/// One line that a terminal redraws; in a log, a line every few seconds.
+class ProgressLine {
+  public:
+    ~ProgressLine() {
+        if (terminal_ && shown_at_ > 0) fmt::print(stderr, "\r\033[K");
+    }
+
+    void show(double fraction) {
+        const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+        if (elapsed - shown_at_ < (terminal_ ? 0.1 : 5.0)) return;
+        shown_at_ = elapsed;
+        constexpr int width = 30;
+        const std::string bar(static_cast<std::size_t>(fraction * width), '#');
+        fmt::print(stderr, "{}[{:.<{}}] {}{}", terminal_ ? "\r" : "", bar, width,
+                   studio::describe_progress(fraction, elapsed), terminal_ ? "\033[K" : "\n");
+    }
+
+  private:
+    bool terminal_ = ::isatty(STDERR_FILENO) != 0;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    double shown_at_ = 0;
+};
+
+Point parse_mouse(std::string_view text) {
+    const auto parts = split(text, ",");
+    const auto x = to_number<float>(parts.front());
+    const auto y = to_number<float>(parts.back());
+    if (parts.size() != 2 || !x || !y)
+        throw Error(fmt::format("'{}' is not a place: write X,Y in pixels, such as 320,200.", text));
+    return {*x, *y};
+}
+
+double parse_fraction(std::string_view text) {
+    const auto fraction = text.empty() ? 1.0 : to_number<double>(text);
+    if (!fraction || *fraction < 0 || *fraction > 1)
+        throw Error(fmt::format("'{}' is not a fraction from 0 to 1.", text));
+    return *fraction;
+}
+
+studio::ExportRequest request_for(const RenderArguments& arguments) {
+    studio::ExportRequest request = arguments.request;
+    request.path = arguments.output;
+    request.format = output::format_of(request.path);
+    request.rate = arguments.rate.value_or(usual_rate(request.format));
+    if (is_video(request.format) && !request.duration) request.duration = Time(studio::usual_film_seconds, 1);
+    if (arguments.rate && !request.duration) throw UsageError("--fps is for a film: give it a --duration too.");
+    if (request.path == output::standard_output && ::isatty(STDOUT_FILENO) != 0) {
+        throw UsageError("-o - writes a Y4M film to the standard output: pipe it into another program.");
+    }
+    return request;
+}
+
+void add_scene(studio::ExportRequest& request, const RenderArguments& arguments, const studio::Opening& opening) {
+    request.settings = opening.settings;
+    request.start = {opening.time, arguments.mouse ? arguments.mouse : opening.mouse};
+    request.view = request.program->scene.view;
+    if (request.turntable && request.view.mode == ViewMode::flat) request.view.mode = ViewMode::surface;
+    request.view = arguments.scene.view_over(request.view);
+}
+
+Exit run_render(const RenderArguments& arguments) {
+    const Interrupts interrupts;
+    studio::ExportRequest request = request_for(arguments);
+    const studio::Opening opening = arguments.scene.opening();
+    const studio::Target target = studio::choose_target(arguments.scene.backend);
+    request.program =
+        compile::build(opening.source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
+    scene::check_settings(request.program->scene, opening.settings);
+    add_scene(request, arguments, opening);
+    for (const Diagnostic& warning : request.program->warnings) fmt::print(stderr, "{}\n", to_string(warning));
+
+    studio::ExportResult result;
+    try {
+        ProgressLine line;
+        result = studio::run_export(request, target, interrupts.token(), [&](double fraction) {
+            if (!arguments.quiet) line.show(fraction);
+        });
+    } catch (const Error&) {
+        // Ctrl-C also reaches ffmpeg, whose complaint may come first.
+        if (!interrupts.token().stop_requested()) throw;
+        throw Error(fmt::format("Cancelled: {} was not written.",
+                                request.path == output::standard_output ? "the rest of the film" : arguments.output));
+    }
+    fmt::print(request.path == output::standard_output ? stderr : stdout, "{}", result.printed);
+    for (const Fault& fault : result.faults)
+        fmt::print(stderr, "{}: error: {}\n", opening.source.name, to_string(fault));
+    if (!result.faults.empty()) {
+        fmt::print(stderr, "Wrote {}, without the bad accesses. `warpfield check` explains them.\n", describe(result));
+        return Exit::failed;
+    }
+    if (!arguments.quiet) {
+        fmt::print(stderr, "Wrote {}, {}.\n", describe(result), target.device ? "on the GPU" : "in the simulator");
+    }
+    return Exit::done;
+}
+
+void declare_film_options(CLI::App& command, RenderArguments& arguments) {
+    studio::ExportRequest& request = arguments.request;
+    declare_option(command, "--duration", "SECONDS", "A film's length (5); makes numbered PNGs of a .png",
+                   [&](const std::string& text) { request.duration = parse_time(text); });
+    declare_option(command, "--fps", "N", "Frames a second (30; 25 for a GIF)",
+                   [&](const std::string& text) { arguments.rate = output::parse_frame_rate(text); });
+    command.add_flag("--turntable", request.turntable, "Turn the 3D view once around");
+    declare_option(command, "--sweep", "NAME=FROM..TO", "Move a control from the first frame to the last",
+                   [&](const std::string& text) { request.sweep = studio::parse_control_sweep(text); });
+    command.add_flag("--hold-time", request.hold_time, "Keep the time still during a turntable or a sweep");
+    declare_option(command, "--slow-motion", "[FRACTION]",
+                   "Fill the picture block by block, up to that much of the launch (1)",
+                   [&](const std::string& text) { request.slow_motion = parse_fraction(text); })
+        ->expected(0, 1);
+}
+
+}  // namespace
+
+Action render_command(CLI::App& command) {
+    const auto arguments = std::make_shared<RenderArguments>();
+    studio::ExportRequest& request = arguments->request;
+    command
+        .add_option("-o,--output", arguments->output, "A .png, .mp4, .webm, .gif, .y4m or .npy; - for Y4M on stdout")
+        ->required()
+        ->option_text("FILE");
+    declare_scene_options(command, arguments->scene);
+    declare_option(command, "--mouse", "X,Y", "Where the pointer is, in pixels (the centre)",
+                   [&mouse = arguments->mouse](const std::string& text) { mouse = parse_mouse(text); });
+    declare_option(command, "--output-size", "WxH", "The file's size, if not the picture's",
+                   [&](const std::string& text) { request.output_size = parse_size(text); });
+    command.add_option("--supersample", request.supersampling, "Average N x N samples for each pixel (1)")
+        ->check(CLI::Range(1, studio::max_supersampling))
+        ->option_text("N");
+    command.add_flag("--embed-scene", request.embed_scene, "Store the scene in the PNG, so that it opens live");
+    command.add_flag("!--no-legend", request.legend, "Leave out an overlay's legend");
+    declare_film_options(command, *arguments);
+    command.add_flag("-q,--quiet", arguments->quiet, "Print only problems");
+    return [arguments] { return run_render(*arguments); };
 }
 
 }  // namespace wf::cli

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "studio/executors.hpp"
+#include "studio/export/embedded_scene.hpp"
 
 namespace wf::cli {
 namespace {
@@ -56,10 +57,17 @@ void declare_view_options(CLI::App& group, std::vector<ViewOption>& options) {
 
 }  // namespace
 
-scene::Source SceneOptions::source(std::string_view fallback) const {
-    if (formula) return scene::formula_source(*formula);
+scene::Source SceneOptions::source(std::string_view fallback) const { return opening(fallback).source; }
+
+studio::Opening SceneOptions::opening(std::string_view fallback) const {
+    if (formula) return {scene::formula_source(*formula), settings, view, time.value_or(Time())};
     if (scenes.empty() && fallback.empty()) throw UsageError("Name a scene (see `warpfield list`), or give --formula.");
-    return scene::load_source(scenes.empty() ? fallback : scenes.front());
+    studio::Opening saved = studio::open_scene(scenes.empty() ? fallback : scenes.front());
+    scene::Settings merged = settings;
+    if (!merged.size) merged.size = saved.settings.size;
+    if (!merged.block) merged.block = saved.settings.block;
+    if (merged.grid.empty()) merged.grid = saved.settings.grid;
+    return {std::move(saved.source), std::move(merged), view, time.value_or(saved.time), saved.mouse};
 }
 
 View SceneOptions::view_over(View base) const {

@@ -15,7 +15,7 @@ struct Pixel {
 };
 
 /// What the views show around the picture.
-inline constexpr Rgba backdrop{14, 16, 21};
+inline constexpr Rgba backdrop{11, 13, 18};
 
 /// Where a picture lies in a 2D view: its zoom and pan. "Shown" points count picture pixels from the top left of the
 /// picture as it is shown, so after any flip; "target" points count the view's own pixels.

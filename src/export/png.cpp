@@ -73,7 +73,7 @@ void take_png_bytes(png_structp png, png_bytep data, std::size_t count) {
 
 }  // namespace
 
-void encode_png(const Image& image, const ByteSink& sink, const PngOptions& options) {
+void encode_png(ImageView image, const ByteSink& sink, const PngOptions& options) {
     PngWriter writer;
     png_structp png = writer.png;
     writer.run(png, [&] {
@@ -95,7 +95,7 @@ void encode_png(const Image& image, const ByteSink& sink, const PngOptions& opti
         png_set_filler(png, 0, PNG_FILLER_AFTER);
     });
     for (int y = 0; y < image.size.height; ++y) {
-        writer.run(png, [&] { png_write_row(png, &image.at(0, y).r); });
+        writer.run(png, [&] { png_write_row(png, &image.row(y)->r); });
         if (y % 64 != 63) continue;
         sink(writer.bytes);
         writer.bytes.clear();
@@ -105,13 +105,13 @@ void encode_png(const Image& image, const ByteSink& sink, const PngOptions& opti
     sink(writer.bytes);
 }
 
-void write_png(const std::filesystem::path& path, const Image& image, const PngOptions& options) {
+void write_png(const std::filesystem::path& path, ImageView image, const PngOptions& options) {
     PendingFile file(path);
     encode_png(image, [&](std::string_view bytes) { file.write(bytes); }, options);
     file.commit();
 }
 
-std::filesystem::path save_screenshot(const std::filesystem::path& folder, std::string_view stem, const Image& image,
+std::filesystem::path save_screenshot(const std::filesystem::path& folder, std::string_view stem, ImageView image,
                                       const PngOptions& options) {
     std::string png;
     encode_png(image, [&](std::string_view bytes) { png += bytes; }, options);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/image.hpp"
+#include "export/image_view.hpp"
 
 namespace wf::output {
 
@@ -19,11 +19,11 @@ struct PngOptions {
 };
 
 /// 8-bit sRGB with no alpha.
-void encode_png(const Image& image, const ByteSink& sink, const PngOptions& options = {});
+void encode_png(ImageView image, const ByteSink& sink, const PngOptions& options = {});
 /// Replaces the file atomically. Throws Error.
-void write_png(const std::filesystem::path& path, const Image& image, const PngOptions& options = {});
+void write_png(const std::filesystem::path& path, ImageView image, const PngOptions& options = {});
 /// Writes `STEM.png`, or else `STEM-2.png` and so on, never over another file. Returns the path. Throws Error.
-std::filesystem::path save_screenshot(const std::filesystem::path& folder, std::string_view stem, const Image& image,
+std::filesystem::path save_screenshot(const std::filesystem::path& folder, std::string_view stem, ImageView image,
                                       const PngOptions& options = {});
 
 /// The scene that a PNG carries, if it does. Throws Error if the file is no PNG.

@@ -16,6 +16,7 @@ struct Opening {
     scene::Settings settings;
     std::vector<ViewOption> view;
     Time time;
+    std::optional<Point> mouse;
 };
 
 /// What the user is working on. It is built and painted in the background whenever it changes.

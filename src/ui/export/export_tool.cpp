@@ -1,7 +1,201 @@
+#include <fmt/format.h>
+
+#include "studio/export/exporter.hpp"
+#include "studio/studio.hpp"
+#include "ui/editor/file_dialog.hpp"
+#include "ui/export/export_form.hpp"
 #include "ui/tool.hpp"
+#include "ui/widgets.hpp"
 
 namespace wf::ui {
+namespace {
 
-std::unique_ptr<Tool> make_export_tool(studio::Studio&, Desk&) { return nullptr; }
+constexpr const char* export_tab = "Export";
+constexpr const char* unfinished_export = "An export is still running";
+
+std::string recorded_time(const studio::Exporter& exporter) {
+    const auto seconds = static_cast<int>(exporter.elapsed(ImGui::GetTime()));
+    return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+}
+
+void export_progress(const studio::Exporter& exporter) {
+    const std::string words = studio::describe_progress(exporter.fraction(), exporter.elapsed(ImGui::GetTime()));
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour::accent);
+    ImGui::ProgressBar(static_cast<float>(exporter.fraction()), {-1, em(0.5F)}, "");
+    ImGui::PopStyleColor();
+    text(words, colour::muted);
+    landmark("Export progress", words);
+}
+
+class ExportTool final : public Tool {
+  public:
+    ExportTool(studio::Studio& studio, Desk& desk)
+        : document_(studio.document),
+          shown_(studio.live.shown()),
+          machine_(studio.machine),
+          desk_(desk),
+          exporter_(studio.wake) {}
+
+    const char* tab() const override { return export_tab; }
+    bool busy() const override { return exporter_.busy(); }
+    std::vector<Shortcut> shortcuts() const override { return {{"Ctrl+R", "Start or stop recording"}}; }
+
+    void update() override {
+        if (pressed(ImGuiMod_Ctrl | ImGuiKey_R)) toggle_recording();
+        if (const auto path = dialog_.draw()) attempt([&] { begin(*path); });
+        exporter_.capture(shown_, document_.view, desk_.overlay, document_.identity(), ImGui::GetTime());
+        collect();
+        closing_dialog();
+    }
+
+    void side_panel() override {
+        if (exporter_.busy()) return running_panel();
+        if (!shown_.picture) return caption("There is no picture to export yet.");
+        draw_export_form(form_, shown_, document_.view);
+        ImGui::Spacing();
+        if (button("Export…##Start export", {}, Look::primary, -1)) {
+            request_ = to_request(form_, shown_, document_.view);
+            ask_for_name("Export", form_.format());
+        }
+        if (outcome_) {
+            notice(outcome_->severity, outcome_->message);
+            landmark("Export outcome", outcome_->message);
+        }
+        heading("Record");
+        caption("Films the picture as you use it: sliders, pointer, camera and edits.");
+        if (button("● Record…##Record", "Ctrl+R. It takes the film's format and rate, at the scene's size.",
+                   Look::plain, -1))
+            toggle_recording();
+    }
+
+    void file_menu() override {
+        ImGui::Separator();
+        if (menu_item("Export…")) desk_.show_tab(export_tab);
+        const bool recording = exporter_.recording();
+        if (menu_item(recording ? "Stop recording" : "Record…", "Ctrl+R", false, recording || may_start()))
+            toggle_recording();
+    }
+
+    void status() override {
+        if (!exporter_.busy()) return;
+        if (exporter_.recording()) {
+            text("● Recording " + recorded_time(exporter_), colour::error);
+        } else {
+            text(fmt::format("Exporting {:.0f}%", 100 * exporter_.fraction()), colour::accent);
+        }
+        if (ImGui::IsItemClicked()) desk_.show_tab(export_tab);
+        ImGui::SameLine();
+    }
+
+    bool may_close() override {
+        exporter_.stop_recording(ImGui::GetTime());
+        closing_ = exporter_.busy();
+        return !closing_;
+    }
+
+  private:
+    struct Outcome {
+        Severity severity;
+        std::string message;
+    };
+
+    bool may_start() const { return shown_.picture && !exporter_.busy() && !dialog_.is_open(); }
+
+    void ask_for_name(const char* title, output::Format format) {
+        const std::string extension(extension_of(format));
+        const std::string stem = std::filesystem::path(document_.source().name).stem().string();
+        dialog_.open({FileRequest::Purpose::save, title, {extension}, path_.parent_path() / (stem + extension)});
+    }
+
+    void toggle_recording() {
+        if (exporter_.recording()) return exporter_.stop_recording(ImGui::GetTime());
+        if (!may_start()) return;
+        request_.reset();
+        ask_for_name("Record", form_.film_format);
+    }
+
+    void begin(std::filesystem::path path) {
+        // The dialog has asked about replacing exactly this name, so it is not changed here.
+        const output::Format format = output::format_of(path);
+        const output::Format chosen = request_ ? request_->format : form_.film_format;
+        if (format != chosen && !(is_video(format) && is_video(chosen))) {
+            throw Error(fmt::format("End the name with {}.", extension_of(chosen)));
+        }
+        path_ = std::move(path);
+        outcome_.reset();
+        if (request_) {
+            request_->path = path_;
+            request_->format = format;
+            exporter_.start(*request_, machine_.target(), ImGui::GetTime());
+        } else {
+            exporter_.start_recording({path_, format, shown_.plan.size, form_.frame_rate()}, ImGui::GetTime());
+        }
+    }
+
+    void collect() {
+        try {
+            const std::optional<studio::ExportResult> result = exporter_.take();
+            if (!result) return;
+            outcome_ = {Severity::note, fmt::format("Wrote {}.", describe(*result))};
+            if (!result->faults.empty()) {
+                outcome_ = {Severity::warning,
+                            outcome_->message + " Bad accesses were left out: " + to_string(result->faults.front())};
+            }
+        } catch (const std::bad_alloc&) {
+            outcome_ = {Severity::error, "There is not enough memory. Try a smaller size."};
+        } catch (const std::exception& error) {
+            outcome_ = {Severity::error, error.what()};
+        }
+        if (outcome_->severity == Severity::error) closing_ = false;  // Stay, so that the failure is seen.
+        if (desk_.presenting || !desk_.showing(export_tab)) toast(outcome_->message, outcome_->severity);
+    }
+
+    void running_panel() {
+        heading(exporter_.recording() ? "Recording" : "Exporting");
+        paragraph(path_.filename().string());
+        if (exporter_.recording()) {
+            text("● " + recorded_time(exporter_), colour::error);
+            if (button("Stop and save##Stop recording", "Ctrl+R", Look::primary, -1)) toggle_recording();
+        } else {
+            export_progress(exporter_);
+        }
+        if (button("Cancel##Cancel export", "Nothing is written, and an older file of that name stays.", Look::plain,
+                   -1)) {
+            exporter_.cancel();
+            outcome_ = {Severity::note, "Cancelled. Nothing was written."};
+        }
+    }
+
+    void closing_dialog() {
+        if (closing_ && !exporter_.busy()) desk_.quit = true;
+        if (closing_ && !ImGui::IsPopupOpen(unfinished_export)) ImGui::OpenPopup(unfinished_export);
+        if (!begin_dialog(unfinished_export)) return;
+        paragraph(fmt::format("Warpfield will close when {} is complete.", path_.filename().string()));
+        export_progress(exporter_);
+        if (button("Keep working", {}, Look::primary)) closing_ = false;
+        ImGui::SameLine();
+        if (button("Cancel it and close")) exporter_.cancel();
+        if (!closing_) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+
+    const studio::Document& document_;
+    const studio::Shown& shown_;
+    const studio::Machine& machine_;
+    Desk& desk_;
+    ExportForm form_;
+    FileDialog dialog_;
+    std::optional<studio::ExportRequest> request_;  ///< The moment of the click. Unset for a recording.
+    std::filesystem::path path_;
+    std::optional<Outcome> outcome_;
+    bool closing_ = false;
+    studio::Exporter exporter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_export_tool(studio::Studio& studio, Desk& desk) {
+    return std::make_unique<ExportTool>(studio, desk);
+}
 
 }  // namespace wf::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <stop_token>
+#include <thread>
+
+namespace wf::cli {
+
+/// Turns Ctrl-C and other requests to end into a stop request, so that work can clean up after itself. Asking again
+/// two seconds later ends the program at once. Make it before any other thread starts.
+class Interrupts {
+  public:
+    Interrupts();
+
+    std::stop_token token() const { return source_.get_token(); }
+
+  private:
+    std::stop_source source_;
+    std::jthread listener_;
+};
+
+}  // namespace wf::cli

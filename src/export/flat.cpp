@@ -1,0 +1,125 @@
+#include "export/flat.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace wf::output {
+namespace {
+
+/// The picture's columns, or rows, under one of the output's.
+struct Footprint {
+    double centre = 0;
+    int first = 0;
+    std::vector<float> weights;  ///< They add up to 1. Empty outside the picture.
+};
+
+std::vector<Footprint> footprints(int output, int picture, double start, double zoom) {
+    std::vector<Footprint> all(static_cast<std::size_t>(output));
+    const double slack = std::max((1 / zoom - picture) / 2, 0.0);
+    for (int i = 0; i < output; ++i) {
+        Footprint& footprint = all[i];
+        footprint.centre = (i + 0.5 - std::round(start)) / zoom;
+        const double low = std::max(footprint.centre - 0.5 / zoom, 0.0);
+        const double high = std::min<double>(footprint.centre + 0.5 / zoom, picture);
+        if (footprint.centre < -slack || footprint.centre > picture + slack || high <= low) continue;
+        footprint.first = static_cast<int>(low);
+        for (int at = footprint.first; at < high; ++at) {
+            footprint.weights.push_back(
+                static_cast<float>((std::min(at + 1.0, high) - std::max<double>(at, low)) / (high - low)));
+        }
+    }
+    return all;
+}
+
+/// Squares add up nearly as light does, so fine bright detail does not turn dark.
+Rgba mean_colour(const Image& picture, const Footprint& columns, const Footprint& rows) {
+    if (columns.weights.empty() || rows.weights.empty()) return backdrop;
+    if (columns.weights.size() == 1 && rows.weights.size() == 1) return picture.at(columns.first, rows.first);
+    std::array<float, 3> sum{};
+    int y = rows.first;
+    for (const float row_weight : rows.weights) {
+        const Rgba* pixel = &picture.at(columns.first, y++);
+        for (const float column_weight : columns.weights) {
+            const float weight = row_weight * column_weight;
+            sum[0] += weight * static_cast<float>(pixel->r * pixel->r);
+            sum[1] += weight * static_cast<float>(pixel->g * pixel->g);
+            sum[2] += weight * static_cast<float>(pixel->b * pixel->b);
+            ++pixel;
+        }
+    }
+    const auto level = [&](int channel) { return static_cast<std::uint8_t>(std::lrint(std::sqrt(sum[channel]))); };
+    return {level(0), level(1), level(2)};
+}
+
+/// As in `shaders/overlay.glsl`, along one axis. The distances are in output pixels.
+float line_cover(double before, double after, float width) {
+    if (before > width / 2 - 0.001 && after > width / 2 + 0.001) return 0;
+    const double room = std::clamp(((before + after) / width - 2.5) / 3.5, 0.0, 1.0);
+    return static_cast<float>(room * room * (3 - 2 * room));
+}
+
+class FlatOverlay {
+  public:
+    FlatOverlay(const OverlayLayer& layer, double zoom, float line_scale)
+        : layer_(layer), zoom_(zoom), line_scale_(line_scale) {
+        for (const OverlayBorders& borders : layer.borders) distances_.push_back(border_distances(borders, layer.size));
+    }
+
+    /// (x, y) counts the kernel's pixels.
+    Rgba over(Rgba colour, double x, double y) const {
+        if (x < 0 || y < 0 || x >= layer_.size.width || y >= layer_.size.height) return colour;
+        const std::size_t index = Size{layer_.size.width, static_cast<int>(y)}.area() + static_cast<std::size_t>(x);
+        if (!layer_.tint.empty()) colour = blended(colour, layer_.tint[index]);
+        x -= std::floor(x);
+        y -= std::floor(y);
+        for (std::size_t level = 0; level < distances_.size(); ++level) {
+            const auto [left, right, up, down] = distances_[level][index];
+            const float width = layer_.borders[level].width * line_scale_;
+            const float cover = std::max(line_cover((left + x) * zoom_, (right + 1 - x) * zoom_, width),
+                                         line_cover((up + y) * zoom_, (down + 1 - y) * zoom_, width));
+            if (cover > 0) colour = blended(colour, layer_.borders[level].colour, cover);
+        }
+        return colour;
+    }
+
+  private:
+    const OverlayLayer& layer_;
+    double zoom_;
+    float line_scale_;
+    std::vector<std::vector<BorderDistances>> distances_;
+};
+
+}  // namespace
+
+Rgba blended(Rgba under, Rgba over, float cover) {
+    const float alpha = cover * static_cast<float>(over.a) / 255;
+    const auto mix = [alpha](int from, int to) {
+        return static_cast<std::uint8_t>(from + std::lrint(alpha * static_cast<float>(to - from)));
+    };
+    return {mix(under.r, over.r), mix(under.g, over.g), mix(under.b, over.b)};
+}
+
+Image draw_flat(const Image& picture, const OverlayLayer* overlay, bool flip, const Placement& placement, Size output) {
+    const std::vector<Footprint> columns = footprints(output.width, picture.size.width, placement.left, placement.zoom);
+    const std::vector<Footprint> rows = footprints(output.height, picture.size.height, placement.top, placement.zoom);
+    // A picture that is magnified for print would be left with hairlines.
+    const double line_scale = std::max(std::floor(std::min(placement.zoom, output.height / 1080.0)), 1.0);
+    std::optional<FlatOverlay> layer;
+    if (overlay != nullptr) layer.emplace(*overlay, placement.zoom, static_cast<float>(line_scale));
+    Image image(output);
+    tbb::parallel_for(0, output.height, [&](int y) {
+        const double kernel_y = flip ? picture.size.height - rows[y].centre : rows[y].centre;
+        for (int x = 0; x < output.width; ++x) {
+            const Rgba colour = mean_colour(picture, columns[x], rows[y]);
+            image.at(x, y) = layer ? layer->over(colour, columns[x].centre, kernel_y) : colour;
+        }
+    });
+    return image;
+}
+
+}  // namespace wf::output

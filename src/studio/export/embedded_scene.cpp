@@ -1,0 +1,111 @@
+#include "studio/export/embedded_scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "export/png.hpp"
+#include "scene/edit.hpp"
+
+namespace wf::studio {
+namespace {
+
+constexpr int embedded_version = 1;
+
+/// The header of the user's own that this line includes, if it includes one.
+const scene::Header* included_header(std::string_view line, const std::filesystem::path& folder,
+                                     const scene::Scene& scene) {
+    line = trim(line);
+    if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include")) return nullptr;
+    const auto parts = split(line, "\"");
+    if (parts.size() < 3) return nullptr;
+    const auto found = std::ranges::find_if(scene.headers, [&](const scene::Header& header) {
+        std::error_code missing;
+        return std::filesystem::equivalent(header.path, folder / parts[1], missing);
+    });
+    return found == scene.headers.end() ? nullptr : &*found;
+}
+
+/// The picture travels alone, so each header takes the place of its first `#include`.
+std::string with_headers(std::string_view text, const std::filesystem::path& folder, const scene::Scene& scene,
+                         std::set<const scene::Header*>& done) {
+    std::string result;
+    for (const std::string_view line : split(text, "\n")) {
+        const scene::Header* header = included_header(line, folder, scene);
+        if (header == nullptr) {
+            result += line;
+        } else if (done.insert(header).second) {
+            std::string inner = read_file(header->path, scene::max_source_bytes);
+            if (inner.starts_with("\xEF\xBB\xBF")) inner.erase(0, 3);
+            result += with_headers(inner, header->path.parent_path(), scene, done);
+        }
+        result += '\n';
+    }
+    result.pop_back();
+    return result;
+}
+
+Opening read_embedded(const std::string& text, const std::filesystem::path& path) {
+    const auto json = nlohmann::json::parse(text);
+    if (json.at("version").get<int>() > embedded_version) throw Error("A newer Warpfield saved it.");
+    Opening opening{{.name = path.filename().string(), .text = json.at("source")}};
+    if (opening.source.text.size() > scene::max_source_bytes)
+        throw Error("Its source is larger than the limit of 1 MB.");
+    opening.time = parse_time(json.at("time").get<std::string>());
+    if (json.contains("mouse")) opening.mouse = Point{json["mouse"].at(0), json["mouse"].at(1)};
+    if (json.contains("size")) opening.settings.size = parse_size(json["size"].get<std::string>());
+    if (json.contains("block")) opening.settings.block = parse_dim3(json["block"].get<std::string>());
+    opening.settings.grid = json.value("grid", "");
+    return opening;
+}
+
+}  // namespace
+
+std::string embed_scene(const scene::Scene& scene, const scene::Settings& settings, const View& view,
+                        const play::Moment& moment) {
+    scene::Settings portable = settings;
+    if (portable.image.empty()) portable.image = scene.image;
+    if (!portable.image.empty()) portable.image = std::filesystem::absolute(portable.image);
+    scene::Scene pathless = scene;
+    pathless.source.path.clear();
+    std::set<const scene::Header*> done;
+    nlohmann::json json{{"version", embedded_version},
+                        {"source", with_headers(scene::saved_text(pathless, portable, view),
+                                                scene.source.path.parent_path(), scene, done)},
+                        {"time", to_string(moment.time)}};
+    if (moment.mouse && scene.uses_mouse) json["mouse"] = {moment.mouse->x, moment.mouse->y};
+    if (scene.own_launch) {  // The text keeps its own <<<>>>.
+        if (settings.size) json["size"] = to_string(*settings.size);
+        if (settings.block) json["block"] = to_string(*settings.block);
+        if (!settings.grid.empty()) json["grid"] = settings.grid;
+    }
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Opening open_scene(std::string_view name_or_path) {
+    const std::filesystem::path path(name_or_path);
+    if (lowercase(path.extension().string()) != ".png") return {scene::load_source(name_or_path)};
+    const std::optional<std::string> text = output::read_png_scene(path);
+    if (!text) {
+        throw Error(
+            fmt::format("{} is a picture with no scene inside. Export one with --embed-scene, or give the "
+                        "picture to a kernel with --image.",
+                        path.string()));
+    }
+    const auto unreadable = [&](std::string_view cause) {
+        return Error(fmt::format("Cannot open the scene in {}: {}", path.string(), cause));
+    };
+    try {
+        return read_embedded(*text, path);
+    } catch (const nlohmann::json::exception&) {
+        throw unreadable("It is damaged.");
+    } catch (const Error& error) {
+        throw unreadable(error.what());
+    }
+}
+
+}  // namespace wf::studio

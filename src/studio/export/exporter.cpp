@@ -1,0 +1,52 @@
+#include "studio/export/exporter.hpp"
+
+namespace wf::studio {
+
+void Exporter::start(ExportRequest request, const Target& target, double now) {
+    cancel();
+    started_ = now;
+    fraction_ = std::make_shared<std::atomic<double>>(0);
+    worker_.submit([request = std::move(request), target, fraction = fraction_](const std::stop_token& stop) {
+        return run_export(request, target, stop, [&](double done) { *fraction = done; });
+    });
+}
+
+void Exporter::start_recording(output::FilmSpec spec, double now) {
+    cancel();
+    started_ = now;
+    fraction_ = std::make_shared<std::atomic<double>>(1);
+    spec.live = true;
+    recording_ = std::make_shared<Recording>(std::move(spec));
+    worker_.submit([recording = recording_](const std::stop_token& stop) { return recording->run(stop); });
+}
+
+void Exporter::capture(const Shown& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
+                       std::uint64_t scene, double now) {
+    if (!recording_ || !shown.picture || !recording_->wants(elapsed(now))) return;
+    Seen seen{shown.serial, view, overlay};
+    if (seen == captured_) return;
+    captured_ = std::move(seen);
+    recording_->add(elapsed(now), scene, {shown.picture->download(), view, {overlay}});
+}
+
+void Exporter::stop_recording(double now) {
+    if (recording_) recording_->end(elapsed(now));
+    recording_.reset();
+}
+
+void Exporter::cancel() {
+    worker_.cancel();
+    recording_.reset();
+    captured_.reset();
+}
+
+std::optional<ExportResult> Exporter::take() {
+    try {
+        return worker_.take();
+    } catch (...) {
+        cancel();
+        throw;
+    }
+}
+
+}  // namespace wf::studio

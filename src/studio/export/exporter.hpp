@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "studio/export/job.hpp"
+#include "studio/export/recording.hpp"
+#include "studio/shown.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+/// Runs the window's exports and recordings in the background, one at a time. `now` is real time in seconds.
+class Exporter {
+  public:
+    explicit Exporter(Wake wake) : worker_(std::move(wake)) {}
+
+    void start(ExportRequest request, const Target& target, double now);
+    void start_recording(output::FilmSpec spec, double now);
+    /// Call once a frame, with the GL context current. It does nothing unless a recording is due a picture.
+    void capture(const Shown& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
+                 std::uint64_t scene, double now);
+    /// The film is then completed in the background.
+    void stop_recording(double now);
+    /// Nothing is written.
+    void cancel();
+
+    bool busy() const { return worker_.busy(); }
+    bool recording() const { return recording_ != nullptr; }
+    double fraction() const { return *fraction_; }
+    double elapsed(double now) const { return now - started_; }
+    /// The result, once. Throws what the export threw.
+    std::optional<ExportResult> take();
+
+  private:
+    /// Tells whether the window shows anything new.
+    struct Seen {
+        std::uint64_t serial = 0;
+        View view;
+        std::shared_ptr<const OverlayLayer> overlay;
+
+        bool operator==(const Seen&) const = default;
+    };
+
+    double started_ = 0;
+    /// One for each export, since a cancelled one may still be running.
+    std::shared_ptr<std::atomic<double>> fraction_ = std::make_shared<std::atomic<double>>();
+    std::shared_ptr<Recording> recording_;
+    std::optional<Seen> captured_;
+    Worker<ExportResult> worker_;
+};
+
+}  // namespace wf::studio

@@ -1,0 +1,253 @@
+#include "studio/export/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "core/files.hpp"
+#include "export/film_queue.hpp"
+#include "export/npy.hpp"
+#include "export/png.hpp"
+#include "gpu/pinned_range.hpp"
+#include "studio/export/darkroom.hpp"
+#include "studio/export/embedded_scene.hpp"
+
+namespace wf::studio {
+namespace {
+
+constexpr std::size_t max_printed_bytes = 1 << 20;
+
+/// Paints an export's frames into host memory.
+class FrameSource {
+  public:
+    FrameSource(const ExportRequest& request, const Target& target, std::stop_token stop)
+        : request_(request),
+          stop_(std::move(stop)),
+          executor_(target.make_executor()),
+          player_(*executor_, request.program) {
+        const Size own = scene::make_plan(player_.scene(), request.settings).size;
+        result_ = {request.path, request.output_size.value_or(own), request.frame_count()};
+        const bool data = request.format == output::Format::npy;
+        if (!data && (request.view.overlay != Overlay::none || request.slow_motion))
+            annotator_ = make_annotator(request.program);
+        if (request.view.mode == ViewMode::flat && request.supersampling > 1) enlarge(own);
+
+        const Layout& layout = configure(frame_of(request, 0));
+        picture_ = executor_->allocate(picture_name(), layout.picture_bytes());
+        if (layout.has_heights && (data || request.view.mode != ViewMode::flat)) {
+            heights_ = executor_->allocate("heights", layout.height_bytes());
+        }
+    }
+
+    const Executor& executor() const { return *executor_; }
+    const Layout& layout() const { return player_.layout(); }
+    const ExportResult& result() const { return result_; }
+
+    /// With buffers of the right size, which `paint` never moves.
+    Exposure blank() const {
+        return {{layout(), std::vector<std::byte>(picture_->size()),
+                 std::vector<float>(heights_ ? layout().size.area() : 0)}};
+    }
+
+    void paint(std::int64_t index, Exposure& exposure) {
+        const ExportFrame frame = frame_of(request_, index);
+        RunReport report = run(frame, exposure);
+        if (result_.faults.empty()) result_.faults = std::move(report.faults);
+        if (result_.printed.size() < max_printed_bytes) result_.printed += report.printed;
+        if (!annotator_) return;
+        exposure.annotation = annotator_->annotate(frame.settings, frame.view, frame.moment, frame.painted, stop_);
+        if (!request_.legend) exposure.annotation.legend = {};
+    }
+
+    /// Shows the darkroom the scene's first moments and both ends of the film. The height axis is then the same for a
+    /// still as for a film, and a wave that has faded is drawn as small as it has become.
+    void settle_height_axis(Darkroom& darkroom, Exposure& exposure) {
+        if (request_.view.mode == ViewMode::flat) return;
+        const scene::Scene& scene = player_.scene();
+        std::vector<ExportFrame> probes;
+        if (scene.uses_time || scene.stateful) {
+            for (const std::int64_t tick : {0, 17, 43, 79}) {
+                probes.push_back(frame_of(request_, 0));
+                probes.back().moment.time = Time::from_ticks(tick);
+                if (scene.stateful) break;
+            }
+        }
+        if (request_.duration && !scene.stateful) probes.push_back(frame_of(request_, request_.frame_count() - 1));
+        for (const ExportFrame& probe : probes) {
+            run(probe, exposure);
+            darkroom.include_in_range(exposure);
+        }
+        player_.restart();
+    }
+
+  private:
+    /// The 2D view is supersampled by painting a larger picture, which the darkroom averages down.
+    void enlarge(Size own) {
+        scale_ = request_.supersampling;
+        larger_ = {own.width * scale_, own.height * scale_};
+        if (player_.scene().sizing == scene::Sizing::fixed || annotator_) {
+            throw UsageError(
+                "Supersampling in 2D paints a larger picture, which does not suit an overlay or a kernel that "
+                "is not told its size. To enlarge the pixels, use --output-size.");
+        }
+        if (std::max(larger_->width, larger_->height) > max_picture_side) {
+            throw UsageError(fmt::format("Supersampling in 2D would paint {}, and the limit is {} pixels a side.",
+                                         to_string(*larger_), max_picture_side));
+        }
+    }
+
+    std::string picture_name() const {
+        const std::vector<scene::Binding>& arguments = player_.plan().painter().arguments;
+        const auto found = std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role);
+        return found == arguments.end() ? "picture" : found->name;
+    }
+
+    const Layout& configure(const ExportFrame& frame) {
+        scene::Settings settings = frame.settings;
+        if (larger_) settings.size = larger_;
+        if (configured_ != settings) player_.configure(settings, request_.view, stop_);
+        configured_ = std::move(settings);
+        return layout();
+    }
+
+    RunReport run(const ExportFrame& frame, Exposure& exposure) {
+        if (stop_.stop_requested()) throw Cancelled();
+        exposure.frame.layout = configure(frame);
+        exposure.view = frame.view;
+        play::Moment moment = frame.moment;
+        if (moment.mouse)
+            moment.mouse =
+                Point{moment.mouse->x * static_cast<float>(scale_), moment.mouse->y * static_cast<float>(scale_)};
+        player_.paint(moment, *picture_, heights_.get(), stop_);
+        RunReport report = executor_->finish();
+        for (const Fault& fault : report.faults) {
+            if (fault.kind == Fault::Kind::out_of_bounds || fault.kind == Fault::Kind::misaligned) continue;
+            throw Error(fmt::format("{}{}: {}\nNothing was written.", report.printed, player_.scene().source.name,
+                                    to_string(fault)));
+        }
+        picture_->read(exposure.frame.picture);
+        if (heights_) heights_->read(std::as_writable_bytes(std::span(exposure.frame.heights)));
+        return report;
+    }
+
+    const ExportRequest& request_;
+    std::stop_token stop_;
+    std::unique_ptr<Executor> executor_;
+    play::Player player_;
+    std::unique_ptr<Buffer> picture_;
+    std::unique_ptr<Buffer> heights_;
+    std::unique_ptr<Annotator> annotator_;
+    std::optional<scene::Settings> configured_;
+    int scale_ = 1;
+    std::optional<Size> larger_;
+    ExportResult result_;
+};
+
+/// Reports the fraction done, and throws Cancelled when it is time to stop.
+using Checkpoint = std::function<void(double)>;
+
+void export_still(const ExportRequest& request, FrameSource& source, const Checkpoint& reach) {
+    PendingFile file(request.path);
+    Darkroom darkroom(source.result().size, request.supersampling);
+    Exposure exposure = source.blank();
+    source.settle_height_axis(darkroom, exposure);
+    source.paint(0, exposure);
+    const double painted = 0.15;
+    const double drawn = request.view.mode == ViewMode::flat ? painted : 0.7;
+    reach(painted);
+    darkroom.expose(exposure, [&](double done) { reach(std::lerp(painted, drawn, done)); });
+    output::PngOptions options{.progress = [&](double done) { reach(std::lerp(drawn, 1.0, done)); }};
+    if (request.embed_scene)
+        options.scene = embed_scene(request.program->scene, request.settings, request.view, request.start);
+    output::encode_png(darkroom.develop(exposure), [&](std::string_view bytes) { file.write(bytes); }, options);
+    reach(1);
+    file.commit();
+}
+
+void export_array(const ExportRequest& request, FrameSource& source, const Checkpoint& reach) {
+    PendingFile file(request.path);
+    const std::int64_t count = request.frame_count();
+    file.write(output::npy_header(source.layout(), request.duration ? std::optional(count) : std::nullopt));
+    Exposure exposure = source.blank();
+    for (std::int64_t index = 0; index < count; ++index) {
+        source.paint(index, exposure);
+        file.write(output::npy_data(exposure.frame));
+        reach(static_cast<double>(index + 1) / static_cast<double>(count));
+    }
+    file.commit();
+}
+
+void export_film(const ExportRequest& request, FrameSource& source, const std::stop_token& stop,
+                 const Checkpoint& reach) {
+    const Size size = source.result().size;
+    const std::int64_t count = request.frame_count();
+    const std::unique_ptr<output::Film> film =
+        output::open_film({request.path, request.format, size, request.rate}, stop);
+    Darkroom darkroom(size, request.supersampling);
+    const std::size_t slots = output::FilmQueue::slots_for(2 * source.layout().picture_bytes() + 8 * size.area());
+    std::deque<Exposure> exposures;
+    std::deque<gpu::PinnedRange> pins;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+        Frame& frame = exposures.emplace_back(source.blank()).frame;
+        pins.emplace_back(source.executor(), frame.picture);
+        if (!frame.heights.empty())
+            pins.emplace_back(source.executor(), std::as_writable_bytes(std::span(frame.heights)));
+    }
+    source.settle_height_axis(darkroom, exposures.front());
+
+    // A GIF's palette is made, and applied, only after the last frame.
+    const double share = request.format == output::Format::gif ? 0.7 : 1.0;
+    output::FilmQueue queue(*film, slots);
+    for (std::int64_t index = 0; index < count; ++index) {
+        const auto reach_within = [&](double done) {
+            reach(share * (static_cast<double>(index) + done) / static_cast<double>(count));
+        };
+        Exposure& exposure = exposures[queue.next_slot()];
+        source.paint(index, exposure);
+        darkroom.expose(exposure, reach_within);
+        queue.submit([&] { return darkroom.develop(exposure); });
+        reach_within(1);
+    }
+    queue.finish();
+}
+
+}  // namespace
+
+ExportResult run_export(const ExportRequest& request, const Target& target, const std::stop_token& stop,
+                        const std::function<void(double)>& progress) {
+    check_request(request);
+    const Checkpoint reach = [&](double fraction) {
+        if (stop.stop_requested()) throw Cancelled();
+        if (progress) progress(fraction);
+    };
+    FrameSource source(request, target, stop);
+    if (request.format == output::Format::npy) {
+        export_array(request, source, reach);
+    } else if (request.duration || is_video(request.format)) {
+        export_film(request, source, stop, reach);
+    } else {
+        export_still(request, source, reach);
+    }
+    ExportResult result = source.result();
+    if (request.format == output::Format::png && request.duration) result.path = output::numbered_path(request.path, 0);
+    return result;
+}
+
+std::string describe_progress(double fraction, double elapsed_seconds) {
+    std::string percent = fmt::format("{:.0f}%", std::floor(100 * fraction));
+    if (fraction >= 1) return "finishing";
+    if (fraction <= 0 || elapsed_seconds < 0.5) return percent;
+    const auto left = static_cast<std::int64_t>(std::ceil(elapsed_seconds * (1 - fraction) / fraction));
+    if (left < 60) return fmt::format("{}, about {} s left", percent, left);
+    if (left < 3600) return fmt::format("{}, about {} min {} s left", percent, left / 60, left % 60);
+    return fmt::format("{}, about {} h {} min left", percent, left / 3600, left / 60 % 60);
+}
+
+std::string describe(const ExportResult& result) {
+    return fmt::format("{}: {}{}", result.path.string(), to_string(result.size),
+                       result.frames > 1 ? fmt::format(", {} frames", result.frames) : "");
+}
+
+}  // namespace wf::studio

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "studio/executors.hpp"
+#include "studio/export/request.hpp"
+
+namespace wf::studio {
+
+struct ExportResult {
+    std::filesystem::path path;  ///< Of numbered PNGs, the first.
+    Size size;
+    std::int64_t frames = 1;
+    /// The bad accesses of the first frame that had any. They were dropped, and the file shows what was left.
+    std::vector<Fault> faults;
+    std::string printed;  ///< The start of what the kernel printed.
+};
+
+/// Paints and writes, on an executor of its own and a thread with no GL context. `progress` hears the fraction done.
+/// Throws UsageError, Cancelled, or an Error, as when a kernel does not finish; nothing has been written then.
+ExportResult run_export(const ExportRequest& request, const Target& target, const std::stop_token& stop = {},
+                        const std::function<void(double)>& progress = {});
+
+/// `42%, about 1 min 20 s left`, from the pace so far.
+std::string describe_progress(double fraction, double elapsed_seconds);
+/// `wave.mp4: 1280x720, 150 frames`.
+std::string describe(const ExportResult& result);
+
+}  // namespace wf::studio

@@ -1,0 +1,59 @@
+#include "studio/export/recording.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "export/film_queue.hpp"
+
+namespace wf::studio {
+
+bool Recording::wants(double seconds) const {
+    constexpr std::size_t max_waiting = 4;
+    const std::scoped_lock lock(mutex_);
+    return frame_at(seconds) >= next_frame_ && waiting_.size() < max_waiting;
+}
+
+void Recording::add(double seconds, std::uint64_t scene, Exposure exposure) {
+    push(seconds, {.scene = scene, .exposure = std::move(exposure)});
+}
+
+void Recording::end(double seconds) { push(seconds, {}); }
+
+void Recording::push(double seconds, Capture capture) {
+    const std::scoped_lock lock(mutex_);
+    capture.frame = next_frame_ == 0 ? 0 : std::max(frame_at(seconds), next_frame_);
+    next_frame_ = capture.frame + 1;
+    waiting_.push_back(std::move(capture));
+    arrived_.notify_one();
+}
+
+Recording::Capture Recording::pop(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    arrived_.wait(lock, stop, [this] { return !waiting_.empty(); });
+    if (stop.stop_requested()) throw Cancelled();
+    Capture capture = std::move(waiting_.front());
+    waiting_.pop_front();
+    return capture;
+}
+
+ExportResult Recording::run(const std::stop_token& stop) {
+    const std::unique_ptr<output::Film> film = output::open_film(spec_, stop);
+    Darkroom darkroom(spec_.size, 1, true);
+    std::vector<Exposure> exposures(3);
+    output::FilmQueue queue(*film, exposures.size());
+    Capture shown = pop(stop);
+    if (!shown.exposure) throw Error("Nothing was recorded, since there was no picture.");
+    while (shown.exposure) {
+        Exposure& exposure = exposures[queue.next_slot()] = std::move(*shown.exposure);
+        darkroom.expose(exposure);
+        Capture next = pop(stop);
+        queue.submit([&] { return darkroom.develop(exposure); }, next.frame - shown.frame);
+        if (next.scene != shown.scene) darkroom.forget_range();
+        shown = std::move(next);
+    }
+    queue.finish();
+    return {spec_.format == output::Format::png ? output::numbered_path(spec_.path, 0) : spec_.path, spec_.size,
+            shown.frame};
+}
+
+}  // namespace wf::studio

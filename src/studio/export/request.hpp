@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "export/format.hpp"
+#include "play/player.hpp"
+
+namespace wf::studio {
+
+inline constexpr int max_supersampling = 4;
+inline constexpr std::int64_t usual_film_seconds = 5;
+
+/// Moves a control evenly from one value in the first frame to another in the last.
+struct ControlSweep {
+    std::string control;
+    double from = 0;
+    double to = 1;
+};
+
+/// Reads `NAME=FROM..TO`. Throws Error.
+ControlSweep parse_control_sweep(std::string_view text);
+
+struct ExportRequest {
+    std::filesystem::path path;
+    output::Format format = output::Format::png;
+    std::shared_ptr<const compile::Program> program;
+    scene::Settings settings;
+    View view;
+    play::Moment start;
+
+    std::optional<Size> output_size;  ///< Unset: the scene's own size. The 2D view is scaled to fit it.
+    int supersampling = 1;
+    bool embed_scene = false;
+    bool legend = true;  ///< Of an overlay.
+
+    std::optional<Time> duration;  ///< Unset for a single moment.
+    output::FrameRate rate;
+    bool hold_time = false;  ///< Every frame shows `start`.
+    bool turntable = false;
+    std::optional<ControlSweep> sweep;
+    /// The picture fills in as its blocks and warps ran. A still shows this fraction of the launch; a film runs up to
+    /// it, with the time held.
+    std::optional<double> slow_motion;
+
+    std::int64_t frame_count() const { return duration ? rate.frames_in(*duration) : 1; }
+};
+
+/// What one frame of an export shows.
+struct ExportFrame {
+    scene::Settings settings;
+    View view;
+    play::Moment moment;
+    std::optional<double> painted;
+};
+
+/// Throws a UsageError if the request's parts do not go together.
+void check_request(const ExportRequest& request);
+ExportFrame frame_of(const ExportRequest& request, std::int64_t index);
+
+}  // namespace wf::studio

@@ -1,0 +1,194 @@
+#include "ui/export/export_form.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+using FormKind = ExportForm::Kind;
+
+constexpr auto export_sizes = std::to_array<Size>({{1280, 720}, {1920, 1080}, {3840, 2160}, {7680, 4320}});
+constexpr int custom_export_size = export_sizes.size() + 1;
+constexpr auto film_formats = std::to_array(
+    {output::Format::mp4, output::Format::webm, output::Format::gif, output::Format::png, output::Format::y4m});
+
+Size chosen_size(const ExportForm& form, const studio::Shown& shown) {
+    if (form.size_choice == 0) return shown.plan.size;
+    return form.size_choice == custom_export_size ? form.custom_size : export_sizes.at(form.size_choice - 1);
+}
+
+/// Overlays and the slow motion are about the launch on the screen, and the 3D view keeps the picture's shape.
+bool may_repaint(const ExportForm& form, const studio::Shown& shown, const View& view) {
+    const bool pictured = view.mode == ViewMode::flat && view.overlay == Overlay::none && !form.slow_motion &&
+                          !(form.kind == FormKind::film && form.turntable);
+    return shown.program->scene.sizing == scene::Sizing::any && (pictured || form.kind == FormKind::data);
+}
+
+bool may_supersample(const ExportForm& form, const studio::Shown& shown, const View& view) {
+    const bool surface = view.mode != ViewMode::flat || (form.kind == FormKind::film && form.turntable);
+    return form.kind != FormKind::data && (surface || (form.repaint && may_repaint(form, shown, view)));
+}
+
+std::vector<const scene::Control*> sweepable(const scene::Scene& scene) {
+    std::vector<const scene::Control*> controls;
+    for (const scene::Control& control : scene.controls) {
+        if (control.initial.size() == 1 && control.type != scene::Scalar::boolean) controls.push_back(&control);
+    }
+    return controls;
+}
+
+const scene::Control* swept(const ExportForm& form, const scene::Scene& scene) {
+    for (const scene::Control* control : sweepable(scene)) {
+        if (form.sweep && form.sweep->control == control->name) return control;
+    }
+    return nullptr;
+}
+
+void size_rows(ExportForm& form, const studio::Shown& shown, const View& view) {
+    const auto spelled = [](Size size) { return fmt::format("{} × {}", size.width, size.height); };
+    const bool repaintable = may_repaint(form, shown, view);
+    if (form.kind == FormKind::data && !repaintable) return value_row("Size", spelled(shown.plan.size));
+    std::vector<std::string> names{"As the scene"};
+    for (const Size size : export_sizes) names.push_back(spelled(size));
+    names.emplace_back("Custom");
+    choice_row("File size", form.size_choice, names, "In pixels. It does not depend on the window or the screen.");
+    if (form.size_choice == custom_export_size) {
+        row("Pixels");
+        std::array sides{form.custom_size.width, form.custom_size.height};
+        ImGui::InputInt2("##export pixels", sides.data());
+        landmark("Export pixels");
+        form.custom_size = {std::clamp(sides[0], 1, max_picture_side), std::clamp(sides[1], 1, max_picture_side)};
+    }
+    if (form.kind != FormKind::data && repaintable && form.size_choice != 0) {
+        switch_row("Repaint", form.repaint,
+                   "Run the kernel at the file's size. Otherwise the picture's pixels are scaled.");
+    }
+    if (may_supersample(form, shown, view)) {
+        row("Smoothing", "Supersampling: each pixel is the mean of 4, 9 or 16 samples.");
+        int index = form.supersampling - 1;
+        if (segmented("Smoothing", index, {"Off", "2×", "3×", "4×"})) form.supersampling = index + 1;
+    }
+}
+
+void sweep_rows(ExportForm& form, const scene::Scene& scene) {
+    const std::vector<const scene::Control*> controls = sweepable(scene);
+    if (controls.empty()) return;
+    std::vector<std::string> names{"None"};
+    for (const scene::Control* control : controls) names.push_back(control->name);
+    int chosen = swept(form, scene) == nullptr
+                     ? 0
+                     : static_cast<int>(std::ranges::find(controls, swept(form, scene)) - controls.begin()) + 1;
+    if (choice_row("Sweep", chosen, names, "Moves one control evenly from the first frame to the last.")) {
+        form.sweep.reset();
+        if (chosen > 0) form.sweep = {names[chosen], controls[chosen - 1]->range.low, controls[chosen - 1]->range.high};
+    }
+    const scene::Control* control = swept(form, scene);
+    if (control == nullptr) return;
+    for (const auto& [label, end] : {std::pair{"From", &form.sweep->from}, std::pair{"To", &form.sweep->to}}) {
+        auto value = static_cast<float>(*end);
+        if (slider_row(label, value, static_cast<float>(control->range.low), static_cast<float>(control->range.high)))
+            *end = value;
+    }
+}
+
+void film_rows(ExportForm& form, const studio::Shown& shown) {
+    const std::array<std::string, film_formats.size()> names{"MP4", "WebM", "Looping GIF", "Numbered PNGs", "Y4M"};
+    int format = static_cast<int>(std::ranges::find(film_formats, form.film_format) - film_formats.begin());
+    if (choice_row("Film format", format, names,
+                   "MP4 plays in every slide program. A GIF is best kept small and short.")) {
+        form.film_format = film_formats.at(format);
+        form.rate = static_cast<int>(usual_rate(form.film_format).frames);
+    }
+    slider_row("Length", form.seconds, 0.5F, 120, "%.1f s", ImGuiSliderFlags_Logarithmic);
+    slider_row("Rate", form.rate, 10, form.film_format == output::Format::gif ? output::max_gif_rate : 60,
+               "%d frames/s");
+    row("Starts at");
+    int start = form.from_start ? 0 : 1;
+    if (segmented("Starts at", start, {"0 s", "Now"})) form.from_start = start == 0;
+
+    heading("Motion");
+    const scene::Scene& scene = shown.program->scene;
+    switch_row("Turntable", form.turntable, "The 3D view turns once around, and ends where it began.");
+    sweep_rows(form, scene);
+    if (!form.slow_motion && (form.turntable || swept(form, scene) != nullptr)) {
+        switch_row("Hold time", form.hold_time, "The scene's own clock stands still.");
+    }
+}
+
+}  // namespace
+
+output::Format ExportForm::format() const {
+    return kind == Kind::still ? output::Format::png : kind == Kind::data ? output::Format::npy : film_format;
+}
+
+output::FrameRate ExportForm::frame_rate() const {
+    return {std::clamp(rate, 1, film_format == output::Format::gif ? output::max_gif_rate : 1000)};
+}
+
+void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& view) {
+    int kind = static_cast<int>(form.kind);
+    if (segmented("Export kind", kind, {"Still", "Film", "Data"})) form.kind = static_cast<FormKind>(kind);
+    size_rows(form, shown, view);
+    const scene::Scene& scene = shown.program->scene;
+    if (form.kind == FormKind::data) {
+        caption(scene.has_heights ? "The field's values at this moment, as a NumPy array of floats."
+                                  : "The picture's numbers as the kernel wrote them, as a NumPy array.");
+        return;
+    }
+    if (view.overlay != Overlay::none) switch_row("Legend", form.legend, "Says what the overlay's colours mean.");
+    if (form.kind == FormKind::still) {
+        switch_row("Embed scene", form.embed_scene,
+                   "The PNG carries the source and the settings, and opens here as a live scene.");
+    } else {
+        film_rows(form, shown);
+    }
+    switch_row("Slow motion", form.slow_motion, "Shows the picture filling in, block by block and warp by warp.");
+    if (form.slow_motion && form.kind == FormKind::still) slider_row("Launch done", form.painted, 0, 1, "%.2f");
+    if (scene.stateful && scene.uses_mouse) {
+        caption("The scene is replayed from its start with the pointer at rest. To keep what you draw, record it.");
+    }
+}
+
+studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& shown, const View& view) {
+    studio::ExportRequest request{.format = form.format(),
+                                  .program = shown.program,
+                                  .settings = shown.settings,
+                                  .view = view,
+                                  .start = shown.moment,
+                                  .legend = form.legend};
+    const Size own = shown.plan.size;
+    const Size size = chosen_size(form, shown);
+    const bool data = form.kind == FormKind::data;
+    if (size != own && (form.repaint || data) && may_repaint(form, shown, view)) {
+        request.settings.size = size;
+        if (std::optional<Point>& mouse = request.start.mouse) {
+            mouse->x *= static_cast<float>(size.width) / static_cast<float>(own.width);
+            mouse->y *= static_cast<float>(size.height) / static_cast<float>(own.height);
+        }
+    } else if (!data) {
+        request.output_size = size;
+    }
+    if (may_supersample(form, shown, view)) request.supersampling = form.supersampling;
+    if (form.kind == FormKind::still) {
+        request.embed_scene = form.embed_scene;
+        if (form.slow_motion) request.slow_motion = std::clamp(form.painted, 0.0F, 1.0F);
+    } else if (form.kind == FormKind::film) {
+        request.duration = Time(std::lround(10 * std::clamp(form.seconds, 0.1F, 36000.0F)), 10);
+        request.rate = form.frame_rate();
+        if (form.from_start) request.start.time = {};
+        request.turntable = form.turntable;
+        if (form.turntable && view.mode == ViewMode::flat) request.view.mode = ViewMode::surface;
+        if (swept(form, shown.program->scene) != nullptr) request.sweep = form.sweep;
+        request.hold_time = form.hold_time && (request.turntable || request.sweep);
+        if (form.slow_motion) request.slow_motion = 1;
+    }
+    return request;
+}
+
+}  // namespace wf::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "studio/export/request.hpp"
+#include "studio/shown.hpp"
+
+namespace wf::ui {
+
+/// What the user has chosen in the export panel. It outlives scenes, so parts of it may not apply to the one shown.
+struct ExportForm {
+    enum class Kind { still, film, data };
+
+    Kind kind = Kind::still;
+    int size_choice = 0;
+    Size custom_size{2048, 2048};
+    bool repaint = true;
+    int supersampling = 1;
+    bool embed_scene = true;
+    bool legend = true;
+
+    output::Format film_format = output::Format::mp4;
+    float seconds = studio::usual_film_seconds;
+    int rate = 30;
+    bool from_start = true;
+    bool turntable = false;
+    std::optional<studio::ControlSweep> sweep;
+    bool hold_time = false;
+    bool slow_motion = false;
+    float painted = 0.5F;  ///< How much of the launch a still in slow motion shows.
+
+    output::Format format() const;
+    output::FrameRate frame_rate() const;
+};
+
+// `shown` must hold a picture.
+void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& view);
+/// All but the path.
+studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& shown, const View& view);
+
+}  // namespace wf::ui
