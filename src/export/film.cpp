@@ -196,7 +196,7 @@ class GifFilm final : public Film {
 class PngFilm final : public Film {
   public:
     explicit PngFilm(const FilmSpec& spec)
-        : path_(spec.path), waiting_(PendingFile(numbered_path(path_, 0)).path().replace_extension()) {
+        : path_(spec.path), waiting_(PendingFile(numbered_path(path_, 0)).path().string() + ".frames") {
         std::error_code error;
         std::filesystem::create_directory(waiting_, error);
         if (error) throw write_failure(path_.string(), error);

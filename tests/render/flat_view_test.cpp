@@ -1,0 +1,139 @@
+#include "render/flat_view.hpp"
+
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "export/flat.hpp"
+#include "render/context.hpp"
+#include "render/frames.hpp"
+#include "support/pictures.hpp"
+
+namespace wf::render {
+namespace {
+
+class Flat : public ::testing::Test {
+  protected:
+    Image draw(const Frame& frame, const View& view, const Placement& placement, Size size,
+               const std::shared_ptr<const OverlayLayer>& overlay = {}, std::size_t max_texels = SIZE_MAX) {
+        Picture picture(frame.layout, max_texels);
+        picture.upload(frame);
+        Target target(size);
+        flat.draw(target, picture, view, placement, overlay);
+        return target.read();
+    }
+
+    HeadlessContext context;
+    FlatView flat;
+};
+
+/// Squares of 8 pixels, and a red tint on the first column.
+std::shared_ptr<const OverlayLayer> squares_layer(Size size) {
+    OverlayLayer layer{size, {}, {{.colour = {255, 255, 255, 255}}}};
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            layer.borders[0].regions.push_back(y / 8 * 100 + x / 8);
+            layer.tint.push_back({200, 0, 0, static_cast<std::uint8_t>(x == 0 ? 128 : 0)});
+        }
+    }
+    return std::make_shared<const OverlayLayer>(std::move(layer));
+}
+
+TEST_F(Flat, EveryFormatMatchesTheCpuAtItsOwnSize) {
+    const Size size{37, 13};
+    for (const auto& [name, format] : pixel_formats()) {
+        const Frame frame = test::noise_frame(size, format);
+        const View view{.colormap = "magma", .flip = format.bgr};
+        EXPECT_TRUE(test::same_picture(draw(frame, view, {}, size), to_image(frame, view))) << name;
+    }
+}
+
+TEST_F(Flat, APictureTooLargeForABufferTextureIsTheSame) {
+    const Size size{301, 259};
+    for (const char* name : {"rgb8", "float4"}) {
+        const Frame frame = test::noise_frame(size, parse_pixel_format(name));
+        EXPECT_TRUE(Picture(frame.layout, 1000).paged());
+        EXPECT_TRUE(test::same_picture(draw(frame, {}, {}, size, {}, 1000), to_image(frame, {}))) << name;
+    }
+}
+
+TEST_F(Flat, MagnifiedPixelsAreCrispSquares) {
+    const Frame frame = test::noise_frame({5, 4}, {});
+    const Image small = to_image(frame, {});
+    Image expected({44, 30});
+    for (int y = 0; y < 30; ++y) {
+        for (int x = 0; x < 44; ++x) {
+            const auto pixel = Placement{7, 3, 1}.pixel_at({x + 0.5F, y + 0.5F}, small.size, false);
+            expected.at(x, y) = pixel ? small.at(pixel->x, pixel->y) : backdrop;
+        }
+    }
+    EXPECT_TRUE(test::same_picture(draw(frame, {}, {7, 3, 1}, expected.size), expected));
+}
+
+TEST_F(Flat, AMinifiedCheckerboardIsAnEvenGrey) {
+    const Frame frame =
+        test::colour_frame({96, 96}, [](int x, int y) { return (x + y) % 2 == 0 ? Rgba{255, 255, 255} : Rgba{}; });
+    for (const int side : {48, 16, 13}) {
+        Image grey({side, side});
+        std::ranges::fill(grey.pixels, Rgba{180, 180, 180});
+        EXPECT_TRUE(test::same_picture(draw(frame, {}, Placement::fit({96, 96}, grey.size), grey.size), grey, 3))
+            << side;
+    }
+}
+
+TEST_F(Flat, BordersAreOnePixelWideAtAnyZoom) {
+    const Frame black = test::colour_frame({16, 8}, [](int, int) { return Rgba{}; });
+    for (const int zoom : {1, 3, 20}) {
+        Image image = draw(black, {}, {1.0 * zoom}, {16 * zoom, 8 * zoom}, squares_layer({16, 8}));
+        EXPECT_EQ(std::ranges::count(image.row(zoom), Rgba{255, 255, 255}), 1) << zoom;
+        EXPECT_EQ(image.at(8 * zoom - 1, zoom), (Rgba{255, 255, 255}));
+        EXPECT_EQ(image.at(0, 0), (Rgba{100, 0, 0}));
+    }
+}
+
+TEST_F(Flat, TheCpuDrawsTheSameOverlayAndTheSameScaling) {
+    const Frame frame = test::noise_frame({30, 21}, {});
+    const auto layer = squares_layer({32, 24});
+    for (const double zoom : {0.3, 0.7, 1.0, 2.6, 4.0}) {
+        const View view{.flip = zoom > 2};
+        const Placement placement{zoom, 2, 13};
+        const auto overlay = zoom >= 1 ? layer : nullptr;
+        EXPECT_TRUE(test::same_picture(
+            draw(frame, view, placement, {140, 110}, overlay),
+            output::draw_flat(to_image(frame, view), overlay.get(), view.flip, placement, {140, 110}), 1))
+            << zoom;
+    }
+}
+
+TEST_F(Flat, PixelsAndHeightsReadBack) {
+    const Frame frame = test::field_frame({6, 4}, [](double x, double y) { return x + 10 * y; });
+    Picture picture(frame.layout);
+    EXPECT_THAT(picture.download().picture, ::testing::Each(std::byte{}));
+    picture.upload(frame);
+    EXPECT_EQ(picture.download().heights, frame.heights);
+    EXPECT_EQ(picture.read_pixel(5, 3).height, 1.25F - 7.5F);
+    EXPECT_EQ(picture.read_pixel(5, 3).channels[2], to_image(frame, {}).at(5, 3).b);
+}
+
+TEST_F(Flat, AnotherThreadsContextLeavesThisOneWorking) {
+    std::string renderer;
+    std::jthread([&] {
+        const HeadlessContext other;
+        renderer = gl_info().renderer;
+    }).join();
+    EXPECT_EQ(renderer, gl_info().renderer);
+    const Frame frame = test::noise_frame({1, 1}, {});
+    EXPECT_TRUE(test::same_picture(draw(frame, {}, {}, {1, 1}), to_image(frame, {})));
+}
+
+TEST(Placement, ZoomingKeepsThePointUnderThePointer) {
+    const Placement fitted = Placement::fit({200, 100}, {400, 400});
+    EXPECT_EQ(fitted, (Placement{2, 0, 100}));
+    EXPECT_EQ(fitted.zoomed(8, {51, 121}).pixel_at({51, 121}, {200, 100}, false), (Pixel{25, 10}));
+    EXPECT_EQ(fitted.pixel_at({51, 121}, {200, 100}, true), (Pixel{25, 89}));
+    EXPECT_EQ(fitted.pixel_at({51, 99}, {200, 100}, false), std::nullopt);
+    EXPECT_EQ(fitted.panned({5000, 0}).kept_in_view({200, 100}, {400, 400}).left, 300);
+}
+
+}  // namespace
+}  // namespace wf::render
