@@ -1,10 +1,50 @@
+#include <memory>
+
 #include "cli/commands.hpp"
-#include "core/error.hpp"
+#include "cli/scene_options.hpp"
+#include "ui/app.hpp"
 
 namespace wf::cli {
+namespace {
 
-Action window_command(CLI::App& /*command*/) {
-    return []() -> Exit { throw Error("This command is not written yet."); };
+struct WindowOptions {
+    SceneOptions scene;
+    ui::Start start;
+    std::optional<std::filesystem::path> slides_folder;
+};
+
+/// The window shows a scene's own mistakes, but a `--set` that names nothing is the command line's.
+void check_assignments(const studio::Opening& opening) {
+    if (opening.settings.values.empty() && opening.settings.constants.empty()) return;
+    try {
+        scene::check_settings(scene::read_scene(opening.source, opening.settings), opening.settings);
+    } catch (const SceneError&) {
+        return;
+    }
+}
+
+}  // namespace
+
+Action window_command(CLI::App& command) {
+    const auto options = std::make_shared<WindowOptions>();
+    declare_scene_options(command, options->scene);
+    command.add_flag("--paused", options->start.paused, "Start with the clock stopped");
+    declare_option(command, "--window", "WxH", "The window's size",
+                   [options](const std::string& text) { options->start.window = parse_size(text); });
+    declare_option(command, "--present", "FOLDER", "Present the folder's scenes, full screen",
+                   [options](const std::string& text) { options->slides_folder = text; });
+    return [options] {
+        const SceneOptions& scene = options->scene;
+        ui::Start& start = options->start;
+        if (options->slides_folder) start.slides.emplace(*options->slides_folder);
+        const bool first_slide = start.slides && scene.scenes.empty() && !scene.formula;
+        start.opening = {first_slide ? start.slides->source(0) : scene.source("ripple"), scene.settings, scene.view,
+                         scene.time.value_or(Time{})};
+        start.backend = scene.backend;
+        check_assignments(start.opening);
+        ui::run_window(std::move(start));
+        return Exit::done;
+    };
 }
 
 }  // namespace wf::cli

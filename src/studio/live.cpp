@@ -44,7 +44,7 @@ void Live::update(Document& document, Clock& clock, Machine& machine, double rea
         if (needs_build(document, machine)) start_build(document, machine);
         move_clock(clock, real_seconds);
         take_build(document, clock);
-        playing_ = clock.playing();
+        playing_ = clock.playing() && animated();
         if (!painter_) return;
         const bool heights = program_->scene.has_heights && (wants_heights || document.view.mode != ViewMode::flat);
         const View colours{.colormap = document.view.colormap, .range = document.view.range};
@@ -129,7 +129,8 @@ bool Live::animated() const {
 }
 
 void Live::move_clock(Clock& clock, double real_seconds) const {
-    if (!animated()) return;
+    // The time before this update may have been spent asleep, paused or waiting for a build.
+    if (!animated() || !playing_) return;
     if (program_->scene.stateful) {
         const double lead = 2.0 * static_cast<double>(painter_->tick_budget() + 1) / ticks_per_second;
         const double ahead = std::max((clock.now() - shown_.moment.time).seconds(), 0.0);
@@ -147,7 +148,7 @@ bool Live::settled() const { return !building() && !(painter_ && painter_->paint
 
 bool Live::wants_update() const {
     if (painter_ && painter_->painting()) return !painter_->wakes();
-    return playing_ && animated();
+    return playing_;
 }
 
 bool Live::stalled() const { return painter_ && painter_->stalled(); }

@@ -63,7 +63,7 @@ class Live {
     Wake wake_;
     Order ordered_;
     bool machine_changed_ = false;  ///< Since the painter was made.
-    bool playing_ = false;
+    bool playing_ = false;          ///< Whether the clock was moving after the last update.
     std::shared_ptr<const compile::Program> program_;
     std::optional<Failure> build_failure_;
     Shown shown_;

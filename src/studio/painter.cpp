@@ -64,6 +64,7 @@ void Painter::launch(const Task& task, Stroke& stroke, Buffer& picture, Buffer* 
     play::Player& player = rig_.player;
     const std::int64_t before = player.tick();
     stroke.reached = task.moment;
+    stroke.heights = task.heights && heights;
     if (!player.paint(task.moment, picture, task.heights ? heights : nullptr, stop, task.max_ticks)) {
         stroke.reached.time = Time::from_ticks(player.tick());
     }
@@ -83,6 +84,7 @@ void Painter::publish(Stroke stroke, Shown& shown) {
         shown.executor = executor().description();
         shown.report = {};
     }
+    shown.heights = stroke.heights;
     shown.moment = stroke.reached;
     shown.ticks_run = stroke.ticks;
     ++shown.serial;

@@ -58,6 +58,7 @@ class Painter {
         std::optional<Failure> refusal;
         play::Moment reached;
         std::int64_t ticks = 1;
+        bool heights = false;
     };
 
     /// `tick_seconds` is how long a frame may spend catching up with the clock.

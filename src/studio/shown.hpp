@@ -23,7 +23,8 @@ struct Failure {
 
 /// The picture on the screen, and what made it. Only `picture` says whether there is one.
 struct Shown {
-    std::unique_ptr<render::Picture> picture;  ///< Its heights are current only while the 3D view is shown.
+    std::unique_ptr<render::Picture> picture;
+    bool heights = false;  ///< Whether the picture's heights belong to this frame. See `Live::wants_heights`.
     std::shared_ptr<const compile::Program> program;
     scene::Settings settings;
     scene::Plan plan;

@@ -19,7 +19,6 @@ class SimPainter final : public Painter {
     struct Result {
         Stroke stroke;
         RunReport report;
-        bool heights = false;
     };
 
     void start(Task task, Shown& /*shown*/) override {
@@ -31,7 +30,7 @@ class SimPainter final : public Painter {
             fit(picture_, "picture", layout().picture_bytes());
             fit(heights_, "heights", layout().has_heights ? layout().height_bytes() : 0);
             launch(task, stroke, *picture_, heights_.get(), stop);
-            return Result{std::move(stroke), executor().finish(), task.heights && heights_};
+            return Result{std::move(stroke), executor().finish()};
         });
     }
 
@@ -43,7 +42,7 @@ class SimPainter final : public Painter {
             shown.picture = std::make_unique<render::Picture>(layout());
         }
         std::span<const float> heights;
-        if (result->heights) {
+        if (result->stroke.heights) {
             heights = {reinterpret_cast<const float*>(sim::host_bytes(*heights_).data()), layout().size.area()};
         }
         shown.picture->upload(sim::host_bytes(*picture_), heights);

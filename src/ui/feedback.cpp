@@ -1,8 +1,6 @@
 #include "ui/feedback.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <imgui.h>
 
 #include <algorithm>
 #include <fstream>
@@ -40,12 +38,16 @@ bool attempt(const std::function<void()>& action) {
 }
 
 void landmark(std::string_view name, std::string_view value) {
+    landmark_at(name, ImGui::GetItemRectMin(), ImGui::IsItemVisible() ? ImGui::GetItemRectSize() : ImVec2(), value);
+}
+
+void landmark_at(std::string_view name, ImVec2 corner, ImVec2 size, std::string_view value) {
     Feedback& feedback = current_feedback();
     if (feedback.landmark_file_.empty()) return;
-    const bool in_sight = ImGui::IsItemVisible();
-    const ImVec2 corner = ImGui::GetItemRectMin();
-    const ImVec2 size = in_sight ? ImGui::GetItemRectSize() : ImVec2();
-    feedback.note(name, value, {corner.x, corner.y, size.x, size.y});
+    std::string line(value);
+    std::ranges::replace_if(line, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
+    feedback.landmarks_ +=
+        fmt::format("{}\t{:.0f}\t{:.0f}\t{:.0f}\t{:.0f}\t{}\n", name, corner.x, corner.y, size.x, size.y, line);
 }
 
 Feedback::Feedback(std::filesystem::path landmark_file) : landmark_file_(std::move(landmark_file)) {
@@ -53,13 +55,6 @@ Feedback::Feedback(std::filesystem::path landmark_file) : landmark_file_(std::mo
 }
 
 Feedback::~Feedback() { ImGui::GetIO().UserData = nullptr; }
-
-void Feedback::note(std::string_view name, std::string_view value, const std::array<float, 4>& place) {
-    if (landmark_file_.empty()) return;
-    std::string line(value);
-    std::ranges::replace_if(line, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
-    landmarks_ += fmt::format("{}\t{:.0f}\t{}\n", name, fmt::join(place, "\t"), line);
-}
 
 void Feedback::draw_toasts(float centre_x, float bottom) {
     std::erase_if(toasts_, [](const Toast& shown) { return shown.until < ImGui::GetTime(); });
@@ -74,7 +69,7 @@ void Feedback::draw_toasts(float centre_x, float bottom) {
         draw.AddRect(min, max, colour::faded(signal, 0.7F), em(0.5F));
         draw.AddText({min.x + em(0.75F), min.y + em(0.6F)}, signal, symbol(shown.severity));
         draw.AddText(nullptr, 0, {min.x + em(2), min.y + em(0.6F)}, colour::text, shown.message.c_str(), nullptr, wrap);
-        note("toast", shown.message);
+        landmark_at("toast", min, {max.x - min.x, max.y - min.y}, shown.message);
         bottom = min.y - em(0.4F);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include <imgui.h>
+
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -18,6 +19,8 @@ bool attempt(const std::function<void()>& action);
 
 /// Names the item before it, and says what it shows, so that a script can find it on the screen and read it.
 void landmark(std::string_view name, std::string_view value = {});
+/// The same for a rectangle of the screen that is no item.
+void landmark_at(std::string_view name, ImVec2 corner, ImVec2 size, std::string_view value = {});
 
 /// Keeps what the functions above collect. It belongs to the current ImGui context while it lives.
 class Feedback {
@@ -32,14 +35,12 @@ class Feedback {
     /// Stacks the toasts upwards from that point of the screen.
     void draw_toasts(float centre_x, float bottom);
     bool has_toasts() const { return !toasts_.empty(); }
-    /// A landmark that is no item.
-    void note(std::string_view name, std::string_view value, const std::array<float, 4>& place = {});
     /// Call when the frame is on the screen.
     void publish_landmarks();
 
   private:
     friend void toast(std::string message, Severity severity);
-    friend void landmark(std::string_view name, std::string_view value);
+    friend void landmark_at(std::string_view name, ImVec2 corner, ImVec2 size, std::string_view value);
 
     struct Toast {
         std::string message;

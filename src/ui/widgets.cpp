@@ -87,16 +87,25 @@ void caption(std::string_view words) {
     paragraph(words, colour::muted);
 }
 
-void heading(std::string_view title) {
+bool heading(std::string_view title, const char* action) {
     if (ImGui::GetCursorPosY() > em(1.5F)) ImGui::Dummy({0, em(0.15F)});
-    const Font font(Face::medium);
-    text(title);
+    float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    {
+        const Font font(Face::medium);
+        text(title);
+    }
     explain(title);
-    const ImVec2 end = ImGui::GetItemRectMax();
-    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
-    const float middle = end.y - em(0.45F);
-    if (end.x + em(1) < right)
-        ImGui::GetWindowDrawList()->AddLine({end.x + em(0.6F), middle}, {right, middle}, colour::line);
+    const ImVec2 start(ImGui::GetItemRectMax().x + em(0.6F), ImGui::GetItemRectMax().y - em(0.45F));
+    bool clicked = false;
+    if (action) {
+        right -= width_of(shown_part(action)) + 2 * ImGui::GetStyle().FramePadding.x;
+        ImGui::SameLine(0, std::max(right - ImGui::GetItemRectMax().x, 0.0F));
+        ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
+        clicked = button(action, {}, Look::quiet);
+        ImGui::PopStyleVar();
+    }
+    if (start.x < right) ImGui::GetWindowDrawList()->AddLine(start, {right, start.y}, colour::line);
+    return clicked;
 }
 
 bool notice(Severity severity, std::string_view words) {

@@ -21,8 +21,8 @@ void text(std::string_view words, ImU32 colour = colour::text);
 void paragraph(std::string_view words, ImU32 colour = colour::text);
 /// Small, muted and wrapped.
 void caption(std::string_view words);
-/// Starts a section of a panel.
-void heading(std::string_view title);
+/// Starts a section of a panel. Returns whether its `action`, a small button at the right, was clicked.
+bool heading(std::string_view title, const char* action = nullptr);
 /// A tinted, wrapped box with the severity's symbol. Returns whether it was clicked.
 bool notice(Severity severity, std::string_view words);
 
@@ -39,6 +39,8 @@ void value_row(std::string_view label, std::string_view value, std::string_view 
 enum class Look { plain, primary, quiet, selected };
 /// `label` may end in `##name`, which then names its landmark. A width of -1 fills the line.
 bool button(const char* label, std::string_view help = {}, Look look = Look::plain, float width = 0);
+enum class Icon { play, pause, step, step_back, restart };
+bool icon_button(const char* name, Icon icon, std::string_view help = {}, Look look = Look::quiet);
 bool menu_item(const char* label, const char* shortcut = nullptr, bool checked = false, bool enabled = true);
 /// ImGui::BeginMenu.
 bool begin_menu(const char* label, bool enabled = true);

@@ -1,0 +1,58 @@
+#include "ui/app.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "studio/folders.hpp"
+#include "ui/shell.hpp"
+
+namespace wf::ui {
+namespace {
+
+/// What a script needs in order to wait for the window rather than for a clock.
+void progress_landmarks(const Window& window, const studio::Live& live) {
+    landmark_at("frame", {}, ImGui::GetIO().DisplaySize, std::to_string(ImGui::GetFrameCount()));
+    landmark_at("painted", {}, {}, std::to_string(live.shown().serial));
+    landmark_at("settled", {}, {}, live.settled() ? "on" : "off");
+    if (window.input_settled() && ImGui::IsMousePosValid()) landmark_at("pointer", ImGui::GetMousePos(), {1, 1});
+}
+
+}  // namespace
+
+void run_window(Start start) {
+    const std::filesystem::path preferences_file = studio::config_folder() / "window.json";
+    const studio::Preferences saved = studio::read_preferences(preferences_file);
+    studio::Preferences preferences = saved;
+
+    Window window(start.window.value_or(preferences.window));
+    const char* const landmark_file = std::getenv("WARPFIELD_LANDMARKS");
+    Feedback feedback(landmark_file ? landmark_file : "");
+    studio::Studio studio(start.backend, [&window] { window.wake(); });
+    studio.document.open(std::move(start.opening));
+    studio.clock.set_playing(!start.paused);
+    Shell shell(window, studio, preferences);
+    if (start.slides) shell.present(std::move(*start.slides));
+
+    studio::Stopwatch watch;
+    while (!shell.done()) {
+        window.wait(studio.live.wants_update() || shell.busy(), feedback.has_toasts());
+        const double real_seconds = watch.lap();
+        studio.update(real_seconds);
+        window.begin_frame(shell.zoom());
+        shell.draw(feedback, real_seconds);
+        progress_landmarks(window, studio.live);
+        window.end_frame();
+        feedback.publish_landmarks();
+    }
+
+    if (!start.window) preferences.window = window.size();
+    try {
+        if (preferences != saved) studio::write_preferences(preferences_file, preferences);
+    } catch (const Error& error) {
+        fmt::print(stderr, "warning: {}\n", error.what());
+    }
+}
+
+}  // namespace wf::ui

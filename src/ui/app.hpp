@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "core/executor.hpp"
+#include "studio/document.hpp"
+#include "studio/slides.hpp"
+
+namespace wf::ui {
+
+struct Start {
+    studio::Opening opening;
+    std::optional<Backend> backend;        ///< Unset for automatic.
+    std::optional<studio::Slides> slides;  ///< To start presenting them.
+    std::optional<Size> window;            ///< Unset: as it was last time.
+    bool paused = false;
+};
+
+/// Opens the window, and returns when it is closed. Throws Error.
+///
+/// If WARPFIELD_LANDMARKS names a file, each frame's landmarks are written there (see feedback.hpp).
+void run_window(Start start);
+
+}  // namespace wf::ui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "studio/document.hpp"
+#include "studio/live.hpp"
+#include "studio/machine.hpp"
+#include "studio/timings.hpp"
+#include "ui/toolbox.hpp"
+
+// The panels that keep no state of their own.
+namespace wf::ui {
+
+/// The scene's sliders, switches and colours.
+void controls_panel(const scene::Scene& scene, scene::Settings& settings);
+/// Size, block, grid and what is compiled in. `program` is null if the scene has never compiled.
+void launch_panel(const compile::Program* program, const studio::Shown& shown, scene::Settings& settings,
+                  bool& follow_view);
+/// Colour map, range and the 3D view's options.
+void view_panel(const Layout& layout, View& view);
+
+/// Why the scene does not run, the faults of its threads, and what they printed. Nothing, if all is well.
+void messages_panel(studio::Live& live, EditorMarks& marks);
+
+/// The back end and its path, the launch, and the times.
+void status_bar(const studio::Live& live, studio::Machine& machine, const Toolbox& tools,
+                const studio::Timings& timings);
+/// Items that choose the back end, the path and the guards.
+void machine_menu(studio::Machine& machine);
+
+inline constexpr const char* keys_dialog = "Keys and mouse";
+inline constexpr const char* terms_dialog = "CUDA terms";
+/// Draws either of them, if it is open.
+void help_dialogs(const Toolbox& tools);
+
+}  // namespace wf::ui

@@ -1,0 +1,168 @@
+#include "ui/shell.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "export/png.hpp"
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+
+Shell::Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences)
+    : window_(window),
+      studio_(studio),
+      preferences_(preferences),
+      desk_{.code_open = !studio.document.source().path.empty()},
+      gallery_(studio.wake),
+      presentation_(studio.document, desk_),
+      tools_(studio, desk_) {}
+
+float Shell::zoom() const { return preferences_.zoom * (desk_.presenting ? 1.4F : 1); }
+
+const scene::Scene* Shell::scene() const { return studio_.live.program() ? &studio_.live.program()->scene : nullptr; }
+
+void Shell::draw(Feedback& feedback, double real_seconds) {
+    timings_.update(studio_.live.shown(), real_seconds);
+    Rect room{{}, ImGui::GetIO().DisplaySize};
+    ImGui::SetNextWindowPos(room.min);
+    ImGui::SetNextWindowSize(room.max);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2());
+    ImGui::Begin("window", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | no_scrolling);
+    ImGui::PopStyleVar();
+
+    attempt([&] { take_events(); });
+    std::optional<Command> command = read_window_keys(studio_.document.view, desk_);
+    tools_.each(&Tool::update);
+    if (desk_.marks.go_to) desk_.code_open = true;
+
+    if (desk_.presenting) {
+        tile("header", room.cut_top(em(2.3F)), {em(0.75F), em(0.5F)}, [&] { presentation_.draw_header(scene()); });
+    } else {
+        if (const auto clicked = top_bar(room.cut_top(em(2.5F)), studio_, desk_, tools_)) command = clicked;
+        tile("status bar", room.cut_bottom(em(1.7F)), {em(0.75F), em(0.15F)},
+             [&] { status_bar(studio_.live, studio_.machine, tools_, timings_); });
+        divider({room.min.x, room.max.y}, room.max);
+    }
+    divider({room.min.x, room.min.y - 1}, {room.max.x, room.min.y - 1});
+    draw_sides(room);
+    draw_centre(room, feedback);
+    if (command) attempt([&] { carry_out(*command); });
+    attempt([&] { draw_dialogs(); });
+    ImGui::End();
+
+    window_.set_title(scene_title(scene(), studio_.document.source()) + " – Warpfield");
+    window_.set_full_screen(full_screen_ || desk_.presenting);
+}
+
+void Shell::take_events() {
+    if (window_.take_close_request()) carry_out(Command::quit);
+    if (studio_.machine.lost() && !std::exchange(told_of_loss_, true)) {
+        toast(studio_.machine.target().reason, Severity::error);
+    }
+    read_time_keys(studio_.clock);
+    presentation_.read_keys();
+    const std::vector<std::filesystem::path> dropped = window_.take_dropped();
+    if (dropped.empty()) return;
+    if (std::filesystem::is_directory(dropped.front())) return present(studio::Slides(dropped.front()));
+    tools_.each([&](Tool& tool) { tool.dropped(dropped); });
+}
+
+void Shell::carry_out(Command command) {
+    const auto change_zoom = [&](float by) {
+        preferences_.zoom =
+            std::clamp(preferences_.zoom + by, studio::Preferences::min_zoom, studio::Preferences::max_zoom);
+    };
+    switch (command) {
+    case Command::gallery: return ImGui::OpenPopup(Gallery::title);
+    case Command::show_keys: return ImGui::OpenPopup(keys_dialog);
+    case Command::show_terms: return ImGui::OpenPopup(terms_dialog);
+    case Command::reset_view: return stage_.reset(studio_.live.shown(), studio_.document.view);
+    case Command::larger_text: return change_zoom(0.125F);
+    case Command::smaller_text: return change_zoom(-0.125F);
+    case Command::full_screen: full_screen_ = !full_screen_; return;
+    case Command::present: return desk_.presenting ? presentation_.stop() : presentation_.start();
+    case Command::present_folder: return folder_dialog_.open({FileRequest::Purpose::folder, "Present a folder"});
+    case Command::quit: desk_.quit = tools_.may_close(); return;
+    case Command::screenshot: {
+        const Image image = stage_.screenshot(studio_.live.shown(), studio_.document.view);
+        const std::string stem = std::filesystem::path(studio_.document.source().name).stem();
+        return toast("Saved " + output::save_screenshot(std::filesystem::current_path(), stem, image).string());
+    }
+    }
+}
+
+void Shell::draw_dialogs() {
+    help_dialogs(tools_);
+    if (const auto folder = folder_dialog_.draw()) present(studio::Slides(*folder));
+    if (const auto name = gallery_.draw(studio_.machine.target())) {
+        desk_.leave_scene([this, name] {
+            studio_.document.open({.source = scene::built_in_source(*name)});
+            studio_.clock.set_playing(true);
+        });
+    }
+}
+
+void Shell::draw_sides(Rect& room) {
+    const float handle = em(0.25F);
+    const float least_picture = em(desk_.code_open && desk_.side_open ? 22 : 18);
+    const float least_side = em(17.5F);
+    const float least_code = em(14);
+    // Where the window is narrow, the panes give way in the picture's favour, without forgetting their widths.
+    const auto fitted = [&](float ems, float least, float kept) {
+        return std::max(std::min(em(ems), room.size().x - kept), least);
+    };
+    if (desk_.side_open) {
+        const float right = room.max.x;
+        const float width = fitted(preferences_.side_width, least_side, least_picture + (desk_.code_open ? em(26) : 0));
+        side_panel(room.cut_right(width), desk_, tools_, [&] { draw_scene_tab(); });
+        if (const auto x = splitter("side splitter", room.cut_right(handle))) {
+            preferences_.side_width = std::max(right - *x - handle / 2, least_side) / em();
+        }
+    }
+    if (desk_.code_open) {
+        tile("code pane", room.cut_left(fitted(preferences_.code_width, least_code, least_picture)), {},
+             [&] { tools_.each(&Tool::code_pane); });
+        if (const auto x = splitter("code splitter", room.cut_left(handle))) {
+            preferences_.code_width = std::max(*x - handle / 2, least_code) / em();
+        }
+    }
+}
+
+void Shell::draw_centre(Rect room, Feedback& feedback) {
+    studio::Live& live = studio_.live;
+    const bool formula = scene() ? scene()->kind == scene::Kind::formula : studio_.document.source().is_formula;
+    if (!desk_.presenting || formula) {
+        fitted_tile("above the picture", room, Edge::top, [&] { tools_.each(&Tool::above_picture); });
+    }
+    if (!desk_.presenting || desk_.side_open || !studio_.clock.playing()) {
+        const bool still = scene() && !scene()->uses_time && !scene()->stateful;
+        tile("time bar", room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F)), {em(0.6F), em(0.1F)},
+             [&] { time_bar_.draw(studio_.clock, still); });
+    }
+    const Rect readout = room.cut_bottom(ImGui::GetFrameHeight() + em(0.5F));
+    fitted_tile("below the picture", room, Edge::bottom, [&] {
+        messages_panel(live, desk_.marks);
+        tools_.each(&Tool::below_picture);
+    });
+    tile("stage", room, {}, [&] { stage_.draw(room.size(), live, studio_.document, desk_, tools_); });
+    tile("readout", readout, {em(0.75F), em(0.25F)}, [&] { stage_.draw_readout(live.shown(), studio_.document.view); });
+    feedback.draw_toasts((room.min.x + room.max.x) / 2, room.max.y - em(1));
+}
+
+void Shell::draw_scene_tab() {
+    studio::Document& document = studio_.document;
+    const studio::Shown& shown = studio_.live.shown();
+    if (scene()) {
+        if (!scene()->description.empty()) caption(scene()->description);
+        controls_panel(*scene(), document.settings);
+    }
+    if (shown.picture) view_panel(shown.picture->layout(), document.view);
+    launch_panel(studio_.live.program().get(), shown, document.settings, stage_.follow_view);
+}
+
+}  // namespace wf::ui

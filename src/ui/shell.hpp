@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "studio/preferences.hpp"
+#include "studio/studio.hpp"
+#include "studio/timings.hpp"
+#include "ui/bars.hpp"
+#include "ui/editor/file_dialog.hpp"
+#include "ui/feedback.hpp"
+#include "ui/gallery.hpp"
+#include "ui/presentation.hpp"
+#include "ui/stage.hpp"
+#include "ui/time_bar.hpp"
+#include "ui/window.hpp"
+
+namespace wf::ui {
+
+/// Lays the panels out, and carries out the window's commands.
+class Shell {
+  public:
+    Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences);
+
+    /// Between the window's `begin_frame` and `end_frame`, after the studio's update.
+    void draw(Feedback& feedback, double real_seconds);
+    void present(studio::Slides slides) { presentation_.start(std::move(slides)); }
+
+    bool busy() const { return tools_.busy(); }
+    bool done() const { return desk_.quit; }
+    float zoom() const;
+
+  private:
+    void take_events();
+    void carry_out(Command command);
+    void draw_dialogs();
+    void draw_sides(Rect& room);
+    void draw_centre(Rect room, Feedback& feedback);
+    void draw_scene_tab();
+    const scene::Scene* scene() const;
+
+    Window& window_;
+    studio::Studio& studio_;
+    studio::Preferences& preferences_;
+    Desk desk_;
+    Stage stage_;
+    TimeBar time_bar_;
+    Gallery gallery_;
+    Presentation presentation_;
+    FileDialog folder_dialog_;
+    studio::Timings timings_;
+    bool full_screen_ = false;  ///< By the user's own choice, presenting aside.
+    bool told_of_loss_ = false;
+    Toolbox tools_;
+};
+
+}  // namespace wf::ui

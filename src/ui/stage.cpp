@@ -1,0 +1,239 @@
+#include "ui/stage.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+/// Framebuffer pixels for each of ImGui's units.
+float pixel_density() { return ImGui::GetIO().DisplayFramebufferScale.x; }
+
+Size in_pixels(ImVec2 size) {
+    const auto side = [](float units) { return std::max(static_cast<int>(std::lround(units * pixel_density())), 1); };
+    return {side(size.x), side(size.y)};
+}
+
+void show_target(const render::Target& target) {
+    ImGui::GetWindowDrawList()->AddImage(static_cast<ImTextureID>(target.texture()), ImGui::GetItemRectMin(),
+                                         ImGui::GetItemRectMax());
+}
+
+void draw_empty_stage(ImVec2 size, const char* words) {
+    ImGui::Dummy(size);
+    landmark("no picture", words);
+    const ImVec2 min = ImGui::GetItemRectMin();
+    const ImVec2 extent = ImGui::CalcTextSize(words);
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(min, ImGui::GetItemRectMax(),
+                       IM_COL32(backdrop_levels[0], backdrop_levels[1], backdrop_levels[2], 255));
+    draw.AddText({std::round(min.x + (size.x - extent.x) / 2), std::round(min.y + (size.y - extent.y) / 2)},
+                 colour::muted, words);
+}
+
+/// Whether two views of the picture come out larger side by side than one above the other.
+bool side_by_side(ImVec2 room, Size picture) {
+    const float aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height);
+    return std::min(room.x / 2, room.y * aspect) * 1.35F >= std::min(room.x, room.y / 2 * aspect);
+}
+
+std::string describe_pixel(const render::Picture& picture, Pixel pixel) {
+    const render::PixelValue value = picture.read_pixel(pixel.x, pixel.y);
+    const PixelFormat format = picture.layout().format;
+    const std::string place = fmt::format("({}, {})", pixel.x, pixel.y);
+    if (value.height) return fmt::format("{} = {:.4g}", place, *value.height);
+    if (format.channels == 1) return fmt::format("{} = {:.6g}", place, value.channels[0]);
+    return fmt::format("{} = {} {:.4g}", place, format.bgr ? "bgr" : "rgb",
+                       fmt::join(std::span(value.channels).first(3), " "));
+}
+
+Image joined(const Image& first, const Image& second) {
+    const bool across = first.size.height == second.size.height && first.size.width < 2 * first.size.height;
+    const Pixel offset = across ? Pixel{first.size.width, 0} : Pixel{0, first.size.height};
+    Image whole({std::max(first.size.width, offset.x + second.size.width),
+                 std::max(first.size.height, offset.y + second.size.height)});
+    for (const auto& [part, at] : {std::pair{&first, Pixel{}}, std::pair{&second, offset}}) {
+        for (int y = 0; y < part->size.height; ++y) {
+            std::copy_n(&part->at(0, y), part->size.width, &whole.at(at.x, at.y + y));
+        }
+    }
+    return whole;
+}
+
+}  // namespace
+
+void Stage::draw(ImVec2 size, studio::Live& live, studio::Document& document, const Desk& desk, const Toolbox& tools) {
+    hovered_.reset();
+    if (std::exchange(identity_, document.identity()) != identity_) {
+        placement_.reset();
+        follow_view = false;
+    }
+    const studio::Shown& shown = live.shown();
+    if (!shown.picture) {
+        draw_empty_stage(size, document.held     ? "This scene has not been run."
+                               : live.building() ? "Compiling…"
+                               : !live.settled() ? "Painting the first frame…"
+                                                 : "No picture yet: this scene cannot run.");
+        return;
+    }
+    if (std::exchange(picture_size_, shown.picture->layout().size) != picture_size_) placement_.reset();
+
+    View& view = document.view;
+    const bool across = follow_view ? size.x > size.y : side_by_side(size, picture_size_);
+    if (view.mode == ViewMode::both) (across ? size.x : size.y) = std::floor((across ? size.x : size.y) / 2);
+    if (follow_view) document.settings.size = in_pixels(size);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    if (view.mode != ViewMode::surface) draw_flat(size, live, view, desk, tools);
+    if (view.mode == ViewMode::both) {
+        ImGui::SetCursorScreenPos(across ? ImVec2(corner.x + size.x, corner.y) : ImVec2(corner.x, corner.y + size.y));
+    }
+    if (view.mode != ViewMode::flat) draw_surface(size, live, view, desk, tools);
+    live.wants_heights = hovered_.has_value();
+    if (!shown.heights && shown.picture->layout().has_heights) hovered_.reset();
+}
+
+Stage::Pointer Stage::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool released = ImGui::InvisibleButton(name, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)},
+                                                 ImGuiButtonFlags_MouseButtonMask_);
+    landmark(name);
+    Pointer pointer;
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    const float density = pixel_density();
+    if (ImGui::IsItemHovered()) {
+        pointer.at = {(io.MousePos.x - corner.x) * density + 0.5F, (io.MousePos.y - corner.y) * density + 0.5F};
+        pointer.wheel = io.MouseWheel;
+    }
+    const float slack = em(0.25F);
+    pointer.clicked = released && io.MouseReleased[0] && io.MouseDragMaxDistanceSqr[0] < slack * slack;
+    const bool dragging =
+        (!scene_reads_mouse && ImGui::IsMouseDragging(0, slack)) || io.MouseDown[1] || io.MouseDown[2];
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && dragging) {
+        pointer.drag = {io.MouseDelta.x * density, io.MouseDelta.y * density};
+    }
+    return pointer;
+}
+
+void Stage::draw_flat(ImVec2 size, studio::Live& live, const View& view, const Desk& desk, const Toolbox& tools) {
+    const studio::Shown& shown = live.shown();
+    const Pointer pointer = read_pointer("2D view", size, shown.program->scene.uses_mouse);
+    const Size pixels = in_pixels(size);
+    Placement placement = placement_.value_or(Placement::fit(picture_size_, pixels));
+    if (pointer.wheel != 0) placement_ = placement.zoomed(std::pow(1.25, pointer.wheel), *pointer.at);
+    if (pointer.drag != Point{}) placement_ = placement.panned(pointer.drag);
+    if (placement_) placement_ = placement = placement_->kept_in_view(picture_size_, pixels);
+
+    View colours{.colormap = view.colormap, .range = view.range, .flip = view.flip};
+    Contents contents{shown.serial, std::move(colours), pixels, placement, desk.overlay};
+    if (contents != flat_.contents) {
+        flat_.target.resize(pixels);
+        flat_.renderer.draw(flat_.target, *shown.picture, view, placement, desk.overlay);
+        flat_.contents = std::move(contents);
+    }
+    show_target(flat_.target);
+
+    const ImVec2 min = ImGui::GetItemRectMin();
+    const float density = pixel_density();
+    const PictureArea area{
+        *ImGui::GetWindowDrawList(),
+        min,
+        ImGui::GetItemRectMax(),
+        picture_size_,
+        view.flip,
+        {min.x + static_cast<float>(placement.left) / density, min.y + static_cast<float>(placement.top) / density},
+        static_cast<float>(placement.zoom) / density};
+    landmark_at("picture", area.origin, {picture_size_.width * area.zoom, picture_size_.height * area.zoom},
+                to_string(picture_size_));
+    area.draw.PushClipRect(area.min, area.max, true);
+    tools.each([&](Tool& tool) { tool.over_picture(area); });
+    area.draw.PopClipRect();
+
+    if (pointer.at) hovered_ = placement.pixel_at(*pointer.at, picture_size_, view.flip);
+    if (!hovered_) return;
+    live.mouse = Point{static_cast<float>(hovered_->x), static_cast<float>(hovered_->y)};
+    if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*hovered_); });
+}
+
+void Stage::draw_surface(ImVec2 size, studio::Live& live, View& view, const Desk& desk, const Toolbox& tools) {
+    const studio::Shown& shown = live.shown();
+    const Pointer pointer = read_pointer("3D view", size, false);
+    const Size pixels = in_pixels(size);
+    const auto height = static_cast<float>(pixels.height);
+    if (pointer.drag != Point{})
+        view.camera = render::orbited(view.camera, {pointer.drag.x / height, pointer.drag.y / height});
+    if (pointer.wheel != 0) view.camera = render::dollied(view.camera, pointer.wheel);
+
+    if (!surface_) surface_.emplace();
+    // The frame under way when the view was switched on has no heights.
+    if (shown.heights || !shown.picture->layout().has_heights) {
+        if (std::exchange(ranged_program_, shown.program) != shown.program) surface_->renderer.forget_range();
+        Contents contents{shown.serial, view, pixels, {}, desk.overlay};
+        if (contents != surface_->contents) {
+            surface_->target.resize(pixels);
+            surface_->renderer.draw(surface_->target, *shown.picture, view, desk.overlay);
+            surface_->contents = std::move(contents);
+        }
+    }
+    if (surface_->contents.size != pixels) return;
+    show_target(surface_->target);
+
+    const std::optional<Pixel> under = pointer.at ? surface_->renderer.pixel_at(*pointer.at) : std::nullopt;
+    if (!under || under->x >= picture_size_.width || under->y >= picture_size_.height) return;
+    hovered_ = under;
+    live.mouse = Point{static_cast<float>(under->x), static_cast<float>(under->y)};
+    if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*under); });
+}
+
+void Stage::draw_readout(const studio::Shown& shown, View& view) {
+    ImGui::AlignTextToFramePadding();
+    if (!shown.picture) return ImGui::NewLine();
+    const Layout& layout = shown.picture->layout();
+    const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+    if (layout.colour_mapped()) {
+        const Range range = view.range.value_or(layout.range);
+        legend(Colormap::named(view.colormap), fmt::format("{:.3g}", range.low), fmt::format("{:.3g}", range.high), {},
+               std::min(em(15), ImGui::GetContentRegionAvail().x * 0.36F));
+        ImGui::SameLine(0, em(1.25F));
+    }
+    {
+        const Font font(Face::mono);
+        const std::string value = hovered_ ? describe_pixel(*shown.picture, *hovered_) : "";
+        text(value);
+        landmark("pixel", value);
+    }
+    const std::string label = view.mode == ViewMode::surface
+                                  ? "Reset view"
+                                  : fmt::format("{:.0f}%###Reset view", flat_.contents.placement.zoom * 100);
+    const float width = ImGui::CalcTextSize(label.c_str(), nullptr, true).x + em(1);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(right - width);
+    if (button(label.c_str(), "The wheel zooms; a drag pans or orbits. Click to fit the picture again (0).",
+               Look::quiet, width)) {
+        reset(shown, view);
+    }
+}
+
+void Stage::reset(const studio::Shown& shown, View& view) {
+    placement_.reset();
+    if (shown.program) view.camera = shown.program->scene.view.camera;
+    ranged_program_.reset();
+    if (surface_) surface_->contents.serial = 0;
+}
+
+Image Stage::screenshot(const studio::Shown& shown, const View& view) const {
+    if (!shown.picture) throw Error("There is no picture to save yet.");
+    if (view.mode == ViewMode::flat || !surface_) {
+        return placement_ || flat_.contents.overlay ? flat_.target.read() : to_image(shown.picture->download(), view);
+    }
+    return view.mode == ViewMode::surface ? surface_->target.read()
+                                          : joined(flat_.target.read(), surface_->target.read());
+}
+
+}  // namespace wf::ui

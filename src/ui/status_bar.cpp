@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include "ui/glossary.hpp"
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+/// Left out where the window is too narrow for it.
+void status_item(std::string_view name, const std::string& words, std::string_view help, ImU32 ink = colour::muted) {
+    if (ImGui::CalcTextSize(words.c_str()).x > ImGui::GetContentRegionAvail().x) return;
+    text(words, ink);
+    landmark(name, words);
+    tooltip(help);
+    ImGui::SameLine(0, em(1.4F));
+}
+
+void backend_items(const studio::Shown& shown, studio::Machine& machine) {
+    const bool on_gpu = (shown.picture ? shown.backend : machine.target().backend()) == Backend::gpu;
+    const std::string& reason = machine.target().reason;
+    std::string name = on_gpu ? "GPU" : "Simulator";
+    if (shown.picture) name = shown.executor.starts_with(name) ? shown.executor : name + ": " + shown.executor;
+    text("●", on_gpu ? colour::good : machine.lost() ? colour::error : colour::accent);
+    ImGui::SameLine(0, em(0.3F));
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+    if (ImGui::Button((name + "###backend").c_str())) ImGui::OpenPopup("machine");
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    landmark("backend", name);
+    tooltip(on_gpu ? "Click to choose where kernels run." : fmt::format("{}\n{}", meaning_of("Simulator"), reason));
+    if (ImGui::BeginPopup("machine")) {
+        const Font font(Face::regular);
+        machine_menu(machine);
+        ImGui::EndPopup();
+    }
+    ImGui::SameLine(0, em(1.4F));
+
+    if (!on_gpu && !reason.empty()) {
+        status_item("reason", machine.lost() ? "CUDA was lost" : "No usable NVIDIA GPU", reason,
+                    machine.lost() ? colour::error : colour::muted);
+    }
+    if (!on_gpu || !shown.path) return;
+    if (shown.path == gpu::Path::interop) {
+        status_item("path", "Interop", meaning_of("Interop"));
+    } else {
+        status_item("path", "Host copy", fmt::format("{}\n{}", shown.path_reason, meaning_of("Host copy")),
+                    colour::warning);
+    }
+    if (!machine.target().guards) status_item("guards", "Guards off", meaning_of("Guards"), colour::warning);
+}
+
+void launch_item(const studio::Shown& shown) {
+    const LaunchShape& shape = shown.plan.painter().shape;
+    const std::uint64_t warps = shape.grid.count() * divide_up<std::uint64_t>(shape.block.count(), warp_size);
+    status_item(
+        "launch", fmt::format("{} blocks of {} threads", to_string(shape.grid), to_string(shape.block)),
+        fmt::format("{} threads in {} warps, for {} pixels.", format_count(shape.grid.count() * shape.block.count()),
+                    format_count(warps), format_count(shown.plan.size.area())));
+}
+
+}  // namespace
+
+void machine_menu(studio::Machine& machine) {
+    const bool has_card = machine.device() != nullptr;
+    const bool on_gpu = machine.target().backend() == Backend::gpu;
+    if (menu_item("On the GPU", nullptr, on_gpu, has_card)) machine.select(Backend::gpu);
+    if (menu_item("In the simulator", nullptr, !on_gpu)) machine.select(Backend::sim);
+    if (!has_card) {
+        ImGui::PushTextWrapPos(em(20));
+        text(machine.target().reason, colour::muted);
+        ImGui::PopTextWrapPos();
+    }
+    ImGui::Separator();
+    if (menu_item("Interop", nullptr, machine.interop, on_gpu)) machine.interop = !machine.interop;
+    if (menu_item("Guards", nullptr, machine.target().guards, on_gpu)) machine.set_guards(!machine.target().guards);
+}
+
+void status_bar(const studio::Live& live, studio::Machine& machine, const Toolbox& tools,
+                const studio::Timings& timings) {
+    const Font font(Face::regular, 0.9F);
+    const studio::Shown& shown = live.shown();
+    ImGui::AlignTextToFramePadding();
+    backend_items(shown, machine);
+    if (shown.picture) {
+        launch_item(shown);
+        if (shown.backend == Backend::gpu) {
+            status_item("kernel time", "Kernel " + format_seconds(timings.kernel_seconds()), meaning_of("Kernel time"));
+        } else {
+            status_item("kernel time", "Simulated in " + format_seconds(timings.kernel_seconds()),
+                        "The CPU's time to simulate one frame. It says nothing about a GPU's.");
+        }
+        if (timings.frame_seconds() > 0) {
+            status_item("frame time",
+                        fmt::format("Frame {} · {:.0f} fps", format_seconds(timings.frame_seconds()),
+                                    1 / timings.frame_seconds()),
+                        "The time from one picture on the screen to the next, with the wait for the display.");
+        }
+    }
+    tools.each(&Tool::status);
+    if (live.building()) status_item("building", "Compiling…", {}, colour::accent);
+}
+
+}  // namespace wf::ui
