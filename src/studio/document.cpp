@@ -17,6 +17,7 @@ void Document::open(Opening opening) {
     settings = std::move(opening.settings);
     opening_view_ = std::move(opening.view);
     start_time_ = opening.time;
+    start_mouse_ = opening.mouse;
     held = false;
     ++identity_;
     ++revision_;

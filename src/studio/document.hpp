@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ class Document {
     /// Counts the changes of source, openings included.
     std::uint64_t revision() const { return revision_; }
     Time start_time() const { return start_time_; }
+    std::optional<Point> start_mouse() const { return start_mouse_; }
 
     /// Starts afresh. The view becomes the scene's own once it has been read.
     void open(Opening opening);
@@ -50,6 +52,7 @@ class Document {
     scene::Source source_;
     std::vector<ViewOption> opening_view_;
     Time start_time_;
+    std::optional<Point> start_mouse_;
     std::uint64_t identity_ = 0;
     std::uint64_t revision_ = 0;
 };

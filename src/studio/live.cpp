@@ -63,7 +63,7 @@ void Live::forget_scene(const Document& document, Clock& clock) {
     program_.reset();
     build_failure_.reset();
     shown_.report = {};
-    mouse.reset();
+    mouse = document.start_mouse();
     ordered_.identity = document.identity();
     ordered_.revision = 0;
     clock.set_period(document.start_time() + Time(1, 1));

@@ -32,8 +32,7 @@ void draw_empty_stage(ImVec2 size, const char* words) {
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 extent = ImGui::CalcTextSize(words);
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(min, ImGui::GetItemRectMax(),
-                       IM_COL32(backdrop_levels[0], backdrop_levels[1], backdrop_levels[2], 255));
+    draw.AddRectFilled(min, ImGui::GetItemRectMax(), to_colour(backdrop));
     draw.AddText({std::round(min.x + (size.x - extent.x) / 2), std::round(min.y + (size.y - extent.y) / 2)},
                  colour::muted, words);
 }

@@ -1,0 +1,300 @@
+#include "support/window.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <reproc++/reproc.hpp>
+#include <thread>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "support/window_screen.hpp"
+
+namespace wf::test {
+namespace {
+
+// Only a failing test waits this long.
+constexpr std::chrono::seconds window_patience{90};
+
+bool uses_given_display() { return std::getenv("WARPFIELD_TEST_DISPLAY") && std::getenv("DISPLAY"); }
+
+void start_logged(reproc::process& process, const std::vector<std::string>& command, const std::filesystem::path& log) {
+    const std::filesystem::path folder = log.parent_path();
+    reproc::options options;
+    options.redirect.in.type = reproc::redirect::discard;
+    options.redirect.path = log.c_str();
+    options.working_directory = folder.c_str();
+    options.stop = {{reproc::stop::terminate, reproc::milliseconds(5000)}, {reproc::stop::kill, reproc::infinite}};
+    if (const std::error_code error = process.start(command, options)) {
+        throw Error(fmt::format("Cannot start {}: {}.", command.front(), error.message()));
+    }
+}
+
+}  // namespace
+
+struct Window::Processes {
+    reproc::process server;
+    reproc::process app;
+    bool app_started = false;
+
+    std::optional<int> app_status() {
+        if (!app_started) return std::nullopt;
+        const auto [status, error] = app.wait(reproc::milliseconds(0));
+        return error ? std::nullopt : std::optional(status);
+    }
+};
+
+bool Window::available() {
+    static const bool found =
+        run({"xdotool", "version"}).status != 127 && (uses_given_display() || run({"Xvfb", "-help"}).status != 127);
+    return found;
+}
+
+Window::Window(const std::vector<std::string>& arguments, const Environment& environment, Size size)
+    : processes_(std::make_unique<Processes>()) {
+    if (uses_given_display()) {
+        display_ = std::getenv("DISPLAY");
+    } else {
+        // The server picks a free number, and prints it on a line of its own when it is ready.
+        start_logged(
+            processes_->server,
+            {"Xvfb", "-displayfd", "1", "-screen", "0", to_string(size) + "x24", "-nolisten", "tcp", "-noreset"},
+            scratch_ / "xvfb.log");
+        wait_until("Xvfb to start", [&] {
+            std::ifstream log(scratch_ / "xvfb.log");
+            for (std::string line; std::getline(log, line) && !log.eof();) {
+                if (to_number<int>(line)) display_ = ":" + line;
+            }
+            return !display_.empty();
+        });
+    }
+
+    Environment variables = environment;
+    variables.insert({{"DISPLAY", display_},
+                      {"XDG_CONFIG_HOME", scratch_ / "config"},
+                      {"XDG_STATE_HOME", scratch_ / "state"},
+                      {"WARPFIELD_LANDMARKS", scratch_ / "landmarks"}});
+    std::vector<std::string> command{"env", "-u", "WAYLAND_DISPLAY", "-u", "XDG_SESSION_TYPE"};
+    for (const auto& [name, value] : variables) command.push_back(name + "=" + value);
+    command.insert(command.end(), {warpfield_path(), "--window", to_string(size)});
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    start_logged(processes_->app, command, scratch_ / "warpfield.log");
+    processes_->app_started = true;
+
+    wait_for("frame");
+    const std::string pid = std::to_string(processes_->app.pid().first);
+    wait_until("the window to appear", [&] {
+        const std::string found =
+            run({"xdotool", "search", "--onlyvisible", "--pid", pid}, {{"DISPLAY", display_}}).out;
+        window_id_ = split(found, "\n").front();
+        return !window_id_.empty();
+    });
+    xdotool({"windowfocus", "--sync", window_id_});
+    // Over the logo, where it points at nothing.
+    xdotool({"mousemove", "--window", window_id_, "8", "8"});
+    move_to(4, 4);
+}
+
+Window::~Window() = default;
+
+std::vector<Landmark> Window::landmarks() const {
+    std::vector<Landmark> all;
+    std::ifstream file(scratch_ / "landmarks");
+    for (std::string line; std::getline(file, line);) {
+        const std::vector<std::string_view> fields = split(line, "\t");
+        const auto number = [&](std::size_t field) { return to_number<int>(fields.at(field)).value_or(0); };
+        all.push_back(
+            {std::string(fields[0]), number(1), number(2), {number(3), number(4)}, std::string(fields.at(5))});
+    }
+    return all;
+}
+
+std::optional<Landmark> Window::find(std::string_view name) const {
+    // The last of that name, because dialogs and menus are drawn after what they cover.
+    std::optional<Landmark> found;
+    for (Landmark& landmark : landmarks()) {
+        if (landmark.name == name) found = std::move(landmark);
+    }
+    return found;
+}
+
+void Window::give_up(const std::string& why) const {
+    std::string shown;
+    for (const Landmark& landmark : landmarks()) {
+        shown += fmt::format("[{}{}{}] ", landmark.name, landmark.value.empty() ? "" : " = ", landmark.value);
+    }
+    const auto log = scratch_ / (processes_->app_started ? "warpfield.log" : "xvfb.log");
+    throw Error(fmt::format("{}\nThe window showed: {}\nIts output: {}", why, shown, read(log)));
+}
+
+void Window::wait_until(const std::string& what, const std::function<bool()>& condition) {
+    const auto deadline = std::chrono::steady_clock::now() + window_patience;
+    while (!condition()) {
+        if (const auto status = processes_->app_status(); status && !condition()) {
+            give_up(fmt::format("warpfield ended with status {} while we waited for {}.", *status, what));
+        }
+        if (std::chrono::steady_clock::now() > deadline) give_up(fmt::format("We waited in vain for {}.", what));
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+}
+
+Landmark Window::wait_for(std::string_view name, std::string_view part) {
+    std::optional<Landmark> found;
+    wait_until(fmt::format("'{}' to show '{}'", name, part), [&] {
+        for (Landmark& landmark : landmarks()) {
+            if (landmark.name == name && landmark.value.find(part) != std::string::npos) found = std::move(landmark);
+        }
+        return found.has_value();
+    });
+    return *found;
+}
+
+void Window::wait_gone(std::string_view name) {
+    wait_until(fmt::format("'{}' to go", name), [&] { return !has(name); });
+}
+
+void Window::settle() {
+    wait_for("settled", "on");
+    await_input();  // For the layout, which follows the picture by a frame.
+    wait_for("settled", "on");
+}
+
+void Window::wait_pictures(int count) {
+    const long long wanted = std::stoll(value("painted")) + count;
+    wait_until("another picture", [&] { return std::stoll(value("painted")) >= wanted; });
+}
+
+void Window::xdotool(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), "xdotool");
+    const Outcome outcome = run(arguments, {{"DISPLAY", display_}, {"LC_ALL", "C.UTF-8"}});
+    if (outcome.status != 0) give_up(fmt::format("`{}` failed: {}", fmt::join(arguments, " "), outcome.err));
+}
+
+/// The window names the pointer's place only when it has dealt with every event, and X keeps events in order. So a
+/// move is also a way to wait for all the input before it.
+void Window::move_to(int x, int y) {
+    pointer_x_ = x;
+    pointer_y_ = y;
+    xdotool({"mousemove", "--window", window_id_, std::to_string(x), std::to_string(y)});
+    wait_until("the window to take in the input", [&] {
+        const std::optional<Landmark> pointer = find("pointer");
+        return (pointer && pointer->x == x && pointer->y == y) || processes_->app_status() == 0;
+    });
+}
+
+void Window::await_input() { move_to(pointer_x_ ^ 1, pointer_y_); }
+
+void Window::hover(std::string_view name, double x, double y) {
+    wait_until(fmt::format("'{}' to come under the pointer", name), [&] {
+        const Landmark target = wait_for(name);
+        const Landmark panel = wait_for("frame");
+        int bottom = panel.size.height;
+        std::optional<Landmark> scroller;
+        for (const Landmark& other : landmarks()) {
+            if (other.name.starts_with("panel/") && target.x >= other.x) scroller = other;
+        }
+        if (scroller) bottom = scroller->y + scroller->size.height;
+        const int to_x = target.x + static_cast<int>(x * target.size.width);
+        const int to_y = target.y + static_cast<int>(y * target.size.height);
+        const bool cut_off = scroller && target.y < bottom && to_y >= bottom;
+        if (target.size.width == 0 || cut_off) {
+            if (!scroller) return false;
+            move_to(scroller->x + 2, scroller->y + scroller->size.height / 2);
+            wheel(target.y > pointer_y_ ? -2 : 2);
+            return false;
+        }
+        move_to(to_x, to_y);
+        const std::optional<Landmark> now = find(name);
+        return now && now->x == target.x && now->y == target.y && now->size == target.size;
+    });
+}
+
+void Window::click(std::string_view name, double x, double y, int button) {
+    hover(name, x, y);
+    xdotool({"click", "--delay", "0", std::to_string(button)});
+    await_input();
+}
+
+void Window::hover_pixel(int x, int y) {
+    const Size size = parse_size(value("picture"));
+    hover("picture", (x + 0.5) / size.width, (y + 0.5) / size.height);
+}
+
+void Window::click_pixel(int x, int y) {
+    hover_pixel(x, y);
+    xdotool({"click", "--delay", "0", "1"});
+    await_input();
+}
+
+void Window::drag(int right, int down, int button) {
+    const int x = pointer_x_ + right;
+    const int y = pointer_y_ + down;
+    xdotool({"mousedown", std::to_string(button)});
+    move_to(x - right / 2, y - down / 2);
+    move_to(x, y);
+    xdotool({"mouseup", std::to_string(button)});
+    await_input();
+}
+
+void Window::wheel(int notches) {
+    xdotool({"click", "--delay", "1", "--repeat", std::to_string(std::abs(notches)), notches > 0 ? "4" : "5"});
+    await_input();
+}
+
+void Window::key(std::string_view keys) {
+    for (const std::string_view chord : split(keys, " ")) {
+        xdotool({"key", "--delay", "0", std::string(chord)});
+        await_input();
+    }
+}
+
+void Window::type(const std::string& text) {
+    xdotool({"type", "--delay", "2", "--", text});
+    await_input();
+}
+
+void Window::enter(std::string_view name, const std::string& text) {
+    hover(name);
+    xdotool({"keydown", "ctrl", "click", "--delay", "0", "1", "keyup", "ctrl"});
+    await_input();
+    key("ctrl+a");
+    text.empty() ? key("Delete") : type(text);
+    key("Return");
+}
+
+void Window::choose(const std::string& name, const std::string& option) {
+    click(has(name + " list") ? name + " list" : name);
+    click(name + "/" + option);
+}
+
+void Window::resize(Size size) {
+    move_to(4, 4);
+    xdotool({"windowsize", window_id_, std::to_string(size.width), std::to_string(size.height)});
+    wait_until("the new size", [&] { return wait_for("frame").size == size; });
+    await_input();
+}
+
+Image Window::pixels(std::string_view name) {
+    const Landmark area = wait_for(name);
+    return read_screen(display_, std::stoul(window_id_), area.x, area.y, area.size);
+}
+
+int Window::quit() {
+    xdotool({"key", "--delay", "0", "ctrl+q"});
+    return wait_for_exit();
+}
+
+int Window::wait_for_exit() {
+    wait_until("warpfield to end", [&] { return processes_->app_status().has_value(); });
+    return *processes_->app_status();
+}
+
+void Window::kill() {
+    if (const std::error_code error = processes_->app.kill()) give_up(error.message());
+    wait_for_exit();
+}
+
+}  // namespace wf::test

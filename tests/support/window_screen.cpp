@@ -1,0 +1,30 @@
+#include "support/window_screen.hpp"
+
+#include <X11/Xlib.h>
+
+#include <cstring>
+#include <memory>
+
+#include "core/error.hpp"
+
+namespace wf::test {
+
+Image read_screen(const std::string& display, unsigned long window, int x, int y, Size size) {
+    const std::unique_ptr<Display, decltype(&XCloseDisplay)> server(XOpenDisplay(display.c_str()), XCloseDisplay);
+    if (!server) throw Error("Cannot open the display " + display + ".");
+    XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });  // Xlib's own ends the process.
+    XImage* read = XGetImage(server.get(), window, x, y, size.width, size.height, AllPlanes, ZPixmap);
+    if (!read) throw Error("That rectangle is not on the screen.");
+    Image image(size);
+    for (int row = 0; row < size.height; ++row) {
+        for (int column = 0; column < size.width; ++column) {
+            const unsigned long rgb = read->f.get_pixel(read, column, row);
+            image.at(column, row) = {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
+                                     static_cast<std::uint8_t>(rgb)};
+        }
+    }
+    read->f.destroy_image(read);
+    return image;
+}
+
+}  // namespace wf::test

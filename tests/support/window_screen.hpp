@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/image.hpp"
+
+namespace wf::test {
+
+/// A rectangle of an X window's pixels.
+Image read_screen(const std::string& display, unsigned long window, int x, int y, Size size);
+
+}  // namespace wf::test
