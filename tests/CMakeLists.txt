@@ -19,7 +19,8 @@ endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-use_test_framework(test_support)
+import_library(X11::X11 X11 X11/Xlib.h)
+use_test_framework(test_support X11::X11)
 
 add_custom_target(tests DEPENDS warpfield)
 

@@ -35,8 +35,9 @@ void run_window(Start start) {
     Shell shell(window, studio, preferences);
     if (start.slides) shell.present(std::move(*start.slides));
 
+    const std::stop_callback wake_to_stop(start.stop, studio.wake);
     studio::Stopwatch watch;
-    while (!shell.done()) {
+    while (!shell.done() && !start.stop.stop_requested()) {
         window.wait(studio.live.wants_update() || shell.busy(), feedback.has_toasts());
         const double real_seconds = watch.lap();
         studio.update(real_seconds);

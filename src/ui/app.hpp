@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 
 #include "core/executor.hpp"
 #include "studio/document.hpp"
@@ -14,6 +15,7 @@ struct Start {
     std::optional<studio::Slides> slides;  ///< To start presenting them.
     std::optional<Size> window;            ///< Unset: as it was last time.
     bool paused = false;
+    std::stop_token stop;  ///< Closes the window, with no question.
 };
 
 /// Opens the window, and returns when it is closed. Throws Error.

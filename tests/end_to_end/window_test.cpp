@@ -1,0 +1,236 @@
+#include "support/window.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "support/pictures.hpp"
+
+namespace wf::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+struct Route {
+    const char* name;
+    const char* backend;
+    const char* interop;  ///< WARPFIELD_INTEROP
+    const char* path;     ///< As the status bar names it.
+};
+
+bool has_gpu() {
+    static const bool found = [] {
+        const Scratch scratch;
+        return warpfield({"render", "--formula", "x", "--size", "1x1", "--backend", "gpu", "-o", scratch / "probe.png"})
+                   .status == 0;
+    }();
+    return found;
+}
+
+/// The same use of the window in the simulator, through interop and through the host.
+class WindowRoute : public ::testing::TestWithParam<Route> {
+  protected:
+    void SetUp() override {
+        WF_NEEDS_WINDOW();
+        if (on_gpu() && !has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    }
+
+    static bool on_gpu() { return std::string_view(GetParam().backend) == "gpu"; }
+
+    Window& start(std::vector<std::string> arguments) {
+        arguments.insert(arguments.end(), {"--backend", GetParam().backend});
+        window_.emplace(arguments, Environment{{"WARPFIELD_INTEROP", GetParam().interop}});
+        window_->wait_for("launch");
+        window_->wait_for("backend", on_gpu() ? "GPU" : "Simulator");
+        if (on_gpu()) window_->wait_for("path", GetParam().path);
+        return *window_;
+    }
+
+  private:
+    std::optional<Window> window_;
+};
+
+INSTANTIATE_TEST_SUITE_P(On, WindowRoute,
+                         ::testing::Values(Route{"sim", "sim", "1", ""}, Route{"gpu", "gpu", "1", "Interop"},
+                                           Route{"gpu_copy", "gpu", "0", "Host copy"}),
+                         [](const auto& route) { return std::string(route.param.name); });
+
+double changed_share(const Image& before, const Image& after) {
+    std::size_t changed = 0;
+    for (std::size_t i = 0; i < before.pixels.size(); ++i) changed += before.pixels[i] != after.pixels.at(i) ? 1 : 0;
+    return static_cast<double>(changed) / static_cast<double>(before.pixels.size());
+}
+
+void expect_motion(Window& window, const std::string& view) {
+    window.wait_pictures(2);
+    const Image before = window.pixels(view);
+    window.wait_until(view + " to move", [&] { return changed_share(before, window.pixels(view)) > 0.05; });
+}
+
+/// Waits until the screen shows `expected`, magnified, judging by the middle of each of its pixels.
+void expect_on_screen(Window& window, const Image& expected) {
+    window.wait_for("picture", to_string(expected.size));
+    window.wait_until("the expected picture", [&] {
+        const Image screen = window.pixels("picture");
+        Image sampled(expected.size);
+        for (int y = 0; y < expected.size.height; ++y) {
+            for (int x = 0; x < expected.size.width; ++x) {
+                sampled.at(x, y) = screen.at((2 * x + 1) * screen.size.width / (2 * expected.size.width),
+                                             (2 * y + 1) * screen.size.height / (2 * expected.size.height));
+            }
+        }
+        return static_cast<bool>(same_picture(sampled, expected, 1));
+    });
+}
+
+constexpr const char* wave_formula = "amp * sin(5*r - 4*t)";
+
+Image wave_picture(Size size, double amp, double t) {
+    Image image(size);
+    const double side = std::min(size.width, size.height);
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const double r = std::hypot(2 * x + 1 - size.width, 2 * y + 1 - size.height) / side;
+            image.at(x, y) = Colormap::named("gray").exact((amp * std::sin(5 * r - 4 * t) + 1) / 2);
+        }
+    }
+    return image;
+}
+
+TEST_P(WindowRoute, TheRippleMovesIn2dAnd3dAndRestsWhenPaused) {
+    Window& window = start({"--size", "160x90"});
+    window.wait_for("title", "Ripple");
+    expect_motion(window, "2D view");
+    window.click("3D");
+    expect_motion(window, "3D view");
+
+    window.key("space");
+    window.wait_for("playing", "off");
+    window.settle();
+    const std::string painted = window.value("painted");
+    const Image paused = window.pixels("3D view");
+    window.hover("3D view");
+    window.drag(120, 30);
+    window.wait_until("the camera to orbit", [&] { return changed_share(paused, window.pixels("3D view")) > 0.05; });
+    window.key("0");
+    window.wait_until("the camera to return", [&] { return changed_share(paused, window.pixels("3D view")) < 0.5; });
+    EXPECT_EQ(window.value("painted"), painted);
+
+    window.click("Both");
+    window.wait_for("2D view");
+    window.wait_for("3D view");
+    EXPECT_EQ(window.quit(), 0);
+}
+
+TEST_P(WindowRoute, ControlsGiveTheFormulasOwnPixels) {
+    Window& window =
+        start({"--formula", wave_formula, "--size", "64x36", "--colormap", "gray", "--paused", "--time", "2"});
+    expect_on_screen(window, wave_picture({64, 36}, 1, 2));
+
+    window.hover("amp", 0.5);
+    window.drag(-12, 0);
+    const double amp = *to_number<double>(window.value("amp"));
+    ASSERT_LT(std::abs(amp), 1);
+    expect_on_screen(window, wave_picture({64, 36}, amp, 2));
+
+    window.key("period period period");
+    expect_on_screen(window, wave_picture({64, 36}, amp, 2.05));
+
+    window.enter("Size", "37x53");
+    window.choose("Block", "32x8");
+    window.wait_for("launch", "blocks of 32x8 threads");
+    window.resize({1000, 600});
+    const Image expected = wave_picture({37, 53}, amp, 2.05);
+    expect_on_screen(window, expected);
+
+    window.hover_pixel(18, 26);
+    const std::string readout = window.wait_for("pixel", "(18, 26) = ").value;
+    EXPECT_NEAR(*to_number<double>(split(readout, "=")[1]), amp * std::sin(-4 * 2.05), 1e-3);
+
+    window.key("F12 F12");
+    window.wait_for("toast", "formula-2.png");
+    EXPECT_TRUE(same_picture(read_image(window.folder() / "formula.png"), expected, 1));
+}
+
+TEST(Window, ExplainsAnIllegalBlockAndCarriesOn) {
+    WF_NEEDS_WINDOW();
+    Window window({"--size", "64x36", "--paused"});
+    window.wait_for("picture");
+    window.enter("Block", "64x64");
+    window.wait_for("failure", "1024");
+    EXPECT_TRUE(window.has("picture"));
+    window.click("Reset launch");
+    window.wait_gone("failure");
+}
+
+TEST(Window, ZoomsAboutThePointerAndFitsAgain) {
+    WF_NEEDS_WINDOW();
+    Window window({"--formula", "px", "--size", "64x36"});
+    const Size fitted = window.wait_for("picture").size;
+    window.hover_pixel(50, 9);
+    window.wheel(4);
+    EXPECT_GT(window.wait_for("picture").size.width, 2 * fitted.width);
+    window.wait_for("pixel", "(50, 9) = 50");
+    window.click("Reset view");
+    EXPECT_EQ(window.wait_for("picture").size, fitted);
+}
+
+TEST(Window, OpensASceneFromTheGallery) {
+    WF_NEEDS_WINDOW();
+    Window window({"--size", "64x36", "--paused"});
+    window.key("g");
+    window.wait_for("Gallery/chladni", "painted");
+    window.click("Gallery/mandelbrot");
+    window.wait_for("title", "Mandelbrot");
+    EXPECT_FALSE(window.has("dialog"));
+}
+
+TEST(Window, PresentsAFolderWithEachScenesOwnView) {
+    WF_NEEDS_WINDOW();
+    const Scratch talk;
+    const auto slide = [](std::string_view title, std::string_view mode) {
+        return fmt::format(
+            "// @title {}\n// @launch size=32x18\n// @view mode={}\n"
+            "__device__ float field(float x, float y, float t) {{ return x * y; }}\n",
+            title, mode);
+    };
+    talk.write("2 saddle.cu", slide("Flat", "2d"));
+    talk.write("10 saddle.cu", slide("Raised", "3d"));
+    Window window({"--present", talk.path()});
+    window.wait_for("title", "Flat");
+    window.wait_for("2D view");
+    EXPECT_FALSE(window.has("status bar"));
+    window.key("Right");
+    window.wait_for("slide", "2 / 2");
+    window.wait_for("3D view");
+    window.key("Escape");
+    window.wait_for("status bar");
+    EXPECT_EQ(window.value("title"), "Raised");
+}
+
+TEST(Window, SurvivesDamagedSettingsAndSavesNewOnes) {
+    WF_NEEDS_WINDOW();
+    const Scratch config;
+    const auto file = config.write("warpfield/window.json", "{\"zoom\": [");
+    Window window({"--formula", "x", "--size", "8x8"}, {{"XDG_CONFIG_HOME", config.path()}});
+    const int before = window.wait_for("status bar").size.height;
+    window.key("ctrl+equal ctrl+equal");
+    EXPECT_GT(window.wait_for("status bar").size.height, before);
+    EXPECT_EQ(window.quit(), 0);
+    EXPECT_THAT(read(file), HasSubstr("\"zoom\": 1.25"));
+}
+
+TEST(Window, SaysInOneSentenceThatThereIsNoDisplay) {
+    const Scratch home;
+    const Outcome outcome = run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", warpfield_path()},
+                                {{"XDG_CONFIG_HOME", home.path()}, {"XDG_RUNTIME_DIR", home.path()}});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("no display"));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+}
+
+}  // namespace
+}  // namespace wf::test

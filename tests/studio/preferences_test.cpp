@@ -1,0 +1,31 @@
+#include "studio/preferences.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/scratch.hpp"
+
+namespace wf::studio {
+namespace {
+
+TEST(Preferences, ComeBackAsSaved) {
+    const test::Scratch scratch;
+    const Preferences chosen{.window = {1900, 1000}, .zoom = 1.25F, .side_width = 22.5F, .code_width = 41};
+    write_preferences(scratch / "window.json", chosen);
+    EXPECT_EQ(read_preferences(scratch / "window.json"), chosen);
+    EXPECT_NE(test::read(scratch / "window.json").find("\"version\": 1"), std::string::npos);
+}
+
+TEST(Preferences, DamageCostsOnlyWhatIsDamaged) {
+    const test::Scratch scratch;
+    EXPECT_EQ(read_preferences(scratch / "missing.json"), Preferences{});
+    EXPECT_EQ(read_preferences(scratch.path()), Preferences{});
+    for (const char* damaged : {"", "{\"zoom\": 1.", "[1, 2]", "null", "\xff\xfe{", R"({"zoom": 1e999})"}) {
+        EXPECT_EQ(read_preferences(scratch.write("window.json", damaged)), Preferences{}) << damaged;
+    }
+    const auto partly =
+        scratch.write("window.json", R"({"version": 9, "zoom": "big", "window_width": -4, "code_width": 44})");
+    EXPECT_EQ(read_preferences(partly), Preferences{.code_width = 44});
+}
+
+}  // namespace
+}  // namespace wf::studio
