@@ -7,22 +7,31 @@ uniform vec3 backdrop;
 
 out vec4 result;
 
-const int max_taps = 32;
+// One picture pixel's light, weighted by how much of it lies between `low` and `high`. Squares add up nearly as light
+// does, so fine bright detail does not turn dark.
+vec4 share_of(ivec2 pixel, vec2 low, vec2 high) {
+    vec2 sides = max(min(vec2(pixel + 1), high) - max(vec2(pixel), low), 0.0);
+    vec3 colour = colour_at(index_of(clamp(corner_pixel + pixel, ivec2(0), picture_size - 1)));
+    return vec4(colour * colour, 1.0) * (sides.x * sides.y);
+}
 
+// TAPS is the most picture pixels that a target pixel can touch each way, or 0 if they are many.
 vec3 mean_colour(vec2 low, vec2 high) {
-    ivec2 first = ivec2(floor(low + 0.0001));
-    ivec2 last = max(ivec2(ceil(high - 0.0001)) - 1, first);
-    int stride = 1 + int(footprint) / max_taps;
+#if TAPS == 1
+    return colour_at(index_of(clamp(corner_pixel + ivec2(floor(0.5 * (low + high))), ivec2(0), picture_size - 1)));
+#else
+    ivec2 first = ivec2(floor(low));
     vec4 sum = vec4(0.0);
-    for (int y = first.y; y <= last.y; y += stride) {
-        float rows = min(float(y + 1), high.y) - max(float(y), low.y);
-        for (int x = first.x; x <= last.x; x += stride) {
-            vec3 colour = colour_at(index_of(clamp(corner_pixel + ivec2(x, y), ivec2(0), picture_size - 1)));
-            // Squares add up nearly as light does, so fine bright detail does not turn dark.
-            sum += vec4(colour * colour, 1.0) * rows * (min(float(x + 1), high.x) - max(float(x), low.x));
-        }
+#if TAPS > 1
+    for (int tap = 0; tap < TAPS * TAPS; ++tap) sum += share_of(first + ivec2(tap % TAPS, tap / TAPS), low, high);
+#else
+    int stride = 1 + int(footprint) / 32;
+    for (int y = first.y; float(y) < high.y; y += stride) {
+        for (int x = first.x; float(x) < high.x; x += stride) sum += share_of(ivec2(x, y), low, high);
     }
-    return sqrt(sum.rgb / sum.a);
+#endif
+    return sqrt(sum.rgb / max(sum.a, 1e-20));
+#endif
 }
 
 void main() {

@@ -1,6 +1,6 @@
 // Turns the picture's buffers into two textures that can be filtered: its colour, and its height as a level in 0..1.
+// Each texel is the mean of TAPS by TAPS pixels.
 uniform vec2 footprint;  // Picture pixels for each texel.
-uniform int taps;
 uniform int channel;
 uniform vec2 height_range;  // The low end, and one over the span.
 
@@ -9,13 +9,13 @@ layout(location = 1) out float level;
 
 void main() {
     vec4 sum = vec4(0.0);
-    for (int tap = 0; tap < taps * taps; ++tap) {
-        vec2 within = (vec2(tap % taps, tap / taps) + 0.5) / float(taps);
+    for (int tap = 0; tap < TAPS * TAPS; ++tap) {
+        vec2 within = (vec2(tap % TAPS, tap / TAPS) + 0.5) / float(TAPS);
         int index = index_of(min(ivec2((floor(gl_FragCoord.xy) + within) * footprint), picture_size - 1));
         vec3 here = colour_at(index);
         sum += vec4(here * here, saturated((heights_at(index)[channel] - height_range.x) * height_range.y));
     }
-    sum /= float(taps * taps);
+    sum /= float(TAPS * TAPS);
     colour = vec4(sqrt(sum.rgb), 1.0);
     level = sum.a;
 }

@@ -1,10 +1,24 @@
 #include "render/flat_view.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <glm/common.hpp>
 
 #include "render/inputs.hpp"
 
 namespace wf::render {
+
+namespace {
+
+/// A loop of fixed length is unrolled, which matters where the CPU draws.
+int fixed_taps(double zoom) {
+    if (zoom == std::floor(zoom)) return 1;
+    if (zoom >= 1 || zoom == 0.5) return 2;
+    return zoom > 0.5 ? 3 : 0;
+}
+
+}  // namespace
 
 struct FlatView::Resources {
     GlVertexArray no_vertices;
@@ -22,7 +36,8 @@ void FlatView::draw(Target& target, const Picture& picture, const View& view, co
     const DrawScope scope(own.no_vertices);
     own.overlay.update(overlay);
     const Shader& shader = own.shaders.use("fullscreen.vert", {"picture.glsl", "overlay.glsl", "flat.frag"},
-                                           PictureInput::defines(picture) + own.overlay.defines());
+                                           PictureInput::defines(picture) + own.overlay.defines() +
+                                               fmt::format("#define TAPS {}\n", fixed_taps(placement.zoom)));
     own.picture.bind(shader, picture, view);
     own.overlay.bind(shader, 1);
     // On whole target pixels, or a panned picture would blur at a zoom of 1.

@@ -14,7 +14,7 @@ namespace wf::render {
 namespace {
 
 constexpr int tile_side = 2048;
-constexpr float floor_margin = 0.75F;
+constexpr float floor_margin = 0.6F;
 constexpr float wires_along_longer_side = 72;
 
 /// A framebuffer with depth, which may be multisampled.
@@ -34,6 +34,14 @@ class DepthCanvas {
         allocate(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
         check_gl("the 3D view");
         size_ = size;
+    }
+
+    /// Leaves the canvas bound.
+    void copy_to(const Target& target) const {
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer());
+        glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
     }
 
     unsigned framebuffer() const { return framebuffer_.name(); }
@@ -75,6 +83,7 @@ struct SurfaceView::Resources {
     void draw_surface(const glm::mat4& to_clip);
     void draw_walls(const glm::mat4& to_clip);
     void draw_floor(const glm::mat4& to_clip);
+    void smooth_edges(const Target& scratch);
 
     SurfaceQuality quality;
     GlVertexArray no_vertices;
@@ -168,6 +177,15 @@ void SurfaceView::Resources::draw_floor(const glm::mat4& to_clip) {
     glDepthMask(GL_TRUE);
 }
 
+void SurfaceView::Resources::smooth_edges(const Target& scratch) {
+    canvas.copy_to(scratch);
+    shaders.use("fullscreen.vert", {"smooth_edges.frag"}).set("source", Unit::scratch);
+    glBindTexture(GL_TEXTURE_2D, scratch.texture());
+    glDisable(GL_DEPTH_TEST);
+    draw_fullscreen();
+    glEnable(GL_DEPTH_TEST);
+}
+
 void SurfaceView::Resources::draw_tile(Target& target, glm::vec2 corner) {
     const Size size = target.size();
     const Stage& stage = shot->stage;
@@ -183,15 +201,15 @@ void SurfaceView::Resources::draw_tile(Target& target, glm::vec2 corner) {
     if (above) draw_walls(to_clip);
     draw_surface(to_clip);
     if (above) draw_floor(to_clip);
+    if (quality.samples == 0) smooth_edges(target);
     marks.draw(shaders, to_tile);
     glDisable(GL_DEPTH_TEST);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer());
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    canvas.copy_to(target);
 }
 
 SurfaceQuality SurfaceQuality::live() {
     if (!gl_info().software) return {.samples = 8};
-    return {.mesh_side = 160, .detail_side = 512, .samples = 4, .shadow_taps = 8, .mipmaps = false};
+    return {.mesh_side = 144, .detail_side = 512, .samples = 0, .shadow_taps = 8, .mipmaps = false};
 }
 
 SurfaceQuality SurfaceQuality::exported(Size size) {

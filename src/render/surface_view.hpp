@@ -16,7 +16,7 @@ namespace wf::render {
 struct SurfaceQuality {
     int mesh_side = 1024;    ///< Vertices along the longer side.
     int detail_side = 2048;  ///< Texels of colour and of normals along the longer side.
-    int samples = 4;         ///< Multisampling.
+    int samples = 4;         ///< Multisampling. With 0, edges are smoothed afterwards instead.
     int shadow_taps = 32;
     bool mipmaps = true;
     bool anisotropic = true;

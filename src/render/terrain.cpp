@@ -113,18 +113,21 @@ void Terrain::build(Shaders& shaders, const Picture& picture, const View& view, 
     reshape(picture.layout().size);
     const glm::vec2 detail = to_vector(detail_size_);
 
-    const Shader& resolve =
-        shaders.use("fullscreen.vert", {"picture.glsl", "resolve.frag"}, PictureInput::defines(picture));
+    const int taps = std::min(decimation(picture_size_), quality_.mipmaps ? 8 : 1);
+    const Shader& resolve = shaders.use("fullscreen.vert", {"picture.glsl", "resolve.frag"},
+                                        PictureInput::defines(picture) + "#define TAPS " + std::to_string(taps) + "\n");
     input_.bind(resolve, picture, view);
     resolve.set("footprint", glm::vec2(to_vector(picture_size_)) / detail);
-    resolve.set("taps", std::min(decimation(picture_size_), quality_.mipmaps ? 8 : 1));
     resolve.set("channel", axis.channel());
     resolve.set("height_range", to_offset_and_scale(axis.range()));
     draw_into(resolve_pass_.name(), detail_size_);
     draw_fullscreen();
 
     draw_into(slope_pass_.name(), detail_size_);
-    const Shader& slope = shaders.use("fullscreen.vert", {"slopes.frag"});
+    const bool stepped = !picture.layout().has_heights && picture.layout().format.element != PixelFormat::Element::f32;
+    const Shader& slope =
+        shaders.use("fullscreen.vert", {"slopes.frag"}, stepped ? "#define STEPPED 1\n" : "#define STEPPED 0\n");
+    slope.set("reach", stepped ? divide_up(std::max(detail_size_.width, detail_size_.height), 240) : 1);
     slope.set("levels", Unit::first, levels_);
     slope.set("texel_size", 2.0F * glm::vec2(stage.extent.x, stage.extent.z) / detail);
     draw_fullscreen();
