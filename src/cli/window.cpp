@@ -1,7 +1,9 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/scene_options.hpp"
+#include "core/text.hpp"
 #include "ui/app.hpp"
 
 namespace wf::cli {
@@ -34,13 +36,16 @@ Action window_command(CLI::App& command) {
     declare_option(command, "--present", "FOLDER", "Present the folder's scenes, full screen",
                    [options](const std::string& text) { options->slides_folder = text; });
     return [options] {
+        const Interrupts interrupts;
         const SceneOptions& scene = options->scene;
         ui::Start& start = options->start;
         if (options->slides_folder) start.slides.emplace(*options->slides_folder);
         const bool first_slide = start.slides && scene.scenes.empty() && !scene.formula;
-        start.opening = {first_slide ? start.slides->source(0) : scene.source("ripple"), scene.settings, scene.view,
-                         scene.time.value_or(Time{})};
+        start.opening = scene.opening(first_slide ? start.slides->source(0).path.string() : "ripple");
+        // A PNG opens on the very picture that it shows.
+        start.paused |= !scene.scenes.empty() && lowercase(scene.scenes.front()).ends_with(".png");
         start.backend = scene.backend;
+        start.stop = interrupts.token();
         check_assignments(start.opening);
         ui::run_window(std::move(start));
         return Exit::done;

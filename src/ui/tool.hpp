@@ -12,6 +12,7 @@
 
 #include "core/overlay_layer.hpp"
 #include "core/placement.hpp"
+#include "core/schedule.hpp"
 #include "ui/marks.hpp"
 
 namespace wf::studio {
@@ -24,6 +25,8 @@ namespace wf::ui {
 struct Desk {
     EditorMarks marks;                            ///< The window opens the code pane when `go_to` is set.
     std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
+    std::shared_ptr<const Schedule> schedule;     ///< As the lab recorded it on the GPU, for the slow motion.
+    bool replay_schedule = false;                 ///< A request to the slow motion, which clears it.
     std::string tab = "Scene";                    ///< The side panel's tab.
     bool side_open = true;
     bool code_open = false;

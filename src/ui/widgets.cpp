@@ -112,9 +112,9 @@ bool notice(Severity severity, std::string_view words) {
     const ImVec2 min = ImGui::GetCursorScreenPos();
     const float width = std::max(ImGui::GetContentRegionAvail().x, em(6));
     const float wrap = width - em(2.4F);
-    const char* const end = words.data() + words.size();
-    const float height = ImGui::CalcTextSize(words.data(), end, false, wrap).y + em(0.9F);
-    ImGui::PushID(words.data(), end);
+    const std::string whole(words);
+    const float height = ImGui::CalcTextSize(whole.c_str(), nullptr, false, wrap).y + em(0.9F);
+    ImGui::PushID(whole.c_str());
     const bool clicked = ImGui::InvisibleButton("notice", {width, height});
     ImGui::PopID();
     const ImU32 signal = colour::of(severity);
@@ -122,7 +122,7 @@ bool notice(Severity severity, std::string_view words) {
     draw.AddRectFilled(min, {min.x + width, min.y + height},
                        colour::faded(signal, ImGui::IsItemHovered() ? 0.2F : 0.13F), ImGui::GetStyle().FrameRounding);
     draw.AddText({min.x + em(0.55F), min.y + em(0.45F)}, signal, symbol(severity));
-    draw.AddText(nullptr, 0, {min.x + em(1.8F), min.y + em(0.45F)}, colour::text, words.data(), end, wrap);
+    draw.AddText(nullptr, 0, {min.x + em(1.8F), min.y + em(0.45F)}, colour::text, whole.c_str(), nullptr, wrap);
     return clicked;
 }
 

@@ -155,6 +155,29 @@ TEST_P(WindowRoute, ControlsGiveTheFormulasOwnPixels) {
     EXPECT_TRUE(same_picture(read_image(window.folder() / "formula.png"), expected, 1));
 }
 
+TEST(Window, CarriesOnInTheSimulatorWhenCudaIsLost) {
+    WF_NEEDS_WINDOW();
+    if (!has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    const Scratch scratch;
+    const auto file = scratch.write("stray.cu", R"(// @launch size=16x16
+__constant__ bool stray = false;
+__global__ void paint(uchar4* out, int width) {
+    out[threadIdx.y * width + threadIdx.x] = make_uchar4(200, 0, 0, 255);
+    if (stray) out[1ULL << 38] = make_uchar4(0, 0, 0, 0);
+})");
+    Window window({file, "--backend", "gpu"});
+    window.click("stray");
+    window.wait_for("fault", "line 5");
+    window.wait_for("backend", "GPU");
+    window.click("Run");
+    window.click("Guards");
+    window.wait_for("reason", "CUDA was lost");
+    window.wait_for("backend", "Simulator");
+    window.click("stray");
+    window.wait_gone("fault");
+    EXPECT_EQ(window.quit(), 0);
+}
+
 TEST(Window, ExplainsAnIllegalBlockAndCarriesOn) {
     WF_NEEDS_WINDOW();
     Window window({"--size", "64x36", "--paused"});
