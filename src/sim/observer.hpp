@@ -37,7 +37,8 @@ struct LaunchInfo {
     int workers = 1;                  ///< Every `worker` is below this.
 };
 
-/// What an observer wants of one launch. Events that are left off cost nothing.
+/// What an observer wants of one launch. Events that are left off cost nothing. If it wants none, watches nothing and
+/// chooses no block, the launch runs as if unobserved, without even `begin_block`.
 struct Interest {
     bool lines = false;
     bool branches = false;
@@ -47,7 +48,9 @@ struct Interest {
     bool syncs = false;
     /// Lets blocks run side by side, each from its beginning to its end on one worker. Otherwise they run in order.
     bool parallel = false;
-    std::optional<Dim3> only_block;
+    std::optional<Dim3> only_block;  ///< No other block is observed, or run.
+    /// With `only_block`, the others run after all, unobserved and in order, so that memory ends up as it would.
+    bool run_others = false;
 };
 
 /// A view of one warp's state, valid during the event.

@@ -1,0 +1,181 @@
+#include "sim/decode/decode.hpp"
+
+#include <algorithm>
+
+#include "sim/decode/assemble.hpp"
+#include "sim/decode/translator.hpp"
+#include "sim/run/handlers.hpp"
+
+namespace wf::sim {
+namespace {
+
+const Rule* find_rule(const ptx::Instruction& instruction) {
+    const std::span<const Rule> arithmetic = ptx::is_float(instruction.type()) ? float_rules() : integer_rules();
+    for (const std::span<const Rule> rules : {data_rules(), memory_rules(), arithmetic, control_rules()}) {
+        const auto found = std::ranges::find(rules, instruction.opcode, &Rule::opcode);
+        if (found != rules.end()) return &*found;
+    }
+    return nullptr;
+}
+
+bool understands(const Rule& rule, const ptx::Instruction& instruction) {
+    const auto known = std::ranges::count_if(instruction.modifiers, [&](const std::string& modifier) {
+        return rule.modifiers.find(" " + modifier + " ") != std::string_view::npos;
+    });
+    return known + instruction.types.size() == instruction.modifiers.size();
+}
+
+bool is_one_of(const ptx::Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
+    return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
+}
+
+bool transfers_control(const ptx::Instruction& instruction) {
+    return is_one_of(instruction, {"bra", "brx", "call", "ret", "exit", "trap", "brkpt"});
+}
+
+/// Translates a function's instructions in order, with their guards and the observer's events.
+class FunctionDecoder {
+  public:
+    FunctionDecoder(Translator& translator, Observer* observer, const Interest& interest)
+        : t_(translator),
+          body_(translator.function.body),
+          observer_(observer),
+          interest_(interest),
+          labelled_(body_.size() + 1) {
+        for (const auto& [name, index] : t_.function.labels) labelled_[index] = true;
+    }
+
+    void decode() {
+        Program& program = t_.linkage.program;
+        t_.site = &program.sites.emplace_back(Site{&t_.function, body_.empty() ? nullptr : body_.data()});
+        spill_parameters(t_);
+        for (t_.position = 0; t_.position < body_.size(); ++t_.position) {
+            enter_label();
+            const ptx::Instruction& instruction = body_[t_.position];
+            const int line = program.module->user_line(instruction);
+            const bool is_placed = line != 0 || instruction.position.line != 0;
+            t_.site = &program.sites.emplace_back(Site{&t_.function, &instruction, is_placed ? line : t_.site->line});
+            if (interest_.lines && t_.position >= run_end_) begin_run();
+            decode_guarded();
+        }
+        enter_label();
+        leave_function(t_);
+        t_.emit(run_exit);
+    }
+
+  private:
+    void go_on_in(std::uint32_t block) {
+        t_.emit(run_jump);
+        t_.graph.blocks[t_.current_block()].successors = {block};
+        t_.continue_in(block);
+    }
+
+    void enter_label() {
+        if (const auto block = t_.label_blocks[t_.position]) go_on_in(*block);
+    }
+
+    void begin_run() {
+        const auto ends_run = [](const ptx::Instruction& instruction) {
+            return transfers_control(instruction) ||
+                   is_one_of(instruction, {"bar", "barrier", "shfl", "vote", "match", "redux"});
+        };
+        run_end_ = t_.position + 1;
+        while (run_end_ < body_.size() && !labelled_[run_end_] && !ends_run(body_[run_end_ - 1]) &&
+               body_[run_end_].position == t_.instruction().position &&
+               body_[run_end_].inlined_at == t_.instruction().inlined_at) {
+            ++run_end_;
+        }
+        t_.emit(run_line_event).immediate = run_end_ - t_.position;
+    }
+
+    void decode_guarded() {
+        const ptx::Instruction& instruction = t_.instruction();
+        if (!instruction.guard) return decode_instruction();
+        const std::uint32_t taken = t_.add_block(t_.position);
+        const std::uint32_t next = t_.add_block(t_.position + 1);
+        if (instruction.guard->kind != ptx::Operand::Kind::reg) return refuse(next);
+        if (interest_.branches && instruction.opcode == "bra") {
+            t_.emit(run_branch_event, {t_.read(*instruction.guard, ptx::Type::pred).low});
+        }
+        t_.emit(run_branch, {t_.registers[instruction.guard->index]});
+        t_.graph.blocks[t_.current_block()].successors =
+            instruction.guard->negated ? std::vector{next, taken} : std::vector{taken, next};
+        t_.continue_in(taken);
+        decode_instruction();
+        go_on_in(next);
+    }
+
+    void refuse(std::uint32_t next) {
+        t_.emit(run_unsupported);
+        t_.continue_in(next);
+    }
+
+    void decode_instruction() {
+        const ptx::Instruction& instruction = t_.instruction();
+        const bool watched = observer_ != nullptr && observer_->watches(t_.function, instruction);
+        if (watched) t_.emit(run_before_event);
+        if (interest_.calls && is_one_of(instruction, {"ret", "exit"})) t_.emit(run_return_event);
+        try {
+            const Rule* const rule = find_rule(instruction);
+            if (rule == nullptr || !understands(*rule, instruction)) throw Unsupported{};
+            if (interest_.branches && instruction.opcode == "brx")
+                t_.emit(run_branch_event, {t_.word(0)}).immediate = 1;
+            rule->translate(t_);
+        } catch (const Unsupported&) {
+            refuse(t_.add_block(t_.position));
+        }
+        if (watched && !transfers_control(instruction)) t_.emit(run_after_event);
+    }
+
+    Translator& t_;
+    const std::vector<ptx::Instruction>& body_;
+    Observer* observer_;
+    const Interest& interest_;
+    std::vector<bool> labelled_;
+    std::uint32_t run_end_ = 0;
+};
+
+std::vector<std::size_t> lay_out_parameters(const ptx::Function& entry) {
+    std::vector<std::size_t> offsets;
+    std::size_t size = 0;
+    for (const ptx::Variable& parameter : std::span(entry.variables).first(entry.parameter_count)) {
+        const std::size_t alignment = std::max<std::size_t>(parameter.alignment, sizeof(Word));
+        offsets.push_back(divide_up(size, alignment) * alignment);
+        size = offsets.back() + words_in(parameter.size) * sizeof(Word);
+    }
+    offsets.push_back(size);
+    return offsets;
+}
+
+}  // namespace
+
+std::unique_ptr<Program> decode(const ptx::Module& module, const ptx::Function& entry,
+                                std::span<const std::uint64_t> addresses, const VectorKernels& kernels,
+                                Observer* observer, const Interest& interest) {
+    auto program = std::make_unique<Program>();
+    program->module = &module;
+    program->routines.resize(module.functions.size());
+    program->parameter_offsets = lay_out_parameters(entry);
+    Linkage linkage(*program, kernels, addresses);
+    linkage.reach(static_cast<std::uint32_t>(&entry - module.functions.data()));
+    for (std::size_t done = 0; done < linkage.reached.size(); ++done) {
+        const std::uint32_t index = linkage.reached[done];
+        Translator translator(linkage, module.functions[index], observer != nullptr);
+        FunctionDecoder(translator, observer, interest).decode();
+        Graph& graph = translator.graph;
+        simplify_flow(graph);
+        optimise(graph, program->fixed, kernels.handlers[static_cast<std::size_t>(VectorOp::move)]);
+        simplify_flow(graph);
+        order_blocks(graph);
+
+        Routine& routine = program->routines[index];
+        routine.function = &module.functions[index];
+        routine.stack_bytes = translator.stack_bytes;
+        if (observer != nullptr) routine.registers = translator.registers;
+        assemble(graph, linkage, routine);
+    }
+    program->entry = &program->routines[linkage.reached.front()];
+    return program;
+}
+
+}  // namespace wf::sim

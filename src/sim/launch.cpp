@@ -1,0 +1,165 @@
+#include "sim/launch.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/partitioner.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "sim/decode/decode.hpp"
+#include "sim/run/handlers.hpp"
+#include "sim/run/machine.hpp"
+
+namespace wf::sim {
+namespace {
+
+[[noreturn]] void refuse_launch(std::string message, std::string fix = {}) {
+    throw SceneError(SceneError::Kind::launch, {{.message = std::move(message), .fix = std::move(fix)}});
+}
+
+std::vector<std::byte> pack_arguments(const Program& program, std::span<const Argument> arguments) {
+    const ptx::Function& entry = *program.entry->function;
+    if (arguments.size() != entry.parameter_count) {
+        refuse_launch(fmt::format("`{}` takes {} arguments, not {}.", ptx::source_name(entry.name),
+                                  entry.parameter_count, arguments.size()));
+    }
+    std::vector<std::byte> packed(program.parameter_offsets.back());
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const auto* const buffer = std::get_if<Buffer*>(&arguments[i]);
+        const std::uint64_t pointer = buffer != nullptr && *buffer != nullptr ? (*buffer)->address() : 0;
+        const std::span<const std::byte> bytes =
+            buffer != nullptr ? std::as_bytes(std::span(&pointer, 1)) : std::get<1>(arguments[i]);
+        if (bytes.size() != entry.variables[i].size) {
+            refuse_launch(fmt::format("Argument {} of `{}` has {} bytes, not {}.", i + 1, ptx::source_name(entry.name),
+                                      entry.variables[i].size, bytes.size()));
+        }
+        std::ranges::copy(bytes, &packed[program.parameter_offsets[i]]);
+    }
+    return packed;
+}
+
+void check_resources(const ptx::Function& entry, const LaunchShape& shape, const MemoryMap& memory) {
+    if (entry.max_threads && shape.block.count() > *entry.max_threads) {
+        refuse_launch(
+            fmt::format("A block of {} has more than the {} threads that the kernel's __launch_bounds__ allow.",
+                        to_string(shape.block), *entry.max_threads),
+            "Use a smaller block, or raise the bound.");
+    }
+    const std::size_t shared = std::min<std::size_t>(memory.shared_size(), std::numeric_limits<std::uint32_t>::max());
+    check_launch({shape.grid, shape.block, static_cast<std::uint32_t>(shared)});
+}
+
+/// Runs batches `first` up to `last`. Workers take them in order, so a block that waits for an earlier one, which
+/// works on the hardware, works here too.
+void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int threads, Outcome& total) {
+    const auto workers = static_cast<int>(std::min<std::uint64_t>(threads, last - first));
+    if (workers == 0) return;
+    // Neighbouring batches write neighbouring memory, so each worker takes several at a time.
+    const std::uint64_t share = std::clamp<std::uint64_t>((last - first) / (std::uint64_t{32} * workers), 1, 64);
+    std::atomic<std::uint64_t> next = first;
+    std::vector<Outcome> outcomes(workers);
+    const auto work = [&](int worker) {
+        try {
+            Machine machine(job, worker);
+            for (std::uint64_t begin = next.fetch_add(share); begin < last && begin < job.cutoff;
+                 begin = next.fetch_add(share)) {
+                for (std::uint64_t batch = begin; batch < std::min(begin + share, last) && batch < job.cutoff;
+                     ++batch) {
+                    if (job.stop.stop_requested()) throw Cancelled();
+                    machine.run(batch);
+                }
+            }
+            outcomes[worker] = std::move(machine.outcome);
+        } catch (...) {
+            job.cutoff = 0;
+            throw;
+        }
+    };
+    if (workers == 1) {
+        work(0);
+    } else {
+        // Isolation keeps a thread that waits here from taking up another launch's work, which may be endless.
+        tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, workers, work, tbb::simple_partitioner()); });
+    }
+    for (const Outcome& outcome : outcomes) total.merge(outcome);
+}
+
+bool wants_events(const Interest& interest, const Program& observed) {
+    const auto has_watch = [](const Routine& routine) {
+        return std::ranges::find(routine.ops, &run_before_event, &Op::run) != routine.ops.end();
+    };
+    return interest.lines || interest.branches || interest.calls || interest.accesses || interest.local_accesses ||
+           interest.syncs || interest.only_block || std::ranges::any_of(observed.routines, has_watch);
+}
+
+void run_observed(Device& device, const Kernel& kernel, const Job& plain, std::span<const Argument> arguments,
+                  Outcome& outcome) {
+    Observer& observer = *device.options.observer;
+    const ptx::Module& module = *kernel.program.module;
+    const ptx::Function& entry = *kernel.program.entry->function;
+    const int threads = device.options.threads;
+    const Interest interest =
+        observer.begin_launch({module, entry, plain.shape, arguments, plain.memory.regions(), threads});
+    const auto program = decode(module, entry, kernel.variable_addresses, device.kernels, &observer, interest);
+    const auto job_for = [&](const Program& run, Observer* watcher, const Interest& wanted) {
+        return Job{run,
+                   plain.memory,
+                   plain.kernels,
+                   plain.shape,
+                   Batching(plain.shape),
+                   plain.parameters,
+                   plain.instruction_limit,
+                   plain.stop,
+                   plain.cutoff,
+                   watcher,
+                   wanted};
+    };
+    const Job observed = job_for(*program, &observer, interest);
+    const Dim3 grid = plain.shape.grid;
+    if (!wants_events(interest, *program)) {
+        run_batches(plain, 0, plain.batching.count(), threads, outcome);
+    } else if (!interest.only_block) {
+        run_batches(observed, 0, grid.count(), interest.parallel ? threads : 1, outcome);
+    } else if (const Dim3 at = *interest.only_block; at.x < grid.x && at.y < grid.y && at.z < grid.z) {
+        const std::uint64_t chosen = (std::uint64_t{at.z} * grid.y + at.y) * grid.x + at.x;
+        const Job others = job_for(kernel.program, nullptr, {});
+        if (interest.run_others) run_batches(others, 0, chosen, 1, outcome);
+        run_batches(observed, chosen, chosen + 1, 1, outcome);
+        if (interest.run_others) run_batches(others, chosen + 1, grid.count(), 1, outcome);
+    }
+    observer.end_launch();
+}
+
+}  // namespace
+
+void launch_kernel(Device& device, const Kernel& kernel, const LaunchShape& shape, std::span<const Argument> arguments,
+                   const std::stop_token& stop) {
+    const Program& program = kernel.program;
+    check_launch(shape);
+    std::vector<std::byte> parameters = pack_arguments(program, arguments);
+    const MemoryMap memory(device.heap, program, parameters, shape.shared_bytes);
+    check_resources(*program.entry->function, shape, memory);
+    std::atomic<std::uint64_t> cutoff = std::numeric_limits<std::uint64_t>::max();
+    const Job job{program,
+                  memory,
+                  device.kernels,
+                  shape,
+                  Batching(shape, program, memory.shared_size()),
+                  parameters,
+                  device.options.instruction_limit,
+                  stop,
+                  cutoff};
+    Outcome outcome;
+    if (device.options.observer != nullptr) {
+        run_observed(device, kernel, job, arguments, outcome);
+    } else {
+        run_batches(job, 0, job.batching.count(), device.options.threads, outcome);
+    }
+    outcome.append_to(device.report);
+}
+
+}  // namespace wf::sim

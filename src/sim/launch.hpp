@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/executor.hpp"
+#include "sim/executor.hpp"
+#include "sim/math/vector_kernels.hpp"
+#include "sim/memory.hpp"
+
+namespace wf::sim {
+
+/// What an executor's modules share.
+struct Device {
+    Options options;  ///< With `threads` settled.
+    const VectorKernels& kernels;
+    Heap heap;
+    RunReport report;
+};
+
+/// A module's kernel, ready to run.
+struct Kernel {
+    const Program& program;
+    std::span<const std::uint64_t> variable_addresses;
+};
+
+/// Runs it to its end, and adds to the device's report. Throws SceneError and Cancelled.
+void launch_kernel(Device& device, const Kernel& kernel, const LaunchShape& shape, std::span<const Argument> arguments,
+                   const std::stop_token& stop);
+
+}  // namespace wf::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "sim/program.hpp"
+#include "sim/run/lanes.hpp"
+#include "sim/run/rows.hpp"
+
+namespace wf::sim {
+
+/// What the addresses of some lanes have in common.
+struct Survey {
+    bool same_high_word = false;  ///< If not, the rest means nothing.
+    Word lowest = 0;
+    Word highest = 0;
+    Word differing_bits = 0;  ///< Those of the low word in which any two lanes differ.
+};
+
+/// `to = to & kept | (from >> right << left) & taken`: moves a word or a part of one.
+struct BitMove {
+    int right = 0;
+    int left = 0;
+    Word taken = 0xffffffff;
+    Word kept = 0;
+};
+
+/// All the SIMD code, for one instruction set.
+struct VectorKernels {
+    const char* name = nullptr;
+    std::array<Handler, static_cast<std::size_t>(VectorOp::count)> handlers{};
+    /// Puts each of `lanes` in `yes` or in `no`, which start empty.
+    void (*split)(const Row& predicate, const LaneSet& lanes, LaneSet& yes, LaneSet& no) = nullptr;
+    Survey (*survey)(const Row& low, const Row& high, const LaneSet& lanes) = nullptr;
+    /// Unless `merge`, the other lanes of `to` are lost. If so, `to` must be spread out.
+    void (*move_bits)(Row& to, const Row& from, BitMove move, const LaneSet& lanes, bool merge) = nullptr;
+    /// Lane n's word is at `base + (offsets[n] - lowest)`, which the caller has checked.
+    void (*load_words)(Word* to, const std::byte* base, const Word* offsets, Word lowest,
+                       const LaneSet& lanes) = nullptr;
+    void (*store_words)(const Row& from, std::byte* base, const Word* offsets, Word lowest,
+                        const LaneSet& lanes) = nullptr;
+};
+
+/// The best that this processor can run.
+const VectorKernels& vector_kernels();
+
+}  // namespace wf::sim

@@ -1,0 +1,271 @@
+// Each further instruction set would add to the build time and little to the speed: rows are bound by the cache.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "sim/math/vector_kernels.hpp"
+#include "sim/run/machine.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/math/vector_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "sim/math/vector_math-inl.hpp"
+
+// Only the instruction sets that matter are worth the time that unrolling takes to compile.
+#undef WF_UNROLL_WARP
+#if HWY_TARGET == HWY_SSE2
+#define WF_UNROLL_WARP HWY_UNROLL(1)
+#else
+#define WF_UNROLL_WARP HWY_UNROLL(8)
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace wf::sim::HWY_NAMESPACE {
+namespace {
+
+using namespace lanewise;
+
+constexpr std::size_t width = MaxLanes(du);
+constexpr LaneMask vector_lanes = (1U << width) - 1;
+
+alignas(64) constexpr PerLane<Word> lane_bits = [] {
+    PerLane<Word> table{};
+    for (std::size_t lane = 0; lane < warp_lanes; ++lane) table[lane] = 1U << lane;
+    return table;
+}();
+
+/// Which lanes of the vector that starts at lane `at` of a warp are in the warp's mask.
+HWY_INLINE auto lanes_in(V mask, std::size_t at) { return TestBit(mask, Load(du, &lane_bits[at])); }
+
+HWY_INLINE const Word* warp_words(const Row& row, std::size_t first_lane) {
+    return row.words + (first_lane & row.spread);
+}
+
+template <bool merge>
+HWY_INLINE void put(V value, Word* warp, std::size_t at, V mask) {
+    if constexpr (merge) value = IfThenElse(lanes_in(mask, at), value, LoadU(du, warp + at));
+    StoreU(value, du, warp + at);
+}
+
+/// The last warp goes first: an output may be the row of a uniform input, whose words are the first warp's.
+HWY_INLINE std::uint32_t take_last(std::uint32_t& warps) {
+    const std::uint32_t warp = 31 ^ std::countl_zero(warps);
+    warps ^= 1U << warp;
+    return warp;
+}
+
+template <auto function, bool merge, std::size_t... input>
+HWY_INLINE void apply(Machine& machine, const Op& op, std::index_sequence<input...> /*inputs*/) {
+    constexpr bool wide = std::is_same_v<decltype(function((void(input), V{})...)), Pair>;
+    const LaneSet& active = machine.scheduler.active();
+    Row& low = machine.row(op.out[0]);
+    Row& high = wide ? machine.row(op.out[1]) : low;
+    const Row in[] = {machine.row(op.in[input])...};
+    std::uint32_t warps = active.warps;
+    if constexpr (!merge) {
+        low.spread = high.spread = (in[input].spread | ...);
+        if (low.uniform()) warps = 1;
+    }
+    Word* const low_words = low.words;
+    Word* const high_words = high.words;
+    do {
+        const std::uint32_t warp = take_last(warps);
+        const std::size_t first = std::size_t{warp} * warp_lanes;
+        const Word* const from[] = {warp_words(in[input], first)...};
+        const V mask = words(merge ? active.masks[warp] : 0);
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const auto result = function(LoadU(du, from[input] + at)...);
+            if constexpr (wide) {
+                put<merge>(result.low, low_words + first, at, mask);
+                put<merge>(result.high, high_words + first, at, mask);
+            } else {
+                put<merge>(result, low_words + first, at, mask);
+            }
+        }
+    } while (warps != 0);
+}
+
+template <typename Result, typename... Inputs>
+std::index_sequence_for<Inputs...> inputs_of(Result (*)(Inputs...));
+
+HWY_NOINLINE void spread_outputs(Machine& machine, const Op& op) {
+    for (std::size_t i = 0; i < op.outputs; ++i) machine.row(op.out[i]).spread_out(machine.lanes);
+}
+
+template <auto function>
+const Op* run_lanewise(Machine& machine, const Op& op) {
+    if (machine.must_merge(op)) {
+        spread_outputs(machine, op);
+        apply<function, true>(machine, op, decltype(inputs_of(function)){});
+    } else {
+        apply<function, false>(machine, op, decltype(inputs_of(function)){});
+    }
+    return &op + 1;
+}
+
+void split(const Row& predicate, const LaneSet& lanes, LaneSet& yes, LaneSet& no) {
+    std::uint32_t yes_warps = 0;
+    std::uint32_t no_warps = 0;
+    for (const std::uint32_t warp : Ones{lanes.warps}) {
+        const Word* const from = warp_words(predicate, warp * warp_lanes);
+        LaneMask set = 0;
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            set |= static_cast<LaneMask>(BitsFromMask(du, MaskFromVec(LoadU(du, from + at)))) << at;
+        }
+        const LaneMask mask = lanes.masks[warp];
+        yes.masks[warp] = mask & set;
+        no.masks[warp] = mask & ~set;
+        yes_warps |= static_cast<std::uint32_t>((mask & set) != 0) << warp;
+        no_warps |= static_cast<std::uint32_t>((mask & ~set) != 0) << warp;
+    }
+    yes.warps = yes_warps;
+    no.warps = no_warps;
+}
+
+HWY_INLINE Word any_bits(V v) {
+    Word lanes[width];
+    StoreU(v, du, lanes);
+    Word all = 0;
+    for (const Word word : lanes) all |= word;
+    return all;
+}
+
+Survey survey(const Row& low, const Row& high, const LaneSet& lanes) {
+    const V first_low = words(low[lanes.first()]);
+    const V first_high = words(high[lanes.first()]);
+    V lowest = first_low;
+    V highest = first_low;
+    V low_changes = Zero(du);
+    V high_changes = Zero(du);
+    for (const std::uint32_t warp : Ones{lanes.warps}) {
+        const Word* const lows = warp_words(low, warp * warp_lanes);
+        const Word* const highs = warp_words(high, warp * warp_lanes);
+        const V mask = words(lanes.masks[warp]);
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const auto included = lanes_in(mask, at);
+            const V value = IfThenElse(included, LoadU(du, lows + at), first_low);
+            lowest = Min(lowest, value);
+            highest = Max(highest, value);
+            low_changes = low_changes | (value ^ first_low);
+            high_changes = high_changes | IfThenElseZero(included, LoadU(du, highs + at) ^ first_high);
+        }
+    }
+    return {AllTrue(du, high_changes == Zero(du)), ReduceMin(du, lowest), ReduceMax(du, highest),
+            any_bits(low_changes)};
+}
+
+void move_bits(Row& to, const Row& from, BitMove move, const LaneSet& lanes, bool merge) {
+    const Row source = from;
+    const Row old = move.kept != 0 || merge ? to : source;
+    to.spread = source.spread | old.spread;
+    for (std::uint32_t warps = to.uniform() ? 1 : lanes.warps; warps != 0;) {
+        const std::uint32_t warp = take_last(warps);
+        const std::size_t first = std::size_t{warp} * warp_lanes;
+        const Word* const sources = warp_words(source, first);
+        const Word* const olds = warp_words(old, first);
+        Word* const target = to.words + first;
+        const V mask = words(merge ? lanes.masks[warp] : all_lanes);
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const V before = LoadU(du, olds + at);
+            const V moved = ShiftLeftSame(ShiftRightSame(LoadU(du, sources + at), move.right), move.left);
+            const V after = (moved & words(move.taken)) | (before & words(move.kept));
+            StoreU(IfThenElse(lanes_in(mask, at), after, before), du, target + at);
+        }
+    }
+}
+
+HWY_INLINE bool are_adjacent(const Word* offsets) {
+    return AllTrue(du, LoadU(du, offsets) == words(offsets[0]) + hn::ShiftLeft<2>(Iota(du, 0)));
+}
+
+/// Calls `copy(lane, count)` for each lane, or for a whole vector of lanes whose words are adjacent.
+template <typename Copy>
+HWY_INLINE void for_each_run(const Word* offsets, const LaneSet& lanes, Copy copy) {
+    for (const std::uint32_t warp : Ones{lanes.warps}) {
+        const LaneMask mask = lanes.masks[warp];
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const std::size_t first = warp * warp_lanes + at;
+            const LaneMask part = mask >> at & vector_lanes;
+            if (part != vector_lanes) {
+                for (const std::uint32_t lane : Ones{part}) copy(first + lane, 1);
+            } else if (are_adjacent(offsets + first)) {
+                copy(first, width);
+            } else {
+                HWY_UNROLL(8)
+                for (std::size_t lane = 0; lane < width; ++lane) copy(first + lane, 1);
+            }
+        }
+    }
+}
+
+void load_words(Word* to, const std::byte* base, const Word* offsets, Word lowest, const LaneSet& lanes) {
+    for_each_run(offsets, lanes, [=](std::size_t lane, std::size_t count) HWY_ATTR {
+        std::memcpy(to + lane, base + (offsets[lane] - lowest), count * sizeof(Word));
+    });
+}
+
+void store_words(const Row& from, std::byte* base, const Word* offsets, Word lowest, const LaneSet& lanes) {
+    for_each_run(offsets, lanes, [=, row = from](std::size_t lane, std::size_t count) HWY_ATTR {
+        std::memcpy(base + (offsets[lane] - lowest), warp_words(row, lane), count * sizeof(Word));
+    });
+}
+
+constexpr VectorKernels make_kernels() {
+    VectorKernels kernels{nullptr, {}, split, survey, move_bits, load_words, store_words};
+#define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
+#define WF_OP(op) WF_HANDLE(op, lanewise::op)
+#define WF_COMPARE(relation)                                   \
+    WF_HANDLE(relation##_f32, compare_f32<Relation::relation>) \
+    WF_HANDLE(relation##_f64, compare_f64<Relation::relation>)
+    // clang-format off
+    WF_OP(move) WF_OP(add) WF_OP(subtract) WF_OP(multiply) WF_OP(multiply_add) WF_OP(wide_multiply_add_s)
+    WF_OP(wide_multiply_add_u) WF_OP(add_64) WF_OP(subtract_64) WF_OP(divide_s) WF_OP(divide_u) WF_OP(remainder_s)
+    WF_OP(remainder_u) WF_OP(min_s) WF_OP(min_u) WF_OP(max_s) WF_OP(max_u) WF_OP(abs_s)
+    WF_OP(bit_and) WF_OP(bit_or) WF_OP(bit_xor) WF_OP(shift_left) WF_OP(shift_right_s) WF_OP(shift_right_u)
+    WF_OP(funnel_right) WF_OP(sign_extend) WF_OP(select) WF_OP(pack_halves) WF_OP(pack_bytes)
+    WF_OP(equal) WF_OP(less_s) WF_OP(less_u)
+    WF_OP(add_f32) WF_OP(subtract_f32) WF_OP(multiply_f32) WF_OP(fma_f32) WF_OP(add_ftz) WF_OP(subtract_ftz)
+    WF_OP(multiply_ftz) WF_OP(fma_ftz) WF_OP(flush) WF_OP(saturate) WF_OP(divide_f32) WF_OP(divide_approx)
+    WF_OP(sqrt_f32) WF_OP(rsqrt_f32) WF_OP(min_f32) WF_OP(max_f32) WF_OP(abs_f32) WF_OP(negate_f32)
+    WF_OP(sin_approx) WF_OP(cos_approx) WF_OP(exp2_approx) WF_OP(log2_approx)
+    WF_OP(round_f32) WF_OP(trunc_f32) WF_OP(floor_f32) WF_OP(ceil_f32)
+    WF_OP(add_f64) WF_OP(subtract_f64) WF_OP(multiply_f64) WF_OP(fma_f64) WF_OP(divide_f64) WF_OP(sqrt_f64)
+    WF_COMPARE(equal) WF_COMPARE(differ) WF_COMPARE(less) WF_COMPARE(less_equal) WF_COMPARE(unordered)
+    WF_OP(s32_to_f32) WF_OP(u32_to_f32) WF_OP(f32_to_s32) WF_OP(f32_to_nearest_s32) WF_OP(f32_to_u32)
+    WF_OP(f32_to_f64) WF_OP(f64_to_f32) WF_OP(s32_to_f64)
+    return kernels;
+    // clang-format on
+}
+
+const VectorKernels& target_kernels() {
+    static const VectorKernels kernels = [] {
+        VectorKernels named = make_kernels();
+        named.name = hwy::TargetName(HWY_TARGET);
+        return named;
+    }();
+    return kernels;
+}
+
+const VectorKernels* find_kernels() { return &target_kernels(); }
+
+}  // namespace
+}  // namespace wf::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace wf::sim {
+
+HWY_EXPORT(find_kernels);
+
+const VectorKernels& vector_kernels() { return *HWY_DYNAMIC_DISPATCH(find_kernels)(); }
+
+}  // namespace wf::sim
+#endif

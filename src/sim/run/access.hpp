@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "sim/run/handlers.hpp"
+#include "sim/run/memory_map.hpp"
+#include "sim/run/scheduler.hpp"
+
+namespace wf::sim {
+
+enum class Verdict : std::uint8_t { fine, outside, read_only, misaligned };
+
+Verdict judge(const Machine& machine, const Frame& frame, Place place, std::uint32_t size, Access::Kind kind);
+
+/// Where the active lanes' accesses go, when they are all fine and in one region. That is nearly always so.
+struct Reach {
+    bool valid = false;
+    Place first;      ///< Of the lowest address.
+    Word lowest = 0;  ///< The low word of that address.
+    Word length = 0;  ///< From there to the highest.
+};
+
+Reach reach_of(Machine& machine, const Op& op, Access::Kind kind);
+
+/// One lane's place. If its access must be dropped, reports that and returns a place in no region.
+Place checked_place(Machine& machine, const Op& op, std::uint32_t lane, Access::Kind kind);
+
+/// For any place but on the stack.
+std::byte* host_address(Machine& machine, Place place, std::uint32_t lane);
+
+// These need a place that is fine.
+void read_place(Machine& machine, Place place, std::uint32_t lane, std::span<std::byte> bytes);
+void write_place(Machine& machine, Place place, std::uint32_t lane, std::span<const std::byte> bytes);
+
+/// Reads at any alignment and reports nothing. False if the bytes are out of bounds.
+bool peek(Machine& machine, const Frame& frame, std::uint32_t lane, std::uint64_t at, std::span<std::byte> bytes);
+
+/// What an atomic leaves in memory.
+std::uint64_t combine(Atomic operation, Mode mode, std::uint64_t old, std::uint64_t b, std::uint64_t c);
+
+}  // namespace wf::sim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/program.hpp"
+#include "sim/run/scheduler.hpp"
+
+namespace wf::sim {
+
+// These tell the observer, one warp at a time. An observed batch is always one whole block.
+
+void tell_access(Machine& machine, const Op& op, Access::Kind kind);
+void tell_call(Machine& machine, const Op& op, const LaneSet& lanes, const ptx::Function& callee);
+void tell_sync(Machine& machine, const Op& op, const Frame& frame, const LaneSet& lanes);
+void tell_release(Machine& machine, std::uint32_t barrier);
+
+}  // namespace wf::sim

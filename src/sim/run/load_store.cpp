@@ -1,0 +1,219 @@
+#include <atomic>
+#include <cstring>
+
+#include "sim/run/access.hpp"
+#include "sim/run/events.hpp"
+#include "sim/run/machine.hpp"
+
+namespace wf::sim {
+namespace {
+
+constexpr std::size_t max_access_words = 4;
+constexpr std::uint64_t access_work = 10;
+constexpr std::uint64_t warp_access_work = 12;
+
+using Words = std::array<Word, max_access_words>;
+
+std::span<std::byte> bytes_of(Words& words, const Op& op) {
+    return std::as_writable_bytes(std::span(words)).first(op.access_size);
+}
+
+Word size_mask(const Op& op) { return op.access_size >= sizeof(Word) ? all_lanes : (1U << (8 * op.access_size)) - 1; }
+
+/// The active lanes' places in host memory: lane n's is `base + (offsets[n] - lowest)`.
+struct HostPlaces {
+    std::byte* base = nullptr;
+    const Word* offsets = nullptr;
+    Word lowest = 0;
+    bool all_same = false;
+
+    std::byte* operator[](std::uint32_t lane) const { return base + (offsets[lane] - lowest); }
+};
+
+HostPlaces host_places(Machine& machine, const Op& op, const Reach& reach) {
+    const Row& low = machine.row(op.in[0]);
+    HostPlaces places{host_address(machine, reach.first, 0), low.words, reach.lowest, reach.length == 0};
+    if (machine.batch.blocks == 1 || machine.job.memory.bytes(reach.first.region) != nullptr) return places;
+    // Each of the batch's blocks has its own shared memory.
+    for (const std::uint32_t warp : Ones{machine.scheduler.active().warps}) {
+        const std::uint32_t first = warp * warp_lanes;
+        PerLane<Word> sums;
+        const Word* const words = low.words + (first & low.spread);
+        const Word* const starts = &machine.shared_starts[first];
+        for (std::size_t i = 0; i < warp_lanes; ++i) sums[i] = words[i] + starts[i];
+        std::ranges::copy(sums, &machine.offsets[first]);
+    }
+    return {places.base, machine.offsets.data(), reach.lowest, false};
+}
+
+/// Calls `visit` with the access's size as a constant, so that the copies compile to single moves.
+template <typename Visit>
+void with_size(const Op& op, Visit visit) {
+    switch (op.access_size) {
+    case 1: return visit(std::integral_constant<std::size_t, 1>{});
+    case 2: return visit(std::integral_constant<std::size_t, 2>{});
+    case 4: return visit(std::integral_constant<std::size_t, 4>{});
+    case 8: return visit(std::integral_constant<std::size_t, 8>{});
+    default: return visit(std::integral_constant<std::size_t, 16>{});
+    }
+}
+
+template <typename Read>
+void load_lanes(Machine& machine, const Op& op, Read read) {
+    std::array<Word*, max_access_words> outputs{};
+    for (std::size_t i = 0; i < op.outputs; ++i) outputs[i] = machine.lane_output(op, i);
+    with_size(op, [&](auto size) {
+        machine.scheduler.active().for_each([outputs, read, size](std::uint32_t lane) {
+            Words words{};
+            read(lane, words, size);
+            for (std::size_t i = 0; i * sizeof(Word) < size; ++i) outputs[i][lane] = words[i];
+        });
+    });
+}
+
+template <typename Write>
+void store_lanes(Machine& machine, const Op& op, Write write) {
+    std::array<Row, max_access_words> inputs;
+    for (std::size_t i = 2; i < op.inputs; ++i) inputs[i - 2] = machine.row(op.in[i]);
+    with_size(op, [&](auto size) {
+        machine.scheduler.active().for_each([inputs, write, size](std::uint32_t lane) {
+            Words words{};
+            for (std::size_t i = 0; i * sizeof(Word) < size; ++i) words[i] = inputs[i][lane];
+            write(lane, words, size);
+        });
+    });
+}
+
+void load_from_host(Machine& machine, const Op& op, const HostPlaces& places) {
+    if (places.all_same) {
+        Words words{};
+        with_size(op, [&](auto size) { std::memcpy(words.data(), places.base, size); });
+        for (std::size_t i = 0; i < op.outputs; ++i) machine.set_output(op, i, words[i]);
+    } else if (op.access_size == sizeof(Word)) {
+        machine.kernels.load_words(machine.lane_output(op, 0), places.base, places.offsets, places.lowest,
+                                   machine.scheduler.active());
+    } else {
+        load_lanes(machine, op, [places](std::uint32_t lane, Words& words, auto size) {
+            std::memcpy(words.data(), places[lane], size);
+        });
+    }
+}
+
+void store_to_host(Machine& machine, const Op& op, const HostPlaces& places) {
+    const LaneSet& active = machine.scheduler.active();
+    if (places.all_same) {
+        Words words{};
+        for (std::size_t i = 2; i < op.inputs; ++i) words[i - 2] = machine.row(op.in[i])[active.first()];
+        with_size(op, [&](auto size) { std::memcpy(places.base, words.data(), size); });
+    } else if (op.access_size == sizeof(Word)) {
+        machine.kernels.store_words(machine.row(op.in[2]), places.base, places.offsets, places.lowest, active);
+    } else {
+        store_lanes(machine, op, [places](std::uint32_t lane, Words& words, auto size) {
+            std::memcpy(places[lane], words.data(), size);
+        });
+    }
+}
+
+void load_from_stack(Machine& machine, const Op& op, const Reach& reach) {
+    const auto first = static_cast<std::size_t>(reach.first.offset);
+    if (reach.length != 0) {
+        const Row low = machine.row(op.in[0]);
+        return load_lanes(machine, op, [&, mask = size_mask(op)](std::uint32_t lane, Words& words, auto size) {
+            const std::size_t offset = first + (low[lane] - reach.lowest);
+            for (std::size_t i = 0; i * sizeof(Word) < size; ++i) {
+                words[i] = machine.stack[offset / sizeof(Word) + i][lane] >> (offset % sizeof(Word) * 8) & mask;
+            }
+        });
+    }
+    const bool merge = machine.must_merge(op);
+    const BitMove move{.right = static_cast<int>(first % sizeof(Word) * 8), .taken = size_mask(op)};
+    for (std::size_t i = 0; i < op.outputs; ++i) {
+        Row& output = machine.row(op.out[i]);
+        if (merge) output.spread_out(machine.lanes);
+        machine.kernels.move_bits(output, machine.stack[first / sizeof(Word) + i], move, machine.scheduler.active(),
+                                  merge);
+    }
+}
+
+void store_to_stack(Machine& machine, const Op& op, const Reach& reach) {
+    const auto first = static_cast<std::size_t>(reach.first.offset);
+    if (reach.length != 0) {
+        const Row low = machine.row(op.in[0]);
+        return store_lanes(machine, op, [&, mask = size_mask(op)](std::uint32_t lane, Words& words, auto size) {
+            const std::size_t offset = first + (low[lane] - reach.lowest);
+            const std::size_t shift = offset % sizeof(Word) * 8;
+            for (std::size_t i = 0; i * sizeof(Word) < size; ++i) {
+                Row& row = machine.stack[offset / sizeof(Word) + i];
+                row.spread_out(machine.lanes);
+                row.words[lane] = (row.words[lane] & ~(mask << shift)) | (words[i] & mask) << shift;
+            }
+        });
+    }
+    const bool merge = !machine.scheduler.converged();
+    const int shift = static_cast<int>(first % sizeof(Word) * 8);
+    const BitMove move{.left = shift, .taken = size_mask(op) << shift, .kept = ~(size_mask(op) << shift)};
+    for (std::size_t i = 2; i < op.inputs; ++i) {
+        Row& row = machine.stack[first / sizeof(Word) + i - 2];
+        if (merge) row.spread_out(machine.lanes);
+        machine.kernels.move_bits(row, machine.row(op.in[i]), move, machine.scheduler.active(), merge);
+    }
+}
+
+Reach begin_access(Machine& machine, const Op& op, Access::Kind kind) {
+    if (machine.job.interest.accesses || machine.job.interest.local_accesses) tell_access(machine, op, kind);
+    const Reach reach = reach_of(machine, op, kind);
+    const int warps = reach.length == 0 ? 0 : std::popcount(machine.scheduler.active().warps);
+    machine.watchdog.charge(access_work + warp_access_work * warps * divide_up<int>(op.access_size, sizeof(Word)));
+    return reach;
+}
+
+}  // namespace
+
+const Op* run_load(Machine& machine, const Op& op) {
+    const Reach reach = begin_access(machine, op, Access::Kind::load);
+    if (!reach.valid) {
+        load_lanes(machine, op, [&](std::uint32_t lane, Words& words, auto /*size*/) {
+            const Place place = checked_place(machine, op, lane, Access::Kind::load);
+            if (place.region != Access::no_region) read_place(machine, place, lane, bytes_of(words, op));
+        });
+    } else if (reach.first.region == MemoryMap::stack_region) {
+        load_from_stack(machine, op, reach);
+    } else {
+        load_from_host(machine, op, host_places(machine, op, reach));
+    }
+    if (static_cast<Ordering>(op.mode.variant) == Ordering::polled) machine.note_poll(false);
+    return &op + 1;
+}
+
+const Op* run_store(Machine& machine, const Op& op) {
+    if (static_cast<Ordering>(op.mode.variant) == Ordering::polled) machine.note_poll(true);
+    const Reach reach = begin_access(machine, op, Access::Kind::store);
+    if (!reach.valid) {
+        store_lanes(machine, op, [&](std::uint32_t lane, Words& words, auto /*size*/) {
+            const Place place = checked_place(machine, op, lane, Access::Kind::store);
+            if (place.region == Access::no_region) return;
+            write_place(machine, place, lane, bytes_of(words, op));
+            machine.watchdog.note_store(place.region, place.offset, place.offset);
+        });
+    } else if (reach.first.region == MemoryMap::stack_region) {
+        store_to_stack(machine, op, reach);
+    } else {
+        store_to_host(machine, op, host_places(machine, op, reach));
+        machine.watchdog.note_store(reach.first.region, reach.first.offset, reach.first.offset + reach.length);
+    }
+    return &op + 1;
+}
+
+const Op* run_stack_address(Machine& machine, const Op& op) {
+    machine.set_output(op, 0,
+                       address::stack_start + machine.scheduler.frame().stack_begin + static_cast<Word>(op.immediate));
+    return &op + 1;
+}
+
+const Op* run_fence(Machine& machine, const Op& op) {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    machine.watchdog.charge(access_work);
+    return &op + 1;
+}
+
+}  // namespace wf::sim

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/program.hpp"
+#include "sim/run/lanes.hpp"
+
+namespace wf::sim {
+
+/// For when no lanes are ready: frees those whose wait is over, and returns the op to go on at. Null if the batch has
+/// finished, or is in a deadlock, which it reports.
+const Op* resume_waiting(Machine& machine);
+
+/// Completes every warp's sync at which all members are now blocked, and returns their lanes.
+LaneSet complete_exchanges(Machine& machine);
+
+}  // namespace wf::sim

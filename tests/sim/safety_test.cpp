@@ -1,0 +1,144 @@
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <thread>
+
+#include "core/error.hpp"
+#include "sim/trial.hpp"
+
+namespace wf::sim {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr Options impatient{.instruction_limit = 1'000'000};
+
+class Safety : public BothBuilds {
+  protected:
+    static Fault only_fault(const TrialResult& result, Fault::Kind kind, int line) {
+        EXPECT_EQ(result.report.faults.size(), 1U);
+        if (result.report.faults.empty()) return {};
+        const Fault& fault = result.report.faults.front();
+        EXPECT_EQ(fault.kind, kind) << to_string(fault);
+        EXPECT_EQ(fault.line, line) << to_string(fault);
+        return fault;
+    }
+};
+WF_ON_BOTH_BUILDS(Safety);
+
+TEST_P(Safety, DropsStoresPastTheEndAndNamesTheFirstThread) {
+    const TrialResult result = run("KERNEL {\n out[TID] = 7; }", {.shape = {{90}, {32}}, .words = 100});
+    const Fault fault = only_fault(result, Fault::Kind::out_of_bounds, 2);
+    EXPECT_EQ(fault.count, 90U * 32 - 100);
+    EXPECT_EQ(fault.block, (Dim3{3, 0, 0}));
+    EXPECT_EQ(fault.thread, (Dim3{4, 0, 0}));
+    EXPECT_EQ(fault.message, "It writes 4 bytes at offset 400 of `out`, which has 400 bytes.");
+    EXPECT_THAT(result.out, testing::Each(7));
+}
+
+TEST_P(Safety, LoadsZeroFromBeforeTheStart) {
+    const TrialResult result =
+        run("__device__ int table[2] = {5, 6};\nKERNEL { out[TID] = 1 + table[TID - 1]; }", {.shape = {{1}, {3}}});
+    EXPECT_THAT(only_fault(result, Fault::Kind::out_of_bounds, 2).message, HasSubstr("offset -4 of `table`"));
+    EXPECT_EQ(result.out, (std::vector{1, 6, 7}));
+}
+
+TEST_P(Safety, KeepsEachSharedArrayToItself) {
+    const TrialResult result = run(R"(KERNEL { __shared__ int a[31], b[32]; b[TID] = 1;
+        a[TID] = 2;
+        __syncthreads(); out[TID] = b[31 - TID] + a[TID / 2]; })");
+    EXPECT_THAT(only_fault(result, Fault::Kind::out_of_bounds, 2).message, HasSubstr("`a`, which has 124 bytes"));
+    EXPECT_THAT(result.out, testing::Each(3));
+}
+
+TEST_P(Safety, ChecksLocalArraysWildPointersAndAlignment) {
+    only_fault(run("KERNEL { int a[4] = {1, 2, 3, 4};\n out[TID] = a[TID * 100]; }"), Fault::Kind::out_of_bounds, 2);
+    EXPECT_THAT(only_fault(run("__device__ int* none;\nKERNEL { *none = 1; }"), Fault::Kind::out_of_bounds, 2).message,
+                HasSubstr("null"));
+    only_fault(run("KERNEL {\n *(int*)(0x123456789abcull * 64 * (TID + 1)) = 1; }"), Fault::Kind::out_of_bounds, 2);
+    EXPECT_EQ(only_fault(run("KERNEL {\n *(int*)((char*)out + TID) = 1; }"), Fault::Kind::misaligned, 2).count, 24U);
+    only_fault(run("__device__ void (*none)();\nKERNEL { none(); }"), Fault::Kind::trap, 2);
+}
+
+TEST_P(Safety, BlamesTheEndlessLoopRatherThanOneInsideIt) {
+    const TrialResult result = run(R"(KERNEL {
+        while (*(volatile int*)out == 0) {
+            for (int i = 0; i < 50 + TID; ++i) out[1] += sinf(i);
+        }
+    })",
+                                   {.shape = {{64}, {32}}, .options = impatient});
+    EXPECT_EQ(only_fault(result, Fault::Kind::timeout, 2).block, (Dim3{0, 0, 0}));
+}
+
+TEST_P(Safety, LetsOneThreadPaintAWholePicture) {
+    EXPECT_EQ(output("KERNEL { for (int i = 299999; i >= 0; --i) out[i] = i; }",
+                     {.shape = {{1}, {1}}, .words = 300000, .options = impatient}),
+              tabulate(300000, [](int i) { return i; }));
+}
+
+TEST_P(Safety, EndsRunawayRecursion) {
+    only_fault(run("__device__ __noinline__ int f(int* p, int n) {\n return *p == 0 ? f(p, n + 1) * f(p + n, n) : 1; "
+                   "}\nKERNEL { out[1] = f(out, 0); }"),
+               Fault::Kind::stack_overflow, 2);
+}
+
+TEST_P(Safety, EndsADeadlock) {
+    only_fault(
+        run("KERNEL { if (TID < 16) {\n out[TID] = __shfl_sync(~0u, TID, 3); }\n __syncthreads(); out[TID] += 1; }"),
+        Fault::Kind::deadlock, 2);
+}
+
+TEST_P(Safety, EndsOnlyTheThreadsThatFailAnAssertion) {
+    const TrialResult result = run("KERNEL {\n assert(threadIdx.x < 30);\n out[TID] = 1; }");
+    const Fault fault = only_fault(result, Fault::Kind::assertion, 2);
+    EXPECT_EQ(fault.message, "The assertion `threadIdx.x < 30` failed.");
+    EXPECT_EQ(fault.count, 2U);
+    EXPECT_EQ(result.out, tabulate(32, [](int i) { return i < 30; }));
+}
+
+TEST_P(Safety, NamesWhatItDoesNotSupport) {
+    EXPECT_THAT(
+        only_fault(run("KERNEL {\n asm volatile(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : \"+r\"(*out)); }"),
+                   Fault::Kind::unsupported, 2)
+            .message,
+        HasSubstr("`movmatrix.sync.aligned.m8n8.trans.b16`"));
+    EXPECT_THAT(only_fault(run("KERNEL {\n *(void**)out = malloc(4); }"), Fault::Kind::unsupported, 2).message,
+                HasSubstr("`malloc`"));
+}
+
+TEST(Limits, CapPrinting) {
+    const std::string printed =
+        run_cuda(R"(KERNEL { printf("thread %d\n", TID); })", {.shape = {{400}, {256}}}).report.printed;
+    EXPECT_THAT(printed, testing::StartsWith("thread 0\nthread 1\n"));
+    EXPECT_THAT(printed, testing::EndsWith("left out.]\n"));
+    EXPECT_LT(printed.size(), 70'000U);
+}
+
+TEST(Limits, RefuseLaunchesThatCudaWould) {
+    EXPECT_THAT([] { run_cuda("KERNEL {}", {.shape = {{1}, {64, 64}}}); },
+                ThrowsMessage<SceneError>(HasSubstr("1024")));
+    EXPECT_THAT(
+        [] {
+            run_cuda("KERNEL { __shared__ int a[9000]; a[TID] = TID; __syncthreads(); *out = a[*out]; }",
+                     {.shape = {{1}, {32}, 20000}});
+        },
+        ThrowsMessage<SceneError>(HasSubstr("56000 bytes of shared memory")));
+    EXPECT_THAT([] { run_cuda("KERNEL { int a[200000]; a[TID] = 1; *out = a[*out]; }"); },
+                ThrowsMessage<SceneError>(HasSubstr("local memory")));
+}
+
+TEST(Limits, CancelAnEndlessLaunch) {
+    const std::string ptx = trial_ptx("KERNEL { while (*(volatile int*)out == 0) {} }");
+    const std::stop_source source;
+    const std::jthread canceller([source] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        source.request_stop();
+    });
+    EXPECT_THROW(
+        run_ptx(ptx, {.shape = {{100}, {64}}, .options = {.instruction_limit = ~0ULL}, .stop = source.get_token()}),
+        Cancelled);
+}
+
+}  // namespace
+}  // namespace wf::sim
