@@ -64,7 +64,7 @@ TEST_P(Safety, ChecksLocalArraysWildPointersAndAlignment) {
 TEST_P(Safety, BlamesTheEndlessLoopRatherThanOneInsideIt) {
     const TrialResult result = run(R"(KERNEL {
         while (*(volatile int*)out == 0) {
-            for (int i = 0; i < 50 + TID; ++i) out[1] += sinf(i);
+            for (int i = 0; i < 5 + TID / 8; ++i) out[1] += sinf(i);
         }
     })",
                                    {.shape = {{64}, {32}}, .options = impatient});
@@ -78,7 +78,8 @@ TEST_P(Safety, LetsOneThreadPaintAWholePicture) {
 }
 
 TEST_P(Safety, EndsRunawayRecursion) {
-    only_fault(run("__device__ __noinline__ int f(int* p, int n) {\n return *p == 0 ? f(p, n + 1) * f(p + n, n) : 1; "
+    only_fault(run("__device__ __noinline__ int f(int* p, int n) {\n return *(volatile int*)p == 0 ? f(p, n + 1) * f(p "
+                   "+ n, n) : 1; "
                    "}\nKERNEL { out[1] = f(out, 0); }"),
                Fault::Kind::stack_overflow, 2);
 }

@@ -158,7 +158,7 @@ TEST_P(Threads, IndexTheirOwnArrays) {
 
 TEST_P(Threads, ComputeWithTheMathsLibrary) {
     const std::vector<int> out = output(R"(KERNEL {
-        float x = TID * 0.37f + 0.1f;
+        float x = fmaf(TID, 0.37f, 0.1f);
         out[TID] = __float_as_int(sinf(x) + expf(-x) + logf(x) + powf(x, 0.7f) + atan2f(x, 3.0f) + __cosf(x) + float(cos(x * 1e12)));
     })",
                                         {.shape = {{1}, {64}}});

@@ -23,7 +23,7 @@ void Watchdog::note_store(std::uint32_t region, std::int64_t lowest, std::int64_
 const Watchdog::Turn* Watchdog::look(const Turn& turn) {
     constexpr std::uint64_t interval = 1 << 18;
     const std::uint64_t idle = spent_ - last_progress_;
-    const std::uint64_t last_stretch = limit_ - limit_ / 64;
+    const std::uint64_t last_stretch = limit_ - limit_ / 8;
     if (idle < last_stretch) {
         next_look_ = spent_ + std::min(interval, last_stretch - idle);
         outermost_ = {};
