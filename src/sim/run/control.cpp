@@ -11,13 +11,16 @@ namespace {
 constexpr int max_call_depth = 1024;
 constexpr std::uint32_t polls_before_yield = 4;
 
-/// False if the batch must stop.
-bool may_go_on(Machine& machine, const Op& op, std::ptrdiff_t loop_length) {
+/// False if the batch must stop. `loop_start` is null for a call.
+bool may_go_on(Machine& machine, const Op& op, const Op* loop_start) {
     if (machine.job.stop.stop_requested()) throw Cancelled();
     machine.halted = machine.batch.number >= machine.job.cutoff;
     const Frame& frame = machine.scheduler.frame();
-    if (const Watchdog::Turn* blamed = machine.watchdog.look(
-            {&op, frame.depth, loop_length, machine.user_line(op, frame), machine.scheduler.active().first()})) {
+    // Optimised code tests a loop's condition at its end; unoptimised code jumps back to it.
+    const Op& condition = loop_start != nullptr && machine.job.program.module->debug ? *loop_start : op;
+    const Watchdog::Turn turn{&op, frame.depth, loop_start != nullptr ? &op - loop_start + 1 : 0,
+                              machine.user_line(condition, frame), machine.scheduler.active().first()};
+    if (const Watchdog::Turn* blamed = machine.watchdog.look(turn)) {
         machine.halt(Fault::Kind::timeout, blamed->line, blamed->lane,
                      fmt::format("This {} did not end within the instruction limit, so it is probably endless.",
                                  blamed->length > 0 ? "loop" : "recursion"));
@@ -27,7 +30,7 @@ bool may_go_on(Machine& machine, const Op& op, std::ptrdiff_t loop_length) {
 
 const Op* continue_at(Machine& machine, const Op& op, const Op* target) {
     if (target <= &op) {
-        if (machine.watchdog.due() && !may_go_on(machine, op, &op - target + 1)) return nullptr;
+        if (machine.watchdog.due() && !may_go_on(machine, op, target)) return nullptr;
         if (machine.idle_polls >= polls_before_yield) {
             machine.idle_polls = 0;
             return machine.scheduler.yield(target);
@@ -116,7 +119,7 @@ const Op* run_call(Machine& machine, const Op& op) {
     constexpr std::uint64_t call_work = 40;
     machine.charge_block(op);
     machine.watchdog.charge(call_work);
-    if (machine.watchdog.due() && !may_go_on(machine, op, 0)) return nullptr;
+    if (machine.watchdog.due() && !may_go_on(machine, op, nullptr)) return nullptr;
     const bool entered = for_each_value(
         machine, machine.row(op.in[0]).uniform() && machine.row(op.in[1]).uniform(),
         [&](std::uint32_t lane) { return machine.input_64(op, 0, lane); },
