@@ -51,11 +51,28 @@ HWY_INLINE void put(V value, Word* warp, std::size_t at, V mask) {
     StoreU(value, du, warp + at);
 }
 
-/// The last warp goes first: an output may be the row of a uniform input, whose words are the first warp's.
-HWY_INLINE std::uint32_t take_last(std::uint32_t& warps) {
-    const std::uint32_t warp = 31 ^ std::countl_zero(warps);
-    warps ^= 1U << warp;
-    return warp;
+/// Goes through warps with the first one last: an output may be the row of a uniform input, whose words are the first
+/// warp's.
+class WarpOrder {
+  public:
+    explicit HWY_INLINE WarpOrder(std::uint32_t warps) : left_(std::rotr(warps, 1)) {}
+
+    HWY_INLINE bool done() const { return left_ == 0; }
+    HWY_INLINE std::size_t take() {
+        const std::size_t warp = (hwy::Num0BitsBelowLS1Bit_Nonzero32(left_) + 1) % max_batch_warps;
+        left_ &= left_ - 1;
+        return warp;
+    }
+
+  private:
+    std::uint32_t left_;
+};
+
+/// Hides how a pointer was computed. Otherwise GCC derives every unrolled address anew, and runs out of registers.
+template <typename Value>
+HWY_INLINE Value* settled(Value* pointer) {
+    asm("" : "+r"(pointer));
+    return pointer;
 }
 
 template <auto function, bool merge, std::size_t... input>
@@ -64,30 +81,34 @@ HWY_INLINE void apply(Machine& machine, const Op& op, std::index_sequence<input.
     const LaneSet& active = machine.scheduler.active();
     Row& low = machine.row(op.out[0]);
     Row& high = wide ? machine.row(op.out[1]) : low;
-    const Row in[] = {machine.row(op.in[input])...};
+    const Word* const in_words[] = {machine.row(op.in[input]).words...};
+    const std::size_t in_spread[] = {machine.row(op.in[input]).spread...};
     std::uint32_t warps = active.warps;
     if constexpr (!merge) {
-        low.spread = high.spread = (in[input].spread | ...);
+        low.spread = high.spread = (in_spread[input] | ...);
         if (low.uniform()) warps = 1;
     }
     Word* const low_words = low.words;
     Word* const high_words = high.words;
+    WarpOrder order(warps);
     do {
-        const std::uint32_t warp = take_last(warps);
-        const std::size_t first = std::size_t{warp} * warp_lanes;
-        const Word* const from[] = {warp_words(in[input], first)...};
+        const std::size_t warp = order.take();
+        const std::size_t first = warp * warp_lanes;
+        const Word* const from[] = {settled(in_words[input] + (first & in_spread[input]))...};
+        Word* const to_low = settled(low_words + first);
+        Word* const to_high = wide ? settled(high_words + first) : nullptr;
         const V mask = words(merge ? active.masks[warp] : 0);
         WF_UNROLL_WARP
         for (std::size_t at = 0; at < warp_lanes; at += width) {
             const auto result = function(LoadU(du, from[input] + at)...);
             if constexpr (wide) {
-                put<merge>(result.low, low_words + first, at, mask);
-                put<merge>(result.high, high_words + first, at, mask);
+                put<merge>(result.low, to_low, at, mask);
+                put<merge>(result.high, to_high, at, mask);
             } else {
-                put<merge>(result, low_words + first, at, mask);
+                put<merge>(result, to_low, at, mask);
             }
         }
-    } while (warps != 0);
+    } while (!order.done());
 }
 
 template <typename Result, typename... Inputs>
@@ -98,13 +119,16 @@ HWY_NOINLINE void spread_outputs(Machine& machine, const Op& op) {
 }
 
 template <auto function>
+HWY_NOINLINE const Op* run_merging(Machine& machine, const Op& op) {
+    spread_outputs(machine, op);
+    apply<function, true>(machine, op, decltype(inputs_of(function)){});
+    return &op + 1;
+}
+
+template <auto function>
 const Op* run_lanewise(Machine& machine, const Op& op) {
-    if (machine.must_merge(op)) {
-        spread_outputs(machine, op);
-        apply<function, true>(machine, op, decltype(inputs_of(function)){});
-    } else {
-        apply<function, false>(machine, op, decltype(inputs_of(function)){});
-    }
+    if (machine.must_merge(op)) return run_merging<function>(machine, op);
+    apply<function, false>(machine, op, decltype(inputs_of(function)){});
     return &op + 1;
 }
 
@@ -165,9 +189,9 @@ void move_bits(Row& to, const Row& from, BitMove move, const LaneSet& lanes, boo
     const Row source = from;
     const Row old = move.kept != 0 || merge ? to : source;
     to.spread = source.spread | old.spread;
-    for (std::uint32_t warps = to.uniform() ? 1 : lanes.warps; warps != 0;) {
-        const std::uint32_t warp = take_last(warps);
-        const std::size_t first = std::size_t{warp} * warp_lanes;
+    for (WarpOrder order(to.uniform() ? 1 : lanes.warps); !order.done();) {
+        const std::size_t warp = order.take();
+        const std::size_t first = warp * warp_lanes;
         const Word* const sources = warp_words(source, first);
         const Word* const olds = warp_words(old, first);
         Word* const target = to.words + first;

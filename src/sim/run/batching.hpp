@@ -26,8 +26,7 @@ struct Batch {
     std::uint32_t threads = 0;  ///< Of each block.
 };
 
-/// How a launch is cut into batches: wide enough to spread the cost of dispatching an op, and narrow enough for the
-/// rows to stay in the cache.
+/// How a launch is cut into batches: as wide as memory allows, which spreads the cost of dispatching an op.
 class Batching {
   public:
     /// One block in each batch.

@@ -46,7 +46,7 @@ struct Machine {
     /// Throws Cancelled.
     void run(std::uint64_t batch_number);
 
-    Row& row(Slot slot, const Frame& frame) { return first_call_row[slot + (slot < 0 ? 0 : frame.first_row)]; }
+    Row& row(Slot slot, const Frame& frame) { return first_call_row[slot + (frame.first_row & ~(slot >> 31))]; }
     Row& row(Slot slot) { return row(slot, scheduler.frame()); }
     std::uint64_t input_64(const Op& op, std::size_t index, std::uint32_t lane) {
         return std::uint64_t{row(op.in[index + 1])[lane]} << 32 | row(op.in[index])[lane];
