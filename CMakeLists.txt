@@ -29,7 +29,7 @@ warpfield_module(export USES core PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
 warpfield_module(lab USES gpu sim play render export nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
 warpfield_module(studio USES inspect lab)
 warpfield_module(ui USES studio imgui implot glfw)
-warpfield_module(bench USES studio PRIVATE TBB::tbb)
+warpfield_module(bench USES studio PRIVATE TBB::tbb reproc++)
 warpfield_module(cli USES ui bench PRIVATE CLI11::CLI11)
 target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJECT_VERSION}")
 

@@ -58,6 +58,8 @@ class Device {
     ~Device();
 
     const DeviceInfo& info() const { return info_; }
+    /// What to compile for: no newer than the simulator's, so that every machine has the same PTX and errors.
+    int ptx_architecture() const { return info_.architecture < 75 ? info_.architecture : 75; }
     /// Whether this thread's GL context draws on this card, which interop needs.
     bool owns_gl_context() const;
     /// A `CUdevice_attribute`.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -117,8 +116,7 @@ class CardExecutor final : public Executor {
 
     Backend backend() const override { return Backend::gpu; }
     std::string description() const override { return device_->info().name; }
-    /// No newer than the simulator's, so that every machine has the same PTX and the same errors.
-    int ptx_architecture() const override { return std::min(device_->info().architecture, 75); }
+    int ptx_architecture() const override { return device_->ptx_architecture(); }
     const std::shared_ptr<Device>& device() const override { return device_; }
     const Options& options() const override { return options_; }
     bool busy() const override { return queue_.stream.busy(); }

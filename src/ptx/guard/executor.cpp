@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "ptx/guard.hpp"
 #include "ptx/guard/sites.hpp"
+#include "ptx/layer.hpp"
 #include "ptx/printf.hpp"
 
 namespace wf::ptx {
@@ -193,33 +194,24 @@ class GuardedModule final : public wf::Module {
     std::vector<Argument> arguments_;
 };
 
-class GuardedExecutor final : public Executor {
+class GuardedExecutor final : public Layer {
   public:
     GuardedExecutor(Executor& plain, double deadline_seconds)
-        : plain_(plain), deadline_seconds_(deadline_seconds), ledger_(plain) {}
-
-    Backend backend() const override { return plain_.backend(); }
-    std::string description() const override { return plain_.description(); }
-    int ptx_architecture() const override { return plain_.ptx_architecture(); }
-
-    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
-        return plain_.allocate(name, bytes);
-    }
+        : Layer(plain), deadline_seconds_(deadline_seconds), ledger_(plain) {}
 
     std::unique_ptr<wf::Module> load(std::string_view ptx) override {
-        return std::make_unique<GuardedModule>(plain_, ledger_, rewrite(parse(ptx), deadline_seconds_));
+        return std::make_unique<GuardedModule>(below(), ledger_, rewrite(parse(ptx), deadline_seconds_));
     }
 
     RunReport finish() override {
         RunReport report = ledger_.take();
-        const RunReport unguarded = plain_.finish();
+        const RunReport unguarded = below().finish();
         report.faults.insert(report.faults.end(), unguarded.faults.begin(), unguarded.faults.end());
         report.seconds = unguarded.seconds;
         return report;
     }
 
   private:
-    Executor& plain_;
     double deadline_seconds_;
     Ledger ledger_;
 };

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "bench/report.hpp"
+#include "gpu/device.hpp"
+#include "lab/subject.hpp"
+
+namespace wf::bench {
+
+/// A scene of the gallery at the benchmark's size.
+lab::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
+                         scene::Settings settings = {});
+/// Fast maths and several pixels a thread.
+scene::Settings tuned_settings();
+
+/// Whole frames, through OpenGL. Throws an Error if there is none.
+Section gpu_frame_section(const Options& options);
+
+}  // namespace wf::bench

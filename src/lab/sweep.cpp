@@ -1,0 +1,140 @@
+#include "lab/sweep.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "lab/compare.hpp"
+#include "play/canvas.hpp"
+#include "sim/executor.hpp"
+
+namespace wf::lab {
+namespace {
+
+constexpr int sweep_samples = 7;
+
+/// Tries launches of one program.
+class Trier {
+  public:
+    Trier(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject)
+        : subject_(subject),
+          executor_(device ? gpu::make_executor(device) : sim::make_executor()),
+          canvas_(*executor_, subject.program) {
+        if (device) timer_.emplace(device, guards, subject.program);
+    }
+
+    const Frame& paint(const std::stop_token& stop) {
+        canvas_.configure(subject_.settings, subject_.view, stop);
+        canvas_.player().restart();
+        const Frame& frame = canvas_.paint(subject_.early_moment(), stop);
+        require_no_fault(canvas_.report());
+        return frame;
+    }
+
+    void run(Trial& trial, const Frame& expected, const std::stop_token& stop) {
+        subject_.settings = trial.applied_to(subject_.settings, subject_.program->scene);
+        try {
+            trial.problem = difference_from(expected, paint(stop));
+            if (timer_) trial.timing = timer_->time(subject_, sweep_samples, stop);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const gpu::Lost&) {
+            throw;
+        } catch (const SceneError& refusal) {
+            trial.problem = refusal.diagnostics().front().message;
+        } catch (const Error& failure) {
+            trial.problem = failure.what();
+        }
+    }
+
+    Dim3 block() const { return canvas_.player().plan().painter().shape.block; }
+
+  private:
+    std::string difference_from(const Frame& expected, const Frame& frame) const {
+        if (frame.layout == expected.layout && frame.picture == expected.picture) return {};
+        const std::size_t pixels =
+            Difference::between(to_image(expected, subject_.view), to_image(frame, subject_.view)).pixels;
+        return pixels == 0 ? "" : fmt::format("It paints another picture: {} pixels differ.", pixels);
+    }
+
+    Subject subject_;
+    std::unique_ptr<Executor> executor_;
+    play::Canvas canvas_;
+    std::optional<FrameTimer> timer_;
+};
+
+}  // namespace
+
+scene::Settings Trial::applied_to(scene::Settings settings, const scene::Scene& scene) const {
+    settings.block = block;
+    if (scene.kind != scene::Kind::kernel) settings.pixels_per_thread = pixels_per_thread;
+    return settings;
+}
+
+const Trial& Sweep::best() const {
+    const Trial* best = &own();
+    for (const Trial& trial : trials) {
+        if (trial.usable() && (!best->usable() || trial.timing->median < best->timing->median)) best = &trial;
+    }
+    return *best;
+}
+
+SweepPlan SweepPlan::usual(const scene::Scene& scene) {
+    SweepPlan plan{.pixels_per_thread = {1}};
+    if (scene.kind != scene::Kind::kernel) plan.pixels_per_thread = {1, 2, 4, 8, 16};
+    if (scene.launches.back().dimensions == 1) {
+        for (std::uint32_t width = warp_size; width <= 1024; width *= 2) plan.blocks.push_back({width});
+        return plan;
+    }
+    for (std::uint32_t height = 1; height <= 32; height *= 2) {
+        for (std::uint32_t width = 4; width <= 256; width *= 2) {
+            if (width * height >= warp_size && width * height <= 1024) plan.blocks.push_back({width, height});
+        }
+    }
+    return plan;
+}
+
+Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject, const SweepPlan& plan,
+            const std::stop_token& stop, const std::function<void(double)>& progress) {
+    const scene::Scene& scene = subject.program->scene;
+    Trier own(device, guards, subject);
+    const Frame expected = own.paint(stop);
+    Sweep found{.size = expected.layout.size, .guards = guards, .trials = {{own.block(), scene.pixels_per_thread}}};
+    own.run(found.trials.front(), expected, stop);
+    if (!found.own().problem.empty()) {
+        throw Error("The scene cannot be swept, because one launch does not paint the same picture twice. " +
+                    found.own().problem);
+    }
+
+    std::size_t done = 0;
+    for (const int pixels : plan.pixels_per_thread) {
+        Subject variant = subject;
+        variant.settings = Trial{found.own().block, pixels}.applied_to(subject.settings, scene);
+        if (compile::needs_rebuild(*subject.program, variant.settings)) {
+            variant.program = compile::build(scene.source, variant.settings, subject.program->options);
+        }
+        Trier trier(device, guards, variant);
+        for (const Dim3 block : plan.blocks) {
+            if (block != found.own().block || pixels != found.own().pixels_per_thread) {
+                trier.run(found.trials.emplace_back(Trial{block, pixels}), expected, stop);
+            }
+            if (progress) progress(static_cast<double>(++done) / static_cast<double>(plan.blocks.size() * plan.pixels_per_thread.size()));
+        }
+    }
+    return found;
+}
+
+std::string to_csv(const Sweep& sweep) {
+    std::string csv = "block_x,block_y,block_z,pixels_per_thread,median_us,low_us,high_us,same_picture,problem\n";
+    for (const auto& [block, pixels, timing, problem] : sweep.trials) {
+        const std::string times =
+            timing ? fmt::format("{:.3f},{:.3f},{:.3f}", timing->median * 1e6, timing->low * 1e6, timing->high * 1e6) : ",,";
+        csv += fmt::format("{},{},{},{},{},{},\"{}\"\n", block.x, block.y, block.z, pixels, times, problem.empty(),
+                           fmt::join(split(problem, "\""), "\"\""));
+    }
+    return csv;
+}
+
+}  // namespace wf::lab

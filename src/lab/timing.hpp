@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "gpu/executor.hpp"
+#include "lab/subject.hpp"
+
+namespace wf::lab {
+
+/// Seconds between CUDA events. Four samples in five lie between `low` and `high`.
+struct Timing {
+    double median = 0;
+    double low = 0;
+    double high = 0;
+
+    /// Zero for no samples.
+    static Timing of(std::vector<double> samples);
+};
+
+inline constexpr int default_samples = 15;
+
+/// Times what `launch` starts. A sample issues each launch up to `most_repeats` times, so that the few microseconds
+/// that it takes to reach an idle card do not count. Throws an Error if a thread faults.
+Timing time_launches(gpu::Executor& executor, const std::function<void()>& launch, int samples = default_samples,
+                     int most_repeats = 100, const std::stop_token& stop = {});
+
+/// The fastest of several kernels that do nothing but store that many bytes.
+Timing store_floor(const std::shared_ptr<gpu::Device>& device, std::size_t bytes, int samples = default_samples);
+
+/// Times one program's frames, with any settings that need no rebuild.
+class FrameTimer {
+  public:
+    FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards, std::shared_ptr<const compile::Program> program);
+
+    /// All the launches of one frame, or of one tick.
+    Timing time(const Subject& subject, int samples = default_samples, const std::stop_token& stop = {});
+    /// Of the last `time`.
+    const Layout& layout() const { return player_.layout(); }
+
+  private:
+    std::unique_ptr<gpu::Executor> executor_;
+    play::Player player_;
+    std::unique_ptr<Buffer> picture_;
+};
+
+/// A frame's kernels beside the card's store floor for the same picture.
+struct Speed {
+    Timing kernel;
+    Timing floor;
+    Layout layout;
+    bool guards = true;
+
+    double pixels_per_second() const { return static_cast<double>(layout.size.area()) / kernel.median; }
+    /// Counts only the picture's own bytes.
+    double bytes_per_second(const Timing& timing) const {
+        return static_cast<double>(layout.picture_bytes()) / timing.median;
+    }
+};
+
+Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject,
+                    const std::stop_token& stop = {});
+
+/// Throws an Error that tells the first fault, if there is one.
+void require_no_fault(const RunReport& report);
+
+}  // namespace wf::lab
