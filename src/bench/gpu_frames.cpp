@@ -24,7 +24,11 @@ class SharedFrames {
         const Layout& layout = picture_.layout();
         std::vector<gpu::GlBuffer> buffers{{"picture", picture_.picture_buffer(), layout.picture_bytes()}};
         if (heights) buffers.push_back({"heights", picture_.heights_buffer(), layout.height_bytes()});
-        shared_ = gpu::share(executor, buffers, render::upload_buffer, path);
+        const auto upload = [this](unsigned object, std::span<const std::byte> bytes) {
+            if (object == picture_.picture_buffer()) return picture_.upload(bytes);
+            picture_.upload({}, {reinterpret_cast<const float*>(bytes.data()), bytes.size() / sizeof(float)});
+        };
+        shared_ = gpu::share(executor, buffers, upload, path);
     }
 
     gpu::GlBuffers& shared() { return *shared_; }
@@ -143,7 +147,9 @@ Section gpu_frame_section(const Options& options) {
 
     // Each on its own: in turns, every one would pay for the card's switch from the one before it.
     const int repeats = options.quick ? 3 : 101;
-    const auto microseconds = [&](const std::function<void()>& work) { return median_seconds({work}, repeats).front() * 1e6; };
+    const auto microseconds = [&](const std::function<void()>& work) {
+        return median_seconds({work}, repeats).front() * 1e6;
+    };
     const double textbook = microseconds([&] { baseline.copy_through_host(); });
     const double map = microseconds(map_alone);
     const double plain_draw = microseconds([&] { baseline.draw_texture(); });
@@ -164,10 +170,11 @@ Section gpu_frame_section(const Options& options) {
                 {"frame_copied", "frame, tuned, through pinned host memory", by_copy, "us"},
                 {"textbook_over_frame", "textbook loop over the tuned frame", textbook / frame, "x", at_least(20)},
                 {"textbook_over_default", "textbook loop over the default frame", textbook / by_default, "x"},
-                {"frame_over_map_and_draw", "tuned frame over map, unmap and draw", frame / (map + plain_draw), "x", at_most(1.1)},
+                {"frame_over_map_and_draw", "tuned frame over map, unmap and draw", frame / (map + plain_draw), "x",
+                 at_most(1.1)},
                 {"frame_over_glsl", "tuned frame over the fragment shader", frame / glsl, "x"},
-                {"surface_fps", "3D view of a 1024x1024 mesh at 1920x1080", surface_frames_a_second(*guarded, options, repeats),
-                 "fps", at_least(60)},
+                {"surface_fps", "3D view of a 1024x1024 mesh at 1920x1080",
+                 surface_frames_a_second(*guarded, options, repeats), "fps", at_least(60)},
             }};
 }
 

@@ -1,7 +1,100 @@
+#include "studio/studio.hpp"
+#include "ui/lab/compare_page.hpp"
+#include "ui/lab/occupancy_page.hpp"
+#include "ui/lab/schedule_page.hpp"
+#include "ui/lab/sweep_page.hpp"
+#include "ui/lab/time_page.hpp"
 #include "ui/tool.hpp"
+#include "ui/widgets.hpp"
 
 namespace wf::ui {
+namespace {
 
-std::unique_ptr<Tool> make_lab_tool(studio::Studio&, Desk&) { return nullptr; }
+enum class LabPage { time, occupancy, sweep, compare, schedule };
+
+/// The choices whose effect on the time is worth watching live.
+void draw_lab_switches(studio::Machine& machine, scene::Settings& settings, const scene::Scene& scene) {
+    int in_simulator = machine.target().backend() == Backend::sim ? 1 : 0;
+    ImGui::BeginDisabled(!machine.device());
+    row("Runs on");
+    if (segmented("lab backend", in_simulator, {"GPU", "CPU"}))
+        machine.select(in_simulator ? Backend::sim : Backend::gpu);
+    ImGui::EndDisabled();
+
+    bool fast = settings.fast_math.value_or(scene.fast_math);
+    if (switch_row("Fast maths", fast)) settings.fast_math = fast;
+    ImGui::BeginDisabled(in_simulator != 0);
+    switch_row("Interop", machine.interop);
+    bool guards = machine.target().guards;
+    if (switch_row("Guards", guards)) machine.set_guards(guards);
+    ImGui::EndDisabled();
+}
+
+class LabTool final : public Tool {
+  public:
+    LabTool(studio::Studio& studio, Desk& desk)
+        : machine_(studio.machine),
+          document_(studio.document),
+          shown_(studio.live.shown()),
+          desk_(desk),
+          page_(static_cast<int>(machine_.target().device ? LabPage::time : LabPage::occupancy)),
+          time_(studio.wake),
+          occupancy_(studio.wake),
+          sweep_(studio.wake),
+          compare_(studio.wake),
+          schedule_(studio.wake) {}
+
+    const char* tab() const override { return "Lab"; }
+    bool busy() const override { return sweep_.busy(); }
+
+    void update() override {
+        time_.update(shown_);
+        compare_.update();
+        attempt([&] { occupancy_.update(); });
+        attempt([&] { sweep_.update(); });
+        attempt([&] { schedule_.update(); });
+        schedule_.keep_only_for(shown_.program.get(), shown_.plan);
+        desk_.schedule = schedule_.schedule();
+    }
+
+    void side_panel() override {
+        {
+            const Font font(Face::regular, 0.9F);
+            segmented("lab page", page_, {"Time", "Occupancy", "Sweep", "A/B", "SMs"});
+        }
+        if (!shown_.picture) return caption("There is no picture to measure.");
+        const LabSetup setup{{shown_.program, shown_.settings, document_.view, shown_.moment},
+                             shown_.plan,
+                             machine_.target().device,
+                             machine_.target().guards};
+        switch (static_cast<LabPage>(page_)) {
+        case LabPage::time:
+            draw_lab_switches(machine_, document_.settings, shown_.program->scene);
+            return time_.draw(setup);
+        case LabPage::occupancy: return occupancy_.draw(setup);
+        case LabPage::sweep: return sweep_.draw(setup, document_.settings);
+        case LabPage::compare: return compare_.draw(setup);
+        case LabPage::schedule: desk_.replay_schedule |= schedule_.draw(setup);
+        }
+    }
+
+  private:
+    studio::Machine& machine_;
+    studio::Document& document_;
+    const studio::Shown& shown_;
+    Desk& desk_;
+    int page_;
+    TimePage time_;
+    OccupancyPage occupancy_;
+    SweepPage sweep_;
+    ComparePage compare_;
+    SchedulePage schedule_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_lab_tool(studio::Studio& studio, Desk& desk) {
+    return std::make_unique<LabTool>(studio, desk);
+}
 
 }  // namespace wf::ui

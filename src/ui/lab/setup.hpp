@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/device.hpp"
+#include "lab/subject.hpp"
+
+namespace wf::ui {
+
+/// What is on the screen, and where it runs. A background job takes a copy.
+struct LabSetup {
+    lab::Subject subject;
+    scene::Plan plan;
+    std::shared_ptr<gpu::Device> device;  ///< Null in the simulator.
+    bool guards = true;
+
+    /// Whether it launches the same kernels in the same way, whatever the time.
+    bool same_launch(const LabSetup& other) const {
+        return subject.program == other.subject.program && subject.settings == other.subject.settings &&
+               device == other.device && guards == other.guards;
+    }
+};
+
+}  // namespace wf::ui
