@@ -29,6 +29,15 @@ scene::Source pasted_source(std::string_view text) {
     return scene::formula_source(text);
 }
 
+std::string formula_in_file(const scene::Source& source) {
+    if (source.text.find("@formula") == std::string::npos) return {};
+    try {
+        return scene::read_scene(source).formula;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 std::string with_formula(std::string_view file, std::string_view formula) {
     const std::string fresh = scene::formula_scene_text(formula);
     const std::string_view newline = file.find("\r\n") == std::string_view::npos ? "\n" : "\r\n";

@@ -15,6 +15,8 @@ bool looks_like_cuda(std::string_view text);
 /// What the clipboard's text is as a scene: CUDA, or one line of formula. Throws Error if it is neither.
 scene::Source pasted_source(std::string_view text);
 
+/// The formula that a file was saved from. Empty if there is none, or if its code has been changed since.
+std::string formula_in_file(const scene::Source& source);
 /// A saved formula's file with another formula in it. Its comments, its settings, and the lines of the sliders that
 /// are still used stay as they were. Throws SceneError.
 std::string with_formula(std::string_view file, std::string_view formula);

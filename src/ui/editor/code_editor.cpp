@@ -1,5 +1,6 @@
 #include "ui/editor/code_editor.hpp"
 
+#include <fmt/format.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
@@ -79,6 +80,9 @@ EditorEvents CodeEditor::draw(const char* name, ImVec2 size, const EditorOptions
     if (visible) draw_text_area(options, events);
     ImGui::EndChild();
     landmark(name, model().text(model().line_at(model().selection().caret)).substr(0, 200));
+    for (const LineNote& note : layout_.notes) {
+        landmark(fmt::format("{}/note {}", name, note.diagnostic.line), note.diagnostic.message);
+    }
     if (options.one_line) {
         const ImU32 border = !options.diagnostics.empty() ? colour::of(options.diagnostics.front().severity)
                              : focused_                   ? colour::accent

@@ -38,6 +38,7 @@ class CodeEditor {
     /// Changes made here show in the next frame.
     TextModel& model() { return layout_.model; }
     const std::string& text() const { return layout_.model.text(); }
+    const CodeLayout& layout() const { return layout_; }
 
     /// Fills `size`, read as ImGui::BeginChild does. It is the landmark `name`, whose value is the caret's line.
     EditorEvents draw(const char* name, ImVec2 size, const EditorOptions& options = {});

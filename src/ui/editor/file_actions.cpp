@@ -63,15 +63,15 @@ void FileActions::update() {
 void FileActions::follow_document() {
     const scene::Source& source = studio_.document.source();
     if (const auto left = recovery_.update(); left && left->has_code()) {
-        toast(fmt::format("Your edits of {} are kept under File, Unsaved work.", left->source.name));
+        toast(fmt::format("Your edits of {} are kept under File, Unsaved work.", short_name(left->source)));
     }
     switch (file_.update(scene())) {
-    case studio::SceneFile::News::reloaded: toast("Reloaded " + source.name); break;
+    case studio::SceneFile::News::reloaded: toast("Reloaded " + short_name(source)); break;
     case studio::SceneFile::News::dependency_changed:
         toast("Rebuilding, as a file that the scene uses has changed");
         break;
     case studio::SceneFile::News::missing:
-        toast(fmt::format("{} is gone from its folder. Save to put it back.", source.name), Severity::warning);
+        toast(fmt::format("{} is gone from its folder. Save to put it back.", short_name(source)), Severity::warning);
         break;
     case studio::SceneFile::News::conflict:
     case studio::SceneFile::News::none: break;
@@ -144,7 +144,7 @@ bool FileActions::may_close() {
 void FileActions::draw_question() {
     if (std::exchange(must_ask_, false)) ImGui::OpenPopup(unsaved_question);
     if (!begin_dialog(unsaved_question, 31)) return;
-    paragraph(fmt::format("{} has edits that are not saved.", studio_.document.source().name));
+    paragraph(fmt::format("{} has edits that are not saved.", short_name(studio_.document.source())));
     ImGui::Spacing();
     const bool saves =
         button("Save##unsaved/save", {}, Look::primary, em(5)) || ImGui::IsKeyPressed(ImGuiKey_Enter, false);
@@ -234,11 +234,10 @@ void FileActions::save() { file_.has_path() ? save_to(studio_.document.source().
 void FileActions::save_as() {
     const scene::Source& source = studio_.document.source();
     asking_ = Asking::save_name;
-    dialog_.open(
-        {FileRequest::Purpose::save,
-         "Save the scene",
-         {".cu"},
-         file_.has_path() ? source.path : std::filesystem::path(source.name).filename().replace_extension(".cu")});
+    dialog_.open({FileRequest::Purpose::save,
+                  "Save the scene",
+                  {".cu"},
+                  file_.has_path() ? source.path : std::filesystem::path(short_name(source)).replace_extension(".cu")});
 }
 
 void FileActions::save_to(const std::filesystem::path& path) {

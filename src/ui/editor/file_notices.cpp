@@ -1,6 +1,7 @@
 #include "ui/editor/file_notices.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -61,10 +62,12 @@ std::string draft_gist(const studio::Draft& draft) {
 
 }  // namespace
 
+std::string short_name(const scene::Source& source) { return std::filesystem::path(source.name).filename(); }
+
 void conflict_notice(const studio::Document& document, studio::SceneFile& file, const studio::Recovery& recovery) {
     if (!file.in_conflict()) return;
     const std::string words =
-        fmt::format("Another program has changed {}, and you have unsaved edits here.", document.source().name);
+        fmt::format("Another program has changed {}, and you have unsaved edits here.", short_name(document.source()));
     question_box("conflict", Severity::warning, words, [&] {
         if (button("Load the file##conflict/theirs",
                    "Your edits are kept under File, Unsaved work. Undo also brings them back.")) {
@@ -90,7 +93,7 @@ void recovery_notice(studio::Recovery& recovery, Desk& desk) {
     if (!recovery.offer()) return;
     const studio::StoredDraft offer = *recovery.offer();
     const std::string words = fmt::format("There is unsaved work on {} from {}.",
-                                          offer.draft.source.is_formula ? "a formula" : offer.draft.source.name,
+                                          offer.draft.source.is_formula ? "a formula" : short_name(offer.draft.source),
                                           draft_age(offer.age_seconds));
     question_box("recovery", Severity::note, words, [&] {
         if (button("Restore##recovery/restore", draft_gist(offer.draft), Look::primary)) {
@@ -149,7 +152,7 @@ std::optional<studio::StoredDraft> drafts_dialog(std::optional<std::vector<studi
         for (std::ptrdiff_t index = 0; index < std::ssize(*drafts); ++index) {
             const studio::StoredDraft& stored = (*drafts)[index];
             ImGui::TableNextColumn();
-            text(stored.draft.source.name);
+            text(short_name(stored.draft.source));
             tooltip(stored.draft.source.path.string());
             ImGui::SameLine();
             text(draft_age(stored.age_seconds), colour::muted);

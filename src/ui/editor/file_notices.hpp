@@ -13,6 +13,9 @@
 // What the user is asked about files. Each notice draws nothing unless it has something to ask.
 namespace wf::ui {
 
+/// Without its folder.
+std::string short_name(const scene::Source& source);
+
 void conflict_notice(const studio::Document& document, studio::SceneFile& file, const studio::Recovery& recovery);
 void held_notice(const studio::Document& document, studio::Recovery& recovery);
 void recovery_notice(studio::Recovery& recovery, Desk& desk);

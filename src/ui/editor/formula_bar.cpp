@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "scene/edit.hpp"
 #include "scene/formula/formula.hpp"
 #include "scene/formula/vocabulary.hpp"
@@ -31,7 +32,7 @@ void FormulaBar::focus() {
 
 bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) {
     studio::Document& document = studio.document;
-    follow(document, studio.live.program() ? &studio.live.program()->scene : nullptr);
+    follow(document);
     const bool is_formula = document.source().is_formula || !file_.empty();
     const bool wide = ImGui::GetContentRegionAvail().x > em(30);
 
@@ -76,21 +77,17 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
     return show_kernel;
 }
 
-void FormulaBar::follow(const studio::Document& document, const scene::Scene* scene) {
+void FormulaBar::follow(const studio::Document& document) {
+    if (std::exchange(revision_, document.revision()) == revision_) return;
     const scene::Source& source = document.source();
-    if (std::exchange(identity_, document.identity()) != identity_ && !(starting_ && source.is_formula)) {
-        editor_ = CodeEditor(Language::formula, source.is_formula ? source.text : "");
-        starting_ = false;
-        file_.clear();
-        read_formula();
+    const std::string formula = source.is_formula ? source.text : studio::formula_in_file(source);
+    file_ = source.is_formula || formula.empty() ? "" : source.text;
+    const bool typed_here = std::exchange(starting_, false) && source.is_formula;
+    if (std::exchange(identity_, document.identity()) != identity_ && !typed_here) {
+        editor_ = CodeEditor(Language::formula, formula);
+    } else if (trim(editor_.text()) != trim(formula)) {
+        editor_.model().assign(formula);
     }
-    if (starting_ && source.is_formula) starting_ = false;
-    if (revision_ == document.revision() || !(source.is_formula || (scene != nullptr && scene->source == source)))
-        return;
-    revision_ = document.revision();
-    const bool in_file = !source.is_formula && scene->kind == scene::Kind::formula;
-    file_ = in_file ? source.text : "";
-    editor_.model().assign(source.is_formula ? source.text : in_file ? scene->formula : "");
     read_formula();
 }
 

@@ -19,7 +19,7 @@ class FormulaBar {
     bool busy() const { return editor_.busy(); }
 
   private:
-    void follow(const studio::Document& document, const scene::Scene* scene);
+    void follow(const studio::Document& document);
     void submit(studio::Document& document, FileActions& actions);
     void read_formula();
     void make_slider(std::size_t offset, studio::Document& document, FileActions& actions);

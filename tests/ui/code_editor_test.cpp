@@ -1,0 +1,235 @@
+#include "ui/editor/code_editor.hpp"
+
+#include <gtest/gtest.h>
+#include <imgui.h>
+
+#include "support/scratch.hpp"
+#include "ui/editor/file_dialog.hpp"
+#include "ui/feedback.hpp"
+#include "ui/theme.hpp"
+
+namespace wf::ui {
+namespace {
+
+/// Draws a widget in an ImGui context with no screen, and feeds it input as a window would.
+class WidgetTest : public ::testing::Test {
+  protected:
+    WidgetTest() {
+        ImGuiIO& io = ImGui::GetIO();
+        io.IniFilename = nullptr;
+        io.DisplaySize = {1280, 720};
+        io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+        io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+        load_fonts();
+        ImGui::GetStyle().FontSizeBase = 16;
+    }
+
+    virtual void draw() = 0;
+
+    void frames(int count = 3) {
+        while (count-- > 0) {
+            ImGui::NewFrame();
+            ImGui::SetNextWindowPos({0, 0});
+            ImGui::SetNextWindowSize({400, 300});
+            ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+            ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration);
+            ImGui::PopStyleVar();
+            draw();
+            ImGui::End();
+            ImGui::Render();
+        }
+    }
+
+    void hold(ImGuiKeyChord chord, bool down) {
+        for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt}) {
+            if ((chord & modifier) != 0) ImGui::GetIO().AddKeyEvent(modifier, down);
+        }
+        if (const int key = chord & ~ImGuiMod_Mask_) ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(key), down);
+        frames(2);
+    }
+
+    void keys(std::initializer_list<ImGuiKeyChord> chords) {
+        for (const ImGuiKeyChord chord : chords) {
+            hold(chord, true);
+            hold(chord, false);
+        }
+    }
+
+    void type(const char* text) {
+        ImGui::GetIO().AddInputCharactersUTF8(text);
+        frames();
+    }
+
+    void drag(ImVec2 from, ImVec2 to) {
+        for (const auto& [place, down] : {std::pair(from, true), std::pair(to, false)}) {
+            ImGui::GetIO().AddMousePosEvent(place.x, place.y);
+            frames(2);
+            ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, down);
+            frames(2);
+        }
+    }
+
+  private:
+    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_{ImGui::CreateContext(), ImGui::DestroyContext};
+    Feedback feedback_{""};
+};
+
+class CodeEditorTest : public WidgetTest {
+  protected:
+    void draw() override { editor.draw("code", {}, options); }
+
+    void start(const std::string& text) {
+        editor = CodeEditor(Language::cuda, text);
+        editor.focus();
+        frames();
+    }
+
+    /// The middle of a character.
+    ImVec2 at(std::size_t offset) const {
+        const CodeLayout& layout = editor.layout();
+        return {layout.position(offset).x + layout.cell.x * 0.4F, layout.position(offset).y + layout.cell.y / 2};
+    }
+
+    std::string_view selected() { return editor.model().text(editor.model().selection().span()); }
+
+    CodeEditor editor;
+    EditorMarks marks;
+    EditorOptions options{.marks = &marks};
+};
+
+TEST_F(CodeEditorTest, TypesIndentsAndUndoes) {
+    start("");
+    type("if (π) {");
+    keys({ImGuiKey_Enter});
+    type("x;");
+    keys({ImGuiKey_Enter});
+    type("}");
+    keys({ImGuiKey_UpArrow, ImGuiKey_Tab, ImGuiMod_Ctrl | ImGuiKey_K});
+    EXPECT_EQ(editor.text(), "if (π) {\n       // x;\n}");
+    keys({ImGuiMod_Ctrl | ImGuiKey_Z, ImGuiMod_Ctrl | ImGuiKey_Z});
+    EXPECT_EQ(editor.text(), "if (π) {\n    x;\n}");
+    EXPECT_TRUE(ImGui::GetIO().WantTextInput);
+}
+
+TEST_F(CodeEditorTest, AltGrTypesAndIsNeverACommand) {
+    start("a");
+    // Windows reports AltGr as Ctrl and Alt, and X11 as the right Alt key. On a Czech keyboard, AltGr+V is @.
+    hold(ImGuiMod_Ctrl | ImGuiMod_Alt | ImGuiKey_V, true);
+    ImGui::SetClipboardText("pasted");
+    type("@");
+    hold(ImGuiMod_Ctrl | ImGuiMod_Alt | ImGuiKey_V, false);
+    keys({ImGuiMod_Ctrl | ImGuiMod_Alt | ImGuiKey_V, ImGuiMod_Alt | ImGuiKey_RightAlt});
+    type("[");
+    EXPECT_EQ(editor.text(), "@[a");
+}
+
+TEST_F(CodeEditorTest, SelectsByKeysAndByMouseAndUsesTheClipboard) {
+    start("one two\r\nthree");
+    keys({ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_RightArrow});
+    EXPECT_EQ(selected(), "one");
+    drag(at(4), at(11));
+    EXPECT_EQ(selected(), "two\r\nth");
+    keys({ImGuiMod_Ctrl | ImGuiKey_X, ImGuiMod_Ctrl | ImGuiKey_End, ImGuiMod_Ctrl | ImGuiKey_V});
+    EXPECT_EQ(editor.text(), "one reetwo\nth");
+    drag(at(5), at(5));
+    drag(at(5), at(5));
+    EXPECT_EQ(selected(), "reetwo");
+}
+
+TEST_F(CodeEditorTest, ReadOnlyTextCanBeCopiedButNotChanged) {
+    options.read_only = true;
+    start("x = 1;");
+    type("y");
+    keys({ImGuiMod_Ctrl | ImGuiKey_A, ImGuiMod_Ctrl | ImGuiKey_C, ImGuiKey_Delete, ImGuiMod_Ctrl | ImGuiKey_X});
+    EXPECT_EQ(editor.text(), "x = 1;");
+    EXPECT_STREQ(ImGui::GetClipboardText(), "x = 1;");
+}
+
+TEST_F(CodeEditorTest, ADraggedNumberIsOneUndoStep) {
+    start("x = 0.50f;");
+    hold(ImGuiMod_Ctrl, true);
+    drag(at(5), {at(5).x + 41, at(5).y});
+    hold(ImGuiMod_Ctrl, false);
+    EXPECT_EQ(editor.text(), "x = 0.60f;");
+    keys({ImGuiMod_Ctrl | ImGuiKey_Z});
+    EXPECT_EQ(editor.text(), "x = 0.50f;");
+}
+
+TEST_F(CodeEditorTest, FindsAndGoesRound) {
+    start("dim a DIM");
+    keys({ImGuiMod_Ctrl | ImGuiKey_F});
+    type("dim");
+    EXPECT_EQ(selected(), "dim");
+    keys({ImGuiKey_Enter});
+    EXPECT_EQ(selected(), "DIM");
+    keys({ImGuiKey_Enter, ImGuiKey_Escape});
+    type("x");
+    EXPECT_EQ(editor.text(), "x a DIM");
+}
+
+TEST_F(CodeEditorTest, TheMarginSetsAndClearsTheStopLineBelowANote) {
+    const std::vector<Diagnostic> errors{{.line = 1, .column = 1, .message = "Wrong.", .fix = "Mend it."}};
+    options.diagnostics = errors;
+    start("a\nb\nc");
+    ASSERT_EQ(editor.layout().notes.size(), 1U);
+    drag({5, at(2).y}, {5, at(2).y});
+    EXPECT_EQ(marks.breakpoint, 2);
+    drag({5, at(2).y}, {5, at(2).y});
+    EXPECT_EQ(marks.breakpoint, std::nullopt);
+}
+
+TEST_F(CodeEditorTest, AMegabyteCostsAScreenfulToDrawAndScrollsToItsMarks) {
+    std::string text;
+    while (text.size() < 1'000'000)
+        text += "    pixels[y * width + x] = make_uchar4(red, green, blue, 255);  // paint\n";
+    start(text);
+    marks.go_to = 9000;
+    frames();
+    type("!");
+    const float caret_y = editor.layout().position(editor.model().selection().caret).y;
+    EXPECT_EQ(editor.model().line_of(editor.text().find('!')), 8999U);
+    EXPECT_GT(caret_y, 0);
+    EXPECT_LT(caret_y, 300);
+    EXPECT_LT(ImGui::GetDrawData()->TotalVtxCount, 5000);
+}
+
+class FileDialogTest : public WidgetTest {
+  protected:
+    void draw() override {
+        if (const auto path = dialog.draw()) chosen = *path;
+    }
+
+    void enter(const char* name) {
+        frames(4);
+        type(name);
+        keys({ImGuiKey_Enter});
+    }
+
+    test::Scratch scratch;
+    FileDialog dialog;
+    std::filesystem::path chosen;
+};
+
+TEST_F(FileDialogTest, WalksIntoFoldersAndOpensOnlyWhatExists) {
+    const auto file = scratch.write("Übung/a.cu", "");
+    dialog.open({FileRequest::Purpose::open, "Open", {".cu"}, scratch.path()});
+    enter("Übung");
+    enter("b.cu");
+    EXPECT_TRUE(dialog.is_open());
+    enter("a.cu");
+    EXPECT_EQ(chosen, file);
+    EXPECT_FALSE(dialog.is_open());
+}
+
+TEST_F(FileDialogTest, AddsTheExtensionAndAsksBeforeReplacing) {
+    scratch.write("old.cu", "");
+    dialog.open({FileRequest::Purpose::save, "Save", {".cu"}, scratch / "untitled.cu"});
+    enter("old");
+    EXPECT_TRUE(chosen.empty());
+    keys({ImGuiKey_Escape});
+    enter("new");
+    EXPECT_EQ(chosen, scratch / "new.cu");
+}
+
+}  // namespace
+}  // namespace wf::ui
