@@ -1,7 +1,118 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
 #include "bench/sections.hpp"
+#include "bench/simulator_native.hpp"
+#include "compile/program.hpp"
+#include "core/error.hpp"
+#include "play/player.hpp"
+#include "sim/executor.hpp"
 
 namespace wf::bench {
+namespace {
 
-std::vector<Section> simulator_sections(const Options& /*options*/) { return {{.skipped = "It is not written yet."}}; }
+struct SimulatorRace {
+    std::string scene;
+    std::string colormap;
+    Range range;
+    NativePainter native;
+    double goal;
+    int repeats;
+};
+
+/// A built-in scene on a simulator of its own.
+class SimulatedScene {
+  public:
+    SimulatedScene(const SimulatorRace& race, const scene::Settings& settings, int threads)
+        : executor_(sim::make_executor({.threads = threads})),
+          player_(*executor_, compile::build(scene::built_in_source(race.scene), settings)) {
+        const Layout& layout = player_.configure(settings, {.colormap = race.colormap, .range = race.range});
+        picture_ = executor_->allocate("picture", layout.picture_bytes());
+    }
+
+    void paint(Time time) {
+        player_.paint({time}, *picture_);
+        executor_->finish();
+    }
+
+    std::span<const std::byte> bytes() const { return sim::host_bytes(*picture_); }
+
+  private:
+    std::unique_ptr<Executor> executor_;
+    play::Player player_;
+    std::unique_ptr<Buffer> picture_;
+};
+
+/// A baseline that has drifted from its scene would make the ratio meaningless. The Mandelbrot set's edge is chaotic,
+/// so a few pixels may differ.
+void check_same_picture(const SimulatorRace& race, std::span<const std::byte> simulated,
+                        std::span<const std::byte> native) {
+    std::size_t different = 0;
+    for (std::size_t i = 0; i < native.size(); ++i) {
+        different += std::abs(std::to_integer<int>(simulated[i]) - std::to_integer<int>(native[i])) > 2 ? 1 : 0;
+    }
+    if (different > native.size() / 50) {
+        throw Error(fmt::format("The native loop no longer paints the same picture as `{}`.", race.scene));
+    }
+}
+
+void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Row>& rows) {
+    const Time time(1, 2);
+    const Colormap::Table& colours = Colormap::named(race.colormap).table();
+    std::vector<Rgba> native(size.area());
+    SimulatedScene one_core(race, {.size = size}, 1);
+    SimulatedScene two_cores(race, {.size = size}, 2);
+    const std::vector<double> seconds =
+        median_seconds({[&] { race.native(native, size, static_cast<float>(time.seconds()), colours); },
+                        [&] { one_core.paint(time); }, [&] { two_cores.paint(time); }},
+                       repeats);
+    check_same_picture(race, one_core.bytes(), std::as_bytes(std::span(native)));
+
+    const auto add = [&](std::string_view id, std::string_view label, double value, const char* unit,
+                         std::optional<Goal> goal) {
+        rows.push_back(
+            {fmt::format("{}_{}", race.scene, id), fmt::format("{}: {}", race.scene, label), value, unit, goal});
+    };
+    add("native", "native scalar loop", seconds[0] * 1e3, "ms", {});
+    add("one_core", "simulator, one core", seconds[1] * 1e3, "ms", {});
+    add("over_native", "simulator over native", seconds[1] / seconds[0], "x", at_most(race.goal));
+    if (std::thread::hardware_concurrency() < 2) return;
+    add("two_cores", "simulator, two cores", seconds[2] * 1e3, "ms", {});
+    add("two_core_speedup", "speed-up on two cores", seconds[1] / seconds[2], "x", at_least(1.7));
+}
+
+/// A line of Linux's account of this process, in megabytes.
+double status_megabytes(std::string_view field) {
+    std::ifstream status("/proc/self/status");
+    double kibibytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == field) status >> kibibytes;
+    }
+    return kibibytes * 1024 / 1e6;
+}
+
+/// A block for each pixel is the most threads and blocks that a picture can have.
+Row peak_memory(const SimulatorRace& race, Size size) {
+    std::ofstream("/proc/self/clear_refs") << 5;  // Restarts the peak from what is resident now.
+    const double before = status_megabytes("VmRSS:");
+    SimulatedScene(race, {.size = size, .block = Dim3{1, 1, 1}, .pixels_per_thread = 1}, 0).paint({});
+    return {"peak_memory", fmt::format("peak memory added by {} blocks of one thread", to_string(size)),
+            status_megabytes("VmHWM:") - before, "MB", at_most(500)};
+}
+
+}  // namespace
+
+std::vector<Section> simulator_sections(const Options& options) {
+    const Size size = options.quick ? Size{160, 90} : Size{1280, 720};
+    const std::vector<SimulatorRace> races{{"ripple", "viridis", {-1, 1}, paint_ripple, 1, 41},
+                                           {"mandelbrot", "magma", {0, 1}, paint_mandelbrot, 2, 9}};
+    Section section{.title = fmt::format("Simulator ({}) at {}", sim::make_executor()->description(), to_string(size))};
+    for (const SimulatorRace& race : races) run_race(race, size, options.quick ? 1 : race.repeats, section.rows);
+    section.rows.push_back(peak_memory(races[0], options.quick ? size : Size{3840, 2160}));
+    return {section};
+}
 
 }  // namespace wf::bench
