@@ -42,10 +42,10 @@ Slot Builder::variables(std::size_t count) {
     return std::exchange(graph.variables, graph.variables + static_cast<Slot>(count));
 }
 
-const Word* Builder::known(Slot slot) const {
-    if (slot >= 0) return nullptr;
+std::optional<Word> Builder::known(Slot slot) const {
+    if (slot >= 0) return std::nullopt;
     const FixedRow& row = linkage_.program.fixed[~slot];
-    return row.kind == FixedRow::Kind::constant ? &row.value : nullptr;
+    return row.kind == FixedRow::Kind::constant ? std::optional(row.value) : std::nullopt;
 }
 
 Op& Builder::emit(Handler run, std::span<const Slot> inputs, std::size_t outputs) {
@@ -60,7 +60,7 @@ Op& Builder::emit(Handler run, std::span<const Slot> inputs, std::size_t outputs
 
 Op& Builder::emit_vector(VectorOp operation, std::initializer_list<Slot> inputs, std::size_t outputs,
                          Rounding rounding) {
-    Op& op = emit(linkage_.kernels.handlers.at(static_cast<std::size_t>(operation)), inputs, outputs);
+    Op& op = emit(linkage_.kernels.handler(operation), inputs, outputs);
     op.vector = operation;
     op.pure = true;
     apply_rounding(op, rounding);
@@ -79,6 +79,7 @@ Value Builder::vector_64(VectorOp operation, std::initializer_list<Slot> inputs,
 Value Builder::scalar(Scalar function, Mode mode, std::initializer_list<Value> inputs, bool wide) {
     std::vector<Slot> words;
     for (const Value& input : inputs) words.insert(words.end(), {input.low, input.high});
+    words.resize(Op().in.size(), constant(0));
     Op& op = emit(run_scalar, words, wide ? 2 : 1);
     op.scalar = function;
     op.mode = mode;
@@ -92,7 +93,8 @@ void Builder::move(Slot to, Slot from) { emit_vector(VectorOp::move, {from}, 1, 
 Value Builder::extend(Value value, ptx::Type type) {
     const std::uint32_t bits = 8 * ptx::size_of(type);
     if (bits == 0 || bits >= 32) return value;
-    if (const Word* word = known(value.low)) return narrow(constant(static_cast<Word>(extended(*word, type))));
+    if (const std::optional<Word> word = known(value.low))
+        return narrow(constant(static_cast<Word>(extended(*word, type))));
     return narrow(ptx::is_signed(type) ? vector(VectorOp::sign_extend, {value.low, constant(1U << (bits - 1))})
                                        : vector(VectorOp::bit_and, {value.low, constant((1U << bits) - 1)}));
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -52,8 +53,8 @@ class Builder {
         return {constant(static_cast<Word>(bits)), constant(static_cast<Word>(bits >> 32))};
     }
     Value narrow(Slot low) { return {low, constant(0)}; }
-    /// Null unless the slot is a constant.
-    const Word* known(Slot slot) const;
+    /// The slot's value, if it is a constant.
+    std::optional<Word> known(Slot slot) const;
 
     /// Gives the op that many new variables as outputs. The reference lasts until the next op.
     Op& emit(Handler run, std::span<const Slot> inputs = {}, std::size_t outputs = 0);

@@ -53,13 +53,27 @@ std::optional<Value> convert_from_single(Translator& t, Slot value, Mode mode) {
     return t.narrow(clamped(t, t.vector(is_signed ? VectorOp::f32_to_s32 : VectorOp::f32_to_u32, {value}), mode.type));
 }
 
+std::optional<Value> convert_from_double(Translator& t, Value value, Mode mode) {
+    if (mode.type == Type::f32) return t.narrow(t.vector(VectorOp::f64_to_f32, {value.low, value.high}, mode.rounding));
+    if (mode.type == Type::f64 && mode.variant == 1) {
+        constexpr std::array operations{VectorOp::round_f64, VectorOp::trunc_f64, VectorOp::floor_f64,
+                                        VectorOp::ceil_f64};
+        return t.vector_64(operations.at(static_cast<std::size_t>(mode.rounding)), {value.low, value.high});
+    }
+    if (mode.type != Type::s32 && mode.type != Type::u32) return std::nullopt;
+    if (mode.rounding == Rounding::zero) {
+        value = t.vector_64(VectorOp::trunc_f64, {value.low, value.high});
+        mode.rounding = Rounding::nearest;
+    }
+    return t.narrow(t.vector(mode.type == Type::s32 ? VectorOp::f64_to_s32 : VectorOp::f64_to_u32,
+                             {value.low, value.high}, mode.rounding));
+}
+
 /// The conversions that SIMD code can do.
 std::optional<Value> convert_quickly(Translator& t, Value value, Mode mode) {
     if (mode.source == Type::f32) return convert_from_single(t, value.low, mode);
     if (mode.saturate) return std::nullopt;
-    if (mode.source == Type::f64 && mode.type == Type::f32) {
-        return t.narrow(t.vector(VectorOp::f64_to_f32, {value.low, value.high}, mode.rounding));
-    }
+    if (mode.source == Type::f64) return convert_from_double(t, value, mode);
     if (ptx::is_float(mode.source)) return std::nullopt;
     if (!ptx::is_float(mode.type)) {
         if (ptx::size_of(mode.type) <= ptx::size_of(mode.source)) return value;
@@ -71,8 +85,8 @@ std::optional<Value> convert_quickly(Translator& t, Value value, Mode mode) {
         return t.narrow(
             t.vector(mode.source == Type::u32 ? VectorOp::u32_to_f32 : VectorOp::s32_to_f32, {exact}, mode.rounding));
     }
-    if (mode.type == Type::f64 && mode.source != Type::u32) return t.vector_64(VectorOp::s32_to_f64, {exact});
-    return std::nullopt;
+    if (mode.type != Type::f64) return std::nullopt;
+    return t.vector_64(mode.source == Type::u32 ? VectorOp::u32_to_f64 : VectorOp::s32_to_f64, {exact});
 }
 
 Value converted(Translator& t, std::size_t index, Mode mode) {

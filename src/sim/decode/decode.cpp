@@ -164,7 +164,7 @@ std::unique_ptr<Program> decode(const ptx::Module& module, const ptx::Function& 
         FunctionDecoder(translator, observer, interest).decode();
         Graph& graph = translator.graph;
         simplify_flow(graph);
-        optimise(graph, program->fixed, kernels.handlers[static_cast<std::size_t>(VectorOp::move)]);
+        optimise(graph, program->fixed, kernels);
         simplify_flow(graph);
         order_blocks(graph);
 

@@ -15,7 +15,7 @@ Value float_in(Translator& t, std::size_t index) {
 
 Slot flushed_result(Translator& t, Slot result) { return t.has("ftz") ? t.vector(VectorOp::flush, {result}) : result; }
 
-/// Halves, packed halves, and the rare operations on floats and doubles.
+/// Halves, packed halves, and `tanh`.
 void float_per_lane(Translator& t, FloatOp operation) {
     Mode mode = t.mode();
     mode.type = unpacked(mode.type);
@@ -46,11 +46,18 @@ void float_arithmetic_rule(Translator& t) {
     t.out(t.has("sat") ? t.vector(VectorOp::saturate, {result}) : result);
 }
 
-template <FloatOp operation, VectorOp single>
+Value double_unary(Translator& t, VectorOp operation) {
+    const Value a = t.in(1);
+    return t.vector_64(operation, {a.low, a.high}, t.mode().rounding);
+}
+
+template <FloatOp operation, VectorOp single, VectorOp twice>
 void float_extreme(Translator& t) {
     if (t.instruction().operands.size() != 3) throw Unsupported{};
-    if (t.type() != Type::f32) return float_per_lane(t, operation);
-    t.out(t.vector(single, {float_in(t, 1).low, float_in(t, 2).low}));
+    if (t.type() != Type::f32 && !t.wide()) return float_per_lane(t, operation);
+    const Value a = float_in(t, 1);
+    const Value b = float_in(t, 2);
+    t.out(t.wide() ? t.vector_64(twice, {a.low, a.high, b.low, b.high}) : t.narrow(t.vector(single, {a.low, b.low})));
 }
 
 template <VectorOp single>
@@ -59,9 +66,10 @@ void single_only(Translator& t) {
     t.out(flushed_result(t, t.vector(single, {float_in(t, 1).low}, t.mode().rounding)));
 }
 
-template <FloatOp operation, VectorOp single>
+template <FloatOp operation, VectorOp single, VectorOp twice = VectorOp::none>
 void float_unary(Translator& t) {
     if (t.type() == Type::f32) return single_only<single>(t);
+    if (t.wide() && twice != VectorOp::none) return t.out(double_unary(t, twice));
     float_per_lane(t, operation);
 }
 
@@ -81,24 +89,19 @@ void divide_floats(Translator& t) {
 }
 
 void reciprocal(Translator& t) {
-    if (t.wide() && t.has("approx")) return t.out(t.scalar(scalar::rough_reciprocal_f64, {}, {t.in(1)}, true));
+    if (t.wide() && t.has("approx")) return t.out(double_unary(t, VectorOp::rcp_rough_f64));
     t.out(float_quotient(t, float_one(t), float_in(t, 1), VectorOp::divide_f32));
-}
-
-Value double_root(Translator& t) {
-    const Value a = t.in(1);
-    return t.vector_64(VectorOp::sqrt_f64, {a.low, a.high}, t.mode().rounding);
 }
 
 void square_root(Translator& t) {
     if (!t.wide()) return single_only<VectorOp::sqrt_f32>(t);
-    t.out(double_root(t));
+    t.out(double_unary(t, VectorOp::sqrt_f64));
 }
 
 void reciprocal_root(Translator& t) {
     if (!t.wide()) return single_only<VectorOp::rsqrt_f32>(t);
-    if (t.has("ftz")) return t.out(t.scalar(scalar::rough_reciprocal_f64, {.variant = 1}, {t.in(1)}, true));
-    t.out(float_quotient(t, float_one(t), double_root(t), VectorOp::none));
+    if (t.has("ftz")) return t.out(double_unary(t, VectorOp::rsqrt_rough_f64));
+    t.out(float_quotient(t, float_one(t), double_unary(t, VectorOp::sqrt_f64), VectorOp::none));
 }
 
 void copy_sign(Translator& t) {
@@ -133,10 +136,10 @@ constexpr Rule float_table[] = {
     {"rcp", rounded_or_approximate, reciprocal},
     {"sqrt", rounded_or_approximate, square_root},
     {"rsqrt", approximate, reciprocal_root},
-    {"min", " ftz ", float_extreme<FloatOp::min, VectorOp::min_f32>},
-    {"max", " ftz ", float_extreme<FloatOp::max, VectorOp::max_f32>},
-    {"abs", " ftz ", float_unary<FloatOp::abs, VectorOp::abs_f32>},
-    {"neg", " ftz ", float_unary<FloatOp::negate, VectorOp::negate_f32>},
+    {"min", " ftz ", float_extreme<FloatOp::min, VectorOp::min_f32, VectorOp::min_f64>},
+    {"max", " ftz ", float_extreme<FloatOp::max, VectorOp::max_f32, VectorOp::max_f64>},
+    {"abs", " ftz ", float_unary<FloatOp::abs, VectorOp::abs_f32, VectorOp::abs_f64>},
+    {"neg", " ftz ", float_unary<FloatOp::negate, VectorOp::negate_f32, VectorOp::negate_f64>},
     {"sin", approximate, single_only<VectorOp::sin_approx>},
     {"cos", approximate, single_only<VectorOp::cos_approx>},
     {"lg2", approximate, single_only<VectorOp::log2_approx>},

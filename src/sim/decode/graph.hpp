@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/math/vector_kernels.hpp"
 #include "sim/program.hpp"
 
 namespace wf::sim {
@@ -28,7 +29,7 @@ struct Graph {
 /// Skips empty blocks, joins those that always follow each other, and drops what cannot be reached.
 void simplify_flow(Graph& graph);
 /// Removes the copies and dead ops that translating one instruction at a time leaves, and fuses some pairs.
-void optimise(Graph& graph, const std::vector<FixedRow>& fixed, Handler move);
+void optimise(Graph& graph, const std::vector<FixedRow>& fixed, const VectorKernels& kernels);
 /// Orders blocks so that each comes after those that lead to it, each loop is in one piece, and only a loop's last
 /// block jumps back. Lanes that run the earliest op first then meet again as soon as they can.
 void order_blocks(Graph& graph);

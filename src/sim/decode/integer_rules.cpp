@@ -143,7 +143,7 @@ void shift_left_bits(Translator& t) {
     const Value a = t.in(1);
     const Slot by = t.word(2);
     if (!t.wide()) return t.out(t.vector(VectorOp::shift_left, {a.low, by}));
-    if (t.known(by) == nullptr) return t.out(t.scalar(scalar::shift_left_64, t.mode(), {a, t.narrow(by)}, true));
+    if (!t.known(by)) return t.out(t.scalar(scalar::shift_left_64, t.mode(), {a, t.narrow(by)}, true));
     const Word amount = *t.known(by);
     if (amount >= 32) return t.out({t.constant(0), t.vector(VectorOp::shift_left, {a.low, t.constant(amount - 32)})});
     const Slot high = t.vector(VectorOp::funnel_right, {a.low, a.high, t.constant(32 - amount)});
@@ -155,7 +155,7 @@ void shift_right_bits(Translator& t) {
     const Slot by = t.word(2);
     const VectorOp shift = by_sign(t, VectorOp::shift_right_s, VectorOp::shift_right_u);
     if (!t.wide()) return t.out(t.vector(shift, {a.low, by}));
-    if (t.known(by) == nullptr) return t.out(t.scalar(scalar::shift_right_64, t.mode(), {a, t.narrow(by)}, true));
+    if (!t.known(by)) return t.out(t.scalar(scalar::shift_right_64, t.mode(), {a, t.narrow(by)}, true));
     const Word amount = *t.known(by);
     t.out({amount >= 32 ? t.vector(shift, {a.high, t.constant(amount - 32)})
                         : t.vector(VectorOp::funnel_right, {a.low, a.high, by}),
@@ -200,8 +200,57 @@ void per_lane(Translator& t) {
     run_per_lane(t, function, 0);
 }
 
+void count_ones(Translator& t) {
+    const Value a = t.in(1);
+    const Slot low = t.vector(VectorOp::count_ones, {a.low});
+    t.out(t.wide() ? t.vector(VectorOp::add, {low, t.vector(VectorOp::count_ones, {a.high})}) : low);
+}
+
+/// A field within one word, whose place is known before the kernel runs. Compilers make these from shifts and masks.
+struct KnownField {
+    Word start;
+    Word length;
+
+    Word mask() const { return static_cast<Word>((std::uint64_t{1} << length) - 1); }
+};
+
+std::optional<KnownField> known_field(Translator& t, std::size_t index) {
+    const std::optional<Word> start = t.known(t.word(index));
+    const std::optional<Word> length = t.known(t.word(index + 1));
+    if (t.wide() || !start || !length || *start >= 32 || *length == 0 || *length > 32 - *start) return std::nullopt;
+    return KnownField{*start, *length};
+}
+
+void extract_field(Translator& t) {
+    const std::optional<KnownField> field = known_field(t, 2);
+    if (!field) return run_per_lane(t, scalar::extract_bits, 0);
+    const Slot shifted = t.vector(VectorOp::shift_right_u, {t.word(1), t.constant(field->start)});
+    t.out(ptx::is_signed(t.type()) ? t.vector(VectorOp::sign_extend, {shifted, t.constant(1U << (field->length - 1))})
+                                   : t.vector(VectorOp::bit_and, {shifted, t.constant(field->mask())}));
+}
+
+void insert_field(Translator& t) {
+    const std::optional<KnownField> field = known_field(t, 3);
+    if (!field) return run_per_lane(t, scalar::insert_bits, 0, 2);
+    const Slot shifted = t.vector(VectorOp::shift_left, {t.word(1), t.constant(field->start)});
+    t.out(t.vector(VectorOp::select, {shifted, t.word(2), t.constant(field->mask() << field->start)}));
+}
+
+/// With a known selector that copies no sign, as when a compiler packs a colour.
+void permute_known(Translator& t, Word selector) {
+    std::array<Slot, 4> bytes{};
+    for (Slot& byte : bytes) {
+        byte = t.word(1 + (selector >> 2 & 1));
+        if ((selector & 3) != 0) byte = t.vector(VectorOp::shift_right_u, {byte, t.constant(8 * (selector & 3))});
+        selector >>= 4;
+    }
+    t.out(t.vector(VectorOp::pack_bytes, {bytes[0], bytes[1], bytes[2], bytes[3]}));
+}
+
 void permute(Translator& t) {
     const std::optional<std::size_t> special = t.choice({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
+    const std::optional<Word> selector = t.known(t.word(3));
+    if (!special && selector && (*selector & 0x8888) == 0) return permute_known(t, *selector);
     run_per_lane(t, scalar::permute_bytes, special ? *special + 1 : 0);
 }
 
@@ -237,16 +286,16 @@ constexpr Rule integer_table[] = {
     {"shf", " l r clamp wrap ", funnel_shift},
     {"bmsk", " clamp wrap ", make_bit_mask},
     {"szext", " clamp wrap ", extend_field},
-    {"popc", "", per_lane<scalar::count_ones>},
+    {"popc", "", count_ones},
     {"clz", "", per_lane<scalar::count_leading_zeros>},
     {"fns", "", per_lane<scalar::find_nth_bit>},
     {"brev", "", per_lane<scalar::reverse_bits>},
-    {"bfe", "", per_lane<scalar::extract_bits>},
+    {"bfe", "", extract_field},
     {"lop3", "", per_lane<scalar::look_up_bits>},
     {"dp4a", "", per_lane<scalar::dot_product>},
     {"dp2a", " lo hi ", [](Translator& t) { run_per_lane(t, scalar::dot_product, t.has("hi") ? 2 : 1); }},
     {"bfind", " shiftamt ", [](Translator& t) { run_per_lane(t, scalar::find_top_bit, t.has("shiftamt")); }},
-    {"bfi", "", [](Translator& t) { run_per_lane(t, scalar::insert_bits, 0, 2); }},
+    {"bfi", "", insert_field},
     {"prmt", " f4e b4e rc8 ecl ecr rc16 ", permute},
     {"vabsdiff2", " add sat ", packed_differences<2>},
     {"vabsdiff4", " add sat ", packed_differences<4>},

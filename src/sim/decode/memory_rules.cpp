@@ -108,7 +108,7 @@ void store_data(Translator& t) {
 void update_data(Translator& t) {
     const bool returns = t.instruction().opcode == "atom";
     const auto operation = t.choice({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
-    if (!operation) throw Unsupported{};
+    if (!operation || ptx::size_of(t.type()) < 2 || t.instruction().vector_size != 1) throw Unsupported{};
     const Value b = t.in(returns ? 2 : 1);
     const Value c = t.has("cas") ? t.in(3) : t.constant_64(0);
     Op& op = emit_access(t, run_atomic, std::array{b.low, b.high, c.low, c.high},

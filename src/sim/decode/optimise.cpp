@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <ranges>
 #include <span>
+#include <utility>
 
 #include "sim/decode/graph.hpp"
 #include "sim/run/handlers.hpp"
@@ -186,6 +188,41 @@ class Fuser {
     Handler move_;
 };
 
+void change_operation(Op& op, VectorOp operation, const VectorKernels& kernels) {
+    op.vector = operation;
+    (op.inner != nullptr ? op.inner : op.run) = kernels.handler(operation);
+}
+
+/// Whether the op's result is the same for every NaN that it may be given.
+bool ignores_nan_bits(VectorOp op) {
+    return op >= VectorOp::add_raw && op <= VectorOp::f32_to_u32 && op != VectorOp::flush &&
+           op != VectorOp::s32_to_f32 && op != VectorOp::u32_to_f32;
+}
+
+/// Most floats go only into more arithmetic, so only the last of a chain has to make the GPU's own NaN.
+void skip_hidden_nans(Graph& graph, const VectorKernels& kernels) {
+    std::vector<bool> visible = shared_variables(graph, graph.pinned);
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (const Block& block : std::views::reverse(graph.blocks)) {
+            for (const Op& op : std::views::reverse(block.ops)) {
+                const bool copies = is_move(op) || op.vector == VectorOp::select || op.vector == VectorOp::flush;
+                // A select of bits, rather than of lanes, has a constant for its choice.
+                const bool whole = copies && (op.vector != VectorOp::select || op.in[2] >= 0);
+                if (ignores_nan_bits(op.vector) || (whole && !visible[op.out[0]])) continue;
+                for (const Slot slot : inputs_of(op)) {
+                    if (slot >= 0 && !visible[slot]) visible[slot] = changed = true;
+                }
+            }
+        }
+    }
+    for (Block& block : graph.blocks) {
+        for (Op& op : block.ops) {
+            if (op.vector < VectorOp::add_f32 || op.vector > VectorOp::fma_f32 || visible[op.out[0]]) continue;
+            change_operation(op, counterpart(op.vector, VectorOp::add_f32, VectorOp::add_raw), kernels);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<bool> lasting_variables(const Graph& graph) {
@@ -207,7 +244,7 @@ std::vector<bool> lasting_variables(const Graph& graph) {
     return lasting;
 }
 
-void optimise(Graph& graph, const std::vector<FixedRow>& fixed, Handler move) {
+void optimise(Graph& graph, const std::vector<FixedRow>& fixed, const VectorKernels& kernels) {
     const auto tidy_up = [&] {
         read_originals(graph);
         remove_dead_ops(graph);
@@ -215,10 +252,11 @@ void optimise(Graph& graph, const std::vector<FixedRow>& fixed, Handler move) {
     };
     write_directly(graph);
     tidy_up();
-    Fuser fuser(graph, fixed, move);
+    Fuser fuser(graph, fixed, kernels.handler(VectorOp::move));
     for (Block& block : graph.blocks) fuser.fuse(block);
     tidy_up();
     remove_dead_ops(graph);
+    skip_hidden_nans(graph, kernels);
 }
 
 }  // namespace wf::sim

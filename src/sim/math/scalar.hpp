@@ -47,7 +47,7 @@ std::uint64_t shift_left_64(const Operands& x, Mode mode);
 std::uint64_t shift_right_64(const Operands& x, Mode mode);
 /// 32 bits of `a + b + c`, or for variant 1 of `a - b - c`, with the carry above them.
 std::uint64_t add_with_carry(const Operands& x, Mode mode);
-std::uint64_t count_ones(const Operands& x, Mode mode);
+
 std::uint64_t count_leading_zeros(const Operands& x, Mode mode);
 std::uint64_t find_top_bit(const Operands& x, Mode mode);  ///< Variant 1 counts from the top.
 std::uint64_t find_nth_bit(const Operands& x, Mode mode);
@@ -65,8 +65,7 @@ std::uint64_t packed_difference_sum(const Operands& x, Mode mode);
 // Floating-point numbers of `Mode::type`.
 std::uint64_t float_arithmetic(const Operands& x, Mode mode);
 std::uint64_t test_float(const Operands& x, Mode mode);
-/// From the upper word alone, as the hardware's first guess is. Variant 1 is the reciprocal square root.
-std::uint64_t rough_reciprocal_f64(const Operands& x, Mode mode);
+
 /// From `Mode::source`. Variant 1 rounds a float to a whole number. Results of 32 or 64 bits are otherwise rounded in
 /// the processor's current mode.
 std::uint64_t convert(const Operands& x, Mode mode);

@@ -151,13 +151,6 @@ std::uint64_t test_float(const Operands& x, Mode mode) {
     return passes() ? ~0ULL : 0;
 }
 
-std::uint64_t rough_reciprocal_f64(const Operands& x, Mode mode) {
-    constexpr std::uint64_t upper_word = 0xffffffffULL << 32;
-    const double value = flushed(std::bit_cast<double>(x.a & upper_word), Type::f64);
-    const double result = flushed(1 / (mode.variant == 1 ? std::sqrt(value) : value), Type::f64);
-    return (std::isnan(result) ? ~0ULL >> 1 : std::bit_cast<std::uint64_t>(result)) & upper_word;
-}
-
 std::uint64_t convert(const Operands& x, Mode mode) {
     if (!ptx::is_float(mode.source)) {
         const std::uint64_t value = extended(x.a, mode.source);

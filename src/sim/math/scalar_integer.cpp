@@ -61,8 +61,6 @@ std::uint64_t add_with_carry(const Operands& x, Mode mode) {
     return (mode.variant == 1 ? x.a - x.b - x.c : x.a + x.b + x.c) & low_ones(33);
 }
 
-std::uint64_t count_ones(const Operands& x, Mode /*mode*/) { return std::popcount(x.a); }
-
 std::uint64_t count_leading_zeros(const Operands& x, Mode mode) { return width_of(mode.type) - std::bit_width(x.a); }
 
 std::uint64_t find_top_bit(const Operands& x, Mode mode) {

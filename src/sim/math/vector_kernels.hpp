@@ -39,6 +39,8 @@ struct VectorKernels {
                        const LaneSet& lanes) = nullptr;
     void (*store_words)(const Row& from, std::byte* base, const Word* offsets, Word lowest,
                         const LaneSet& lanes) = nullptr;
+
+    Handler handler(VectorOp operation) const { return handlers.at(static_cast<std::size_t>(operation)); }
 };
 
 /// The best that this processor can run.

@@ -125,6 +125,7 @@ HWY_INLINE V shift_right_s(V a, V by) { return bits(as_int(a) >> as_int(Min(by, 
 /// `by` is 0 to 32.
 HWY_INLINE V funnel_right(V low, V high, V by) { return shift_right_u(low, by) | shift_left(high, words(32) - by); }
 HWY_INLINE V sign_extend(V a, V sign_bit) { return ((a & (sign_bit + sign_bit - words(1))) ^ sign_bit) - sign_bit; }
+HWY_INLINE V count_ones(V a) { return PopulationCount(a); }
 HWY_INLINE V pack_halves(V a, V b) { return (a & words(0xffff)) | hn::ShiftLeft<16>(b); }
 HWY_INLINE V pack_bytes(V a, V b, V c, V d) {
     return select(pack_halves(a, c), hn::ShiftLeft<8>(pack_halves(b, d)), words(0x00ff00ff));
@@ -181,10 +182,15 @@ HWY_INLINE Vector fused(Vector a, Vector b, Vector c) {
 }
 
 HWY_INLINE V flush(V a) { return IfThenElse((a & words(0x7f800000)) == Zero(du), a & words(0x80000000), a); }
-HWY_INLINE V add_f32(V a, V b) { return canonical(as_float(a) + as_float(b)); }
-HWY_INLINE V subtract_f32(V a, V b) { return canonical(as_float(a) - as_float(b)); }
-HWY_INLINE V multiply_f32(V a, V b) { return canonical(as_float(a) * as_float(b)); }
-HWY_INLINE V fma_f32(V a, V b, V c) { return canonical(fused(as_float(a), as_float(b), as_float(c))); }
+// These four leave whichever NaN the processor makes, for results whose bits nothing looks at.
+HWY_INLINE V add_raw(V a, V b) { return bits(as_float(a) + as_float(b)); }
+HWY_INLINE V subtract_raw(V a, V b) { return bits(as_float(a) - as_float(b)); }
+HWY_INLINE V multiply_raw(V a, V b) { return bits(as_float(a) * as_float(b)); }
+HWY_INLINE V fma_raw(V a, V b, V c) { return bits(fused(as_float(a), as_float(b), as_float(c))); }
+HWY_INLINE V add_f32(V a, V b) { return canonical(as_float(add_raw(a, b))); }
+HWY_INLINE V subtract_f32(V a, V b) { return canonical(as_float(subtract_raw(a, b))); }
+HWY_INLINE V multiply_f32(V a, V b) { return canonical(as_float(multiply_raw(a, b))); }
+HWY_INLINE V fma_f32(V a, V b, V c) { return canonical(as_float(fma_raw(a, b, c))); }
 // These four flush their result only.
 HWY_INLINE V add_ftz(V a, V b) { return flush(add_f32(a, b)); }
 HWY_INLINE V subtract_ftz(V a, V b) { return flush(subtract_f32(a, b)); }
@@ -201,10 +207,11 @@ HWY_INLINE V sqrt_f32(V a) { return canonical(Sqrt(as_float(a))); }
 HWY_INLINE V rsqrt_f32(V a) { return canonical(floats(1) / Sqrt(as_float(a))); }
 HWY_INLINE V abs_f32(V a) { return canonical(Abs(as_float(a))); }
 HWY_INLINE V negate_f32(V a) { return canonical(Neg(as_float(a))); }
-HWY_INLINE V round_f32(V a) { return canonical(Round(as_float(a))); }
-HWY_INLINE V trunc_f32(V a) { return canonical(Trunc(as_float(a))); }
-HWY_INLINE V floor_f32(V a) { return canonical(Floor(as_float(a))); }
-HWY_INLINE V ceil_f32(V a) { return canonical(Ceil(as_float(a))); }
+// Without an instruction for rounding, Highway loses the sign of a zero.
+HWY_INLINE V round_f32(V a) { return canonical(CopySign(Round(as_float(a)), as_float(a))); }
+HWY_INLINE V trunc_f32(V a) { return canonical(CopySign(Trunc(as_float(a)), as_float(a))); }
+HWY_INLINE V floor_f32(V a) { return canonical(CopySign(Floor(as_float(a)), as_float(a))); }
+HWY_INLINE V ceil_f32(V a) { return canonical(CopySign(Ceil(as_float(a)), as_float(a))); }
 HWY_INLINE V saturate(V a) { return bits(IfThenElseZero(as_float(a) > Zero(df), Min(as_float(a), floats(1)))); }
 
 /// A NaN loses to any number. `tie` is the result for equal operands, which may be zeros of either sign.
@@ -290,7 +297,50 @@ HWY_INLINE Pair fma_f64(V a, V a_high, V b, V b_high, V c, V c_high) {
     return pair_of(fused(even(dd, a, a_high), even(dd, b, b_high), even(dd, c, c_high)),
                    fused(odd(dd, a, a_high), odd(dd, b, b_high), odd(dd, c, c_high)));
 }
-HWY_INLINE Pair sqrt_f64(V a, V a_high) { return pair_of(Sqrt(even(dd, a, a_high)), Sqrt(odd(dd, a, a_high))); }
+
+template <Doubles (*function)(Doubles)>
+HWY_INLINE Pair unary_f64(V a, V a_high) {
+    return pair_of(function(even(dd, a, a_high)), function(odd(dd, a, a_high)));
+}
+
+HWY_INLINE Doubles double_bits(std::uint64_t value) {
+    return BitCast(dd, Set(hn::RebindToUnsigned<decltype(dd)>(), value));
+}
+/// A NaN passes through arithmetic, made quiet.
+HWY_INLINE Doubles unless_nan(Doubles a, Doubles result) {
+    return IfThenElse(IsNaN(a), Or(a, double_bits(1ULL << 51)), result);
+}
+HWY_INLINE Doubles abs_f64(Doubles a) { return unless_nan(a, Abs(a)); }
+HWY_INLINE Doubles negate_f64(Doubles a) { return unless_nan(a, Neg(a)); }
+HWY_INLINE Doubles round_f64(Doubles a) { return unless_nan(a, CopySign(Round(a), a)); }
+HWY_INLINE Doubles trunc_f64(Doubles a) { return unless_nan(a, CopySign(Trunc(a), a)); }
+HWY_INLINE Doubles floor_f64(Doubles a) { return unless_nan(a, CopySign(Floor(a), a)); }
+HWY_INLINE Doubles ceil_f64(Doubles a) { return unless_nan(a, CopySign(Ceil(a), a)); }
+HWY_INLINE Doubles sqrt_f64(Doubles a) { return Sqrt(a); }
+
+/// The hardware's first guess at a reciprocal reads and writes the upper word only, and flushes both.
+HWY_INLINE Doubles upper_word(Doubles a) {
+    const auto tiny = Abs(a) < Set(dd, std::numeric_limits<double>::min());
+    return And(a, IfThenElse(tiny, double_bits(1ULL << 63), double_bits(~0ULL << 32)));
+}
+HWY_INLINE Doubles rough_inverse(Doubles a) {
+    return upper_word(IfThenElse(IsNaN(a), double_bits(~0ULL >> 1), Set(dd, 1) / a));
+}
+HWY_INLINE Doubles rcp_rough_f64(Doubles a) { return rough_inverse(upper_word(a)); }
+HWY_INLINE Doubles rsqrt_rough_f64(Doubles a) { return rough_inverse(Sqrt(upper_word(a))); }
+
+HWY_INLINE Doubles extreme(Doubles a, Doubles b, hn::Mask<decltype(dd)> a_wins, Doubles tie) {
+    const Doubles chosen = IfThenElse(a == b, tie, IfThenElse(Or(a_wins, AndNot(IsNaN(a), IsNaN(b))), a, b));
+    return unless_nan(chosen, chosen);
+}
+HWY_INLINE Doubles smaller(Doubles a, Doubles b) { return extreme(a, b, a < b, Or(a, b)); }
+HWY_INLINE Doubles larger(Doubles a, Doubles b) { return extreme(a, b, a > b, And(a, b)); }
+HWY_INLINE Pair min_f64(V a, V a_high, V b, V b_high) {
+    return pair_of(smaller(even(dd, a, a_high), even(dd, b, b_high)), smaller(odd(dd, a, a_high), odd(dd, b, b_high)));
+}
+HWY_INLINE Pair max_f64(V a, V a_high, V b, V b_high) {
+    return pair_of(larger(even(dd, a, a_high), even(dd, b, b_high)), larger(odd(dd, a, a_high), odd(dd, b, b_high)));
+}
 
 // Conversions. Those to integers saturate, and turn NaN into 0.
 
@@ -305,6 +355,22 @@ HWY_INLINE V f32_to_nearest_s32(V a) { return bits(NearestInt(IfThenZeroElse(IsN
 HWY_INLINE V f32_to_u32(V a) { return ConvertTo(du, IfThenElseZero(as_float(a) > Zero(df), as_float(a))); }
 HWY_INLINE Pair f32_to_f64(V a) { return pair_of(PromoteEvenTo(dd, as_float(a)), PromoteOddTo(dd, as_float(a))); }
 HWY_INLINE Pair s32_to_f64(V a) { return pair_of(PromoteEvenTo(dd, as_int(a)), PromoteOddTo(dd, as_int(a))); }
+
+HWY_INLINE Pair u32_to_f64(V a) { return subtract_f64(a, words(0x43300000), Zero(du), words(0x43300000)); }
+
+/// Rounds in the current mode, by adding a number so large that the sum has no bits for a fraction. From a double, NaN
+/// gives the top bit alone.
+HWY_INLINE V whole_word(Doubles v, double lowest, double highest) {
+    const Doubles clamped = IfThenElse(IsNaN(v), Set(dd, 0x1p31), Clamp(v, Set(dd, lowest), Set(dd, highest)));
+    return bits(clamped + Set(dd, 0x1.8p52));
+}
+HWY_INLINE V f64_to_word(V a, V a_high, double lowest, double highest) {
+    return InterleaveEven(du, whole_word(even(dd, a, a_high), lowest, highest),
+                          whole_word(odd(dd, a, a_high), lowest, highest));
+}
+HWY_INLINE V f64_to_s32(V a, V a_high) { return f64_to_word(a, a_high, -0x1p31, 0x1p31 - 1); }
+HWY_INLINE V f64_to_u32(V a, V a_high) { return f64_to_word(a, a_high, 0, 0x1p32 - 1); }
+
 HWY_INLINE V f64_to_f32(V a, V a_high) {
     constexpr hn::Rebind<float, decltype(dd)> narrow;
     return InterleaveWholeLower(du, ResizeBitCast(du, DemoteTo(narrow, even(dd, a, a_high))),

@@ -246,6 +246,7 @@ constexpr VectorKernels make_kernels() {
     VectorKernels kernels{nullptr, {}, split, survey, move_bits, load_words, store_words};
 #define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
 #define WF_OP(op) WF_HANDLE(op, lanewise::op)
+#define WF_UNARY(op) WF_HANDLE(op, unary_f64<lanewise::op>)
 #define WF_COMPARE(relation)                                   \
     WF_HANDLE(relation##_f32, compare_f32<Relation::relation>) \
     WF_HANDLE(relation##_f64, compare_f64<Relation::relation>)
@@ -261,10 +262,13 @@ constexpr VectorKernels make_kernels() {
     WF_OP(sqrt_f32) WF_OP(rsqrt_f32) WF_OP(min_f32) WF_OP(max_f32) WF_OP(abs_f32) WF_OP(negate_f32)
     WF_OP(sin_approx) WF_OP(cos_approx) WF_OP(exp2_approx) WF_OP(log2_approx)
     WF_OP(round_f32) WF_OP(trunc_f32) WF_OP(floor_f32) WF_OP(ceil_f32)
-    WF_OP(add_f64) WF_OP(subtract_f64) WF_OP(multiply_f64) WF_OP(fma_f64) WF_OP(divide_f64) WF_OP(sqrt_f64)
+    WF_OP(add_f64) WF_OP(subtract_f64) WF_OP(multiply_f64) WF_OP(fma_f64) WF_OP(divide_f64) 
+    WF_OP(min_f64) WF_OP(max_f64) WF_UNARY(sqrt_f64) WF_UNARY(abs_f64) WF_UNARY(negate_f64) WF_UNARY(round_f64)
+    WF_UNARY(trunc_f64) WF_UNARY(floor_f64) WF_UNARY(ceil_f64) WF_UNARY(rcp_rough_f64) WF_UNARY(rsqrt_rough_f64)
     WF_COMPARE(equal) WF_COMPARE(differ) WF_COMPARE(less) WF_COMPARE(less_equal) WF_COMPARE(unordered)
     WF_OP(s32_to_f32) WF_OP(u32_to_f32) WF_OP(f32_to_s32) WF_OP(f32_to_nearest_s32) WF_OP(f32_to_u32)
-    WF_OP(f32_to_f64) WF_OP(f64_to_f32) WF_OP(s32_to_f64)
+    WF_OP(f32_to_f64) WF_OP(f64_to_f32) WF_OP(s32_to_f64) WF_OP(u32_to_f64) WF_OP(f64_to_s32) WF_OP(f64_to_u32)
+    WF_OP(add_raw) WF_OP(subtract_raw) WF_OP(multiply_raw) WF_OP(fma_raw)  WF_OP(count_ones)
     return kernels;
     // clang-format on
 }

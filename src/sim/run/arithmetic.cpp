@@ -16,31 +16,29 @@ const Op* give_64(Machine& machine, const Op& op, std::uint64_t value) {
 
 const Op* run_scalar(Machine& machine, const Op& op) {
     constexpr std::uint64_t lane_work = 8;
-    std::array<Row, 8> in;
-    bool uniform = true;
-    for (std::size_t i = 0; i < op.inputs; ++i) {
-        in[i] = machine.row(op.in[i]);
-        uniform = uniform && in[i].uniform();
-    }
-    const auto compute = [&](std::uint32_t lane) {
-        const auto input = [&](std::size_t i) {
-            return i < op.inputs ? std::uint64_t{in[i + 1][lane]} << 32 | in[i][lane] : 0;
-        };
-        return op.scalar({input(0), input(2), input(4), input(6)}, op.mode);
-    };
-    if (uniform) {
+    const auto is_uniform = [&](Slot slot) { return machine.row(slot).uniform(); };
+    if (std::ranges::all_of(op.in, is_uniform)) {
+        const auto input = [&](std::size_t index) { return machine.input_64(op, index, 0); };
         machine.watchdog.charge(lane_work);
-        return give_64(machine, op, compute(0));
+        return give_64(machine, op, op.scalar({input(0), input(2), input(4), input(6)}, op.mode));
     }
     Word* const low = machine.lane_output(op, 0);
-    Word* const high = op.outputs == 2 ? machine.lane_output(op, 1) : nullptr;
-    for (std::size_t i = 0; i < op.inputs; ++i) in[i] = machine.row(op.in[i]);
-    machine.scheduler.active().for_each([&](std::uint32_t lane) {
-        const std::uint64_t result = compute(lane);
-        low[lane] = static_cast<Word>(result);
-        if (high != nullptr) high[lane] = static_cast<Word>(result >> 32);
-    });
-    machine.watchdog.charge(lane_work * machine.scheduler.active().count());
+    Word* const high = op.outputs == 2 ? machine.lane_output(op, 1) : machine.spare_words.data();
+    const LaneSet& active = machine.scheduler.active();
+    for (const std::uint32_t warp : Ones{active.warps}) {
+        const std::uint32_t first = warp * warp_lanes;
+        std::array<const Word*, 8> in{};
+        std::ranges::transform(op.in, in.begin(), [&](Slot slot) { return machine.row(slot).warp(warp); });
+        for (const std::uint32_t lane : Ones{active.masks[warp]}) {
+            const auto input = [&](std::size_t index) {
+                return std::uint64_t{in[index + 1][lane]} << 32 | in[index][lane];
+            };
+            const std::uint64_t result = op.scalar({input(0), input(2), input(4), input(6)}, op.mode);
+            low[first + lane] = static_cast<Word>(result);
+            high[first + lane] = static_cast<Word>(result >> 32);
+        }
+    }
+    machine.watchdog.charge(lane_work * active.count());
     return &op + 1;
 }
 

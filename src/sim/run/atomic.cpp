@@ -1,6 +1,5 @@
 #include <atomic>
-#include <bit>
-#include <cmath>
+#include <utility>
 
 #include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
@@ -17,42 +16,106 @@ std::uint64_t atomic_sum(Mode mode, std::uint64_t a, std::uint64_t b) {
     return scalar::float_arithmetic({a >> 16, b >> 16}, mode) << 16 | scalar::float_arithmetic({a, b}, mode);
 }
 
-/// Returns the old value. An update that changes nothing does not write, so spinning leaves the cache line shared.
-template <typename Bits, typename Update>
-std::uint64_t update_atomically(std::byte* at, bool& changed, Update update) {
-    const std::atomic_ref cell(*reinterpret_cast<Bits*>(at));
-    Bits old = cell.load();
-    while (true) {
-        const auto updated = static_cast<Bits>(update(old));
-        if (updated == old) return old;
-        if (cell.compare_exchange_weak(old, updated)) {
-            changed = true;
-            return old;
-        }
+/// Applies one atomic instruction to memory, lane after lane.
+template <typename Bits>
+class AtomicUpdater {
+  public:
+    AtomicUpdater(Machine& machine, const Op& op)
+        : machine_(machine),
+          op_(op),
+          adds_integers_(static_cast<Atomic>(op.mode.variant) == Atomic::add && !ptx::is_float(op.mode.type)) {
+        for (std::size_t i = 0; i < op.outputs; ++i) outputs_[i] = machine.lane_output(op, i);
+        for (std::size_t i = 0; i < op.inputs; ++i) inputs_[i] = machine.row(op.in[i]);
     }
-}
 
-std::uint64_t update_lane(Machine& machine, const Op& op, Place place, std::uint32_t lane, bool& changed) {
-    const bool global = machine.job.memory.bytes(place.region) != nullptr;
-    Mode mode = op.mode;
-    // The adders in the memory system flush subnormal floats; shared memory is updated by ordinary instructions.
-    mode.ftz = global && mode.type == ptx::Type::f32;
-    const std::uint64_t b = machine.input_64(op, 2, lane);
-    const std::uint64_t c = machine.input_64(op, 4, lane);
-    const auto update = [&](std::uint64_t old) { return combine(static_cast<Atomic>(mode.variant), mode, old, b, c); };
-    if (global) {
-        std::byte* const at = host_address(machine, place, lane);
-        if (op.access_size == 2) return update_atomically<std::uint16_t>(at, changed, update);
-        if (op.access_size == 4) return update_atomically<std::uint32_t>(at, changed, update);
-        return update_atomically<std::uint64_t>(at, changed, update);
+    /// Returns whether memory changed.
+    bool run(const Reach& reach) {
+        const LaneSet& active = machine_.scheduler.active();
+        if (!reach.valid || reach.first.region == MemoryMap::stack_region) {
+            active.for_each([&](std::uint32_t lane) { give(lane, update_anywhere(lane)); });
+            return changed_;
+        }
+        std::byte* const base = host_address(machine_, reach.first, 0);
+        const auto cell = [&](std::uint32_t lane) { return base + (inputs_[0][lane] - reach.lowest); };
+        if (machine_.job.memory.bytes(reach.first.region) == nullptr) {
+            active.for_each([&](std::uint32_t lane) {
+                give(lane, update_private(*reinterpret_cast<Bits*>(cell(lane) + machine_.shared_starts[lane]), lane));
+            });
+        } else if (adds_integers_ && reach.length == 0) {
+            add_together(base, active);
+        } else {
+            active.for_each([&](std::uint32_t lane) { give(lane, update_global(cell(lane), lane)); });
+        }
+        return changed_;
     }
-    std::uint64_t old = 0;
-    read_place(machine, place, lane, std::as_writable_bytes(std::span(&old, 1)).first(op.access_size));
-    const std::uint64_t updated = update(old) & ~std::uint64_t{0} >> (64 - 8 * op.access_size);
-    write_place(machine, place, lane, std::as_bytes(std::span(&updated, 1)).first(op.access_size));
-    changed = changed || updated != old;
-    return old;
-}
+
+  private:
+    Bits operand(std::size_t index, std::uint32_t lane) const {
+        return static_cast<Bits>(std::uint64_t{inputs_[index + 1][lane]} << 32 | inputs_[index][lane]);
+    }
+
+    void give(std::uint32_t lane, std::uint64_t old) {
+        if (outputs_[0] != nullptr) outputs_[0][lane] = static_cast<Word>(old);
+        if (outputs_[1] != nullptr) outputs_[1][lane] = static_cast<Word>(old >> 32);
+    }
+
+    Bits updated(Bits old, std::uint32_t lane, bool global) const {
+        if (adds_integers_) return old + operand(2, lane);
+        Mode mode = op_.mode;
+        // The adders in the memory system flush subnormal floats; shared memory is updated by ordinary instructions.
+        mode.ftz = global && mode.type == ptx::Type::f32;
+        return static_cast<Bits>(
+            combine(static_cast<Atomic>(mode.variant), mode, old, operand(2, lane), operand(4, lane)));
+    }
+
+    Bits update_private(Bits& cell, std::uint32_t lane) {
+        const Bits old = cell;
+        cell = updated(old, lane, false);
+        changed_ |= cell != old;
+        return old;
+    }
+
+    /// An update that changes nothing does not write, so spinning leaves the cache line shared.
+    Bits update_global(std::byte* at, std::uint32_t lane) {
+        const std::atomic_ref cell(*reinterpret_cast<Bits*>(at));
+        Bits old = cell.load();
+        for (Bits next = updated(old, lane, true); next != old; next = updated(old, lane, true)) {
+            if (cell.compare_exchange_weak(old, next)) {
+                changed_ = true;
+                break;
+            }
+        }
+        return old;
+    }
+
+    /// A counter that every thread adds to takes one locked instruction, rather than one for each lane.
+    void add_together(std::byte* at, const LaneSet& lanes) {
+        Bits total = 0;
+        lanes.for_each([&](std::uint32_t lane) { total += operand(2, lane); });
+        Bits running = std::atomic_ref(*reinterpret_cast<Bits*>(at)).fetch_add(total);
+        lanes.for_each([&](std::uint32_t lane) { give(lane, std::exchange(running, running + operand(2, lane))); });
+        changed_ = total != 0;
+    }
+
+    Bits update_anywhere(std::uint32_t lane) {
+        const Place place = checked_place(machine_, op_, lane, Access::Kind::atomic);
+        if (place.region == Access::no_region) return 0;
+        if (machine_.job.memory.bytes(place.region) != nullptr)
+            return update_global(host_address(machine_, place, lane), lane);
+        Bits cell = 0;
+        read_place(machine_, place, lane, std::as_writable_bytes(std::span(&cell, 1)));
+        const Bits old = update_private(cell, lane);
+        write_place(machine_, place, lane, std::as_bytes(std::span(&cell, 1)));
+        return old;
+    }
+
+    Machine& machine_;
+    const Op& op_;
+    bool adds_integers_;
+    bool changed_ = false;
+    std::array<Word*, 2> outputs_{};
+    std::array<Row, 6> inputs_;
+};
 
 }  // namespace
 
@@ -71,29 +134,21 @@ std::uint64_t combine(Atomic operation, Mode mode, std::uint64_t old, std::uint6
     case Atomic::bit_or: return old | b;
     case Atomic::bit_xor: return old ^ b;
     case Atomic::exch: return b;
-    default: return old == extended(b, mode.type) ? c : old;
+    default: return old == b ? c : old;
     }
 }
 
 const Op* run_atomic(Machine& machine, const Op& op) {
     if (machine.job.interest.accesses) tell_access(machine, op, Access::Kind::atomic);
     const Reach reach = reach_of(machine, op, Access::Kind::atomic);
-    std::array<Word*, 2> outputs{};
-    for (std::size_t i = 0; i < op.outputs; ++i) outputs[i] = machine.lane_output(op, i);
-    const Row low = machine.row(op.in[0]);
-    bool changed = false;
-    machine.scheduler.active().for_each([&](std::uint32_t lane) {
-        constexpr std::uint64_t lane_work = 16;
-        machine.watchdog.charge(lane_work);
-        const Place place = reach.valid ? Place{reach.first.region, reach.first.offset + (low[lane] - reach.lowest)}
-                                        : checked_place(machine, op, lane, Access::Kind::atomic);
-        const std::uint64_t old =
-            place.region == Access::no_region ? 0 : update_lane(machine, op, place, lane, changed);
-        for (std::size_t i = 0; i < op.outputs; ++i) outputs[i][lane] = static_cast<Word>(old >> (32 * i));
-    });
+    const auto update = [&](auto bits) { return AtomicUpdater<decltype(bits)>(machine, op).run(reach); };
+    if (op.access_size == 2) machine.note_poll(update(std::uint16_t{}));
+    if (op.access_size == 4) machine.note_poll(update(std::uint32_t{}));
+    if (op.access_size == 8) machine.note_poll(update(std::uint64_t{}));
+    constexpr std::uint64_t lane_work = 8;
+    machine.watchdog.charge(lane_work * machine.scheduler.active().count());
     if (reach.valid)
         machine.watchdog.note_store(reach.first.region, reach.first.offset, reach.first.offset + reach.length);
-    machine.note_poll(changed);
     return &op + 1;
 }
 

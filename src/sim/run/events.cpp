@@ -54,10 +54,7 @@ class WarpView final : public WarpState {
     }
 
   private:
-    const Word* words(Slot slot) const {
-        const Row& row = machine_.row(slot, frame_);
-        return row.words + (first_lane_ & row.spread);
-    }
+    const Word* words(Slot slot) const { return machine_.row(slot, frame_).warp(first_lane_ / warp_lanes); }
 
     std::uint64_t special(std::string_view name, std::uint32_t lane) const {
         const LaunchShape& shape = machine_.job.shape;
@@ -124,7 +121,7 @@ void tell_access(Machine& machine, const Op& op, Access::Kind kind) {
         access.out_of_bounds = access.misaligned = 0;
         if (reach.valid) {
             access.region.fill(reach.first.region);
-            const Word* const words = low.words + (first & low.spread);
+            const Word* const words = low.warp(step.warp);
             const std::int64_t base = reach.first.offset - reach.lowest;
             for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) access.offset[lane] = base + words[lane];
         } else {

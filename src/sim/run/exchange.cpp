@@ -23,16 +23,29 @@ struct Party {
     LaneMask members = 0;  ///< Those that have not exited.
 };
 
-Exchanged shuffle(Exchange kind, const WarpValues& values, int lane, Word amount, Word clamp) {
-    const int step = static_cast<int>(amount % warp_lanes);
-    const int segment = static_cast<int>(clamp >> 8 & 31);
-    const int bound = (lane & segment) | (static_cast<int>(clamp & 31) & ~segment);
-    int source = (lane & segment) | (step & ~segment);
-    if (kind == Exchange::shuffle_up) source = lane - step;
-    if (kind == Exchange::shuffle_down) source = lane + step;
-    if (kind == Exchange::shuffle_butterfly) source = lane ^ step;
-    const bool in_range = kind == Exchange::shuffle_up ? source >= bound : source <= bound;
-    return {static_cast<Word>(values[in_range ? source : lane]), in_range};
+/// Where each lane of a warp reads from in a shuffle.
+struct ShufflePlan {
+    PerLane<std::uint8_t> sources;
+    PerLane<Word> in_range;
+};
+
+bool is_shuffle(Exchange kind) { return kind >= Exchange::shuffle_up && kind <= Exchange::shuffle_index; }
+
+ShufflePlan plan_shuffle(Exchange kind, const Word* amounts, const Word* clamps) {
+    ShufflePlan plan{};
+    for (int lane = 0; lane < warp_size; ++lane) {
+        const auto step = static_cast<int>(amounts[lane] % warp_lanes);
+        const auto segment = static_cast<int>(clamps[lane] >> 8 & 31);
+        const int bound = (lane & segment) | (static_cast<int>(clamps[lane] & 31) & ~segment);
+        int source = (lane & segment) | (step & ~segment);
+        if (kind == Exchange::shuffle_up) source = lane - step;
+        if (kind == Exchange::shuffle_down) source = lane + step;
+        if (kind == Exchange::shuffle_butterfly) source = lane ^ step;
+        const bool inside = kind == Exchange::shuffle_up ? source >= bound : source <= bound;
+        plan.sources[lane] = static_cast<std::uint8_t>(inside ? source : lane);
+        plan.in_range[lane] = inside ? all_lanes : 0;
+    }
+    return plan;
 }
 
 LaneMask lanes_with(const WarpValues& values, LaneMask among, std::uint64_t value) {
@@ -77,13 +90,14 @@ void receive(Machine& machine, const Op& op, const Frame& frame, const Party& pa
     Row& flag = machine.row(op.out[1], frame);
     value.spread_out(machine.lanes);
     flag.spread_out(machine.lanes);
-    const Row amount = machine.row(op.in[3], frame);
-    const Row clamp = machine.row(op.in[4], frame);
-    const bool shuffles = kind <= Exchange::shuffle_index;
+    const bool shuffles = is_shuffle(kind);
+    const ShufflePlan plan = shuffles ? plan_shuffle(kind, machine.row(op.in[3], frame).warp(party.warp),
+                                                     machine.row(op.in[4], frame).warp(party.warp))
+                                      : ShufflePlan{};
     Exchanged result = shuffles ? Exchanged{} : poll_members(op, values, party.members);
     for (const std::uint32_t lane : Ones{party.lanes}) {
         const std::uint32_t at = party.warp * warp_lanes + lane;
-        if (shuffles) result = shuffle(kind, values, static_cast<int>(lane), amount[at], clamp[at]);
+        if (shuffles) result = {static_cast<Word>(values[plan.sources[lane]]), plan.in_range[lane] != 0};
         if (kind == Exchange::match_any) result = {lanes_with(values, party.members, values[lane])};
         value.words[at] = result.value;
         flag.words[at] = result.flag ? all_lanes : 0;
@@ -121,6 +135,29 @@ bool exchange_within(Machine& machine, const Group& group, std::uint32_t warp) {
     return true;
 }
 
+/// The usual shuffle: whole warps that all move their values in the same way. False if it is any other.
+bool shuffle_whole_warps(Machine& machine, const Op& op) {
+    const auto kind = static_cast<Exchange>(op.mode.variant);
+    const LaneSet& active = machine.scheduler.active();
+    const Row& amount = machine.row(op.in[3]);
+    const Row& clamp = machine.row(op.in[4]);
+    if (!is_shuffle(kind) || machine.job.interest.syncs || !amount.uniform() || !clamp.uniform() ||
+        active.count() != warp_lanes * std::popcount(active.warps)) {
+        return false;
+    }
+    const ShufflePlan plan = plan_shuffle(kind, amount.words, clamp.words);
+    Word* const results = machine.lane_output(op, 0);
+    Word* const flags = machine.lane_output(op, 1);
+    for (const std::uint32_t warp : Ones{active.warps}) {
+        PerLane<Word> values;
+        std::copy_n(machine.row(op.in[1]).warp(warp), warp_lanes, values.begin());
+        std::ranges::transform(plan.sources, results + warp * warp_lanes,
+                               [&](std::uint8_t source) { return values[source]; });
+        std::ranges::copy(plan.in_range, flags + warp * warp_lanes);
+    }
+    return true;
+}
+
 /// Since Volta, members may reach different instructions, so long as those are of one kind and name one mask.
 void exchange_across(Machine& machine, const Op& op, const Party& party, LaneMask mask, LaneSet& freed) {
     const auto share = [&](const Group& group) -> LaneMask {
@@ -153,6 +190,7 @@ const Op* run_exchange(Machine& machine, const Op& op) {
     Scheduler& scheduler = machine.scheduler;
     machine.charge_block(op);
     machine.watchdog.charge(warp_work * std::popcount(scheduler.active().warps));
+    if (shuffle_whole_warps(machine, op)) return scheduler.go_to(op.targets[0]);
     const Group group = scheduler.running(op);
     LaneSet done;
     for (const std::uint32_t warp : Ones{group.lanes.warps}) {

@@ -9,7 +9,7 @@ namespace wf::sim {
 // Everything that an op can do, besides the SIMD operations. Each comment lists the op's inputs; one of 64 bits is two.
 
 // Arithmetic.
-const Op* run_scalar(Machine& machine, const Op& op);   ///< Up to four of 64 bits.
+const Op* run_scalar(Machine& machine, const Op& op);   ///< Four of 64 bits.
 const Op* run_rounded(Machine& machine, const Op& op);  ///< Runs `inner` in the mode's rounding.
 const Op* run_clock(Machine& machine, const Op& op);    ///< Counts work, so it is repeatable.
 const Op* run_timer(Machine& machine, const Op& op);    ///< Real nanoseconds.

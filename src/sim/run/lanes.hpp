@@ -63,7 +63,12 @@ struct LaneSet {
     template <typename Visit>
     void for_each(Visit visit) const {
         for (const std::uint32_t warp : Ones{warps}) {
-            for (const std::uint32_t lane : Ones{masks[warp]}) visit(warp * warp_lanes + lane);
+            const std::uint32_t first = warp * warp_lanes;
+            if (masks[warp] == all_lanes) {
+                for (std::uint32_t lane = first; lane != first + warp_lanes; ++lane) visit(lane);
+            } else {
+                for (const std::uint32_t lane : Ones{masks[warp]}) visit(first + lane);
+            }
         }
     }
 };

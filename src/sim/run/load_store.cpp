@@ -30,6 +30,11 @@ struct HostPlaces {
     std::byte* operator[](std::uint32_t lane) const { return base + (offsets[lane] - lowest); }
 };
 
+void add_warp(Word* __restrict sums, const Word* __restrict a, const Word* __restrict b) {
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < warp_lanes; ++lane) sums[lane] = a[lane] + b[lane];
+}
+
 HostPlaces host_places(Machine& machine, const Op& op, const Reach& reach) {
     const Row& low = machine.row(op.in[0]);
     HostPlaces places{host_address(machine, reach.first, 0), low.words, reach.lowest, reach.length == 0};
@@ -37,13 +42,9 @@ HostPlaces host_places(Machine& machine, const Op& op, const Reach& reach) {
     // Each of the batch's blocks has its own shared memory.
     for (const std::uint32_t warp : Ones{machine.scheduler.active().warps}) {
         const std::uint32_t first = warp * warp_lanes;
-        PerLane<Word> sums;
-        const Word* const words = low.words + (first & low.spread);
-        const Word* const starts = &machine.shared_starts[first];
-        for (std::size_t i = 0; i < warp_lanes; ++i) sums[i] = words[i] + starts[i];
-        std::ranges::copy(sums, &machine.offsets[first]);
+        add_warp(&machine.spare_words[first], low.warp(warp), &machine.shared_starts[first]);
     }
-    return {places.base, machine.offsets.data(), reach.lowest, false};
+    return {places.base, machine.spare_words.data(), reach.lowest, false};
 }
 
 /// Calls `visit` with the access's size as a constant, so that the copies compile to single moves.

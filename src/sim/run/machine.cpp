@@ -40,7 +40,7 @@ Machine::Machine(const Job& launched, int worker_index)
       worker(worker_index),
       lanes(launched.batching.lanes()),
       shared_starts(lanes),
-      offsets(lanes) {
+      spare_words(lanes) {
     const std::size_t block_shared = divide_up<std::size_t>(job.memory.shared_size(), 16) * 16;
     shared.resize(block_shared * job.batching.blocks());
     for (std::uint32_t lane = 0; lane < lanes; ++lane) {
@@ -117,8 +117,9 @@ void Machine::run(std::uint64_t batch_number) {
 
 Word* Machine::lane_output(const Op& op, std::size_t index) {
     Row& output = row(op.out[index]);
-    // Spreading out, even with nothing to merge, keeps an input that is the same row readable.
-    output.spread_out(lanes);
+    const bool is_input = std::ranges::count(std::span(op.in).first(op.inputs), op.out[index]) != 0;
+    if (must_merge(op) || is_input) output.spread_out(lanes);
+    output.spread = Row::full_spread;
     return output.words;
 }
 

@@ -98,7 +98,7 @@ struct Machine {
     std::vector<std::byte> shared;
     std::vector<Word> shared_starts;      ///< For each lane, where its block's part of `shared` starts.
     std::vector<std::uint32_t> arrivals;  ///< For each block and barrier, the threads that passed a `bar.arrive`.
-    std::vector<Word> offsets;            ///< Room for one op's addresses.
+    std::vector<Word> spare_words;        ///< One for each lane, for a handler's own use.
     Outcome outcome;
 
   private:

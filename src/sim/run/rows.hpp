@@ -21,6 +21,8 @@ struct Row {
     bool uniform() const { return spread == uniform_spread; }
     Word operator[](std::size_t lane) const { return words[lane & spread]; }
 
+    const Word* warp(std::size_t index) const { return words + (index * warp_lanes & spread); }
+
     void set_uniform(Word word) {
         std::fill_n(words, warp_lanes, word);
         spread = uniform_spread;
