@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "compile/nvrtc.hpp"
+#include "conformance/suite.hpp"
+#include "support/backends.hpp"
+#include "support/scratch.hpp"
+
+namespace wf::conformance {
+namespace {
+
+constexpr auto kernel_files = std::to_array<std::string_view>(
+    {"integers", "floats", "halves", "maths", "control", "memory", "warps", "groups", "random"});
+
+std::string source_of(std::string_view file) {
+    return file == "random" ? random_kernels(1, 40) : test::read(fmt::format("tests/conformance/kernels/{}.cu", file));
+}
+
+std::string ptx_of(const std::string& source, bool debug) {
+    return compile::compile_cuda(test::read("tests/conformance/kernels/prelude.cuh") + source,
+                                 {.debug = debug, .fmad = false});
+}
+
+std::map<std::string, std::vector<std::uint64_t>> recorded_results() {
+    std::map<std::string, std::vector<std::uint64_t>> recorded;
+    std::istringstream file(test::read("tests/conformance/gpu_results.txt"));
+    for (std::string line; std::getline(file, line);) {
+        std::istringstream words(line);
+        std::string name;
+        words >> name >> std::hex;
+        for (std::uint64_t value = 0; words >> value;) recorded[name].push_back(value);
+    }
+    return recorded;
+}
+
+void expect_same_results(const Case& test, const Results& simulated, const Results& real) {
+    EXPECT_EQ(simulated.size(), real.size()) << test.name;
+    for (std::size_t row = 0; row < std::min(simulated.size(), real.size()); ++row) {
+        std::vector<std::string> wrong;
+        EXPECT_EQ(simulated[row].size(), real[row].size()) << test.name;
+        for (std::size_t i = 0; i < std::min(simulated[row].size(), real[row].size()); ++i) {
+            if (test.agrees(simulated[row][i], real[row][i])) continue;
+            wrong.push_back(fmt::format("[{}] {:x}, GPU {:x}", i, simulated[row][i], real[row][i]));
+        }
+        EXPECT_TRUE(wrong.empty()) << fmt::format(
+            "{} result {}: {} differ; {}", test.name, row, wrong.size(),
+            fmt::join(std::span(wrong).first(std::min<std::size_t>(wrong.size(), 6)), "; "));
+    }
+}
+
+/// Runs a source on both, and appends the GPU's digests to `record` unless that is null.
+void compare_with_gpu(const std::string& source, bool debug, const char* record) {
+    const std::string ptx = ptx_of(source, debug);
+    const auto gpu = gpu::make_executor(test::gpu_device(), {.guards = false});
+    const auto real = gpu->load(ptx);
+    std::vector<std::pair<Case, Results>> runs;
+    for (const Case& test : cases_of(source)) {
+        runs.emplace_back(test, run_case(*gpu, *real, test));
+        if (record == nullptr) continue;
+        std::ofstream(record, std::ios::app)
+            << fmt::format("{} {:x}\n", test.name, fmt::join(digest(test, runs.back().second), " "));
+    }
+    for (const auto& executor :
+         {sim::make_executor(), std::unique_ptr<Executor>(gpu::make_executor(test::gpu_device(), {.guards = true}))}) {
+        SCOPED_TRACE(executor->backend() == Backend::sim ? "simulator" : "guarded GPU");
+        const auto module = executor->load(ptx);
+        for (const auto& [test, results] : runs)
+            EXPECT_NO_THROW(expect_same_results(test, run_case(*executor, *module, test), results));
+    }
+}
+
+class Conformance : public ::testing::TestWithParam<std::tuple<std::string_view, bool>> {
+  protected:
+    const std::string source = source_of(std::get<0>(GetParam()));
+    const bool debug = std::get<1>(GetParam());
+};
+
+// The optimised and the -G build must both give what the GPU gave for the optimised one.
+TEST_P(Conformance, SimulatorMatchesTheRecordedGpu) {
+    const auto recorded = recorded_results();
+    const auto executor = sim::make_executor();
+    const auto module = executor->load(ptx_of(source, debug));
+    for (const Case& test : cases_of(source)) {
+        std::vector<std::uint64_t> kept;
+        EXPECT_NO_THROW(kept = digest(test, run_case(*executor, *module, test)));
+        ASSERT_TRUE(recorded.contains(test.name)) << test.name << " has not been recorded on a GPU.";
+        expect_same_results(test, {kept}, {recorded.at(test.name)});
+    }
+}
+
+// With WARPFIELD_RECORD=FILE this also appends the lines of gpu_results.txt to that file.
+TEST_P(Conformance, SimulatorAndGuardedGpuMatchThisGpu) {
+    WF_NEEDS_GPU();
+    compare_with_gpu(source, debug, debug ? nullptr : std::getenv("WARPFIELD_RECORD"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Of, Conformance, ::testing::Combine(::testing::ValuesIn(kernel_files), ::testing::Bool()),
+                         [](const auto& which) {
+                             return fmt::format("{}{}", std::get<0>(which.param),
+                                                std::get<1>(which.param) ? "_debug" : "");
+                         });
+
+TEST(ConformanceSuite, MoreRandomKernelsMatchThisGpu) {
+    WF_NEEDS_GPU();
+    for (unsigned seed = 2; seed < 6; ++seed) compare_with_gpu(random_kernels(seed, 50), seed == 2, nullptr);
+}
+
+}  // namespace
+}  // namespace wf::conformance
