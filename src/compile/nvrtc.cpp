@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "compile/log.hpp"
+#include "core/resources.hpp"
 #include "core/text.hpp"
 
 namespace wf::compile {
@@ -52,8 +53,9 @@ std::vector<std::string> flags_for(const Options& options, Target target) {
 }
 
 ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Target target, std::vector<Diagnostic>& warnings) {
-    std::vector<const char*> names;
-    std::vector<const char*> texts;
+    const std::string device_header(resource("kernels/warpfield.cuh"));
+    std::vector<const char*> names{"warpfield.cuh"};
+    std::vector<const char*> texts{device_header.c_str()};
     for (const auto& [name, text] : unit.headers) {
         names.push_back(name.c_str());
         texts.push_back(text.c_str());

@@ -19,6 +19,13 @@ inline bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
 /// Writes `value` as the device holds it, clamping an integer to its type.
 void store(Scalar scalar, double value, std::byte* place);
 
+struct TextSpan {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+
+    bool operator==(const TextSpan&) const = default;
+};
+
 /// One number for each component.
 using Value = std::vector<double>;
 
@@ -38,6 +45,9 @@ struct Control {
     std::string help;     ///< The comment beside it.
     int line = 0;
     Origin origin = Origin::constant;
+
+    /// Where each component of `initial` is written in `Scene::text`, if it is.
+    std::vector<TextSpan> places;
 
     bool operator==(const Control&) const = default;
 };

@@ -10,10 +10,13 @@
 
 namespace wf::scene {
 
+/// A snapshot, such as the scene within a PNG, must give the same picture even where that overrides the file's own
+/// `<<<>>>`. A file that its author goes on editing never does.
+enum class Saving { file, snapshot };
+
 /// The CUDA file that opens as the scene now looks: its text with the controls' values, the settings and the view
 /// written in, and every other byte as it was. A bare formula becomes a field file that opens as a formula again.
-/// With `Scene::own_launch`, the size, block and grid are left to the file's own `<<<>>>`.
-std::string saved_text(const Scene& scene, const Settings& settings, const View& view);
+std::string saved_text(const Scene& scene, const Settings& settings, const View& view, Saving saving = Saving::file);
 
 /// "Edit as kernel": a formula or a field as a standalone kernel scene with the same picture.
 std::string as_kernel(const Scene& scene, const Settings& settings, const View& view);
@@ -24,14 +27,11 @@ struct NumberLiteral {
     std::size_t end = 0;
     double value = 0;
     bool integer = false;
-    double step = 1;     ///< Its last digit's worth: a natural amount for one notch of a drag.
     std::string suffix;  ///< Such as `f` or `u`.
 };
 
 /// The decimal number at or just before that byte, unless it is in a comment, a string or a name.
 std::optional<NumberLiteral> number_at(const Source& source, std::size_t offset);
-/// What to put in the literal's place for it to mean `value`, rounded to its step and of the same type.
-std::string respell(const NumberLiteral& literal, double value);
 
 struct NewSlider {
     std::string text;  ///< The whole new source.

@@ -57,7 +57,7 @@ struct Binding {
         seconds,
         ticks,
         mouse,       ///< In pixels.
-        range,       ///< The generated kernel's `float2`: where the colour map starts and ends.
+        range,       ///< The generated kernel's `float2`: the range's low end, and one over its length.
         expression,  ///< A number that follows the size and the block.
         controls,
     };
@@ -69,6 +69,8 @@ struct Binding {
     std::string buffer;      ///< For pointers: `BufferSpec::name`.
     std::string expression;  ///< For `Role::expression`.
     std::vector<Slot> slots;
+    std::vector<Binding> members;  ///< The parts of a struct or vector that have a role of their own.
+    std::size_t offset = 0;        ///< Of a member.
 
     bool is_pointer() const { return role <= Role::buffer; }
 };
@@ -98,11 +100,11 @@ struct LaunchSpec {
     std::vector<Binding> arguments;
 };
 
-/// A `__constant__` or `__device__` variable that holds controls.
+/// A `__constant__` variable that we set.
 struct Variable {
     std::string name;  ///< As C++ names it.
     std::vector<std::byte> initial;
-    std::vector<Slot> slots;
+    Binding value;
 };
 
 /// A header of the user's own that the scene includes.
@@ -131,9 +133,11 @@ struct Scene {
     bool has_heights = false;  ///< A formula or field of one float.
     bool own_launch = false;   ///< The launch is the file's own `<<<>>>`, which is edited there and never saved over.
     Sizing sizing = Sizing::any;
+    bool size_assumed = false;         ///< The kernel is not told the size, and `size` is a guess.
     std::vector<std::string> kernels;  ///< What `Settings::kernel` can choose from.
     std::vector<Note> notes;
     std::vector<Header> headers;
+    std::vector<std::string> missing_headers;
 
     // What the file says, or the default. `Settings` overrides these in `make_plan`.
     Size size = default_size;
@@ -148,6 +152,8 @@ struct Scene {
     std::vector<LaunchSpec> launches;
     std::vector<BufferSpec> buffers;
     std::vector<Variable> variables;
+    std::string prelude;  ///< What comes before the device code: missing constants, and names from host headers.
+    std::map<std::string, std::string> undefined_hints;  ///< Why the compiler may not find a name that the text has.
     std::string device_code;  ///< `text` with the host code blanked. Lines and columns are unchanged.
     std::string generated;    ///< The kernel written for a formula or a field.
 };

@@ -1,0 +1,102 @@
+#include "compile/explain.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compile/program.hpp"
+#include "core/text.hpp"
+#include "scene/cuda/tokens.hpp"
+#include "scene/roles.hpp"
+
+namespace wf::compile {
+namespace {
+
+/// The name in `identifier "DIM" is undefined`.
+std::string undefined_name(const Diagnostic& diagnostic) {
+    const auto parts = split(diagnostic.message, "\"");
+    const bool matches = parts.size() == 3 && parts[0] == "identifier " && parts[2] == " is undefined";
+    return std::string(matches ? parts[1] : "");
+}
+
+/// Whether the name is spelled like a constant and is only ever used as a number would be.
+bool could_be_constant(std::string_view name, scene::Tokens code) {
+    const bool capitals = std::ranges::none_of(name, [](char byte) { return byte >= 'a' && byte <= 'z'; });
+    if (!capitals && scene::meaning_of(name) != scene::Meaning::width &&
+        scene::meaning_of(name) != scene::Meaning::height) {
+        return false;
+    }
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        if (code[at] == name && (code[at + 1].is_name() || code[at + 1].is_any({"(", "[", ".", "="}))) return false;
+    }
+    return true;
+}
+
+std::string likely_value(const std::string& name) {
+    const std::string lower = lowercase(name);
+    const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
+    if (lower == "pi") return "3.14159265f";
+    if (has("tile") || has("block") || has("thread")) return "16";
+    if (has("radius") || has("channel") || has("mask") || has("blur")) return "3";
+    if (has("iter")) return "256";
+    return scene::meaning_of(name) == scene::Meaning::none ? "1" : "512";
+}
+
+}  // namespace
+
+std::vector<Diagnostic> in_users_terms(std::vector<Diagnostic> diagnostics, const scene::Scene& scene) {
+    std::vector<Diagnostic> kept;
+    for (Diagnostic& diagnostic : diagnostics) {
+        const auto header = std::ranges::find(scene.headers, diagnostic.file, &scene::Header::name);
+        const bool own = diagnostic.file == user_file && !scene.source.is_formula;
+        if (!own && diagnostic.severity == Severity::warning) continue;
+        if (own) {
+            diagnostic.file = scene.source.name;
+        } else if (header != scene.headers.end()) {
+            diagnostic.file = header->path.string();
+        } else if (diagnostic.file.find('/') == std::string::npos) {
+            // It is in what we wrote around the user's code, so the nearest thing of theirs is the kernel or field.
+            diagnostic.file = scene.source.name;
+            diagnostic.line = scene.source.is_formula ? 1 : scene.launches.back().kernel_line;
+            diagnostic.column = 0;
+        }
+        if (std::ranges::count(kept, diagnostic) == 0) kept.push_back(std::move(diagnostic));
+    }
+    return kept;
+}
+
+void throw_explained(const SceneError& error, const scene::Scene& scene) {
+    std::vector<Diagnostic> diagnostics = in_users_terms(error.diagnostics(), scene);
+    // Warnings beside an error are mostly its echoes.
+    std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::warning; });
+    const std::vector<scene::Token> code = scene::tokenize(scene.device_code);
+    std::vector<MissingConstant> constants;
+    std::set<std::string> explained;
+    SceneError::Kind kind = error.kind();
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.message == "unrecognized token") {
+            diagnostic.fix = "Retype this character: pasted text often has curly quotes or long dashes.";
+        }
+        const std::string name = undefined_name(diagnostic);
+        if (name.empty() || !explained.insert(name).second) continue;
+        if (const auto hint = scene.undefined_hints.find(name); hint != scene.undefined_hints.end()) {
+            diagnostic.fix = hint->second;
+        } else if (name.starts_with("curand") || name == "thrust") {
+            diagnostic.fix = "CUDA's libraries are not available here. Hash the pixel's index for random numbers.";
+            kind = SceneError::Kind::unsupported;
+        } else if (could_be_constant(name, code)) {
+            constants.push_back({name, likely_value(name), diagnostic.line});
+            diagnostic.fix =
+                fmt::format("Give it a value: #define {0} {1}, or --set {0}={1}.", name, likely_value(name));
+        } else if (!scene.missing_headers.empty()) {
+            diagnostic.fix = fmt::format("It may be declared in a header that is missing: {}.",
+                                         fmt::join(scene.missing_headers, ", "));
+        }
+    }
+    if (!constants.empty()) throw MissingConstants(std::move(diagnostics), std::move(constants));
+    throw SceneError(kind, std::move(diagnostics));
+}
+
+}  // namespace wf::compile

@@ -1,0 +1,86 @@
+#include "compile/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compile/explain.hpp"
+
+namespace wf::compile {
+namespace {
+
+Unit unit_of(const scene::Scene& scene) {
+    Unit unit;
+    if (!scene.prelude.empty())
+        unit.text = fmt::format("#line 1 \"host_names.cuh\"\n{}#line 1 \"{}\"\n", scene.prelude, user_file);
+    unit.text += scene.device_code;
+    if (!scene.generated.empty()) unit.text += fmt::format("\n\n#line 1 \"{}\"\n{}", generated_file, scene.generated);
+    for (const scene::Header& header : scene.headers) unit.headers[header.name] = header.device_code;
+    for (const scene::LaunchSpec& launch : scene.launches) unit.names.push_back(launch.kernel);
+    for (const scene::Variable& variable : scene.variables) unit.names.push_back("&" + variable.name);
+    return unit;
+}
+
+/// A parameter whose type compiles, yet has a layout that we cannot work out, cannot be given a value.
+void check_parameters(const scene::Scene& scene) {
+    for (const scene::LaunchSpec& launch : scene.launches) {
+        for (const scene::Binding& argument : launch.arguments) {
+            if (argument.is_pointer() || argument.bytes > 0) continue;
+            throw SceneError(
+                SceneError::Kind::unsupported,
+                {{.file = scene.source.name,
+                  .line = launch.kernel_line,
+                  .message = fmt::format("The parameter '{}' has a type that cannot be given a value.", argument.name),
+                  .fix = "Use numbers, CUDA's vector types, or a plain struct of them."}});
+        }
+    }
+}
+
+}  // namespace
+
+MissingConstants::MissingConstants(std::vector<Diagnostic> diagnostics, std::vector<MissingConstant> constants)
+    : SceneError(Kind::compile, std::move(diagnostics)), constants_(std::move(constants)) {}
+
+std::shared_ptr<const Program> build(const scene::Source& source, const scene::Settings& settings,
+                                     const Options& options) {
+    auto program = std::make_shared<Program>();
+    const scene::Scene& scene = program->scene = scene::read_scene(source, settings);
+    program->settings = settings;
+    program->options = options;
+    program->options.fast_math = options.fast_math || scene.fast_math;
+
+    Compiled compiled;
+    try {
+        compiled = compile_unit(unit_of(scene), program->options);
+    } catch (const SceneError& error) {
+        throw_explained(error, scene);
+    }
+    check_parameters(scene);
+    const auto first_variable = compiled.names.begin() + std::ssize(scene.launches);
+    program->entries.assign(compiled.names.begin(), first_variable);
+    program->variables.assign(first_variable, compiled.names.end());
+    program->ptx = std::move(compiled.ptx);
+    program->warnings = in_users_terms(std::move(compiled.warnings), scene);
+    program->cuda = scene.prelude + scene.device_code + (scene.generated.empty() ? "" : "\n" + scene.generated);
+    return program;
+}
+
+bool needs_rebuild(const Program& program, const scene::Settings& settings) {
+    const scene::Settings& built = program.settings;
+    const scene::Scene& scene = program.scene;
+    // Setting an option to what is compiled in changes nothing; unsetting it hands the choice back to the file.
+    const auto differs = [](const auto& wanted, const auto& before, const auto& compiled) {
+        return wanted ? *wanted != compiled : before.has_value();
+    };
+    const auto constants = [&](scene::Settings all) {
+        for (const scene::Control& control : scene.controls) all.constants.erase(control.name);
+        return all.constants;
+    };
+    return settings.kernel != built.kernel || differs(settings.fast_math, built.fast_math, scene.fast_math) ||
+           (scene.kind != scene::Kind::kernel &&
+            differs(settings.pixels_per_thread, built.pixels_per_thread, scene.pixels_per_thread)) ||
+           constants(settings) != constants(built);
+}
+
+}  // namespace wf::compile

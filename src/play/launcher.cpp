@@ -1,0 +1,104 @@
+#include "play/launcher.hpp"
+
+#include <utility>
+
+namespace wf::play {
+namespace {
+
+using Role = scene::Binding::Role;
+
+/// What the arguments that stay the same from frame to frame are made from.
+struct FixedInputs {
+    const scene::Scene& scene;
+    const scene::Settings& settings;
+    Size size;
+    LaunchShape shape;
+    PixelFormat format;
+    Range range;
+};
+
+void put(const scene::Binding& binding, std::initializer_list<double> components, std::byte* value) {
+    std::byte* place = value + binding.offset;
+    for (const double component : components) {
+        scene::store(binding.scalar, component, place);
+        place += scene::bytes_of(binding.scalar);
+    }
+}
+
+void fill_fixed(const scene::Binding& binding, const FixedInputs& inputs, std::byte* value) {
+    const double width = inputs.size.width;
+    switch (binding.role) {
+    case Role::width: put(binding, {width}, value); break;
+    case Role::height: put(binding, {static_cast<double>(inputs.size.height)}, value); break;
+    case Role::pitch: put(binding, {width * static_cast<double>(inputs.format.bytes())}, value); break;
+    case Role::range: put(binding, {inputs.range.low, 1 / (inputs.range.high - inputs.range.low)}, value); break;
+    case Role::expression: put(binding, {scene::argument_value(binding, inputs.size, inputs.shape)}, value); break;
+    default: break;
+    }
+    for (const scene::Slot& slot : binding.slots) {
+        const scene::Control& control = inputs.scene.controls[slot.control];
+        std::byte* place = value + slot.offset;
+        for (const double component : scene::value_of(control, inputs.settings)) {
+            scene::store(control.type, component, place);
+            place += scene::bytes_of(control.type);
+        }
+    }
+    for (const scene::Binding& member : binding.members) fill_fixed(member, inputs, value);
+}
+
+void fill_moment(const scene::Binding& binding, const FrameInputs& inputs, std::byte* value) {
+    if (binding.role == Role::seconds) put(binding, {inputs.time.seconds()}, value);
+    if (binding.role == Role::ticks) put(binding, {static_cast<double>(inputs.time.ticks())}, value);
+    if (binding.role == Role::mouse) put(binding, {inputs.mouse.x, inputs.mouse.y}, value);
+    for (const scene::Binding& member : binding.members) fill_moment(member, inputs, value);
+}
+
+Argument pointer_for(const scene::Binding& binding, const SceneMemory& memory, const FrameInputs& inputs) {
+    static constexpr std::array<std::byte, sizeof(std::uint64_t)> null{};
+    if (binding.role == Role::picture) return inputs.picture;
+    if (binding.role == Role::colormap) return inputs.colormap;
+    if (binding.role != Role::heights) return memory.bound_to(binding);
+    return inputs.heights != nullptr ? Argument(inputs.heights) : Argument(std::span<const std::byte>(null));
+}
+
+}  // namespace
+
+Launcher::Launcher(const compile::Program& program, scene::Plan plan, const scene::Settings& settings,
+                   PixelFormat format, Range range)
+    : program_(&program), plan_(std::move(plan)) {
+    FixedInputs inputs{program.scene, settings, plan_.size, {}, format, range};
+    for (const scene::Variable& variable : program.scene.variables) {
+        fill_fixed(variable.value, inputs, variables_.emplace_back(variable.initial).data());
+    }
+    for (const scene::Launch& launch : plan_.launches) {
+        inputs.shape = launch.shape;
+        for (const scene::Binding& binding : launch.arguments) {
+            fill_fixed(binding, inputs, fixed_.emplace_back(binding.is_pointer() ? 0 : binding.bytes).data());
+        }
+    }
+    values_ = fixed_;
+    arguments_.reserve(fixed_.size());
+}
+
+void Launcher::write_variables(Module& module) const {
+    for (std::size_t index = 0; index < variables_.size(); ++index) {
+        module.write_variable(program_->variables[index], variables_[index]);
+    }
+}
+
+void Launcher::launch(Module& module, const SceneMemory& memory, const FrameInputs& inputs,
+                      const std::stop_token& stop) {
+    auto value = values_.begin();
+    for (std::size_t index = 0; index < plan_.launches.size(); ++index) {
+        const scene::Launch& launch = plan_.launches[index];
+        arguments_.clear();
+        for (const scene::Binding& binding : launch.arguments) {
+            fill_moment(binding, inputs, value->data());
+            arguments_.push_back(binding.is_pointer() ? pointer_for(binding, memory, inputs) : Argument(*value));
+            ++value;
+        }
+        module.launch(program_->entries[index], launch.shape, arguments_, stop);
+    }
+}
+
+}  // namespace wf::play

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "compile/program.hpp"
+#include "core/executor.hpp"
+#include "core/time.hpp"
+#include "play/memory.hpp"
+#include "scene/plan.hpp"
+
+namespace wf::play {
+
+/// What a frame's launches are given, beyond the scene's own memory.
+struct FrameInputs {
+    Time time;
+    Point mouse;
+    Buffer* picture = nullptr;
+    Buffer* heights = nullptr;
+    Buffer* colormap = nullptr;
+};
+
+/// A plan's launches with their arguments laid out, so that a frame has only the time and the mouse to fill in.
+class Launcher {
+  public:
+    /// The program must outlive it.
+    Launcher(const compile::Program& program, scene::Plan plan, const scene::Settings& settings, PixelFormat format,
+             Range range);
+
+    const scene::Plan& plan() const { return plan_; }
+    /// Whether it would launch exactly as `other` does.
+    bool same_values(const Launcher& other) const { return fixed_ == other.fixed_ && variables_ == other.variables_; }
+    void write_variables(Module& module) const;
+    void launch(Module& module, const SceneMemory& memory, const FrameInputs& inputs, const std::stop_token& stop);
+
+  private:
+    using Bytes = std::vector<std::byte>;
+
+    const compile::Program* program_;
+    scene::Plan plan_;
+    std::vector<Bytes> variables_;
+    std::vector<Bytes> fixed_;   ///< The arguments of all launches in a row, with time and mouse at zero.
+    std::vector<Bytes> values_;  ///< The same for this frame.
+    std::vector<Argument> arguments_;
+};
+
+}  // namespace wf::play

@@ -1,0 +1,46 @@
+#include "play/memory.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "play/test_card.hpp"
+
+namespace wf::play {
+
+SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs needs) : needs_(std::move(needs)) {
+    using Use = scene::BufferSpec::Use;
+    Image image;
+    if (scene.uses_image)
+        image = needs_.image.empty() ? test_card(needs_.size) : resized(read_image(needs_.image), needs_.size);
+    for (const scene::BufferSpec& spec : scene.buffers) {
+        const std::size_t bytes = needs_.counts[entries_.size()] * spec.element_bytes;
+        Entry& entry = entries_.emplace_back(Entry{&spec});
+        if (spec.use == Use::image) {
+            PixelFormat format = spec.format;
+            if (format.channels == 0) format.channels = needs_.format.channels;
+            const std::vector<std::byte> pixels = encode_pixels(image, format);
+            entry.first = executor.allocate(spec.name, pixels.size());
+            entry.first->write(pixels);
+        } else {
+            entry.first = executor.allocate(spec.name, bytes);
+            if (spec.use == Use::state) entry.second = executor.allocate(spec.name, bytes);
+        }
+    }
+}
+
+Buffer* SceneMemory::bound_to(const scene::Binding& binding) const {
+    const Entry& entry =
+        *std::ranges::find_if(entries_, [&](const Entry& it) { return it.spec->name == binding.buffer; });
+    const bool second = entry.second && (binding.role == scene::Binding::Role::next) != swapped_;
+    return second ? entry.second.get() : entry.first.get();
+}
+
+void SceneMemory::clear(scene::BufferSpec::Use use) {
+    for (const Entry& entry : entries_) {
+        if (entry.spec->use != use) continue;
+        entry.first->fill(std::byte{0});
+        if (entry.second) entry.second->fill(std::byte{0});
+    }
+}
+
+}  // namespace wf::play

@@ -1,0 +1,71 @@
+#include "play/test_card.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "scene/control.hpp"
+
+namespace wf::play {
+namespace {
+
+Rgba grey_level(double fraction) {
+    const auto level = static_cast<std::uint8_t>(std::lround(255 * fraction));
+    return {level, level, level};
+}
+
+/// `u` and `v` run from 0 to 1 across the card; `x` and `y` are from its centre, in units of its shorter side.
+Rgba card_colour(double u, double v, double x, double y) {
+    constexpr std::array<Rgba, 8> bars{{{240, 240, 235},
+                                        {245, 205, 50},
+                                        {60, 190, 210},
+                                        {60, 170, 90},
+                                        {200, 70, 170},
+                                        {220, 60, 50},
+                                        {50, 80, 200},
+                                        {25, 25, 30}}};
+    const double radius = std::hypot(x, y);
+    if (radius < 0.27) return grey_level(0.5 + 0.5 * std::cos(900 * radius * radius));
+    if (radius < 0.3) return {245, 130, 40};
+    if (v < 0.6) return bars.at(static_cast<std::size_t>(u * bars.size()));
+    if (v > 0.85) return grey_level(u);
+    return grey_level(std::lround(std::floor(x * 16) + std::floor(y * 16)) % 2 == 0 ? 0.15 : 0.85);
+}
+
+}  // namespace
+
+Image test_card(Size size) {
+    Image card(size);
+    const double side = std::min(size.width, size.height);
+    for (int row = 0; row < size.height; ++row) {
+        for (int column = 0; column < size.width; ++column) {
+            const double x = column + 0.5;
+            const double y = row + 0.5;
+            card.at(column, row) = card_colour(x / size.width, y / size.height, (x - size.width / 2.0) / side,
+                                               (y - size.height / 2.0) / side);
+        }
+    }
+    return card;
+}
+
+std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
+    using Element = PixelFormat::Element;
+    const bool real = format.element == Element::f32;
+    const auto scalar = real                            ? scene::Scalar::f32
+                        : format.element == Element::u8 ? scene::Scalar::u8
+                                                        : scene::Scalar::i32;
+    std::vector<std::byte> bytes(image.pixels.size() * format.bytes());
+    std::byte* place = bytes.data();
+    for (const Rgba& pixel : image.pixels) {
+        std::array<int, 4> levels{pixel.r, pixel.g, pixel.b, pixel.a};
+        if (format.bgr) std::swap(levels[0], levels[2]);
+        if (format.channels == 1) levels[0] = (299 * pixel.r + 587 * pixel.g + 114 * pixel.b + 500) / 1000;
+        for (const int level : std::span(levels).first(static_cast<std::size_t>(format.channels))) {
+            scene::store(scalar, real ? level / 255.0 : level, place);
+            place += format.element_bytes();
+        }
+    }
+    return bytes;
+}
+
+}  // namespace wf::play

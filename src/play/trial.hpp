@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "core/frame.hpp"
+
+// Reading a trial run: a picture that was filled with `unwritten_byte` and then painted once.
+namespace wf::play {
+
+inline constexpr std::byte unwritten_byte{0xA5};
+
+/// 1, 3 or 4, from a picture with room for 4; nothing if no element was written. It looks past the mistakes that
+/// learners make, such as a grid that is rounded down or covers one tile. `pitched`: rows were 4 channels apart.
+std::optional<int> channels_written(std::span<const std::byte> picture, Size size, PixelFormat::Element element,
+                                    bool pitched);
+
+/// A round range for the colour map that holds the first `count` ints or floats.
+Range range_written(std::span<const std::byte> picture, std::size_t count, PixelFormat::Element element);
+
+}  // namespace wf::play

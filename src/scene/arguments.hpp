@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scene/reading.hpp"
+
+namespace wf::scene {
+
+/// How the call's arguments tell the kernel the size, and the size that the file's own launch passes.
+struct SizeArguments {
+    Sizing sizing = Sizing::fixed;
+    std::optional<Size> size;
+};
+
+SizeArguments size_arguments(const Reading& reading, const Call& call);
+
+/// Binds each parameter of `calls[index]`, adding the controls and buffers that they need. The size must be known.
+std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Call>& calls, std::size_t index);
+
+}  // namespace wf::scene

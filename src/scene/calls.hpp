@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/reading.hpp"
+
+namespace wf::scene {
+
+/// The launches of one frame, with their parameters read and the picture marked: those that `@launch` states, else
+/// the file's own, else its likeliest kernel. `wanted` names a kernel, or is empty.
+std::vector<Call> choose_calls(const Reading& reading, const std::string& wanted);
+
+/// Every `kernel<<<...>>>(...)` of a kernel that the source defines.
+std::vector<Call> find_own_launches(const Code& code, const Outline& outline);
+
+/// Makes the kernel's template parameters mean the call's arguments.
+void bind_template(const Reading& reading, const Call& call);
+
+}  // namespace wf::scene

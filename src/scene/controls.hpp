@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "scene/cuda/device_code.hpp"
+#include "scene/reading.hpp"
+
+namespace wf::scene {
+
+/// Finds what the source gives one field of a value.
+using ValueSource = std::function<Expression(const Field& field)>;
+
+/// Reads a value field by field from the host's `argument`, which may be empty.
+ValueSource host_source(const Reading& reading, Tokens argument, const Type& type);
+
+/// Adds a control for one field of a parameter or a variable, unless the scene has one of that name.
+Slot add_control(const Reading& reading, const Token& name, const Field& field, const Expression& given);
+
+/// Makes controls of the `__constant__` variables that are kept, and fills those that the host would have.
+void read_variables(const Reading& reading, const Items& kept);
+
+}  // namespace wf::scene

@@ -1,0 +1,262 @@
+#include "scene/cuda/values.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
+#include "core/text.hpp"
+
+namespace wf::scene {
+namespace {
+
+constexpr int max_lookup_depth = 12;
+constexpr std::size_t max_tokens_searched = 10'000'000;
+constexpr std::size_t lookup_cost = 400;
+
+/// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
+Expression component(Expression value, const std::vector<std::string_view>& path) {
+    if (path.size() == 1 || !value.known()) return value;
+    const auto index = path.size() == 2 && path[1].size() == 1 ? std::string_view("xyzw").find(path[1]) : SIZE_MAX;
+    if (index == SIZE_MAX) return {};
+    if (value.kind != Expression::Kind::list) return index == 0 ? value : Expression::number(1);
+    return index < value.operands.size() ? value.operands[index] : Expression::number(1);
+}
+
+Expression converted(Expression value, const Token& type) {
+    if (value.kind == Expression::Kind::list && value.operands.size() == 1) value = Expression(value.operands[0]);
+    if (!value.known() || value.kind == Expression::Kind::list) return value;
+    if (type.is_any({"float", "double"}) && value.integer) return Expression::operation("float", {std::move(value)});
+    if (type.is_any({"int", "unsigned", "long", "size_t"}) && !value.integer) {
+        return Expression::operation("int", {std::move(value)});
+    }
+    return value;
+}
+
+/// The expression that starts there, up to the comma, semicolon or bracket that ends it.
+Tokens right_side(Tokens tokens, std::size_t from) {
+    std::size_t end = from;
+    while (end < tokens.size() && !tokens[end].is_any({",", ";", ")", "}"})) end = tokens.after(end);
+    return end < tokens.size() ? tokens.slice(from, end) : Tokens();
+}
+
+}  // namespace
+
+Values::Values(Tokens all, const Outline& outline)
+    : all_(all), outline_(outline), types_(outline, [this](Tokens tokens) { return evaluate(of(tokens)); }) {}
+
+bool Values::afford(std::size_t tokens) {
+    spent_ += tokens;
+    return spent_ <= max_tokens_searched;
+}
+
+Expression Values::of(Tokens expression) {
+    if (depth_ >= max_lookup_depth) return {};
+    const Names names{
+        .value = [&](const std::string& path) { return named(path, expression.begin()); },
+        .call = [&](std::string_view name, const std::vector<Expression>& arguments) { return call(name, arguments); },
+        .size_of =
+            [&](Tokens words) {
+                const Type type = types_.of(words);
+                const auto bytes = static_cast<double>(type.pointers > 0 ? sizeof(void*) : type.bytes);
+                return bytes > 0 ? Expression::number(bytes) : Expression{};
+            }};
+    ++depth_;
+    Expression result = parse_expression(expression, names);
+    --depth_;
+    return result;
+}
+
+Expression Values::initial(const Declarator& declarator) {
+    if (!declarator.constructed) return converted(of(declarator.initializer), declarator.type.back());
+    std::vector<Expression> parts;
+    for (const Tokens part : declarator.initializer.inside(0).list()) parts.push_back(of(part));
+    return converted(Expression::list(std::move(parts)), declarator.type.back());
+}
+
+Expression Values::named(const std::string& path, const Token* at) {
+    if (depth_ >= max_lookup_depth || !afford(lookup_cost)) return {};
+    const auto found = bound.find(path);
+    Expression value = found != bound.end() ? found->second : look_up(path, at);
+    if (value.label.empty() || value.kind != Expression::Kind::number) value.label = path;
+    return value;
+}
+
+Expression Values::look_up(const std::string& path, const Token* at) {
+    if (path == "argc") return Expression::number(1);
+    const Path parts = split(path, ".");
+    const Item* function = outline_.around(at);
+    Expression value;
+    if (function != nullptr && function->kind == Item::Kind::function && at > function->body.begin() &&
+        function->has_body) {
+        value = assigned_before(parts, std::span(function->body.begin(), at));
+        if (!value.known()) value = passed_in(parts, *function);
+    }
+    if (!value.known()) value = global(parts);
+    if (value.known() || !afford(all_.size())) return value;
+
+    // A global or a member is often set in one function and used in another.
+    if (parts.size() == 1 && outline_.named(path).empty()) return {};
+    if (parts.back().size() == 1 && parts.size() > 1) return {};
+    for (std::size_t index = 0; index < all_.size() && !value.known(); ++index) {
+        if (all_[index] == parts.back() && all_[index + 1] == "=" && !all_[index - 1].is_name()) {
+            value = of(right_side(all_, index + 2));
+        }
+    }
+    return value;
+}
+
+Expression Values::assigned_before(const Path& path, Tokens before) {
+    if (!afford(before.size())) return {};
+    int closed_blocks = 0;
+    for (std::size_t at = before.size(); at-- > 0;) {
+        if (before[at] == "}") ++closed_blocks;
+        if (before[at] == "{" && closed_blocks > 0) --closed_blocks;
+        // What follows `if (...)` or `else`, or lies in a block that has ended, may not have happened.
+        if (closed_blocks > 0 || before[at] != path[0] || before[at - 1].is_any({".", "->", ")", "else"})) continue;
+        if (Expression value = assigned_at(path, before, at); value.known()) return value;
+    }
+    return {};
+}
+
+Expression Values::assigned_at(const Path& path, Tokens tokens, std::size_t at) {
+    std::size_t matched = 1;
+    std::size_t next = at + 1;
+    while (matched < path.size() && tokens[next].is_any({".", "->"}) && tokens[next + 1] == path[matched]) {
+        ++matched;
+        next += 2;
+    }
+    if (matched == path.size() && matched > 1)
+        return tokens[next] == "=" ? of(right_side(tokens, next + 1)) : Expression{};
+
+    Declarator declarator{.type = tokens.slice(at - 1, at), .constructed = tokens[at + 1].is_any({"(", "{"})};
+    if (tokens[at + 1] == "=") {
+        declarator.initializer = right_side(tokens, at + 2);
+    } else if (declarator.constructed && tokens.after(at + 1) <= tokens.size()) {
+        declarator.initializer = tokens.slice(at + 1, tokens.after(at + 1));
+    } else {
+        return tokens[at - 1] == "dim3" ? component(Expression::number(1), path) : Expression{};
+    }
+    return component(initial(declarator), path);
+}
+
+Expression Values::passed_in(const Path& path, const Item& function) {
+    const auto parameters = function.parameter_list();
+    const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == path[0]; });
+    if (found == parameters.end()) return {};
+    const auto index = static_cast<std::size_t>(found - parameters.begin());
+    for (const std::vector<Tokens>& arguments : calls_of(function.name.text)) {
+        const Tokens argument = index < arguments.size() ? arguments[index] : found->initializer;
+        Expression value;
+        if (path.size() > 1 && argument.back().is_name()) {
+            ++depth_;
+            value = named(fmt::format("{}.{}", argument.back().text, fmt::join(path.begin() + 1, path.end(), ".")),
+                          argument.begin());
+            --depth_;
+        } else {
+            value = component(converted(of(argument), found->type.back()), path);
+        }
+        if (value.known()) return value;
+    }
+    return {};
+}
+
+Expression Values::global(const Path& path) {
+    for (const Item* item : outline_.named(path[0])) {
+        if (item->kind == Item::Kind::type && item->tokens.find("enum") < item->tokens.size()) {
+            return enumerator(*item, path[0]);
+        }
+        for (const Declarator& declarator : item->declarators) {
+            if (declarator.name != path[0] || declarator.initializer.empty()) continue;
+            Expression value = component(initial(declarator), path);
+            // `int width = 0;` is only a place for a later assignment.
+            if (item->is_constant || item->on_device || evaluate(value) != 0.0) return value;
+        }
+    }
+    return {};
+}
+
+Expression Values::enumerator(const Item& enumeration, std::string_view name) {
+    if (!afford(enumeration.body.size())) return {};
+    Tokens base;
+    double steps = -1;
+    for (const Tokens entry : enumeration.body.list()) {
+        ++steps;
+        if (entry[1] == "=") std::tie(base, steps) = std::pair(entry.slice(2), 0.0);
+        if (entry[0] != name) continue;
+        const auto start = base.empty() ? 0.0 : evaluate(of(base));
+        return start ? Expression::number(*start + steps) : Expression{};
+    }
+    return {};
+}
+
+Expression Values::call(std::string_view name, const std::vector<Expression>& arguments) {
+    for (const Item* function : outline_.named(name)) {
+        const auto parameters = function->parameter_list();
+        if (function->body[0] != "return" || parameters.size() != arguments.size() || !afford(lookup_cost)) continue;
+        const auto outer = bound;
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            bound[std::string(parameters[index].name.text)] =
+                converted(arguments[index], parameters[index].type.back());
+        }
+        Expression value = of(right_side(function->body, 1));
+        bound = outer;
+        if (value.known()) return value;
+    }
+    // Courses keep their rounding-up division in a header, which may be missing.
+    std::string plain = lowercase(name);
+    std::erase(plain, '_');
+    const Token word{.text = plain};
+    if (arguments.size() != 2 || !word.is_any({"divup", "idivup", "cdiv", "ceildiv", "divceil", "divroundup"}))
+        return {};
+    const auto sum = Expression::operation("+", {arguments[0], arguments[1]});
+    return Expression::operation("/", {Expression::operation("-", {sum, Expression::number(1)}), arguments[1]});
+}
+
+std::vector<std::vector<Tokens>> Values::calls_of(std::string_view function) {
+    std::vector<std::vector<Tokens>> calls;
+    if (!afford(all_.size())) return calls;
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+        if (all_[at] != function) continue;
+        const std::size_t open = all_.after_angles(at + 1);
+        const Item* caller = outline_.around(&all_[at]);
+        if (all_[open] == "(" && caller != nullptr && caller->has_body && &all_[at] >= caller->body.begin()) {
+            calls.push_back(all_.inside(open).list());
+        }
+    }
+    return calls;
+}
+
+std::string_view Values::origin_of(Tokens pointer) {
+    std::string_view name;
+    for (int hops = 0; hops < max_lookup_depth && !pointer.empty(); ++hops) {
+        const Tokens base = pointer.slice(0, std::min(pointer.find("+"), pointer.find("[")));
+        for (std::size_t at = 0; at < base.size(); ++at) {
+            if (base[at].is_name() && base[at + 1] != "(") name = base[at].text;
+        }
+        const Item* function = outline_.around(pointer.begin());
+        if (function == nullptr) break;
+        const auto parameters = function->parameter_list();
+        const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == name; });
+        const auto index = static_cast<std::size_t>(found - parameters.begin());
+        if (found == parameters.end()) break;
+        const auto calls = calls_of(function->name.text);
+        pointer = !calls.empty() && index < calls[0].size() ? calls[0][index] : Tokens();
+    }
+    return name;
+}
+
+Tokens Values::declared_type(std::string_view name) {
+    if (!afford(all_.size())) return {};
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+        const Item* item = all_[at] == name ? outline_.around(&all_[at]) : nullptr;
+        if (item == nullptr || item->on_device) continue;
+        const std::size_t end = at - (all_[at - 1] == "*" ? 1 : 0);
+        std::size_t start = end;
+        while (all_[start - 1].is_name() && !all_[start - 1].is_any({"const", "static"})) --start;
+        if (start < end && types_.of(all_.slice(start, end)).bytes > 0) return all_.slice(start, end);
+    }
+    return {};
+}
+
+}  // namespace wf::scene

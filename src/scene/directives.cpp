@@ -1,0 +1,100 @@
+#include "scene/directives.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace wf::scene {
+namespace {
+
+constexpr std::string_view key_bytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.[]";
+
+/// The length of the `key=` that the text starts with, or 0.
+std::size_t key_length(std::string_view text) {
+    const auto end = text.find_first_not_of(key_bytes);
+    const auto equals = text.find_first_not_of(" \t", end);
+    if (end == 0 || equals == std::string_view::npos || text[equals] != '=') return 0;
+    return text.substr(equals).starts_with("==") ? 0 : equals + 1;
+}
+
+std::size_t value_length(std::string_view text) {
+    if (text.starts_with('"')) return tokenize(text).front().text.size();
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if ((text[at] == ' ' || text[at] == '\t') && key_length(text.substr(at + 1, 100)) > 0) return at;
+    }
+    return text.size();
+}
+
+}  // namespace
+
+std::string DirectiveOption::value() const {
+    if (written.size() < 2 || !written.starts_with('"')) return std::string(written);
+    std::string plain;
+    for (std::size_t at = 1; at + 1 < written.size(); ++at) plain += written[at] == '\\' ? written[++at] : written[at];
+    return plain;
+}
+
+std::string quoted_if_needed(std::string_view value) {
+    if (value.find_first_of("\"=\\") == std::string_view::npos && value.find("//") == std::string_view::npos) {
+        return std::string(value);
+    }
+    std::string quoted = "\"";
+    for (const char byte : value) quoted.append(byte == '"' || byte == '\\' ? "\\" : "").push_back(byte);
+    return quoted + '"';
+}
+
+std::vector<DirectiveOption> Directive::options(std::size_t skipped) const {
+    constexpr std::size_t most = 1000;
+    std::vector<DirectiveOption> list;
+    std::string_view text = trim(rest.substr(skipped));
+    while (!text.empty() && !text.starts_with("//")) {
+        const std::size_t length = key_length(text);
+        if (length == 0) throw Error(fmt::format("@{} takes settings written key=value, not '{}'.", name, text));
+        if (list.size() == most) throw Error(fmt::format("@{} has more than {} settings.", name, most));
+        const std::string_view key = trim(text.substr(0, length - 1));
+        text = trim(text.substr(length));
+        std::string_view value = text.substr(0, value_length(text));
+        if (!value.starts_with('"')) value = value.substr(0, value.find("//"));
+        if (trim(value).empty()) throw Error(fmt::format("'{}=' has no value.", key));
+        list.push_back({key, trim(value)});
+        text = trim(text.substr(value.size()));
+    }
+    return list;
+}
+
+std::string_view comment_text(const Token& comment) {
+    std::string_view text = comment.text.substr(2);
+    if (comment.text.starts_with("/*") && text.ends_with("*/")) text.remove_suffix(2);
+    return trim(text.substr(std::min(text.find_first_not_of("/*!<"), text.size())));
+}
+
+std::vector<Directive> find_directives(const std::vector<Token>& comments) {
+    std::vector<Directive> directives;
+    for (const Token& comment : comments) {
+        const std::string_view text = comment_text(comment);
+        if (comment.file != 0 || !text.starts_with('@') || text.find('\n') != std::string_view::npos) continue;
+        const std::size_t end = std::min(text.find_first_of(" \t"), text.size());
+        directives.push_back({comment, text.substr(1, end - 1), trim(text.substr(end))});
+    }
+    return directives;
+}
+
+std::string leading_description(std::string_view text) {
+    constexpr std::size_t searched = 4096;
+    std::string description;
+    int last_line = 0;
+    for (const Token& token : tokenize(text.substr(0, searched))) {
+        if (token.kind != Token::Kind::comment || (!description.empty() && token.line > last_line + 1)) break;
+        last_line = token.line;
+        for (std::string_view line : split(comment_text(token), "\n")) {
+            line = trim(line.substr(std::min(line.find_first_not_of(" \t*"), line.size())));
+            if (line.empty() && !description.empty()) return description;
+            if (!line.empty() && !line.starts_with('@'))
+                description.append(description.empty() ? "" : " ").append(line);
+        }
+    }
+    return description;
+}
+
+}  // namespace wf::scene

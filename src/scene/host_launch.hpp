@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/cuda/device_code.hpp"
+#include "scene/reading.hpp"
+
+// What a file's own host code says about the picture and the launch.
+namespace wf::scene {
+
+/// The bytes that the host allocates for a pointer.
+Expression allocated_bytes(const Reading& reading, const std::string& buffer);
+
+/// The size that the allocation, else a constant that the kernel uses, else the launch's shape implies.
+std::optional<Size> implied_size(const Reading& reading, const Call& painter, const Items& kept);
+
+/// With `width` and `height` in place of the constants that are the picture's sides, so that it follows the size.
+/// `axis` says which is meant when they are equal.
+Expression in_terms_of_size(Expression expression, Size size, int axis = 0);
+
+/// Gives the launch the block, grid and shared memory of the call's `<<<>>>`, as expressions of size and block.
+void read_configuration(const Reading& reading, const Call& call, LaunchSpec& launch);
+
+}  // namespace wf::scene

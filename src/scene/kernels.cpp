@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "scene/arguments.hpp"
+#include "scene/calls.hpp"
+#include "scene/cuda/device_code.hpp"
+#include "scene/host_launch.hpp"
+#include "scene/reading.hpp"
+#include "scene/roles.hpp"
+
+namespace wf::scene {
+namespace {
+
+const Call& painter_among(const std::vector<Call>& calls) {
+    return *std::find_if(calls.rbegin(), calls.rend(),
+                         [](const Call& call) { return std::ranges::any_of(call.parameters, &Parameter::is_picture); });
+}
+
+void read_size(const Reading& reading, const Call& painter, const Items& kept) {
+    Scene& scene = reading.scene;
+    const SizeArguments arguments = size_arguments(reading, painter);
+    scene.sizing = arguments.sizing;
+    const std::size_t notes = scene.notes.size();
+    std::optional<Size> size = arguments.size;
+    if (size) reading.found(painter.place, fmt::format("The size, {}, is what the launch passes.", to_string(*size)));
+    if (!scene.own_launch) size = reading.statements.stated(&Settings::size);
+    if (!size && (scene.own_launch || scene.sizing == Sizing::fixed)) {
+        size = implied_size(reading, painter, kept);
+        if (!size && (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
+            reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.");
+        }
+    }
+    scene.size = size.value_or(default_size);
+    scene.size_assumed =
+        scene.sizing == Sizing::fixed && (!size || (scene.notes.size() > notes && scene.notes.back().assumed));
+}
+
+void read_format(const Reading& reading, const Call& painter, const Settings& settings) {
+    const Parameter& picture = *std::ranges::find(painter.parameters, true, &Parameter::is_picture);
+    auto format = reading.statements.stated(&Settings::format);
+    if (!format) format = format_of(picture.type);
+    // A type that we do not know may well be a mistake, which the compiler will explain better.
+    if (!format && (picture.type.bytes == 0 || settings.format)) format = PixelFormat{};
+    if (!format) {
+        reading.code.fail(picture.declarator.name,
+                          fmt::format("'{}' cannot be shown as a picture: it points to {}.", picture.name,
+                                      picture.declarator.type.spelling()),
+                          "Write uchar4, uchar3, unsigned char, unsigned, int, float, float3 or float4.",
+                          SceneError::Kind::unsupported);
+    }
+    reading.scene.format = *format;
+}
+
+/// Whether the code asks for a thread's place along x and never along y.
+bool is_one_dimensional(const Items& kept) {
+    bool along_x = false;
+    for (const Item* item : kept) {
+        const Tokens body = item->body;
+        for (std::size_t at = 0; at < body.size(); ++at) {
+            if (!body[at].is_any({"threadIdx", "blockIdx"})) continue;
+            if (body[at + 2] != "x") return false;
+            along_x = true;
+        }
+    }
+    return along_x;
+}
+
+bool has_dynamic_shared_memory(const Items& kept) {
+    return std::ranges::any_of(kept, [](const Item* item) {
+        return std::ranges::adjacent_find(item->tokens, [](const Token& first, const Token& second) {
+                   return first == "extern" && second == "__shared__";
+               }) != item->tokens.end();
+    });
+}
+
+LaunchSpec describe_launch(const Reading& reading, const Call& call) {
+    const Items kept = reached_from(reading.outline, {call.kernel});
+    LaunchSpec launch{.kernel = call.kernel->full_name(),
+                      .kernel_line = Reading::line_of(call.kernel->name),
+                      .line = Reading::line_of(call.place),
+                      .block = call.stated.block,
+                      .grid = call.stated.settings.grid,
+                      .shared = call.stated.shared,
+                      .dimensions = is_one_dimensional(kept) ? 1 : 2};
+    if (!call.template_arguments.empty())
+        launch.kernel += fmt::format("<{}>", fmt::join(call.template_arguments, ", "));
+    if (!call.configuration.empty()) read_configuration(reading, call, launch);
+    if (launch.shared.empty() && reading.statements.launches.empty() && has_dynamic_shared_memory(kept)) {
+        launch.shared = "16 * block.x * block.y * block.z";
+        reading.assume(call.kernel->name,
+                       "Nothing gives the dynamic shared memory's size, so it is 16 bytes a thread.");
+    }
+    return launch;
+}
+
+}  // namespace
+
+std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings) {
+    const std::vector<Call> calls =
+        choose_calls(reading, settings.kernel.empty() ? reading.statements.options.settings.kernel : settings.kernel);
+    const Call& painter = painter_among(calls);
+    read_size(reading, painter, reached_from(reading.outline, {painter.kernel}));
+    read_format(reading, painter, settings);
+    std::vector<const Item*> kernels;
+    for (const Call& call : calls) {
+        bind_template(reading, call);
+        LaunchSpec launch = describe_launch(reading, call);
+        launch.arguments = bind_arguments(reading, calls, kernels.size());
+        reading.scene.launches.push_back(std::move(launch));
+        kernels.push_back(call.kernel);
+    }
+    return kernels;
+}
+
+}  // namespace wf::scene

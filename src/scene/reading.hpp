@@ -1,0 +1,95 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/cuda/code.hpp"
+#include "scene/cuda/outline.hpp"
+#include "scene/cuda/values.hpp"
+#include "scene/scene.hpp"
+
+// What the steps of `read_scene` share.
+namespace wf::scene {
+
+/// An `@launch` line, or all the `@options` lines.
+struct StatedLaunch {
+    Token comment;
+    Settings settings;  ///< Without `block`, which may be an expression.
+    std::string block;
+    std::string shared;
+};
+
+struct StatedBuffer {
+    std::string count;
+    int line = 0;
+};
+
+/// What the directives say about launches, buffers and arguments.
+struct Statements {
+    std::vector<StatedLaunch> launches;
+    StatedLaunch options;
+    std::map<std::string, StatedBuffer> buffers;
+    std::map<std::string, std::string> values;
+
+    /// The last that gives this setting.
+    template <typename Member>
+    Member stated(Member Settings::* member) const {
+        Member found{};
+        for (const StatedLaunch& launch : launches) {
+            if (launch.settings.*member != Member{}) found = launch.settings.*member;
+        }
+        return options.settings.*member != Member{} ? options.settings.*member : found;
+    }
+};
+
+struct Reading {
+    const Code& code;
+    const Outline& outline;
+    Values& values;
+    const Statements& statements;
+    Scene& scene;
+
+    void found(const Token& at, std::string text) const { note(at, std::move(text), false); }
+    void assume(const Token& at, std::string text) const { note(at, std::move(text), true); }
+    /// Lines in headers mean nothing in the scene's own text.
+    static int line_of(const Token& token) { return token.file == 0 ? token.line : 0; }
+
+  private:
+    void note(const Token& at, std::string text, bool assumed) const {
+        scene.notes.push_back({std::move(text), line_of(at), assumed});
+    }
+};
+
+/// A kernel's parameter.
+struct Parameter {
+    Declarator declarator;
+    Type type;
+    std::string name;
+    std::string buffer;  ///< For a pointer: the name by which launches share it.
+    Tokens argument;     ///< What the file's own launch passes.
+    bool written = false;
+    bool is_picture = false;
+};
+
+/// A kernel that is to be launched.
+struct Call {
+    const Item* kernel = nullptr;
+    std::vector<std::string> template_arguments;
+    Token place;                        ///< Its `<<<` or `@launch`, if it has one.
+    std::vector<Tokens> configuration;  ///< What is between `<<<` and `>>>`.
+    std::vector<Tokens> arguments;
+    Tokens written_templates;  ///< The template arguments as the file's own launch spells them.
+    StatedLaunch stated;
+    std::vector<Parameter> parameters;
+};
+
+/// Reads the directives, giving the scene its title, view and period.
+Statements read_statements(const Code& code, Scene& scene);
+/// Generates the kernel for a `field` function.
+void read_field(const Reading& reading, const Item& field);
+/// Chooses the kernels and binds their arguments. Returns the kernels.
+std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings);
+
+}  // namespace wf::scene

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "scene/cuda/types.hpp"
+
+namespace wf::scene {
+
+/// What a name says that a value is: the rows of the binding table, with the spellings that course code uses.
+enum class Meaning { none, width, height, side, extent, count, pitch, seconds, ticks, mouse };
+
+Meaning meaning_of(std::string_view name, const Field& field);
+/// For a host constant, which is taken to be an `int`.
+inline Meaning meaning_of(std::string_view name) { return meaning_of(name, Field{}); }
+
+/// Whether a pointer's name is `input`, `in`, `src` or the like.
+bool names_input(std::string_view name);
+
+struct StateName {
+    bool is_next = false;
+    std::string pair;  ///< What `previous_heat` and `next_heat` have in common.
+};
+
+std::optional<StateName> state_name(std::string_view name);
+
+/// The format that a pointer to this type paints in: with 0 channels if a trial run must tell.
+std::optional<PixelFormat> format_of(const Type& element);
+
+}  // namespace wf::scene
