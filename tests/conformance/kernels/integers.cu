@@ -9,7 +9,7 @@ CASE(int32_division, "") {
 }
 CASE(int32_division_by_zero, "") {
     u32 a = io.word(0), zero = io.word(1) & (blockDim.z - 1);
-    io.put(a / zero, a % zero);
+    io.put(a / zero);  // The remainder is left out: the GPU gives one value optimised and another with -G.
 }
 CASE(int32_order, "") {
     u32 a = io.word(0), b = io.word(1);
