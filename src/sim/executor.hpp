@@ -15,7 +15,7 @@ struct Options {
     int threads = 0;  ///< 0 uses every core.
     /// A block that runs longer than this without storing to a new part of a buffer is taken to be in an endless loop.
     /// The unit is one simple instruction for one warp, so a timeout is repeatable. The default lasts a few seconds.
-    std::uint64_t instruction_limit = 1'000'000'000;
+    std::uint64_t instruction_limit = 500'000'000;
     /// Sees every launch, which then runs the PTX exactly as written. It must outlive the executor.
     Observer* observer = nullptr;
 };

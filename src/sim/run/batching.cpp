@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::uint32_t best_batch_lanes = max_batch_warps * warp_lanes;
 constexpr std::size_t batch_shared_bytes = 128 << 10;
-constexpr std::size_t batch_stack_bytes = 4 << 20;
+constexpr std::size_t batch_private_bytes = 16 << 20;
 /// Packing more tightly than this would leave cores idle when there are few blocks, each with much to do.
 constexpr std::uint64_t fewest_batches = 16;
 
@@ -26,8 +26,9 @@ Batching::Batching(const LaunchShape& shape)
 
 Batching::Batching(const LaunchShape& shape, const Program& program, std::size_t shared_size) : Batching(shape) {
     const auto whole_warps = [](std::uint32_t lanes) { return divide_up(lanes, warp_lanes) * warp_lanes; };
+    const std::size_t thread_bytes = program.entry->stack_bytes + program.entry->rows * sizeof(Word);
     const auto lanes = static_cast<std::uint32_t>(
-        std::clamp<std::size_t>(batch_stack_bytes / (program.entry->stack_bytes + 1), warp_lanes, best_batch_lanes));
+        std::clamp<std::size_t>(batch_private_bytes / (thread_bytes + 1), warp_lanes, best_batch_lanes));
     if (block_threads_ > lanes && !program.cooperates && shared_size == 0) {
         stride_ = whole_warps(divide_up(block_threads_, divide_up(block_threads_, lanes)));
         parts_ = divide_up(block_threads_, stride_);
