@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <bit>
-#include <functional>
 #include <map>
 #include <stdexcept>
 

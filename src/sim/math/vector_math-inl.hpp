@@ -191,11 +191,20 @@ HWY_INLINE V add_f32(V a, V b) { return canonical(as_float(add_raw(a, b))); }
 HWY_INLINE V subtract_f32(V a, V b) { return canonical(as_float(subtract_raw(a, b))); }
 HWY_INLINE V multiply_f32(V a, V b) { return canonical(as_float(multiply_raw(a, b))); }
 HWY_INLINE V fma_f32(V a, V b, V c) { return canonical(as_float(fma_raw(a, b, c))); }
+
+/// A result just below the smallest normal float is flushed, though as a subnormal it would round up to it. Twice the
+/// result has the extra bit that tells.
+HWY_INLINE V flush_if_tiny(V result, V doubled) {
+    return IfThenElse(RebindMask(du, Abs(as_float(doubled)) < floats(0x1p-125F)), result & words(0x80000000), result);
+}
+
 // These four flush their result only.
 HWY_INLINE V add_ftz(V a, V b) { return flush(add_f32(a, b)); }
 HWY_INLINE V subtract_ftz(V a, V b) { return flush(subtract_f32(a, b)); }
-HWY_INLINE V multiply_ftz(V a, V b) { return flush(multiply_f32(a, b)); }
-HWY_INLINE V fma_ftz(V a, V b, V c) { return flush(fma_f32(a, b, c)); }
+HWY_INLINE V multiply_ftz(V a, V b) { return flush_if_tiny(multiply_f32(a, b), multiply_raw(add_raw(a, a), b)); }
+HWY_INLINE V fma_ftz(V a, V b, V c) {
+    return flush_if_tiny(fma_f32(a, b, c), fma_raw(add_raw(a, a), b, add_raw(c, c)));
+}
 
 HWY_INLINE V divide_f32(V a, V b) { return canonical(as_float(a) / as_float(b)); }
 /// The hardware multiplies by a reciprocal, which is zero for the largest divisors.
