@@ -23,6 +23,7 @@ __global__ void water(float* out, const float2* previous, float2* next, int widt
     float level = cell.x + speed;
     if (ticks % rain_gap == 0) {
         unsigned drop = (ticks / rain_gap + 1) * 2654435761u;
+        drop = (drop ^ drop >> 15) * 2246822519u;
         level -= 2.5f * bump(x - int(drop / 7 % width), y - int(drop / 65521 % height));
     }
     next[i] = make_float2(level, speed);
