@@ -196,6 +196,9 @@ std::optional<Size> implied_size(const Reading& reading, const Call& painter, co
         return size;
     }
     if (const auto size = size_from_constants(reading, kept)) return size;
+    if (const Item* launcher = reading.outline.around(painter.configuration[0].begin())) {
+        if (const auto size = size_from_constants(reading, {launcher})) return size;
+    }
     const auto grid = value_of_shape(shape_of(reading, painter.configuration[0]));
     const auto block = value_of_shape(shape_of(reading, painter.configuration[1]));
     if (!grid || !block) return std::nullopt;

@@ -101,15 +101,22 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
     const Call& painter = painter_among(calls);
     read_size(reading, painter, reached_from(reading.outline, {painter.kernel}));
     read_format(reading, painter, settings);
-    std::vector<const Item*> kernels;
-    for (const Call& call : calls) {
+    std::vector<const Item*> needed;
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+        const Call& call = calls[index];
         bind_template(reading, call);
         LaunchSpec launch = describe_launch(reading, call);
-        launch.arguments = bind_arguments(reading, calls, kernels.size());
+        launch.arguments = bind_arguments(reading, calls, index);
+        needed.push_back(call.kernel);
+        // A type or a constant may be named nowhere but in the template arguments.
+        for (const Token& word : tokenize(launch.kernel)) {
+            for (const Item* item : reading.outline.named(word.text)) {
+                if (item->kind == Item::Kind::type || item->is_constant) needed.push_back(item);
+            }
+        }
         reading.scene.launches.push_back(std::move(launch));
-        kernels.push_back(call.kernel);
     }
-    return kernels;
+    return needed;
 }
 
 }  // namespace wf::scene

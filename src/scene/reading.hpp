@@ -89,7 +89,7 @@ struct Call {
 Statements read_statements(const Code& code, Scene& scene);
 /// Generates the kernel for a `field` function.
 void read_field(const Reading& reading, const Item& field);
-/// Chooses the kernels and binds their arguments. Returns the kernels.
+/// Chooses the kernels and binds their arguments. Returns the items that the launches name.
 std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings);
 
 }  // namespace wf::scene

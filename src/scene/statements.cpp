@@ -93,6 +93,9 @@ void read_directive(const Directive& directive, Statements& statements, Scene& s
         StatedLaunch& launch = directive.name == "launch" ? statements.launches.emplace_back() : statements.options;
         launch.comment = directive.comment;
         for (const DirectiveOption& option : directive.options()) apply_launch_option(launch, option);
+    } else if (directive.rest.starts_with("size=") || directive.rest.starts_with("block=")) {
+        // Other words after @ are left alone, since documentation comments have their own.
+        throw Error(fmt::format("There is no directive @{}. Did you mean @launch?", directive.name));
     }
 }
 

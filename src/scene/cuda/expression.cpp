@@ -65,7 +65,11 @@ class ExpressionParser {
     }
 
   private:
-    bool take(std::string_view symbol) { return tokens_[at_] == symbol && ++at_ != 0; }
+    bool take(std::string_view symbol) {
+        if (tokens_[at_] != symbol) return false;
+        ++at_;
+        return true;
+    }
 
     Tokens take_group() {
         const Tokens group = tokens_.inside(at_);

@@ -20,7 +20,10 @@ std::vector<Tokens> take_macro_arguments(Tokens tokens, std::size_t& at, std::si
             arguments.push_back(tokens.slice(start, at));
             start = at + 1;
         }
-        if (depth == 0) return ++at, arguments;
+        if (depth == 0) {
+            ++at;
+            return arguments;
+        }
     }
     return {};
 }

@@ -86,6 +86,11 @@ Item cut_item(Tokens tokens) {
             at += token.reach;
             break;
         }
+        // After a forgotten semicolon, the next function must not vanish into an initialiser.
+        if (assigned && token.starts_line && tokens[0] != "template" && token.is_any({"__global__", "__device__"})) {
+            --at;
+            break;
+        }
         if (assigned) continue;
         item.is_kernel = item.is_kernel || token == "__global__";
         item.is_constant = item.is_constant || token == "constexpr";

@@ -69,7 +69,8 @@ Type Types::of(Tokens words) {
     Type type;
     if (words.find("{") < words.size()) {
         const auto items = split_items(words);
-        if (!items.empty()) type = words.mentions("enum") ? plain_type(Scalar::i32) : of_record(items.front());
+        if (!items.empty())
+            type = words.find("enum") < words.size() ? plain_type(Scalar::i32) : of_record(items.front());
     } else if (words.mentions("<")) {
         // A template's layout is beyond us.
     } else if (std::ranges::any_of(words, is_type_word)) {
@@ -80,7 +81,7 @@ Type Types::of(Tokens words) {
         }
     }
     --depth_;
-    type.is_const = type.is_const || (type.pointers == 0 && words.mentions("const"));
+    type.is_const = type.is_const || (type.pointers == 0 && words.find("const") < words.size());
     type.pointers += words.back() == "*" ? 1 : 0;
     return type;
 }

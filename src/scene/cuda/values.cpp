@@ -192,6 +192,8 @@ Expression Values::enumerator(const Item& enumeration, std::string_view name) {
 
 Expression Values::call(std::string_view name, const std::vector<Expression>& arguments) {
     for (const Item* function : outline_.named(name)) {
+        // A constructor usually takes the members in their order.
+        if (function->kind == Item::Kind::type && function->has_body) return Expression::list(arguments);
         const auto parameters = function->parameter_list();
         if (function->body[0] != "return" || parameters.size() != arguments.size() || !afford(lookup_cost)) continue;
         const auto outer = bound;

@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "core/text.hpp"
+#include "scene/edit.hpp"
+#include "scene/plan.hpp"
+#include "support/scratch.hpp"
+
+namespace wf::scene {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+constexpr const char* plain_kernel = "__global__ void k(uchar4* out, int w, int h) { out[threadIdx.y] = {}; }\n";
+
+Scene scene_of(std::string text, const Settings& settings = {}) {
+    return read_scene({.name = "a.cu", .text = std::move(text)}, settings);
+}
+
+TEST(Reading, ConstantsBecomeControls) {
+    const Scene scene =
+        scene_of(std::string("__constant__ float a = 1.f / 4, b{-2};  // @range -3..3 Strength\n"
+                             "__constant__ bool on = true;\n__constant__ float3 tint = {1, .5f, 0};\n") +
+                 plain_kernel);
+    ASSERT_EQ(scene.controls.size(), 4);
+    EXPECT_EQ(scene.controls[0].initial, Value{0.25});
+    EXPECT_EQ(scene.controls[1].initial, Value{-2});
+    EXPECT_EQ(scene.controls[1].range, (Range{-3, 3}));
+    EXPECT_EQ(scene.controls[1].help, "Strength");
+    EXPECT_EQ(scene.controls[2].type, Scalar::boolean);
+    EXPECT_TRUE(scene.controls[3].colour);
+    EXPECT_THROW(check_settings(scene, {.values = {{"c", "1"}}}), UsageError);
+    EXPECT_THROW(check_settings(scene, {.values = {{"tint", "1"}}}), UsageError);
+}
+
+TEST(Reading, AGridKeepsItsRoundingAtAnotherSizeOrBlock) {
+    const Scene stated =
+        scene_of(std::string("// @launch grid=(width / 16, (height+15)/16) size=200x150\n") + plain_kernel);
+    EXPECT_EQ(make_plan(stated, {}).painter().shape.grid, (Dim3{12, 10}));
+    const Scene own = read_scene(read_source("tests/data/cases/whole_program.cu"));
+    EXPECT_EQ(make_plan(own, {.block = Dim3{8, 32}}).painter().shape.grid, (Dim3{37, 9}));
+}
+
+TEST(Reading, AConstantInTheLaunchGivesTheSizeBeforeTheGridDoes) {
+    const Scene scene = scene_of(
+        "#define DIM 100\n__global__ void k(uchar4* p) { p[threadIdx.y] = {}; }\n"
+        "int main() { k<<<dim3(DIM / 16, DIM / 16), dim3(16, 16)>>>(bitmap.pixels()); }");
+    EXPECT_EQ(scene.size, (Size{100, 100}));
+    EXPECT_FALSE(scene.size_assumed);
+}
+
+TEST(Reading, RefusesWhatIsPastALimit) {
+    const auto refused = [](const std::string& text, const char* why) {
+        EXPECT_THAT([&] { make_plan(scene_of(text + plain_kernel), {}); }, ThrowsMessage<SceneError>(HasSubstr(why)));
+    };
+    refused(std::string(max_source_bytes, ' '), "1 MB");
+    refused("int a = " + std::string(201, '(') + std::string(201, ')') + ";", "200 deep");
+    refused("// @launch size=16385x2\n", "16384");
+    refused("// @launch block=64x32\n", "1024");
+    refused("\n// @launch blok=4\n", "a.cu:2:");
+    refused("// @lanch size=4x4\n", "@launch");
+    refused("void f() {\n g(1;\n}", "a.cu:2:3: error: This '(' is never closed.");
+    std::string bomb = "#define M0 x\n";
+    for (int level = 1; level < 40; ++level) bomb += fmt::format("#define M{0} M{1} M{1}\n", level, level - 1);
+    refused(bomb + "M39 ", "millions of tokens");
+}
+
+TEST(Splitter, KeepsDeviceLinesAndBlanksHostLinesInAnyOrder) {
+    const std::vector<std::pair<const char*, bool>> lines{
+        {"__device__ float f{0}(float v) {{ return v < '}}' ? 1 : 2; }}", true},
+        {"template <class T = int> __host__ __device__ T g{0}(T v) {{ return v; }}", true},
+        {"__constant__ float c{0}[2] = {{1, 2}};", true},
+        {"// }} __global__ void no{0}() {{", true},
+        {"void h{0}() {{ puts(\"}} \\\" __device__\"); }}", false},
+        {"auto s{0} = R\"x(\" )\" {{ __global__)x\";", false},
+        {"struct S{0} : Base {{ S{0}() : a{{1}}, b(2) {{}} int a, b; }} one{0};", false},
+        {"std::map<int, std::vector<int>> m{0}{{{{1, {{1'000}}}}}};", false},
+        {"auto l{0} = [](int v) {{ return v; }};", false},
+        {"bool operator<(const A{0}& a, const A{0}& b) {{ return true; }}", false},
+        {"#include <header{0}>", false}};
+    std::mt19937 random(1);
+    for (int round = 0; round < 200; ++round) {
+        std::string text = plain_kernel;
+        std::string expected = plain_kernel;
+        for (int index = 0; index < 12; ++index) {
+            const auto& [form, kept] = lines[random() % lines.size()];
+            const std::string line = fmt::format(fmt::runtime(form), index);
+            text += line + "\n";
+            expected += (kept ? line : line[0] == '#' ? "" : std::string(line.size(), ' ')) + "\n";
+        }
+        ASSERT_EQ(scene_of(text).device_code, expected) << text;
+    }
+}
+
+TEST(Splitter, DamagedProgramsAreRefusedOrKeepTheirLines) {
+    std::mt19937 random(2);
+    int accepted = 0;
+    for (const char* name : {"wrapper", "templates", "pipeline", "block_per_pixel"}) {
+        const std::string whole = test::read(fmt::format("tests/data/courses/{}.cu", name));
+        for (int round = 0; round < 150; ++round) {
+            std::string text = whole;
+            const std::string moved = whole.substr(random() % whole.size(), random() % 6);
+            const std::size_t place = random() % text.size();
+            text.replace(place, random() % 8, moved);
+            try {
+                const std::string device_code = scene_of(text).device_code;
+                ASSERT_EQ(split(device_code, "\n").size(), split(text, "\n").size()) << text;
+                ++accepted;
+            } catch (const SceneError& error) {
+                ASSERT_FALSE(error.diagnostics().empty());
+            }
+        }
+    }
+    EXPECT_GT(accepted, 100);
+}
+
+TEST(Saving, ChangesOnlyTheValues) {
+    const char* const form =
+        "\uFEFF// Größe\r\n// @launch  size={} block=8x8\r\n{}\r\n"
+        "__constant__ float2 a = {{ 1.50f,\t{} }}; // @range 0..9\r\n{}";
+    const Scene scene = scene_of(fmt::format(fmt::runtime(form), "9x9", "", "2", plain_kernel));
+    EXPECT_EQ(saved_text(scene, {}, scene.view), scene.text);
+    EXPECT_EQ(saved_text(scene, {.size = Size{30, 20}, .values = {{"a", "1.5,3"}}}, {.flip = true}),
+              fmt::format(fmt::runtime(form), "30x20", "// @view flip=true\r\n", "3.0f", plain_kernel));
+}
+
+TEST(Saving, NeverHidesTheFilesOwnLaunch) {
+    const Settings settings{.block = Dim3{8, 8}, .format = parse_pixel_format("bgra8"), .constants = {{"DIM", "200"}}};
+    const Scene scene = read_scene(read_source("tests/data/cases/whole_program.cu"), settings);
+    const Scene saved = scene_of(saved_text(scene, settings, {}));
+    EXPECT_TRUE(saved.own_launch);
+    EXPECT_TRUE(saved.format.bgr);
+    EXPECT_EQ(saved.size, (Size{200, 200}));
+    EXPECT_EQ(make_plan(saved, {}).painter().shape.block, (Dim3{16, 16}));
+    EXPECT_EQ(make_plan(scene_of(saved_text(scene, settings, {}, Saving::snapshot)), {}).painter().shape.block,
+              (Dim3{8, 8}));
+}
+
+TEST(Sliders, AreMadeFromNumbers) {
+    const Source source{.text = "__device__ float field(float x, float y, float t) { float a[4]; return x * -2.5f; }"};
+    const NewSlider slider = make_slider(source, *number_at(source, source.text.find("2.5")));
+    EXPECT_THAT(slider.text, HasSubstr("return x * slider;"));
+    EXPECT_EQ(scene_of(slider.text).controls.at(0).initial, Value{-2.5});
+    EXPECT_THROW(make_slider(source, *number_at(source, source.text.find('4'))), Error);
+    const Source formula = formula_source("sin(20x)");
+    EXPECT_EQ(make_slider(formula, *number_at(formula, 5)).text, "sin(k*x)");
+}
+
+}  // namespace
+}  // namespace wf::scene
