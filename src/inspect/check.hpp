@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
 #include <variant>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "play/player.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
+#include "sim/executor.hpp"
 
 namespace wf::inspect {
 
@@ -21,6 +23,9 @@ struct CheckOptions {
     std::vector<ViewOption> view;  ///< Over each scene's own `@view`, for the colours that are compared.
     Reference reference;
     std::stop_token stop;
+    std::uint64_t instruction_limit = sim::Options().instruction_limit;
+    /// Called once the scene has compiled. What it throws reaches the caller.
+    std::function<void(const scene::Scene&)> on_read;
 };
 
 /// Compiles a scene and watches it run in the simulator. Whatever is wrong with the scene becomes a finding.

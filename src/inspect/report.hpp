@@ -51,8 +51,9 @@ struct Finding {
     int line = 0;  ///< In the user's source; 0 if no line is to blame.
     std::string message;
     std::string fix;
-    std::string assumption;  ///< The guesses that it rests on, if any. `message` ends with this sentence.
+    std::string assumption;  ///< The guesses that it rests on, if any. `message` ends with this.
     PixelSet pixels;         ///< Where it shows in the picture; empty if nowhere in particular.
+    int fix_line = 0;        ///< Where the fix goes, if that is not `line`.
     int column = 0;
     std::string file;  ///< Only if it is not the scene's own.
 

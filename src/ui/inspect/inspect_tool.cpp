@@ -1,7 +1,232 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "studio/inspect/mapper.hpp"
+#include "studio/studio.hpp"
+#include "ui/inspect/findings_panel.hpp"
+#include "ui/inspect/overlay_bar.hpp"
+#include "ui/inspect/thread_panel.hpp"
+#include "ui/inspect/warp_panel.hpp"
 #include "ui/tool.hpp"
+#include "ui/widgets.hpp"
 
 namespace wf::ui {
+namespace {
 
-std::unique_ptr<Tool> make_inspect_tool(studio::Studio&, Desk&) { return nullptr; }
+constexpr const char* inspect_tab = "Inspect";
+
+void mark_pixels(const PictureArea& area, const studio::PixelStory& story) {
+    const auto corners = [&](Pixel pixel, float margin) {
+        const ImVec2 one = area.to_screen(static_cast<float>(pixel.x), static_cast<float>(pixel.y));
+        const ImVec2 other = area.to_screen(static_cast<float>(pixel.x + 1), static_cast<float>(pixel.y + 1));
+        return std::pair(ImVec2(one.x - margin, std::min(one.y, other.y) - margin),
+                         ImVec2(other.x + margin, std::max(one.y, other.y) + margin));
+    };
+    for (const Pixel pixel : story.pixels) {
+        const auto [min, max] = corners(pixel, 0);
+        area.draw.AddRectFilled(min, max, colour::faded(colour::text, area.zoom < 6 ? 0.7F : 0.25F));
+    }
+    // Dark under light, to show on any picture.
+    const auto [min, max] = corners(story.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
+    area.draw.AddRect(min, max, colour::canvas, 0, 0, em(0.28F));
+    area.draw.AddRect(min, max, colour::text, 0, 0, em(0.12F));
+}
+
+class InspectTool final : public Tool {
+  public:
+    InspectTool(studio::Studio& studio, Desk& desk)
+        : live_(studio.live),
+          document_(studio.document),
+          clock_(studio.clock),
+          desk_(desk),
+          checkup_(studio.wake, builds_),
+          mapper_(studio.wake),
+          tracer_(studio.wake, builds_) {}
+
+    void update() override {
+        read_keys();
+        studio::Focus focus = studio::Focus::of(live_, document_, clock_);
+        if (std::exchange(identity_, document_.identity()) != document_.identity()) {
+            focus = {};
+            playback_.stop();
+            choice_.only.reset();
+        }
+        checkup_.update(focus);
+        tracer_.update(focus);
+        mapper_.update(focus, wish());
+        playback_.update(mapper_.writes(), desk_.schedule, ImGui::GetIO().DeltaTime);
+        desk_.overlay = playback_.over(mapper_.annotation()).layer;
+        mark_editor();
+    }
+
+    bool busy() const override { return playback_.playing && playback_.motion() != nullptr; }
+    const char* tab() const override { return inspect_tab; }
+    int badge() const override { return report() == nullptr ? 0 : static_cast<int>(report()->findings.size()); }
+
+    void side_panel() override {
+        int page = static_cast<int>(page_);
+        if (segmented("page", page, {"Findings##page/Findings", "Thread##page/Thread", "Warp##page/Warp"}))
+            page_ = static_cast<Page>(page);
+        if (page_ == Page::findings) return findings_panel(checkup_, stale(), choice_, desk_.marks);
+        if (!introduce_story()) return;
+        if (page_ == Page::thread)
+            thread_panel(*tracer_.story(), desk_.marks);
+        else
+            warp_panel(*tracer_.story(), desk_.marks);
+    }
+
+    void below_picture() override {
+        if (!live_.shown().picture) return;
+        output::Legend key = playback_.over(mapper_.annotation()).legend;
+        if (document_.view.overlay == Overlay::none && !desk_.overlay && !playback_.active()) key = {};
+        if (key.empty() && (document_.view.overlay != Overlay::none || playback_.active()))
+            key.title = "Watching the threads…";
+        if (overlay_bar(document_.view.overlay, key, playback_.active(), desk_.presenting)) toggle_slow_motion();
+        if (playback_.motion() != nullptr) slow_motion_bar(playback_);
+    }
+
+    void status() override {
+        if (badge() == 0) return;
+        const inspect::Finding& first = report()->findings.front();
+        const std::string more = badge() > 1 ? fmt::format(", and {} more", badge() - 1) : "";
+        text(fmt::format("{} {}{}", symbol(first.severity()), headline(first.kind), more),
+             colour::of(first.severity()));
+        landmark("findings status", std::to_string(badge()));
+        tooltip("Click to see why, and how to fix it");
+        if (ImGui::IsItemClicked()) show(Page::findings);
+        ImGui::SameLine();
+    }
+
+    std::vector<Shortcut> shortcuts() const override {
+        return {{"O, Shift+O", "Next overlay, no overlay"},
+                {"S", "Slow motion on or off"},
+                {"J, K, L", "Slow motion: warp back, pause, warp on"},
+                {"Shift+J, Shift+L", "Slow motion: block back, block on"},
+                {"F10, Shift+F10", "Step the chosen warp on, back"},
+                {"F8", "Run the warp to the stop line"}};
+    }
+
+    void over_picture(const PictureArea& area) override {
+        if (tracer_.story() != nullptr && page_ != Page::findings && desk_.showing(inspect_tab))
+            mark_pixels(area, *tracer_.story());
+    }
+
+    void pixel_clicked(Pixel pixel) override {
+        // In a scene that follows the mouse a click is play, unless the user has come here to inspect.
+        if (!live_.program() || (live_.program()->scene.uses_mouse && !desk_.showing(inspect_tab))) return;
+        // The values that are shown must be those of the picture.
+        clock_.set_playing(false);
+        tracer_.choose(pixel);
+        show(page_ == Page::warp ? Page::warp : Page::thread);
+    }
+
+  private:
+    enum class Page { findings, thread, warp };
+
+    bool stale() const { return live_.failure() != nullptr; }
+    const inspect::Report* report() const {
+        return checkup_.survey() && !stale() ? &checkup_.survey()->report : nullptr;
+    }
+    bool on(Page page) const { return page_ == page && desk_.showing(inspect_tab); }
+
+    void show(Page page) {
+        page_ = page;
+        desk_.show_tab(inspect_tab);
+    }
+
+    void toggle_slow_motion() {
+        if (playback_.active()) return playback_.stop();
+        clock_.set_playing(false);
+        playback_.start();
+    }
+
+    void read_keys() {
+        if (pressed(ImGuiKey_O)) document_.view.overlay = next_overlay(document_.view.overlay);
+        if (pressed(ImGuiMod_Shift | ImGuiKey_O)) document_.view.overlay = Overlay::none;
+        if (std::exchange(desk_.replay_schedule, false)) {
+            playback_.stop();
+            toggle_slow_motion();
+        }
+        if (pressed(ImGuiKey_S)) toggle_slow_motion();
+        if (playback_.motion() != nullptr) read_slow_motion_keys(playback_);
+        if (steppable() && read_stepping_keys(*tracer_.story(), desk_.marks)) show(Page::warp);
+    }
+
+    bool steppable() {
+        const studio::PixelStory* story = tracer_.story();
+        return story != nullptr && story->trace && !story->trace->steps.empty();
+    }
+
+    studio::Mapper::Wish wish() const {
+        studio::Mapper::Wish wish{document_.view.overlay, playback_.active(), checkup_.survey()};
+        if (wish.overlay == Overlay::none && on(Page::findings) && choice_.marked && badge() > 0 && !playback_.active())
+            wish.overlay = Overlay::findings;
+        if (const inspect::Finding* only =
+                report() != nullptr && choice_.only ? report()->find(*choice_.only) : nullptr)
+            wish.finding = static_cast<std::size_t>(only - report()->findings.data());
+        return wish;
+    }
+
+    /// Returns whether there is a trace to show.
+    bool introduce_story() {
+        const studio::PixelStory* story = tracer_.story();
+        if (story == nullptr) {
+            paragraph(tracer_.busy() ? "Following its thread…"
+                      : page_ == Page::thread
+                          ? "Click a pixel to see which thread wrote it, and how."
+                          : "Click a pixel to step its warp through the source, 32 lanes at a time.",
+                      colour::muted);
+            return false;
+        }
+        const std::string title = story->written ? "Pixel " + inspect::to_string(story->pixel) : "No pixel written";
+        const scene::Scene* scene = story->trace ? &story->trace->subject.program->scene : nullptr;
+        const bool timed = scene != nullptr && (scene->uses_time || scene->stateful);
+        const bool cleared = heading(
+            timed ? fmt::format("{} at {:.2f} s", title, story->trace->subject.moment.time.seconds()) : title, "Clear");
+        landmark("traced pixel", title);
+        if (!story->trouble.empty()) paragraph(story->trouble);
+        if (!story->written && story->trace)
+            caption("This thread has its place in the grid, but stores nothing there.");
+        if (cleared) tracer_.choose(std::nullopt);
+        return steppable();
+    }
+
+    void mark_editor() {
+        EditorMarks& marks = desk_.marks;
+        // Lines have moved in a text that no longer compiles.
+        const std::shared_ptr<const inspect::Survey> survey = stale() ? nullptr : checkup_.survey();
+        if (survey != marked_) mark_source(survey ? *survey : inspect::Survey(), marks);
+        marked_ = survey;
+        marks.path.clear();
+        marks.current_line.reset();
+        if (!steppable() || stale()) return;
+        const studio::PixelStory& story = *tracer_.story();
+        if (on(Page::thread))
+            for (const inspect::PathLine& line : story.path.lines) marks.path.insert(line.line);
+        if (const inspect::TraceStep& step = story.trace->steps[story.step]; on(Page::warp) && step.in_scene_file())
+            marks.current_line = step.line;
+    }
+
+    const studio::Live& live_;
+    studio::Document& document_;
+    studio::Clock& clock_;
+    Desk& desk_;
+    std::uint64_t identity_ = 0;
+    Page page_ = Page::findings;
+    FindingChoice choice_;
+    std::shared_ptr<const inspect::Survey> marked_;
+    studio::DebugBuilds builds_;
+    studio::Checkup checkup_;
+    studio::Mapper mapper_;
+    studio::Tracer tracer_;
+    studio::Playback playback_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_inspect_tool(studio::Studio& studio, Desk& desk) {
+    return std::make_unique<InspectTool>(studio, desk);
+}
 
 }  // namespace wf::ui

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "inspect/listing.hpp"
+#include "inspect/report.hpp"
+
+namespace wf::inspect {
+
+/// A finding for each error that the exception stands for. One that is no SceneError becomes a finding of `kind`.
+std::vector<Finding> findings_of(const Error& error, Kind kind, std::string_view scene_name);
+
+/// A finding for each kind of fault that ends a thread or a launch. Bad accesses are left to the probes.
+std::vector<Finding> findings_of(const RunReport& run, const SourceFile& source);
+
+}  // namespace wf::inspect

@@ -1,0 +1,395 @@
+#include "inspect/flow_probe.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "inspect/debug_names.hpp"
+
+namespace wf::inspect {
+namespace {
+
+constexpr LaneMask every_lane = ~LaneMask{0};
+constexpr Marks never_set{.unset = every_lane};
+
+Marks operator|(const Marks& left, const Marks& right) {
+    return {left.from_float | right.from_float, left.wrapped | right.wrapped, left.not_finite | right.not_finite,
+            left.unset | right.unset};
+}
+
+Marks operator&(const Marks& left, const Marks& right) {
+    return {left.from_float & right.from_float, left.wrapped & right.wrapped, left.not_finite & right.not_finite,
+            left.unset & right.unset};
+}
+
+constexpr Marks in_lanes(LaneMask lanes) { return {lanes, lanes, lanes, lanes}; }
+
+void assign(Marks& to, const Marks& from, LaneMask lanes) { to = (to & in_lanes(~lanes)) | (from & in_lanes(lanes)); }
+
+/// What each kind of step passes on.
+constexpr std::array<Marks, 6> passed_on{{
+    in_lanes(every_lane),
+    {0, every_lane, every_lane, every_lane},
+    {every_lane, every_lane, every_lane, 0},
+    {0, every_lane, every_lane, 0},
+    {0, every_lane, every_lane, 0},
+    {},
+}};
+
+constexpr std::uint8_t unset_byte = 8;
+
+std::uint8_t pack_lane(const Marks& marks, int lane) {
+    return static_cast<std::uint8_t>((marks.from_float >> lane & 1) | (marks.wrapped >> lane & 1) << 1 |
+                                     (marks.not_finite >> lane & 1) << 2 | (marks.unset >> lane & 1) << 3);
+}
+
+Marks unpack_lane(LaneMask byte, int lane) {
+    return {(byte & 1) << lane, (byte >> 1 & 1) << lane, (byte >> 2 & 1) << lane, (byte >> 3 & 1) << lane};
+}
+
+LaneMask lanes_not_finite(const sim::Step& step, const ptx::Operand& operand, bool only_nan) {
+    const ptx::Type type = step.instruction->types.back();
+    if (operand.kind != ptx::Operand::Kind::reg || size_of(type) < 4) return 0;
+    const bool wide = type == ptx::Type::f64;
+    const std::uint64_t magnitude = wide ? 0x7fffffffffffffff : 0x7fffffff;
+    const std::uint64_t least = (wide ? 0x7ff0000000000000 : 0x7f800000) + (only_nan ? 1 : 0);
+    const PerLane<std::uint64_t> values = step.state->read(operand);
+    // All but a few warps have none, which this finds out with no branch for each lane.
+    std::uint64_t signs = ~std::uint64_t{0};
+    for (const std::uint64_t value : values) signs &= (value & magnitude) - least;
+    if (signs >> 63 != 0) return 0;
+    LaneMask lanes = 0;
+    for_each_lane(step.lanes, [&](int lane) { lanes |= (values[lane] & magnitude) >= least ? lane_bit(lane) : 0; });
+    return lanes;
+}
+
+bool one_place(const sim::Access& access, LaneMask lanes) {
+    const int first = std::countr_zero(lanes);
+    bool same = true;
+    for_each_lane(lanes, [&](int lane) {
+        same &= access.offset[lane] == access.offset[first] && access.region[lane] == access.region[first];
+    });
+    return same;
+}
+
+}  // namespace
+
+sim::Interest FlowProbe::begin() {
+    if (functions_.empty()) functions_ = translate_flow(*watched.module, listing_);
+    warps_.assign(watched.grid->block_warps, {});
+    shared_.assign(watched.regions.size(), {});
+    return {.lines = true, .calls = true, .accesses = true, .local_accesses = true};
+}
+
+void FlowProbe::begin_block(int /*worker*/, Dim3 block) {
+    for (std::vector<std::uint8_t>& bytes : shared_) bytes.clear();
+    for (std::uint32_t index = 0; index < warps_.size(); ++index) {
+        Warp& warp = warps_[index];
+        warp.first_thread = watched.grid->thread_id(block, index);
+        warp.unset_load.reset();
+        for (auto& [region, bytes] : warp.stack) bytes.clear();
+        enter(warp, 0, watched.entry, every_lane);
+    }
+}
+
+void FlowProbe::end_block(int /*worker*/, Dim3 /*block*/) {
+    for (Warp& warp : warps_) advance(warp, warp.end_step);
+}
+
+void FlowProbe::enter(Warp& warp, int depth, std::size_t function, LaneMask lanes) {
+    if (static_cast<std::size_t>(depth) >= warp.frames.size()) warp.frames.resize(depth + 1);
+    CallFrame& frame = warp.frames[depth];
+    const FlowFunction& flow = functions_[function];
+    if (frame.size() < flow.slot_count) frame.resize(flow.slot_count);
+    frame[slots::undefined] = never_set;
+    // Library code assigns each register before it reads it, but for those under a guard, which may keep a mark.
+    if (!flow.is_users && !flow.has_guards) return;
+    const Marks fresh = flow.is_users ? never_set : Marks{};
+    for (Marks& marks :
+         std::span(frame).subspan(slots::registers, watched.module->functions[function].registers.size()))
+        assign(marks, fresh, lanes);
+}
+
+void FlowProbe::on_line(const sim::Step& step, std::uint32_t count) {
+    Warp& warp = warps_[step.warp];
+    advance(warp, warp.end_step);
+    warp.function = watched.function(step);
+    const std::uint32_t* first_step = &functions_[warp.function].first_step[index_of(step)];
+    warp.next_step = first_step[0];
+    warp.end_step = first_step[count];
+    warp.lanes = step.lanes;
+    warp.depth = step.depth;
+    warp.line = step.user_line;
+}
+
+void FlowProbe::advance(Warp& warp, std::uint32_t end_step) {
+    if (warp.next_step >= end_step) return;
+    Marks* frame = warp.frames[warp.depth].data();
+    const FlowStep* steps = functions_[warp.function].steps.data();
+    const LaneMask lanes = warp.lanes;
+    for (const FlowStep& step : std::span(steps + warp.next_step, steps + end_step)) {
+        const Marks sources = frame[step.a] | frame[step.b] | frame[step.c];
+        if ((sources.unset & lanes) != 0 && step.kind >= FlowStep::Kind::arithmetic) [[unlikely]]
+            use_unset(warp, sources.unset & lanes, warp.line, warp.function, std::array{step.a, step.b, step.c});
+        Marks result = sources & passed_on[static_cast<std::size_t>(step.kind)];
+        if (step.kind == FlowStep::Kind::from_float) result.from_float = every_lane;
+        if (step.guarded)
+            result = result | (frame[step.to] & passed_on[static_cast<std::size_t>(FlowStep::Kind::arithmetic)]);
+        for (Marks& to : std::span(frame + step.to, step.width)) assign(to, result, lanes);
+    }
+    warp.next_step = end_step;
+}
+
+Marks* FlowProbe::reach(const sim::Step& step) {
+    Warp& warp = warps_[step.warp];
+    advance(warp, functions_[warp.function].first_step[index_of(step)]);
+    return warp.frames[step.depth].data();
+}
+
+void FlowProbe::use_unset(Warp& warp, LaneMask lanes, int line, std::size_t function, std::span<const Slot> suspects) {
+    const bool shared = warp.unset_load && warp.unset_load->space == ptx::Space::shared;
+    UnsetUses& uses = shared ? found_.unset_shared : found_.unset_variables;
+    for_each_lane(lanes, [&](int lane) { uses.threads.add(warp.first_thread + static_cast<ThreadId>(lane)); });
+    if (uses.first) return;
+    if (shared) {
+        uses.first = warp.unset_load;
+        return;
+    }
+    UnsetUse& use = uses.first.emplace(warp.first_thread + static_cast<ThreadId>(std::countr_zero(lanes)), line);
+    if (warp.unset_load) use.name = warp.unset_load->name;
+    const FunctionNames names = read_debug_names(*watched.module)[function];
+    for (const Slot slot : suspects) {
+        const auto named = names.registers.find(slot - slots::registers);
+        if (named != names.registers.end() && (warp.frames[warp.depth][slot].unset & lanes) != 0)
+            use.name = named->second.name;
+    }
+}
+
+bool FlowProbe::watches(const ptx::Function& function, const ptx::Instruction& instruction) {
+    const FlowFunction& flow = functions_[static_cast<std::size_t>(&function - watched.module->functions.data())];
+    return flow.checkpoints[static_cast<std::size_t>(&instruction - function.body.data())].kind !=
+           Checkpoint::Kind::none;
+}
+
+void FlowProbe::before(const sim::Step& step) {
+    const Checkpoint& checkpoint = functions_[watched.function(step)].checkpoints[index_of(step)];
+    if (checkpoint.kind == Checkpoint::Kind::none) return;
+    Marks* frame = reach(step);
+    if (checkpoint.kind == Checkpoint::Kind::narrowing)
+        return narrow(step, checkpoint, frame[slot_of(*checkpoint.value)]);
+    // The mark goes on the result alone: the kernel may well test the float itself and paint something else.
+    LaneMask lanes = 0;
+    for (const ptx::Operand& operand : std::span(step.instruction->operands).subspan(1))
+        lanes |= lanes_not_finite(step, operand, checkpoint.kind == Checkpoint::Kind::clamp);
+    if (lanes == 0) return;
+    Warp& warp = warps_[step.warp];
+    advance(warp, functions_[warp.function].first_step[index_of(step) + 1]);
+    frame[slot_of(step.instruction->operands[0])].not_finite |= lanes;
+}
+
+void FlowProbe::narrow(const sim::Step& step, const Checkpoint& checkpoint, Marks& marks) {
+    const LaneMask lanes = step.lanes & marks.from_float & ~marks.not_finite & ~marks.wrapped;
+    if (lanes == 0) return;
+    const auto register_bytes = [&](const ptx::Operand& operand) {
+        return size_of(step.function->registers[operand.index].type);
+    };
+    const std::uint32_t unused = 64 - 8 * register_bytes(*checkpoint.value);
+    const PerLane<std::uint64_t> values = step.state->read(*checkpoint.value);
+    const PerLane<std::uint64_t> reals = checkpoint.real != nullptr ? step.state->read(*checkpoint.real) : values;
+    const std::uint32_t real_bytes = checkpoint.real != nullptr ? register_bytes(*checkpoint.real) : 0;
+    Narrowing& narrowing = narrowings_[step.instruction];
+    LaneMask wrapped = 0;
+    for_each_lane(lanes, [&](int lane) {
+        const std::int64_t value = static_cast<std::int64_t>(values[lane] << unused) >> unused;
+        const double seen = real_bytes != 0 ? to_real(reals[lane], real_bytes) : static_cast<double>(value);
+        narrowing.low = std::min(narrowing.low, seen);
+        narrowing.high = std::max(narrowing.high, seen);
+        if (value > 255 || value < (checkpoint.signed_byte ? -128 : 0)) wrapped |= lane_bit(lane);
+    });
+    if (wrapped == 0) return;
+    narrowing.line = step.user_line;
+    narrowing.wraps += static_cast<std::uint64_t>(std::popcount(wrapped));
+    Warp& warp = warps_[step.warp];
+    if (step.instruction->opcode == "st" && step.instruction->space != ptx::Space::param) {
+        warp.storing_wrapped = wrapped;
+        return;
+    }
+    const FlowFunction& flow = functions_[warp.function];
+    advance(warp, flow.first_step[index_of(step) + 1]);
+    warp.frames[step.depth][flow.steps[warp.next_step - 1].to].wrapped |= wrapped;
+}
+
+void FlowProbe::on_call(const sim::Step& step, const ptx::Function& callee) {
+    reach(step);
+    Warp& warp = warps_[step.warp];
+    const auto function = static_cast<std::size_t>(&callee - watched.module->functions.data());
+    if (!callee.defined) {
+        for (Marks& marks : std::span(warp.frames[step.depth]).subspan(slots::returned, slots::returned_bytes))
+            assign(marks, {}, step.lanes);
+        return;
+    }
+    enter(warp, step.depth + 1, function, step.lanes);
+    const std::vector<ptx::Operand>& arguments = step.instruction->operands[2].elements;
+    for (std::size_t index = 0; index < std::min<std::size_t>(arguments.size(), callee.parameter_count); ++index) {
+        if (arguments[index].kind != ptx::Operand::Kind::variable) continue;
+        const Marks* from = &warp.frames[step.depth][functions_[warp.function].variables[arguments[index].index]];
+        Marks* to = &warp.frames[step.depth + 1][functions_[function].variables[index]];
+        const std::size_t size =
+            std::min(callee.variables[index].size, step.function->variables[arguments[index].index].size);
+        for (std::size_t byte = 0; byte < size; ++byte) assign(to[byte], from[byte], step.lanes);
+    }
+}
+
+void FlowProbe::on_return(const sim::Step& step) {
+    const Marks* frame = reach(step);
+    if (step.depth == 0 || step.function->result_count == 0) return;
+    Warp& warp = warps_[step.warp];
+    const std::uint32_t result = step.function->parameter_count;
+    const Marks* from = frame + functions_[warp.function].variables[result];
+    const std::size_t size = std::min<std::size_t>(step.function->variables[result].size, slots::returned_bytes);
+    for (std::size_t byte = 0; byte < size; ++byte)
+        assign(warp.frames[step.depth - 1][slots::returned + byte], from[byte], step.lanes);
+}
+
+void FlowProbe::on_access(const sim::Step& step, const sim::Access& access) {
+    Marks* frame = reach(step);
+    Warp& warp = warps_[step.warp];
+    const ptx::Instruction& instruction = *step.instruction;
+    const std::array pointer{slot_of(instruction.address()->elements[0])};
+    if (const LaneMask unset = frame[pointer[0]].unset & step.lanes)
+        use_unset(warp, unset, step.user_line, warp.function, pointer);
+
+    const std::uint32_t size = size_of(instruction.type());
+    std::uint32_t skip = 0;
+    if (access.kind == sim::Access::Kind::store) {
+        for (const ptx::Operand& part : parts_of(instruction.operands[1])) {
+            if (const Slot bundle = functions_[warp.function].bundle_of(part); bundle != slots::clean) {
+                for (std::uint32_t byte = 0; byte < size; ++byte)
+                    store(step, access, {skip + byte, 1}, slot_of(part), frame[bundle + byte]);
+            } else {
+                const Marks wrapping{.wrapped = std::exchange(warp.storing_wrapped, 0)};
+                store(step, access, {skip, size}, slot_of(part), frame[slot_of(part)] | wrapping);
+            }
+            skip += size;
+        }
+        return;
+    }
+    // What is looked up with a wrapped index is as wrong as the index.
+    const Marks inherited = frame[pointer[0]] & passed_on[static_cast<std::size_t>(FlowStep::Kind::other)];
+    for (const ptx::Operand& part : parts_of(instruction.operands[0])) {
+        Marks marks = load(step, access, skip) | inherited;
+        if (access.kind == sim::Access::Kind::atomic) {
+            if (marks.unset != 0 && !instruction.has("exch"))
+                use_unset(warp, marks.unset, step.user_line, warp.function, {});
+            store(step, access, {skip, size}, slots::clean, marks = {});
+        }
+        if (instruction.type() == ptx::Type::s8) marks.from_float = 0;
+        if (part.kind == ptx::Operand::Kind::reg) assign(frame[slot_of(part)], marks, step.lanes);
+        const Slot bundle = functions_[warp.function].bundle_of(part);
+        for (std::uint32_t byte = 0; bundle != slots::clean && byte < size; ++byte)
+            assign(frame[bundle + byte], load(step, access, skip + byte) | inherited, step.lanes);
+        skip += size;
+    }
+}
+
+std::vector<Marks>& FlowProbe::stack_of(Warp& warp, std::uint32_t region, std::size_t end) {
+    std::vector<Marks>& bytes = warp.stack[region];
+    if (bytes.size() < end) bytes.resize(end, never_set);
+    return bytes;
+}
+
+std::vector<std::uint8_t>* FlowProbe::shadow_of(std::uint32_t region, bool create) {
+    const sim::Region& memory = watched.regions[region];
+    if (memory.space == ptx::Space::shared) {
+        shared_[region].resize(memory.size, unset_byte);
+        return &shared_[region];
+    }
+    const void* key = memory.buffer != nullptr ? static_cast<const void*>(memory.buffer) : memory.variable;
+    if (create) global_[key].resize(memory.size);
+    const auto found = global_.find(key);
+    return found == global_.end() ? nullptr : &found->second;
+}
+
+Marks FlowProbe::load(const sim::Step& step, const sim::Access& access, std::uint32_t skip) {
+    const LaneMask lanes = good_lanes(step, access);
+    if (lanes == 0) return {};
+    Warp& warp = warps_[step.warp];
+    const int first = std::countr_zero(lanes);
+    const ptx::Space space = watched.regions[access.region[first]].space;
+    if (space != ptx::Space::local && space != ptx::Space::shared && global_.empty()) return {};
+    const auto byte = [&](int lane) { return static_cast<std::size_t>(access.offset[lane]) + skip; };
+    const auto from_stack = [&](int lane) { return stack_of(warp, access.region[lane], byte(lane) + 1)[byte(lane)]; };
+    Marks marks;
+    if (space == ptx::Space::local && one_place(access, lanes)) {
+        marks = from_stack(first) & in_lanes(lanes);
+    } else {
+        for_each_lane(lanes, [&](int lane) {
+            if (watched.regions[access.region[lane]].space == ptx::Space::local)
+                assign(marks, from_stack(lane), lane_bit(lane));
+            else if (const auto* shadow = shadow_of(access.region[lane], false))
+                marks = marks | unpack_lane((*shadow)[byte(lane)], lane);
+        });
+    }
+    if (marks.unset != 0) {
+        const int lane = std::countr_zero(marks.unset);
+        const sim::Region& region = watched.regions[access.region[lane]];
+        const bool shared = region.space == ptx::Space::shared;
+        warp.unset_load = UnsetUse{watched.thread(step, lane), step.user_line, shared ? region.name : "", region.space,
+                                   access.offset[lane]};
+    }
+    return marks;
+}
+
+void FlowProbe::store(const sim::Step& step, const sim::Access& access, Part part, Slot from, const Marks& marks) {
+    const auto [skip, size] = part;
+    const LaneMask lanes = good_lanes(step, access);
+    if (lanes == 0) return;
+    Warp& warp = warps_[step.warp];
+    const int first = std::countr_zero(lanes);
+    const ptx::Space space = watched.regions[access.region[first]].space;
+    const LaneMask marked = (marks.wrapped | marks.not_finite | marks.unset) & lanes;
+    if (space == ptx::Space::global && marked == 0 && global_.empty()) return;
+    const auto to_stack = [&](int lane, LaneMask which) {
+        const std::size_t byte = static_cast<std::size_t>(access.offset[lane]) + skip;
+        for (Marks& to : std::span(stack_of(warp, access.region[lane], byte + size)).subspan(byte, size))
+            assign(to, marks, which);
+    };
+    if (space == ptx::Space::local && one_place(access, lanes)) return to_stack(first, lanes);
+    for_each_lane(lanes, [&](int lane) {
+        const std::uint32_t region = access.region[lane];
+        const std::int64_t offset = access.offset[lane] + skip;
+        const bool is_marked = (marked & lane_bit(lane)) != 0;
+        if (watched.regions[region].space == ptx::Space::local) return to_stack(lane, lane_bit(lane));
+        if (region == watched.picture) {
+            if (is_marked) store_in_picture(step, lane, {static_cast<std::uint32_t>(offset), size}, from, marks);
+        } else if (auto* shadow = shadow_of(region, is_marked)) {
+            std::fill_n(shadow->begin() + offset, size, pack_lane(marks, lane));
+        }
+    });
+}
+
+void FlowProbe::store_in_picture(const sim::Step& step, int lane, Part part, Slot from, const Marks& marks) {
+    const auto [offset, size] = part;
+    const PixelFormat format = watched.layout.format;
+    const std::size_t channel = offset % format.bytes() / format.element_bytes();
+    constexpr std::size_t alpha = 3;
+    if (channel == alpha) return;
+    if ((marks.wrapped & lane_bit(lane)) != 0) {
+        found_.wrapped_pixels.add(watched.pixel(offset));
+        // A word packed from several bytes does not say which of them wrapped.
+        if (size <= format.element_bytes()) found_.wrapped_channels |= 1U << channel;
+    }
+    if ((marks.not_finite & lane_bit(lane)) != 0) found_.not_finite_pixels.add(watched.pixel(offset));
+    if ((marks.unset & lane_bit(lane)) != 0) {
+        Warp& warp = warps_[step.warp];
+        use_unset(warp, lane_bit(lane), step.user_line, warp.function, std::array{from});
+    }
+}
+
+FlowFacts FlowProbe::take() {
+    for (const auto& [instruction, narrowing] : narrowings_)
+        if (narrowing.wraps > 0) found_.narrowings.push_back(narrowing);
+    std::ranges::stable_sort(found_.narrowings, std::greater{}, &Narrowing::wraps);
+    return std::move(found_);
+}
+
+}  // namespace wf::inspect

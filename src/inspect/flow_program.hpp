@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "inspect/listing.hpp"
+#include "inspect/probe.hpp"
+
+namespace wf::inspect {
+
+/// What is known of a value besides its bits, as a mask of lanes for each fact.
+struct alignas(16) Marks {
+    LaneMask from_float = 0;  ///< An integer that came from a float, by arithmetic alone.
+    LaneMask wrapped = 0;     ///< It depends on one that did not fit in a byte.
+    LaneMask not_finite = 0;  ///< It depends on a NaN or an infinity that has since been turned into a number.
+    LaneMask unset = 0;       ///< It is a copy of what nothing was ever assigned to.
+};
+
+/// A place for Marks in a call's frame: a register, or one byte of a parameter.
+using Slot = std::uint32_t;
+
+namespace slots {
+inline constexpr Slot clean = 0;      ///< Never written.
+inline constexpr Slot discarded = 1;  ///< Never read.
+inline constexpr Slot undefined = 2;  ///< Always unset.
+inline constexpr Slot returned = 3;   ///< Where a callee leaves its result.
+inline constexpr Slot returned_bytes = 64;
+inline constexpr Slot registers = returned + returned_bytes;
+}  // namespace slots
+
+/// What an instruction does to marks.
+struct FlowStep {
+    enum class Kind : std::uint8_t {
+        copy,        ///< To `width` slots.
+        mask,        ///< A copy that the user has cut to size.
+        arithmetic,  ///< From here on, the sources must be set.
+        from_float,
+        other,
+        test,  ///< Its result carries nothing on.
+    };
+
+    Kind kind = Kind::copy;
+    std::uint8_t width = 1;
+    bool guarded = false;  ///< Some lanes may keep what they had.
+    Slot to = slots::discarded;
+    Slot a = slots::clean;
+    Slot b = slots::clean;
+    Slot c = slots::clean;
+};
+
+/// An instruction whose operands' values matter.
+struct Checkpoint {
+    enum class Kind : std::uint8_t {
+        none,
+        narrowing,   ///< An integer is cut to a byte.
+        to_integer,  ///< A NaN or an infinity would become a number.
+        clamp,       ///< A NaN would.
+    };
+
+    Kind kind = Kind::none;
+    bool signed_byte = false;
+    const ptx::Operand* value = nullptr;
+    const ptx::Operand* real = nullptr;  ///< The float that a narrowed value was converted from just before.
+};
+
+struct FlowFunction {
+    bool is_users = false;
+    bool has_guards = false;
+    std::vector<FlowStep> steps;
+    std::vector<std::uint32_t> first_step;  ///< For each instruction, and one past the last.
+    std::vector<Checkpoint> checkpoints;    ///< For each instruction.
+    std::vector<Slot> variables;            ///< For each variable that is a parameter, its first byte.
+    /// For each register that only carries bytes from a load to a store, as of a `uchar4`: a slot for each byte.
+    std::vector<Slot> bundles;
+    Slot slot_count = 0;
+
+    Slot bundle_of(const ptx::Operand& operand) const {
+        return operand.kind == ptx::Operand::Kind::reg ? bundles[operand.index] : slots::clean;
+    }
+};
+
+inline Slot slot_of(const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::reg ? slots::registers + operand.index : slots::clean;
+}
+
+/// The elements of `{a, b}`, or the operand alone.
+inline std::span<const ptx::Operand> parts_of(const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::list ? std::span(operand.elements) : std::span(&operand, 1);
+}
+
+/// For each function of a `-G` module. Loads and stores are left to whoever sees their addresses.
+std::vector<FlowFunction> translate_flow(const ptx::Module& module, const Listing& listing);
+
+}  // namespace wf::inspect

@@ -1,0 +1,43 @@
+#include "studio/inspect/checkup.hpp"
+
+#include "inspect/failures.hpp"
+
+namespace wf::studio {
+namespace {
+
+/// While a slider is dragged or a word is typed, the cores belong to the picture.
+void wait_for_a_lull(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+    if (stop.stop_requested()) throw Cancelled();
+}
+
+}  // namespace
+
+void Checkup::update(const Focus& focus) {
+    if (!focus.subject.program) {
+        worker_.cancel();
+        asked_ = {};
+        survey_.reset();
+        return;
+    }
+    if (focus.outdates(asked_)) {
+        asked_ = focus.subject;
+        worker_.submit([this, subject = asked_](const std::stop_token& stop) -> inspect::Survey {
+            wait_for_a_lull(stop);
+            try {
+                return inspect::survey(subject, {.stop = stop, .debug_program = builds_.of(subject)});
+            } catch (const SceneError& error) {
+                return {{.findings =
+                             inspect::findings_of(error, inspect::Kind::compile, subject.program->scene.source.name)}};
+            }
+        });
+    }
+    if (std::optional<inspect::Survey> survey = worker_.take()) {
+        survey_ = std::make_shared<const inspect::Survey>(std::move(*survey));
+        surveyed_time_ = asked_.moment.time;
+    }
+}
+
+}  // namespace wf::studio

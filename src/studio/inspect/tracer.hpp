@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "inspect/thread_path.hpp"
+#include "studio/inspect/watching.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+/// The warp behind a pixel, one of its lanes, and a place on its way through the source.
+struct PixelStory {
+    Pixel pixel;
+    bool written = true;  ///< If not, the trace is of the thread whose place in the grid it is.
+    std::optional<inspect::WarpTrace> trace;
+    std::string trouble;        ///< Why there is no trace.
+    std::vector<Pixel> pixels;  ///< Some of those that the warp wrote.
+
+    int lane = 0;
+    inspect::ThreadPath path;  ///< Of `lane`.
+    std::size_t step = 0;
+
+    /// Follows another lane of the warp, and moves to the pixel that it wrote.
+    void choose_lane(int chosen);
+};
+
+/// Follows the chosen pixel's thread in the background, and again after each change.
+class Tracer {
+  public:
+    Tracer(const Wake& wake, DebugBuilds& builds) : builds_(builds), worker_(wake) {}
+
+    void choose(std::optional<Pixel> pixel);
+    void update(const Focus& focus);
+
+    /// Null until a pixel has been chosen and traced.
+    PixelStory* story() { return story_ ? &*story_ : nullptr; }
+    bool busy() const { return worker_.busy(); }
+
+  private:
+    DebugBuilds& builds_;
+    std::optional<Pixel> pixel_;
+    inspect::Subject asked_;
+    std::optional<PixelStory> story_;
+    Worker<PixelStory> worker_;
+};
+
+}  // namespace wf::studio

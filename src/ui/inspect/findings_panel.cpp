@@ -1,0 +1,156 @@
+#include "ui/inspect/findings_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "inspect/report_text.hpp"
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+void line_link(std::string_view words, int line, const std::string& name, EditorMarks& marks) {
+    const std::string label = fmt::format("{} {}##{}", words, line, name);
+    same_line_if_fits(ImGui::CalcTextSize(label.c_str(), nullptr, true).x + em(1));
+    ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
+    if (button(label.c_str(), "Show it in the code", Look::selected)) marks.go_to = line;
+    ImGui::PopStyleVar();
+}
+
+void finding_card(const inspect::Finding& finding, FindingChoice& choice, EditorMarks& marks) {
+    const std::string name = fmt::format("finding/{}", to_string(finding.kind));
+    const ImU32 signal = colour::of(finding.severity());
+    const bool chosen = choice.only == finding.kind;
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::faded(signal, chosen ? 0.16F : 0.07F));
+    ImGui::PushStyleColor(ImGuiCol_Border, colour::faded(signal, chosen ? 1 : 0.25F));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.55F), em(0.45F)));
+    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, ImGui::GetStyle().FrameRounding);
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.25F));
+    ImGui::BeginChild("card", {}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_Borders);
+    {
+        const Font font(Face::medium);
+        paragraph(fmt::format("{} {}", symbol(finding.severity()), headline(finding.kind)), signal);
+        landmark(name, fmt::format("{} {}", inspect::count_text(finding), finding.message));
+    }
+    {
+        const Font font(Face::regular, 0.92F);
+        const std::string count = inspect::count_text(finding);
+        text(count.empty() ? std::string(to_string(finding.kind)) : count, colour::muted);
+        if (finding.line != 0) line_link("line", finding.line, name + "/line", marks);
+        if (finding.fix_line != 0) line_link("fix on line", finding.fix_line, name + "/fix line", marks);
+        paragraph(finding.message);
+        if (!finding.fix.empty()) paragraph("Fix: " + finding.fix, colour::good);
+    }
+    if (ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+        choice.only = chosen ? std::nullopt : std::optional(finding.kind);
+    ImGui::EndChild();
+    ImGui::PopStyleVar(3);
+    ImGui::PopStyleColor(2);
+}
+
+void statistics_rows(const inspect::Statistics& statistics) {
+    heading("Statistics");
+    value_row("Threads", format_count(statistics.threads));
+    value_row("Warps", format_count(statistics.warps));
+    value_row("Divergence", inspect::counted(statistics.divergent_warps, "warp"));
+    value_row("Instructions", fmt::format("{:.0f} a thread", statistics.instructions_per_thread));
+    value_row("Sectors",
+              fmt::format("{:.1f} a store", statistics.sectors_per_store) +
+                  (statistics.global_loads > 0 ? fmt::format(", {:.1f} a load", statistics.sectors_per_load) : ""));
+    if (statistics.shared_accesses > 0)
+        value_row("Bank conflicts", fmt::format("{} in {} accesses", format_count(statistics.bank_conflicts),
+                                                format_count(statistics.shared_accesses)));
+    if (statistics.global_atomics + statistics.shared_atomics > 0)
+        value_row("Atomics", fmt::format("{} global, {} shared", format_count(statistics.global_atomics),
+                                         format_count(statistics.shared_atomics)));
+    caption(inspect::statistics_caveat);
+}
+
+/// At most four characters.
+std::string abbreviated(std::uint64_t count) {
+    auto value = static_cast<double>(count);
+    for (const std::string_view unit : {"", "k", "M", "G"}) {
+        if (value < 999.5) return fmt::format("{:.{}f}{}", value, value < 9.95 && !unit.empty() ? 1 : 0, unit);
+        value /= 1000;
+    }
+    return fmt::format("{:.0f}T", value);
+}
+
+std::string line_details(const inspect::LineCount& count, const inspect::MemoryCost& memory) {
+    std::string details = fmt::format("Threads ran this line {}, with {:.1f} of a warp's 32 lanes active on average.",
+                                      inspect::counted(count.threads, "time"),
+                                      static_cast<double>(count.threads) / static_cast<double>(count.warps));
+    if (count.splits > 0) details += fmt::format("\nWarps split here {}.", inspect::counted(count.splits, "time"));
+    if (memory.loads.accesses > 0)
+        details += fmt::format("\nA warp's load touches {:.1f} sectors.", memory.loads.mean());
+    if (memory.stores.accesses > 0)
+        details += fmt::format("\nA warp's store touches {:.1f} sectors.", memory.stores.mean());
+    if (memory.shared.accesses > 0)
+        details +=
+            fmt::format("\nA shared access takes {:.1f} passes; 1 means no bank conflict.", memory.shared.mean());
+    return details;
+}
+
+}  // namespace
+
+void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice, EditorMarks& marks) {
+    const inspect::Survey* survey = checkup.survey().get();
+    const std::string state = checkup.busy() ? "Watching every thread…"
+                              : stale        ? "The scene cannot run as it stands."
+                              : survey       ? fmt::format("Checked at {:.2f} s", checkup.surveyed_time().seconds())
+                                             : "Nothing has run yet.";
+    ImGui::AlignTextToFramePadding();
+    text(state, colour::muted);
+    landmark("check", state);
+    if (survey == nullptr) return;
+    if (!checkup.busy() && !stale) {
+        ImGui::SameLine();
+        if (button("Check again",
+                   "Every edit is checked by itself. This checks the time that the scene has now reached.",
+                   Look::quiet))
+            checkup.repeat();
+    }
+    ImGui::BeginDisabled(stale);
+    const std::vector<inspect::Finding>& findings = survey->report.findings;
+    if (findings.empty()) {
+        paragraph("✔ No findings: every pixel is written once, and no thread does anything wrong.", colour::good);
+        landmark("no findings");
+    }
+    for (const inspect::Finding& finding : findings) {
+        ImGui::PushID(static_cast<int>(&finding - findings.data()));
+        finding_card(finding, choice, marks);
+        ImGui::PopID();
+    }
+    if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.pixels.empty(); }))
+        switch_row("On the picture", choice.marked,
+                   "Stripes mark the pixels concerned. Click a finding to see its own alone.");
+    if (survey->report.statistics) statistics_rows(*survey->report.statistics);
+    ImGui::EndDisabled();
+}
+
+void mark_source(const inspect::Survey& survey, EditorMarks& marks) {
+    marks.findings.clear();
+    for (const inspect::Finding& finding : survey.report.findings) {
+        const int line = finding.fix_line != 0 ? finding.fix_line : finding.line;
+        if (line != 0 && finding.file.empty())
+            marks.findings.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
+    }
+    marks.margin.clear();
+    if (!survey.report.statistics) return;
+    const inspect::Costs& costs = survey.costs;
+    std::uint64_t most = 1;
+    for (const inspect::LineCount& count : costs.lines) most = std::max(most, count.warps);
+    for (std::size_t line = 1; line < costs.lines.size(); ++line) {
+        const inspect::LineCount& count = costs.lines[line];
+        if (count.warps == 0) continue;
+        // A line that every warp runs just once is cool, however plain the rest of the kernel is.
+        const auto hottest = static_cast<float>(std::max(most, 8 * survey.report.statistics->warps));
+        marks.margin[static_cast<int>(line)] = {
+            abbreviated(count.threads), static_cast<float>(count.warps) / hottest,
+            line_details(count, line < costs.line_memory.size() ? costs.line_memory[line] : inspect::MemoryCost())};
+    }
+}
+
+}  // namespace wf::ui

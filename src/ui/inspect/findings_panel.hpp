@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "studio/inspect/checkup.hpp"
+#include "ui/marks.hpp"
+
+namespace wf::ui {
+
+/// Which findings are marked on the picture.
+struct FindingChoice {
+    bool marked = true;
+    std::optional<inspect::Kind> only;
+};
+
+/// `stale` says that the text no longer compiles, so that the findings are of an earlier one.
+void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice, EditorMarks& marks);
+
+/// Puts the survey's findings and line counts into `marks`.
+void mark_source(const inspect::Survey& survey, EditorMarks& marks);
+
+}  // namespace wf::ui

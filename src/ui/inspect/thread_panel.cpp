@@ -1,0 +1,93 @@
+#include "ui/inspect/thread_panel.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "inspect/report.hpp"
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+void identity_rows(const studio::PixelStory& story) {
+    const inspect::WarpTrace& trace = *story.trace;
+    const LaunchShape& shape = trace.grid.shape;
+    if (trace.subject.program->scene.launches.size() > 1) value_row("Kernel", trace.grid.kernel);
+    value_row("Block##traced block",
+              fmt::format("{} of {}", inspect::coordinates(trace.block, shape.grid), to_string(shape.grid)));
+    value_row(
+        "Thread##traced thread",
+        fmt::format("{} of {}", inspect::coordinates(trace.thread(story.lane), shape.block), to_string(shape.block)));
+    value_row("Warp##traced warp", fmt::format("{}, lane {}", trace.warp, story.lane));
+}
+
+/// Code with its line's number before it, and whatever `rest` draws under it. A click shows the line in the editor.
+template <typename Rest>
+void numbered_code(int line, int depth, std::string_view code, EditorMarks& marks, Rest&& rest) {
+    const float indent = em(1.7F + 0.5F * static_cast<float>(std::min(depth, 4)));
+    ImGui::BeginGroup();
+    text(line == 0 ? "·" : std::to_string(line), colour::muted);
+    ImGui::SameLine(indent);
+    ImGui::BeginGroup();
+    paragraph(code, line == 0 ? colour::muted : colour::text);
+    rest();
+    ImGui::EndGroup();
+    ImGui::EndGroup();
+    if (line != 0 && ImGui::IsItemClicked()) marks.go_to = line;
+}
+
+void index_rows(const inspect::ThreadPath& path, EditorMarks& marks) {
+    const Font font(Face::mono, 0.95F);
+    for (const inspect::IndexStep& step : path.index) {
+        const bool stores = &step == &path.index.back();
+        std::string worked = step.numbers.empty() ? "" : "= " + step.numbers;
+        if (!step.result.empty())
+            worked += fmt::format("{}{}{}", worked.empty() ? "" : stores ? "\n" : " ", stores ? "" : "= ", step.result);
+        numbered_code(step.line, 0, step.formula, marks, [&] { paragraph(worked, colour::accent); });
+        landmark("index/" + step.formula.substr(0, step.formula.find_first_of(" [")), worked);
+        ImGui::Dummy({0, em(0.15F)});
+    }
+}
+
+void path_rows(const studio::PixelStory& story, EditorMarks& marks) {
+    // Wrapped rows differ in height, so they cannot be clipped; a long loop shows its start and its end.
+    constexpr std::size_t at_each_end = 60;
+    const std::vector<inspect::PathLine>& lines = story.path.lines;
+    const Font font(Face::mono, 0.95F);
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        if (index == at_each_end && lines.size() > 2 * at_each_end) {
+            caption(fmt::format("{} more: step through them under Warp.",
+                                inspect::counted(lines.size() - 2 * at_each_end, "line")));
+            index = lines.size() - at_each_end;
+        }
+        const inspect::PathLine& line = lines[index];
+        const std::string results = fmt::format("{}", fmt::join(line.results, ", "));
+        numbered_code(line.line, line.depth, line.code, marks, [&] {
+            if (!results.empty()) paragraph(results, colour::accent);
+        });
+        landmark(fmt::format("path/{}", line.line), results);
+        ImGui::Dummy({0, em(0.1F)});
+    }
+}
+
+}  // namespace
+
+void thread_panel(const studio::PixelStory& story, EditorMarks& marks) {
+    identity_rows(story);
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
+    if (!story.path.index.empty()) {
+        ImGui::Dummy({0, em(0.2F)});
+        heading("How it found its pixel");
+        index_rows(story.path, marks);
+    }
+    ImGui::Dummy({0, em(0.2F)});
+    heading("Its path");
+    path_rows(story, marks);
+    ImGui::PopStyleVar();
+    if (story.trace->truncated)
+        caption(fmt::format("Only the first {} are kept.", inspect::counted(inspect::WarpTrace::max_steps, "step")));
+}
+
+}  // namespace wf::ui

@@ -1,0 +1,166 @@
+#include "ui/inspect/warp_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ui/tool.hpp"
+#include "ui/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+using inspect::lane_bit;
+
+void move_by(studio::PixelStory& story, std::int64_t steps) {
+    const auto last = static_cast<std::int64_t>(story.trace->steps.size()) - 1;
+    story.step =
+        static_cast<std::size_t>(std::clamp<std::int64_t>(static_cast<std::int64_t>(story.step) + steps, 0, last));
+}
+
+void run_to_stop(studio::PixelStory& story, const EditorMarks& marks) {
+    const std::optional<std::size_t> stop =
+        marks.breakpoint ? story.trace->next_at(*marks.breakpoint, story.step) : std::nullopt;
+    if (marks.breakpoint && !stop)
+        toast(fmt::format("This warp does not come to line {} from here on.", *marks.breakpoint));
+    story.step = stop.value_or(story.trace->steps.size() - 1);
+}
+
+void stepping_controls(studio::PixelStory& story, EditorMarks& marks) {
+    if (icon_button("first line", Icon::restart, "Back to the warp's start")) story.step = 0;
+    ImGui::SameLine(0, 0);
+    if (icon_button("previous line", Icon::step_back, "One line back (Shift+F10)")) move_by(story, -1);
+    ImGui::SameLine(0, 0);
+    if (icon_button("next line", Icon::step, "One line on (F10)", Look::primary)) move_by(story, 1);
+    ImGui::SameLine(0, 0);
+    if (icon_button("run", Icon::play, "Run to the stop line, or to the end (F8)")) run_to_stop(story, marks);
+    ImGui::SameLine();
+    const std::size_t count = story.trace->steps.size();
+    auto number = static_cast<double>(story.step + 1);
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (slider("warp step", number, 1, static_cast<double>(count), fmt::format("step %.0f of {}", count).c_str(),
+               ImGuiSliderFlags_AlwaysClamp))
+        story.step = static_cast<std::size_t>(std::lround(number)) - 1;
+
+    row("Stop at line", "Run stops here. Type a line's number, or click in the editor's margin.");
+    int line = marks.breakpoint.value_or(0);
+    if (ImGui::InputScalar("##stop line", ImGuiDataType_S32, &line, nullptr, nullptr, "%d",
+                           ImGuiInputTextFlags_DisplayEmptyRefVal | ImGuiInputTextFlags_ParseEmptyRefVal |
+                               ImGuiInputTextFlags_AutoSelectAll))
+        marks.breakpoint = line > 0 ? std::optional(line) : std::nullopt;
+    landmark("Stop at line", std::to_string(line));
+}
+
+void lane_tooltip(const inspect::WarpTrace& trace, int lane, std::string_view state,
+                  const std::vector<inspect::Assignment>& variables) {
+    if (!ImGui::IsItemHovered()) return;
+    std::string words = fmt::format("Lane {}, thread {}: {}", lane,
+                                    inspect::coordinates(trace.thread(lane), trace.grid.shape.block), state);
+    for (const inspect::Assignment& variable : variables)
+        if (const std::string value = format_value(variable.variable.type, variable.bits[lane]);
+            (variable.lanes & lane_bit(lane)) != 0 && !value.empty())
+            words += fmt::format("\n{} = {}", variable.variable.name, value);
+    tooltip(words);
+}
+
+/// Running lanes are lit, masked ones are outlined, and those that have left are struck out.
+void lane_cells(studio::PixelStory& story, const inspect::TraceStep& step,
+                const std::vector<inspect::Assignment>& variables) {
+    constexpr int columns = 8;
+    const float gap = em(0.2F);
+    const ImVec2 cell((ImGui::GetContentRegionAvail().x - gap * (columns - 1)) / columns, em(1.45F));
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(gap, gap));
+    for (int lane = 0; lane < warp_size; ++lane) {
+        if (lane % columns != 0) ImGui::SameLine();
+        const bool exists = (story.trace->existing_lanes() & lane_bit(lane)) != 0;
+        const bool running = (step.lanes & lane_bit(lane)) != 0;
+        const bool waiting = !running && (step.alive & lane_bit(lane)) != 0;
+        const std::string_view state = running ? "running" : waiting ? "masked" : exists ? "finished" : "no thread";
+        const std::string number = std::to_string(lane);
+        if (ImGui::InvisibleButton(number.c_str(), cell) && exists) story.choose_lane(lane);
+        landmark("lane/" + number, state);
+        const ImVec2 min = ImGui::GetItemRectMin();
+        const ImVec2 max = ImGui::GetItemRectMax();
+        draw.AddRectFilled(min, max, running ? colour::accent : waiting ? colour::line : colour::canvas, gap);
+        if (!running && !waiting) draw.AddLine({min.x + gap, max.y - gap}, {max.x - gap, min.y + gap}, colour::line);
+        if (lane == story.lane) draw.AddRect(min, max, colour::text, gap, 0, em(0.14F));
+        if (!exists) continue;
+        const ImVec2 size = ImGui::CalcTextSize(number.c_str());
+        draw.AddText({(min.x + max.x - size.x) / 2, (min.y + max.y - size.y) / 2},
+                     running ? colour::on_accent : colour::muted, number.c_str());
+        lane_tooltip(*story.trace, lane, state, variables);
+    }
+    ImGui::PopStyleVar();
+    const Font font(Face::regular, 0.9F);
+    const std::string running = fmt::format("{} running", std::popcount(step.lanes));
+    swatch(colour::accent, running);
+    landmark("lanes", running);
+    ImGui::SameLine();
+    swatch(colour::line, fmt::format("{} masked", std::popcount(step.alive & ~step.lanes)));
+    if (const int left = std::popcount(story.trace->existing_lanes() & ~step.alive); left > 0) {
+        same_line_if_fits(em(6));
+        swatch(colour::canvas, fmt::format("{} finished", left));
+    }
+}
+
+void variable_rows(const studio::PixelStory& story, const inspect::TraceStep& step,
+                   const std::vector<inspect::Assignment>& variables) {
+    heading(fmt::format("Lane {} after this line", story.lane));
+    const Font font(Face::mono, 0.95F);
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
+    for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
+        const std::string& name = variable->variable.name;
+        const std::string value = format_value(variable->variable.type, variable->bits[story.lane]);
+        if ((variable->lanes & lane_bit(story.lane)) == 0 || value.empty()) continue;
+        const bool fresh = std::ranges::any_of(step.assignments, [&](const inspect::Assignment& assignment) {
+            return assignment.variable.name == name && (assignment.lanes & lane_bit(story.lane)) != 0;
+        });
+        paragraph(fmt::format("{} = {}", name, value), fresh ? colour::accent : colour::text);
+        landmark("variable/" + name, value);
+    }
+    ImGui::PopStyleVar();
+}
+
+void current_line(const inspect::TraceStep& step, EditorMarks& marks) {
+    const std::string place = step.in_scene_file() ? fmt::format("Line {}", step.line)
+                              : step.file->origin() == inspect::SourceFile::Origin::generated
+                                  ? "In the generated kernel"
+                                  : fmt::format("{}, line {}", step.file->name(), step.line);
+    if (heading(place, step.in_scene_file() ? "Show##show line" : nullptr)) marks.go_to = step.line;
+    const Font font(Face::mono, 0.95F);
+    // Room for most lines, so that what is below stays put while stepping.
+    const float bottom = ImGui::GetCursorPosY() + 3 * ImGui::GetTextLineHeight();
+    paragraph(inspect::spell(step.file->line(step.line)));
+    landmark("stepped line", place);
+    ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), bottom));
+}
+
+}  // namespace
+
+void warp_panel(studio::PixelStory& story, EditorMarks& marks) {
+    const inspect::WarpTrace& trace = *story.trace;
+    text(fmt::format("Warp {} of block {}", trace.warp, inspect::coordinates(trace.block, trace.grid.shape.grid)),
+         colour::muted);
+    explain("Warp");
+    stepping_controls(story, marks);
+    const inspect::TraceStep& step = trace.steps[story.step];
+    const std::vector<inspect::Assignment> variables = trace.variables_after(story.step);
+    lane_cells(story, step, variables);
+    current_line(step, marks);
+    variable_rows(story, step, variables);
+}
+
+bool read_stepping_keys(studio::PixelStory& story, const EditorMarks& marks) {
+    if (pressed(ImGuiKey_F10, true))
+        move_by(story, 1);
+    else if (pressed(ImGuiMod_Shift | ImGuiKey_F10, true))
+        move_by(story, -1);
+    else if (pressed(ImGuiKey_F8))
+        run_to_stop(story, marks);
+    else
+        return false;
+    return true;
+}
+
+}  // namespace wf::ui

@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "support/process.hpp"
+#include "support/scratch.hpp"
+
+namespace wf::test {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+std::string case_file(std::string_view name) { return "tests/data/cases/" + std::string(name) + ".cu"; }
+
+TEST(CheckCommand, ListsFindingsAsACompilerWould) {
+    const Outcome outcome = warpfield({"check", case_file("grid_rounded_down")});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.out, StartsWith(case_file("grid_rounded_down") +
+                                        ":7: error: The grid covers 192 x 144 of 200 x 150 pixels."));
+    EXPECT_THAT(outcome.out, HasSubstr("optimises further"));
+}
+
+TEST(CheckCommand, PrintsOneObjectALineAndPassesWarnings) {
+    const Outcome outcome = warpfield({"check", "--json", case_file("highlight_wraps"), case_file("edge_divergence")});
+    EXPECT_EQ(outcome.status, 0);
+    const auto lines = split(trim(outcome.out), "\n");
+    ASSERT_EQ(lines.size(), 2U);
+    const auto wraps = nlohmann::json::parse(lines[0])["findings"][0];
+    EXPECT_EQ(wraps["kind"], "wraps");
+    EXPECT_EQ(wraps["severity"], "warning");
+    EXPECT_EQ(wraps["count"], 3936);
+    EXPECT_EQ(wraps["line"], 8);
+    EXPECT_EQ(nlohmann::json::parse(lines[1])["launch"],
+              nlohmann::json::parse(R"({"size": [200, 150], "grid": [13, 10, 1], "block": [16, 16, 1]})"));
+}
+
+TEST(CheckCommand, GradesAClassWithoutStoppingAtBrokenFiles) {
+    const Scratch folder;
+    const std::string solution = read(case_file("edge_divergence"));
+    const auto changed = [&](std::string_view from, std::string_view to) {
+        return std::string(solution).replace(solution.find(from), from.size(), to);
+    };
+    folder.write("solution.cu", solution);
+    folder.write("binary.cu", std::string("\xff\xfe\0\x01 __global__ \x80", 17));
+    folder.write("=a, \"b\".cu", changed("90", "99"));
+    folder.write("texture.cu", changed("90", "tex2D<float>(1, x, y)"));
+    const Outcome outcome = warpfield({"check", "--csv", "--against", "solution.cu", "binary.cu", "missing.cu",
+                                       "=a, \"b\".cu", "texture.cu", "solution.cu"},
+                                      {}, folder.path());
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(split(trim(outcome.out), "\n"),
+                ::testing::ElementsAre(StartsWith("scene,verdict,"), StartsWith("binary.cu,fail,"),
+                                       StartsWith("missing.cu,fail,1,0,compile"),
+                                       StartsWith("\"'=a, \"\"b\"\".cu\",fail,1,0,mismatch"),
+                                       StartsWith("texture.cu,ungraded,"), StartsWith("solution.cu,pass,0,0")));
+}
+
+TEST(CheckCommand, TellsWrongUsageFromAWrongScene) {
+    EXPECT_EQ(warpfield({"check"}).status, 2);
+    EXPECT_EQ(warpfield({"check", "ripple", "--json", "--csv"}).status, 2);
+    EXPECT_EQ(warpfield({"check", "ripple", "--set", "nothing=1"}).status, 2);
+    const Outcome outcome = warpfield({"check", "ripple", "--against", "missing.cu"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("missing.cu"));
+}
+
+}  // namespace
+}  // namespace wf::test

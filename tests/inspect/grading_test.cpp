@@ -1,0 +1,65 @@
+#include "inspect/kernels.hpp"
+#include "play/canvas.hpp"
+
+namespace wf::test {
+namespace {
+
+using inspect::Kind;
+using ::testing::HasSubstr;
+
+scene::Source homework(std::string_view colour, std::string_view guard = "if (x >= width || y >= height) return;",
+                       std::string_view launch = "size=64x32") {
+    return painter(fmt::format("{}\n out[y * width + x] = make_uchar4({}, 255);", guard, colour), launch,
+                   ", int ticks");
+}
+
+inspect::Report graded(const scene::Source& source) {
+    return inspect::check(source, {}, {.reference = homework("x, y, 3 * ticks")});
+}
+
+TEST(Grading, PassesAnotherWayToTheSamePicture) {
+    const inspect::Report report = graded(
+        homework("x, y + 1, ticks * 3", "if (y >= height) return; if (x >= width) return;", "size=100x100 block=32x2"));
+    EXPECT_TRUE(finds(report, {}));
+    EXPECT_EQ(report.launch.value().size, (Size{64, 32}));
+}
+
+TEST(Grading, CountsThePixelsThatDifferByMoreThanOneLevel) {
+    EXPECT_TRUE(finds(graded(homework("x < 3 ? x + 2 : x, y, 3 * ticks")), {{"mismatch", 96}}));
+}
+
+TEST(Grading, ComparesLaterTimesToo) {
+    const inspect::Report report = graded(homework("x, y, 3 * (ticks % 60)"));
+    EXPECT_THAT(words_of(report, Kind::mismatch), HasSubstr("At 1.75 s"));
+    EXPECT_EQ(report.verdict(), inspect::Verdict::fail);
+}
+
+TEST(Grading, FindsWhatOnlyAnAwkwardSizeShows) {
+    EXPECT_THAT(words_of(graded(homework("x, y, 3 * ticks", "")), Kind::out_of_bounds),
+                HasSubstr("At a size of 63x31"));
+    EXPECT_THAT(words_of(graded(homework("x + width - 64, y + 9 * (height != 32), 3 * ticks")), Kind::mismatch),
+                HasSubstr("At a size of"));
+}
+
+TEST(Grading, SparesASizeAtWhichTheReferenceFailsToo) {
+    const scene::Source unguarded = homework("x, y, 3 * ticks", "");
+    EXPECT_TRUE(finds(inspect::check(unguarded, {}, {.reference = unguarded}), {}));
+}
+
+TEST(Grading, RecognisesAPictureThatIsUpsideDown) {
+    EXPECT_THAT(words_of(graded(homework("x, height - 1 - y, 3 * ticks")), Kind::mismatch), HasSubstr("upside down"));
+}
+
+TEST(Grading, TakesAPictureAsTheReference) {
+    const Image picture = read_image("tests/data/cases/edge_divergence.png");
+    EXPECT_TRUE(finds(inspect::check(homework("x, y, 90"), {}, {.reference = picture}), {}));
+    EXPECT_TRUE(finds(inspect::check(homework("x, y, 92"), {}, {.reference = picture}), {{"mismatch", 200 * 150}}));
+}
+
+TEST(Grading, RefusesAReferenceThatDoesNotCompile) {
+    EXPECT_THAT([] { inspect::check(homework("x, y, 0"), {}, {.reference = homework("x, y, oops")}); },
+                ::testing::ThrowsMessage<Error>(HasSubstr("The reference test.cu does not work")));
+}
+
+}  // namespace
+}  // namespace wf::test

@@ -1,0 +1,267 @@
+#include "inspect/kernels.hpp"
+
+namespace wf::test {
+namespace {
+
+using inspect::Kind;
+
+struct Mistake {
+    std::string name;
+    scene::Source source;
+    Counts counts;
+    int line = 0;       ///< Of the first finding.
+    std::string words;  ///< In its message or its fix.
+};
+
+std::ostream& operator<<(std::ostream& stream, const Mistake& mistake) { return stream << mistake.name; }
+
+std::string grey(std::string_view level) {
+    return fmt::format("\n    out[y * width + x] = make_uchar4({}, 0, 0, 255);", level);
+}
+
+std::vector<Mistake> index_mistakes() {
+    const std::string guard = "if (x >= width || y >= height) return;";
+    return {
+        {"StrideIsTheHeight",
+         painter("out[y * height + x] = make_uchar4(1, 2, 3, 4);"),
+         {{"row-stride", 0}, {"overwritten", 31 * 32}, {"unwritten", 31 * 32}},
+         5,
+         "the picture's height"},
+        {"StrideIsTheGridsThoughEveryPixelIsWritten",
+         painter("int i = y * gridDim.x * blockDim.x + x;\n if (i < width * height) out[i] = make_uchar4(x, y, 0, 0);",
+                 "size=60x32"),
+         {{"row-stride", 0}},
+         5,
+         "64 pixels apart in a picture 60 wide"},
+        {"StrideWithABlockPerPixel",
+         painter("out[y * 9 + x] = make_uchar4(1, 2, 3, 4);", "size=10x4 block=1x1"),
+         {{"row-stride", 0}, {"overwritten", 3}, {"unwritten", 3}},
+         5,
+         "9 pixels apart"},
+        {"BlockIndexIsNotScaled",
+         painter("x = blockIdx.x + threadIdx.x;" + grey("1")),
+         {{"overwritten", 17 * 32}, {"unwritten", 45 * 32}},
+         6,
+         "multiplies blockIdx.x by 1"},
+        {"LongRowRoundedDown",
+         painter("out[x] = make_uchar4(1, 2, 3, 4);", "size=30x30 block=256 grid=3"),
+         {{"unwritten", 132}},
+         5,
+         "(900 + 255) / 256 = 4"},
+        {"LongRowUnguarded",
+         painter("out[x] = make_uchar4(1, 2, 3, 4);", "size=30x30 block=256 grid=4"),
+         {{"out-of-bounds", 124}},
+         5,
+         "i >= width * height"},
+        {"GuardOffByOne",
+         painter("if (x > width || y > height) return;" + grey("1"), "size=20x20"),
+         {{"out-of-bounds", 22}, {"overwritten", 19}},
+         6,
+         "x >= width"},
+        {"GuardTooTight", painter("if (x >= width - 1) return;" + grey("1")), {{"unwritten", 32}}, 6, "column 63"},
+        {"NeighbourBeforeTheStart",
+         painter(grey("input[(y - 1) * width + x].x"), "size=64x32", ", const uchar4* input"),
+         {{"out-of-bounds", 64}},
+         6,
+         "element -64 of 'input'"},
+        {"SharedArrayTooSmall",
+         painter("__shared__ int row[8];\n if (threadIdx.y == 0) row[threadIdx.x] = 1;" + grey("1")),
+         {{"out-of-bounds", 64}},
+         6,
+         "element 8 of the shared array 'row'"},
+        {"LocalArrayOverrun",
+         painter("int few[2] = {1, 2};" + grey("few[x == 5 ? 4000 : 0]")),
+         {{"out-of-bounds", 32}},
+         6,
+         "Thread (5, 0)"},
+        {"WordAtAnOddByte",
+         painter(grey("*(const int*)((const char*)input + 1)"), "size=16x16", ", const uchar4* input"),
+         {{"misaligned", 256}},
+         6,
+         "multiple of 4"},
+        {"NothingIsStored",
+         painter(guard + "\n if (width < 0)" + grey("1")),
+         {{"unwritten", 2048}},
+         2,
+         "No thread writes"},
+    };
+}
+
+std::vector<Mistake> ordering_mistakes() {
+    const std::string tile = "__shared__ int tile[256]; int i = threadIdx.y * 16 + threadIdx.x;\n";
+    return {
+        {"ReadsWhatAnEarlierWarpWrote",
+         painter(tile + "tile[i] = x;\n int v = tile[i % 32];" + grey("v")),
+         {{"race", 8 * 256}},
+         7,
+         "lines 6 and 7"},
+        {"ReadsWhatALaterWarpWrites",
+         painter(tile + "tile[i] = x;\n int v = tile[224 + i % 32];" + grey("v")),
+         {{"race", 8 * 256}},
+         7,
+         "lines 6 and 7"},
+        {"LanesSwapWithoutSyncwarp",
+         painter(tile + "tile[i] = x;\n int v = tile[i ^ 1];" + grey("v")),
+         {{"race", 8 * 256}},
+         7,
+         "__syncthreads()"},
+        {"LoopLacksItsSecondBarrier",
+         painter(
+             tile +
+             "int v = 0; for (int k = 0; k < 2; ++k) {\n tile[i] = k + x;\n __syncthreads();\n v += tile[255 - i]; }" +
+             grey("v")),
+         {{"race", 8 * 256}},
+         9,
+         "another __syncthreads() after line 9"},
+        {"CountsWithoutAnAtomic",
+         painter("counts[0] += 1;" + grey("1"), "size=64x32", ", int* counts"),
+         {{"race", 2048}},
+         5,
+         "atomicAdd"},
+        {"BlursInPlace",
+         painter("uchar4 left = out[y * width + max(x - 1, 0)];" + grey("left.x")),
+         {{"race", 2048}},
+         5,
+         "two launches"},
+        {"OverwritingIsNoRaceToo",
+         painter("out[y * width + x / 2].x += 1;"),
+         {{"overwritten", 1024}, {"unwritten", 1024}},
+         5,
+         "is written by"},
+        {"BarrierInABranch",
+         painter("if (threadIdx.x < 4) __syncthreads();" + grey("1")),
+         {{"barrier", 8 * 192}},
+         5,
+         "Only 64 of a block's 256"},
+        {"TwoBarriers",
+         painter("if (threadIdx.y < 8)\n __syncthreads();\n else\n __syncthreads();" + grey("1")),
+         {{"barrier", 8 * 128}},
+         6,
+         "on line 8"},
+        {"ReturnBeforeABarrier",
+         painter("if (x >= width) return;\n __syncthreads();" + grey("1"), "size=60x32"),
+         {{"barrier", 4 * 32}},
+         6,
+         "leaves the kernel"},
+        {"SharedHalfFilled",
+         painter(tile + "if (i < 128) tile[i] = 1;\n __syncthreads();\n int v = tile[i];" + grey("v")),
+         {{"uninitialised", 8 * 128}},
+         8,
+         "the shared 'tile'"},
+        {"HistogramNotZeroed",
+         painter(tile + "atomicAdd(&tile[i], 1);" + grey("1")),
+         {{"uninitialised", 2048}},
+         6,
+         "does not start at zero"},
+        {"SumNotStarted",
+         painter("float sum;\n for (int k = 0; k < 3; ++k) sum += k;" + grey("sum")),
+         {{"uninitialised", 2048}},
+         6,
+         "'sum'"},
+        {"SetOnOnlyOnePath",
+         painter("int level;\n if (x > 9) level = x;" + grey("level")),
+         {{"uninitialised", 320}},
+         7,
+         "before anything is assigned"},
+        {"ChannelLeftUnset",
+         painter("uchar4 c; c.x = 1; c.y = 2;\n out[y * width + x] = c;"),
+         {{"uninitialised", 2048}},
+         6,
+         "before anything is assigned"},
+    };
+}
+
+std::vector<Mistake> value_mistakes() {
+    return {
+        {"WrapsByWayOfAnInt",
+         painter("int level = 8.0f * x;" + grey("level + 1")),
+         {{"wraps", 32 * 32}},
+         6,
+         "Red passes 255"},
+        {"WrapsBelowZero", painter("int level = x - 10.0f;" + grey("level")), {{"wraps", 10 * 32}}, 6, "(value + 10)"},
+        {"WrapsBesideAMask",
+         painter("out[y * width + x] = make_uchar4(x & 255, 8.0f * x, 0, 255);"),
+         {{"wraps", 32 * 32}},
+         5,
+         "Green"},
+        {"WrapsAfterRounding",
+         painter("int level = max(__float2int_rn(8.0f * x), 0);" + grey("level")),
+         {{"wraps", 32 * 32}},
+         6,
+         "0 to 504"},
+        {"WrapsInAStruct",
+         painter("uchar4 c = {0, 0, 0, 0};\n c.z = 8.0f * x;\n out[y * width + x] = c;"),
+         {{"wraps", 32 * 32}},
+         6,
+         "Blue"},
+        {"WrapsInOnePixelOfEachThreads",
+         painter("for (int i = x; i < width * height; i += 32)\n out[i] = make_uchar4(i * 1.0f, 0, 0, 0);",
+                 "size=30x10 block=32 grid=1"),
+         {{"wraps", 44}},
+         6,
+         "299"},
+        {"RootOfANegative",
+         painter("float v = sqrtf(x - 3.0f);" + grey("v")),
+         {{"not-finite", 3 * 32}},
+         5,
+         "sqrtf(-3)"},
+        {"ZeroOverZeroClamped",
+         painter("float d = x;\n float v = sinf(d) / d;" + grey("255 * __saturatef(v)")),
+         {{"not-finite", 32}},
+         6,
+         "0 is divided by 0"},
+        {"FieldIsInfinite",
+         source_of("// @launch size=9x9\n__device__ float field(float x, float y, float t) {\n return 1 / x; }"),
+         {{"not-finite", 9}},
+         3,
+         "infinite"},
+        {"FormulaCreeps", scene::formula_source("x + t / 200"), {{"still", 0}}, 0, "a second"},
+        {"AssertionFails", painter("assert(x < 63);" + grey("1")), {{"assert", 0}}, 5, "x < 63"},
+        {"EndlessLoopThatTheOptimiserDeletes",
+         painter("for (unsigned char k = 0; k < width * 8; ++k) {}" + grey("1"), "size=32x1 block=32x1"),
+         {{"timeout", 0}},
+         5,
+         "condition"},
+        {"UnknownName", painter(grey("levle")), {{"compile", 0}}, 6, "levle"},
+        {"RestsOnAGuess",
+         painter("if (x < limit - 1000000)" + grey("1"), "size=16x16", ", int limit"),
+         {{"unwritten", 256}},
+         2,
+         "assumed. Nothing gives 'limit'"},
+    };
+}
+
+class OneMistake : public ::testing::TestWithParam<Mistake> {};
+
+TEST_P(OneMistake, IsCountedPlacedAndExplained) {
+    const Mistake& mistake = GetParam();
+    const scene::Settings settings{.size = mistake.source.is_formula ? std::optional(Size{32, 32}) : std::nullopt};
+    const inspect::Report report = inspect::check(mistake.source, settings, {.instruction_limit = 5'000'000});
+    ASSERT_TRUE(finds(report, mistake.counts));
+    EXPECT_EQ(report.findings[0].line, mistake.line);
+    EXPECT_THAT(words_of(report, report.findings[0].kind), ::testing::HasSubstr(mistake.words));
+    for (const inspect::Finding& finding : report.findings) {
+        if (unit_of(finding.kind) != "pixel") continue;
+        EXPECT_EQ(std::count(finding.pixels.begin(), finding.pixels.end(), true), finding.count);
+    }
+}
+
+const auto mistake_name = [](const auto& test) { return test.param.name; };
+INSTANTIATE_TEST_SUITE_P(Index, OneMistake, ::testing::ValuesIn(index_mistakes()), mistake_name);
+INSTANTIATE_TEST_SUITE_P(Order, OneMistake, ::testing::ValuesIn(ordering_mistakes()), mistake_name);
+INSTANTIATE_TEST_SUITE_P(Value, OneMistake, ::testing::ValuesIn(value_mistakes()), mistake_name);
+
+TEST(Check, RefusesAGridTooLargeToWatchAsUngraded) {
+    const inspect::Report report = inspect::check(painter(grey("1"), "size=1000x1000 block=32x32 grid=1000x1000"));
+    EXPECT_THAT(words_of(report, Kind::unsupported), ::testing::HasSubstr("counts blocks, not threads"));
+    EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
+}
+
+TEST(Check, CanBeCancelled) {
+    std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(inspect::check(case_named("runaway_loop"), {}, {.stop = stop.get_token()}), Cancelled);
+}
+
+}  // namespace
+}  // namespace wf::test

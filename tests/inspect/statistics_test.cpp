@@ -1,0 +1,66 @@
+#include "inspect/kernels.hpp"
+#include "inspect/survey.hpp"
+
+namespace wf::test {
+namespace {
+
+/// Of a kernel that computes `v` and stores it, in 8 blocks of 8 warps.
+inspect::Survey survey_of(std::string_view body) {
+    return inspect::survey(
+        subject_of(painter(fmt::format("{}\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", body))));
+}
+
+std::uint64_t divergent_warps(std::string_view body) {
+    return survey_of(body).report.statistics.value().divergent_warps;
+}
+
+TEST(Divergence, CountsWarpsWhoseLanesRunDifferentStatements) {
+    EXPECT_EQ(divergent_warps("int v; if (x % 2) v = 1; else v = 2;"), 64U);
+    EXPECT_EQ(divergent_warps("int v = 0;\n if (x < 5)\n v = 1;"), 16U);
+    EXPECT_EQ(divergent_warps("int v = 0; for (int k = 0; k < y; ++k) v += k;"), 64U);
+    EXPECT_EQ(divergent_warps("int v = 0;\n switch (x / 40) {\n case 0: v = 5; break;\n case 1: v = y; }"), 16U);
+    EXPECT_EQ(divergent_warps("int v; if (y / 2 % 2) v = 1; else v = 2;"), 0U);
+}
+
+TEST(Divergence, LeavesOutExpressionsAndLibraries) {
+    EXPECT_EQ(divergent_warps("int v = x % 2 ? y : x;"), 0U);
+    EXPECT_EQ(divergent_warps("int v = 0;\n if (x % 2 &&\n y < 0) v = 1;"), 0U);
+    EXPECT_EQ(divergent_warps("int v = 0; if (x % 2 || y >= 0) v = x > 3 ? y : x;"), 0U);
+    EXPECT_EQ(divergent_warps("int v = 1 + sinf(x % 2 * 1e9f);"), 0U);
+}
+
+TEST(Memory, CountsBankConflicts) {
+    const auto conflicts = [](int stride) {
+        return survey_of(fmt::format("__shared__ int s[256 * 33]; int i = threadIdx.y * 16 + threadIdx.x;\n"
+                                     "s[i * {0}] = x; __syncthreads(); int v = s[(255 - i) * {0}];",
+                                     stride))
+            .report.statistics.value()
+            .bank_conflicts;
+    };
+    EXPECT_EQ(conflicts(1), 0U);
+    EXPECT_EQ(conflicts(2), 2U * 64);
+    EXPECT_EQ(conflicts(32), 2U * 64 * 31);
+    EXPECT_EQ(conflicts(33), 0U);
+}
+
+TEST(Memory, CountsSectorsForEachWarpAndLine) {
+    const inspect::Survey survey = survey_of("int v = x;");
+    EXPECT_EQ(survey.report.statistics.value().sectors_per_store, 4);
+    EXPECT_THAT(survey.costs.warp_sectors, ::testing::Each(4));
+    EXPECT_EQ(survey.costs.line_memory.at(6).stores.accesses, 64U);
+}
+
+TEST(Costs, CountLinesAndEachThreadsInstructions) {
+    const inspect::Survey survey = survey_of("float v = 0;\n for (int k = 0; k < x; ++k)\n v = cosf(v);");
+    const std::uint64_t rounds = 32 * (63 * 64 / 2);
+    EXPECT_EQ(survey.costs.lines.at(5).threads, 2048U);
+    EXPECT_EQ(survey.costs.lines.at(6).threads, rounds + 2048);
+    EXPECT_EQ(survey.costs.lines.at(7).threads, rounds);
+    const auto instructions = [&](int x) { return survey.costs.thread_instructions.at(survey.writes->writer({x, 3})); };
+    EXPECT_GT(instructions(0), 5U);
+    EXPECT_GT(instructions(15), 5 * instructions(0));
+    EXPECT_GT(instructions(63), 3 * instructions(15));
+}
+
+}  // namespace
+}  // namespace wf::test
