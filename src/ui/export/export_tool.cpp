@@ -80,6 +80,7 @@ class ExportTool final : public Tool {
         if (!exporter_.busy()) return;
         if (exporter_.recording()) {
             text("● Recording " + recorded_time(exporter_), colour::error);
+            landmark("Recording");
         } else {
             text(fmt::format("Exporting {:.0f}%", 100 * exporter_.fraction()), colour::accent);
         }
