@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <reproc++/reproc.hpp>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -97,7 +98,7 @@ void Ffmpeg::write(std::string_view bytes) {
 }
 
 void Ffmpeg::finish() {
-    process_->close(reproc::stream::in);
+    std::ignore = process_->close(reproc::stream::in);  // The exit status tells what went wrong.
     std::string log;
     for (std::array<char, 4096> chunk{};;) {
         if (stop_.stop_requested()) throw Cancelled();
