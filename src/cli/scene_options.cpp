@@ -63,11 +63,7 @@ studio::Opening SceneOptions::opening(std::string_view fallback) const {
     if (formula) return {scene::formula_source(*formula), settings, view, time.value_or(Time())};
     if (scenes.empty() && fallback.empty()) throw UsageError("Name a scene (see `warpfield list`), or give --formula.");
     studio::Opening saved = studio::open_scene(scenes.empty() ? fallback : scenes.front());
-    scene::Settings merged = settings;
-    if (!merged.size) merged.size = saved.settings.size;
-    if (!merged.block) merged.block = saved.settings.block;
-    if (merged.grid.empty()) merged.grid = saved.settings.grid;
-    return {std::move(saved.source), std::move(merged), view, time.value_or(saved.time), saved.mouse};
+    return {std::move(saved.source), settings, view, time.value_or(saved.time), saved.mouse};
 }
 
 View SceneOptions::view_over(View base) const {

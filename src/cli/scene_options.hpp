@@ -26,7 +26,7 @@ struct SceneOptions {
 
     /// The one scene or formula named, else `fallback`. Throws UsageError if there is no fallback, and Error.
     scene::Source source(std::string_view fallback = {}) const;
-    /// The same, with the settings and the time that a PNG brings along, and the command line's over them.
+    /// The same, with the command line's options, over the time and the pointer that a PNG brings along.
     studio::Opening opening(std::string_view fallback = {}) const;
     /// The scene's own view with the command line's options over it.
     View view_over(View base) const;

@@ -57,9 +57,6 @@ Opening read_embedded(const std::string& text, const std::filesystem::path& path
         throw Error("Its source is larger than the limit of 1 MB.");
     opening.time = parse_time(json.at("time").get<std::string>());
     if (json.contains("mouse")) opening.mouse = Point{json["mouse"].at(0), json["mouse"].at(1)};
-    if (json.contains("size")) opening.settings.size = parse_size(json["size"].get<std::string>());
-    if (json.contains("block")) opening.settings.block = parse_dim3(json["block"].get<std::string>());
-    opening.settings.grid = json.value("grid", "");
     return opening;
 }
 
@@ -69,20 +66,14 @@ std::string embed_scene(const scene::Scene& scene, const scene::Settings& settin
                         const play::Moment& moment) {
     scene::Settings portable = settings;
     if (portable.image.empty()) portable.image = scene.image;
-    if (!portable.image.empty()) portable.image = std::filesystem::absolute(portable.image);
     scene::Scene pathless = scene;
     pathless.source.path.clear();
+    const std::string text = scene::saved_text(pathless, portable, view, scene::Saving::snapshot);
     std::set<const scene::Header*> done;
     nlohmann::json json{{"version", embedded_version},
-                        {"source", with_headers(scene::saved_text(pathless, portable, view),
-                                                scene.source.path.parent_path(), scene, done)},
+                        {"source", with_headers(text, scene.source.path.parent_path(), scene, done)},
                         {"time", to_string(moment.time)}};
     if (moment.mouse && scene.uses_mouse) json["mouse"] = {moment.mouse->x, moment.mouse->y};
-    if (scene.own_launch) {  // The text keeps its own <<<>>>.
-        if (settings.size) json["size"] = to_string(*settings.size);
-        if (settings.block) json["block"] = to_string(*settings.block);
-        if (!settings.grid.empty()) json["grid"] = settings.grid;
-    }
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

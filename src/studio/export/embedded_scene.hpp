@@ -13,7 +13,7 @@ std::string embed_scene(const scene::Scene& scene, const scene::Settings& settin
                         const play::Moment& moment);
 
 /// A built-in name, a CUDA file, or a PNG with a scene inside. A PNG's source has no path, so that saving never writes
-/// over the picture, and it brings its time and settings along. Throws Error.
+/// over the picture, and it brings its time and pointer along. Throws Error.
 Opening open_scene(std::string_view name_or_path);
 
 }  // namespace wf::studio
