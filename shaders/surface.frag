@@ -34,7 +34,10 @@ vec3 lit(vec3 colour) {
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float rim = 0.09 * grazing * grazing * grazing * grazing * light.x;
 
-    return sqrt((colour * colour + 0.004) * diffuse + vec3(1.0, 0.97, 0.9) * gloss + vec3(0.55, 0.7, 1.0) * rim);
+    vec3 total = (colour * colour + 0.004) * diffuse + vec3(1.0, 0.97, 0.9) * gloss + vec3(0.55, 0.7, 1.0) * rim;
+    // Bright light rolls off instead of clipping, so that a white surface still shows its shape.
+    vec3 excess = max(total - 0.6, 0.0);
+    return sqrt(total - excess + excess / (1.0 + 1.6 * excess));
 }
 
 vec2 change_on_screen(vec2 value) {
