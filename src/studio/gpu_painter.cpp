@@ -25,18 +25,24 @@ class GpuPainter final : public Painter {
     gpu::Executor& card() const { return static_cast<gpu::Executor&>(executor()); }
 
     void start(Task task, Shown& shown) override {
+        try {
+            paint(task, shown);
+        } catch (...) {
+            // The picture may still be mapped, or be one that no frame has described.
+            buffers_.reset();
+            shown.picture.reset();
+            throw;
+        }
+    }
+
+    void paint(const Task& task, Shown& shown) {
         Stroke stroke = configure(task, {});
         if (!buffers_ || !shown.picture || shown.picture->layout() != layout()) share(shown);
 
         Stopwatch watch;
         const std::span<Buffer* const> mapped = buffers_->map();
         const double mapping = watch.lap();
-        try {
-            launch(task, stroke, *mapped[0], mapped.size() > 1 ? mapped[1] : nullptr, {});
-        } catch (...) {
-            buffers_.reset();  // GL may not draw a buffer that is still mapped.
-            throw;
-        }
+        launch(task, stroke, *mapped[0], mapped.size() > 1 ? mapped[1] : nullptr, {});
         watch.lap();
         buffers_->unmap();
         shown.transfer_seconds = mapping + watch.lap();

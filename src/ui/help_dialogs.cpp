@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <vector>
 
 #include "ui/glossary.hpp"
@@ -10,12 +11,14 @@ namespace {
 void shortcut_rows(std::string_view title, const std::vector<Shortcut>& shortcuts) {
     if (shortcuts.empty()) return;
     heading(title);
-    const float left = ImGui::GetCursorPosX();
+    float keys_width = em(6.75F);
+    for (const Shortcut& shortcut : shortcuts) keys_width = std::max(keys_width, ImGui::CalcTextSize(shortcut.keys).x);
+    const float column = ImGui::GetCursorPosX() + keys_width + em(0.75F);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.2F));
     for (const Shortcut& shortcut : shortcuts) {
         text(shortcut.keys, colour::accent);
         ImGui::SameLine();
-        ImGui::SetCursorPosX(std::max(left + em(7.5F), ImGui::GetCursorPosX()));
+        ImGui::SetCursorPosX(column);
         paragraph(shortcut.action);
     }
     ImGui::PopStyleVar();
@@ -67,7 +70,7 @@ void end_help_dialog() {
 }  // namespace
 
 void help_dialogs(const Toolbox& tools) {
-    if (begin_dialog(keys_dialog, 68)) {
+    if (begin_dialog(keys_dialog, 74)) {
         shortcut_table(tools);
         end_help_dialog();
     }

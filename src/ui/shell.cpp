@@ -139,8 +139,8 @@ void Shell::draw_centre(Rect room, Feedback& feedback) {
     if (!desk_.presenting || formula) {
         fitted_tile("above the picture", room, Edge::top, [&] { tools_.each(&Tool::above_picture); });
     }
-    if (!desk_.presenting || desk_.side_open || !studio_.clock.playing()) {
-        const bool still = scene() && !scene()->uses_time && !scene()->stateful;
+    const bool still = scene() && !scene()->uses_time && !scene()->stateful;
+    if (!desk_.presenting || (!still && (desk_.side_open || !studio_.clock.playing()))) {
         tile("time bar", room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F)), {em(0.6F), em(0.1F)},
              [&] { time_bar_.draw(studio_.clock, still); });
     }

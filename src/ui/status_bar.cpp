@@ -91,7 +91,7 @@ void status_bar(const studio::Live& live, studio::Machine& machine, const Toolbo
             status_item("kernel time", "Simulated in " + format_seconds(timings.kernel_seconds()),
                         "The CPU's time to simulate one frame. It says nothing about a GPU's.");
         }
-        if (timings.frame_seconds() > 0) {
+        if (timings.frame_seconds() > 0 && (live.wants_update() || !live.settled())) {
             status_item("frame time",
                         fmt::format("Frame {} · {:.0f} fps", format_seconds(timings.frame_seconds()),
                                     1 / timings.frame_seconds()),

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "ui/combo.hpp"
 #include "ui/tool.hpp"
 #include "ui/widgets.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 void draw_speed(studio::Clock& clock, float width) {
     ImGui::SetNextItemWidth(width);
     const std::string current = fmt::format("{:g}×", clock.speed());
-    if (ImGui::BeginCombo("##speed", current.c_str(), ImGuiComboFlags_HeightLarge)) {
+    if (begin_combo("##speed", current)) {
         for (const double speed : {0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0}) {
             if (ImGui::Selectable(fmt::format("{:g}×", speed).c_str(), speed == clock.speed())) clock.set_speed(speed);
             landmark(fmt::format("Speed/{:g}", speed));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include "ui/combo.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 void colormap_row(View& view) {
     row("Colour map");
-    if (ImGui::BeginCombo("##colormap", view.colormap.c_str(), ImGuiComboFlags_HeightLarge)) {
+    if (begin_combo("##colormap", view.colormap)) {
         for (const Colormap& map : Colormap::all()) {
             if (ImGui::Selectable(map.name().c_str(), map.name() == view.colormap, 0, {em(9.5F), 0}))
                 view.colormap = map.name();

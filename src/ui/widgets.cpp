@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/combo.hpp"
 #include "ui/glossary.hpp"
 
 namespace wf::ui {
@@ -283,7 +284,7 @@ bool choice_row(const char* label, int& chosen, std::span<const std::string> opt
     const bool known = chosen >= 0 && static_cast<std::size_t>(chosen) < options.size();
     const std::string current = known ? options[chosen] : "";
     std::optional<int> picked;
-    if (ImGui::BeginCombo(hidden(label).c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) {
+    if (begin_combo(hidden(label), current)) {
         picked = pick_from(label, options, current);
         ImGui::EndCombo();
     }
@@ -305,7 +306,8 @@ std::optional<std::string> field_row(const char* label, std::string value, std::
 
     ImGui::SameLine(0, em(0.125F));
     const std::string list = fmt::format("##{} list", landmark_name(label));
-    if (ImGui::BeginCombo(list.c_str(), nullptr, ImGuiComboFlags_NoPreview | ImGuiComboFlags_HeightLarge)) {
+    ImGui::SetNextItemWidth(ImGui::GetFrameHeight());
+    if (begin_combo(list, {})) {
         if (const auto picked = pick_from(label, presets, value)) entered = presets[*picked];
         ImGui::EndCombo();
     }

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <span>
 #include <thread>
 #include <utility>
@@ -78,9 +79,30 @@ double frame_cap_seconds() {
     return 0.95 / rate;
 }
 
+/// When frames are slow, ImGui takes a key's press and the release of Ctrl in one frame, and the chord is lost. This
+/// cuts the queue at such a release, and returns the rest for the next frame.
+ImVector<ImGuiInputEvent> hold_back_modifier_release() {
+    ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+    const auto is_modifier = [](const ImGuiInputEvent& event) {
+        return event.Type == ImGuiInputEventType_Key && (event.Key.Key & ImGuiMod_Mask_) != 0;
+    };
+    ImGuiInputEvent* const press = std::find_if(queue.begin(), queue.end(), [&](const ImGuiInputEvent& event) {
+        if (event.Type == ImGuiInputEventType_MouseButton) return event.MouseButton.Down;
+        return event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event);
+    });
+    ImVector<ImGuiInputEvent> rest;
+    for (const ImGuiInputEvent& event : std::span(std::find_if(press, queue.end(), is_modifier), queue.end()))
+        rest.push_back(event);
+    queue.shrink(queue.size() - rest.size());
+    return rest;
+}
+
 }  // namespace
 
 Window::Library::Library() {
+    // Asked for a display that is not there, Wayland's library prints an error of its own.
+    if (!std::getenv("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (!glfwInit()) {
         throw Error(
             "There is no display to open a window on: start Warpfield from a desktop, or use `warpfield render`, "
@@ -167,7 +189,9 @@ void Window::begin_frame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     if (const float scale = widget_scale(zoom); scale != scale_) apply_theme(scale_ = scale);
+    const ImVector<ImGuiInputEvent> later = hold_back_modifier_release();
     ImGui::NewFrame();
+    for (const ImGuiInputEvent& event : later) ImGui::GetCurrentContext()->InputEventsQueue.push_back(event);
 }
 
 void Window::end_frame() {
