@@ -68,9 +68,10 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
     picture->fill(unwritten_byte);
 
     // A module of its own keeps the trial from touching the scene's `__device__` variables.
-    const auto own_module = executor.load(program->ptx);
-    once.write_variables(*own_module);
-    once.launch(*own_module, scratch, {Time(1, 2), mouse_at({}, plan.size), picture.get()}, stop);
+    const auto own_module = program->ptx.find(".global .") != std::string::npos ? executor.load(program->ptx) : nullptr;
+    Module& tried = own_module ? *own_module : *module;
+    once.write_variables(tried);
+    once.launch(tried, scratch, {Time(1, 2), mouse_at({}, plan.size), picture.get()}, stop);
     picture->read(bytes);
     executor.finish();
 

@@ -25,6 +25,22 @@ bool scales_by(Tokens body, std::string_view name) {
     return false;
 }
 
+/// Whether the body does more with the name than hand it to a function that ignores it.
+bool is_used(const Outline& outline, Tokens body, std::string_view name) {
+    std::ptrdiff_t uses = std::count(body.begin(), body.end(), name);
+    for (std::size_t at = 0; at < body.size() && uses > 0; ++at) {
+        const auto& functions = outline.named(body[at].text);
+        if (body[at + 1] != "(" || functions.size() != 1 || functions[0]->kind != Item::Kind::function) continue;
+        const auto arguments = body.inside(at + 1).list();
+        const auto parameters = functions[0]->parameter_list();
+        for (std::size_t index = 0; index < std::min(arguments.size(), parameters.size()); ++index) {
+            const bool handed_on = arguments[index].size() == 1 && arguments[index][0] == name;
+            if (handed_on && !functions[0]->body.mentions(parameters[index].name.text)) --uses;
+        }
+    }
+    return uses > 0;
+}
+
 /// A field's meaning by its own name, else by the name of what the host passes.
 Meaning named_meaning(const Parameter& parameter, const Field& field) {
     const Meaning own = meaning_of(parameter.name + field.path, field);
@@ -88,7 +104,7 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
                  .bytes = bytes_of(field.scalar),
                  .scalar = field.scalar,
                  .offset = field.offset};
-    const bool used = call.kernel->body.mentions(parameter.name);
+    const bool used = is_used(reading.outline, call.kernel->body, parameter.name);
     const Expression followed = in_terms_of_size(given, scene.size);
     const bool stated = reading.statements.values.contains(part.name);
     switch (stated ? Meaning::none : meaning_in(call, parameter, field)) {

@@ -78,5 +78,17 @@ TEST_P(Fields, KeepTheirPictureWhenSavedOrEditedAsAKernel) {
     }
 }
 
+TEST(EditAsKernel, EveryFieldInTheGalleryCompilesAndKeepsItsUseOfTime) {
+    std::vector<scene::Source> sources{scene::formula_source("x y")};
+    for (const scene::BuiltIn& built_in : scene::built_ins()) sources.push_back(scene::built_in_source(built_in.name));
+    for (const scene::Source& source : sources) {
+        const scene::Scene field = read_scene(source);
+        if (field.kind == scene::Kind::kernel) continue;
+        const auto program = compile::build(cuda(as_kernel(field, {}, field.view)));
+        EXPECT_EQ(program->scene.uses_time, field.uses_time) << source.name;
+        EXPECT_EQ(program->scene.controls.size(), field.controls.size()) << source.name;
+    }
+}
+
 }  // namespace
 }  // namespace wf::test
