@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "gpu/assemble.hpp"
 #include "gpu/kernels.hpp"
 #include "ptx/guard/sites.hpp"

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <gtest/gtest.h>
+#include <fmt/format.h>
 
-#include <cstring>
+#include <array>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <vector>

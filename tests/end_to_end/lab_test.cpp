@@ -1,0 +1,75 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/window.hpp"
+
+namespace wf {
+namespace {
+
+using testing::HasSubstr;
+
+bool lab_has_gpu() { return test::warpfield({"doctor"}).out.find("CUDA device") != std::string::npos; }
+
+TEST(Doctor, GivesARemedyForEachThingMissing) {
+    const test::Outcome outcome = test::warpfield(
+        {"doctor"},
+        {{"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, {"CUDA_VISIBLE_DEVICES", ""}, {"WARPFIELD_FFMPEG", "/absent"}});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("Window +missing: There is no display"));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("Driver +missing: [^\n]*(install NVIDIA's driver|nvidia-smi)"));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("Path +simulator"));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("ffmpeg +missing: "));
+}
+
+TEST(Doctor, SaysWhyItCopies) {
+    if (!lab_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    EXPECT_THAT(test::warpfield({"doctor"}, {{"WARPFIELD_INTEROP", "0"}}).out,
+                HasSubstr("pinned host memory. WARPFIELD_INTEROP=0"));
+}
+
+TEST(Tune, CalculatesForACardThatIsNotThereAndTimesNothing) {
+    const test::Outcome outcome = test::warpfield({"tune", "ripple", "--card", "RTX 30", "--block", "32x1", "--json"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const auto json = nlohmann::json::parse(outcome.out);
+    EXPECT_EQ(json["calculated"], true);
+    EXPECT_EQ(json["occupancy"]["warps"], 16);
+    EXPECT_EQ(json["occupancy"]["limited_by"], "block slots");
+    EXPECT_FALSE(json.contains("kernel"));
+    EXPECT_EQ(test::warpfield({"tune", "ripple", "--card", "Voodoo"}).status, 2);
+    EXPECT_EQ(test::warpfield({"tune", "ripple", "--backend", "sim", "--csv"}).status, 1);
+}
+
+TEST(Tune, SweepsOnTheGpu) {
+    if (!lab_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    const test::Outcome outcome = test::warpfield({"tune", "ripple_kernel", "--json"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const auto json = nlohmann::json::parse(outcome.out);
+    EXPECT_GT(json["sweep"].size(), 20U);
+    EXPECT_LE(json["best"]["time"]["median_us"], json["sweep"][0]["time"]["median_us"]);
+    EXPECT_THAT(test::warpfield({"tune", std::filesystem::absolute("tests/data/cases/no_edge_guard.cu")}).err,
+                HasSubstr("faults"));
+}
+
+TEST(LabPanel, CalculatesSweepsAndCompares) {
+    WF_NEEDS_WINDOW();
+    test::Window window({"ripple_kernel", "--size", "96x64", "--backend", "sim"});
+    window.key("space");
+    window.click("tab/Lab");
+    window.choose("Card", "A100");
+    window.wait_for("calculated", "A100");
+    window.wait_for("Limited by", "warp slots");
+
+    window.click("A/B");
+    window.click("Pin this version as A");
+    window.wait_for("At most by", "0 of 255");
+
+    window.click("Sweep");
+    window.click("Sweep block shapes");
+    window.click("sweep", 0.6, 0.04);
+    window.wait_for("launch", "of 32x1 threads");
+    EXPECT_FALSE(window.has("sweep warning"));
+}
+
+}  // namespace
+}  // namespace wf

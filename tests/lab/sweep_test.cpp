@@ -1,0 +1,92 @@
+#include "lab/sweep.hpp"
+
+#include <gmock/gmock.h>
+
+#include "lab/compare.hpp"
+#include "lab/scenes.hpp"
+#include "support/backends.hpp"
+
+namespace wf::lab {
+namespace {
+
+using testing::HasSubstr;
+
+class Lab : public test::OnBackends {
+  protected:
+    std::shared_ptr<gpu::Device> device() const { return GetParam() == Backend::gpu ? test::gpu_device() : nullptr; }
+    Sweep swept(const scene::Source& source, const SweepPlan& plan) const {
+        return sweep(device(), false, test::lab_subject(source), plan);
+    }
+};
+WF_ON_BACKENDS(Lab);
+
+TEST_P(Lab, SweepsAFieldsShapesAndPixelsPerThread) {
+    const Sweep found = swept(scene::built_in_source("ripple"), {{{16, 16}, {32, 1}, {4, 8}}, {1, 8}});
+    ASSERT_EQ(found.trials.size(), 6U);
+    EXPECT_EQ(found.own().block, (Dim3{16, 16}));
+    EXPECT_EQ(found.trials.back().pixels_per_thread, 8);
+    for (const Trial& trial : found.trials) {
+        EXPECT_EQ(trial.problem, "");
+        // The simulator's time is never offered as a GPU's.
+        EXPECT_EQ(trial.timing.has_value(), GetParam() == Backend::gpu);
+    }
+}
+
+TEST_P(Lab, SaysWhichShapesPaintAnotherPicture) {
+    const Sweep found = swept(test::red_kernel("threadIdx.x * 8"), {{{16, 4}, {32, 8}}, {1}});
+    EXPECT_EQ(found.trials.at(1).problem, "");
+    EXPECT_EQ(found.trials.at(2).problem, "It paints another picture: 3072 pixels differ.");
+    EXPECT_EQ(found.best().block.x, 16U);
+}
+
+TEST_P(Lab, NeverTimesAShapeThatFaults) {
+    const std::string tile =
+        "__shared__ int s[256]; int i = threadIdx.y * blockDim.x + threadIdx.x; s[i] = x; __syncthreads();";
+    const Sweep found = swept(test::red_kernel("s[i]", tile), {{{32, 32}, {8, 8}}, {1}});
+    EXPECT_THAT(found.trials.at(1).problem, HasSubstr("line 3"));
+    EXPECT_FALSE(found.trials.at(1).timing);
+    EXPECT_EQ(found.trials.at(2).problem, "");
+    EXPECT_THROW(swept(test::red_kernel("0", "out[-1].x = 1;"), {}), Error);
+}
+
+TEST_P(Lab, SweepsASceneWithState) {
+    for (const Trial& trial : swept(scene::built_in_source("life"), {{{8, 8}, {32, 4}}, {1}}).trials) {
+        EXPECT_EQ(trial.problem, "");
+    }
+}
+
+TEST_P(Lab, ComparesTwoVersions) {
+    const Comparison found = compare(device(), true, test::lab_subject(test::red_kernel("x")),
+                                     test::lab_subject(test::red_kernel("x + (y == 0 ? 9 : y == 1)")));
+    EXPECT_EQ(found.difference.pixels, 96U);
+    EXPECT_EQ(found.difference.largest, 9);
+    EXPECT_EQ(found.a && found.b, GetParam() == Backend::gpu);
+}
+
+TEST(Difference, CountsPixelsThatOnlyOnePictureHas) {
+    EXPECT_EQ(Difference::between(Image({3, 2}), Image({2, 2})).pixels, 2U);
+}
+
+TEST(Sweep, PicksTheFastestWithTheSamePictureAndWritesCsv) {
+    const Sweep found{.trials = {{{16, 16}, 1, Timing{3e-6, 2e-6, 4e-6}},
+                                 {{8, 8}, 4, Timing{1e-6, 1e-6, 1e-6}, "It \"differs\"."},
+                                 {{32, 8}, 2, Timing{2e-6, 2e-6, 2e-6}},
+                                 {{64, 8}, 1, {}, "No."}}};
+    EXPECT_EQ(found.best().block, (Dim3{32, 8}));
+    EXPECT_EQ(to_csv(found),
+              "block_x,block_y,block_z,pixels_per_thread,median_us,low_us,high_us,same_picture,problem\n"
+              "16,16,1,1,3.000,2.000,4.000,true,\"\"\n"
+              "8,8,1,4,1.000,1.000,1.000,false,\"It \"\"differs\"\".\"\n"
+              "32,8,1,2,2.000,2.000,2.000,true,\"\"\n"
+              "64,8,1,1,,,,false,\"No.\"\n");
+}
+
+TEST(Timing, LeavesOutliersOutOfItsSpread) {
+    const Timing timing = Timing::of({900, 5, 4, 3, 2, 0.001, 6, 7, 8, 9, 10});
+    EXPECT_EQ(timing.median, 6);
+    EXPECT_EQ(timing.low, 2);
+    EXPECT_EQ(timing.high, 10);
+}
+
+}  // namespace
+}  // namespace wf::lab
