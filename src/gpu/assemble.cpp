@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <nvJitLink.h>
 
-#include <array>
 #include <memory>
+#include <vector>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -18,10 +18,12 @@ struct DestroyLinker {
 using Linker = std::unique_ptr<nvJitLink, DestroyLinker>;
 
 /// Null if it does not know the architecture.
-Linker make_linker(int architecture) {
+Linker make_linker(int architecture, int max_registers = 0) {
     const std::string target = fmt::format("-arch=sm_{}", architecture);
     // The driver's cache would fill with one entry for each key stroke, and a hit has no log.
-    std::array options{target.c_str(), "-no-cache", "-Xptxas=-v", "-verbose"};
+    std::vector options{target.c_str(), "-no-cache", "-verbose"};
+    const std::string cap = fmt::format("-maxrregcount={}", max_registers);
+    if (max_registers > 0) options.push_back(cap.c_str());
     nvJitLinkHandle handle = nullptr;
     const nvJitLinkResult result = nvJitLinkCreate(&handle, options.size(), options.data());
     Linker linker(handle);
@@ -41,8 +43,8 @@ std::string linker_output(const Linker& linker, GetSize get_size, Get get) {
 
 bool can_assemble_for(int architecture) { return make_linker(architecture) != nullptr; }
 
-Cubin assemble(std::string_view ptx, int architecture) {
-    const Linker linker = make_linker(architecture);
+Cubin assemble(std::string_view ptx, int architecture, int max_registers) {
+    const Linker linker = make_linker(architecture, max_registers);
     if (!linker)
         throw Error(fmt::format("This CUDA cannot compile for compute capability {:.1f}.", architecture / 10.0));
     const std::string text(ptx);

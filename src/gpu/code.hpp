@@ -21,14 +21,16 @@ struct Region {
 class Code {
   public:
     /// Throws SceneError.
-    Code(const Device& device, std::string_view ptx);
+    Code(const Device& device, std::string_view ptx, int max_registers = 0);
 
     // These throw Error if there is no such name.
     CUfunction kernel(const std::string& name) const;
     Region variable(const std::string& name) const;
+    /// The largest block that the kernel's registers and launch bounds allow.
+    int max_threads(const std::string& name) const;
 
   private:
-    const Device& device_;
+    const Device* device_;
     ModuleHandle module_;
 };
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "gpu/code.hpp"
@@ -41,10 +43,28 @@ void check_arguments(const ptx::Function& kernel, std::span<const Argument> argu
     }
 }
 
+/// Guards need a few registers, which must not make a block too large that the `original` kernel could launch.
+Code load_code(const Device& device, const ptx::Module& module, std::string_view original) {
+    Code code(device, module.text);
+    std::optional<Code> unguarded;
+    int threads_lost = 0;
+    for (const ptx::Function& kernel : module.functions) {
+        if (original.empty() || !kernel.is_entry) continue;
+        const int allowed = code.max_threads(kernel.name);
+        if (allowed == static_cast<int>(kernel.max_threads.value_or(1024))) continue;
+        if (!unguarded) unguarded.emplace(device, original);
+        if (const int wanted = unguarded->max_threads(kernel.name); wanted > allowed)
+            threads_lost = std::max(threads_lost, wanted);
+    }
+    if (threads_lost == 0) return code;
+    // Registers are handed out in eights.
+    return {device, module.text, device.attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK) / threads_lost / 8 * 8};
+}
+
 class CardModule final : public Module {
   public:
-    CardModule(Queue& queue, std::string_view text)
-        : queue_(queue), source_(ptx::parse(text)), code_(queue.stream.device(), text) {
+    CardModule(Queue& queue, std::string_view text, std::string_view original = {})
+        : queue_(queue), source_(ptx::parse(text)), code_(load_code(queue.stream.device(), source_, original)) {
         reserve_stack(queue.stream.device(), ptx::recursion_stack_bytes(source_));
         // Now, because the driver loads a kernel when it is first asked for, which a frame should not wait for.
         for (const ptx::Function& function : source_.functions) {
@@ -129,6 +149,12 @@ class CardExecutor final : public Executor {
 
     std::unique_ptr<Module> load(std::string_view ptx) override { return std::make_unique<CardModule>(queue_, ptx); }
 
+    ptx::LoadGuarded guarded_loader() {
+        return [this](std::string_view guarded, std::string_view original) {
+            return std::make_unique<CardModule>(queue_, guarded, original);
+        };
+    }
+
     RunReport finish() override {
         queue_.stream.wait();
         return {.seconds = queue_.timer.take()};
@@ -143,8 +169,9 @@ class CardExecutor final : public Executor {
 /// The same card, with guards written into whatever it loads.
 class GuardedCard final : public Executor {
   public:
-    explicit GuardedCard(std::unique_ptr<Executor> card)
-        : card_(std::move(card)), guarded_(ptx::with_guards(*card_, card_->options().deadline_seconds)) {}
+    explicit GuardedCard(std::unique_ptr<CardExecutor> card)
+        : card_(std::move(card)),
+          guarded_(ptx::with_guards(*card_, card_->options().deadline_seconds, card_->guarded_loader())) {}
 
     Backend backend() const override { return Backend::gpu; }
     std::string description() const override { return card_->description(); }
@@ -161,7 +188,7 @@ class GuardedCard final : public Executor {
     RunReport finish() override { return guarded_->finish(); }
 
   private:
-    std::unique_ptr<Executor> card_;
+    std::unique_ptr<CardExecutor> card_;
     std::unique_ptr<wf::Executor> guarded_;
 };
 

@@ -83,7 +83,7 @@ const Trial& Sweep::best() const {
 
 SweepPlan SweepPlan::usual(const scene::Scene& scene) {
     SweepPlan plan{.pixels_per_thread = {1}};
-    if (scene.kind != scene::Kind::kernel) plan.pixels_per_thread = {1, 2, 4, 8, 16};
+    if (scene.kind != scene::Kind::kernel) plan.pixels_per_thread = {1, 2, 4, 8, 16, 32};
     if (scene.launches.back().dimensions == 1) {
         for (std::uint32_t width = warp_size; width <= 1024; width *= 2) plan.blocks.push_back({width});
         return plan;
@@ -120,7 +120,9 @@ Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const Subje
             if (block != found.own().block || pixels != found.own().pixels_per_thread) {
                 trier.run(found.trials.emplace_back(Trial{block, pixels}), expected, stop);
             }
-            if (progress) progress(static_cast<double>(++done) / static_cast<double>(plan.blocks.size() * plan.pixels_per_thread.size()));
+            if (progress)
+                progress(static_cast<double>(++done) /
+                         static_cast<double>(plan.blocks.size() * plan.pixels_per_thread.size()));
         }
     }
     return found;
@@ -130,7 +132,8 @@ std::string to_csv(const Sweep& sweep) {
     std::string csv = "block_x,block_y,block_z,pixels_per_thread,median_us,low_us,high_us,same_picture,problem\n";
     for (const auto& [block, pixels, timing, problem] : sweep.trials) {
         const std::string times =
-            timing ? fmt::format("{:.3f},{:.3f},{:.3f}", timing->median * 1e6, timing->low * 1e6, timing->high * 1e6) : ",,";
+            timing ? fmt::format("{:.3f},{:.3f},{:.3f}", timing->median * 1e6, timing->low * 1e6, timing->high * 1e6)
+                   : ",,";
         csv += fmt::format("{},{},{},{},{},{},\"{}\"\n", block.x, block.y, block.z, pixels, times, problem.empty(),
                            fmt::join(split(problem, "\""), "\"\""));
     }

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 #include "core/executor.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::ptx {
+
+/// Loads guarded PTX on the plain executor, for one that needs to know what it was made from.
+using LoadGuarded = std::function<std::unique_ptr<wf::Module>(std::string_view guarded, std::string_view original)>;
 
 /// Runs PTX with checks written into it, so that a mistake which would lose CUDA or hang the card becomes a Fault.
 ///
@@ -17,7 +21,7 @@ namespace wf::ptx {
 /// - `printf` goes to `RunReport::printed`.
 ///
 /// `plain` runs the rewritten PTX, and must outlive the result. What cannot be made safe is refused as `unsupported`.
-std::unique_ptr<Executor> with_guards(Executor& plain, double deadline_seconds);
+std::unique_ptr<Executor> with_guards(Executor& plain, double deadline_seconds, LoadGuarded load = {});
 
 /// The stack that each thread needs, or 0 if no call can repeat: the assembler works that case out by itself.
 std::size_t recursion_stack_bytes(const Module& module);

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "gpu/assemble.hpp"
+#include "gpu/code.hpp"
 #include "gpu/kernels.hpp"
 #include "gpu/pinned_range.hpp"
 #include "support/backends.hpp"
@@ -61,6 +62,20 @@ TEST(Card, RefusesALaunchThatTheKernelCannotTake) {
     EXPECT_THROW(kernel.module().launch("absent", {}, {}), SceneError);
     EXPECT_THAT([&] { executor->allocate("huge", std::size_t{1} << 46); }, ThrowsMessage<Error>(HasSubstr("`huge`")));
     EXPECT_TRUE(kernel.run(0).faults.empty());
+}
+
+TEST(Card, LaunchesWithGuardsEveryBlockThatItCanWithout) {
+    WF_NEEDS_GPU();
+    const auto executor = make_executor(test::gpu_device());
+    for (int values = 40; values < 72; values += 4) {
+        const std::string ptx = test::int_kernel_ptx(
+            fmt::format("int v[{0}]; for (int j = 0; j < {0}; ++j) v[j] = in[(i + j) % 64];"
+                        "while (n--) for (int j = 0; j < {0}; ++j) v[j] += v[(j + 1) % {0}] * out[n + j];"
+                        "for (int j = 0; j < {0}; ++j) out[(i + j) % 64] = v[j];",
+                        values));
+        const auto threads = static_cast<std::uint32_t>(Code(*test::gpu_device(), ptx).max_threads("k"));
+        EXPECT_NO_THROW(test::IntKernel(*executor, ptx).run(0, {.block = {threads}})) << values;
+    }
 }
 
 TEST(Card, SaysWhetherItIsBusy) {

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <cstring>
 
 #include "gpu/kernels.hpp"
 #include "render/context.hpp"

@@ -21,6 +21,7 @@ std::string extended_call(const Module& module, const Instruction& call, std::st
     const Operand& own = call.operands[2];
     std::string code = "{\n";
     std::vector<std::string> arguments;
+    arguments.reserve(own.elements.size() + values.size());
     for (const Operand& argument : own.elements) arguments.emplace_back(module.source(argument.extent));
     for (const std::string_view value : values) {
         arguments.push_back(fmt::format("__wf_extra{}", arguments.size()));

@@ -132,8 +132,8 @@ class Ledger {
 
 class GuardedModule final : public wf::Module {
   public:
-    GuardedModule(Executor& plain, Ledger& ledger, Guarded code)
-        : ledger_(ledger), code_(std::make_shared<Guarded>(std::move(code))), plain_(plain.load(code_->ptx)) {}
+    GuardedModule(Ledger& ledger, Guarded code, std::unique_ptr<wf::Module> plain)
+        : ledger_(ledger), code_(std::make_shared<Guarded>(std::move(code))), plain_(std::move(plain)) {}
 
     void write_variable(std::string_view name, std::span<const std::byte> bytes) override {
         plain_->write_variable(name, bytes);
@@ -196,11 +196,13 @@ class GuardedModule final : public wf::Module {
 
 class GuardedExecutor final : public Layer {
   public:
-    GuardedExecutor(Executor& plain, double deadline_seconds)
-        : Layer(plain), deadline_seconds_(deadline_seconds), ledger_(plain) {}
+    GuardedExecutor(Executor& plain, double deadline_seconds, LoadGuarded load)
+        : Layer(plain), deadline_seconds_(deadline_seconds), load_(std::move(load)), ledger_(plain) {}
 
     std::unique_ptr<wf::Module> load(std::string_view ptx) override {
-        return std::make_unique<GuardedModule>(below(), ledger_, rewrite(parse(ptx), deadline_seconds_));
+        Guarded code = rewrite(parse(ptx), deadline_seconds_);
+        auto plain = load_ ? load_(code.ptx, ptx) : below().load(code.ptx);
+        return std::make_unique<GuardedModule>(ledger_, std::move(code), std::move(plain));
     }
 
     RunReport finish() override {
@@ -213,14 +215,15 @@ class GuardedExecutor final : public Layer {
 
   private:
     double deadline_seconds_;
+    LoadGuarded load_;
     Ledger ledger_;
 };
 
 }  // namespace
 }  // namespace guard
 
-std::unique_ptr<Executor> with_guards(Executor& plain, double deadline_seconds) {
-    return std::make_unique<guard::GuardedExecutor>(plain, deadline_seconds);
+std::unique_ptr<Executor> with_guards(Executor& plain, double deadline_seconds, LoadGuarded load) {
+    return std::make_unique<guard::GuardedExecutor>(plain, deadline_seconds, std::move(load));
 }
 
 }  // namespace wf::ptx
