@@ -62,8 +62,8 @@ Resources resources_of(std::string_view ptx, std::string_view kernel, int archit
     const std::size_t begin = log.find(fmt::format("Function properties for '{}'", kernel));
     if (begin == std::string::npos) throw Error(fmt::format("The assembler says nothing of the kernel `{}`.", kernel));
     const std::string_view figures = split(std::string_view(log).substr(begin), "\n").at(1);
-    // From compute capability 9.0 on, it adds the driver's own share to a kernel that has shared memory.
-    const int shared = amount_of(figures, " bytes smem") - (architecture >= 90 ? static_cast<int>(kilobyte) : 0);
+    // For compute capability 9.0, it adds the driver's own share to a kernel that has shared memory.
+    const int shared = amount_of(figures, " bytes smem") - (architecture == 90 ? static_cast<int>(kilobyte) : 0);
     return {.registers = amount_of(figures, " registers"),
             .shared_bytes = static_cast<std::size_t>(std::max(shared, 0)),
             .local_bytes = static_cast<std::size_t>(amount_of(figures, " stack"))};
@@ -113,7 +113,8 @@ Occupancy occupancy(const Card& card, const Resources& resources, const LaunchSh
                     .rooms = {{"warp slots", result.blockLimitWarps},
                               {"block slots", result.blockLimitBlocks},
                               {"registers", result.blockLimitRegs}}};
-    if (resources.shared_bytes + shape.shared_bytes > 0) found.rooms.push_back({"shared memory", result.blockLimitSharedMem});
+    if (resources.shared_bytes + shape.shared_bytes > 0)
+        found.rooms.push_back({"shared memory", result.blockLimitSharedMem});
     return found;
 }
 

@@ -71,5 +71,36 @@ TEST(LabPanel, CalculatesSweepsAndCompares) {
     EXPECT_FALSE(window.has("sweep warning"));
 }
 
+TEST(LabPanel, MeasuresOnTheGpu) {
+    WF_NEEDS_WINDOW();
+    if (!lab_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    test::Window window({"ripple", "--size", "3840x2160"});
+    window.click("tab/Lab");
+    window.wait_for("Store floor", "s ±");
+    window.wait_pictures(30);
+    window.click("Interop");
+    window.wait_for("path", "Host copy");
+    window.click("Interop");
+    window.wait_for("path", "Interop");
+    window.click("Occupancy");
+    window.wait_for("Limited by");
+
+    window.click("SMs");
+    window.click("Record a launch");
+    window.wait_for("schedule", "32,400 blocks");
+    window.click("Start");
+
+    window.click("A/B");
+    window.click("Pin this version as A");
+    window.click("Sweep");
+    window.click("Sweep block shapes");
+    window.click("Use the fastest");
+    window.wait_pictures(30);
+    window.click("A/B");
+    window.wait_for("Faster", "B");
+
+    EXPECT_EQ(window.value("Pixels differ"), "0");
+}
+
 }  // namespace
 }  // namespace wf
