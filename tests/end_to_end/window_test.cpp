@@ -19,6 +19,8 @@ struct Route {
     const char* backend;
     const char* interop;  ///< WARPFIELD_INTEROP
     const char* path;     ///< As the status bar names it.
+
+    friend std::ostream& operator<<(std::ostream& out, const Route& route) { return out << route.name; }
 };
 
 bool has_gpu() {
@@ -56,7 +58,7 @@ class WindowRoute : public ::testing::TestWithParam<Route> {
 INSTANTIATE_TEST_SUITE_P(On, WindowRoute,
                          ::testing::Values(Route{"sim", "sim", "1", ""}, Route{"gpu", "gpu", "1", "Interop"},
                                            Route{"gpu_copy", "gpu", "0", "Host copy"}),
-                         [](const auto& route) { return std::string(route.param.name); });
+                         ::testing::PrintToStringParamName());
 
 double changed_share(const Image& before, const Image& after) {
     std::size_t changed = 0;
@@ -130,10 +132,10 @@ TEST_P(WindowRoute, ControlsGiveTheFormulasOwnPixels) {
         start({"--formula", wave_formula, "--size", "64x36", "--colormap", "gray", "--paused", "--time", "2"});
     expect_on_screen(window, wave_picture({64, 36}, 1, 2));
 
-    window.hover("amp", 0.5);
+    window.hover("amp", 0.2);
     window.drag(-12, 0);
     const double amp = *to_number<double>(window.value("amp"));
-    ASSERT_LT(std::abs(amp), 1);
+    ASSERT_LT(std::abs(amp), 1) << "The drag is meant to end left of the start.";
     expect_on_screen(window, wave_picture({64, 36}, amp, 2));
 
     window.key("period period period");
