@@ -35,6 +35,7 @@ target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJEC
 
 add_executable(warpfield src/main.cpp)
 target_link_libraries(warpfield PRIVATE cli warpfield_options)
+include(cmake/install.cmake)
 
 if(WARPFIELD_TESTS)
   enable_testing()

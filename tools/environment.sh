@@ -64,8 +64,8 @@ activate_environment() {
   export PATH=$CONDA_PREFIX/bin:$PATH
 }
 
-# Sets $clang to the folder of the formatter, the linter and the fuzzer's compiler.
-use_clang() {
-  ensure_environment "$cache/lint" "$(sed '/^#/d' "$root/third_party/environment-lint.yml")"
-  clang=$cache/lint/bin
+# Sets $tools to the folder of programs of third_party/environment-NAME.yml.
+use_tools() {  # NAME
+  ensure_environment "$cache/$1" "$(sed '/^#/d' "$root/third_party/environment-$1.yml")"
+  tools=$cache/$1/bin
 }

@@ -1,7 +1,63 @@
+#include "studio/folders.hpp"
+#include "studio/lessons/course.hpp"
+#include "studio/studio.hpp"
+#include "ui/editor/file_dialog.hpp"
+#include "ui/feedback.hpp"
+#include "ui/lessons/lesson_panel.hpp"
 #include "ui/tool.hpp"
 
 namespace wf::ui {
+namespace {
 
-std::unique_ptr<Tool> make_lessons_tool(studio::Studio&, Desk&) { return nullptr; }
+class LessonsTool final : public Tool {
+  public:
+    LessonsTool(studio::Studio& studio, Desk& desk)
+        : document_(studio.document), desk_(desk), course_(studio::state_folder() / "lessons.json", studio.wake) {}
+
+    void update() override {
+        if (const auto path = dialog_.draw()) attempt([&] { begin(course_.add(*path)); });
+        attempt([&] { course_.update(document_); });
+    }
+
+    const char* tab() const override { return "Learn"; }
+
+    void side_panel() override {
+        const LessonRequest request =
+            listing_ || !course_.current() ? lesson_list(course_) : lesson_page(course_, help_, listing_);
+        if (request.begin) begin(*request.begin);
+        if (request.text) document_.set_text(*request.text);
+        if (request.go_to > 0) desk_.marks.go_to = request.go_to;
+        if (request.open_file) dialog_.open({FileRequest::Purpose::open, "Open a lesson", {".md"}, {}});
+    }
+
+  private:
+    void begin(std::size_t index) {
+        const auto open = [this, index] {
+            course_.begin(index, document_);
+            listing_ = false;
+            help_ = LessonHelp::none;
+            desk_.code_open = true;
+        };
+        // A lesson's work is already kept, so leaving it needs no question.
+        if (course_.current()) {
+            open();
+        } else {
+            desk_.leave_scene(open);
+        }
+    }
+
+    studio::Document& document_;
+    Desk& desk_;
+    studio::Course course_;
+    FileDialog dialog_;
+    LessonHelp help_ = LessonHelp::none;
+    bool listing_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_lessons_tool(studio::Studio& studio, Desk& desk) {
+    return std::make_unique<LessonsTool>(studio, desk);
+}
 
 }  // namespace wf::ui

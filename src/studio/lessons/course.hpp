@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "studio/document.hpp"
+#include "studio/lessons/marking.hpp"
+#include "studio/lessons/progress.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+/// The lessons, and the one that the document holds: it is kept and marked in the background after each edit.
+class Course {
+  public:
+    Course(const std::filesystem::path& progress_file, const Wake& wake);
+
+    const std::vector<Lesson>& lessons() const { return lessons_; }
+    /// Adds a teacher's lesson, or reads it again, and returns its index. Throws Error.
+    std::size_t add(const std::filesystem::path& path);
+    bool passed(std::size_t index) const { return progress_.of(lessons_.at(index).key).passed; }
+
+    /// Opens a lesson where the learner left it.
+    void begin(std::size_t index, Document& document);
+    /// Once a frame. Throws Error if the progress cannot be kept, or if the lesson's solution does not work.
+    void update(const Document& document);
+
+    /// Unset once the document has moved on to another scene.
+    std::optional<std::size_t> current() const { return current_; }
+    /// The newest mark, which is for an older text while `marking`.
+    const std::optional<LessonMark>& mark() const { return mark_; }
+    bool marking() const { return marker_.busy(); }
+
+  private:
+    std::vector<Lesson> lessons_ = built_in_lessons();
+    LessonProgress progress_;
+    std::optional<std::size_t> current_;
+    std::uint64_t identity_ = 0;
+    std::optional<std::uint64_t> marked_revision_;
+    scene::Settings marked_settings_;
+    std::optional<LessonMark> mark_;
+    Worker<LessonMark> marker_;
+};
+
+}  // namespace wf::studio

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inspect/report.hpp"
+
+namespace wf::studio {
+
+/// A bound on one of `check`'s statistics, written `sectors_per_store <= 4`.
+struct LessonGoal {
+    std::string statistic;
+    bool at_most = true;
+    double limit = 0;
+
+    double measured(const inspect::Statistics& statistics) const;
+    bool met(const inspect::Statistics& statistics) const;
+    /// `Sectors a store: at most 4`.
+    std::string in_words() const;
+};
+
+/// A Markdown file: a `#` title and text, then `## Hint`, `## Goals`, `## Start` and `## Solution`.
+struct Lesson {
+    std::string key;  ///< Names it in the saved progress: a built-in's file name, or a path.
+    std::string title;
+    std::vector<std::string> paragraphs;
+    std::string hint;
+    std::vector<LessonGoal> goals;
+    std::string start;
+    std::string solution;
+};
+
+/// Throws an Error that names `key` and the line.
+Lesson parse_lesson(std::string key, std::string_view text);
+Lesson read_lesson(const std::filesystem::path& path);
+std::vector<Lesson> built_in_lessons();
+
+}  // namespace wf::studio

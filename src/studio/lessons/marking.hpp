@@ -1,0 +1,26 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "inspect/report.hpp"
+#include "scene/settings.hpp"
+#include "scene/source.hpp"
+#include "studio/lessons/lesson.hpp"
+
+namespace wf::studio {
+
+struct LessonMark {
+    inspect::Report report;
+    bool passed = false;  ///< No error, the solution's picture, and every goal met.
+};
+
+/// A text of the lesson, or the learner's own, as a scene.
+scene::Source lesson_source(const Lesson& lesson, std::string text);
+
+/// Of `settings` only the launch counts: the rest would change the picture that is asked for.
+/// Throws Cancelled, and an Error if the lesson's own solution does not work.
+LessonMark mark_lesson(const Lesson& lesson, const std::string& text, const scene::Settings& settings = {},
+                       const std::stop_token& stop = {});
+
+}  // namespace wf::studio

@@ -1,0 +1,72 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/image.hpp"
+#include "support/pictures.hpp"
+#include "support/process.hpp"
+#include "support/scratch.hpp"
+
+namespace wf {
+namespace {
+
+TEST(CommandLine, DescribesItself) {
+    EXPECT_THAT(test::warpfield({"--version"}).out, ::testing::MatchesRegex("warpfield [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+    const test::Outcome help = test::warpfield({"--help"});
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, ::testing::HasSubstr("warpfield render ripple"));
+    const std::string list = test::warpfield({"list"}).out;
+    for (const char* name : {"ripple ", "waves ", "interference ", "plasma "})
+        EXPECT_THAT(list, ::testing::HasSubstr(name));
+}
+
+TEST(CommandLine, WrongUsageExitsWithTwoAndNamesTheCause) {
+    const std::vector<std::pair<std::vector<std::string>, const char*>> lines{
+        {{"render", "ripple", "--size", "16385x2", "-o", "x.png"}, "16384"},
+        {{"render", "ripple", "--colormap", "jet", "-o", "x.png"}, "viridis"},
+        {{"render", "ripple", "--formula", "x", "-o", "x.png"}, "excludes"},
+        {{"render", "ripple", "--set", "nothing=1", "-o", "x.png"}, "wavelength"},
+        {{"render", "-o", "x.png"}, "Name a scene"},
+        {{"--size", "8x8", "render", "ripple", "-o", "x.png"}, "after 'render'"},
+        {{"check", "ripple", "--time", "soon"}, "--time"},
+        {{"--no-such-option"}, "--no-such-option"},
+    };
+    const test::Scratch folder;
+    for (const auto& [line, cause] : lines) {
+        const test::Outcome outcome = test::warpfield(line, {}, folder.path());
+        EXPECT_EQ(outcome.status, 2) << cause;
+        EXPECT_THAT(outcome.err, ::testing::HasSubstr(cause));
+    }
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST(CommandLine, AnOptionOverridesTheFile) {
+    const test::Scratch folder;
+    folder.write("flat.cu",
+                 "// @launch size=9x9\n// @view colormap=magma\n__constant__ float level = 0.0f;\n"
+                 "__device__ float field(float x, float y, float t) { return level + t; }\n");
+    const test::Outcome outcome =
+        test::warpfield({"render", "flat.cu", "--size", "3x2", "--colormap", "gray", "--range", "-5..0", "--set",
+                         "level=-4.5", "--time", "1/2", "-o", "flat.png"},
+                        {}, folder.path());
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    Image expected({3, 2});
+    std::ranges::fill(expected.pixels, Rgba{51, 51, 51});
+    EXPECT_TRUE(test::same_picture(read_image(folder / "flat.png"), expected));
+}
+
+TEST(CommandLine, EveryPartOfTheBenchmarkMeasuresOrSaysWhyNot) {
+    const test::Outcome outcome = test::warpfield({"bench", "--quick", "--json"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    std::set<std::string> measured;
+    const auto report = nlohmann::json::parse(outcome.out);
+    for (const auto& section : report.at("sections")) {
+        EXPECT_NE(section.at("rows").empty(), !section.contains("skipped")) << section;
+        for (const auto& row : section.at("rows")) EXPECT_GE(row.at("value").get<double>(), 0) << row;
+        if (!section.at("rows").empty()) measured.insert(section.at("name").get<std::string>());
+    }
+    EXPECT_THAT(measured, ::testing::IsSupersetOf({"sim", "edit", "export", "check"}));
+}
+
+}  // namespace
+}  // namespace wf

@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include "core/resources.hpp"
+#include "core/text.hpp"
+#include "studio/lessons/marking.hpp"
+#include "studio/lessons/progress.hpp"
+#include "support/scratch.hpp"
+
+namespace wf::studio {
+namespace {
+
+class BuiltInLesson : public ::testing::TestWithParam<std::size_t> {};
+
+TEST_P(BuiltInLesson, StartFailsForItsOwnReasonAndSolutionPasses) {
+    using inspect::Kind;
+    // Nothing: the picture is right, and only a goal is missed.
+    const std::array<std::optional<Kind>, 10> causes{
+        Kind::overwritten, Kind::overwritten, Kind::unwritten, Kind::row_stride, Kind::mismatch, {}, {},
+        Kind::race,        Kind::mismatch,    Kind::race};
+    const std::vector<Lesson> lessons = built_in_lessons();
+    ASSERT_EQ(lessons.size(), causes.size());
+    const Lesson& lesson = lessons[GetParam()];
+    EXPECT_FALSE(lesson.hint.empty());
+
+    const LessonMark start = mark_lesson(lesson, lesson.start);
+    EXPECT_FALSE(start.passed);
+    EXPECT_EQ(start.report.findings.empty() ? std::nullopt : std::optional(start.report.findings[0].kind),
+              causes[GetParam()]);
+
+    const LessonMark solution = mark_lesson(lesson, lesson.solution);
+    EXPECT_TRUE(solution.passed);
+    for (const inspect::Finding& finding : solution.report.findings) ADD_FAILURE() << finding.message;
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, BuiltInLesson, ::testing::Range<std::size_t>(0, 10));
+
+TEST(Lesson, BlockShapeFromThePanelCounts) {
+    const Lesson lesson = built_in_lessons().at(5);
+    EXPECT_TRUE(mark_lesson(lesson, lesson.start, {.block = Dim3{64, 2}}).passed);
+}
+
+TEST(Lesson, OneThreadAddingEverythingIsNoReduction) {
+    const Lesson lesson = built_in_lessons().at(8);
+    std::string serial = lesson.solution;
+    const std::string_view round = "if (i < half) sums[i] += sums[i + half];";
+    serial.replace(serial.find(round), round.size(),
+                   "if (i == 0 && half == 1) for (int k = 1; k < 256; ++k) sums[0] += sums[k];");
+    const LessonMark mark = mark_lesson(lesson, serial);
+    EXPECT_FALSE(mark.report.has_error());
+    EXPECT_FALSE(mark.passed);
+}
+
+TEST(Lesson, WindowsFilesReadLikeCleanOnes) {
+    const std::string_view text = resource("kernels/lessons/09_reduction.md");
+    const Lesson clean = parse_lesson("a", text);
+    const Lesson windows = parse_lesson("a", fmt::format("\uFEFF{}", fmt::join(split(text, "\n"), "\r\n")));
+    EXPECT_EQ(windows.title, "Reduction");
+    EXPECT_EQ(windows.paragraphs, clean.paragraphs);
+    EXPECT_EQ(windows.paragraphs.size(), 2U);
+    EXPECT_EQ(windows.solution, clean.solution);
+    EXPECT_EQ(windows.goals.at(1).in_words(), "Global loads: at most 40960");
+}
+
+TEST(Lesson, MistakesInTheFileAreNamed) {
+    const auto refused = [](const char* text, const char* cause) {
+        EXPECT_THAT([&] { parse_lesson("x.md", text); }, ::testing::ThrowsMessage<Error>(::testing::HasSubstr(cause)));
+    };
+    refused("# T\n## Goals\n- speed <= 3\n", "x.md:3: There is no statistic 'speed'");
+    refused("# T\n## Answer\n", "x.md:2: 'Answer' is not a section");
+    refused("# T\n## Start\n```\nx\n```\n", "## Solution");
+}
+
+TEST(LessonProgress, LastsAcrossRunsAndWindows) {
+    const test::Scratch folder;
+    LessonProgress first(folder / "p.json");
+    LessonProgress second(folder / "p.json");
+    first.record("edges", {"// é", true});
+    second.record("time", {"b", false});
+    const LessonProgress later(folder / "p.json");
+    EXPECT_EQ(later.of("edges"), (LessonWork{"// é", true}));
+    EXPECT_EQ(later.of("time").text, "b");
+}
+
+TEST(LessonProgress, DamagedFileIsSetAside) {
+    const test::Scratch folder;
+    EXPECT_FALSE(LessonProgress(folder.write("p.json", "{\"lessons\": {")).of("edges").passed);
+    EXPECT_EQ(test::read(folder / "p.json.damaged"), "{\"lessons\": {");
+}
+
+}  // namespace
+}  // namespace wf::studio
