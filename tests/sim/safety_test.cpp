@@ -108,6 +108,21 @@ TEST_P(Safety, NamesWhatItDoesNotSupport) {
                 HasSubstr("`malloc`"));
 }
 
+// NVRTC passes inline assembly through unread, so the simulator meets whatever was typed.
+TEST(Limits, RefuseMalformedAssembly) {
+    for (const char* wrong :
+         {"st.global.v4.u32 [%x], %r", "add.f32 %r, %r", "ld.global.pred %r, [%x]", "bra nowhere", "mov.b32 5, %r",
+          "cvt.s32 %r, %r", "add.banana.s32 %r, %r, %r", "call %x, (%r)", "@%none ret", "mov.b32 %r, %none"}) {
+        const std::string ptx = std::string(
+                                    ".version 8.0 .target sm_75 .address_size 64 .entry k(.param .u64 out) { .reg .b32 "
+                                    "%r; .reg .b64 %x; ") +
+                                wrong + "; }";
+        const RunReport report = run_ptx(ptx, {}).report;
+        ASSERT_EQ(report.faults.size(), 1U) << wrong;
+        EXPECT_EQ(report.faults[0].kind, Fault::Kind::unsupported) << wrong;
+    }
+}
+
 TEST(Limits, CapPrinting) {
     const std::string printed =
         run_cuda(R"(KERNEL { printf("thread %d\n", TID); })", {.shape = {{400}, {256}}}).report.printed;

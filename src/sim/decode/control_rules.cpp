@@ -121,7 +121,7 @@ void read_active_mask(Translator& t) {
     t.out(t.emit(run_active_mask, {}, 1).out[0]);
 }
 
-constexpr std::string_view waiting = " cta warp sync arrive red popc and or aligned ";
+constexpr std::string_view barrier_modifiers = " cta warp sync arrive red popc and or aligned ";
 
 constexpr Rule control_table[] = {
     {"bra", " uni ", jump_to_label},
@@ -131,8 +131,8 @@ constexpr Rule control_table[] = {
     {"exit", "", end_thread<run_exit>},
     {"trap", "", end_thread<run_trap>},
     {"brkpt", "", end_thread<run_trap>},
-    {"bar", waiting, wait_at_barrier},
-    {"barrier", waiting, wait_at_barrier},
+    {"bar", barrier_modifiers, wait_at_barrier},
+    {"barrier", barrier_modifiers, wait_at_barrier},
     {"shfl", " sync up down bfly idx ", shuffle_lanes},
     {"vote", " sync all any uni ballot ", vote_lanes},
     {"match", " sync any all ",

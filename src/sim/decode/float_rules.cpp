@@ -30,12 +30,13 @@ void float_per_lane(Translator& t, FloatOp operation) {
 
 template <FloatOp operation, VectorOp single, VectorOp flushing, VectorOp twice>
 void float_arithmetic_rule(Translator& t) {
+    constexpr bool three = operation == FloatOp::fma;
+    if (t.instruction().operands.size() != (three ? 4 : 3)) throw Unsupported{};
     if (t.type() != Type::f32 && t.type() != Type::f64) return float_per_lane(t, operation);
     const Rounding rounding = t.mode().rounding;
     const Value a = float_in(t, 1);
     const Value b = float_in(t, 2);
     const Value c = float_in(t, 3);
-    constexpr bool three = operation == FloatOp::fma;
     if (t.wide()) {
         return t.out(three ? t.vector_64(twice, {a.low, a.high, b.low, b.high, c.low, c.high}, rounding)
                            : t.vector_64(twice, {a.low, a.high, b.low, b.high}, rounding));

@@ -91,12 +91,13 @@ void load_data(Translator& t) {
 void store_data(Translator& t) {
     const std::uint32_t size = t.instruction().access_size();
     std::vector<Slot> words = pack_words(t, elements_of(t.operand(1)), size);
+    if (words.size() != words_in(size)) throw Unsupported{};
     const std::vector<Slot> rows = parameter_rows(t);
     if (rows.empty()) {
         emit_access(t, run_store, words, 0);
         return;
     }
-    if (rows[0] < 0 || rows.size() != words.size()) throw Unsupported{};
+    if (rows[0] < 0) throw Unsupported{};
     if (size < sizeof(Word)) {
         const Word shift = shift_in_word(t);
         const Slot moved = shift == 0 ? words[0] : t.vector(VectorOp::shift_left, {words[0], t.constant(shift)});
