@@ -67,6 +67,7 @@ void load_lanes(Machine& machine, const Op& op, Read read) {
         machine.scheduler.active().for_each([outputs, read, size](std::uint32_t lane) {
             Words words{};
             read(lane, words, size);
+#pragma GCC unroll 4
             for (std::size_t i = 0; i * sizeof(Word) < size; ++i) outputs[i][lane] = words[i];
         });
     });
@@ -79,6 +80,7 @@ void store_lanes(Machine& machine, const Op& op, Write write) {
     with_size(op, [&](auto size) {
         machine.scheduler.active().for_each([inputs, write, size](std::uint32_t lane) {
             Words words{};
+#pragma GCC unroll 4
             for (std::size_t i = 0; i * sizeof(Word) < size; ++i) words[i] = inputs[i][lane];
             write(lane, words, size);
         });
