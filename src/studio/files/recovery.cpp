@@ -42,7 +42,7 @@ Recovery::~Recovery() {
 
 std::optional<Draft> Recovery::update() {
     std::optional<Draft> left;
-    if (std::exchange(identity_, document_.identity()) != identity_) {
+    if (std::exchange(identity_, document_.identity()) != document_.identity()) {
         if (latest_.modified && !dealt_with_) left = latest_;
         file_.update(nullptr);
         latest_ = file_.draft();

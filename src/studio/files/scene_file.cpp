@@ -130,7 +130,8 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
     bool complete = true;
     try {
         // The text may be newer than the last build, and a value typed there wins over its slider.
-        const scene::Scene current = scene::read_scene(source, document_.settings);
+        scene::Scene current = scene::read_scene(source, document_.settings);
+        if (!document_.settings.image.empty()) current.source.path = path;  // The picture is named relative to it.
         Document adopted = document_;
         adopted.adopt(current, scene);
         source.text = scene::saved_text(current, adopted.settings, adopted.view);

@@ -32,7 +32,7 @@ void measure(CodeLayout& layout, const EditorOptions& options) {
     const bool has_counts = options.marks != nullptr && !options.marks->margin.empty();
     layout.counts_width = has_counts ? 5.0F * layout.cell.x : 0;
     const auto digits = std::max<std::size_t>(2, std::to_string(layout.model.line_count()).size());
-    const float cells = options.one_line ? 1 : 3 + 0.9F * static_cast<float>(digits);
+    const float cells = options.one_line ? 1 : 3.4F + 0.9F * static_cast<float>(digits);
     layout.margin = std::round(cells * layout.cell.x + layout.counts_width);
     // The scroll bar's room is always left, or its coming and going would wrap the text anew.
     const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - layout.margin;

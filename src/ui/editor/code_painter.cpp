@@ -33,7 +33,7 @@ ImU32 syntax_colour(Syntax syntax) {
 /// The geometry of a note's box. Its font is in force while this lives.
 struct NoteBox {
     explicit NoteBox(const CodeLayout& layout)
-        : font(Face::regular, 0.68F * layout.cell.y / em()),
+        : font(Face::regular, 0.74F * layout.cell.y / em()),
           padding(0.3F * layout.cell.y),
           wrap(std::max(layout.width - layout.margin - 3 * padding, em(4))) {}
 
@@ -131,7 +131,7 @@ class RowPainter {
 
     void margin(int line, std::optional<Severity> gravest) {
         const ImVec2 cell = layout_.cell;
-        const float numbers_right = layout_.origin.x + layout_.margin - layout_.counts_width - cell.x;
+        const float numbers_right = layout_.origin.x + layout_.margin - layout_.counts_width - 1.4F * cell.x;
         right_aligned(std::to_string(line), numbers_right, 0.9F,
                       gravest                    ? colour::of(*gravest)
                       : row_.line == caret_line_ ? colour::text

@@ -54,10 +54,10 @@ void CodePane::focus() {
 
 void CodePane::follow(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {
     const scene::Source& source = document.source();
-    const bool new_scene = std::exchange(identity_, document.identity()) != identity_;
+    const bool new_scene = std::exchange(identity_, document.identity()) != document.identity();
     // Line numbers in a formula's findings refer to the field that is made from it.
     const std::string_view text = !source.is_formula ? source.text : program ? program->scene.text : std::string_view();
-    if (std::exchange(was_formula_, source.is_formula) != was_formula_ || new_scene ||
+    if (std::exchange(was_formula_, source.is_formula) != source.is_formula || new_scene ||
         (source_.text().empty() && !source_.model().can_undo() && !text.empty())) {
         source_ = CodeEditor(Language::cuda, std::string(text));
         if (new_scene && !source.is_formula) page_ = Page::source;
@@ -100,7 +100,8 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
     int page = static_cast<int>(page_);
     segmented("page", page,
               {generated ? "Field##code/source" : "Source##code/source",
-               generated ? "Kernel##code/kernel" : "Compiled##code/kernel", "PTX##code/ptx"});
+               generated ? "Kernel##code/kernel" : "Compiled##code/kernel", "PTX##code/ptx"},
+              0);
     page_ = static_cast<Page>(page);
 
     if (generated) {

@@ -36,7 +36,10 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
     const bool is_formula = document.source().is_formula || !file_.empty();
     const bool wide = ImGui::GetContentRegionAvail().x > em(30);
 
+    // As tall as the field.
+    ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, em(0.5F));
     ImGui::AlignTextToFramePadding();
+    ImGui::PopStyleVar();
     text("z =", is_formula ? colour::text : colour::muted);
     tooltip("A formula of x, y and t. Its value at each pixel is a height, shown through the colour map.");
     ImGui::SameLine();
@@ -56,6 +59,7 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
 
     bool show_kernel = false;
     if (!desk.presenting) {
+        ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, em(0.5F));
         ImGui::SameLine();
         if (button("?##formula/reference", "The names and functions that a formula can use", Look::quiet, em(1.8F))) {
             ImGui::OpenPopup("reference");
@@ -66,6 +70,7 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
             show_kernel = button(wide ? "Show kernel" : "Kernel##Show kernel",
                                  "The CUDA that this formula becomes, and its PTX", Look::plain, kernel_width);
         }
+        ImGui::PopStyleVar();
     }
     // The window reports the document's own errors. A saved formula's file only takes a formula that has none.
     if (!diagnostics_.empty() && (!file_.empty() || diagnostics_.front().severity != Severity::error) &&
@@ -78,12 +83,12 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
 }
 
 void FormulaBar::follow(const studio::Document& document) {
-    if (std::exchange(revision_, document.revision()) == revision_) return;
+    if (std::exchange(revision_, document.revision()) == document.revision()) return;
     const scene::Source& source = document.source();
     const std::string formula = source.is_formula ? source.text : studio::formula_in_file(source);
     file_ = source.is_formula || formula.empty() ? "" : source.text;
     const bool typed_here = std::exchange(starting_, false) && source.is_formula;
-    if (std::exchange(identity_, document.identity()) != identity_ && !typed_here) {
+    if (std::exchange(identity_, document.identity()) != document.identity() && !typed_here) {
         editor_ = CodeEditor(Language::formula, formula);
     } else if (trim(editor_.text()) != trim(formula)) {
         editor_.model().assign(formula);
