@@ -92,7 +92,8 @@ const Parameter* picture_candidate(const Reading& reading, const Call& call) {
         if (parameter.type.pointers != 1 || parameter.type.is_const) continue;
         if (reading.statements.buffers.contains(parameter.name)) continue;
         if (state_name(parameter.name) && call.configuration.empty()) continue;
-        if (parameter.written && !names_input(parameter.name) && format_of(parameter.type)) return &parameter;
+        const bool claimed = names_input(parameter.name) || state_name(parameter.name);
+        if (parameter.written && !claimed && format_of(parameter.type)) return &parameter;
         if (last_resort == nullptr || (parameter.written && !last_resort->written)) last_resort = &parameter;
     }
     return last_resort;

@@ -37,7 +37,7 @@ Meaning meaning_of(std::string_view name, const Field& field) {
     if (word.is_any({"size", "dim", "side"})) return Meaning::side;
     if (word.is_any({"n", "numpixels", "npixels", "pixelcount", "totalpixels"})) return Meaning::count;
     if (word == "pitch") return Meaning::pitch;
-    return word.is_any({"ticks", "tick", "time", "frame", "t"}) ? Meaning::ticks : Meaning::none;
+    return word.is_any({"ticks", "tick", "time", "frame"}) ? Meaning::ticks : Meaning::none;
 }
 
 bool names_input(std::string_view name) {

@@ -52,6 +52,14 @@ TEST(Reading, AConstantInTheLaunchGivesTheSizeBeforeTheGridDoes) {
     EXPECT_FALSE(scene.size_assumed);
 }
 
+TEST(Reading, StateIsNotTakenForThePictureInAWholeProgram) {
+    const Scene scene = scene_of(
+        "__global__ void k(const float* previous, float* next, uchar4* out) { next[0] = *previous; out[0] = {}; }\n"
+        "int main() { k<<<1, 1>>>(a, b, c); }");
+    EXPECT_EQ(scene.launches[0].arguments[1].role, Binding::Role::next);
+    EXPECT_EQ(scene.launches[0].arguments[2].role, Binding::Role::picture);
+}
+
 TEST(Reading, RefusesWhatIsPastALimit) {
     const auto refused = [](const std::string& text, const char* why) {
         EXPECT_THAT([&] { make_plan(scene_of(text + plain_kernel), {}); }, ThrowsMessage<SceneError>(HasSubstr(why)));
