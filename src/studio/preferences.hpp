@@ -14,7 +14,7 @@ struct Preferences {
     Size window{1280, 720};  ///< Before the display's scale.
     float zoom = 1;          ///< Of all text and widgets.
     float side_width = 20;   ///< In heights of the text.
-    float code_width = 30;
+    float code_width = 42;
 
     bool operator==(const Preferences&) const = default;
 };

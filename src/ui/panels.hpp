@@ -23,7 +23,7 @@ void view_panel(const Layout& layout, View& view);
 void messages_panel(studio::Live& live, EditorMarks& marks);
 
 /// The back end and its path, the launch, and the times.
-void status_bar(const studio::Live& live, studio::Machine& machine, const Toolbox& tools,
+void status_bar(const studio::Live& live, Time now, studio::Machine& machine, const Toolbox& tools,
                 const studio::Timings& timings);
 /// Items that choose the back end, the path and the guards.
 void machine_menu(studio::Machine& machine);

@@ -45,7 +45,7 @@ void Shell::draw(Feedback& feedback, double real_seconds) {
     } else {
         if (const auto clicked = top_bar(room.cut_top(em(2.5F)), studio_, desk_, tools_)) command = clicked;
         tile("status bar", room.cut_bottom(em(1.7F)), {em(0.75F), em(0.15F)},
-             [&] { status_bar(studio_.live, studio_.machine, tools_, timings_); });
+             [&] { status_bar(studio_.live, studio_.clock.now(), studio_.machine, tools_, timings_); });
         divider({room.min.x, room.max.y}, room.max);
     }
     divider({room.min.x, room.min.y - 1}, {room.max.x, room.min.y - 1});
@@ -109,7 +109,8 @@ void Shell::draw_dialogs() {
 
 void Shell::draw_sides(Rect& room) {
     const float handle = em(0.25F);
-    const float least_picture = em(desk_.code_open && desk_.side_open ? 22 : 18);
+    const float least_picture = std::max(em(18), std::round(room.size().x * 0.36F));
+    const float most_code = room.size().x * 0.55F / em();
     const float least_side = em(17.5F);
     const float least_code = em(14);
     // Where the window is narrow, the panes give way in the picture's favour, without forgetting their widths.
@@ -125,7 +126,8 @@ void Shell::draw_sides(Rect& room) {
         }
     }
     if (desk_.code_open) {
-        tile("code pane", room.cut_left(fitted(preferences_.code_width, least_code, least_picture)), {},
+        tile("code pane",
+             room.cut_left(fitted(std::min(preferences_.code_width, most_code), least_code, least_picture)), {},
              [&] { tools_.each(&Tool::code_pane); });
         if (const auto x = splitter("code splitter", room.cut_left(handle))) {
             preferences_.code_width = std::max(*x - handle / 2, least_code) / em();
@@ -144,13 +146,12 @@ void Shell::draw_centre(Rect room, Feedback& feedback) {
         tile("time bar", room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F)), {em(0.6F), em(0.1F)},
              [&] { time_bar_.draw(studio_.clock, still); });
     }
-    const Rect readout = room.cut_bottom(ImGui::GetFrameHeight() + em(0.5F));
     fitted_tile("below the picture", room, Edge::bottom, [&] {
         messages_panel(live, desk_.marks);
         tools_.each(&Tool::below_picture);
+        stage_.draw_readout(live.shown(), studio_.document.view);
     });
     tile("stage", room, {}, [&] { stage_.draw(room.size(), live, studio_.document, desk_, tools_); });
-    tile("readout", readout, {em(0.75F), em(0.25F)}, [&] { stage_.draw_readout(live.shown(), studio_.document.view); });
     feedback.draw_toasts((room.min.x + room.max.x) / 2, room.max.y - em(1));
 }
 

@@ -31,8 +31,8 @@ void draw_side_tab(const SideTab& tab, float spare, Desk& desk) {
     if (chosen) draw.AddRectFilled({min.x, max.y - em(0.125F)}, max, colour::accent);
     if (tab.badge.empty()) return;
 
-    const Font font(Face::medium, 0.75F);
     const ImVec2 centre(at.x + tab.width() - em(0.5F), (min.y + max.y) / 2);
+    const Font font(Face::medium, 0.75F);
     const ImVec2 extent = ImGui::CalcTextSize(tab.badge.c_str());
     draw.AddCircleFilled(centre, em(0.47F), colour::error);
     draw.AddText({std::round(centre.x - extent.x / 2), std::round(centre.y - extent.y / 2)}, colour::on_accent,

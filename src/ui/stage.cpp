@@ -95,7 +95,6 @@ void Stage::draw(ImVec2 size, studio::Live& live, studio::Document& document, co
     }
     if (view.mode != ViewMode::flat) draw_surface(size, live, view, desk, tools);
     live.wants_heights = hovered_.has_value();
-    if (!shown.heights && shown.picture->layout().has_heights) hovered_.reset();
 }
 
 Stage::Pointer Stage::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) {
@@ -148,9 +147,13 @@ void Stage::draw_flat(ImVec2 size, studio::Live& live, const View& view, const D
         view.flip,
         {min.x + static_cast<float>(placement.left) / density, min.y + static_cast<float>(placement.top) / density},
         static_cast<float>(placement.zoom) / density};
-    landmark_at("picture", area.origin, {picture_size_.width * area.zoom, picture_size_.height * area.zoom},
-                to_string(picture_size_));
+    const ImVec2 extent(picture_size_.width * area.zoom, picture_size_.height * area.zoom);
+    landmark_at("picture", area.origin, extent, to_string(picture_size_));
     area.draw.PushClipRect(area.min, area.max, true);
+    // Or a black edge, where no thread painted, could not be told from the backdrop.
+    area.draw.AddRect({area.origin.x - 1, area.origin.y - 1},
+                      {area.origin.x + extent.x + 1, area.origin.y + extent.y + 1},
+                      colour::faded(colour::muted, 0.55F));
     tools.each([&](Tool& tool) { tool.over_picture(area); });
     area.draw.PopClipRect();
 
@@ -191,19 +194,23 @@ void Stage::draw_surface(ImVec2 size, studio::Live& live, View& view, const Desk
 }
 
 void Stage::draw_readout(const studio::Shown& shown, View& view) {
-    ImGui::AlignTextToFramePadding();
-    if (!shown.picture) return ImGui::NewLine();
+    if (!shown.picture) return;
     const Layout& layout = shown.picture->layout();
+    if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y)
+        same_line_if_fits(em(layout.colour_mapped() ? 28 : 16.5F));
+    ImGui::AlignTextToFramePadding();
     const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
     if (layout.colour_mapped()) {
         const Range range = view.range.value_or(layout.range);
         legend(Colormap::named(view.colormap), fmt::format("{:.3g}", range.low), fmt::format("{:.3g}", range.high), {},
-               std::min(em(15), ImGui::GetContentRegionAvail().x * 0.36F));
+               std::min(em(15), ImGui::GetContentRegionAvail().x * 0.34F));
         ImGui::SameLine(0, em(1.25F));
     }
     {
         const Font font(Face::mono);
-        const std::string value = hovered_ ? describe_pixel(*shown.picture, *hovered_) : "";
+        // The pointer was read over the last frame's picture.
+        const bool readable = hovered_ && layout.size == picture_size_ && shown.heights == layout.has_heights;
+        const std::string value = readable ? describe_pixel(*shown.picture, *hovered_) : "";
         text(value);
         landmark("pixel", value);
     }

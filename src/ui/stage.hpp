@@ -21,7 +21,8 @@ class Stage {
 
     /// Fills `size` at the cursor.
     void draw(ImVec2 size, studio::Live& live, studio::Document& document, const Desk& desk, const Toolbox& tools);
-    /// One line: the colour map's legend, the value under the pointer, and the zoom.
+    /// One line, or the rest of the last if it has room: the colour map's legend, the value under the pointer, and the
+    /// zoom.
     void draw_readout(const studio::Shown& shown, View& view);
 
     /// Fits the picture to the 2D view again, and puts the camera back.

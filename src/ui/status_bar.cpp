@@ -77,7 +77,7 @@ void machine_menu(studio::Machine& machine) {
     if (menu_item("Guards", nullptr, machine.target().guards, on_gpu)) machine.set_guards(!machine.target().guards);
 }
 
-void status_bar(const studio::Live& live, studio::Machine& machine, const Toolbox& tools,
+void status_bar(const studio::Live& live, Time now, studio::Machine& machine, const Toolbox& tools,
                 const studio::Timings& timings) {
     const Font font(Face::regular, 0.9F);
     const studio::Shown& shown = live.shown();
@@ -85,6 +85,10 @@ void status_bar(const studio::Live& live, studio::Machine& machine, const Toolbo
     backend_items(shown, machine);
     if (shown.picture) {
         launch_item(shown);
+        if (shown.program->scene.stateful && !live.settled() && now - shown.moment.time > Time(1, 2)) {
+            status_item("replay", fmt::format("Replaying: {:.1f} s", shown.moment.time.seconds()), meaning_of("Tick"),
+                        colour::accent);
+        }
         if (shown.backend == Backend::gpu) {
             status_item("kernel time", "Kernel " + format_seconds(timings.kernel_seconds()), meaning_of("Kernel time"));
         } else {

@@ -48,10 +48,11 @@ void TimeBar::draw(studio::Clock& clock, bool still) {
 
     ImGui::SameLine();
     if (still) return text("This scene does not use time.", colour::muted);
-    const float speed_width = em(4.75F);
+    const float room = ImGui::GetContentRegionAvail().x;
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float time_width = em(5);
-    draw_scrubber(clock,
-                  ImGui::GetContentRegionAvail().x - speed_width - time_width - 2 * ImGui::GetStyle().ItemSpacing.x);
+    const float speed_width = room > em(14) ? em(4.5F) : 0;
+    draw_scrubber(clock, room - time_width - gap - (speed_width > 0 ? speed_width + gap : 0));
     ImGui::SameLine();
     {
         const Font font(Face::mono);
@@ -67,6 +68,7 @@ void TimeBar::draw(studio::Clock& clock, bool still) {
     }
     landmark("Time", to_string(clock.now()));
     tooltip("The kernel's t. Click to type a time.");
+    if (speed_width == 0) return;
     ImGui::SameLine();
     draw_speed(clock, speed_width);
 }

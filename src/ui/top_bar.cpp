@@ -107,6 +107,7 @@ std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, c
     tile("menus", menus, {}, menu_row, no_scrolling | ImGuiWindowFlags_MenuBar);
     tile("layout buttons", place.cut_right(em(23.3F)), {0, margin},
          [&] { layout_buttons(studio.document.view, desk, chosen); });
+    place.cut_right(em(0.75F));
     tile("scene title", place, {em(0.5F), margin}, [&] {
         if (button("▦  Gallery##Gallery", "The built-in scenes (G)")) chosen = Command::gallery;
         ImGui::SameLine(0, em(0.75F));
