@@ -31,7 +31,6 @@ void backend_items(const studio::Shown& shown, studio::Machine& machine) {
     landmark("backend", name);
     tooltip(on_gpu ? "Click to choose where kernels run." : fmt::format("{}\n{}", meaning_of("Simulator"), reason));
     if (ImGui::BeginPopup("machine")) {
-        const Font font(Face::regular);
         machine_menu(machine);
         ImGui::EndPopup();
     }

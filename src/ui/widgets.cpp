@@ -23,6 +23,23 @@ std::string hidden(const char* label) { return fmt::format("##{}", landmark_name
 
 float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
 
+/// Turns spaces into line breaks. ImGui alone would also break after the point in `0.5f` or `blockDim.x`.
+std::string wrapped(std::string_view words, float width) {
+    std::string lines(words);
+    std::size_t line_start = 0;
+    std::size_t last_space = 0;
+    for (std::size_t end = 0; end <= words.size(); ++end) {
+        if (end < words.size() && words[end] != ' ' && words[end] != '\n') continue;
+        if (last_space > line_start && width_of(words.substr(line_start, end - line_start)) > width - 1) {
+            lines[last_space] = '\n';
+            line_start = last_space + 1;
+        }
+        if (end < words.size() && words[end] == '\n') line_start = end + 1;
+        last_space = end;
+    }
+    return lines;
+}
+
 bool tooltip_due() { return ImGui::IsItemHovered(ImGuiHoveredFlags_DelayShort | ImGuiHoveredFlags_AllowWhenDisabled); }
 
 void show_tooltip(std::string_view title, std::string_view words) {
@@ -79,7 +96,7 @@ void text(std::string_view words, ImU32 colour) {
 
 void paragraph(std::string_view words, ImU32 colour) {
     ImGui::PushTextWrapPos(0);
-    text(words, colour);
+    text(wrapped(words, ImGui::GetContentRegionAvail().x), colour);
     ImGui::PopTextWrapPos();
 }
 
@@ -113,7 +130,7 @@ bool notice(Severity severity, std::string_view words) {
     const ImVec2 min = ImGui::GetCursorScreenPos();
     const float width = std::max(ImGui::GetContentRegionAvail().x, em(6));
     const float wrap = width - em(2.4F);
-    const std::string whole(words);
+    const std::string whole = wrapped(words, wrap);
     const float height = ImGui::CalcTextSize(whole.c_str(), nullptr, false, wrap).y + em(0.9F);
     ImGui::PushID(whole.c_str());
     const bool clicked = ImGui::InvisibleButton("notice", {width, height});

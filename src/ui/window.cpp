@@ -97,6 +97,13 @@ ImVector<ImGuiInputEvent> hold_back_modifier_release() {
     return rest;
 }
 
+/// ImGui does so only with its keyboard navigation, which would take Space and the arrows from us.
+void close_menu_on_escape() {
+    const auto& open = ImGui::GetCurrentContext()->OpenPopupStack;
+    if (open.empty() || !open.back().Window || (open.back().Window->Flags & ImGuiWindowFlags_Modal) != 0) return;
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::ClosePopupToLevel(open.size() - 1, true);
+}
+
 }  // namespace
 
 Window::Library::Library() {
@@ -192,6 +199,7 @@ void Window::begin_frame(float zoom) {
     const ImVector<ImGuiInputEvent> later = hold_back_modifier_release();
     ImGui::NewFrame();
     for (const ImGuiInputEvent& event : later) ImGui::GetCurrentContext()->InputEventsQueue.push_back(event);
+    close_menu_on_escape();
 }
 
 void Window::end_frame() {

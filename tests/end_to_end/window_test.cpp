@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "support/gpu_probe.hpp"
 #include "support/pictures.hpp"
 
 namespace wf::test {
@@ -23,21 +24,12 @@ struct Route {
     friend std::ostream& operator<<(std::ostream& out, const Route& route) { return out << route.name; }
 };
 
-bool has_gpu() {
-    static const bool found = [] {
-        const Scratch scratch;
-        return warpfield({"render", "--formula", "x", "--size", "1x1", "--backend", "gpu", "-o", scratch / "probe.png"})
-                   .status == 0;
-    }();
-    return found;
-}
-
 /// The same use of the window in the simulator, through interop and through the host.
 class WindowRoute : public ::testing::TestWithParam<Route> {
   protected:
     void SetUp() override {
         WF_NEEDS_WINDOW();
-        if (on_gpu() && !has_gpu()) GTEST_SKIP() << "There is no GPU.";
+        if (on_gpu() && !warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     }
 
     static bool on_gpu() { return std::string_view(GetParam().backend) == "gpu"; }
@@ -159,7 +151,7 @@ TEST_P(WindowRoute, ControlsGiveTheFormulasOwnPixels) {
 
 TEST(Window, CarriesOnInTheSimulatorWhenCudaIsLost) {
     WF_NEEDS_WINDOW();
-    if (!has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    if (!warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     const Scratch scratch;
     const auto file = scratch.write("stray.cu", R"(// @launch size=16x16
 __constant__ bool stray = false;
@@ -180,7 +172,7 @@ __global__ void paint(uchar4* out, int width) {
     EXPECT_EQ(window.quit(), 0);
 }
 
-TEST(Window, ExplainsAnIllegalBlockAndCarriesOn) {
+TEST(Window, ExplainsAnIllegalBlockAndOffersTheBackEnds) {
     WF_NEEDS_WINDOW();
     Window window({"--size", "64x36", "--paused"});
     window.wait_for("picture");
@@ -189,6 +181,11 @@ TEST(Window, ExplainsAnIllegalBlockAndCarriesOn) {
     EXPECT_TRUE(window.has("picture"));
     window.click("Reset launch");
     window.wait_gone("failure");
+
+    window.click("backend");
+    window.wait_for("In the simulator");
+    window.key("Escape");
+    window.wait_gone("In the simulator");
 }
 
 TEST(Window, ZoomsAboutThePointerAndFitsAgain) {

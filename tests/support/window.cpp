@@ -98,7 +98,10 @@ Window::Window(const std::vector<std::string>& arguments, const Environment& env
     move_to(4, 4);
 }
 
-Window::~Window() = default;
+Window::~Window() {
+    const std::string output = read(scratch_ / "warpfield.log");
+    EXPECT_EQ(output.find("[imgui-error]"), std::string::npos) << output.substr(0, 1000);
+}
 
 std::vector<Landmark> Window::landmarks() const {
     std::vector<Landmark> all;
