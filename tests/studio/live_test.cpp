@@ -186,7 +186,9 @@ TEST_P(LiveScene, ReportsFaultsAndOutputAndRecovers) {
     EXPECT_EQ(red(), 6);
 }
 
-constexpr const char* endless_at_ten = "volatile int turns = 0; while (level == 10) turns = turns + 1;";
+// Far past either time limit, yet bounded, so that a broken guard cannot hang the card.
+constexpr const char* endless_at_ten =
+    "volatile int turns = 0; while (level == 10 && turns < 1000000000) turns = turns + 1;";
 
 TEST_P(LiveScene, AnEditCancelsAFrameThatNeverEnds) {
     document().open({.source = {.name = "test.cu", .text = flat_kernel("t", endless_at_ten)}});
