@@ -9,8 +9,10 @@ namespace wf {
 namespace {
 
 void name_the_export(test::Window& window, const std::string& name) {
+    window.wait_for("dialog/name");
     window.key("ctrl+a");
     window.type(name);
+    window.wait_for("dialog/name", name);
     window.key("Return");
 }
 
@@ -34,9 +36,11 @@ TEST(ExportPanel, ARecordingShowsTheSliderMoving) {
     test::Window window({"--formula", "level", "--size", "64x36", "--colormap", "gray"});
     window.wait_for("level");
     window.settle();
-    window.key("ctrl+r");
+    window.click("tab/Export");
+    window.click("Record");
     name_the_export(window, "live");
     window.wait_for("Recording");
+    window.click("tab/Scene");
     window.enter("level", "0");
     window.settle();
     window.click("tab/Export");
@@ -52,7 +56,7 @@ TEST(ExportPanel, CancellingLeavesNoFile) {
     WF_NEEDS_FFMPEG();
     test::Window window({"--formula", "x * y", "--size", "640x360"});
     window.click("tab/Export");
-    window.click("Export kind/Film");
+    window.click("Film");
     window.enter("Length", "9000");
     window.click("Start export");
     name_the_export(window, "long");

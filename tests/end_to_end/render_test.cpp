@@ -125,6 +125,25 @@ TEST_F(RenderCommand, APngWithItsSceneOpensAsTheSamePicture) {
     EXPECT_THAT(attempt({"still.png", "-o", "b.png"}).err, HasSubstr("no scene inside"));
 }
 
+TEST_F(RenderCommand, TheSlowMotionFillsThePictureAndAnOverlayMarksItsBlocks) {
+    const std::vector<std::string> scene{"--formula", "1", "--colormap", "gray", "--size", "64x32", "--no-legend"};
+    const auto with = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), scene.begin(), scene.end());
+        return arguments;
+    };
+    render(with({"--slow-motion", "--duration", "3", "--fps", "1", "-o", "f%d.png"}));
+    const auto white = [&](const char* name) {
+        return std::ranges::count(read_image(scratch / name).pixels, Rgba{255, 255, 255});
+    };
+    EXPECT_EQ(white("f0.png"), 0);
+    EXPECT_NEAR(white("f1.png"), 1024, 512);
+    EXPECT_EQ(white("f2.png"), 2048);
+    EXPECT_TRUE(test::same_picture(still(with({"--slow-motion", "0.5"})), read_image(scratch / "f1.png")));
+    const Image blocks = still(with({"--overlay", "blocks", "--range", "1..2"}));
+    EXPECT_EQ(blocks.at(4, 8), blocks.at(12, 8));
+    EXPECT_NE(blocks.at(4, 8), blocks.at(15, 8));
+}
+
 TEST_F(RenderCommand, BadAccessesAreNamedAndFail) {
     const test::Outcome outcome =
         attempt({std::filesystem::absolute("tests/data/cases/no_edge_guard.cu"), "-o", "a.png"});

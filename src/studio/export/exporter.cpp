@@ -1,13 +1,20 @@
 #include "studio/export/exporter.hpp"
 
+#include <cmath>
+
 namespace wf::studio {
 
 void Exporter::start(ExportRequest request, const Target& target, double now) {
     cancel();
     started_ = now;
     fraction_ = std::make_shared<std::atomic<double>>(0);
-    worker_.submit([request = std::move(request), target, fraction = fraction_](const std::stop_token& stop) {
-        return run_export(request, target, stop, [&](double done) { *fraction = done; });
+    worker_.submit([request = std::move(request), target, fraction = fraction_,
+                    wake = wake_](const std::stop_token& stop) {
+        return run_export(request, target, stop, [&](double done) {
+            constexpr double visible_steps = 500;
+            const bool moved = std::ceil(done * visible_steps) != std::ceil(fraction->exchange(done) * visible_steps);
+            if (moved && wake) wake();
+        });
     });
 }
 

@@ -15,7 +15,8 @@ namespace wf::studio {
 /// Runs the window's exports and recordings in the background, one at a time. `now` is real time in seconds.
 class Exporter {
   public:
-    explicit Exporter(Wake wake) : worker_(std::move(wake)) {}
+    /// `wake` also hears of progress, so that the window need not spend the export's CPU time on redrawing.
+    explicit Exporter(const Wake& wake) : wake_(wake), worker_(wake) {}
 
     void start(ExportRequest request, const Target& target, double now);
     void start_recording(output::FilmSpec spec, double now);
@@ -44,6 +45,7 @@ class Exporter {
         bool operator==(const Seen&) const = default;
     };
 
+    Wake wake_;
     double started_ = 0;
     /// One for each export, since a cancelled one may still be running.
     std::shared_ptr<std::atomic<double>> fraction_ = std::make_shared<std::atomic<double>>();

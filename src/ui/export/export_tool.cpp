@@ -37,7 +37,7 @@ class ExportTool final : public Tool {
           exporter_(studio.wake) {}
 
     const char* tab() const override { return export_tab; }
-    bool busy() const override { return exporter_.busy(); }
+    bool busy() const override { return exporter_.recording() || closing_; }
     std::vector<Shortcut> shortcuts() const override { return {{"Ctrl+R", "Start or stop recording"}}; }
 
     void update() override {
