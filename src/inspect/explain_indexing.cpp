@@ -65,6 +65,9 @@ std::string describe_gaps(const WriteMap& writes, const PixelSet& gaps) {
         return first == last ? fmt::format("{} {}", noun, first) : fmt::format("{}s {} to {}", noun, first, last);
     };
     const auto first = static_cast<std::size_t>(std::find(gaps.begin(), gaps.end(), true) - gaps.begin());
+    if (low.x == 0 && high.x == writes.layout.size.width - 1)
+        return fmt::format("Pixels in {} are never written, the first of them {}.", span("row", low.y, high.y),
+                           to_string(writes.pixel(first)));
     return fmt::format("No thread writes pixel {} or others within {} and {}.", to_string(writes.pixel(first)),
                        span("column", low.x, high.x), span("row", low.y, high.y));
 }

@@ -51,8 +51,8 @@ void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) 
     finding.message = fmt::format(
         "{} {} {} and {}: the value ranges from {:.0f} to {:.0f}, but a byte holds 0 to 255, so {:.0f} turns into "
         "{:.0f}.",
-        capitalised(subject), plural ? "pass" : "passes", limit, plural ? "wrap" : "wraps", low, high, extreme,
-        becomes);
+        capitalised(subject), plural ? "pass" : "passes", limit, plural ? "wrap" : "wraps", std::trunc(worst.low) + 0.0,
+        std::trunc(worst.high) + 0.0, extreme, becomes);
     const std::string clamp = "fminf(fmaxf(value, 0), 255)";
     const bool mostly = 2 * flow.wrapped_pixels.count() > evidence.writes.writers.size();
     finding.fix = high - low < 2 ? fmt::format("Clamp it first: {}.", clamp)

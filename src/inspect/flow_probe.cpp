@@ -11,19 +11,22 @@ namespace {
 constexpr LaneMask every_lane = ~LaneMask{0};
 constexpr Marks never_set{.unset = every_lane};
 
-Marks operator|(const Marks& left, const Marks& right) {
-    return {left.from_float | right.from_float, left.wrapped | right.wrapped, left.not_finite | right.not_finite,
-            left.unset | right.unset};
+/// These run for every instruction, and compilers leave four separate masks in four registers.
+using MarkBits = LaneMask __attribute__((vector_size(sizeof(Marks))));
+
+inline Marks operator|(const Marks& left, const Marks& right) {
+    return std::bit_cast<Marks>(std::bit_cast<MarkBits>(left) | std::bit_cast<MarkBits>(right));
 }
 
-Marks operator&(const Marks& left, const Marks& right) {
-    return {left.from_float & right.from_float, left.wrapped & right.wrapped, left.not_finite & right.not_finite,
-            left.unset & right.unset};
+inline Marks operator&(const Marks& left, const Marks& right) {
+    return std::bit_cast<Marks>(std::bit_cast<MarkBits>(left) & std::bit_cast<MarkBits>(right));
 }
 
 constexpr Marks in_lanes(LaneMask lanes) { return {lanes, lanes, lanes, lanes}; }
 
-void assign(Marks& to, const Marks& from, LaneMask lanes) { to = (to & in_lanes(~lanes)) | (from & in_lanes(lanes)); }
+inline void assign(Marks& to, const Marks& from, LaneMask lanes) {
+    to = std::bit_cast<Marks>((std::bit_cast<MarkBits>(to) & ~lanes) | (std::bit_cast<MarkBits>(from) & lanes));
+}
 
 /// What each kind of step passes on.
 constexpr std::array<Marks, 6> passed_on{{
@@ -64,11 +67,15 @@ LaneMask lanes_not_finite(const sim::Step& step, const ptx::Operand& operand, bo
 
 bool one_place(const sim::Access& access, LaneMask lanes) {
     const int first = std::countr_zero(lanes);
-    bool same = true;
-    for_each_lane(lanes, [&](int lane) {
-        same &= access.offset[lane] == access.offset[first] && access.region[lane] == access.region[first];
-    });
-    return same;
+    std::int64_t different = 0;
+    const auto compare = [&](int lane) {
+        different |= (access.offset[lane] ^ access.offset[first]) | (access.region[lane] ^ access.region[first]);
+    };
+    if (lanes == every_lane)
+        for (int lane = 0; lane < warp_size; ++lane) compare(lane);
+    else
+        for_each_lane(lanes, compare);
+    return different == 0;
 }
 
 }  // namespace
@@ -102,7 +109,7 @@ void FlowProbe::enter(Warp& warp, int depth, std::size_t function, LaneMask lane
     if (frame.size() < flow.slot_count) frame.resize(flow.slot_count);
     frame[slots::undefined] = never_set;
     // Library code assigns each register before it reads it, but for those under a guard, which may keep a mark.
-    if (!flow.is_users && !flow.has_guards) return;
+    if (!flow.is_users && (!flow.has_guards || flow.summarised)) return;
     const Marks fresh = flow.is_users ? never_set : Marks{};
     for (Marks& marks :
          std::span(frame).subspan(slots::registers, watched.module->functions[function].registers.size()))
@@ -251,6 +258,7 @@ void FlowProbe::on_return(const sim::Step& step) {
 }
 
 void FlowProbe::on_access(const sim::Step& step, const sim::Access& access) {
+    if (functions_[watched.function(step)].summarised) return;
     Marks* frame = reach(step);
     Warp& warp = warps_[step.warp];
     const ptx::Instruction& instruction = *step.instruction;

@@ -9,6 +9,9 @@ using ptx::Instruction;
 using ptx::Operand;
 using ptx::Type;
 
+/// The most instructions of a library function such as `fmaxf`.
+constexpr std::size_t one_liner = 8;
+
 bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
     return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
 }
@@ -47,10 +50,11 @@ class FlowTranslator {
         place_parameters();
         for (const Instruction& instruction : function_.body) index_registers(instruction);
         place_bundles();
+        flow_.summarised = is_plain_maths();
         for (const Instruction& instruction : function_.body) {
             flow_.first_step.push_back(static_cast<std::uint32_t>(flow_.steps.size()));
             flow_.checkpoints.push_back(checkpoint(instruction));
-            add_steps(instruction);
+            flow_.summarised ? add_summary(instruction) : add_steps(instruction);
         }
         flow_.first_step.push_back(static_cast<std::uint32_t>(flow_.steps.size()));
         return std::move(flow_);
@@ -117,12 +121,14 @@ class FlowTranslator {
 
     /// A `char` lives in a 16-bit register just as a `short` does: only what reads it tells them apart.
     bool is_read_as_byte(const Instruction& instruction, int depth = 0) const {
-        return depth < 4 && any_reader(instruction, [&](const Instruction& reader) {
-                   if (reader.opcode == "st") return size_of(reader.type()) == 1;
-                   if (reader.opcode == "cvt" && size_of(reader.types.back()) == 1) return true;
-                   return keeps_low_byte(reader) ||
-                          (is_one_of(reader, {"mov", "cvt"}) && is_read_as_byte(reader, depth + 1));
-               });
+        return depth < 4 && any_reader(
+                                instruction,
+                                [&](const Instruction& reader) {
+                                    if (reader.opcode == "st") return size_of(reader.type()) == 1;
+                                    if (reader.opcode == "cvt" && size_of(reader.types.back()) == 1) return true;
+                                    return keeps_low_byte(reader) ||
+                                           (is_one_of(reader, {"mov", "cvt"}) && is_read_as_byte(reader, depth + 1));
+                                });
     }
 
     /// Whether `store` fills an argument that its callee declares as a byte.
@@ -153,8 +159,7 @@ class FlowTranslator {
     }
 
     Checkpoint checkpoint(const Instruction& instruction) const {
-        // The maths library meets NaNs and infinities on purpose. Its one-liners, such as `fmaxf`, stand for the user.
-        constexpr std::size_t one_liner = 8;
+        // The maths library meets NaNs and infinities on purpose, but its one-liners stand for the user.
         if (function_.position.file == 0 && function_.body.size() > one_liner) return {};
         if (instruction.operands.size() < 2) return {};
         const Operand& value = instruction.operands[1];
@@ -234,6 +239,29 @@ class FlowTranslator {
             }
             offset += size;
         }
+    }
+
+    bool is_plain_maths() const {
+        const auto moves_other_than_floats = [](const Instruction& instruction) {
+            return instruction.opcode == "call" ||
+                   (instruction.space == ptx::Space::param && !is_float(instruction.type()));
+        };
+        return function_.position.file == 0 && function_.result_count == 1 && function_.parameter_count <= 3 &&
+               function_.body.size() > one_liner &&
+               function_.variables[function_.parameter_count].size <= sizeof(float) &&
+               std::ranges::none_of(function_.body, moves_other_than_floats);
+    }
+
+    void add_summary(const Instruction& instruction) {
+        if (instruction.opcode != "st" || instruction.space != ptx::Space::param) return;
+        const auto parameter = [&](std::uint32_t index) {
+            return index < function_.parameter_count ? flow_.variables[index] : slots::clean;
+        };
+        add(instruction, {.kind = FlowStep::Kind::other,
+                          .to = flow_.variables[function_.parameter_count],
+                          .a = parameter(0),
+                          .b = parameter(1),
+                          .c = parameter(2)});
     }
 
     void add_steps(const Instruction& instruction) {

@@ -66,6 +66,8 @@ struct Checkpoint {
 struct FlowFunction {
     bool is_users = false;
     bool has_guards = false;
+    /// A maths function of floats alone: its steps only pass its arguments' marks to its result.
+    bool summarised = false;
     std::vector<FlowStep> steps;
     std::vector<std::uint32_t> first_step;  ///< For each instruction, and one past the last.
     std::vector<Checkpoint> checkpoints;    ///< For each instruction.

@@ -103,6 +103,8 @@ std::optional<Explanation> row_stride(const Evidence& evidence) {
         mistake.cause += fmt::format(" That is gridDim.x * blockDim.x = {} * {}, which counts threads, not pixels.",
                                      shape.grid.x, shape.block.x);
         mistake.fix_line = line_before_store(evidence, "gridDim.x");
+        mistake.fix = fmt::format("A row is as long as the picture is wide: use {} in place of gridDim.x * blockDim.x.",
+                                  side_name(evidence, Role::width));
     } else if (*row == pixel * size.height) {
         mistake.cause += " That is the picture's height.";
     } else if (*row * static_cast<std::int64_t>(writes.layout.format.channels) == pixel * size.width) {
@@ -150,7 +152,8 @@ std::optional<Explanation> short_grid(const Evidence& evidence) {
     const Dim3 grid = launch.shape.grid;
     const std::int64_t block_width = footprint->width / (turned ? grid.y : grid.x);
     const std::int64_t block_height = footprint->height / (turned ? grid.x : grid.y);
-    const std::string guard = fmt::format(" Spare threads must then leave: {}", guard_text(evidence, footprint->form));
+    const std::string guard = fmt::format(" Then send the spare threads away, before line {}: {}",
+                                          evidence.writes.painting.line, guard_text(evidence, footprint->form));
     const bool guarded = line_before_store(evidence, "if") != 0;
     Explanation mistake{.fix_line = launch.line};
     if (footprint->form == Footprint::Form::line) {

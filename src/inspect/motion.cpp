@@ -11,17 +11,29 @@ constexpr int unnoticed_levels = 8;
 /// Unevenly spaced, so that no steady rhythm can hide between them.
 constexpr std::array sampled_ticks{7, 1, 2, 3, 5, 11, 17, 23, 30, 37, 43, 49, 53, 59, 60};
 
-int largest_change(const Image& before, const Image& after) {
+/// How many pixels have changed by each number of levels. Unset if any has changed noticeably.
+using Changes = std::array<std::size_t, unnoticed_levels + 1>;
+
+std::optional<Changes> small_changes(const Image& before, const Image& after) {
     const auto change = [](std::uint8_t from, std::uint8_t to) {
         return std::abs(static_cast<std::int8_t>(to - from));
     };
-    int largest = 0;
-    for (std::size_t index = 0; index < before.pixels.size() && largest <= unnoticed_levels; ++index) {
+    Changes changes{};
+    for (std::size_t index = 0; index < before.pixels.size(); ++index) {
         const Rgba from = before.pixels[index];
         const Rgba to = after.pixels[index];
-        largest = std::max({largest, change(from.r, to.r), change(from.g, to.g), change(from.b, to.b)});
+        const int levels = std::max({change(from.r, to.r), change(from.g, to.g), change(from.b, to.b)});
+        if (levels > unnoticed_levels) return std::nullopt;
+        ++changes[levels];
     }
-    return largest;
+    return changes;
+}
+
+/// A change of 5.1 levels rounds to 6 in a few pixels, which should not set the figure.
+int top_change(const Changes& changes) {
+    int top = unnoticed_levels;
+    while (top > 0 && changes[top] == 0) --top;
+    return top > 1 && 7 * changes[top] < changes[top - 1] ? top - 1 : top;
 }
 
 struct TimeUse {
@@ -69,8 +81,9 @@ std::optional<Finding> find_still(const Subject& subject, const Listing& listing
     const Image start = picture_at(0);
     int largest = 0;
     for (const int tick : sampled_ticks) {
-        largest = std::max(largest, largest_change(start, picture_at(tick)));
-        if (largest > unnoticed_levels) return std::nullopt;
+        const std::optional<Changes> changes = small_changes(start, picture_at(tick));
+        if (!changes) return std::nullopt;
+        largest = std::max(largest, top_change(*changes));
     }
     Finding finding{.kind = Kind::still, .line = use->line};
     finding.message = largest == 0 ? fmt::format("It uses '{}', yet nothing changes in the first second.", use->name)

@@ -58,7 +58,7 @@ std::string count_text(const Finding& finding) {
 }
 
 std::string fix_text(const Finding& finding) {
-    return finding.fix_line == 0 ? finding.fix : fmt::format("{} (line {})", finding.fix, finding.fix_line);
+    return finding.fix_line == 0 ? finding.fix : fmt::format("(line {}) {}", finding.fix_line, finding.fix);
 }
 
 std::string to_text(const Report& report, Graded graded) {

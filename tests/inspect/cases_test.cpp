@@ -50,7 +50,7 @@ TEST(LearnersCases, ShearedWaveIsExplainedRootCauseFirst) {
     EXPECT_EQ(report.findings[1].fix_line, 2);
     EXPECT_THAT(report.findings[2].message, HasSubstr("Blue passes 255 and wraps"));
     EXPECT_EQ(report.findings[2].line, 13);
-    EXPECT_THAT(report.findings[3].message, ::testing::ContainsRegex("only about [56] levels a second"));
+    EXPECT_THAT(report.findings[3].message, HasSubstr("only about 5 levels a second"));
     EXPECT_EQ(report.findings[3].line, 9);
 }
 
