@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "inspect/debug_names.hpp"
 
@@ -14,27 +15,42 @@ constexpr Marks never_set{.unset = every_lane};
 /// These run for every instruction, and compilers leave four separate masks in four registers.
 using MarkBits = LaneMask __attribute__((vector_size(sizeof(Marks))));
 
-inline Marks operator|(const Marks& left, const Marks& right) {
-    return std::bit_cast<Marks>(std::bit_cast<MarkBits>(left) | std::bit_cast<MarkBits>(right));
+inline MarkBits bits_of(const Marks& marks) {
+    MarkBits bits;
+    std::memcpy(&bits, &marks, sizeof bits);
+    return bits;
 }
 
-inline Marks operator&(const Marks& left, const Marks& right) {
-    return std::bit_cast<Marks>(std::bit_cast<MarkBits>(left) & std::bit_cast<MarkBits>(right));
+inline Marks operator|(const Marks& left, const Marks& right) {
+    return std::bit_cast<Marks>(bits_of(left) | bits_of(right));
 }
+inline Marks operator&(const Marks& left, const Marks& right) {
+    return std::bit_cast<Marks>(bits_of(left) & bits_of(right));
+}
+
+inline void assign(Marks& to, MarkBits from, LaneMask lanes) {
+    const MarkBits merged = (bits_of(to) & ~lanes) | (from & lanes);
+    std::memcpy(static_cast<void*>(&to), &merged, sizeof to);
+}
+
+inline void assign(Marks& to, const Marks& from, LaneMask lanes) { assign(to, bits_of(from), lanes); }
 
 constexpr Marks in_lanes(LaneMask lanes) { return {lanes, lanes, lanes, lanes}; }
+constexpr Marks all_but_unset{every_lane, every_lane, every_lane, 0};
+constexpr Marks faults{.wrapped = every_lane, .not_finite = every_lane};
 
-inline void assign(Marks& to, const Marks& from, LaneMask lanes) {
-    to = std::bit_cast<Marks>((std::bit_cast<MarkBits>(to) & ~lanes) | (std::bit_cast<MarkBits>(from) & lanes));
-}
+struct Effect {
+    Marks passed;
+    Marks added;
+};
 
-/// What each kind of step passes on.
-constexpr std::array<Marks, 6> passed_on{{
-    in_lanes(every_lane),
-    {0, every_lane, every_lane, every_lane},
-    {every_lane, every_lane, every_lane, 0},
-    {0, every_lane, every_lane, 0},
-    {0, every_lane, every_lane, 0},
+/// For each `FlowStep::Kind`.
+constexpr std::array<Effect, 6> effects{{
+    {in_lanes(every_lane)},
+    {{0, every_lane, every_lane, every_lane}},
+    {all_but_unset},
+    {faults, {.from_float = every_lane}},
+    {faults},
     {},
 }};
 
@@ -134,13 +150,13 @@ void FlowProbe::advance(Warp& warp, std::uint32_t end_step) {
     const FlowStep* steps = functions_[warp.function].steps.data();
     const LaneMask lanes = warp.lanes;
     for (const FlowStep& step : std::span(steps + warp.next_step, steps + end_step)) {
-        const Marks sources = frame[step.a] | frame[step.b] | frame[step.c];
-        if ((sources.unset & lanes) != 0 && step.kind >= FlowStep::Kind::arithmetic) [[unlikely]]
-            use_unset(warp, sources.unset & lanes, warp.line, warp.function, std::array{step.a, step.b, step.c});
-        Marks result = sources & passed_on[static_cast<std::size_t>(step.kind)];
-        if (step.kind == FlowStep::Kind::from_float) result.from_float = every_lane;
-        if (step.guarded)
-            result = result | (frame[step.to] & passed_on[static_cast<std::size_t>(FlowStep::Kind::arithmetic)]);
+        const MarkBits sources = bits_of(frame[step.a]) | bits_of(frame[step.b]) | bits_of(frame[step.c]);
+        if (const LaneMask unset = sources[3] & lanes; unset != 0 && step.kind >= FlowStep::Kind::arithmetic)
+            [[unlikely]]
+            use_unset(warp, unset, warp.line, warp.function, std::array{step.a, step.b, step.c});
+        const auto& [passed, added] = effects[static_cast<std::size_t>(step.kind)];
+        MarkBits result = (sources & bits_of(passed)) | bits_of(added);
+        if (step.guarded) result |= bits_of(frame[step.to]) & bits_of(all_but_unset);
         for (Marks& to : std::span(frame + step.to, step.width)) assign(to, result, lanes);
     }
     warp.next_step = end_step;
@@ -231,7 +247,7 @@ void FlowProbe::on_call(const sim::Step& step, const ptx::Function& callee) {
     const auto function = static_cast<std::size_t>(&callee - watched.module->functions.data());
     if (!callee.defined) {
         for (Marks& marks : std::span(warp.frames[step.depth]).subspan(slots::returned, slots::returned_bytes))
-            assign(marks, {}, step.lanes);
+            assign(marks, Marks(), step.lanes);
         return;
     }
     enter(warp, step.depth + 1, function, step.lanes);
@@ -282,7 +298,7 @@ void FlowProbe::on_access(const sim::Step& step, const sim::Access& access) {
         return;
     }
     // What is looked up with a wrapped index is as wrong as the index.
-    const Marks inherited = frame[pointer[0]] & passed_on[static_cast<std::size_t>(FlowStep::Kind::other)];
+    const Marks inherited = frame[pointer[0]] & faults;
     for (const ptx::Operand& part : parts_of(instruction.operands[0])) {
         Marks marks = load(step, access, skip) | inherited;
         if (access.kind == sim::Access::Kind::atomic) {

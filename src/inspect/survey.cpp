@@ -85,9 +85,8 @@ class Surveyor {
         const std::uint64_t longest_block = measure();
         Subject debug = subject_;
         debug.program = debug_program.get();
-        Stage stage(debug, options_.stop,
-                    {.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)});
-        if (!examine(stage, plan, frame) || result_.writes->painting.writers == 0) return;
+        const sim::Options limited{.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)};
+        if (!examine(debug, limited, plan, frame) || result_.writes->painting.writers == 0) return;
         if (auto still = find_still(subject_, listing_, canvas, options_.stop))
             result_.report.findings.push_back(std::move(*still));
     }
@@ -106,14 +105,20 @@ class Surveyor {
         return costs.longest_block();
     }
 
-    bool examine(Stage& stage, const scene::Plan& plan, const Frame& frame) {
+    bool examine(const Subject& debug, const sim::Options& limited, const scene::Plan& plan, const Frame& frame) {
+        Stage stage(debug, options_.stop, limited);
         WriteProbe writes(stage.layout(), stage.numbering());
         DivergenceProbe divergence(listing_, stage.numbering(), result_.costs);
         AccessProbe accesses;
         RaceProbe races;
         BarrierProbe barriers;
         FlowProbe flow(listing_);
-        if (ends_early(stage.watch({&writes, &divergence, &accesses, &races, &barriers, &flow}))) return false;
+        // These probes need the blocks in order, so the only way to use a second core is a second run.
+        auto lines =
+            std::async(std::launch::async, [&] { Stage(debug, options_.stop, limited).watch({&divergence, &flow}); });
+        const RunReport run = stage.watch({&writes, &accesses, &races, &barriers});
+        lines.get();
+        if (ends_early(run)) return false;
 
         result_.writes = std::make_shared<const WriteMap>(writes.take());
         statistics_.divergent_warps =

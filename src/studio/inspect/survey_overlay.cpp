@@ -52,13 +52,13 @@ Annotation draw_divergence(const inspect::Survey& survey) {
     auto layer = tint_by_writer(writes, [&](inspect::ThreadId writer) {
         return survey.costs.warp_splits[writes.numbering.place(writer).warp_id()] > 0
                    ? palette::with_alpha(palette::orange, 215)
-                   : palette::with_alpha(palette::black, 140);
+                   : palette::with_alpha(palette::blue, 200);
     });
     return {
         std::move(layer),
         {.title = fmt::format("{} of {} diverge", fmt::group_digits(statistics.divergent_warps),
                               inspect::counted(statistics.warps, "warp")),
-         .swatches = {{palette::orange, "lanes ran different statements"}, {palette::black, "lanes stayed together"}}}};
+         .swatches = {{palette::orange, "lanes ran different statements"}, {palette::blue, "lanes stayed together"}}}};
 }
 
 Rgba colour_of(inspect::Kind kind) {
@@ -86,9 +86,10 @@ Annotation draw_findings(const inspect::Report& report, Size size, std::optional
         const inspect::Finding& finding = report.findings[number];
         if (finding.pixels.size() != size.area() || chosen.value_or(number) != number) continue;
         const Rgba colour = colour_of(finding.kind);
+        const auto count = static_cast<std::size_t>(std::count(finding.pixels.begin(), finding.pixels.end(), true));
+        if (count == 0) continue;
         // Large areas stay see-through, for the picture is the evidence.
-        const bool large =
-            static_cast<std::size_t>(std::count(finding.pixels.begin(), finding.pixels.end(), true)) > size.area() / 8;
+        const bool large = count > size.area() / 8;
         for (std::size_t index = 0; index < size.area(); ++index) {
             if (!finding.pixels[index]) continue;
             const bool stripe =

@@ -130,7 +130,7 @@ void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice,
     ImGui::EndDisabled();
 }
 
-void mark_source(const inspect::Survey& survey, EditorMarks& marks) {
+void mark_source(const inspect::Survey& survey, bool counts, EditorMarks& marks) {
     marks.findings.clear();
     for (const inspect::Finding& finding : survey.report.findings) {
         const int line = finding.fix_line != 0 ? finding.fix_line : finding.line;
@@ -138,7 +138,7 @@ void mark_source(const inspect::Survey& survey, EditorMarks& marks) {
             marks.findings.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
     }
     marks.margin.clear();
-    if (!survey.report.statistics) return;
+    if (!counts || !survey.report.statistics) return;
     const inspect::Costs& costs = survey.costs;
     std::uint64_t most = 1;
     for (const inspect::LineCount& count : costs.lines) most = std::max(most, count.warps);

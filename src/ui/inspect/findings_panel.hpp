@@ -16,7 +16,7 @@ struct FindingChoice {
 /// `stale` says that the text no longer compiles, so that the findings are of an earlier one.
 void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice, EditorMarks& marks);
 
-/// Puts the survey's findings and line counts into `marks`.
-void mark_source(const inspect::Survey& survey, EditorMarks& marks);
+/// Puts the survey's findings into `marks`, and its line counts if they are wanted.
+void mark_source(const inspect::Survey& survey, bool counts, EditorMarks& marks);
 
 }  // namespace wf::ui

@@ -79,7 +79,7 @@ class InspectTool final : public Tool {
     void below_picture() override {
         if (!live_.shown().picture) return;
         output::Legend key = playback_.over(mapper_.annotation()).legend;
-        if (document_.view.overlay == Overlay::none && !desk_.overlay && !playback_.active()) key = {};
+        if (document_.view.overlay == Overlay::none && !playback_.active()) key.title.clear();
         if (key.empty() && (document_.view.overlay != Overlay::none || playback_.active()))
             key.title = "Watching the threads…";
         if (overlay_bar(document_.view.overlay, key, playback_.active(), desk_.presenting)) toggle_slow_motion();
@@ -196,7 +196,10 @@ class InspectTool final : public Tool {
         EditorMarks& marks = desk_.marks;
         // Lines have moved in a text that no longer compiles.
         const std::shared_ptr<const inspect::Survey> survey = stale() ? nullptr : checkup_.survey();
-        if (survey != marked_) mark_source(survey ? *survey : inspect::Survey(), marks);
+        const bool counts = desk_.showing(inspect_tab) || studio::needs_survey(document_.view.overlay);
+        if (survey != marked_ || counts != marked_counts_)
+            mark_source(survey ? *survey : inspect::Survey(), counts, marks);
+        marked_counts_ = counts;
         marked_ = survey;
         marks.path.clear();
         marks.current_line.reset();
@@ -216,6 +219,7 @@ class InspectTool final : public Tool {
     Page page_ = Page::findings;
     FindingChoice choice_;
     std::shared_ptr<const inspect::Survey> marked_;
+    bool marked_counts_ = false;
     studio::DebugBuilds builds_;
     studio::Checkup checkup_;
     studio::Mapper mapper_;

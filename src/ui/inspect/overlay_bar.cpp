@@ -34,7 +34,7 @@ void overlay_menu(Overlay& overlay) {
 
 void overlay_key(const output::Legend& key) {
     const auto width = [](const std::string& words) { return ImGui::CalcTextSize(words.c_str()).x; };
-    paragraph(key.title);
+    if (!key.title.empty()) paragraph(key.title);
     landmark("overlay legend", key.title);
     if (!key.colormap.empty()) {
         same_line_if_fits(em(10));
@@ -67,7 +67,7 @@ bool overlay_bar(Overlay& overlay, const output::Legend& key, bool slow_motion, 
                          slow_motion ? Look::selected : Look::plain);
     }
     if (key.empty()) return toggled;
-    if (!presenting) same_line_if_fits(ImGui::CalcTextSize(key.title.c_str()).x);
+    if (!presenting && !key.title.empty()) same_line_if_fits(ImGui::CalcTextSize(key.title.c_str()).x);
     overlay_key(key);
     return toggled;
 }
