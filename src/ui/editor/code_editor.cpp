@@ -24,13 +24,14 @@ float code_row_height(float scale) {
 float code_padding() { return std::round(em(0.25F)); }
 
 /// Takes the sizes from the current window and font.
-void measure(CodeLayout& layout, const EditorOptions& options) {
+void measure(CodeLayout& layout, const EditorOptions& options, bool focused) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     layout.origin = {corner.x, corner.y + code_padding()};
     layout.cell = {ImGui::GetFontBaked()->GetCharAdvance('0'), code_row_height(options.scale)};
     layout.width = ImGui::GetContentRegionAvail().x;
     const bool has_counts = options.marks != nullptr && !options.marks->margin.empty();
-    layout.counts_width = has_counts ? 5.0F * layout.cell.x : 0;
+    // Counts come and go as edits break the code. Their room stays meanwhile, or the text would keep wrapping anew.
+    layout.counts_width = has_counts || (focused && layout.counts_width > 0) ? 5.0F * layout.cell.x : 0;
     const auto digits = std::max<std::size_t>(2, std::to_string(layout.model.line_count()).size());
     const float cells = options.one_line ? 1 : 3.4F + 0.9F * static_cast<float>(digits);
     layout.margin = std::round(cells * layout.cell.x + layout.counts_width);
@@ -100,7 +101,7 @@ EditorEvents CodeEditor::draw(const char* name, ImVec2 size, const EditorOptions
 void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& events) {
     {
         const Font font(Face::mono, options.scale);
-        measure(layout_, options);
+        measure(layout_, options, focused_);
     }
     if (options.marks != nullptr && options.marks->go_to) go_to(*std::exchange(options.marks->go_to, std::nullopt));
     const std::uint64_t revision = model().revision();

@@ -45,6 +45,8 @@ class CodeEditor {
 
     void focus() { wants_focus_ = true; }
     bool focused() const { return focused_; }
+    /// Each edit cancels the build before it. So that a drag shows pictures, pass its text on only between builds.
+    bool dragging_number() const { return drag_ && drag_->kind == Drag::Kind::number; }
     /// Whether it must be drawn again soon, even with no input.
     bool busy() const;
     /// Puts the caret at the start of that line's code, which counts from 1, and scrolls there.

@@ -80,7 +80,9 @@ class RowPainter {
         fill(model_.selection().span(), colour::faded(colour::accent, decorations_.focused ? 0.35F : 0.22F));
         characters();
         for (const Diagnostic& diagnostic : decorations_.diagnostics) {
-            if (diagnostic.line == line) underline(marked_span(model_, diagnostic), colour::of(diagnostic.severity));
+            // With no column, the tint of the line says all that is known.
+            if (diagnostic.line == line && diagnostic.column > 0)
+                underline(marked_span(model_, diagnostic), colour::of(diagnostic.severity));
         }
     }
 
@@ -151,8 +153,8 @@ class RowPainter {
         if (marks == nullptr || !marks->margin.contains(line)) return;
         const MarginCount& count = marks->margin.at(line);
         const float right = numbers_right + layout_.counts_width;
-        draw_.AddRectFilled({right - count.heat * (layout_.counts_width - cell.x / 2), top_ + 1},
-                            {right + cell.x / 4, top_ + cell.y - 1}, colour::faded(colour::accent, 0.3F));
+        draw_.AddRectFilled({numbers_right + cell.x / 2, top_ + 1}, {right + cell.x / 2, top_ + cell.y - 1},
+                            colour::faded(colour::accent, 0.06F + 0.4F * count.heat), cell.x / 3);
         right_aligned(count.text, right, 0.85F, colour::text);
     }
 

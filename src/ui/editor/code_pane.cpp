@@ -60,8 +60,9 @@ void CodePane::follow(const studio::Document& document, const std::shared_ptr<co
     if (std::exchange(was_formula_, source.is_formula) != source.is_formula || new_scene ||
         (source_.text().empty() && !source_.model().can_undo() && !text.empty())) {
         source_ = CodeEditor(Language::cuda, std::string(text));
+        unsent_ = false;
         if (new_scene && !source.is_formula) page_ = Page::source;
-    } else if (source_.text() != text) {
+    } else if (!unsent_ && source_.text() != text) {
         source_.model().assign(text);
     }
     if (page_ == Page::source || listed_ == program) return;
@@ -146,7 +147,11 @@ void CodePane::draw_source(studio::Studio& studio, Desk& desk) {
     const std::vector<Diagnostic> diagnostics = source_diagnostics(document, studio.live, desk.marks);
     const EditorEvents events = source_.draw(
         "code", {}, {.read_only = read_only, .offers_sliders = true, .diagnostics = diagnostics, .marks = &desk.marks});
-    if (events.changed && !read_only) document.set_text(source_.text());
+    unsent_ = unsent_ || (events.changed && !read_only);
+    if (unsent_ && !(source_.dragging_number() && studio.live.building())) {
+        document.set_text(source_.text());
+        unsent_ = false;
+    }
     if (!events.slider_wanted) return;
     attempt([&] {
         const scene::NewSlider slider = slider_at(document.source(), *events.slider_wanted);

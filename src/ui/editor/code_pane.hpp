@@ -36,6 +36,7 @@ class CodePane {
     std::shared_ptr<const compile::Program> listed_;  ///< What `kernel_` and `ptx_` show.
     std::uint64_t identity_ = 0;
     bool was_formula_ = false;
+    bool unsent_ = false;  ///< The editor is ahead of the document.
 };
 
 /// The source with the number that holds that byte made a slider. Throws Error.

@@ -144,7 +144,7 @@ void CodeEditor::drag() {
 }
 
 void CodeEditor::number_handle(const EditorOptions& options, EditorEvents& events) {
-    const bool dragging = drag_ && drag_->kind == Drag::Kind::number;
+    const bool dragging = dragging_number();
     if (!picked_number_ || ImGui::IsPopupOpen("menu")) return;
     const TextSpan span = picked_number_->span();
     if (!dragging && DraggedNumber::at(model(), layout_.highlighter, span.end - 1) != picked_number_) {
@@ -207,6 +207,7 @@ void CodeEditor::context_menu(const EditorOptions& options, EditorEvents& events
         if (menu_item("Find", "Ctrl+F")) open_find();
         if (writable && menu_item("Comment or uncomment", "Ctrl+/")) toggle_comment(model());
     }
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 

@@ -118,7 +118,6 @@ void FileActions::menu() {
     ImGui::Separator();
     item("Save", "Ctrl+S", [&] { save(); });
     item("Save as…", "Ctrl+Shift+S", [&] { save_as(); });
-    ImGui::Separator();
 }
 
 void FileActions::leave(std::function<void()> go) {

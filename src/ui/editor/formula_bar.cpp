@@ -53,7 +53,11 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
                       .hint = wide ? "Type a formula, such as sin(20 r - 4 t)" : "Type a formula",
                       .scale = 1.15F,
                       .diagnostics = diagnostics_});
-    if (std::exchange(inserted_, false) || events.changed) attempt([&] { submit(document, actions); });
+    unsent_ = unsent_ || events.changed;
+    if (unsent_ && !(editor_.dragging_number() && studio.live.building())) {
+        unsent_ = false;
+        attempt([&] { submit(document, actions); });
+    }
     if (events.slider_wanted && attempt([&] { make_slider(*events.slider_wanted, document, actions); }))
         desk.show_tab("Scene");
 
@@ -166,12 +170,13 @@ void FormulaBar::draw_reference() {
         }
         ImGui::EndTable();
     }
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
     if (chosen.empty()) return;
     const std::size_t at = editor_.model().selection().span().begin;
     paste_text(editor_.model(), at > 0 && is_word_byte(editor_.text()[at - 1]) ? " " + chosen : chosen);
     editor_.focus();
-    inserted_ = true;
+    unsent_ = true;
 }
 
 }  // namespace wf::ui

@@ -31,7 +31,7 @@ class FormulaBar {
     std::uint64_t revision_ = 0;  ///< Of the document, when it last agreed with the bar.
     std::string file_;            ///< The text of a saved formula's file, as the bar found it. Else empty.
     bool starting_ = false;       ///< The next scene to open is the one typed here.
-    bool inserted_ = false;       ///< From the reference, and not yet submitted.
+    bool unsent_ = false;         ///< The bar is ahead of the document.
 };
 
 }  // namespace wf::ui
