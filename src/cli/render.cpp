@@ -130,8 +130,7 @@ void declare_film_options(CLI::App& command, RenderArguments& arguments) {
     declare_option(command, "--sweep", "NAME=FROM..TO", "Move a control from the first frame to the last",
                    [&](const std::string& text) { request.sweep = studio::parse_control_sweep(text); });
     command.add_flag("--hold-time", request.hold_time, "Keep the time still during a turntable or a sweep");
-    declare_option(command, "--slow-motion", "[FRACTION]",
-                   "Fill the picture block by block, up to that much of the launch (1)",
+    declare_option(command, "--slow-motion", "[FRACTION]", "Fill the picture block by block, stopping that far in (1)",
                    [&](const std::string& text) { request.slow_motion = parse_fraction(text); })
         ->expected(0, 1);
 }

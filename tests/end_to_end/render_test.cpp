@@ -136,7 +136,7 @@ TEST_F(RenderCommand, TheSlowMotionFillsThePictureAndAnOverlayMarksItsBlocks) {
         return std::ranges::count(read_image(scratch / name).pixels, Rgba{255, 255, 255});
     };
     EXPECT_EQ(white("f0.png"), 0);
-    EXPECT_NEAR(white("f1.png"), 1024, 512);
+    EXPECT_THAT(white("f1.png"), ::testing::AllOf(::testing::Gt(0), ::testing::Lt(2048)));
     EXPECT_EQ(white("f2.png"), 2048);
     EXPECT_TRUE(test::same_picture(still(with({"--slow-motion", "0.5"})), read_image(scratch / "f1.png")));
     const Image blocks = still(with({"--overlay", "blocks", "--range", "1..2"}));

@@ -149,7 +149,7 @@ void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& 
         film_rows(form, shown);
     }
     switch_row("In slow motion", form.slow_motion, "Shows the picture filling in, block by block and warp by warp.");
-    if (form.slow_motion && form.kind == FormKind::still) slider_row("Launch done", form.painted, 0, 1, "%.2f");
+    if (form.slow_motion && form.kind == FormKind::still) slider_row("How far", form.painted, 0, 1, "%.2f");
     if (scene.stateful && scene.uses_mouse) {
         caption("The scene is replayed from its start with the pointer at rest. To keep what you draw, record it.");
     }

@@ -27,7 +27,7 @@ struct ExportForm {
     std::optional<studio::ControlSweep> sweep;
     bool hold_time = false;
     bool slow_motion = false;
-    float painted = 0.5F;  ///< How much of the launch a still in slow motion shows.
+    float painted = 0.5F;  ///< How far into the slow motion a still is.
 
     output::Format format() const;
     output::FrameRate frame_rate() const;
