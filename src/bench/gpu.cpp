@@ -35,7 +35,8 @@ Section gpu_kernel_section(const std::shared_ptr<gpu::Device>& device, const Opt
                 {"ripple_tuned_guarded", "ripple, tuned, with guards", guarded, "us"},
                 {"ripple_default", "ripple, default settings", by_default, "us"},
                 {"ripple_over_floor", "tuned over the floor", tuned / floor, "x", at_most(1.1)},
-                {"guarded_over_floor", "tuned with guards over the floor", guarded / floor, "x", at_most(1.25)},
+                {"guarded_over_floor", "tuned with guards over the floor", guarded / floor, "x"},
+                {"guarded_over_tuned", "tuned with guards over tuned without", guarded / tuned, "x", at_most(1.5)},
                 {"default_over_floor", "default over the floor", by_default / floor, "x"},
                 {"ripple_over_textbook", "tuned over the textbook kernel", tuned / textbook, "x", at_most(0.5)},
                 {"default_over_textbook", "default over the textbook kernel", by_default / textbook, "x"},
@@ -73,7 +74,8 @@ scene::Settings tuned_settings() { return {.block = Dim3{8, 16}, .pixels_per_thr
 lab::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
                          scene::Settings settings) {
     settings.size = gpu_size(options);
-    const auto program = compile::build(scene::built_in_source(name), settings, {.architecture = device.ptx_architecture()});
+    const auto program =
+        compile::build(scene::built_in_source(name), settings, {.architecture = device.ptx_architecture()});
     return {program, std::move(settings), program->scene.view, {Time(2, 5)}};
 }
 

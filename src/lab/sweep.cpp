@@ -13,8 +13,6 @@
 namespace wf::lab {
 namespace {
 
-constexpr int sweep_samples = 7;
-
 /// Tries launches of one program.
 class Trier {
   public:
@@ -37,7 +35,7 @@ class Trier {
         subject_.settings = trial.applied_to(subject_.settings, subject_.program->scene);
         try {
             trial.problem = difference_from(expected, paint(stop));
-            if (timer_) trial.timing = timer_->time(subject_, sweep_samples, stop);
+            if (timer_) trial.timing = timer_->time(subject_, default_samples, stop);
         } catch (const Cancelled&) {
             throw;
         } catch (const gpu::Lost&) {

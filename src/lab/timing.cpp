@@ -33,7 +33,8 @@ Timing time_launches(gpu::Executor& executor, const std::function<void()>& launc
     // The first run also pays for cold caches, and may replay a scene's state.
     sample(1);
     const double estimate = std::max(sample(1), 1e-6);
-    constexpr double sample_seconds = 0.002;
+    // Short, so that most samples fall between the window's own frames.
+    constexpr double sample_seconds = 0.001;
     constexpr double total_seconds = 0.5;
     const int repeats = std::clamp(static_cast<int>(sample_seconds / estimate), 1, most_repeats);
     std::vector<double> seconds(std::min(samples, std::max(3, static_cast<int>(total_seconds / estimate))));
@@ -51,7 +52,8 @@ Timing store_floor(const std::shared_ptr<gpu::Device>& device, std::size_t bytes
     Timing best;
     for (const std::uint32_t threads : {256, 512, 1024}) {
         const LaunchShape shape{.grid = {divide_up(count, threads)}, .block = {threads}};
-        const Timing timing = time_launches(*executor, [&] { module->launch("store_floor", shape, arguments); }, samples);
+        const Timing timing =
+            time_launches(*executor, [&] { module->launch("store_floor", shape, arguments); }, samples);
         if (best.median == 0 || timing.median < best.median) best = timing;
     }
     return best;
@@ -71,7 +73,8 @@ Timing FrameTimer::time(const Subject& subject, int samples, const std::stop_tok
         if (scene.stateful) moment.time = moment.time + Time::from_ticks(1);
     };
     // A launch that is repeated would find its scratch buffers no longer zeroed.
-    const bool repeatable = std::ranges::count(scene.buffers, scene::BufferSpec::Use::scratch, &scene::BufferSpec::use) == 0;
+    const bool repeatable =
+        std::ranges::count(scene.buffers, scene::BufferSpec::Use::scratch, &scene::BufferSpec::use) == 0;
     return time_launches(*executor_, paint, samples, repeatable ? 100 : 1, stop);
 }
 

@@ -2,14 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/gpu_probe.hpp"
 #include "support/window.hpp"
 
 namespace wf {
 namespace {
 
 using testing::HasSubstr;
-
-bool lab_has_gpu() { return test::warpfield({"doctor"}).out.find("CUDA device") != std::string::npos; }
 
 TEST(Doctor, GivesARemedyForEachThingMissing) {
     const test::Outcome outcome = test::warpfield(
@@ -23,7 +22,7 @@ TEST(Doctor, GivesARemedyForEachThingMissing) {
 }
 
 TEST(Doctor, SaysWhyItCopies) {
-    if (!lab_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    if (!test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     EXPECT_THAT(test::warpfield({"doctor"}, {{"WARPFIELD_INTEROP", "0"}}).out,
                 HasSubstr("pinned host memory. WARPFIELD_INTEROP=0"));
 }
@@ -41,7 +40,7 @@ TEST(Tune, CalculatesForACardThatIsNotThereAndTimesNothing) {
 }
 
 TEST(Tune, SweepsOnTheGpu) {
-    if (!lab_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    if (!test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     const test::Outcome outcome = test::warpfield({"tune", "ripple_kernel", "--json"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const auto json = nlohmann::json::parse(outcome.out);
@@ -73,7 +72,7 @@ TEST(LabPanel, CalculatesSweepsAndCompares) {
 
 TEST(LabPanel, MeasuresOnTheGpu) {
     WF_NEEDS_WINDOW();
-    if (!lab_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    if (!test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     test::Window window({"ripple", "--size", "3840x2160"});
     window.click("tab/Lab");
     window.wait_for("Store floor", "s ±");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "ptx/guard/writer.hpp"
 
@@ -49,6 +50,15 @@ int fuel_for(std::span<const Instruction> turn) {
     return fuel;
 }
 
+/// Just past the colon of the last such label before `instruction`.
+std::size_t end_of_label(std::string_view text, std::string_view label, std::size_t instruction) {
+    for (std::size_t at = instruction;;) {
+        at = text.rfind(label, at - 1);
+        const std::size_t colon = text.find_first_not_of(" \t\r\n", at + label.size());
+        if (text.at(colon) == ':') return colon + 1;
+    }
+}
+
 }  // namespace
 
 std::string check_deadline(Writer& writer, int line) {
@@ -57,12 +67,14 @@ std::string check_deadline(Writer& writer, int line) {
                      .message = fmt::format("It was still looping after {:g} s, so the kernel was stopped.",
                                             writer.deadline_seconds)};
     // The first thread to look starts the launch's clock. Once time has run out, it has for later launches too.
+    // These accesses are not volatile, which would make the assembler let the loop's warps drift apart. A stale value
+    // only starts the clock a little later.
     return fmt::format(
-        "ld.volatile.global.v2.u64 {{%wf_d0, %wf_d1}}, [%wf_report];\nmov.u64 %wf_d2, %globaltimer;\n"
-        "setp.lt.s64 %wf_p, %wf_d0, %wf_launch;\n@%wf_p st.volatile.global.v2.u64 [%wf_report], {{%wf_launch, "
+        "ld.global.v2.u64 {{%wf_d0, %wf_d1}}, [%wf_report];\nmov.u64 %wf_d2, %globaltimer;\n"
+        "setp.lt.s64 %wf_p, %wf_d0, %wf_launch;\n@%wf_p st.global.v2.u64 [%wf_report], {{%wf_launch, "
         "%wf_d2}};\n"
         "setp.eq.s64 %wf_q, %wf_d0, {1};\nsub.s64 %wf_d2, %wf_d2, %wf_d1;\n"
-        "setp.gt.and.s64 %wf_p, %wf_d2, {0}, !%wf_p;\n@%wf_p st.volatile.global.u64 [%wf_report], {1};\n"
+        "setp.gt.and.s64 %wf_p, %wf_d2, {0}, !%wf_p;\n@%wf_p st.global.u64 [%wf_report], {1};\n"
         "or.pred %wf_p, %wf_p, %wf_q;\n{2}",
         static_cast<std::int64_t>(writer.deadline_seconds * 1e9), std::numeric_limits<std::int64_t>::max(),
         writer.halt("@%wf_p", late));
@@ -71,6 +83,7 @@ std::string check_deadline(Writer& writer, int line) {
 void guard_loops(Writer& writer) {
     const std::vector<Instruction>& body = writer.function.body;
     writer.on_entry += fmt::format("mov.u32 %wf_fuel, {};\n", full_tank);
+    std::set<std::size_t> split;
     // Every cycle holds a backward jump.
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Instruction& jump = body[i];
@@ -86,7 +99,8 @@ void guard_loops(Writer& writer) {
             if (const int own = writer.module.user_line(instruction)) line = own;
         }
         const std::string burn = fmt::format("sub.s32 %wf_fuel, %wf_fuel, {};\n", fuel_for(turn));
-        const std::string refill = fmt::format("{}mov.u32 %wf_fuel, {};\n", check_deadline(writer, line), full_tank);
+        const std::string refill =
+            fmt::format("{}add.s32 %wf_fuel, %wf_fuel, {};\n", check_deadline(writer, line), 2 * full_tank);
         const std::string past = fmt::format("$wf_past{}", i);
         if (jump.opcode == "brx") {
             writer.splice.insert(
@@ -94,12 +108,18 @@ void guard_loops(Writer& writer) {
                 fmt::format("{0}setp.gt.s32 %wf_p, %wf_fuel, 0;\n@%wf_p bra {2};\n{1}{2}:\n", burn, refill, past));
             continue;
         }
-        // The fuel joins the loop's own condition, so that a turn has no more branches than before.
+        // The loop becomes the inner one of two, and the fuel joins its own condition, so a turn has no more branches
+        // than before. Without an instruction between the two heads the assembler would merge them, at twice the time.
         const std::string& label = jump.operands[0].name;
+        const std::size_t start = end_of_label(writer.module.text, label, body[head].extent.begin);
+        const std::string inner = fmt::format("$wf_turn{}", start);
+        if (split.insert(start).second) {
+            writer.splice.insert(start, fmt::format("\nmin.s32 %wf_fuel, %wf_fuel, {};\n{}:", full_tank, inner));
+        }
         const std::string again =
             jump.guard ? fmt::format("setp.gt.and.s32 %wf_p, %wf_fuel, 0, {};\n@%wf_p bra {};\n@{} bra {};\n",
-                                     predicate_text(*jump.guard), label, predicate_text(*jump.guard, true), past)
-                       : fmt::format("setp.gt.s32 %wf_p, %wf_fuel, 0;\n@%wf_p bra {};\n", label);
+                                     predicate_text(*jump.guard), inner, predicate_text(*jump.guard, true), past)
+                       : fmt::format("setp.gt.s32 %wf_p, %wf_fuel, 0;\n@%wf_p bra {};\n", inner);
         writer.splice.replace(jump.extent, fmt::format("{}{}{}bra {};\n{}:", burn, again, refill, label, past));
     }
 }

@@ -20,9 +20,9 @@ void draw_occupancy_curve(const lab::Card& card, const lab::Resources& resources
     const Font font(Face::regular, 0.8F);
     if (!begin_still_plot("##occupancy", em(7.5F), "Threads in a block")) return;
     ImPlot::SetupAxesLimits(0, 1090, 0, 108, ImPlotCond_Always);
+    ImPlot::SetupAxisFormat(ImAxis_Y1, "%.0f%%");
     ImPlot::SetupAxisTicks(ImAxis_X1, 0, 1024, 5);
     ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 100, 3);
-    ImPlot::SetupAxisFormat(ImAxis_Y1, "%.0f%%");
     ImPlot::PlotLine("##others", percent.data(), static_cast<int>(percent.size()), warp_size, warp_size);
     const auto threads = static_cast<double>(shape.block.count());
     const ImVec4 ink = ImGui::ColorConvertU32ToFloat4(colour::text);
