@@ -36,14 +36,20 @@ vec3 mean_colour(vec2 low, vec2 high) {
 
 void main() {
     vec2 centre = corner_fraction + gl_FragCoord.xy * footprint;
+    vec3 colour = backdrop;
+#if ONE_TO_ONE
+    // At a zoom of 1, whole numbers do.
+    ivec2 pixel = corner_pixel + ivec2(gl_FragCoord.xy);
+    if (all(lessThan(uvec2(pixel), uvec2(picture_size)))) colour = colour_at(index_of(pixel));
+#else
     vec2 start = vec2(-corner_pixel);
     vec2 end = vec2(picture_size - corner_pixel);
-    vec3 colour = backdrop;
     // The second pair of tests keeps a picture that is thinner than a target pixel in view.
     vec2 slack = max(0.5 * (footprint - vec2(picture_size)), 0.0);
     if (all(greaterThanEqual(centre, start - slack)) && all(lessThanEqual(centre, end + slack))) {
         colour = mean_colour(max(centre - 0.5 * footprint, start), min(centre + 0.5 * footprint, end));
     }
+#endif
     vec2 at = vec2(corner_pixel) + centre;
     if (flip) at.y = float(picture_size.y) - at.y;
     result = vec4(with_borders(tinted(colour, at), at, vec2(1.0 / footprint), false), 1.0);

@@ -35,9 +35,10 @@ void FlatView::draw(Target& target, const Picture& picture, const View& view, co
     Resources& own = *resources_;
     const DrawScope scope(own.no_vertices);
     own.overlay.update(overlay);
-    const Shader& shader = own.shaders.use("fullscreen.vert", {"picture.glsl", "overlay.glsl", "flat.frag"},
-                                           PictureInput::defines(picture) + own.overlay.defines() +
-                                               fmt::format("#define TAPS {}\n", fixed_taps(placement.zoom)));
+    const Shader& shader = own.shaders.use(
+        "fullscreen.vert", {"picture.glsl", "overlay.glsl", "flat.frag"},
+        PictureInput::defines(picture) + own.overlay.defines() +
+            fmt::format("#define TAPS {}\n#define ONE_TO_ONE {:d}\n", fixed_taps(placement.zoom), placement.zoom == 1));
     own.picture.bind(shader, picture, view);
     own.overlay.bind(shader, 1);
     // On whole target pixels, or a panned picture would blur at a zoom of 1.
