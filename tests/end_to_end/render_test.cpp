@@ -214,7 +214,7 @@ TEST_F(RenderCommand, CtrlCHarmsNothing) {
     }
     ::kill(process.pid().first, SIGINT);
     std::string err;
-    reproc::drain(process, reproc::sink::null, reproc::sink::string(err));
+    ASSERT_FALSE(reproc::drain(process, reproc::sink::null, reproc::sink::string(err)));
     EXPECT_EQ(process.wait(reproc::infinite).first, 1);
     EXPECT_THAT(err, HasSubstr("a.mp4 was not written"));
     EXPECT_EQ(test::read(scratch / "a.mp4"), "older");
