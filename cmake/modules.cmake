@@ -4,6 +4,10 @@ target_include_directories(warpfield_options INTERFACE "${PROJECT_SOURCE_DIR}/sr
 target_compile_options(warpfield_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
   $<$<BOOL:${WARPFIELD_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD)
+  # In a unity file GCC takes every source for a header, whose file-local types other files could see.
+  target_compile_options(warpfield_options INTERFACE -Wno-subobject-linkage)
+endif()
 
 # Parsing the standard library is most of the cost of a small file, so every module shares one precompiled header.
 add_library(precompiled OBJECT cmake/precompiled.cpp)

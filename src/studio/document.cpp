@@ -18,7 +18,7 @@ void Document::open(Opening opening) {
     opening_view_ = std::move(opening.view);
     start_time_ = opening.time;
     start_mouse_ = opening.mouse;
-    held = false;
+    held = self_keeping = false;
     ++identity_;
     ++revision_;
 }

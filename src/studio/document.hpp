@@ -26,7 +26,8 @@ class Document {
     // Change these freely: they act on the next frame, and recompile only if they must.
     scene::Settings settings;
     View view;
-    bool held = false;  ///< Nothing is built or run while this is set. `open` clears it.
+    bool self_keeping = false;  ///< Whoever opened it keeps the edits, as a lesson does. `open` clears it.
+    bool held = false;          ///< Nothing is built or run while this is set. `open` clears it.
 
     const scene::Source& source() const { return source_; }
     /// Counts the scenes opened.

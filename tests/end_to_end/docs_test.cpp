@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 std::vector<fs::path> manual_pages() {
     std::vector<fs::path> pages{"README.md"};
-    for (const fs::path page : fs::directory_iterator("docs")) {
-        if (page.extension() == ".md") pages.push_back(page);
+    for (const auto& page : fs::directory_iterator("docs")) {
+        if (page.path().extension() == ".md") pages.push_back(page.path());
     }
     std::ranges::sort(pages);
     return pages;

@@ -18,14 +18,14 @@ TEST(LessonsInTheWindow, TypingTheAnswerPassesAndIsKept) {
         window.key("ctrl+e ctrl+Home End BackSpace BackSpace BackSpace BackSpace BackSpace");
         window.type("32x8");
         window.wait_for("Lesson verdict", "Passed");
-        window.click("Next lesson");
-        window.wait_for("Lesson verdict", "Not yet");
-        EXPECT_EQ(window.quit(), 0);
+        EXPECT_EQ(window.quit(), 0);  // With no question about unsaved work.
     }
     test::Window window(arguments, environment);
     window.click("tab/Learn");
     window.click("Lesson 6");
     window.wait_for("Lesson verdict", "Passed");
+    window.click("Next lesson");
+    window.wait_for("Lesson verdict", "Not yet");
 }
 
 }  // namespace

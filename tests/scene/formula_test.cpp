@@ -1,5 +1,6 @@
 #include "scene/formula/formula.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>

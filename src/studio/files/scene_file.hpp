@@ -22,8 +22,8 @@ class SceneFile {
     News update(const scene::Scene* scene);
 
     bool has_path() const { return !document_.source().path.empty(); }
-    bool text_modified() const { return missing_ || document_.source().text != saved_text_; }
-    bool modified() const { return text_modified() || document_.settings != saved_settings_; }
+    bool text_modified() const { return !kept() && (missing_ || document_.source().text != saved_text_); }
+    bool modified() const { return text_modified() || (!kept() && document_.settings != saved_settings_); }
     /// Another program changed the file while there were unsaved edits, and the user has not chosen between them.
     bool in_conflict() const { return theirs_.has_value(); }
     Draft draft() const;
@@ -37,6 +37,7 @@ class SceneFile {
     void restore(const Draft& draft);
 
   private:
+    bool kept() const { return document_.self_keeping && !has_path(); }
     void start_afresh();
     void watch(const scene::Scene* scene);
     News look_at_file();

@@ -21,13 +21,14 @@ void Course::begin(std::size_t index, Document& document) {
     const Lesson& lesson = lessons_.at(index);
     const std::string kept = progress_.of(lesson.key).text;
     document.open({.source = lesson_source(lesson, kept.empty() ? lesson.start : kept)});
+    document.self_keeping = true;
     current_ = index;
     identity_ = document.identity();
     marked_revision_.reset();
     mark_.reset();
 }
 
-void Course::update(const Document& document) {
+void Course::update(Document& document) {
     if (document.identity() != identity_ && current_) {
         current_.reset();
         marker_.cancel();
@@ -41,7 +42,10 @@ void Course::update(const Document& document) {
         marker_.submit([lesson, text, settings = document.settings](const std::stop_token& stop) {
             return mark_lesson(lesson, text, settings, stop);
         });
+        // If this throws, the edits count as unsaved, and the editor looks after them.
+        document.self_keeping = false;
         progress_.record(lesson.key, {text == lesson.start ? "" : text, passed(*current_)});
+        document.self_keeping = true;
     }
     if (auto fresh = marker_.take()) {
         mark_ = std::move(fresh);

@@ -27,7 +27,7 @@ class Course {
     /// Opens a lesson where the learner left it.
     void begin(std::size_t index, Document& document);
     /// Once a frame. Throws Error if the progress cannot be kept, or if the lesson's solution does not work.
-    void update(const Document& document);
+    void update(Document& document);
 
     /// Unset once the document has moved on to another scene.
     std::optional<std::size_t> current() const { return current_; }

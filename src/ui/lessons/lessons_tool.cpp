@@ -32,18 +32,12 @@ class LessonsTool final : public Tool {
 
   private:
     void begin(std::size_t index) {
-        const auto open = [this, index] {
+        desk_.leave_scene([this, index] {
             course_.begin(index, document_);
             listing_ = false;
             help_ = LessonHelp::none;
             desk_.code_open = true;
-        };
-        // A lesson's work is already kept, so leaving it needs no question.
-        if (course_.current()) {
-            open();
-        } else {
-            desk_.leave_scene(open);
-        }
+        });
     }
 
     studio::Document& document_;
