@@ -35,11 +35,11 @@ void paint_ripple(std::span<Rgba> picture, Size size, float t, const Colormap::T
 }
 
 void paint_mandelbrot(std::span<Rgba> picture, Size size, float t, const Colormap::Table& colours) {
-    constexpr int iterations = 200;
-    const float zoom = 1.2F * std::exp(-5.5F * (0.5F - 0.5F * std::cos(0.2F * t)));
+    constexpr int iterations = 150;
+    const float zoom = 1.2F * std::exp(-7.0F * (0.5F - 0.5F * std::cos(0.2F * t)));
     paint_natively(picture, size, colours, [zoom, t](float x, float y) {
-        const float cx = -0.7453F + zoom * x;
-        const float cy = 0.1127F + zoom * y;
+        const float cx = -0.101096F + zoom * (x - 0.35F * zoom);
+        const float cy = 0.956287F + zoom * (y - 0.66F * zoom);
         float zx = 0;
         float zy = 0;
         int n = 0;
@@ -50,7 +50,7 @@ void paint_mandelbrot(std::span<Rgba> picture, Size size, float t, const Colorma
         }
         if (n == iterations) return 0.0F;
         const float smooth = static_cast<float>(n) + 3 - std::log2(std::log2(zx * zx + zy * zy));
-        return 0.55F - 0.45F * std::cos(0.55F * std::sqrt(std::max(smooth, 0.0F)) - 0.5F - 0.15F * t);
+        return 0.55F - 0.45F * std::cos(0.9F * std::sqrt(std::max(smooth, 0.0F)) - 0.8F - 0.3F * t);
     });
 }
 
