@@ -31,11 +31,10 @@ __global__ void field_kernel(unsigned* __restrict__ picture, float* __restrict__
             levels[i] = field_height(value);
         }
 
-        // A 16-byte store must start on a multiple of 16 bytes.
+        // A 16-byte store must start on a multiple of 16 bytes. The 2D view gets the shortest path.
         int index = py * width + first;
-        if (run == 4 && width % 4 == 0) {
+        if (run == 4 && width % 4 == 0 && !heights) {
             ((uint4*)picture)[index >> 2] = make_uint4(colours[0], colours[1], colours[2], colours[3]);
-            if (heights) ((float4*)heights)[index >> 2] = make_float4(levels[0], levels[1], levels[2], levels[3]);
         } else {
 #pragma unroll
             for (int i = 0; i < run; ++i) {

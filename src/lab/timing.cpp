@@ -39,6 +39,8 @@ Timing time_launches(gpu::Executor& executor, const std::function<void()>& launc
     const int repeats = std::clamp(static_cast<int>(sample_seconds / estimate), 1, most_repeats);
     std::vector<double> seconds(std::min(samples, std::max(3, static_cast<int>(total_seconds / estimate))));
     std::ranges::generate(seconds, [&] { return sample(repeats); });
+    // The card takes turns between this and the window's drawing, and an interrupted sample is far too long.
+    std::erase_if(seconds, [longest = 1.1 * std::ranges::min(seconds)](double taken) { return taken > longest; });
     return Timing::of(std::move(seconds));
 }
 

@@ -98,6 +98,7 @@ void ComparePage::draw(const LabSetup& setup) {
     if (!problem_.empty()) notice(Severity::error, problem_);
     if (!outcome_) return;
     const auto& [a, b, difference] = outcome_->comparison;
+    if (heading("Result", "Again##Compare again")) compared_.reset();
     if (a && b) draw_times(*a, *b);
     draw_difference(difference, outcome_->map);
     if (!a) caption("Times need a GPU.");
