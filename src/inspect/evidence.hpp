@@ -5,6 +5,7 @@
 
 #include "inspect/access_probe.hpp"
 #include "inspect/barrier_probe.hpp"
+#include "inspect/costs.hpp"
 #include "inspect/flow_probe.hpp"
 #include "inspect/race_probe.hpp"
 #include "inspect/write_map.hpp"
@@ -17,6 +18,8 @@ struct Evidence {
     const scene::Plan& plan;
     const Listing& listing;
     const WriteMap& writes;
+    const std::vector<Diagnostic>& warnings;
+    const std::vector<LineCount>& lines;
     bool reads_memory = false;
     AccessFacts accesses;
     Conflicts conflicts;

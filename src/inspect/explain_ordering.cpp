@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/text.hpp"
 #include "inspect/evidence.hpp"
 
 namespace wf::inspect {
@@ -70,6 +71,13 @@ Explanation explain_race(const Evidence& evidence, const Conflict& race) {
             fmt::format("Put __syncthreads() between lines {} and {}, where every thread reaches it.", earlier, later)};
 }
 
+constexpr std::string_view unset_fix = "Give it a value where it is declared, as in float sum = 0;";
+
+std::string describe_unset(std::string_view who, const std::string& name) {
+    return fmt::format("{} uses {} before anything is assigned to it. Variables do not start at zero.", who,
+                       name.empty() ? "a variable" : "'" + name + "'");
+}
+
 Explanation explain_unset(const Numbering& numbering, const UnsetUse& use) {
     const std::string who = capitalised(numbering.name(use.thread));
     if (use.space == ptx::Space::shared)
@@ -77,9 +85,26 @@ Explanation explain_unset(const Numbering& numbering, const UnsetUse& use) {
                             "memory does not start at zero.",
                             who, use.offset, use.name),
                 "Fill every element that is read, edges included, and then call __syncthreads()."};
-    return {fmt::format("{} uses {} before anything is assigned to it. Variables do not start at zero.", who,
-                        use.name.empty() ? "a variable" : fmt::format("'{}'", use.name)),
-            "Give it a value where it is declared, as in float sum = 0;"};
+    return {describe_unset(who, use.name), std::string(unset_fix)};
+}
+
+/// The compiler may fold an unset variable away, even with `-G`, but it warns of it first.
+std::optional<Finding> unset_by_warning(const Evidence& evidence) {
+    for (const Diagnostic& warning : evidence.warnings) {
+        const std::vector<std::string_view> parts = split(warning.message, "\"");
+        const auto line = static_cast<std::size_t>(warning.line);
+        if (parts.size() != 3 || !parts[2].starts_with(" is used before its value is set") ||
+            warning.file != evidence.scene.source.name || line >= evidence.lines.size() ||
+            evidence.lines[line].threads == 0)
+            continue;
+        return Finding{
+            .kind = Kind::uninitialised,
+            .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.writes.numbering.threads()),
+            .line = warning.line,
+            .message = describe_unset("This line", std::string(parts[1])),
+            .fix = std::string(unset_fix)};
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -114,6 +139,8 @@ void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) 
     if (unset.first)
         findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->line,
                                          explain_unset(numbering, *unset.first)));
+    else if (std::optional<Finding> warned = unset_by_warning(evidence))
+        findings.push_back(std::move(*warned));
 }
 
 }  // namespace wf::inspect

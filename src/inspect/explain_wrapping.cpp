@@ -49,7 +49,7 @@ void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) 
 
     Finding& finding = findings.emplace_back(Kind::wraps, flow.wrapped_pixels.count(), worst.line);
     finding.message = fmt::format(
-        "{} {} {} and {}: the value ranges from {:.0f} to {:.0f}, but a byte holds 0 to 255, so {:.0f} turns into "
+        "{} {} {} and {}: values range from {:.0f} to {:.0f}, but a byte holds 0 to 255, so {:.0f} turns into "
         "{:.0f}.",
         capitalised(subject), plural ? "pass" : "passes", limit, plural ? "wrap" : "wraps", std::trunc(worst.low) + 0.0,
         std::trunc(worst.high) + 0.0, extreme, becomes);

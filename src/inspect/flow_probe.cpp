@@ -45,9 +45,10 @@ struct Effect {
 };
 
 /// For each `FlowStep::Kind`.
-constexpr std::array<Effect, 6> effects{{
+constexpr std::array<Effect, 7> effects{{
     {in_lanes(every_lane)},
     {{0, every_lane, every_lane, every_lane}},
+    {faults},
     {all_but_unset},
     {faults, {.from_float = every_lane}},
     {faults},

@@ -199,6 +199,7 @@ class FlowTranslator {
         if (instruction.opcode == "cvt") return instruction.has("s8") ? mask : copy;
         if (keeps_low_byte(instruction))
             return flow_.checkpoints.back().kind == Checkpoint::Kind::narrowing ? copy : mask;
+        if (is_one_of(instruction, {"and", "or", "bfi", "prmt"})) return bits;
         return is_one_of(instruction, {"add", "sub", "mul", "mad", "div", "neg", "abs", "min", "max", "shl"})
                    ? arithmetic
                    : other;

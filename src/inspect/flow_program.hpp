@@ -33,6 +33,7 @@ struct FlowStep {
     enum class Kind : std::uint8_t {
         copy,        ///< To `width` slots.
         mask,        ///< A copy that the user has cut to size.
+        bits,        ///< It may set part of an unset word, as for a bit field.
         arithmetic,  ///< From here on, the sources must be set.
         from_float,
         other,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "inspect/footprint.hpp"
 
@@ -52,7 +53,8 @@ std::string distance_text(const Evidence& evidence, std::int64_t bytes) {
     return size % pixel == 0 ? counted(size / pixel, "pixel") : counted(size, "byte");
 }
 
-std::optional<Explanation> missing_term(const Stride& stride, char axis, std::uint32_t block_extent) {
+std::optional<Explanation> missing_term(const Stride& stride, char axis, Dim3 block) {
+    const std::uint32_t block_extent = axis == 'x' ? block.x : block.y;
     const std::string fix =
         fmt::format("Give each thread a place of its own: {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0}.", axis);
     if (stride.block == 0)
@@ -67,7 +69,8 @@ std::optional<Explanation> missing_term(const Stride& stride, char axis, std::ui
                            fix};
     if (!stride.thread || !stride.block || stride.overall || *stride.block % *stride.thread != 0) return std::nullopt;
     const std::int64_t factor = *stride.block / *stride.thread;
-    if (factor <= 0 || factor > 1024) return std::nullopt;
+    // The threads of a 2D block may rightly be numbered straight through.
+    if (factor <= 0 || factor > 1024 || std::cmp_equal(factor, block.count())) return std::nullopt;
     return Explanation{fmt::format("The index multiplies blockIdx.{0} by {1}, but a block has {2} threads along {0}.",
                                    axis, factor, block_extent),
                        fix};
@@ -138,9 +141,17 @@ std::optional<Explanation> index_term(const Evidence& evidence) {
         return Explanation{fmt::format("All {} blocks paint the same tile: the index does not depend on blockIdx.",
                                        evidence.writes.grid().blocks()),
                            "Add the block's offset: x = blockIdx.x * blockDim.x + threadIdx.x, and y likewise."};
-    if (auto mistake = missing_term(painting.x, 'x', block.x)) return mistake;
-    // Without one step along x, the grid is not laid over the picture as it stands, and its y may mean anything.
-    return painting.x.overall ? missing_term(painting.y, 'y', block.y) : std::nullopt;
+    const Size size = evidence.plan.size;
+    const std::optional<Footprint> footprint = find_footprint(evidence.writes);
+    if (footprint && footprint->form == Footprint::Form::columns && footprint->width >= size.height &&
+        footprint->height >= size.width && (footprint->width < size.width || footprint->height < size.height))
+        return Explanation{
+            "The index runs the threads' x down the picture and their y across it, but the grid is shaped for the "
+            "opposite.",
+            fmt::format("If x is the column, the pixel is y * {} + x. If it is the row, swap the grid's x and y.",
+                        width)};
+    if (auto mistake = missing_term(painting.x, 'x', block)) return mistake;
+    return painting.x.overall || painting.y.thread == 0 ? missing_term(painting.y, 'y', block) : std::nullopt;
 }
 
 std::optional<Explanation> short_grid(const Evidence& evidence) {

@@ -124,9 +124,17 @@ class Surveyor {
         statistics_.divergent_warps =
             statistics_.warps - static_cast<std::uint64_t>(std::ranges::count(result_.costs.warp_splits, 0U));
         result_.report.statistics = statistics_;
-        const Evidence evidence{
-            subject_.program->scene, plan,         listing_,        *result_.writes, statistics_.global_loads > 0,
-            accesses.take(),         races.take(), barriers.take(), flow.take()};
+        const Evidence evidence{subject_.program->scene,
+                                plan,
+                                listing_,
+                                *result_.writes,
+                                subject_.program->warnings,
+                                result_.costs.lines,
+                                statistics_.global_loads > 0,
+                                accesses.take(),
+                                races.take(),
+                                barriers.take(),
+                                flow.take()};
         std::vector<Finding>& findings = result_.report.findings;
         explain_indexing(evidence, findings);
         explain_ordering(evidence, findings);

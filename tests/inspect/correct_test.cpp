@@ -64,6 +64,8 @@ std::vector<Style> correct_styles() {
                                           store,
                                       "size=64x16", ", int* parts, int* done")},
         {"AlphaLeftUnset", painter("uchar4 c; c.x = c.y = c.z = x;\n out[y * width + x] = c;")},
+        {"BitFields",
+         painter("struct { unsigned low : 4, high : 4; } b; b.low = x; b.high = y; int v = b.low + b.high;" + store)},
         {"SetThroughAPointer", painter("float s, c; sincosf(x, &s, &c); unsigned char v = 127 + 100 * s * c;" + store)},
         {"MaskedOnPurpose", painter("int n = 9.0f * x;\n int v = (n & 255) / 2 + (unsigned char)(n % 256) / 2;" +
                                     store + "\n out[y * width + x].y = n & 0xff;")},

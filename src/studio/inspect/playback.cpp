@@ -45,7 +45,7 @@ void Playback::toggle() {
     if (playing && motion_ && position() == motion_->length()) progress_ = 0;
 }
 
-const Annotation& Playback::over(const Annotation& under) {
+Annotation Playback::over(const Annotation& under) {
     // An overlay of the size before a change is about to be replaced.
     const Size size = motion_ ? motion_->writes()->layout.size : Size();
     if (!motion_ || (under.layer && (under.layer->size.width < size.width || under.layer->size.height < size.height)))

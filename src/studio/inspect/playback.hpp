@@ -30,7 +30,7 @@ class Playback {
     /// From the beginning again if it has ended.
     void toggle();
     /// `under`, with what is not painted yet hidden. It is drawn anew only when something has changed.
-    const Annotation& over(const Annotation& under);
+    Annotation over(const Annotation& under);
 
   private:
     bool active_ = false;
