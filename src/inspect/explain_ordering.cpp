@@ -92,7 +92,11 @@ Explanation explain_unset(const Numbering& numbering, const UnsetUse& use) {
 std::optional<Finding> unset_by_warning(const Evidence& evidence) {
     for (const Diagnostic& warning : evidence.warnings) {
         const std::vector<std::string_view> parts = split(warning.message, "\"");
-        const auto line = static_cast<std::size_t>(warning.line);
+        // The line itself may have no code left, but the next in its block runs as often.
+        auto line = static_cast<std::size_t>(warning.line);
+        while (line < evidence.lines.size() && evidence.lines[line].threads == 0 &&
+               !evidence.listing.scene_file().line(static_cast<int>(line)).mentions("}"))
+            ++line;
         if (parts.size() != 3 || !parts[2].starts_with(" is used before its value is set") ||
             warning.file != evidence.scene.source.name || line >= evidence.lines.size() ||
             evidence.lines[line].threads == 0)

@@ -143,6 +143,13 @@ std::vector<Mistake> ordering_mistakes() {
          {{"barrier", 8 * 192}},
          5,
          "Only 64 of a block's 256"},
+        {"GroupBarrierInABranch",
+         source_of(
+             "#include <cooperative_groups.h>\n" +
+             painter("if (x < 4)\n cooperative_groups::this_thread_block().sync();" + grey("1"), "size=16x16").text),
+         {{"barrier", 192}},
+         7,
+         "Only 64"},
         {"TwoBarriers",
          painter("if (threadIdx.y < 8)\n __syncthreads();\n else\n __syncthreads();" + grey("1")),
          {{"barrier", 8 * 128}},

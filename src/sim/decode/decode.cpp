@@ -53,7 +53,8 @@ class FunctionDecoder {
             enter_label();
             const ptx::Instruction& instruction = body_[t_.position];
             const int line = program.module->user_line(instruction);
-            const bool is_placed = line != 0 || instruction.position.line != 0;
+            // `-G` does not say where a header's code was inlined, but it follows the line that called it.
+            const bool is_placed = line != 0 || (instruction.position.line != 0 && !program.module->debug);
             t_.site = &program.sites.emplace_back(Site{&t_.function, &instruction, is_placed ? line : t_.site->line});
             if (interest_.lines && t_.position >= run_end_) begin_run();
             decode_guarded();

@@ -103,7 +103,10 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
         const Font font(Face::mono, options.scale);
         measure(layout_, options, focused_);
     }
-    if (options.marks != nullptr && options.marks->go_to) go_to(*std::exchange(options.marks->go_to, std::nullopt));
+    if (options.marks != nullptr && options.marks->go_to) {
+        go_to(*std::exchange(options.marks->go_to, std::nullopt));
+        focus();
+    }
     const std::uint64_t revision = model().revision();
     read_pointer(options, events);
     layout_.refresh();
