@@ -56,11 +56,14 @@ void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) 
     const std::string clamp = "fminf(fmaxf(value, 0), 255)";
     const bool mostly = 2 * flow.wrapped_pixels.count() > evidence.writes.writers.size();
     finding.fix = high - low < 2 ? fmt::format("Clamp it first: {}.", clamp)
-                  : mostly
-                      ? fmt::format("Shift and scale it to fit: {}. Clamping would leave most of the picture flat.",
-                                    fitting_expression(low, high))
-                      : fmt::format("Shift and scale it to fit: {}. Or clamp it, which flattens what is beyond: {}.",
-                                    fitting_expression(low, high), clamp);
+                  : mostly       ? fmt::format(
+                                       "Shift and scale the value before it is cut to a byte: {}. Clamping would leave most "
+                                 "of the picture flat.",
+                                 fitting_expression(low, high))
+                                 : fmt::format(
+                                       "Shift and scale the value before it is cut to a byte: {}. Or clamp it, which "
+                                 "flattens what is beyond: {}.",
+                                 fitting_expression(low, high), clamp);
     finding.pixels = flow.wrapped_pixels.flags(evidence.writes.writers.size());
 }
 

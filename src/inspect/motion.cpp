@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "play/canvas.hpp"
+
 namespace wf::inspect {
 namespace {
 
@@ -70,11 +72,13 @@ std::optional<TimeUse> find_time_use(const scene::Scene& scene, const SourceFile
 
 }  // namespace
 
-std::optional<Finding> find_still(const Subject& subject, const Listing& listing, play::Canvas& canvas,
+std::optional<Finding> find_still(const Subject& subject, const Listing& listing, Executor& executor,
                                   const std::stop_token& stop) {
     const scene::Scene& scene = subject.program->scene;
     const std::optional<TimeUse> use = find_time_use(scene, listing.scene_file());
     if (!scene.uses_time || !use) return std::nullopt;
+    play::Canvas canvas(executor, subject.program);
+    canvas.configure(subject.settings, subject.view, stop);
     const auto picture_at = [&](int tick) {
         return to_image(canvas.paint({Time::from_ticks(tick), subject.moment.mouse}, stop), subject.view);
     };

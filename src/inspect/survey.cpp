@@ -87,7 +87,12 @@ class Surveyor {
         debug.program = debug_program.get();
         const sim::Options limited{.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)};
         if (!examine(debug, limited, plan, frame) || result_.writes->painting.writers == 0) return;
-        if (auto still = find_still(subject_, listing_, canvas, options_.stop))
+        // Where threads contend, what flickers between runs on several cores would pass for motion.
+        const bool contended =
+            result_.report.find(Kind::overwritten) != nullptr || result_.report.find(Kind::race) != nullptr;
+        const std::unique_ptr<Executor> steady =
+            sim::make_executor({.threads = contended ? 1 : 0, .instruction_limit = options_.instruction_limit});
+        if (auto still = find_still(subject_, listing_, *steady, options_.stop))
             result_.report.findings.push_back(std::move(*still));
     }
 

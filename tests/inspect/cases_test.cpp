@@ -54,6 +54,14 @@ TEST(LearnersCases, ShearedWaveIsExplainedRootCauseFirst) {
     EXPECT_EQ(report.findings[3].line, 9);
 }
 
+TEST(LearnersCases, AHalfRepairedWaveIsStillCalledStill) {
+    scene::Source source = case_named("sheared_wave");
+    const std::string wrong = "gridDim.x * blockDim.x";
+    source.text.replace(source.text.find(wrong), wrong.size(), "SIDE");
+    EXPECT_TRUE(finds(inspect::check(source, {.grid = "32x32"}),
+                      {{"out-of-bounds", 6156}, {"overwritten", 5988}, {"wraps", any_count}, {"still", 0}}));
+}
+
 TEST(LearnersCases, TheSuggestedOffsetAndScaleCureTheWrap) {
     scene::Source source = case_named("wave_off_centre");
     const std::string fix = inspect::check(source).findings.at(0).fix;

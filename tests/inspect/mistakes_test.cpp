@@ -143,13 +143,12 @@ std::vector<Mistake> ordering_mistakes() {
          {{"barrier", 8 * 192}},
          5,
          "Only 64 of a block's 256"},
-        {"GroupBarrierInABranch",
-         source_of(
-             "#include <cooperative_groups.h>\n" +
-             painter("if (x < 4)\n cooperative_groups::this_thread_block().sync();" + grey("1"), "size=16x16").text),
-         {{"barrier", 192}},
+        {"UnsetWithinAHeadersFunction",
+         source_of("#include <warpfield.cuh>\n" +
+                   painter("float v; if (x > 9) v = x;\n v = lerp(x + 1.0f, v, 0.5f);" + grey("v")).text),
+         {{"uninitialised", 320}},
          7,
-         "Only 64"},
+         "before anything"},
         {"TwoBarriers",
          painter("if (threadIdx.y < 8)\n __syncthreads();\n else\n __syncthreads();" + grey("1")),
          {{"barrier", 8 * 128}},
