@@ -95,12 +95,12 @@ LessonRequest lesson_page(const studio::Course& course, LessonHelp& help, bool& 
         const Font font(Face::medium, 1.2F);
         paragraph(lesson.title);
     }
-    const bool passed = course.mark() && course.mark()->passed;
-    if (passed && index + 1 < course.lessons().size() && button("Next lesson", {}, Look::primary, -1))
-        request.begin = index + 1;
     for (const std::string& words : lesson.paragraphs) lesson_prose(words);
     ImGui::Separator();
     lesson_verdict(course, lesson, request);
+    const bool passed = course.mark() && course.mark()->passed;
+    if (passed && index + 1 < course.lessons().size() && button("Next lesson", {}, Look::primary, -1))
+        request.begin = index + 1;
     ImGui::Spacing();
 
     if (help == LessonHelp::hint) lesson_prose(lesson.hint);

@@ -12,7 +12,10 @@ namespace {
 class LessonsTool final : public Tool {
   public:
     LessonsTool(studio::Studio& studio, Desk& desk)
-        : document_(studio.document), desk_(desk), course_(studio::state_folder() / "lessons.json", studio.wake) {}
+        : document_(studio.document),
+          clock_(studio.clock),
+          desk_(desk),
+          course_(studio::state_folder() / "lessons.json", studio.wake) {}
 
     void update() override {
         if (const auto path = dialog_.draw()) attempt([&] { begin(course_.add(*path)); });
@@ -34,6 +37,7 @@ class LessonsTool final : public Tool {
     void begin(std::size_t index) {
         desk_.leave_scene([this, index] {
             course_.begin(index, document_);
+            clock_.set_playing(true);
             listing_ = false;
             help_ = LessonHelp::none;
             desk_.code_open = true;
@@ -41,6 +45,7 @@ class LessonsTool final : public Tool {
     }
 
     studio::Document& document_;
+    studio::Clock& clock_;
     Desk& desk_;
     studio::Course course_;
     FileDialog dialog_;
