@@ -78,6 +78,8 @@ void ComparePage::draw(const LabSetup& setup) {
         pinned_ = setup.subject;
         pinned_title_ = version_title(setup);
         compared_.reset();
+        outcome_.reset();
+        problem_.clear();
     }
     if (!pinned_)
         return caption("Then edit the code or change a setting, and see what it does to the time and the pixels.");

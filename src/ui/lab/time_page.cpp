@@ -38,6 +38,17 @@ void draw_speed(const lab::Speed& speed) {
 }  // namespace
 
 void TimePage::update(const studio::Shown& shown) {
+    if (program_ != shown.program || plan_ != shown.plan || path_ != shown.path) {
+        program_ = shown.program;
+        plan_ = shown.plan;
+        path_ = shown.path;
+        kernels_.clear();
+        transfers_.clear();
+        worker_.cancel();
+        measured_.reset();
+        speed_.reset();
+        problem_.clear();
+    }
     if (std::exchange(serial_, shown.serial) != shown.serial && shown.backend == Backend::gpu &&
         shown.report.seconds > 0) {
         remember_frame(kernels_, shown.report.seconds);

@@ -23,6 +23,11 @@ class TimePage {
   private:
     void draw_frames() const;
 
+    // What the figures are of.
+    std::shared_ptr<const compile::Program> program_;
+    scene::Plan plan_;
+    std::optional<gpu::Path> path_;
+
     std::optional<LabSetup> measured_;
     std::optional<lab::Speed> speed_;
     std::string problem_;
