@@ -69,7 +69,7 @@ TEST_P(Guards, NameTheFirstThreadThatWritesPastTheEndAndDropOnlyThoseWrites) {
     test::IntKernel kernel = load("int v = in[i];\nout[i + n] = v;");
     const Fault fault = only_fault(kernel.run(3), Fault::Kind::out_of_bounds);
     EXPECT_EQ(to_string(fault),
-              "thread (29, 0, 0) of block (1, 0, 0), line 4: It writes 4 bytes at byte 256 of `out`, which has 256 "
+              "thread (29, 0, 0) of block (1, 0, 0), line 4: It writes 4 bytes at offset 256 of `out`, which has 256 "
               "bytes. It happened 3 times.");
     EXPECT_EQ(kernel.out()[2], -1);
     EXPECT_EQ(kernel.out()[63], 160);
@@ -78,7 +78,7 @@ TEST_P(Guards, NameTheFirstThreadThatWritesPastTheEndAndDropOnlyThoseWrites) {
 
 TEST_P(Guards, GiveZeroForABadLoad) {
     test::IntKernel kernel = load("out[i] = in[i + n];");
-    EXPECT_THAT(only_fault(kernel.run(-1), Fault::Kind::out_of_bounds).message, HasSubstr("at byte -4 of `in`"));
+    EXPECT_THAT(only_fault(kernel.run(-1), Fault::Kind::out_of_bounds).message, HasSubstr("at offset -4 of `in`"));
     EXPECT_EQ(kernel.out()[0], 0);
     EXPECT_EQ(kernel.out()[1], 100);
 }
@@ -93,22 +93,22 @@ TEST_P(Guards, NameThreadsInThreeDimensions) {
 }
 
 TEST_P(Guards, CoverEveryFormOfIndex) {
-    expect_outside("out[(unsigned)(i + n)] = in[i];", "", -1, "at byte 17179869180 of `out`");
-    expect_outside("out[i + (long long)n * n] = in[i];", "", 1, "at byte 256 of `out`");
+    expect_outside("out[(unsigned)(i + n)] = in[i];", "", -1, "at offset 17179869180 of `out`");
+    expect_outside("out[i + (long long)n * n] = in[i];", "", 1, "at offset 256 of `out`");
     expect_outside("out[i + (long long)n * n] = in[i];", "", 1 << 20, "far outside `out`");
-    expect_outside("int v = in[i]; for (int* p = out + i; p <= out + i + n; ++p) *p = v;", "", 1, "at byte 256 of");
+    expect_outside("int v = in[i]; for (int* p = out + i; p <= out + i + n; ++p) *p = v;", "", 1, "at offset 256 of");
     expect_outside("atomicExch(out + i + n, in[i]);", "", 1, "updates 4 bytes");
-    expect_outside("if (i < 16) ((int4*)out)[i] = ((const int4*)in)[i + n];", "", 1, "reads 16 bytes at byte 256");
+    expect_outside("if (i < 16) ((int4*)out)[i] = ((const int4*)in)[i + n];", "", 1, "reads 16 bytes at offset 256");
     expect_outside("if (i < 32) { int* p = out + 2 * i + n; p[0] = 100 + 2 * i; p[1] = 101 + 2 * i; }", "", 1,
-                   "at byte 256 of `out`");
+                   "at offset 256 of `out`");
 }
 
 TEST_P(Guards, CoverEverySpace) {
     expect_outside(
         "__shared__ int tile[32]; tile[threadIdx.x] = in[i]; __syncthreads(); out[i] = tile[threadIdx.x + n];", "", 1,
-        "at byte 128 of `tile`, which has 128 bytes");
-    expect_outside("out[i] = in[i] + table[n];", "__constant__ int table[4];", 4, "at byte 16 of `table`");
-    expect_outside("kept[i + n] = in[i]; out[i] = in[i];", "__device__ int kept[64];", 1, "at byte 256 of `kept`");
+        "at offset 128 of `tile`, which has 128 bytes");
+    expect_outside("out[i] = in[i] + table[n];", "__constant__ int table[4];", 4, "at offset 16 of `table`");
+    expect_outside("kept[i + n] = in[i]; out[i] = in[i];", "__device__ int kept[64];", 1, "at offset 256 of `kept`");
     expect_outside("int own[64]; for (int j = 0; j < 64; ++j) own[j] = in[j]; out[i] = own[i + n];", "", -1,
                    "the thread's local memory");
 }
@@ -119,7 +119,7 @@ TEST_P(Guards, MeasureDynamicSharedMemoryAtEachLaunch) {
     EXPECT_THAT(messages(kernel.run(0, {.block = {32}, .shared_bytes = 128})), IsEmpty());
     EXPECT_EQ(kernel.out()[0], 131);
     EXPECT_THAT(only_fault(kernel.run(0, {.block = {32}, .shared_bytes = 124}), Fault::Kind::out_of_bounds).message,
-                HasSubstr("at byte 124 of `s`, which has 124 bytes"));
+                HasSubstr("at offset 124 of `s`, which has 124 bytes"));
 }
 
 TEST_P(Guards, CoverPointersThatCouldBeToAnything) {
@@ -144,7 +144,7 @@ TEST_P(Guards, CoverUnoptimisedCode) {
 
 TEST_P(Guards, CatchMisalignedAccesses) {
     expect_caught("out[i] = *(const int*)((const char*)in + 4 * i - (i == 5 ? n : 0));", "", 2, Fault::Kind::misaligned,
-                  "reads 4 bytes at byte 18 of `in`, which is not a multiple of 4");
+                  "reads 4 bytes at offset 18 of `in`, which is not a multiple of 4");
     expect_caught("__shared__ int s[40]; s[i % 32] = in[i]; out[i] = *(volatile int*)((char*)s + i % 32 * 4 + n);", "",
                   1, Fault::Kind::misaligned, "of `s`");
 }

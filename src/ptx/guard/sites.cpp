@@ -57,12 +57,13 @@ Fault explain_access(const Site& site, std::uint32_t evidence, const Pointee& po
         const bool clamped = reach.scale == 0 && (number == Index::min() || number >= Index::max() - 15);
         if (!clamped && at >= 0 && at + access.width <= static_cast<std::int64_t>(pointee.size)) continue;
         if (pointee.name.empty()) return {.line = access.line, .message = deed(access) + " through a null pointer."};
-        return {.line = access.line,
-                .message = fmt::format("{} {} {}, which has {} bytes.", deed(access),
-                                       clamped ? "far outside" : fmt::format("at byte {} of", at), what, pointee.size)};
+        return {
+            .line = access.line,
+            .message = fmt::format("{} {} {}, which has {} bytes.", deed(access),
+                                   clamped ? "far outside" : fmt::format("at offset {} of", at), what, pointee.size)};
     }
     const Access& access = site.accesses.front();
-    return misaligned(access, fmt::format("byte {} of {}", place + access.offset, what));
+    return misaligned(access, fmt::format("offset {} of {}", place + access.offset, what));
 }
 
 }  // namespace
