@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include <vector>
 
 #include "core/error.hpp"
@@ -67,6 +69,10 @@ std::string to_string(Dim3 shape) {
     return fmt::format("{}x{}", shape.x, shape.y);
 }
 
-std::string to_string(Range range) { return fmt::format("{:.7g}..{:.7g}", range.low, range.high); }
+std::string to_string(Range range) {
+    // Seven figures hide a float's noise, but would merge the ends of a narrow range far from zero.
+    const bool narrow = std::abs(range.high) > 1000 * (range.high - range.low);
+    return narrow ? fmt::format("{}..{}", range.low, range.high) : fmt::format("{:.7g}..{:.7g}", range.low, range.high);
+}
 
 }  // namespace wf

@@ -231,6 +231,12 @@ TEST_P(LiveScene, TheClockWaitsForStateThatCannotKeepUp) {
     EXPECT_LT(studio->clock.now(), Time(1, 1));
 }
 
+TEST_P(LiveScene, ANarrowRangeFarFromZeroCanBeTyped) {
+    open(flat_kernel("4"));
+    edit("// @view range=100000000..100000001\n" + flat_kernel("4"));
+    EXPECT_EQ(document().view.range, (Range{100000000, 100000001}));
+}
+
 TEST_P(LiveScene, AHeldSceneWaitsToBeReleased) {
     document().open({.source = {.name = "test.cu", .text = flat_kernel("4")}});
     document().held = true;
