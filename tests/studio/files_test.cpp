@@ -269,6 +269,7 @@ TEST(DraftFormat, KeepsEveryByteAndSettingAndRefusesALaterVersion) {
     std::string bytes = encode_draft(draft);
     EXPECT_EQ(decode_draft(bytes), draft);
     EXPECT_THROW(decode_draft(bytes.substr(0, bytes.find('\n') + 5)), Error);
+    EXPECT_THROW(decode_draft(encode_draft({.view = {{"colormap", "no such map"}}})), Error);
     EXPECT_THROW(decode_draft(bytes.replace(bytes.find("\"version\":1"), 11, "\"version\":2")), Error);
 }
 

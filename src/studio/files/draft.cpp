@@ -67,7 +67,11 @@ Draft decode_draft(std::string_view bytes) try {
                 .saved_text = std::string(texts.substr(text_bytes)),
                 .settings = draft_settings(head.at("settings")),
                 .modified = head.at("modified")};
-    for (const auto& [key, value] : head.at("view").items()) draft.view.push_back({key, value});
+    View tried;  // Here a bad option refuses the draft. Once the scene is built, it would end the window.
+    for (const auto& [key, value] : head.at("view").items()) {
+        draft.view.push_back({key, value});
+        apply(tried, draft.view.back());
+    }
     return draft;
 } catch (const nlohmann::json::exception&) {
     throw Error("The draft is damaged.");
