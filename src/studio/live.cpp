@@ -63,6 +63,7 @@ void Live::forget_scene(const Document& document, Clock& clock) {
     program_.reset();
     build_failure_.reset();
     shown_.report = {};
+    playing_ = false;
     mouse = document.start_mouse();
     ordered_.identity = document.identity();
     ordered_.revision = 0;

@@ -247,6 +247,17 @@ TEST_P(LiveScene, AHeldSceneWaitsToBeReleased) {
     EXPECT_EQ(red(), 4);
 }
 
+TEST_P(LiveScene, AHeldSceneAsksForNoFramesAfterOneThatPlayed) {
+    open(flat_kernel("t"));
+    studio->clock.set_playing(true);
+    settle();
+    ASSERT_TRUE(live().wants_update());
+    document().open({.source = {.name = "held.cu", .text = flat_kernel("4")}});
+    document().held = true;
+    settle();
+    EXPECT_FALSE(live().wants_update());
+}
+
 TEST_P(LiveScene, MovesToTheSimulatorEvenWhileTheTextIsBroken) {
     open(flat_kernel("level"));
     edit(flat_kernel("level +"));
