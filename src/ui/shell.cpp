@@ -53,6 +53,7 @@ void Shell::draw(Feedback& feedback, double real_seconds) {
     draw_centre(room, feedback);
     if (command) attempt([&] { carry_out(*command); });
     attempt([&] { draw_dialogs(); });
+    if (std::exchange(desk_.quit, false)) attempt([&] { done_ = tools_.may_go_on_closing(); });
     ImGui::End();
 
     window_.set_title(scene_title(scene(), studio_.document.source()) + " – Warpfield");
@@ -87,7 +88,7 @@ void Shell::carry_out(Command command) {
     case Command::full_screen: full_screen_ = !full_screen_; return;
     case Command::present: return desk_.presenting ? presentation_.stop() : presentation_.start();
     case Command::present_folder: return folder_dialog_.open({FileRequest::Purpose::folder, "Present a folder"});
-    case Command::quit: desk_.quit = tools_.may_close(); return;
+    case Command::quit: done_ = tools_.may_close(); return;
     case Command::screenshot: {
         const Image image = stage_.screenshot(studio_.live.shown(), studio_.document.view);
         const std::string stem = std::filesystem::path(studio_.document.source().name).stem();

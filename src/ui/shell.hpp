@@ -26,7 +26,7 @@ class Shell {
     void present(studio::Slides slides) { presentation_.start(std::move(slides)); }
 
     bool busy() const { return tools_.busy(); }
-    bool done() const { return desk_.quit; }
+    bool done() const { return done_; }
     float zoom() const;
 
   private:
@@ -50,6 +50,7 @@ class Shell {
     studio::Timings timings_;
     bool full_screen_ = false;  ///< By the user's own choice, presenting aside.
     bool told_of_loss_ = false;
+    bool done_ = false;
     Toolbox tools_;
 };
 

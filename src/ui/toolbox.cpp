@@ -26,7 +26,17 @@ void Toolbox::each(const std::function<void(Tool&)>& hook) const {
 
 bool Toolbox::busy() const { return std::ranges::any_of(tools_, &Tool::busy); }
 
-bool Toolbox::may_close() const { return std::ranges::all_of(tools_, &Tool::may_close); }
+bool Toolbox::may_close() {
+    asked_ = 0;
+    return may_go_on_closing();
+}
+
+bool Toolbox::may_go_on_closing() {
+    while (asked_ < tools_.size()) {
+        if (!tools_[asked_++]->may_close()) return false;
+    }
+    return true;
+}
 
 bool pressed(ImGuiKeyChord keys, bool repeat) {
     const ImGuiIO& io = ImGui::GetIO();

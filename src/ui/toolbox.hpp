@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <span>
@@ -18,10 +19,14 @@ class Toolbox {
     /// Calls a hook of every tool. One that fails shows a toast, and leaves the window usable.
     void each(const std::function<void(Tool&)>& hook) const;
     bool busy() const;
-    bool may_close() const;
+    /// Asks the tools in turn, as far as the first that has a question for the user.
+    bool may_close();
+    /// That question was answered with `Desk::quit`: asks the tools after it.
+    bool may_go_on_closing();
 
   private:
     std::vector<std::unique_ptr<Tool>> tools_;
+    std::size_t asked_ = 0;  ///< How many of them know that the window is to close.
 };
 
 }  // namespace wf::ui

@@ -51,6 +51,21 @@ TEST(ExportPanel, ARecordingShowsTheSliderMoving) {
     EXPECT_NEAR(frames.back().at(9, 9).g, 128, 2);
 }
 
+TEST(ExportPanel, ClosingWithUnsavedEditsStillCompletesTheRecording) {
+    WF_NEEDS_WINDOW();
+    WF_NEEDS_FFMPEG();
+    test::Window window({"ripple", "--size", "64x36", "--paused"});
+    window.settle();
+    window.key("ctrl+e ctrl+End Return ctrl+r");
+    name_the_export(window, "lecture");
+    window.wait_for("Recording");
+    window.key("ctrl+q");
+    window.click("unsaved/discard");
+    EXPECT_EQ(window.wait_for_exit(), 0);
+    ASSERT_TRUE(std::filesystem::exists(window.folder() / "lecture.mp4"));
+    EXPECT_FALSE(test::decode_film(window.folder() / "lecture.mp4", {64, 36}).empty());
+}
+
 TEST(ExportPanel, CancellingLeavesNoFile) {
     WF_NEEDS_WINDOW();
     WF_NEEDS_FFMPEG();
