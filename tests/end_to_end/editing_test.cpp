@@ -170,5 +170,19 @@ TEST_P(EditingOn, WorkSurvivesAKillAndIsNotRunUnasked) {
     EXPECT_TRUE(std::filesystem::is_empty(files / "state/warpfield/drafts"));
 }
 
+TEST_P(EditingOn, ClosingAsksAboutEditsWhileAFileDialogIsOpen) {
+    Window& window = start({path});
+    retype("10, 20", "77, 88");
+    window.key("ctrl+o");
+    window.wait_for("dialog/name");
+    window.click_close();
+    window.click("unsaved/cancel");
+    window.wait_for("dialog/name");
+    window.click_close();
+    window.click("unsaved/save");
+    EXPECT_EQ(window.wait_for_exit(), 0);
+    EXPECT_EQ(read(path), kernel_with("10, 20", "77, 88"));
+}
+
 }  // namespace
 }  // namespace wf::test

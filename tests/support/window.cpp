@@ -290,6 +290,8 @@ int Window::quit() {
     return wait_for_exit();
 }
 
+void Window::click_close() { request_close(display_, std::stoul(window_id_)); }
+
 int Window::wait_for_exit() {
     wait_until("warpfield to end", [&] { return processes_->app_status().has_value(); });
     return *processes_->app_status();

@@ -81,6 +81,8 @@ class Window {
 
     /// Presses Ctrl+Q, and gives the exit status.
     int quit();
+    /// As the title bar's button does, which works while a dialog is open.
+    void click_close();
     int wait_for_exit();
     /// As `kill -9` does.
     void kill();

@@ -8,11 +8,30 @@
 #include "core/error.hpp"
 
 namespace wf::test {
+namespace {
 
-Image read_screen(const std::string& display, unsigned long window, int x, int y, Size size) {
-    const std::unique_ptr<Display, decltype(&XCloseDisplay)> server(XOpenDisplay(display.c_str()), XCloseDisplay);
+auto open_display(const std::string& display) {
+    std::unique_ptr<Display, decltype(&XCloseDisplay)> server(XOpenDisplay(display.c_str()), XCloseDisplay);
     if (!server) throw Error("Cannot open the display " + display + ".");
     XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });  // Xlib's own ends the process.
+    return server;
+}
+
+}  // namespace
+
+void request_close(const std::string& display, unsigned long window) {
+    const auto server = open_display(display);
+    XEvent event{};
+    event.xclient.type = ClientMessage;
+    event.xclient.window = window;
+    event.xclient.message_type = XInternAtom(server.get(), "WM_PROTOCOLS", False);
+    event.xclient.format = 32;
+    event.xclient.data.l[0] = static_cast<long>(XInternAtom(server.get(), "WM_DELETE_WINDOW", False));
+    XSendEvent(server.get(), window, False, NoEventMask, &event);
+}
+
+Image read_screen(const std::string& display, unsigned long window, int x, int y, Size size) {
+    const auto server = open_display(display);
     XImage* read = XGetImage(server.get(), window, x, y, size.width, size.height, AllPlanes, ZPixmap);
     if (!read) throw Error("That rectangle is not on the screen.");
     Image image(size);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -116,7 +116,8 @@ std::optional<fs::path> FileDialog::draw() {
     if (!open_) return std::nullopt;
     const std::string title = request_.title + "###file dialog";
     ImGui::PushID(this);
-    if (!ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
+    // Another dialog, such as the question on closing, goes first: opening this one would dismiss it.
+    if (ImGui::GetTopMostPopupModal() == nullptr) ImGui::OpenPopup(title.c_str());
     std::optional<fs::path> chosen;
     if (begin_dialog(title.c_str(), std::min(44.0F, ImGui::GetMainViewport()->WorkSize.x / em() - 2))) {
         chosen = draw_contents();

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -139,7 +139,7 @@ void missing_constants_notice(std::span<const compile::MissingConstant> missing,
 std::optional<studio::StoredDraft> drafts_dialog(std::optional<std::vector<studio::StoredDraft>>& drafts,
                                                  studio::Recovery& recovery) {
     constexpr const char* title = "Unsaved work";
-    if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+    if (ImGui::GetTopMostPopupModal() == nullptr) ImGui::OpenPopup(title);  // Never in place of another dialog.
     if (!begin_dialog(title, 38)) return std::nullopt;
     caption(drafts->empty() ? "There is none." : "What you left without saving, newest first.");
     std::optional<studio::StoredDraft> chosen;
