@@ -2,8 +2,11 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "core/resources.hpp"
 #include "core/text.hpp"
+#include "studio/lessons/course.hpp"
 #include "studio/lessons/marking.hpp"
 #include "studio/lessons/progress.hpp"
 #include "support/scratch.hpp"
@@ -70,6 +73,19 @@ TEST(Lesson, MistakesInTheFileAreNamed) {
     refused("# T\n## Goals\n- speed <= 3\n", "x.md:3: There is no statistic 'speed'");
     refused("# T\n## Answer\n", "x.md:2: 'Answer' is not a section");
     refused("# T\n## Start\n```\nx\n```\n", "## Solution");
+}
+
+TEST(Course, ASolutionThatDoesNotWorkIsNamedInTheMark) {
+    const test::Scratch folder;
+    Course course(folder / "p.json", {});
+    Document document;
+    course.begin(course.add(folder.write("own.md", "# Own\n## Start\n```\nx\n```\n## Solution\n```\ny\n```\n")),
+                 document);
+    for (course.update(document); course.marking(); course.update(document)) std::this_thread::yield();
+    ASSERT_TRUE(course.mark());
+    EXPECT_FALSE(course.mark()->passed);
+    ASSERT_TRUE(course.mark()->report.has_error());
+    EXPECT_THAT(course.mark()->report.findings.at(0).message, ::testing::HasSubstr("The reference Own does not work"));
 }
 
 TEST(LessonProgress, LastsAcrossRunsAndWindows) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "inspect/failures.hpp"
+
 namespace wf::studio {
 
 Course::Course(const std::filesystem::path& progress_file, const Wake& wake)
@@ -40,7 +42,11 @@ void Course::update(Document& document) {
         marked_revision_ = document.revision();
         marked_settings_ = document.settings;
         marker_.submit([lesson, text, settings = document.settings](const std::stop_token& stop) {
-            return mark_lesson(lesson, text, settings, stop);
+            try {
+                return mark_lesson(lesson, text, settings, stop);
+            } catch (const Error& error) {
+                return LessonMark{{.findings = inspect::findings_of(error, inspect::Kind::unsupported, lesson.title)}};
+            }
         });
         // If this throws, the edits count as unsaved, and the editor looks after them.
         document.self_keeping = false;

@@ -26,7 +26,7 @@ class Course {
 
     /// Opens a lesson where the learner left it.
     void begin(std::size_t index, Document& document);
-    /// Once a frame. Throws Error if the progress cannot be kept, or if the lesson's solution does not work.
+    /// Once a frame. Throws Error if the progress cannot be kept. A solution that does not work shows in the mark.
     void update(Document& document);
 
     /// Unset once the document has moved on to another scene.
