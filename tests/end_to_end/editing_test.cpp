@@ -184,5 +184,14 @@ TEST_P(EditingOn, ClosingAsksAboutEditsWhileAFileDialogIsOpen) {
     EXPECT_EQ(read(path), kernel_with("10, 20", "77, 88"));
 }
 
+TEST_P(EditingOn, CtrlEGivesTheKeyboardToAPaneThatWasClosed) {
+    Window& window = start({"ripple", "--size", "64x36"});
+    window.settle();
+    ASSERT_FALSE(window.has("code"));
+    window.key("ctrl+e");
+    window.type("// mine");
+    EXPECT_THAT(window.wait_for("code", "mine").value, ::testing::StartsWith("// mine"));
+}
+
 }  // namespace
 }  // namespace wf::test

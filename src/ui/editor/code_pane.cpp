@@ -49,7 +49,7 @@ scene::NewSlider slider_at(const scene::Source& source, std::size_t offset) {
 
 void CodePane::focus() {
     page_ = Page::source;
-    source_.focus();
+    wants_focus_ = true;
 }
 
 void CodePane::follow(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {
@@ -87,6 +87,7 @@ void CodePane::draw(studio::Studio& studio, Desk& desk, const studio::SceneFile&
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
 
     follow(studio.document, studio.live.program());
+    if (std::exchange(wants_focus_, false)) source_.focus();  // Only now: a new scene gets a new editor.
     const EditorOptions listing{.read_only = true, .hint = "Nothing has compiled yet."};
     if (page_ == Page::source) draw_source(studio, desk);
     if (page_ == Page::kernel) kernel_.draw("kernel listing", {}, listing);

@@ -37,6 +37,7 @@ class CodePane {
     std::uint64_t identity_ = 0;
     bool was_formula_ = false;
     bool unsent_ = false;  ///< The editor is ahead of the document.
+    bool wants_focus_ = false;
 };
 
 /// The source with the number that holds that byte made a slider. Throws Error.
