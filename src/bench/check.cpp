@@ -1,41 +1,10 @@
 #include "inspect/check.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <fstream>
-#include <thread>
-
 #include "bench/sections.hpp"
 #include "play/canvas.hpp"
 #include "studio/inspect/overlays.hpp"
 
 namespace wf::bench {
-namespace {
-
-double resident_megabytes() {
-    double total_pages = 0;
-    double resident_pages = 0;
-    std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
-    return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
-}
-
-/// Sampled, because the process's own high-water mark may date from an earlier benchmark.
-double peak_megabytes_during(const std::function<void()>& work) {
-    double peak = 0;
-    {
-        const std::jthread sampler([&](const std::stop_token& stop) {
-            for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(2)))
-                peak = std::max(peak, resident_megabytes());
-        });
-        work();
-    }
-    return peak;
-}
-
-}  // namespace
 
 std::vector<Section> check_sections(const Options& options) {
     const scene::Source ripple = scene::built_in_source("ripple");
@@ -54,13 +23,13 @@ std::vector<Section> check_sections(const Options& options) {
         if (!inspect::check(ripple, settings).statistics) throw Error("The check of ripple did not run to its end.");
     };
     const auto overlay = [&] { studio::draw_grid_overlay(inspect::map_writes(subject), Overlay::warps); };
-    const double peak = peak_megabytes_during(check);
+    const double peak = peak_megabytes_added(check);
     const std::vector<double> seconds = median_seconds({frame, check, overlay}, options.quick ? 1 : 5);
     return {{.title = "Watching ripple at " + to_string(*settings.size) + ", " + executor->description(),
              .rows = {{"plain_frame", "Plain simulated frame", seconds[0] * 1e3, "ms"},
                       {"check", "Check, with both compiles", seconds[1] * 1e3, "ms"},
                       {"check_over_frame", "Check over plain frame", seconds[1] / seconds[0], "x", at_most(100)},
-                      {"check_memory", "Peak memory of the process in a check", peak, "MB", at_most(1000)},
+                      {"check_memory", "Peak memory added by a check", peak, "MB", at_most(1000)},
                       {"warp_overlay", "Warp overlay for a new block shape", seconds[2] * 1e3, "ms"}}}};
 }
 

@@ -44,6 +44,9 @@ struct Options {
 /// of the machine falls on all alike.
 std::vector<double> median_seconds(const std::vector<std::function<void()>>& work, int repeats);
 
+/// How far the work raises the process's resident memory, at its highest.
+double peak_megabytes_added(const std::function<void()>& work);
+
 std::string to_text(const Section& section);
 std::string to_json(const std::vector<Section>& sections);
 

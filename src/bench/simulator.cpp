@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
-#include <fstream>
 #include <thread>
 
 #include "bench/sections.hpp"
@@ -85,22 +83,13 @@ void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Row
 }
 
 /// A line of Linux's account of this process, in megabytes.
-double status_megabytes(std::string_view field) {
-    std::ifstream status("/proc/self/status");
-    double kibibytes = 0;
-    for (std::string word; status >> word;) {
-        if (word == field) status >> kibibytes;
-    }
-    return kibibytes * 1024 / 1e6;
-}
-
 /// A block for each pixel is the most threads and blocks that a picture can have.
 Row peak_memory(const SimulatorRace& race, Size size) {
-    std::ofstream("/proc/self/clear_refs") << 5;  // Restarts the peak from what is resident now.
-    const double before = status_megabytes("VmRSS:");
-    SimulatedScene(race, {.size = size, .block = Dim3{1, 1, 1}, .pixels_per_thread = 1}, 0).paint({});
+    const auto paint = [&] {
+        SimulatedScene(race, {.size = size, .block = Dim3{1, 1, 1}, .pixels_per_thread = 1}, 0).paint({});
+    };
     return {"peak_memory", fmt::format("peak memory added by {} blocks of one thread", to_string(size)),
-            status_megabytes("VmHWM:") - before, "MB", at_most(500)};
+            peak_megabytes_added(paint), "MB", at_most(500)};
 }
 
 }  // namespace

@@ -1,11 +1,9 @@
 #include "inspect/report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 namespace wf::inspect {
 namespace {
@@ -45,13 +43,6 @@ std::string_view to_string(Kind kind) { return facts_of(kind).name; }
 std::string_view headline(Kind kind) { return facts_of(kind).headline; }
 std::string_view unit_of(Kind kind) { return facts_of(kind).unit; }
 Severity severity_of(Kind kind) { return kind >= Kind::not_finite ? Severity::warning : Severity::error; }
-
-Kind parse_kind(std::string_view name) {
-    const auto* found = std::ranges::find(kind_facts, name, &KindFacts::name);
-    if (found != kind_facts.end()) return static_cast<Kind>(found - kind_facts.begin());
-    throw Error(fmt::format("There is no kind of finding called '{}'. The kinds are {}.", name,
-                            fmt::join(kind_facts | std::views::transform(&KindFacts::name), ", ")));
-}
 
 std::string_view to_string(Verdict verdict) {
     constexpr std::array<std::string_view, 3> names{"pass", "fail", "ungraded"};

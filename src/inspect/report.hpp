@@ -34,8 +34,6 @@ enum class Kind : std::uint8_t {
 
 /// As the JSON spells it: `row-stride`.
 std::string_view to_string(Kind kind);
-/// Throws an Error that lists the names.
-Kind parse_kind(std::string_view name);
 Severity severity_of(Kind kind);
 /// A few words that name the kind to a learner.
 std::string_view headline(Kind kind);

@@ -167,6 +167,10 @@ Survey survey(const Subject& subject, const SurveyOptions& options) {
         Surveyor(subject, options, result).run();
     } catch (const Cancelled&) {
         throw;
+    } catch (const std::bad_alloc&) {
+        findings = {{.kind = Kind::unsupported,
+                     .message = "There is not enough memory to watch this frame.",
+                     .fix = "Check it at a smaller size."}};
     } catch (const Error& error) {
         findings = findings_of(error, Kind::launch, scene.source.name);
     }

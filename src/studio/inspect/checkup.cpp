@@ -28,7 +28,7 @@ void Checkup::update(const Focus& focus) {
             wait_for_a_lull(stop);
             try {
                 return inspect::survey(subject, {.stop = stop, .debug_program = builds_.of(subject)});
-            } catch (const SceneError& error) {
+            } catch (const Error& error) {
                 return {{.findings =
                              inspect::findings_of(error, inspect::Kind::compile, subject.program->scene.source.name)}};
             }
