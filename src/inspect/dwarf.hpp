@@ -12,6 +12,7 @@
 namespace wf::inspect::dwarf {
 
 enum class Tag : std::uint64_t {
+    none = 0x00,
     array = 0x01,
     class_type = 0x02,
     enumeration = 0x04,

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "inspect/evidence.hpp"
 #include "inspect/index_mistakes.hpp"

@@ -1,6 +1,7 @@
 #include "inspect/footprint.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace wf::inspect {
 

@@ -25,8 +25,7 @@ std::string side_name(const Evidence& evidence, Role role) {
     const auto& arguments = painter_of(evidence).arguments;
     if (const auto found = std::ranges::find(arguments, role, &scene::Binding::role); found != arguments.end())
         return found->name;
-    const std::string number =
-        std::to_string(role == Role::width ? evidence.plan.size.width : evidence.plan.size.height);
+    std::string number = std::to_string(role == Role::width ? evidence.plan.size.width : evidence.plan.size.height);
     for (const auto& [name, value] : evidence.listing.scene_file().constants())
         if (value == number) return name;
     return number;

@@ -59,15 +59,15 @@ bool SlowMotion::ends_block(std::uint32_t position) const {
 }
 
 std::uint32_t SlowMotion::next_block(std::uint32_t position) const {
-    while (position < length() && !ends_block(++position)) {
-    }
-    return position;
+    for (++position; position < length(); ++position)
+        if (ends_block(position)) return position;
+    return length();
 }
 
 std::uint32_t SlowMotion::previous_block(std::uint32_t position) const {
-    while (position > 0 && --position > 0 && !ends_block(position)) {
-    }
-    return position;
+    for (; position > 1; --position)
+        if (ends_block(position - 1)) return position - 1;
+    return 0;
 }
 
 /// position = `warps_at_first_pace` * (e^(growth * progress) - 1), which reaches the length at progress 1.
@@ -77,7 +77,7 @@ double SlowMotion::growth() const { return std::log1p(length() / warps_at_first_
 
 std::uint32_t SlowMotion::position_at(double progress) const {
     const double position = warps_at_first_pace * std::expm1(growth() * std::clamp(progress, 0.0, 1.0));
-    return std::min(length(), static_cast<std::uint32_t>(position + 0.5));
+    return std::min(length(), static_cast<std::uint32_t>(std::llround(position)));
 }
 
 double SlowMotion::progress_at(std::uint32_t position) const {

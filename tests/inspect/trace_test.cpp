@@ -16,6 +16,7 @@ struct Traced {
 
     std::vector<std::string> index() const {
         std::vector<std::string> rows;
+        rows.reserve(path.index.size());
         for (const inspect::IndexStep& step : path.index)
             rows.push_back(step.formula + " | " + step.numbers + " | " + step.result);
         return rows;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "studio/inspect/mapper.hpp"
 #include "studio/studio.hpp"
