@@ -94,6 +94,9 @@ Exit run_render(const RenderArguments& arguments) {
     scene::check_settings(request.program->scene, opening.settings);
     add_scene(request, arguments, opening);
     for (const Diagnostic& warning : request.program->warnings) fmt::print(stderr, "{}\n", to_string(warning));
+    for (const scene::Note& note : request.program->scene.notes) {
+        if (note.assumed && !arguments.quiet) fmt::print(stderr, "{}: assumed: {}\n", opening.source.name, note.text);
+    }
 
     studio::ExportResult result;
     try {

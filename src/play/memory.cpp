@@ -12,6 +12,7 @@ SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs ne
     Image image;
     if (scene.uses_image)
         image = needs_.image.empty() ? test_card(needs_.size) : resized(read_image(needs_.image), needs_.size);
+    if (scene.in_place) unfiltered_ = encode_pixels(image, needs_.format);
     for (const scene::BufferSpec& spec : scene.buffers) {
         const std::size_t bytes = needs_.counts[entries_.size()] * spec.element_bytes;
         Entry& entry = entries_.emplace_back(Entry{&spec});
@@ -40,6 +41,8 @@ void SceneMemory::clear(scene::BufferSpec::Use use) {
         if (entry.spec->use != use) continue;
         entry.first->fill(std::byte{0});
         if (entry.second) entry.second->fill(std::byte{0});
+        const std::span table(entry.spec->table);
+        if (!table.empty()) entry.first->write(table.first(std::min(table.size(), entry.first->size())));
     }
 }
 

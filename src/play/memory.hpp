@@ -29,7 +29,10 @@ class SceneMemory {
     const Needs& needs() const { return needs_; }
     /// For an image, a state or a scratch buffer.
     Buffer* bound_to(const scene::Binding& binding) const;
+    /// Back to zeros, or to the host's table.
     void clear(scene::BufferSpec::Use use);
+    /// What each frame's picture starts as, for a filter that works in place; otherwise empty.
+    const std::vector<std::byte>& unfiltered() const { return unfiltered_; }
     /// What was written as `next` becomes `previous`.
     void swap_state() { swapped_ = !swapped_; }
 
@@ -42,6 +45,7 @@ class SceneMemory {
 
     Needs needs_;
     std::vector<Entry> entries_;
+    std::vector<std::byte> unfiltered_;
     bool swapped_ = false;
 };
 

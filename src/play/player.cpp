@@ -47,6 +47,7 @@ struct Player::Parts {
     std::optional<Moment> painted;  ///< Unset when the settings have changed since.
     bool first_frame = true;
     std::int64_t tick = -1;
+    std::optional<double> launched_at;  ///< The time of the module's last launch. A restart makes any time earlier.
 
     Trial run_trial(const scene::Plan& plan, const scene::Settings& settings, PixelFormat asked,
                     const std::stop_token& stop);
@@ -62,7 +63,8 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
     Trial result{asked, asked};
     if (asked.channels == 0) result.format.channels = 4;
     Launcher once(*program, plan, settings, result.format, {});
-    const SceneMemory scratch(executor, program->scene, memory_needs(program->scene, plan, settings, result.format));
+    SceneMemory scratch(executor, program->scene, memory_needs(program->scene, plan, settings, result.format));
+    scratch.clear(scene::BufferSpec::Use::scratch);
     std::vector<std::byte> bytes(plan.size.area() * result.format.bytes());
     const auto picture = executor.allocate("trial", bytes.size());
     picture->fill(unwritten_byte);
@@ -115,7 +117,14 @@ void Player::Parts::load_colormap(const View& view) {
 }
 
 void Player::Parts::run(const FrameInputs& inputs, const std::stop_token& stop) {
+    if (program->scene.has_device_variables && launched_at > inputs.time.seconds()) {
+        // Only loading gives every variable its initial value, pointers among them.
+        module = executor.load(program->ptx);
+        launcher->write_variables(*module);
+    }
+    launched_at = inputs.time.seconds();
     memory->clear(scene::BufferSpec::Use::scratch);
+    if (program->scene.in_place) inputs.picture->write(memory->unfiltered());
     launcher->launch(*module, *memory, inputs, stop);
 }
 
@@ -208,6 +217,7 @@ void Player::restart() {
     parts_->painted.reset();
     parts_->first_frame = true;
     parts_->tick = -1;
+    if (parts_->launched_at) parts_->launched_at = std::numeric_limits<double>::infinity();
 }
 
 const std::shared_ptr<const compile::Program>& Player::program() const { return parts_->program; }

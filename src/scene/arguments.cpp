@@ -200,10 +200,39 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
         });
     });
     if (filled) return false;
-    if (parameter.argument.empty()) return names_input(parameter.name) && (of_bytes || format->channels > 1);
+    if (parameter.argument.empty()) return of_bytes ? names_image(parameter.name) : names_input(parameter.name);
     // The host would have loaded a picture into it.
     return (of_bytes || names_input(parameter.name)) &&
            (allocated_channels(reading, parameter) != 0 || !allocated_bytes(reading, parameter.buffer).known());
+}
+
+/// Whether the kernel takes a value from the pointer before it has finished storing its first.
+bool reads_first(Tokens body, std::string_view name) {
+    bool storing = false;
+    for (std::size_t at = 0; at < body.size() && !(storing && body[at] == ";"); ++at) {
+        if (body[at] != name || body[at + 1] != "[" || body[at - 1] == "&") continue;
+        std::size_t next = body.after(at + 1);
+        while (body[next] == ".") next += 2;
+        if (body[next] != "=") return true;
+        storing = true;
+    }
+    return false;
+}
+
+/// A filter with one pointer finds the image where it leaves the picture.
+void read_in_place(const Reading& reading, const Call& call, const Parameter& picture) {
+    Scene& scene = reading.scene;
+    const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
+                            ? names_image(picture.name)
+                            : !copied_into(reading, picture.buffer).empty();
+    if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded ||
+        scene.format.element != PixelFormat::Element::u8 || !reads_first(call.kernel->body, picture.name)) {
+        return;
+    }
+    scene.in_place = scene.uses_image = true;
+    if (scene.format.channels == 0) scene.format.channels = channels_read(call.kernel->body, picture.name);
+    reading.assume(picture.declarator.name,
+                   fmt::format("The kernel reads '{}' first, so it starts as the input image.", picture.name));
 }
 
 BufferSpec scratch_buffer(const Reading& reading, const Parameter& parameter, BufferSpec buffer) {
@@ -221,7 +250,8 @@ BufferSpec scratch_buffer(const Reading& reading, const Parameter& parameter, Bu
         reading.assume(place,
                        fmt::format("'{}' is a buffer of one element a pixel, zeroed each frame.", parameter.name));
     }
-    if (!parameter.argument.empty() && !parameter.written) {
+    buffer.table = host_table(reading, copied_into(reading, parameter.buffer), parameter.type);
+    if (!parameter.argument.empty() && !parameter.written && buffer.table.empty()) {
         reading.assume(place, fmt::format("Host code is not run, so '{}' starts as zeros.", parameter.name));
     }
     return buffer;
@@ -289,10 +319,24 @@ SizeArguments size_arguments(const Reading& reading, const Call& call) {
     if (const auto count = passed[Meaning::count]; width && !height && count && std::fmod(*count, *width) == 0) {
         height = *count / *width;
     }
-    if (!width || !height) return result;
+    // A side of 0 is a variable that is yet to be filled from a file.
+    if (!width || !height || *width == 0 || *height == 0) return result;
     const auto side = [](double length) { return static_cast<int>(std::clamp(length, -1e9, 1e9)); };
     result.size = {side(*width), side(*height)};
     return result;
+}
+
+void supply_size(const Reading& reading, const Call& call) {
+    for (const Parameter& parameter : call.parameters) {
+        if (parameter.type.pointers > 0 || !parameter.type.is_plain()) continue;
+        const Meaning meaning = meaning_in(call, parameter, parameter.type.fields[0]);
+        if (meaning != Meaning::width && meaning != Meaning::height && meaning != Meaning::side) continue;
+        if (evaluate(reading.values.of(parameter.argument)).value_or(0) != 0) continue;
+        const bool across = meaning == Meaning::width;
+        Expression side = Expression::number(across ? reading.scene.size.width : reading.scene.size.height);
+        side.label = across ? "width" : "height";
+        reading.values.bound[parameter.argument.spelling()] = side;
+    }
 }
 
 std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Call>& calls, std::size_t index) {
@@ -305,6 +349,8 @@ std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Ca
             reading.scene.format.channels = allocated_channels(reading, parameter);
         }
     }
+    const auto picture = std::ranges::find(call.parameters, true, &Parameter::is_picture);
+    if (calls.size() == 1 && picture != call.parameters.end()) read_in_place(reading, call, *picture);
     return bindings;
 }
 

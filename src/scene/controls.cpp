@@ -130,7 +130,7 @@ void read_initialised(const Reading& reading, const Declarator& declarator, cons
 /// The initialiser of the host's array of that name.
 Tokens host_array(Tokens all, std::string_view name) {
     for (std::size_t at = 0; at < all.size(); ++at) {
-        if (all[at] != name || all[at + 1] != "[") continue;
+        if (all[at] != name) continue;
         std::size_t equals = at + 1;
         while (all[equals] == "[") equals = all.after(equals);
         if (all[equals] == "=" && all[equals + 1] == "{") return all.slice(equals + 1, all.after(equals + 1));
@@ -138,31 +138,16 @@ Tokens host_array(Tokens all, std::string_view name) {
     return {};
 }
 
-void read_table(const Reading& reading, const Token& name, const Type& type, Tokens from, Variable& variable) {
-    const Tokens initializer = host_array(reading.code.tokens(), reading.values.origin_of(from));
-    if (initializer.empty()) {
-        reading.assume(name,
-                       fmt::format("The host computes '{}', and host code is not run, so it is zero.", name.text));
-        return;
-    }
-    std::vector<Tokens> numbers;
-    collect_numbers(initializer, numbers);
-    variable.initial.resize(type.bytes);
-    std::size_t index = 0;
-    for (const Field& field : type.fields) {
-        for (int component = 0; component < field.components && index < numbers.size(); ++component) {
-            store(field.scalar, evaluate(reading.values.of(numbers[index++])).value_or(0),
-                  &variable.initial[field.offset + static_cast<std::size_t>(component) * bytes_of(field.scalar)]);
-        }
-    }
-    reading.found(initializer[0], fmt::format("'{}' is filled from the host's table.", name.text));
-}
-
 void read_copied(const Reading& reading, const Declarator& declarator, const Type& type, Variable& variable) {
     for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemcpyToSymbol")) {
         if (arguments.size() < 2 || !arguments[0].mentions(declarator.name.text)) continue;
         if (!declarator.extents.empty() || type.fields.size() > max_struct_controls) {
-            read_table(reading, declarator.name, type, arguments[1], variable);
+            variable.initial = host_table(reading, arguments[1], type);
+            if (variable.initial.empty()) {
+                reading.assume(declarator.name,
+                               fmt::format("The host computes '{}', and host code is not run, so it is zero.",
+                                           declarator.name.text));
+            }
             return;
         }
         const Tokens from = arguments[1].slice(arguments[1].find("&") + 1);
@@ -234,6 +219,28 @@ Slot add_control(const Reading& reading, const Token& name, const Field& field, 
     annotate(reading.code, name, control);
     controls.push_back(std::move(control));
     return {controls.size() - 1, field.offset};
+}
+
+std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Type& element) {
+    const Tokens initializer = host_array(reading.code.tokens(), reading.values.origin_of(from));
+    // `= {0}` only clears an array that the host goes on to fill.
+    if (initializer.size() <= 3 || element.fields.empty() || element.holds_pointer) return {};
+    std::vector<Tokens> numbers;
+    collect_numbers(initializer, numbers);
+    std::vector<std::byte> table;
+    for (std::size_t index = 0; index < numbers.size() && table.size() < max_source_bytes;) {
+        const std::size_t start = table.size();
+        table.resize(start + element.bytes);
+        for (const Field& field : element.fields) {
+            for (int component = 0; component < field.components && index < numbers.size(); ++component) {
+                store(field.scalar, evaluate(reading.values.of(numbers[index++])).value_or(0),
+                      &table[start + field.offset + static_cast<std::size_t>(component) * bytes_of(field.scalar)]);
+            }
+        }
+    }
+    reading.found(initializer[0],
+                  fmt::format("The host's table '{}' is copied to the device.", reading.values.origin_of(from)));
+    return table;
 }
 
 void read_variables(const Reading& reading, const Items& kept) {

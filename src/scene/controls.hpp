@@ -17,6 +17,9 @@ ValueSource host_source(const Reading& reading, Tokens argument, const Type& typ
 /// Adds a control for one field of a parameter or a variable, unless the scene has one of that name.
 Slot add_control(const Reading& reading, const Token& name, const Field& field, const Expression& given);
 
+/// The elements of the host's array `from`, if the source spells them out; otherwise empty.
+std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Type& element);
+
 /// Makes controls of the `__constant__` variables that are kept, and fills those that the host would have.
 void read_variables(const Reading& reading, const Items& kept);
 

@@ -187,6 +187,15 @@ Expression allocated_bytes(const Reading& reading, const std::string& buffer) {
     return {};
 }
 
+Tokens copied_into(const Reading& reading, const std::string& buffer) {
+    for (const char* copier : {"cudaMemcpy", "cudaMemcpyAsync"}) {
+        for (const std::vector<Tokens>& arguments : reading.values.calls_of(copier)) {
+            if (arguments.size() > 1 && arguments[0].mentions(buffer)) return arguments[1];
+        }
+    }
+    return {};
+}
+
 std::optional<Size> implied_size(const Reading& reading, const Call& painter, const Items& kept) {
     if (painter.configuration.empty()) return size_from_constants(reading, kept);
     const auto picture = std::ranges::find(painter.parameters, true, &Parameter::is_picture);

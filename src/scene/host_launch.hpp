@@ -12,6 +12,8 @@ namespace wf::scene {
 
 /// The bytes that the host allocates for a pointer.
 Expression allocated_bytes(const Reading& reading, const std::string& buffer);
+/// What the host copies into a buffer; empty if nothing.
+Tokens copied_into(const Reading& reading, const std::string& buffer);
 
 /// The size that the allocation, else a constant that the kernel uses, else the launch's shape implies.
 std::optional<Size> implied_size(const Reading& reading, const Call& painter, const Items& kept);

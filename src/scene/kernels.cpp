@@ -33,11 +33,36 @@ void read_size(const Reading& reading, const Call& painter, const Items& kept) {
     scene.size = size.value_or(default_size);
     scene.size_assumed =
         scene.sizing == Sizing::fixed && (!size || (scene.notes.size() > notes && scene.notes.back().assumed));
+    if (scene.own_launch) supply_size(reading, painter);
 }
 
-void read_format(const Reading& reading, const Call& painter, const Settings& settings) {
+bool any_mentions(const Items& kept, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(kept, [&](const Item* item) {
+        return std::ranges::any_of(item->tokens, [&](const Token& token) { return token.is_any(words); });
+    });
+}
+
+/// Whether a program's `unsigned` picture holds numbers, such as iterations: nothing in it packs or copies a colour.
+bool holds_counts(const Call& painter, const Parameter& picture, const Items& kept) {
+    const auto has_hexadecimal = [](const Item* item) {
+        return std::ranges::any_of(item->tokens, [](const Token& token) { return token.text.starts_with("0x"); });
+    };
+    return !picture.argument.empty() && picture.type.is_plain() && picture.type.fields[0].scalar == Scalar::u32 &&
+           picture.type.fields[0].components == 1 &&
+           std::ranges::count_if(painter.parameters, [](const Parameter& it) { return it.type.pointers > 0; }) == 1 &&
+           !any_mentions(kept,
+                         {"<<", "<<=", "65536", "65793", "uchar4", "char", "uint8_t", "__constant__", "__byte_perm"}) &&
+           std::ranges::none_of(kept, has_hexadecimal);
+}
+
+void read_format(const Reading& reading, const Call& painter, const Items& kept, const Settings& settings) {
     const Parameter& picture = *std::ranges::find(painter.parameters, true, &Parameter::is_picture);
     auto format = reading.statements.stated(&Settings::format);
+    if (!format && holds_counts(painter, picture, kept)) {
+        format = PixelFormat{PixelFormat::Element::i32, 0};
+        reading.assume(picture.declarator.name,
+                       fmt::format("Nothing packs a colour, so '{}' is shown as numbers.", picture.name));
+    }
     if (!format) format = format_of(picture.type);
     // A type that we do not know may well be a mistake, which the compiler will explain better.
     if (!format && (picture.type.bytes == 0 || settings.format)) format = PixelFormat{};
@@ -85,6 +110,11 @@ LaunchSpec describe_launch(const Reading& reading, const Call& call) {
     if (!call.template_arguments.empty())
         launch.kernel += fmt::format("<{}>", fmt::join(call.template_arguments, ", "));
     if (!call.configuration.empty()) read_configuration(reading, call, launch);
+    if (launch.block.empty() && any_mentions(kept, {"blockIdx"}) &&
+        !any_mentions(kept, {"threadIdx", "blockDim", "cooperative_groups"})) {
+        launch.block = "1";
+        reading.assume(call.kernel->name, "The kernel never asks for threadIdx, so each block is one thread.");
+    }
     if (launch.shared.empty() && reading.statements.launches.empty() && has_dynamic_shared_memory(kept)) {
         launch.shared = "16 * block.x * block.y * block.z";
         reading.assume(call.kernel->name,
@@ -99,8 +129,9 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
     const std::vector<Call> calls =
         choose_calls(reading, settings.kernel.empty() ? reading.statements.options.settings.kernel : settings.kernel);
     const Call& painter = painter_among(calls);
-    read_size(reading, painter, reached_from(reading.outline, {painter.kernel}));
-    read_format(reading, painter, settings);
+    const Items kept = reached_from(reading.outline, {painter.kernel});
+    read_size(reading, painter, kept);
+    read_format(reading, painter, kept, settings);
     std::vector<const Item*> needed;
     for (std::size_t index = 0; index < calls.size(); ++index) {
         const Call& call = calls[index];
@@ -116,6 +147,12 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
         }
         reading.scene.launches.push_back(std::move(launch));
     }
+    // A filter's one channel is a brightness, which false colours would hide.
+    const bool has_map = std::ranges::any_of(reading.code.comments(), [](const Token& comment) {
+        return comment.text.find("colormap=") != std::string_view::npos;
+    });
+    if (reading.scene.uses_image && reading.scene.format.channels <= 1 && !has_map)
+        reading.scene.view.colormap = "gray";
     return needed;
 }
 

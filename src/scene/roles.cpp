@@ -1,5 +1,7 @@
 #include "scene/roles.hpp"
 
+#include <array>
+
 #include "core/text.hpp"
 
 namespace wf::scene {
@@ -26,7 +28,8 @@ Meaning meaning_of(std::string_view name, const Field& field) {
     const std::string plain = plain_name(name);
     const Token word{.text = plain};
     if (field.components == 2 && word.is_any({"mouse", "pos", "mousepos"})) return Meaning::mouse;
-    if (field.components == 2 && word.is_any({"size", "dim", "dims", "resolution", "res"})) return Meaning::extent;
+    if (field.components == 2 && word.is_any({"size", "dim", "dims", "resolution", "res", "image", "screen", "window"}))
+        return Meaning::extent;
     if (field.components != 1 || field.scalar == Scalar::boolean) return Meaning::none;
     if (word.is_any({"width", "w"})) return Meaning::width;
     if (word.is_any({"height", "h"})) return Meaning::height;
@@ -43,6 +46,13 @@ Meaning meaning_of(std::string_view name, const Field& field) {
 bool names_input(std::string_view name) {
     const std::string plain = plain_name(name);
     return Token{.text = plain}.is_any({"input", "in", "src", "source", "pin", "idata"});
+}
+
+bool names_image(std::string_view name) {
+    const std::string lower = lowercase(name);
+    return names_input(name) ||
+           std::ranges::any_of(std::array{"image", "img", "rgb", "pixels", "input", "src", "data"},
+                               [&](const char* part) { return lower.find(part) != std::string::npos; });
 }
 
 std::optional<StateName> state_name(std::string_view name) {

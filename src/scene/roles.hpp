@@ -17,6 +17,8 @@ inline Meaning meaning_of(std::string_view name) { return meaning_of(name, Field
 
 /// Whether a pointer's name is `input`, `in`, `src` or the like.
 bool names_input(std::string_view name);
+/// Whether it is `image`, `rgbaImage`, `pixels` or the like.
+bool names_image(std::string_view name);
 
 struct StateName {
     bool is_next = false;

@@ -128,6 +128,10 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     }
     const Items kept = reached_from(outline, roots);
     read_variables(reading, kept);
+    scene.has_device_variables = std::ranges::any_of(kept, [](const Item* item) {
+        return item->kind == Item::Kind::variable && item->on_device && !item->is_constant &&
+               !item->tokens.mentions("__constant__");
+    });
     write_device_code(reading, kept, changes);
 }
 

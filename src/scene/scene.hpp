@@ -84,7 +84,8 @@ struct BufferSpec {
     std::size_t element_bytes = 0;
     std::string count;  ///< An expression of `width` and `height`.
     bool count_assumed = false;
-    PixelFormat format;  ///< For an image. With 0 channels, it has as many as the picture.
+    std::vector<std::byte> table;  ///< What the host copies into it. The rest is zero.
+    PixelFormat format;            ///< For an image. With 0 channels, it has as many as the picture.
     int line = 0;
 };
 
@@ -129,9 +130,11 @@ struct Scene {
     bool uses_time = false;
     bool uses_mouse = false;
     bool uses_image = false;
+    bool in_place = false;  ///< A filter with one pointer: each frame starts with the image in the picture.
     bool stateful = false;
-    bool has_heights = false;  ///< A formula or field of one float.
-    bool own_launch = false;   ///< The launch is the file's own `<<<>>>`, which is edited there and never saved over.
+    bool has_device_variables = false;  ///< Ones that a kernel could change.
+    bool has_heights = false;           ///< A formula or field of one float.
+    bool own_launch = false;  ///< The launch is the file's own `<<<>>>`, which is edited there and never saved over.
     Sizing sizing = Sizing::any;
     bool size_assumed = false;         ///< The kernel is not told the size, and `size` is a guess.
     std::vector<std::string> kernels;  ///< What `Settings::kernel` can choose from.

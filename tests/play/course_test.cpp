@@ -1,4 +1,5 @@
 #include "play/scenes.hpp"
+#include "play/test_card.hpp"
 
 namespace wf::test {
 namespace {
@@ -29,6 +30,49 @@ TEST_P(Courses, APastedKernelRunsOnceItsConstantIsGiven) {
         "  int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;\n"
         "  block.sync();\n  p[y * DIM + x] = make_uchar4(x, y, block.size() / 2, 0);\n}";
     EXPECT_TRUE(same_picture(paint(pasted, {.constants = {{"DIM", "32"}}}), ramps({32, 32}, 128)));
+}
+
+TEST_P(Courses, AFilterFindsItsImageUnderAnyUsualNameOrInPlace) {
+    const Image card = play::test_card(small);
+    EXPECT_TRUE(same_picture(paint(per_pixel("const uchar4* rgbaImage, uchar4* out", "out[i] = rgbaImage[i];")), card));
+    const Image green = paint(per_pixel("uchar4* img, unsigned char* out", "out[i] = img[i].y;"));
+    play::Canvas halved = open(cuda(per_pixel("unsigned char* image", "image[3 * i + 2] /= 2;")));
+    halved.paint({});
+    const Image again = to_image(halved.paint({}), {});
+    for (int x = 0; x < small.width; ++x) {
+        const Rgba given = card.at(x, 0);
+        EXPECT_EQ(green.at(x, 0), (Rgba{given.g, given.g, given.g}));
+        EXPECT_EQ(again.at(x, 0), (Rgba{given.r, given.g, static_cast<std::uint8_t>(given.b / 2)}));
+    }
+}
+
+TEST_P(Courses, ATableThatTheHostSpellsOutReachesItsBuffer) {
+    const std::string text =
+        "%%writefile cell.cu\n" +
+        per_pixel("uchar4* out, const float2* taps", "out[i] = make_uchar4(x, y, taps[0].y + taps[1].x, 0);") +
+        "void run() { const float one = 1; float2 own[] = {{0, one}, {50, 7}}; cudaMalloc(&d, 16);\n"
+        "  cudaMemcpy(d, own, 16, cudaMemcpyHostToDevice); paint<<<dim3(5, 3), dim3(8, 8)>>>(p, d, 37, 21); }";
+    EXPECT_TRUE(same_picture(paint(text, {}), ramps(small, 51)));
+}
+
+TEST_P(Courses, DeviceVariablesStartAgainWithTheScene) {
+    play::Canvas canvas = open(cuda("__device__ int runs = 5;\n__constant__ int step = 1;\n" +
+                                    per_pixel("uchar4* out, float t", "if (i == 0) out[0].x = runs += step;")),
+                               {.size = small, .values = {{"step", "10"}}});
+    const auto red_at = [&](int second) { return to_image(canvas.paint({Time(second, 1)}), {}).at(0, 0).r; };
+    EXPECT_EQ(red_at(1), 15);
+    EXPECT_EQ(red_at(2), 25);
+    EXPECT_EQ(red_at(1), 15);
+    canvas.player().restart();
+    EXPECT_EQ(red_at(3), 15);
+}
+
+TEST_P(Courses, OneSizeArgumentMakesThePictureSquare) {
+    const std::string text =
+        "__global__ void k(uchar4* p, int size) {\n"
+        "  int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;\n"
+        "  if (x < size && y < size) p[y * size + x] = make_uchar4(x, y, size, 0);\n}";
+    EXPECT_TRUE(same_picture(paint(text), ramps({21, 21}, 21)));
 }
 
 }  // namespace

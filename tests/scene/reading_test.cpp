@@ -52,6 +52,40 @@ TEST(Reading, AConstantInTheLaunchGivesTheSizeBeforeTheGridDoes) {
     EXPECT_FALSE(scene.size_assumed);
 }
 
+TEST(Reading, AGridFollowsLaterStatementsAndASizeThatTheFileLeavesOpen) {
+    const std::pair<const char*, unsigned> hosts[] = {{"int n = w / 16;", 6},
+                                                      {"int n = w / 16; if (w % 16) n++;", 7},
+                                                      {"int n = w / 16; if (w % 10 != 0) { ++n; }", 6},
+                                                      {"int n = w / 16; n += w % 16 ? 1 : 0;", 7},
+                                                      {"int n; if (w % 16 == 0) n = w / 16; else n = w / 16 + 1;", 7},
+                                                      {"int n = w; n /= 50; if (asked()) n = 9;", 2},
+                                                      {"for (int n = 3; n < 5; n++)", 3}};
+    for (const char* start : {"void run(int w, int h) {", "int main() { int w = 0, h = 0; load(&w, &h);"}) {
+        for (const auto& [host, blocks] : hosts) {
+            const Scene scene =
+                scene_of(fmt::format("{}{} {} k<<<n, dim3(16, h)>>>(p, w, h); }}", plain_kernel, start, host));
+            const LaunchShape shape = make_plan(scene, {.size = Size{100, 20}}).painter().shape;
+            EXPECT_EQ(shape.grid.x, blocks) << host;
+            EXPECT_EQ(shape.block, (Dim3{16, 20})) << host;
+        }
+    }
+}
+
+TEST(Reading, AKernelWithoutThreadIndicesGetsABlockForEachPixel) {
+    const Scene scene = scene_of("__global__ void k(uchar4* p) { p[blockIdx.y * gridDim.x + blockIdx.x] = {}; }");
+    EXPECT_EQ(make_plan(scene, {.size = Size{30, 20}}).painter().shape.grid, (Dim3{30, 20}));
+}
+
+TEST(Reading, AProgramsUnsignedPictureHoldsCountsUnlessItPacksColours) {
+    const auto element = [](const char* value) {
+        return scene_of(
+                   fmt::format("__global__ void k(unsigned* p) {{ *p = {}; }} int main() {{ k<<<8, 8>>>(d); }}", value))
+            .format.element;
+    };
+    EXPECT_EQ(element("threadIdx.x"), PixelFormat::Element::i32);
+    EXPECT_EQ(element("threadIdx.x << 8"), PixelFormat::Element::u8);
+}
+
 TEST(Reading, StateIsNotTakenForThePictureInAWholeProgram) {
     const Scene scene = scene_of(
         "__global__ void k(const float* previous, float* next, uchar4* out) { next[0] = *previous; out[0] = {}; }\n"

@@ -61,7 +61,8 @@ void Code::read(std::uint16_t file) {
     const Tokens all(code);
     std::vector<Branch> branches;
     for (std::size_t at = 0; at < all.size();) {
-        const bool directive = all[at] == "#" && all[at].starts_line;
+        // A notebook's cell starts with a line such as `%%writefile a.cu`.
+        const bool directive = (all[at] == "#" && all[at].starts_line) || (at == 0 && all[at] == "%");
         std::size_t end = at + 1;
         while (end < all.size() && !(all[end].starts_line && (directive || all[end] == "#"))) ++end;
         const Tokens run = all.slice(at, end);
@@ -135,7 +136,8 @@ bool Code::holds(Tokens condition) {
 void Code::obey(Tokens directive) {
     const Token& word = directive[1];
     const bool overridden = word.is_any({"define", "undef"}) && defines_.contains(std::string(directive[2].text));
-    if (overridden || (word == "pragma" && directive[2].is_any({"once", "comment", "warning", "GCC", "omp"}))) {
+    if (overridden || directive[0] == "%" ||
+        (word == "pragma" && directive[2].is_any({"once", "comment", "warning", "GCC", "omp"}))) {
         rewrite(directive, "");
     } else if (word == "define") {
         macros_.define(directive.slice(2));

@@ -40,6 +40,14 @@ Tokens right_side(Tokens tokens, std::size_t from) {
     return end < tokens.size() ? tokens.slice(from, end) : Tokens();
 }
 
+/// The tokens that spell the path there, if they do.
+Tokens path_at(const std::vector<std::string_view>& path, Tokens tokens, std::size_t at) {
+    for (std::size_t part = 1; part < path.size(); ++part) {
+        if (!tokens[at + 2 * part - 1].is_any({".", "->"}) || tokens[at + 2 * part] != path[part]) return {};
+    }
+    return tokens.slice(at, at + 2 * path.size() - 1);
+}
+
 }  // namespace
 
 Values::Values(Tokens all, const Outline& outline)
@@ -109,24 +117,58 @@ Expression Values::look_up(const std::string& path, const Token* at) {
 Expression Values::assigned_before(const Path& path, Tokens before) {
     if (!afford(before.size())) return {};
     int closed_blocks = 0;
+    bool handed_out = false;
     for (std::size_t at = before.size(); at-- > 0;) {
         if (before[at] == "}") ++closed_blocks;
         if (before[at] == "{" && closed_blocks > 0) --closed_blocks;
-        // What follows `if (...)` or `else`, or lies in a block that has ended, may not have happened.
-        if (closed_blocks > 0 || before[at] != path[0] || before[at - 1].is_any({".", "->", ")", "else"})) continue;
-        if (Expression value = assigned_at(path, before, at); value.known()) return value;
+        if (before[at] != path[0] || before[at - 1].is_any({".", "->"})) continue;
+        handed_out = handed_out || before[at - 1].is_any({"&", ">>"});
+        std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
+        if (closed_blocks > 1 || (closed_blocks == 1 && before[lead--] != "{")) continue;
+        Expression value;
+        if (before[lead].is_any({")", "else"})) {
+            value = assigned_if(path, before, at, lead);
+        } else if (closed_blocks == 0) {
+            value = assigned_at(path, before, at);
+        }
+        // `int width = 0; load(&width);` says nothing of the width.
+        if (value.known()) return handed_out && evaluate(value) == 0.0 ? Expression{} : value;
     }
     return {};
 }
 
+/// The value after a statement that follows `if (...)` or `else`; unknown if the condition is.
+Expression Values::assigned_if(const Path& path, Tokens tokens, std::size_t at, std::size_t guard_end) {
+    const Expression value = assigned_at(path, tokens, at);
+    if (!value.known()) return {};
+    const bool otherwise = tokens[guard_end] == "else";
+    std::size_t test = guard_end;
+    while (test > 0 && tokens[test] != "if") --test;
+    if (tokens[test] != "if" || (!otherwise && tokens.after(test + 1) != guard_end + 1)) return {};
+    const Expression condition = of(tokens.inside(test + 1));
+    if (!condition.known() || tokens[test - 1] == "else") return {};
+    // `if (a) n = 1; else n = 2;` has no value before it.
+    const Expression earlier = of(path_at(path, tokens, at));
+    if (!earlier.known()) return value;
+    return Expression::operation("?", {condition, otherwise ? earlier : value, otherwise ? value : earlier});
+}
+
+/// The value after a statement such as `blocks++;` or `grid.x += 1;`.
+Expression Values::adjusted_at(const Path& path, Tokens tokens, std::size_t at) {
+    const Tokens name = path_at(path, tokens, at);
+    std::size_t end = at + name.size();
+    const Token& change = tokens[at - 1].is_any({"++", "--"}) ? tokens[at - 1] : tokens[end++];
+    if (name.empty() || !change.is_any({"++", "--", "+=", "-=", "*=", "/="})) return {};
+    const Tokens amount = right_side(tokens, end);
+    // The step of a `for` loop comes after the first launch.
+    if (tokens[end + amount.size()] != ";") return {};
+    return Expression::operation(change.text.substr(0, 1),
+                                 {of(name), amount.empty() ? Expression::number(1) : of(amount)});
+}
+
 Expression Values::assigned_at(const Path& path, Tokens tokens, std::size_t at) {
-    std::size_t matched = 1;
-    std::size_t next = at + 1;
-    while (matched < path.size() && tokens[next].is_any({".", "->"}) && tokens[next + 1] == path[matched]) {
-        ++matched;
-        next += 2;
-    }
-    if (matched == path.size() && matched > 1)
+    if (Expression adjusted = adjusted_at(path, tokens, at); adjusted.known()) return adjusted;
+    if (const std::size_t next = at + path_at(path, tokens, at).size(); next > at + 1)
         return tokens[next] == "=" ? of(right_side(tokens, next + 1)) : Expression{};
 
     Declarator declarator{.type = tokens.slice(at - 1, at), .constructed = tokens[at + 1].is_any({"(", "{"})};

@@ -40,6 +40,8 @@ class Values {
     Expression look_up(const std::string& path, const Token* at);
     Expression assigned_before(const Path& path, Tokens before);
     Expression assigned_at(const Path& path, Tokens tokens, std::size_t at);
+    Expression adjusted_at(const Path& path, Tokens tokens, std::size_t at);
+    Expression assigned_if(const Path& path, Tokens tokens, std::size_t at, std::size_t guard_end);
     Expression passed_in(const Path& path, const Item& function);
     Expression global(const Path& path);
     Expression enumerator(const Item& enumeration, std::string_view name);
