@@ -91,6 +91,33 @@ Meaning meaning_in(const Call& call, const Parameter& parameter, const Field& fi
     return owned_elsewhere ? Meaning::none : meaning;
 }
 
+/// How many channels the kernel's subscripts say that an image of plain numbers has; 0 if they do not say.
+int channels_read(Tokens body, std::string_view name) {
+    int last_offset = 0;
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        if (body[at] != name || body[at + 1] != "[") continue;
+        const Tokens index = body.inside(at + 1);
+        if (index[index.size() - 2] == "+" && index.back().is_any({"2", "3"})) {
+            last_offset = std::max(last_offset, index.back() == "2" ? 2 : 3);
+        }
+    }
+    if (last_offset == 0) return 0;
+    return last_offset == 3 || (scales_by(body, "4") && !scales_by(body, "3")) ? 4 : 3;
+}
+
+/// A row's length, if the host passes OpenCV's `step`. The steps are taken to be in the order of the pointers.
+std::string opencv_step(const Call& call, const Parameter& parameter) {
+    const auto is_step = [](const Parameter& it) { return it.argument.size() > 2 && it.argument.back() == "step"; };
+    if (!is_step(parameter)) return {};
+    auto earlier = std::count_if(call.parameters.data(), &parameter, is_step);
+    for (const Parameter& pointer : call.parameters) {
+        if (pointer.type.pointers == 0 || earlier-- > 0) continue;
+        return fmt::format("width * {} * {}", std::max(channels_read(call.kernel->body, pointer.name), 1),
+                           pointer.type.bytes);
+    }
+    return {};
+}
+
 void refuse_parameter(const Reading& reading, const Parameter& parameter, std::string_view why, std::string fix) {
     reading.code.fail(parameter.declarator.name, fmt::format("The parameter '{}' {}.", parameter.name, why),
                       std::move(fix), SceneError::Kind::unsupported);
@@ -131,6 +158,13 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         }
         [[fallthrough]];
     case Meaning::none:
+        if (!stated && !given.known()) part.expression = opencv_step(call, parameter);
+        if (!part.expression.empty()) {
+            part.role = Role::expression;
+            reading.assume(parameter.declarator.name,
+                           fmt::format("'{}' is taken to be {}.", part.name, part.expression));
+            break;
+        }
         // What the host works out from the size, such as a step between pixels, goes on following it.
         if (!stated && field.components == 1 && followed.has_variables() &&
             !(given.operands.empty() && given.value <= max_picture_side)) {
@@ -167,20 +201,6 @@ Binding bind_value(const Reading& reading, const Call& call, const Parameter& pa
     return binding.members[0];
 }
 
-/// How many channels the kernel's subscripts say that an image of plain numbers has; 0 if they do not say.
-int channels_read(Tokens body, std::string_view name) {
-    int last_offset = 0;
-    for (std::size_t at = 0; at < body.size(); ++at) {
-        if (body[at] != name || body[at + 1] != "[") continue;
-        const Tokens index = body.inside(at + 1);
-        if (index[index.size() - 2] == "+" && index.back().is_any({"2", "3"})) {
-            last_offset = std::max(last_offset, index.back() == "2" ? 2 : 3);
-        }
-    }
-    if (last_offset == 0) return 0;
-    return last_offset == 3 || (scales_by(body, "4") && !scales_by(body, "3")) ? 4 : 3;
-}
-
 /// The channels that the host's allocation for a pointer implies; 0 if it implies none.
 int allocated_channels(const Reading& reading, const Parameter& parameter) {
     if (parameter.argument.empty()) return 0;
@@ -202,8 +222,10 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
     if (filled) return false;
     if (parameter.argument.empty()) return of_bytes ? names_image(parameter.name) : names_input(parameter.name);
     // The host would have loaded a picture into it.
-    return (of_bytes || names_input(parameter.name)) &&
-           (allocated_channels(reading, parameter) != 0 || !allocated_bytes(reading, parameter.buffer).known());
+    const bool like_input = of_bytes || names_input(parameter.name);
+    if (!allocated_bytes(reading, parameter.buffer).known()) return like_input;
+    return allocated_channels(reading, parameter) != 0 &&
+           (like_input || !copied_into(reading, parameter.buffer).empty());
 }
 
 /// Whether the kernel takes a value from the pointer before it has finished storing its first.
@@ -225,14 +247,16 @@ void read_in_place(const Reading& reading, const Call& call, const Parameter& pi
     const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
                             ? names_image(picture.name)
                             : !copied_into(reading, picture.buffer).empty();
+    const bool decoded = reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
     if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded ||
-        scene.format.element != PixelFormat::Element::u8 || !reads_first(call.kernel->body, picture.name)) {
+        scene.format.element != PixelFormat::Element::u8 ||
+        !(decoded || reads_first(call.kernel->body, picture.name))) {
         return;
     }
     scene.in_place = scene.uses_image = true;
     if (scene.format.channels == 0) scene.format.channels = channels_read(call.kernel->body, picture.name);
     reading.assume(picture.declarator.name,
-                   fmt::format("The kernel reads '{}' first, so it starts as the input image.", picture.name));
+                   fmt::format("The kernel filters '{}' in place, so it starts as the input image.", picture.name));
 }
 
 BufferSpec scratch_buffer(const Reading& reading, const Parameter& parameter, BufferSpec buffer) {

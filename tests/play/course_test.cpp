@@ -55,6 +55,21 @@ TEST_P(Courses, ATableThatTheHostSpellsOutReachesItsBuffer) {
     EXPECT_TRUE(same_picture(paint(text, {}), ramps(small, 51)));
 }
 
+TEST_P(Courses, AnImageThatTheHostLoadsIsStoodInFor) {
+    const std::pair<std::string, const char*> programs[] = {
+        {per_pixel("uchar* a, uchar* b, int from, int to", "b[y * to + x] = a[y * from + 3 * x + 2];"),
+         "paint<<<g, b>>>(p, q, one.step, two.step, one.cols, one.rows);"},
+        {per_pixel("float3* a, uchar* b", "b[i] = a[i].z * 255 + 0.5f;"),
+         "cudaMalloc(&p, w * h * 12); cudaMemcpy(p, mine, 1, up); paint<<<g, b>>>(p, q, w, h);"},
+        {per_pixel("uchar4* image", "uchar4* p = image + i; p->x = p->y = p->z;"),
+         "imread(name); paint<<<g, b>>>(p, w, h);"}};
+    Image blues = play::test_card(small);
+    for (Rgba& pixel : blues.pixels) pixel.r = pixel.g = pixel.b;
+    for (const auto& [kernel, host] : programs) {
+        EXPECT_TRUE(same_picture(paint(fmt::format("{}int main() {{ {} }}", kernel, host)), blues)) << host;
+    }
+}
+
 TEST_P(Courses, DeviceVariablesStartAgainWithTheScene) {
     play::Canvas canvas = open(cuda("__device__ int runs = 5;\n__constant__ int step = 1;\n" +
                                     per_pixel("uchar4* out, float t", "if (i == 0) out[0].x = runs += step;")),

@@ -58,6 +58,8 @@ TEST(Reading, AGridFollowsLaterStatementsAndASizeThatTheFileLeavesOpen) {
                                                       {"int n = w / 16; if (w % 10 != 0) { ++n; }", 6},
                                                       {"int n = w / 16; n += w % 16 ? 1 : 0;", 7},
                                                       {"int n; if (w % 16 == 0) n = w / 16; else n = w / 16 + 1;", 7},
+                                                      {"int n; if (w % 10 == 0) n = w / 10; else n = w / 10 + 1;", 10},
+                                                      {"dim3 n(w / 16, 2); if (w % 16) { ++n.x; }", 7},
                                                       {"int n = w; n /= 50; if (asked()) n = 9;", 2},
                                                       {"for (int n = 3; n < 5; n++)", 3}};
     for (const char* start : {"void run(int w, int h) {", "int main() { int w = 0, h = 0; load(&w, &h);"}) {

@@ -139,7 +139,7 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
 
 /// The value after a statement that follows `if (...)` or `else`; unknown if the condition is.
 Expression Values::assigned_if(const Path& path, Tokens tokens, std::size_t at, std::size_t guard_end) {
-    const Expression value = assigned_at(path, tokens, at);
+    Expression value = assigned_at(path, tokens, at);
     if (!value.known()) return {};
     const bool otherwise = tokens[guard_end] == "else";
     std::size_t test = guard_end;
@@ -148,17 +148,21 @@ Expression Values::assigned_if(const Path& path, Tokens tokens, std::size_t at, 
     const Expression condition = of(tokens.inside(test + 1));
     if (!condition.known() || tokens[test - 1] == "else") return {};
     // `if (a) n = 1; else n = 2;` has no value before it.
-    const Expression earlier = of(path_at(path, tokens, at));
-    if (!earlier.known()) return value;
+    ++depth_;
+    const Expression earlier = named(fmt::to_string(fmt::join(path, ".")), &tokens[at]);
+    --depth_;
+    if (!earlier.known() || (earlier.operands.empty() && to_string(earlier) == to_string(value))) return value;
     return Expression::operation("?", {condition, otherwise ? earlier : value, otherwise ? value : earlier});
 }
 
 /// The value after a statement such as `blocks++;` or `grid.x += 1;`.
 Expression Values::adjusted_at(const Path& path, Tokens tokens, std::size_t at) {
     const Tokens name = path_at(path, tokens, at);
+    // A plain number stands for a `dim3` too.
+    if (name.empty()) return component(adjusted_at({path[0]}, tokens, at), path);
     std::size_t end = at + name.size();
     const Token& change = tokens[at - 1].is_any({"++", "--"}) ? tokens[at - 1] : tokens[end++];
-    if (name.empty() || !change.is_any({"++", "--", "+=", "-=", "*=", "/="})) return {};
+    if (!change.is_any({"++", "--", "+=", "-=", "*=", "/="})) return {};
     const Tokens amount = right_side(tokens, end);
     // The step of a `for` loop comes after the first launch.
     if (tokens[end + amount.size()] != ";") return {};
