@@ -70,7 +70,7 @@ Image joined(const Image& first, const Image& second) {
 
 void Stage::draw(ImVec2 size, studio::Live& live, studio::Document& document, const Desk& desk, const Toolbox& tools) {
     hovered_.reset();
-    if (std::exchange(identity_, document.identity()) != identity_) {
+    if (std::exchange(identity_, document.identity()) != document.identity()) {
         placement_.reset();
         follow_view = false;
     }
