@@ -12,14 +12,6 @@ Placement Placement::fit(Size picture, Size target) {
     return {zoom, margin(target.width, picture.width), margin(target.height, picture.height)};
 }
 
-Point Placement::to_shown(Point target) const {
-    return {static_cast<float>((target.x - left) / zoom), static_cast<float>((target.y - top) / zoom)};
-}
-
-Point Placement::to_target(Point shown) const {
-    return {static_cast<float>(shown.x * zoom + left), static_cast<float>(shown.y * zoom + top)};
-}
-
 std::optional<Pixel> Placement::pixel_at(Point target, Size picture, bool flip) const {
     const double x = std::floor((target.x - left) / zoom);
     const double y = std::floor((target.y - top) / zoom);

@@ -17,8 +17,7 @@ struct Pixel {
 /// What the views show around the picture.
 inline constexpr Rgba backdrop{11, 13, 18};
 
-/// Where a picture lies in a 2D view: its zoom and pan. "Shown" points count picture pixels from the top left of the
-/// picture as it is shown, so after any flip; "target" points count the view's own pixels.
+/// Where a picture lies in a 2D view: its zoom and pan. "Target" points count the view's own pixels.
 struct Placement {
     static constexpr double min_zoom = 1.0 / 128;
     static constexpr double max_zoom = 256;
@@ -30,8 +29,6 @@ struct Placement {
     /// As large as fits, centred on whole target pixels.
     static Placement fit(Size picture, Size target);
 
-    Point to_shown(Point target) const;
-    Point to_target(Point shown) const;
     /// The kernel's pixel under a target point, if there is one.
     std::optional<Pixel> pixel_at(Point target, Size picture, bool flip) const;
 

@@ -93,7 +93,7 @@ void load_gl(GlFunction (*find)(const char*)) {
 }
 
 GlInfo gl_info() {
-    GlInfo info{gl_string(GL_VENDOR), gl_string(GL_RENDERER), gl_string(GL_VERSION)};
+    GlInfo info{gl_string(GL_RENDERER), gl_string(GL_VERSION)};
     const std::string name = lowercase(info.renderer);
     info.software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swrast", "software", "basic render"},
                                         [&](const char* word) { return name.find(word) != std::string::npos; });

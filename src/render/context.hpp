@@ -28,7 +28,6 @@ using GlFunction = void (*)();
 void load_gl(GlFunction (*find)(const char*));
 
 struct GlInfo {
-    std::string vendor;
     std::string renderer;
     std::string version;
     bool software = false;  ///< Drawn by the CPU.
