@@ -31,7 +31,7 @@ struct Desk {
     bool side_open = true;
     bool code_open = false;
     bool presenting = false;
-    bool quit = false;  ///< Set it to end the program with no more questions.
+    bool quit = false;  ///< A tool's yes to its own question on closing.
     /// Wrap whatever opens another scene in this: the editor puts its question about unsaved work here.
     std::function<void(std::function<void()>)> leave_scene = [](const std::function<void()>& go) { go(); };
 
