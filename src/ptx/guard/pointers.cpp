@@ -4,15 +4,13 @@
 #include <bit>
 #include <cstdlib>
 
+#include "ptx/opcodes.hpp"
+
 namespace wf::ptx::guard {
 namespace {
 
 /// Buffers start on a multiple of 256, and no access needs more.
 constexpr int most_zero_bits = 8;
-
-bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
-    return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
-}
 
 /// Whether it wraps around like plain integer arithmetic, into a single register.
 bool is_plain_integer(const Instruction& instruction) {

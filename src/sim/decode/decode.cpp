@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ptx/opcodes.hpp"
 #include "sim/decode/assemble.hpp"
 #include "sim/decode/translator.hpp"
 #include "sim/run/handlers.hpp"
@@ -23,10 +24,6 @@ bool understands(const Rule& rule, const ptx::Instruction& instruction) {
         return rule.modifiers.find(" " + modifier + " ") != std::string_view::npos;
     });
     return known + instruction.types.size() == instruction.modifiers.size();
-}
-
-bool is_one_of(const ptx::Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
-    return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
 }
 
 bool transfers_control(const ptx::Instruction& instruction) {
