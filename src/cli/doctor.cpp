@@ -41,7 +41,8 @@ std::string describe_gl() {
 std::string try_path(const std::shared_ptr<gpu::Device>& device) {
     const auto executor = gpu::make_executor(device);
     render::Picture picture({.size = {16, 16}});
-    const std::array<gpu::GlBuffer, 1> buffers{{{"picture", picture.picture_buffer(), picture.layout().picture_bytes()}}};
+    const std::array<gpu::GlBuffer, 1> buffers{
+        {{"picture", picture.picture_buffer(), picture.layout().picture_bytes()}}};
     const auto shared = gpu::share(*executor, buffers, [&](unsigned, auto bytes) { picture.upload(bytes); });
     if (shared->path() == gpu::Path::interop) return "interop: kernels write straight into the OpenGL buffer";
     return fmt::format("copy through pinned host memory. {}{}", shared->reason(),

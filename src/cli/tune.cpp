@@ -62,7 +62,8 @@ void print_occupancy(const Tuning& tuning) {
 void print_speed(const lab::Speed& speed) {
     fmt::print("Kernel     {:.1f} us ({:.1f} to {:.1f}) at {} {} guards: {:.1f} Gpixel/s, {:.0f} GB/s\n",
                speed.kernel.median * 1e6, speed.kernel.low * 1e6, speed.kernel.high * 1e6, to_string(speed.layout.size),
-               speed.guards ? "with" : "without", speed.pixels_per_second() / 1e9, speed.bytes_per_second(speed.kernel) / 1e9);
+               speed.guards ? "with" : "without", speed.pixels_per_second() / 1e9,
+               speed.bytes_per_second(speed.kernel) / 1e9);
     fmt::print("Floor      {:.1f} us to store the same bytes: {:.0f} GB/s\n", speed.floor.median * 1e6,
                speed.bytes_per_second(speed.floor) / 1e9);
 }
@@ -71,7 +72,8 @@ void print_sweep(const lab::Sweep& sweep, const scene::Scene& scene) {
     std::map<std::array<std::uint32_t, 3>, std::map<int, const lab::Trial*>> rows;
     std::set<int> columns;
     for (const lab::Trial& trial : sweep.trials) {
-        rows[{static_cast<std::uint32_t>(trial.block.count()), trial.block.x, trial.block.y}][trial.pixels_per_thread] = &trial;
+        rows[{static_cast<std::uint32_t>(trial.block.count()), trial.block.x, trial.block.y}][trial.pixels_per_thread] =
+            &trial;
         columns.insert(trial.pixels_per_thread);
     }
     fmt::print("\nMicroseconds, by block{}\n{:>9}", columns.size() > 1 ? " and pixels a thread" : "", "");
@@ -81,7 +83,8 @@ void print_sweep(const lab::Sweep& sweep, const scene::Scene& scene) {
         for (const int pixels : columns) {
             const lab::Trial* trial = cells.contains(pixels) ? cells.at(pixels) : nullptr;
             const char mark = trial == &sweep.best() ? '*' : trial && !trial->problem.empty() ? '!' : ' ';
-            fmt::print("{:>9}{}", trial && trial->timing ? fmt::format("{:.1f}", trial->timing->median * 1e6) : "-", mark);
+            fmt::print("{:>9}{}", trial && trial->timing ? fmt::format("{:.1f}", trial->timing->median * 1e6) : "-",
+                       mark);
         }
     }
     fmt::print("\n\n");
@@ -112,7 +115,10 @@ nlohmann::ordered_json tuning_json(const Tuning& tuning) {
               {"shared_bytes", tuning.resources.shared_bytes + tuning.shape.shared_bytes},
               {"local_bytes", tuning.resources.local_bytes},
               {"occupancy",
-               {{"blocks", own.blocks}, {"warps", own.warps}, {"max_warps", own.max_warps}, {"limited_by", own.limited_by()}}}};
+               {{"blocks", own.blocks},
+                {"warps", own.warps},
+                {"max_warps", own.max_warps},
+                {"limited_by", own.limited_by()}}}};
     if (!tuning.sweep) return json;
     json["size"] = {tuning.sweep->size.width, tuning.sweep->size.height};
     json["guards"] = tuning.sweep->guards;
@@ -129,16 +135,19 @@ Exit run_tune(const TuneArguments& arguments) {
     const studio::Opening opening = options.opening();
     const scene::Source& source = opening.source;
     const studio::Target target = studio::choose_target(arguments.card ? Backend::sim : options.backend);
-    const auto program = compile::build(source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
+    const auto program =
+        compile::build(source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
     scene::check_settings(program->scene, opening.settings);
     const scene::Plan plan = scene::make_plan(program->scene, opening.settings);
 
-    Tuning tuning{.card = target.device ? lab::card_of(*target.device) : arguments.card.value_or(lab::known_cards().front()),
-                  .calculated = !target.device,
-                  .shape = plan.painter().shape};
+    Tuning tuning{
+        .card = target.device ? lab::card_of(*target.device) : arguments.card.value_or(lab::known_cards().front()),
+        .calculated = !target.device,
+        .shape = plan.painter().shape};
     tuning.resources = lab::resources_of(program->ptx, lab::painter_entry(*program, plan), tuning.card.architecture);
     if (target.device) {
-        const lab::Subject subject{program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};
+        const lab::Subject subject{
+            program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};
         // First, since it refuses a kernel that faults before that is ever run without guards.
         tuning.sweep = lab::sweep(target.device, arguments.guards, subject, lab::SweepPlan::usual(program->scene));
         tuning.speed = lab::measure_speed(target.device, arguments.guards, subject);
@@ -151,7 +160,8 @@ Exit run_tune(const TuneArguments& arguments) {
     } else if (arguments.json) {
         fmt::print("{}\n", tuning_json(tuning).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     } else {
-        fmt::print("{}, {} {}\n", source.name, tuning.calculated ? "calculated for the" : "measured on the", tuning.card.name);
+        fmt::print("{}, {} {}\n", source.name, tuning.calculated ? "calculated for the" : "measured on the",
+                   tuning.card.name);
         if (tuning.speed) print_speed(*tuning.speed);
         print_occupancy(tuning);
         if (tuning.sweep) print_sweep(*tuning.sweep, program->scene);

@@ -58,12 +58,12 @@ void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) 
     finding.fix = high - low < 2 ? fmt::format("Clamp it first: {}.", clamp)
                   : mostly       ? fmt::format(
                                        "Shift and scale the value before it is cut to a byte: {}. Clamping would leave most "
-                                 "of the picture flat.",
-                                 fitting_expression(low, high))
+                                       "of the picture flat.",
+                                       fitting_expression(low, high))
                                  : fmt::format(
                                        "Shift and scale the value before it is cut to a byte: {}. Or clamp it, which "
-                                 "flattens what is beyond: {}.",
-                                 fitting_expression(low, high), clamp);
+                                       "flattens what is beyond: {}.",
+                                       fitting_expression(low, high), clamp);
     finding.pixels = flow.wrapped_pixels.flags(evidence.writes.writers.size());
 }
 

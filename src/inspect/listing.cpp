@@ -69,9 +69,8 @@ bool Listing::is_users(const ptx::Module& module, ptx::Position position) const 
 }
 
 bool has_control_keyword(Tokens tokens) {
-    return std::ranges::any_of(tokens, [](const Token& token) {
-        return token.is_any({"if", "for", "while", "switch"});
-    });
+    return std::ranges::any_of(tokens,
+                               [](const Token& token) { return token.is_any({"if", "for", "while", "switch"}); });
 }
 
 std::string spell(Tokens tokens) {

@@ -36,7 +36,7 @@ sim::Interest Relay::begin_launch(const sim::LaunchInfo& launch) {
                                                   launch.regions.begin());
     for (Probe* probe : probes_) {
         const sim::Interest interest = probe->attach(watched_);
-        const auto enrol = [&](bool sim::Interest::*kind, std::vector<Probe*>& list) {
+        const auto enrol = [&](bool sim::Interest::* kind, std::vector<Probe*>& list) {
             if (interest.*kind) list.push_back(probe);
             all.*kind = !list.empty();
         };

@@ -29,14 +29,16 @@ Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards
 }
 
 Table timeline(const Schedule& schedule, int columns) {
-    const auto rows = static_cast<int>(std::ranges::max(schedule.blocks, {}, &BlockRun::multiprocessor).multiprocessor + 1);
+    const auto rows =
+        static_cast<int>(std::ranges::max(schedule.blocks, {}, &BlockRun::multiprocessor).multiprocessor + 1);
     Table table{rows, columns, std::vector<double>(static_cast<std::size_t>(rows) * columns)};
     if (schedule.seconds <= 0) return table;
     for (const BlockRun& block : schedule.blocks) {
         const double start = block.start / schedule.seconds * columns;
         const double end = block.end / schedule.seconds * columns;
         for (int column = static_cast<int>(start); column < columns && column < end; ++column) {
-            table.values[block.multiprocessor * columns + column] += std::min(end, column + 1.0) - std::max<double>(start, column);
+            table.values[block.multiprocessor * columns + column] +=
+                std::min(end, column + 1.0) - std::max<double>(start, column);
         }
     }
     return table;
@@ -45,7 +47,8 @@ Table timeline(const Schedule& schedule, int columns) {
 Table block_map(const Schedule& schedule, BlockFact fact, int most) {
     const std::size_t width = schedule.grid.x;
     const std::size_t height = schedule.blocks.size() / width;
-    Table table{static_cast<int>(std::min<std::size_t>(height, most)), static_cast<int>(std::min<std::size_t>(width, most))};
+    Table table{static_cast<int>(std::min<std::size_t>(height, most)),
+                static_cast<int>(std::min<std::size_t>(width, most))};
     for (int row = 0; row < table.rows; ++row) {
         for (int column = 0; column < table.columns; ++column) {
             const BlockRun& block = schedule.blocks[row * height / table.rows * width + column * width / table.columns];

@@ -34,7 +34,8 @@ Timing store_floor(const std::shared_ptr<gpu::Device>& device, std::size_t bytes
 /// Times one program's frames, with any settings that need no rebuild.
 class FrameTimer {
   public:
-    FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards, std::shared_ptr<const compile::Program> program);
+    FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards,
+               std::shared_ptr<const compile::Program> program);
 
     /// All the launches of one frame, or of one tick.
     Timing time(const Subject& subject, int samples = default_samples, const std::stop_token& stop = {});

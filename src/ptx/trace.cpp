@@ -77,9 +77,10 @@ class Tracer::TracedModule final : public wf::Module {
         if (entry != tracer_.kernel_) return plain_->launch(entry, shape, arguments, stop);
         check_launch(shape);
         if (shape.grid.count() > max_blocks) {
-            throw Error(fmt::format("The launch has {} blocks, and a schedule holds at most {}: use larger blocks or a "
-                                    "smaller picture.",
-                                    shape.grid.count(), max_blocks));
+            throw Error(
+                fmt::format("The launch has {} blocks, and a schedule holds at most {}: use larger blocks or a "
+                            "smaller picture.",
+                            shape.grid.count(), max_blocks));
         }
         if (!tracer_.stamps_ || tracer_.grid_ != shape.grid) {
             tracer_.stamps_ = tracer_.allocate("the schedule", shape.grid.count() * sizeof(BlockStamps));
