@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ptx/opcodes.hpp"
+
 namespace wf::inspect {
 namespace {
 
@@ -11,10 +13,6 @@ using ptx::Type;
 
 /// The most instructions of a library function such as `fmaxf`.
 constexpr std::size_t one_liner = 8;
-
-bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
-    return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
-}
 
 bool keeps_low_byte(const Instruction& instruction) {
     return instruction.opcode == "and" && instruction.operands[2].kind == Operand::Kind::integer &&
