@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <nlohmann/json.hpp>
+
+#include "studio/stopwatch.hpp"
 
 namespace wf::bench {
 
@@ -13,9 +14,9 @@ std::vector<double> median_seconds(const std::vector<std::function<void()>>& wor
     std::vector<std::vector<double>> samples(work.size());
     for (int repeat = 0; repeat < repeats; ++repeat) {
         for (std::size_t i = 0; i < work.size(); ++i) {
-            const auto start = std::chrono::steady_clock::now();
+            const studio::Stopwatch watch;
             work[i]();
-            samples[i].push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+            samples[i].push_back(watch.seconds());
         }
     }
     std::vector<double> medians;
