@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
+#include "studio/lull.hpp"
 
 namespace wf::studio {
 namespace {
@@ -68,10 +69,8 @@ std::optional<Draft> Recovery::update() {
 
 void Recovery::record(int delay_ms) {
     writer_.submit([this, draft = latest_, delay_ms](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(delay_ms), [] { return false; });
-        if (!stop.stop_requested()) store_.record(draft);
+        wait_for_a_lull(delay_ms, stop);
+        store_.record(draft);
         return true;
     });
 }

@@ -1,19 +1,9 @@
 #include "studio/inspect/checkup.hpp"
 
 #include "inspect/failures.hpp"
+#include "studio/lull.hpp"
 
 namespace wf::studio {
-namespace {
-
-/// While a slider is dragged or a word is typed, the cores belong to the picture.
-void wait_for_a_lull(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
-    if (stop.stop_requested()) throw Cancelled();
-}
-
-}  // namespace
 
 void Checkup::update(const Focus& focus) {
     if (!focus.subject.program) {
@@ -25,7 +15,8 @@ void Checkup::update(const Focus& focus) {
     if (focus.outdates(asked_)) {
         asked_ = focus.subject;
         worker_.submit([this, subject = asked_](const std::stop_token& stop) -> inspect::Survey {
-            wait_for_a_lull(stop);
+            // While a slider is dragged or a word is typed, the cores belong to the picture.
+            wait_for_a_lull(250, stop);
             try {
                 return inspect::survey(subject, {.stop = stop, .debug_program = builds_.of(subject)});
             } catch (const Error& error) {
