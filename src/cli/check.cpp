@@ -55,9 +55,11 @@ Exit run_check(const CheckRequest& request) {
         for (std::size_t index = 0; index < each.size(); ++index) each[index].scenes = {request.scene.scenes[index]};
 
     inspect::CheckOptions options{.reference = load_reference(request.against)};
-    // Among several files, a --set may be meant for only some.
-    if (each.size() == 1 && request.against.empty())
-        options.on_read = [&](const scene::Scene& scene) { scene::check_settings(scene, request.scene.settings); };
+    options.on_read = [&](const scene::Scene& scene) {
+        // Among several files, a --set may be meant for only some.
+        if (each.size() == 1 && request.against.empty()) scene::check_settings(scene, request.scene.settings);
+        if (!request.json && !request.csv) print_assumptions(scene);
+    };
     const auto graded = request.against.empty() ? inspect::Graded::no : inspect::Graded::yes;
     std::string header = request.csv ? inspect::csv_header() : "";
     Exit exit = Exit::done;

@@ -94,9 +94,7 @@ Exit run_render(const RenderArguments& arguments) {
     scene::check_settings(request.program->scene, opening.settings);
     add_scene(request, arguments, opening);
     for (const Diagnostic& warning : request.program->warnings) fmt::print(stderr, "{}\n", to_string(warning));
-    for (const scene::Note& note : request.program->scene.notes) {
-        if (note.assumed && !arguments.quiet) fmt::print(stderr, "{}: assumed: {}\n", opening.source.name, note.text);
-    }
+    if (!arguments.quiet) print_assumptions(request.program->scene);
 
     studio::ExportResult result;
     try {

@@ -1,5 +1,7 @@
 #include "cli/scene_options.hpp"
 
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "studio/executors.hpp"
 #include "studio/export/embedded_scene.hpp"
@@ -69,6 +71,12 @@ studio::Opening SceneOptions::opening(std::string_view fallback) const {
 View SceneOptions::view_over(View base) const {
     for (const ViewOption& option : view) apply(base, option);
     return base;
+}
+
+void print_assumptions(const scene::Scene& scene) {
+    for (const scene::Note& note : scene.notes) {
+        if (note.assumed) fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, note.text);
+    }
 }
 
 void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes count) {

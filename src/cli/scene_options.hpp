@@ -9,6 +9,7 @@
 #include "core/executor.hpp"
 #include "core/time.hpp"
 #include "core/view.hpp"
+#include "scene/scene.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
 #include "studio/document.hpp"
@@ -31,6 +32,9 @@ struct SceneOptions {
     /// The scene's own view with the command line's options over it.
     View view_over(View base) const;
 };
+
+/// Says on stderr what had to be guessed, which may be why a picture with no finding is blank.
+void print_assumptions(const scene::Scene& scene);
 
 enum class Scenes { one, several };
 

@@ -23,6 +23,15 @@ TEST(CheckCommand, ListsFindingsAsACompilerWould) {
     EXPECT_THAT(outcome.out, HasSubstr("optimises further"));
 }
 
+TEST(CheckCommand, SaysWhatWasAssumedEvenWithNoFinding) {
+    const Scratch folder;
+    const auto file = folder.write(
+        "a.cu", "// @launch size=8x1 block=8\n__global__ void k(float* out, float gain) { out[threadIdx.x] = gain; }");
+    const Outcome outcome = warpfield({"check", file});
+    EXPECT_THAT(outcome.out, HasSubstr("no findings"));
+    EXPECT_THAT(outcome.err, ::testing::ContainsRegex("assumed: .*gain"));
+}
+
 TEST(CheckCommand, PrintsOneObjectALineAndPassesWarnings) {
     const Outcome outcome = warpfield({"check", "--json", case_file("highlight_wraps"), case_file("edge_divergence")});
     EXPECT_EQ(outcome.status, 0);

@@ -70,6 +70,20 @@ TEST(LabPanel, CalculatesSweepsAndCompares) {
     EXPECT_FALSE(window.has("sweep warning"));
 }
 
+TEST(LabPanel, TheRecordedScheduleDrivesTheSlowMotion) {
+    WF_NEEDS_WINDOW();
+    if (!test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    test::Window window({"ripple_kernel", "--paused"});
+    window.settle();
+    window.click_pixel(35, 20);
+    window.wait_for("traced block", "(2, 1)");
+    window.click("tab/Lab");
+    window.click("SMs");
+    window.click("Record a launch");
+    window.click("Replay schedule");
+    window.wait_for("overlay legend", "order recorded on the GPU");
+}
+
 TEST(LabPanel, MeasuresOnTheGpu) {
     WF_NEEDS_WINDOW();
     if (!test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";

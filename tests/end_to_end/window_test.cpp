@@ -149,6 +149,34 @@ TEST_P(WindowRoute, ControlsGiveTheFormulasOwnPixels) {
     EXPECT_TRUE(same_picture(read_image(window.folder() / "formula.png"), expected, 1));
 }
 
+TEST_P(WindowRoute, AnEightKPictureIsRightToItsLastPixel) {
+    Window& window = start({"--formula", "(px + 2 py) % 256", "--size", "7680x4320", "--block", "21x13", "--colormap",
+                            "gray", "--range", "0..255", "--paused"});
+    window.settle();
+    window.key("F12");
+    window.wait_for("toast", "formula.png");
+    const Image image = read_image(window.folder() / "formula.png");
+    ASSERT_EQ(image.size, (Size{7680, 4320}));
+    std::size_t wrong = 0;
+    for (int y = 0; y < 4320; ++y) {
+        for (int x = 0; x < 7680; ++x) wrong += image.at(x, y).g == (x + 2 * y) % 256 ? 0 : 1;
+    }
+    EXPECT_EQ(wrong, 0U);
+}
+
+TEST(Window, OpensAPngWithItsSceneLive) {
+    WF_NEEDS_WINDOW();
+    const Scratch scratch;
+    ASSERT_EQ(warpfield({"render", "--formula", wave_formula, "--size", "64x36", "--colormap", "gray", "--set",
+                         "amp=0.5", "--time", "2", "--embed-scene", "-o", scratch / "kept.png"})
+                  .status,
+              0);
+    Window window({scratch / "kept.png"});
+    expect_on_screen(window, wave_picture({64, 36}, 0.5, 2));
+    window.key("period period period");
+    expect_on_screen(window, wave_picture({64, 36}, 0.5, 2.05));
+}
+
 TEST(Window, CarriesOnInTheSimulatorWhenCudaIsLost) {
     WF_NEEDS_WINDOW();
     if (!warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
