@@ -65,6 +65,10 @@ void Shell::take_events() {
     if (studio_.machine.lost() && !std::exchange(told_of_loss_, true)) {
         toast(studio_.machine.target().reason, Severity::error);
     }
+    if (!screenshots_.empty() && screenshots_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        attempt([&] { toast("Saved " + screenshots_.front().get().string()); });
+        screenshots_.pop_front();
+    }
     read_time_keys(studio_.clock);
     presentation_.read_keys();
     const std::vector<std::filesystem::path> dropped = window_.take_dropped();
@@ -89,12 +93,19 @@ void Shell::carry_out(Command command) {
     case Command::present: return desk_.presenting ? presentation_.stop() : presentation_.start();
     case Command::present_folder: return folder_dialog_.open({FileRequest::Purpose::folder, "Present a folder"});
     case Command::quit: done_ = tools_.may_close(); return;
-    case Command::screenshot: {
-        const Image image = stage_.screenshot(studio_.live.shown(), studio_.document.view);
-        const std::string stem = std::filesystem::path(studio_.document.source().name).stem();
-        return toast("Saved " + output::save_screenshot(std::filesystem::current_path(), stem, image).string());
+    case Command::screenshot: return start_screenshot();
     }
-    }
+}
+
+void Shell::start_screenshot() {
+    // A large picture takes seconds to compress. Each waits for the one before, so that they are numbered in order.
+    auto save = [image = stage_.screenshot(studio_.live.shown(), studio_.document.view),
+                 stem = std::filesystem::path(studio_.document.source().name).stem().string(),
+                 earlier = screenshots_.empty() ? std::nullopt : std::optional(screenshots_.back())] {
+        if (earlier) earlier->wait();
+        return output::save_screenshot(std::filesystem::current_path(), stem, image);
+    };
+    screenshots_.push_back(std::async(std::launch::async, std::move(save)).share());
 }
 
 void Shell::draw_dialogs() {

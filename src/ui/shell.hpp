@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <filesystem>
+#include <future>
 #include <optional>
 
 #include "studio/preferences.hpp"
@@ -25,13 +28,14 @@ class Shell {
     void draw(Feedback& feedback, double real_seconds);
     void present(studio::Slides slides) { presentation_.start(std::move(slides)); }
 
-    bool busy() const { return tools_.busy(); }
+    bool busy() const { return tools_.busy() || !screenshots_.empty(); }
     bool done() const { return done_; }
     float zoom() const;
 
   private:
     void take_events();
     void carry_out(Command command);
+    void start_screenshot();
     void draw_dialogs();
     void draw_sides(Rect& room);
     void draw_centre(Rect room, Feedback& feedback);
@@ -48,6 +52,7 @@ class Shell {
     Presentation presentation_;
     FileDialog folder_dialog_;
     studio::Timings timings_;
+    std::deque<std::shared_future<std::filesystem::path>> screenshots_;  ///< Being written. Closing waits for them.
     bool full_screen_ = false;  ///< By the user's own choice, presenting aside.
     bool told_of_loss_ = false;
     bool done_ = false;
