@@ -15,6 +15,8 @@ namespace wf::compile {
 namespace {
 
 enum class Target { ptx, cubin };
+/// Most kernels use neither textures nor the runtime API, and reading their declarations is a sixth of a compile.
+enum class Builtins { all, minimal };
 
 struct DestroyProgram {
     void operator()(nvrtcProgram program) const { nvrtcDestroyProgram(&program); }
@@ -39,10 +41,11 @@ std::string without_terminator(std::string text) {
     return text;
 }
 
-std::vector<std::string> flags_for(const Options& options, Target target) {
+std::vector<std::string> flags_for(const Options& options, Target target, Builtins builtins) {
     std::vector<std::string> flags{
         fmt::format("--gpu-architecture={}_{}", target == Target::ptx ? "compute" : "sm", options.architecture),
         "--std=c++20", options.debug ? "--device-debug" : "--generate-line-info"};
+    if (builtins == Builtins::minimal) flags.emplace_back("--minimal");
     if (options.fast_math) flags.emplace_back("--use_fast_math");
     if (!options.fmad) flags.emplace_back("--fmad=false");
     if (const auto folder = cuda_include_folder(); !folder.empty()) {
@@ -52,7 +55,8 @@ std::vector<std::string> flags_for(const Options& options, Target target) {
     return flags;
 }
 
-ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Target target, std::vector<Diagnostic>& warnings) {
+ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Target target, Builtins builtins,
+                        std::vector<Diagnostic>& warnings) {
     const std::string device_header(resource("kernels/warpfield.cuh"));
     std::vector<const char*> names{"warpfield.cuh"};
     std::vector<const char*> texts{device_header.c_str()};
@@ -69,7 +73,7 @@ ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Target target,
         check(nvrtcAddNameExpression(created, name.c_str()), "nvrtcAddNameExpression");
     }
 
-    const std::vector<std::string> flags = flags_for(options, target);
+    const std::vector<std::string> flags = flags_for(options, target, builtins);
     std::vector<const char*> arguments(flags.size());
     std::ranges::transform(flags, arguments.begin(), &std::string::c_str);
     const nvrtcResult result = nvrtcCompileProgram(created, static_cast<int>(arguments.size()), arguments.data());
@@ -81,6 +85,26 @@ ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Target target,
         warnings.push_back({.message = fmt::format("{}: {}", nvrtcGetErrorString(result), trim(log))});
     }
     throw SceneError(SceneError::Kind::compile, warnings);
+}
+
+/// Whether leaving declarations out could change what the text means, rather than only make it fail.
+bool may_probe_builtins(std::string_view text) {
+    for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+        const std::string_view directive = trim(text.substr(at + 1, text.find('\n', at) - at - 1));
+        if (directive.starts_with("if") || directive.starts_with("elif")) return true;
+        if (directive.starts_with("include") && directive.find("warpfield.cuh") == std::string_view::npos) return true;
+    }
+    return false;
+}
+
+ProgramHandle compile_to_ptx(const Unit& unit, const Options& options, std::vector<Diagnostic>& warnings) {
+    if (!may_probe_builtins(unit.text)) {
+        try {
+            return run_nvrtc(unit, options, Target::ptx, Builtins::minimal, warnings);
+        } catch (const SceneError&) {  // NOLINT(bugprone-empty-catch): only the full compile can say what is wrong.
+        }
+    }
+    return run_nvrtc(unit, options, Target::ptx, Builtins::all, warnings);
 }
 
 std::filesystem::path find_cuda_headers() {
@@ -99,7 +123,7 @@ std::filesystem::path find_cuda_headers() {
 
 Compiled compile_unit(const Unit& unit, const Options& options) {
     Compiled compiled;
-    const ProgramHandle program = run_nvrtc(unit, options, Target::ptx, compiled.warnings);
+    const ProgramHandle program = compile_to_ptx(unit, options, compiled.warnings);
     compiled.ptx = without_terminator(fetch(program.get(), nvrtcGetPTXSize, nvrtcGetPTX));
     for (const std::string& name : unit.names) {
         const char* lowered = nullptr;
@@ -115,7 +139,8 @@ std::string compile_cuda(std::string_view text, const Options& options) {
 
 std::string compile_cubin(std::string_view text, const Options& options) {
     std::vector<Diagnostic> warnings;
-    const ProgramHandle program = run_nvrtc({.text = std::string(text)}, options, Target::cubin, warnings);
+    const ProgramHandle program =
+        run_nvrtc({.text = std::string(text)}, options, Target::cubin, Builtins::all, warnings);
     return fetch(program.get(), nvrtcGetCUBINSize, nvrtcGetCUBIN);
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 class InteropBuffers final : public GlBuffers {
   public:
-    InteropBuffers(Stream& stream, std::span<const GlBuffer> buffers) : stream_(stream) {
+    InteropBuffers(Stream& stream, std::span<const GlBuffer> buffers) : stream_(&stream) {
         for (const GlBuffer& buffer : buffers) {
             // Not WRITE_DISCARD: a kernel may read its picture, or leave some of it as it was.
             registered_.emplace_back(stream.device(), "share a GL buffer", &Driver::register_gl_buffer, buffer.object,
@@ -24,9 +24,9 @@ class InteropBuffers final : public GlBuffers {
 
     ~InteropBuffers() override {
         if (mapped_) {
-            stream_.device().enter().cuGraphicsUnmapResources(resources_.size(), resources_.data(), stream_.get());
+            stream_->device().enter().cuGraphicsUnmapResources(resources_.size(), resources_.data(), stream_->get());
         }
-        stream_.drain();
+        stream_->drain();
     }
 
     Path path() const override { return Path::interop; }
@@ -35,34 +35,49 @@ class InteropBuffers final : public GlBuffers {
     std::span<Buffer* const> map() override {
         if (mapped_ || resources_.empty()) return pointers_;
         // One call for all, because each call costs more than most kernels do.
-        call(stream_.device(), "map the GL buffers", &Driver::cuGraphicsMapResources, resources_.size(),
-             resources_.data(), stream_.get());
+        call(stream_->device(), "map the GL buffers", &Driver::cuGraphicsMapResources, resources_.size(),
+             resources_.data(), stream_->get());
         mapped_ = true;
         for (std::size_t i = 0; i < resources_.size(); ++i) {
             CUdeviceptr address = 0;
             std::size_t bytes = 0;
-            call(stream_.device(), "find a mapped GL buffer", &Driver::cuGraphicsResourceGetMappedPointer, &address,
+            call(stream_->device(), "find a mapped GL buffer", &Driver::cuGraphicsResourceGetMappedPointer, &address,
                  &bytes, resources_[i]);
             if (bytes < views_[i]->size()) throw Error("A GL buffer is smaller than the picture that it should hold.");
             views_[i]->point_at(address);
+            if (!zeroed_) views_[i]->fill(std::byte{0});
         }
+        zeroed_ = true;
         return pointers_;
     }
 
     void unmap() override {
         if (!std::exchange(mapped_, false)) return;
         for (const auto& view : views_) view->point_at(0);
-        call(stream_.device(), "unmap the GL buffers", &Driver::cuGraphicsUnmapResources, resources_.size(),
-             resources_.data(), stream_.get());
+        call(stream_->device(), "unmap the GL buffers", &Driver::cuGraphicsUnmapResources, resources_.size(),
+             resources_.data(), stream_->get());
+    }
+
+    bool move_to(Executor& executor) override {
+        if (&executor.stream().device() != &stream_->device()) return false;
+        stream_->drain();
+        stream_ = &executor.stream();
+        for (std::size_t i = 0; i < views_.size(); ++i) {
+            views_[i] = std::make_unique<BufferView>(*stream_, views_[i]->name(), views_[i]->size());
+            pointers_[i] = views_[i].get();
+        }
+        zeroed_ = false;
+        return true;
     }
 
   private:
-    Stream& stream_;
+    Stream* stream_;
     std::vector<GraphicsHandle> registered_;
     std::vector<CUgraphicsResource> resources_;
     std::vector<std::unique_ptr<BufferView>> views_;
     std::vector<Buffer*> pointers_;
     bool mapped_ = false;
+    bool zeroed_ = false;
 };
 
 class CopiedBuffers final : public GlBuffers {
@@ -79,6 +94,7 @@ class CopiedBuffers final : public GlBuffers {
     Path path() const override { return Path::copy; }
     std::string reason() const override { return reason_; }
     std::span<Buffer* const> map() override { return pointers_; }
+    bool move_to(Executor& /*executor*/) override { return false; }
 
     void unmap() override {
         for (const Copy& copy : copies_) stream_.download(copy.on_host.bytes(), copy.on_card->address());
@@ -117,7 +133,7 @@ std::unique_ptr<GlBuffers> share(Executor& executor, std::span<const GlBuffer> b
         try {
             auto shared = std::make_unique<InteropBuffers>(executor.stream(), buffers);
             // Some drivers accept a buffer and refuse only to map it, so this also tries the whole path.
-            for (Buffer* buffer : shared->map()) buffer->fill(std::byte{0});
+            shared->map();
             shared->unmap();
             return shared;
         } catch (const Error& refusal) {

@@ -39,6 +39,9 @@ class GlBuffers {
     virtual std::span<Buffer* const> map() = 0;
     /// Hands them back. Later GL commands see what the launches so far wrote. Only the `copy` path waits for those.
     virtual void unmap() = 0;
+    /// Serves another executor from now on, with zeroed buffers and new pointers, which is far quicker than sharing
+    /// anew. Call it while they are unmapped. False, with nothing changed, on the `copy` path or for another device.
+    virtual bool move_to(Executor& executor) = 0;
 };
 
 /// Takes the `copy` path if it is `wanted`, if `WARPFIELD_INTEROP=0` is set, or if the driver refuses interop.

@@ -21,6 +21,11 @@ class GpuPainter final : public Painter {
 
     bool wakes() const override { return false; }
 
+    void take_buffers(GpuPainter& previous) {
+        if (wanted_ == previous.wanted_ && previous.buffers_ && previous.buffers_->move_to(card()))
+            buffers_ = std::move(previous.buffers_);
+    }
+
   private:
     gpu::Executor& card() const { return static_cast<gpu::Executor&>(executor()); }
 
@@ -73,8 +78,10 @@ class GpuPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_gpu_painter(Rig rig, gpu::Path wanted) {
-    return std::make_unique<GpuPainter>(std::move(rig), wanted);
+std::unique_ptr<Painter> make_gpu_painter(Rig rig, gpu::Path wanted, std::unique_ptr<Painter> previous) {
+    auto painter = std::make_unique<GpuPainter>(std::move(rig), wanted);
+    if (auto* on_gpu = dynamic_cast<GpuPainter*>(previous.get())) painter->take_buffers(*on_gpu);
+    return painter;
 }
 
 }  // namespace wf::studio

@@ -115,10 +115,9 @@ void Live::take_build(Document& document, Clock& clock) {
         program_ = std::move(built.program);
     }
     if (built.rig) {
-        painter_.reset();
         machine_changed_ = false;
         const auto path = ordered_.interop ? gpu::Path::interop : gpu::Path::copy;
-        painter_ = ordered_.target.device ? make_gpu_painter(std::move(*built.rig), path)
+        painter_ = ordered_.target.device ? make_gpu_painter(std::move(*built.rig), path, std::move(painter_))
                                           : make_sim_painter(std::move(*built.rig), wake_);
     } else if (!painter_) {
         shown_ = {.serial = shown_.serial + 1};

@@ -93,8 +93,9 @@ class Painter {
     bool published_ = false;
 };
 
-/// Launches from the calling thread, straight into the picture's GL buffers unless the path is `copy`.
-std::unique_ptr<Painter> make_gpu_painter(Rig rig, gpu::Path wanted);
+/// Launches from the calling thread, straight into the picture's GL buffers unless the path is `copy`. It takes
+/// over the buffers that `previous`, if any, shares with GL.
+std::unique_ptr<Painter> make_gpu_painter(Rig rig, gpu::Path wanted, std::unique_ptr<Painter> previous);
 /// Runs the simulator on a thread of its own.
 std::unique_ptr<Painter> make_sim_painter(Rig rig, const Wake& wake);
 
