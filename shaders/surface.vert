@@ -1,6 +1,8 @@
 // The mesh has no vertex buffer: a vertex's number says where it is. With WALLS, the vertices go once around the
 // edge, in pairs from the surface down to the floor.
 uniform sampler2D shades;
+uniform sampler2D levels;
+uniform float mesh_lod;
 uniform ivec2 mesh_size;
 uniform vec3 extent;
 uniform float floor_height;
@@ -18,10 +20,10 @@ void main() {
 #else
     ivec2 vertex = ivec2(gl_VertexID % mesh_size.x, gl_VertexID / mesh_size.x);
 #endif
-    vec3 shade = texelFetch(shades, vertex, 0).rgb;
     uv = vec2(vertex) / vec2(mesh_size - 1);
-    light = shade.gb;
-    position = vec3(2.0 * uv.x - 1.0, shade.r - 0.5, 2.0 * uv.y - 1.0) * extent;
+    vec2 shade_size = vec2(textureSize(shades, 0));
+    light = textureLod(shades, (uv * (shade_size - 1.0) + 0.5) / shade_size, 0.0).rg;
+    position = vec3(2.0 * uv.x - 1.0, textureLod(levels, uv, mesh_lod).r - 0.5, 2.0 * uv.y - 1.0) * extent;
 #if WALLS
     light.x = position.y;
     if ((gl_VertexID & 1) == 1) position.y = floor_height;

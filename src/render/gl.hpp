@@ -53,7 +53,8 @@ enum class Unit {
     border_distances,
     first,
     second,
-    third
+    third,
+    fourth
 };
 
 /// A linked program. The setters act on the program in use, and ignore a uniform that it does not have.

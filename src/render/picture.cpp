@@ -24,9 +24,19 @@ void write_buffer(const GlBuffer& buffer, std::span<const std::byte> bytes, std:
     glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
 }
 
-void read_buffer(const GlBuffer& buffer, std::span<std::byte> bytes, std::size_t offset = 0) {
+void read_buffer(const GlBuffer& buffer, std::span<std::byte> bytes) {
     glBindBuffer(GL_COPY_READ_BUFFER, buffer.name());
-    glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
+    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, std::ssize(bytes), bytes.data());
+}
+
+/// Asked for a few bytes of a buffer that CUDA shares, NVIDIA's driver takes as long as to fetch all of it.
+void peek_buffer(const GlBuffer& buffer, std::span<std::byte> bytes, std::size_t offset) {
+    const GlBuffer small;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, small.name());
+    glBufferData(GL_COPY_WRITE_BUFFER, std::ssize(bytes), nullptr, GL_STREAM_READ);
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer.name());
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), 0, std::ssize(bytes));
+    read_buffer(small, bytes);
 }
 
 }  // namespace
@@ -87,10 +97,10 @@ Frame Picture::download() const {
 PixelValue Picture::read_pixel(int x, int y) const {
     const std::size_t index = Size{layout_.size.width, y}.area() + static_cast<std::size_t>(x);
     std::array<std::byte, 16> bytes{};
-    read_buffer(picture_.buffer, std::span(bytes).first(layout_.format.bytes()), index * layout_.format.bytes());
+    peek_buffer(picture_.buffer, std::span(bytes).first(layout_.format.bytes()), index * layout_.format.bytes());
     PixelValue value{read_channels(bytes.data(), layout_.format)};
     if (heights_) {
-        read_buffer(heights_->buffer, std::as_writable_bytes(std::span(&value.height.emplace(), 1)),
+        peek_buffer(heights_->buffer, std::as_writable_bytes(std::span(&value.height.emplace(), 1)),
                     index * sizeof(float));
     }
     return value;

@@ -135,7 +135,10 @@ void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     shader.set("wire_cells",
                glm::min(glm::ceil(wires_along_longer_side * glm::vec2(stage.extent.x, stage.extent.z)), picture));
     glFrontFace(GL_CW);  // The projection turns y down.
+    // From over its top, the surface and its walls hide every face that is turned away.
+    if (stage.eye.y > std::max(std::abs(stage.extent.y), stage.floor_height)) glEnable(GL_CULL_FACE);
     terrain.draw_mesh();
+    glDisable(GL_CULL_FACE);
     glFrontFace(GL_CCW);
 }
 
@@ -208,7 +211,7 @@ void SurfaceView::Resources::draw_tile(Target& target, glm::vec2 corner) {
 }
 
 SurfaceQuality SurfaceQuality::live() {
-    if (!gl_info().software) return {.samples = 8};
+    if (!gl_info().software) return {.shadow_side = 512};
     return {.mesh_side = 144, .detail_side = 512, .samples = 0, .shadow_taps = 8, .mipmaps = false};
 }
 

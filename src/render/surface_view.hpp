@@ -17,6 +17,7 @@ struct SurfaceQuality {
     int mesh_side = 1024;    ///< Vertices along the longer side.
     int detail_side = 2048;  ///< Texels of colour and of normals along the longer side.
     int samples = 4;         ///< Multisampling. With 0, edges are smoothed afterwards instead.
+    int shadow_side = 2048;  ///< Points along the longer side at which the soft shadows are worked out.
     int shadow_taps = 32;
     bool mipmaps = true;
     bool anisotropic = true;

@@ -36,6 +36,11 @@ int Terrain::decimation(Size picture) const {
     return divide_up(std::max(picture.width, picture.height), quality_.detail_side);
 }
 
+float Terrain::mesh_lod() const {
+    return std::max(std::log2(static_cast<float>(detail_size_.width) / static_cast<float>(mesh_size_.width)) - 0.5F,
+                    0.0F);
+}
+
 void Terrain::reshape(Size picture) {
     if (picture == picture_size_) return;
     const int step = decimation(picture);
@@ -47,6 +52,8 @@ void Terrain::reshape(Size picture) {
         return std::max(static_cast<int>(std::lround(side * density)), 1) + 1;
     };
     mesh_size_ = {vertices(picture.width), vertices(picture.height)};
+    const int spacing = divide_up(std::max(mesh_size_.width, mesh_size_.height) - 1, quality_.shadow_side);
+    shade_size_ = {divide_up(mesh_size_.width - 1, spacing) + 1, divide_up(mesh_size_.height - 1, spacing) + 1};
 
     for (const GlTexture& partial : partials_) allocate_texture(partial, survey_size_, GL_RGBA32F);
     const auto allocate_filtered = [this](const GlTexture& texture, GLenum format) {
@@ -60,8 +67,8 @@ void Terrain::reshape(Size picture) {
     };
     allocate_filtered(colours_, GL_RGBA8);
     allocate_filtered(levels_, GL_R32F);
-    allocate_filtered(slopes_, GL_RG32F);
-    allocate_texture(shades_, mesh_size_, GL_RGBA32F);
+    allocate_filtered(slopes_, GL_RG16F);
+    allocate_texture(shades_, shade_size_, GL_RG16, GL_LINEAR, GL_LINEAR);
     attach(survey_pass_, {&partials_[0], &partials_[1], &partials_[2], &partials_[3]});
     attach(resolve_pass_, {&colours_, &levels_});
     attach(slope_pass_, {&slopes_});
@@ -132,17 +139,19 @@ void Terrain::build(Shaders& shaders, const Picture& picture, const View& view, 
     slope.set("texel_size", 2.0F * glm::vec2(stage.extent.x, stage.extent.z) / detail);
     draw_fullscreen();
 
-    draw_into(shade_pass_.name(), mesh_size_);
+    draw_into(shade_pass_.name(), shade_size_);
     if (quality_.mipmaps) {
-        for (const GlTexture* texture : {&colours_, &levels_, &slopes_}) generate_mipmaps(*texture);
+        generate_mipmaps(colours_);
+        generate_mipmaps(slopes_);
+        if (mesh_lod() > 0) generate_mipmaps(levels_);
     }
-    const Shader& shade = shaders.use("fullscreen.vert", {"shade.frag"});
+    const Shader& shade =
+        shaders.use("fullscreen.vert", {"shade.frag"}, "#define TAPS " + std::to_string(quality_.shadow_taps) + "\n");
     shade.set("levels", Unit::first, levels_);
-    shade.set("mesh_size", to_vector(mesh_size_));
-    shade.set("mesh_lod", std::max(std::log2(detail.x / static_cast<float>(mesh_size_.width)) - 0.5F, 0.0F));
+    shade.set("shade_size", to_vector(shade_size_));
+    shade.set("mesh_lod", mesh_lod());
     shade.set("extent", stage.extent);
     shade.set("key_light", stage.key_light);
-    shade.set("shadow_taps", quality_.shadow_taps);
     draw_fullscreen();
 }
 
@@ -150,6 +159,8 @@ void Terrain::bind(const Shader& shader) const {
     shader.set("shades", Unit::first, shades_);
     shader.set("colours", Unit::second, colours_);
     shader.set("slopes", Unit::third, slopes_);
+    shader.set("levels", Unit::fourth, levels_);
+    shader.set("mesh_lod", mesh_lod());
     shader.set("mesh_size", to_vector(mesh_size_));
 }
 

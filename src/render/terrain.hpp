@@ -23,6 +23,7 @@ class Terrain {
 
   private:
     int decimation(Size picture) const;
+    float mesh_lod() const;
     void reshape(Size picture);
 
     SurfaceQuality quality_;
@@ -30,6 +31,7 @@ class Terrain {
     Size picture_size_;
     Size detail_size_;
     Size mesh_size_;
+    Size shade_size_;
     Size survey_size_;
     std::array<GlTexture, 4> partials_;
     GlTexture colours_;

@@ -130,6 +130,9 @@ Window::Window(Size size) : window_(create_window(size)), windowed_size_(size), 
     });
     glfwSetWindowRefreshCallback(
         window_, [](GLFWwindow* window) { static_cast<Window*>(glfwGetWindowUserPointer(window))->woken_ = true; });
+    glfwSetWindowIconifyCallback(window_, [](GLFWwindow* window, int iconified) {
+        static_cast<Window*>(glfwGetWindowUserPointer(window))->minimised_ = iconified != 0;
+    });
 
     ImGui::CreateContext();
     ImPlot::CreateContext();
@@ -154,7 +157,7 @@ void Window::wait(bool animating, bool ticking) {
     constexpr int frames_after_input = 3;
     constexpr double linger_seconds = 0.7;
     const auto& events = ImGui::GetCurrentContext()->InputEventsQueue;
-    if ((animating || frames_owed_ > 0 || woken_) && !minimised()) {
+    if ((animating || frames_owed_ > 0 || woken_) && !minimised_) {
         std::this_thread::sleep_for(std::chrono::duration<double>(shortest_frame_ - since_frame_.seconds()));
         glfwPollEvents();
     } else if (animating || ticking || ImGui::GetIO().WantTextInput || ImGui::IsAnyMouseDown() ||
@@ -204,7 +207,7 @@ void Window::begin_frame(float zoom) {
 
 void Window::end_frame() {
     ImGui::Render();
-    if (minimised()) return;
+    if (minimised_) return;
     const ImVec4 clear = ImGui::ColorConvertU32ToFloat4(colour::panel);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClearColor(clear.x, clear.y, clear.z, 1);
@@ -212,8 +215,6 @@ void Window::end_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window_);
 }
-
-bool Window::minimised() const { return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0; }
 
 Size Window::size() const {
     Size size = windowed_size_;

@@ -33,7 +33,6 @@ class Window {
 
     /// Whether every key and click so far has been acted on and drawn.
     bool input_settled() const { return frames_owed_ == 0; }
-    bool minimised() const;
     /// As the constructor takes it.
     Size size() const;
 
@@ -65,6 +64,7 @@ class Window {
     float scale_ = 0;
     double shortest_frame_ = 0;
     int frames_owed_ = 3;
+    bool minimised_ = false;  ///< Asking X11 would wait until it has shown the last frame.
     std::atomic<bool> woken_ = false;
     studio::Stopwatch since_frame_;
     studio::Stopwatch since_activity_;
