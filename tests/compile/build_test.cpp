@@ -26,6 +26,14 @@ TEST(Build, AnErrorNamesTheUsersLineAndColumn) {
     EXPECT_EQ(first_error(scene::formula_source("sin(x) + * 2")).column, 10);
 }
 
+TEST(Build, TheRuntimesNamesAreThereWhetherUsedOrAskedAfter) {
+    const auto ptx_of = [](const std::string& body) {
+        return compile_cuda("__global__ void k(int* out) {\n" + body + "\n}");
+    };
+    EXPECT_THAT(ptx_of("*out = tex1Dfetch<int>(cudaTextureObject_t(*out), 0);"), HasSubstr("tex.1d"));
+    EXPECT_THAT(ptx_of("#ifdef cudaStreamNonBlocking\n*out = 123456;\n#endif"), HasSubstr("123456"));
+}
+
 TEST(Build, MistakesBetweenFunctionsAreNotTakenForHostCode) {
     const std::string field = "__device__ float field(float x, float y, float t) { return x; }\n";
     EXPECT_EQ(first_error({.text = "__constant__ float a = 1\n" + field}).message, "expected a \";\"");

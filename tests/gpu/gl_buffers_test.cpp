@@ -55,6 +55,27 @@ TEST_P(SharedBuffers, ShowWhatKernelsWroteAndKeepItAtEverySize) {
     }
 }
 
+TEST(SharedBuffersPath, MoveToAnotherExecutorZeroedAndOutliveTheFirst) {
+    WF_NEEDS_GPU();
+    const render::HeadlessContext context;
+    const auto device = Device::open(Device::Choice::of_gl_context);
+    auto first = make_executor(device);
+    const auto second = make_executor(device);
+    const render::Picture picture({.size = {2, 1}});
+    const std::array<GlBuffer, 1> buffers{{{"picture", picture.picture_buffer(), 8}}};
+    const auto shared = share(*first, buffers, upload_to_gl);
+    if (shared->path() == Path::copy) GTEST_SKIP() << shared->reason();
+    shared->map()[0]->fill(std::byte{9});
+    shared->unmap();
+
+    ASSERT_TRUE(shared->move_to(*second));
+    first.reset();
+    shared->map()[0]->write(std::array{std::byte{5}}, 4);
+    shared->unmap();
+    EXPECT_EQ(picture.read_pixel(0, 0).channels[0], 0);
+    EXPECT_EQ(picture.read_pixel(1, 0).channels[0], 5);
+}
+
 TEST(SharedBuffersPath, FollowsTheEnvironment) {
     WF_NEEDS_GPU();
     const render::HeadlessContext context;

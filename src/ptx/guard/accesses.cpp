@@ -70,6 +70,8 @@ class AccessWriter {
         group.root = usable_root(instruction, group.space);
         if (!group.root && group.space == Space::param) writer_.refuse(instruction, "this use of a parameter");
         group.known_aligned = group.root && pointers_.alignment(*group.base) >= width && address->offset % width == 0;
+        if (group.known_aligned && writer_.counted_loops.stays_inside(instruction, *group.root, pointers_))
+            return std::nullopt;
 
         const std::optional<Affine> form = exact_form(group);
         if (form && !form->widener && !group.root->is_argument && group.known_aligned) {

@@ -13,15 +13,6 @@ namespace {
 /// kernels should never need one; but after the deadline every thread that is still to start runs this many.
 constexpr int full_tank = 1 << 17;
 
-std::vector<std::size_t> jump_targets(const Instruction& instruction) {
-    std::vector<std::size_t> targets;
-    if (instruction.opcode == "bra") targets.push_back(instruction.operands.at(0).index);
-    if (instruction.opcode == "brx") {
-        for (const Operand& label : instruction.operands.at(1).elements) targets.push_back(label.index);
-    }
-    return targets;
-}
-
 /// The compiler also jumps backwards to code that it has merely placed earlier.
 bool can_reach(const std::vector<Instruction>& body, std::size_t from, std::size_t goal) {
     std::vector<bool> seen(body.size());
@@ -91,7 +82,7 @@ void guard_loops(Writer& writer) {
         for (const std::size_t target : jump_targets(jump)) {
             if (target < head && can_reach(body, target, i)) head = target;
         }
-        if (head > i) continue;
+        if (head > i || writer.counted_loops.closes_one(jump)) continue;
 
         const auto turn = std::span(body).subspan(head, i - head + 1);
         int line = 0;

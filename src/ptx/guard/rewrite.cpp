@@ -201,8 +201,9 @@ Guarded rewrite(const Module& module, double deadline_seconds) {
     const bool recursive = can_recurse(module);
     for (const Function& function : module.functions) {
         if (!function.defined) continue;
-        Writer writer{module,  function, Pointers(module, function), splice,
-                      guarded, helpers,  deadline_seconds,           recursive};
+        Writer writer{
+            module,           function, Pointers(module, function), CountedLoops(function), splice, guarded, helpers,
+            deadline_seconds, recursive};
         guard_accesses(writer);
         guard_loops(writer);
         guard_calls(writer);

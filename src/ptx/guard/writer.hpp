@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "ptx/guard/counted_loops.hpp"
 #include "ptx/guard/pointers.hpp"
 #include "ptx/guard/sites.hpp"
 #include "ptx/splice.hpp"
@@ -28,6 +29,7 @@ struct Writer {
     const Module& module;
     const Function& function;
     Pointers pointers;
+    CountedLoops counted_loops;
     Splice& splice;
     Guarded& guarded;
     Helpers& helpers;
