@@ -19,10 +19,12 @@ using testing::IsEmpty;
 /// Runs the guarded PTX on the card, and in the simulator, where a missed check shows as a fault of the simulator's.
 class Guards : public test::OnBackends {
   protected:
+    double deadline_seconds = 20;  ///< Far off, so that a busy machine fails no test of another guard.
+
     test::IntKernel load(std::string_view body, std::string_view before = {}, bool debug = false) {
         if (!plain_) {
             plain_ = make_executor(false);
-            guarded_ = ptx::with_guards(*plain_, 0.05);
+            guarded_ = ptx::with_guards(*plain_, deadline_seconds);
         }
         const std::string text = test::int_kernel_ptx(body, before, debug);
         // The simulator accepts more than the assembler does.
@@ -151,6 +153,7 @@ TEST_P(Guards, CatchMisalignedAccesses) {
 
 // These loops end by themselves within seconds, so a broken guard cannot hang the card.
 TEST_P(Guards, StopALongLoopWithoutStrandingTheBarrier) {
+    deadline_seconds = 0.05;
     expect_caught(
         "float x = i; if (i % 32 == 7) for (int j = 0; j < n; ++j) x = x * x + 0.1f;\n"
         "__syncthreads(); out[i] = in[i] + (x == -1);",
