@@ -54,6 +54,14 @@ TEST(Inspecting, APixelLeadsToItsThreadAndItsWarp) {
     window.wait_for("traced pixel", "(193, 21)");
 }
 
+TEST(Inspecting, AMapPausesThePictureAndSaysWhenItIsLeftBehind) {
+    WF_NEEDS_WINDOW();
+    Window window({"mandelbrot", "--size", "64x36", "--overlay", "divergence", "--backend", "sim"}, {}, {1024, 576});
+    EXPECT_THAT(window.wait_for("overlay legend", "diverge").value, ::testing::Not(::testing::HasSubstr("pause")));
+    window.key("space");
+    window.wait_for("overlay legend", "(pause to update)");
+}
+
 TEST(Inspecting, OverlaysFollowTheBlockAndSlowMotionSteps) {
     WF_NEEDS_WINDOW();
     Window window = inspecting("edge_divergence");

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "core/text.hpp"
 #include "support/gpu_probe.hpp"
@@ -179,6 +180,8 @@ TEST(Window, OpensAPngWithItsSceneLive) {
 
 TEST(Window, CarriesOnInTheSimulatorWhenCudaIsLost) {
     WF_NEEDS_WINDOW();
+    // Windows opened on the same display just after this real fault have stalled at their first frame.
+    if (std::getenv("WARPFIELD_TEST_FAULT") == nullptr) GTEST_SKIP() << "Set WARPFIELD_TEST_FAULT=1, and run it alone.";
     if (!warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     const Scratch scratch;
     const auto file = scratch.write("stray.cu", R"(// @launch size=16x16

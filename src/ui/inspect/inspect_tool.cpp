@@ -47,6 +47,9 @@ class InspectTool final : public Tool {
 
     void update() override {
         read_keys();
+        // A map is of one frame, which the picture would leave behind.
+        if (std::exchange(overlay_, document_.view.overlay) != document_.view.overlay && studio::needs_survey(overlay_))
+            clock_.set_playing(false);
         studio::Focus focus = studio::Focus::of(live_, document_, clock_);
         if (std::exchange(identity_, document_.identity()) != document_.identity()) {
             focus = {};
@@ -81,6 +84,9 @@ class InspectTool final : public Tool {
         if (!live_.shown().picture) return;
         output::Legend key = playback_.over(mapper_.annotation()).legend;
         if (document_.view.overlay == Overlay::none && !playback_.active()) key.title.clear();
+        if (!key.title.empty() && studio::needs_survey(overlay_) && clock_.playing() && live_.program() &&
+            (live_.program()->scene.uses_time || live_.program()->scene.stateful))
+            key.title += fmt::format(" at {:.2f} s (pause to update)", checkup_.surveyed_time().seconds());
         if (key.empty() && (document_.view.overlay != Overlay::none || playback_.active()))
             key.title = "Watching the threads…";
         if (overlay_bar(document_.view.overlay, key, playback_.active(), desk_.presenting)) toggle_slow_motion();
@@ -212,6 +218,7 @@ class InspectTool final : public Tool {
             marks.current_line = step.line;
     }
 
+    Overlay overlay_ = Overlay::none;  ///< As of the last update.
     const studio::Live& live_;
     studio::Document& document_;
     studio::Clock& clock_;
