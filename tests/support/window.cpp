@@ -85,7 +85,7 @@ Window::Window(const std::vector<std::string>& arguments, const Environment& env
     processes_->app_started = true;
 
     wait_for("frame");
-    const std::string pid = std::to_string(processes_->app.pid().first);
+    const std::string pid = std::to_string(process());
     wait_until("the window to appear", [&] {
         const std::string found =
             run({"xdotool", "search", "--onlyvisible", "--pid", pid}, {{"DISPLAY", display_}}).out;
@@ -102,6 +102,8 @@ Window::~Window() {
     const std::string output = read(scratch_ / "warpfield.log");
     EXPECT_EQ(output.find("[imgui-error]"), std::string::npos) << output.substr(0, 1000);
 }
+
+int Window::process() const { return processes_->app.pid().first; }
 
 std::vector<Landmark> Window::landmarks() const {
     std::vector<Landmark> all;

@@ -41,6 +41,8 @@ class Window {
     ~Window();
 
     const std::filesystem::path& folder() const { return scratch_.path(); }
+    /// The program's process id.
+    int process() const;
 
     // What the window shows now.
     std::vector<Landmark> landmarks() const;
