@@ -32,7 +32,6 @@
     X(cuMemHostRegister)                           \
     X(cuMemHostUnregister)                         \
     X(cuMemGetInfo)                                \
-    X(cuMemGetAddressRange)                        \
     X(cuMemsetD8Async)                             \
     X(cuMemcpyHtoDAsync)                           \
     X(cuMemcpyDtoHAsync)                           \

@@ -10,6 +10,7 @@
 #include "gpu/code.hpp"
 #include "gpu/memory.hpp"
 #include "ptx/guard.hpp"
+#include "ptx/limits.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::gpu {
@@ -45,6 +46,7 @@ void check_arguments(const ptx::Function& kernel, std::span<const Argument> argu
 
 /// Guards need a few registers, which must not make a block too large that the `original` kernel could launch.
 Code load_code(const Device& device, const ptx::Module& module, std::string_view original) {
+    ptx::check_constant_memory(module);
     Code code(device, module.text);
     std::optional<Code> unguarded;
     int threads_lost = 0;

@@ -12,4 +12,19 @@ inline bool is_one_of(const Instruction& instruction, std::initializer_list<std:
     return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
 }
 
+inline bool transfers_control(const Instruction& instruction) {
+    return is_one_of(instruction, {"bra", "brx", "call", "ret", "exit", "trap", "brkpt"});
+}
+
+/// Whether threads may wait for each other there: the threads of a block, or the lanes of a warp.
+inline bool synchronises(const Instruction& instruction) {
+    return is_one_of(instruction, {"bar", "barrier", "shfl", "vote", "match"});
+}
+
+// What both executors say of a `trap`, and of a `brx` whose index is past its table.
+inline constexpr const char* trap_message =
+    "It reached a trap: `__trap()`, or code that the compiler knows cannot work, such as an atomic on a local "
+    "variable.";
+inline constexpr const char* no_case_message = "A switch has no case for this value.";
+
 }  // namespace wf::ptx

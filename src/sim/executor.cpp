@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "ptx/limits.hpp"
 #include "sim/decode/decode.hpp"
 #include "sim/launch.hpp"
 
@@ -50,6 +51,7 @@ class HostBuffer final : public Buffer {
 class SimulatedModule final : public Module {
   public:
     SimulatedModule(Device& device, std::string_view text) : device_(device), module_(ptx::parse(text)) {
+        ptx::check_constant_memory(module_);
         for (const ptx::Variable& variable : module_.variables) {
             const bool is_stored = variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
             variables_.push_back(is_stored ? device.heap.allocate({.name = ptx::source_name(variable.name),

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/grid.hpp"
 #include "sim/decode/decode.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/machine.hpp"
@@ -143,6 +144,7 @@ void launch_kernel(Device& device, const Kernel& kernel, const LaunchShape& shap
     std::vector<std::byte> parameters = pack_arguments(program, arguments);
     const MemoryMap memory(device.heap, program, parameters, shape.shared_bytes);
     check_resources(*program.entry->function, shape, memory);
+    if (const std::optional<Fault> fault = oversized_launch(shape)) return device.report.faults.push_back(*fault);
     std::atomic<std::uint64_t> cutoff = std::numeric_limits<std::uint64_t>::max();
     const Job job{program,
                   memory,

@@ -101,6 +101,7 @@ struct Program {
     /// Those that it uses. The first stands for all dynamic shared memory, and is null if there is none.
     std::vector<const ptx::Variable*> shared{nullptr};
     std::vector<std::size_t> parameter_offsets;  ///< One more than there are parameters: the last is their size.
+    std::size_t stack_bytes = 0;                 ///< The most that a thread needs, unless it recurses.
     bool uses_warps = false;                     ///< It can tell which lanes share a warp.
     bool cooperates = false;                     ///< Threads of a block can wait for each other.
 

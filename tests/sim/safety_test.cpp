@@ -84,6 +84,35 @@ TEST_P(Safety, EndsRunawayRecursion) {
                Fault::Kind::stack_overflow, 2);
 }
 
+TEST_P(Safety, TakesALargeArrayInAFunctionForNoOverflow) {
+    const char* const source = R"(
+    __device__ __noinline__ int f(int i) { int a[34000]; a[i] = i; a[i + 1] = 2; return a[i + i % 2]; }
+    KERNEL { __syncthreads(); out[TID] = f(TID); })";
+    EXPECT_EQ(output(source, {.shape = {{1}, {1024}}}), tabulate(1024, [](int i) { return i % 2 != 0 ? 2 : i; }));
+}
+
+// On one core each batch follows another, whose values it would otherwise find.
+TEST_P(Safety, ShowsNoThreadWhatAnEarlierOneLeft) {
+    const Trial many_batches{.shape = {{64}, {32}}, .options = {.threads = 1}};
+    for (const char* source : {
+             "KERNEL { int sum; for (int i = 0; i <= TID % 3; ++i) asm volatile(\"add.s32 %0, %0, 5;\" : \"+r\"(sum));"
+             " out[TID] = sum; }",
+             "__device__ __noinline__ int f(int n) { volatile int a[3]; a[n] += 5 + 5 * n; return a[n]; }"
+             " KERNEL { out[TID] = f(TID % 3); }",
+         }) {
+        EXPECT_EQ(output(source, many_batches), tabulate(2048, [](int i) { return 5 + 5 * (i % 3); })) << source;
+    }
+}
+
+TEST(Limits, DropAnAtomicOnALocalVariable) {
+    const TrialResult result =
+        run_cuda("KERNEL { int own = 3;\n atomicAdd(&own, 1); out[TID] = own; }", {.debug = true});
+    ASSERT_EQ(result.report.faults.size(), 1U);
+    EXPECT_EQ(result.report.faults[0].line, 2);
+    EXPECT_THAT(result.report.faults[0].message, HasSubstr("atomics work only on global and shared memory"));
+    EXPECT_THAT(result.out, testing::Each(3));
+}
+
 TEST_P(Safety, EndsADeadlock) {
     only_fault(
         run("KERNEL { if (TID < 16) {\n out[TID] = __shfl_sync(~0u, TID, 3); }\n __syncthreads(); out[TID] += 1; }"),
@@ -132,8 +161,11 @@ TEST(Limits, CapPrinting) {
 }
 
 TEST(Limits, RefuseLaunchesThatCudaWould) {
-    EXPECT_THAT([] { run_cuda("KERNEL {}", {.shape = {{1}, {64, 64}}}); },
-                ThrowsMessage<SceneError>(HasSubstr("1024")));
+    EXPECT_THAT(
+        [] {
+            run_cuda("KERNEL {}", {.shape = {{1}, {64, 64}}});
+        },
+        ThrowsMessage<SceneError>(HasSubstr("1024")));
     EXPECT_THAT(
         [] {
             run_cuda("KERNEL { __shared__ int a[9000]; a[TID] = TID; __syncthreads(); *out = a[*out]; }",
@@ -142,6 +174,20 @@ TEST(Limits, RefuseLaunchesThatCudaWould) {
         ThrowsMessage<SceneError>(HasSubstr("56000 bytes of shared memory")));
     EXPECT_THAT([] { run_cuda("KERNEL { int a[200000]; a[TID] = 1; *out = a[*out]; }"); },
                 ThrowsMessage<SceneError>(HasSubstr("local memory")));
+}
+
+TEST(Limits, RefuseMoreConstantMemoryThanACardHas) {
+    const std::string kernel = "__constant__ int table[16383]; KERNEL { out[TID] = table[TID] + more[TID % 1]; }";
+    EXPECT_THAT(run_cuda("__constant__ int more[1];" + kernel).out, testing::Each(0));
+    EXPECT_THAT([&] { run_cuda("__constant__ int more[2];" + kernel); },
+                ThrowsMessage<SceneError>(testing::AllOf(HasSubstr("65540 bytes"), HasSubstr("`table`"))));
+}
+
+TEST(Limits, DoNotStartAGridThatIsTooLargeToEnd) {
+    const TrialResult result = run_cuda("KERNEL { *out = 1; }", {.shape = {{65535, 65535}, {256}}, .words = 1});
+    ASSERT_EQ(result.report.faults.size(), 1U);
+    EXPECT_EQ(result.report.faults[0].kind, Fault::Kind::timeout);
+    EXPECT_EQ(result.out[0], 0);
 }
 
 TEST(Limits, CancelAnEndlessLaunch) {

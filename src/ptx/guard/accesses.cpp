@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ptx/guard/writer.hpp"
+#include "ptx/opcodes.hpp"
 
 namespace wf::ptx::guard {
 namespace {
@@ -58,9 +59,8 @@ class AccessWriter {
     std::optional<Group> group_of(const Instruction& instruction) const {
         const Operand* address = instruction.address();
         if (!address || instruction.opcode.starts_with("prefetch")) return std::nullopt;
-        constexpr std::array<std::string_view, 5> known{"ld", "ldu", "st", "atom", "red"};
         const std::uint32_t width = instruction.access_size();
-        if (std::ranges::find(known, instruction.opcode) == known.end() || width == 0) {
+        if (!is_one_of(instruction, {"ld", "ldu", "st", "atom", "red"}) || width == 0) {
             writer_.refuse(instruction, fmt::format("the instruction `{}`", instruction.spelling()));
         }
         Group group{.base = &address->elements.front(), .space = instruction.space, .members = {&instruction}};
@@ -113,8 +113,7 @@ class AccessWriter {
         std::map<std::uint32_t, std::size_t> open;  // By base register.
         for (std::size_t i = 0; i < body.size(); ++i) {
             const Instruction& instruction = body[i];
-            constexpr std::array<std::string_view, 6> leaving{"bra", "brx", "call", "ret", "exit", "trap"};
-            if (joins.contains(i) || std::ranges::find(leaving, instruction.opcode) != leaving.end()) open.clear();
+            if (joins.contains(i) || transfers_control(instruction)) open.clear();
             if (std::optional<Group> group = group_of(instruction)) {
                 const bool sociable = group->root && group->base->kind == Operand::Kind::reg && !instruction.guard;
                 const auto found = sociable ? open.find(group->base->index) : open.end();

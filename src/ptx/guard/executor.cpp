@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/grid.hpp"
 #include "ptx/guard.hpp"
 #include "ptx/guard/sites.hpp"
 #include "ptx/layer.hpp"
@@ -13,10 +14,6 @@
 namespace wf::ptx {
 namespace guard {
 namespace {
-
-// A thread without a loop never looks at the clock, so a launch that is too long by its size alone is not started.
-constexpr std::uint64_t max_launch_threads = std::uint64_t{1} << 32;
-constexpr std::uint64_t max_launch_blocks = std::uint64_t{1} << 29;
 
 /// Launches that are alike share an area of the report.
 struct Area {
@@ -144,12 +141,7 @@ class GuardedModule final : public wf::Module {
         const auto kernel = code_->kernels.find(entry);
         if (kernel == code_->kernels.end()) return plain_->launch(entry, shape, arguments, stop);
         check_launch(shape);
-        if (shape.grid.count() > max_launch_blocks || shape.grid.count() * shape.block.count() > max_launch_threads) {
-            return ledger_.add({.kind = Fault::Kind::timeout,
-                                .message = fmt::format("A grid of {} blocks of {} threads would hold the card for too "
-                                                       "long, so it was not started.",
-                                                       to_string(shape.grid), to_string(shape.block))});
-        }
+        if (const std::optional<Fault> fault = oversized_launch(shape)) return ledger_.add(*fault);
         describe(arguments);
         words_ = {ledger_.area_for(code_, shape, pointees_), ledger_.next_launch()};
         for (const Limit& limit : kernel->second) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/grid.hpp"
+
 namespace wf::ptx::guard {
 namespace {
 
@@ -12,11 +14,6 @@ using Index = std::numeric_limits<std::int32_t>;
 constexpr std::int64_t largest_unsigned = std::numeric_limits<std::uint32_t>::max();
 
 std::int64_t divide_down(std::int64_t value, std::int64_t step) { return value / step - (value % step < 0 ? 1 : 0); }
-
-Dim3 index_in(Dim3 shape, std::uint64_t number) {
-    return {static_cast<std::uint32_t>(number % shape.x), static_cast<std::uint32_t>(number / shape.x % shape.y),
-            static_cast<std::uint32_t>(number / shape.x / shape.y)};
-}
 
 std::string deed(const Access& access) {
     constexpr std::array verbs{"reads", "writes", "updates"};

@@ -69,9 +69,7 @@ void emit_exchange(Translator& t, Exchange kind, Value value, std::size_t mask_i
     t.linkage.program.uses_warps = true;
     const bool returns = kind != Exchange::sync;
     Op& op = t.emit(run_exchange, {t.word(mask_index), value.low, value.high, lane, clamp}, returns ? 2 : 0);
-    op.mode = {.type = t.instruction().type(), .variant = static_cast<std::uint8_t>(kind)};
-    op.immediate =
-        static_cast<std::int64_t>(t.choice({"add", "min", "max", "inc", "dec", "and", "or", "xor"}).value_or(0));
+    op.mode.variant = static_cast<std::uint8_t>(kind);
     const auto results = op.out;
     t.lead_on();
     if (returns) write_pair(t, results[0], results[1]);
@@ -136,8 +134,9 @@ constexpr Rule control_table[] = {
     {"shfl", " sync up down bfly idx ", shuffle_lanes},
     {"vote", " sync all any uni ballot ", vote_lanes},
     {"match", " sync any all ",
-     [](Translator& t) { poll_lanes(t, exchange_kind(t, Exchange::match_any, {"any", "all"}), t.type()); }},
-    {"redux", " sync add min max and or xor ", [](Translator& t) { poll_lanes(t, Exchange::reduce, t.type()); }},
+     [](Translator& t) {
+         poll_lanes(t, exchange_kind(t, Exchange::match_any, {"any", "all"}), t.type());
+     }},
     {"activemask", "", read_active_mask},
     {"nanosleep", "", [](Translator& /*it may sleep for no time*/) {}},
     {"pmevent", " mask ", [](Translator& /*there are no counters*/) {}},

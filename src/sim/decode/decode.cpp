@@ -1,6 +1,7 @@
 #include "sim/decode/decode.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ptx/opcodes.hpp"
 #include "sim/decode/assemble.hpp"
@@ -24,10 +25,6 @@ bool understands(const Rule& rule, const ptx::Instruction& instruction) {
         return rule.modifiers.find(" " + modifier + " ") != std::string_view::npos;
     });
     return known + instruction.types.size() == instruction.modifiers.size();
-}
-
-bool transfers_control(const ptx::Instruction& instruction) {
-    return is_one_of(instruction, {"bra", "brx", "call", "ret", "exit", "trap", "brkpt"});
 }
 
 /// Translates a function's instructions in order, with their guards and the observer's events.
@@ -73,13 +70,9 @@ class FunctionDecoder {
     }
 
     void begin_run() {
-        const auto ends_run = [](const ptx::Instruction& instruction) {
-            return transfers_control(instruction) ||
-                   is_one_of(instruction, {"bar", "barrier", "shfl", "vote", "match", "redux"});
-        };
         run_end_ = t_.position + 1;
-        while (run_end_ < body_.size() && !labelled_[run_end_] && !ends_run(body_[run_end_ - 1]) &&
-               body_[run_end_].position == t_.instruction().position &&
+        while (run_end_ < body_.size() && !labelled_[run_end_] && !transfers_control(body_[run_end_ - 1]) &&
+               !synchronises(body_[run_end_ - 1]) && body_[run_end_].position == t_.instruction().position &&
                body_[run_end_].inlined_at == t_.instruction().inlined_at) {
             ++run_end_;
         }
@@ -133,6 +126,16 @@ class FunctionDecoder {
     std::uint32_t run_end_ = 0;
 };
 
+/// Rows keep what the last batch left in them, and which batch that was depends on how the cores shared the work.
+void zero_unset_variables(Builder& builder) {
+    const std::vector<Slot> unset = unset_variables(builder.graph);
+    std::vector<Op>& first = builder.graph.blocks[0].ops;
+    const std::vector<Op> rest = std::exchange(first, {});
+    builder.continue_in(0);
+    for (const Slot variable : unset) builder.move(variable, builder.constant(0));
+    first.insert(first.end(), rest.begin(), rest.end());
+}
+
 std::vector<std::size_t> lay_out_parameters(const ptx::Function& entry) {
     std::vector<std::size_t> offsets;
     std::size_t size = 0;
@@ -164,11 +167,13 @@ std::unique_ptr<Program> decode(const ptx::Module& module, const ptx::Function& 
         simplify_flow(graph);
         optimise(graph, program->fixed, kernels);
         simplify_flow(graph);
+        zero_unset_variables(translator);
         order_blocks(graph);
 
         Routine& routine = program->routines[index];
         routine.function = &module.functions[index];
         routine.stack_bytes = translator.stack_bytes;
+        program->stack_bytes += divide_up(routine.stack_bytes, 16U) * 16;
         if (observer != nullptr) routine.registers = translator.registers;
         assemble(graph, linkage, routine);
     }

@@ -9,7 +9,6 @@
 namespace wf::sim {
 namespace {
 
-using BlockList = std::vector<std::uint32_t>;
 constexpr std::uint32_t no_block = std::numeric_limits<std::uint32_t>::max();
 
 /// The blocks that can be reached, in reverse postorder, and otherwise as the source has them.
@@ -53,14 +52,6 @@ void rearrange(Graph& graph, const BlockList& order) {
     graph.blocks = std::move(blocks);
 }
 
-std::vector<BlockList> predecessors_in(const Graph& graph) {
-    std::vector<BlockList> predecessors(graph.blocks.size());
-    for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
-        for (const std::uint32_t successor : graph.blocks[block].successors) predecessors[successor].push_back(block);
-    }
-    return predecessors;
-}
-
 bool ends_in_jump(const Block& block) { return block.ops.back().run == run_jump; }
 
 /// For each block, the headers of the loops around it, outermost first. The blocks are in reverse postorder.
@@ -86,6 +77,14 @@ std::vector<BlockList> loop_nests(const Graph& graph, const std::vector<BlockLis
 }
 
 }  // namespace
+
+std::vector<BlockList> predecessors_in(const Graph& graph) {
+    std::vector<BlockList> predecessors(graph.blocks.size());
+    for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
+        for (const std::uint32_t successor : graph.blocks[block].successors) predecessors[successor].push_back(block);
+    }
+    return predecessors;
+}
 
 void simplify_flow(Graph& graph) {
     constexpr int longest_chain = 16;  // An empty endless loop is a chain with no end.

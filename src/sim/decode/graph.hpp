@@ -8,24 +8,28 @@
 
 namespace wf::sim {
 
+using BlockList = std::vector<std::uint32_t>;
+
 /// Ops that run one after another. Only the last one leads anywhere else.
 struct Block {
     std::vector<Op> ops;
-    std::vector<std::uint32_t> successors;
+    BlockList successors;
     std::uint32_t origin = 0;  ///< The instruction that it starts at, which settles ties in the order of blocks.
 };
 
 /// A function while it is decoded. Slots from 0 up are variables, as many as it likes, until rows are allocated.
 struct Graph {
-    std::vector<Block> blocks;  ///< It starts in the first.
+    std::vector<Block> blocks;  ///< It starts in the first, which no block leads to.
     Slot variables = 0;
     /// The first variables are the parameters and results, and then any registers that an observer may read. They stay
     /// in the rows of their own numbers, and every write to them happens.
     Slot pinned = 0;
     Slot interface = 0;           ///< How many of those are parameters and results.
+    Slot parameters = 0;          ///< How many of those are parameters.
     std::vector<Slot> arguments;  ///< The variables that are the first rows of a function that it calls.
 };
 
+std::vector<BlockList> predecessors_in(const Graph& graph);
 /// Skips empty blocks, joins those that always follow each other, and drops what cannot be reached.
 void simplify_flow(Graph& graph);
 /// Removes the copies and dead ops that translating one instruction at a time leaves, and fuses some pairs.
@@ -35,5 +39,7 @@ void optimise(Graph& graph, const std::vector<FixedRow>& fixed, const VectorKern
 void order_blocks(Graph& graph);
 /// Which variables hold a value from one block to another, or must be treated so.
 std::vector<bool> lasting_variables(const Graph& graph);
+/// The variables that some path reads before it writes them.
+std::vector<Slot> unset_variables(const Graph& graph);
 
 }  // namespace wf::sim

@@ -37,7 +37,10 @@ Translator::Translator(Linkage& shared, const ptx::Function& translated, bool ob
       homes(function.variables.size()),
       label_blocks(function.body.size() + 1) {
     const std::size_t interface = function.is_entry ? 0 : function.parameter_count + function.result_count;
-    for (std::size_t i = 0; i < interface; ++i) homes[i].first_row = variables(words_in(function.variables[i].size));
+    for (std::size_t i = 0; i < interface; ++i) {
+        homes[i].first_row = variables(words_in(function.variables[i].size));
+        if (i < function.parameter_count) graph.parameters = graph.variables;
+    }
     graph.interface = graph.variables;
     for (const ptx::Register& declared : function.registers) {
         registers.push_back(variables(ptx::size_of(declared.type) >= 8 ? 2 : 1));

@@ -73,7 +73,7 @@ struct Rule {
     void (*translate)(Translator&);
 };
 
-// An instruction whose first type is floating-point is looked up in `float_rules` first.
+// An instruction whose first type is floating-point is looked up in `float_rules`, not `integer_rules`.
 std::span<const Rule> float_rules();
 std::span<const Rule> integer_rules();
 std::span<const Rule> data_rules();

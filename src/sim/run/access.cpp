@@ -34,6 +34,8 @@ std::string describe_access(const Machine& machine, const Op& op, std::uint64_t 
     const std::string where = fmt::format("{} at offset {} of {}", action, place.offset,
                                           named ? fmt::format("`{}`", region.name) : "its " + region.name);
     if (verdict == Verdict::misaligned) return fmt::format("{}, which is not a multiple of {}.", where, op.access_size);
+    if (verdict == Verdict::private_atomic)
+        return fmt::format("{}, and atomics work only on global and shared memory.", where);
     if (verdict == Verdict::read_only) return fmt::format("{}, which is read-only.", where);
     return fmt::format("{}, which has {} bytes.", where, region_size(machine, machine.scheduler.frame(), place.region));
 }
@@ -48,6 +50,7 @@ Verdict judge(const Machine& machine, const Frame& frame, Place place, std::uint
     if (!is_inside(machine, frame, place, size)) return Verdict::outside;
     if ((place.offset & (size - 1)) != 0) return Verdict::misaligned;
     const ptx::Space space = machine.job.memory.regions()[place.region].space;
+    if (space == ptx::Space::local && kind == Access::Kind::atomic) return Verdict::private_atomic;
     const bool read_only = space == ptx::Space::constant || space == ptx::Space::param;
     return read_only && kind != Access::Kind::load ? Verdict::read_only : Verdict::fine;
 }
@@ -94,7 +97,7 @@ void read_place(Machine& machine, Place place, std::uint32_t lane, std::span<std
         std::memcpy(bytes.data(), host_address(machine, place, lane), bytes.size());
         return;
     }
-    for (std::size_t offset = place.offset; std::byte& byte : bytes) {
+    for (std::size_t offset = place.offset; std::byte & byte : bytes) {
         byte = *stack_byte(machine.stack[offset / sizeof(Word)], lane, offset);
         ++offset;
     }

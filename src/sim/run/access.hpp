@@ -10,7 +10,7 @@
 
 namespace wf::sim {
 
-enum class Verdict : std::uint8_t { fine, outside, read_only, misaligned };
+enum class Verdict : std::uint8_t { fine, outside, read_only, private_atomic, misaligned };
 
 Verdict judge(const Machine& machine, const Frame& frame, Place place, std::uint32_t size, Access::Kind kind);
 
@@ -36,8 +36,5 @@ void write_place(Machine& machine, Place place, std::uint32_t lane, std::span<co
 
 /// Reads at any alignment and reports nothing. False if the bytes are out of bounds.
 bool peek(Machine& machine, const Frame& frame, std::uint32_t lane, std::uint64_t at, std::span<std::byte> bytes);
-
-/// What an atomic leaves in memory.
-std::uint64_t combine(Atomic operation, Mode mode, std::uint64_t old, std::uint64_t b, std::uint64_t c);
 
 }  // namespace wf::sim

@@ -16,6 +16,26 @@ std::uint64_t atomic_sum(Mode mode, std::uint64_t a, std::uint64_t b) {
     return scalar::float_arithmetic({a >> 16, b >> 16}, mode) << 16 | scalar::float_arithmetic({a, b}, mode);
 }
 
+/// What an atomic leaves in memory.
+std::uint64_t combine(Atomic operation, Mode mode, std::uint64_t old, std::uint64_t b, std::uint64_t c) {
+    const auto below = [&] {
+        if (!ptx::is_signed(mode.type)) return old < b;
+        return static_cast<std::int64_t>(extended(old, mode.type)) < static_cast<std::int64_t>(extended(b, mode.type));
+    };
+    switch (operation) {
+    case Atomic::add: return atomic_sum(mode, old, b);
+    case Atomic::min: return below() ? old : b;
+    case Atomic::max: return below() ? b : old;
+    case Atomic::inc: return old >= b ? 0 : old + 1;
+    case Atomic::dec: return old == 0 || old > b ? b : old - 1;
+    case Atomic::bit_and: return old & b;
+    case Atomic::bit_or: return old | b;
+    case Atomic::bit_xor: return old ^ b;
+    case Atomic::exch: return b;
+    default: return old == b ? c : old;
+    }
+}
+
 /// Applies one atomic instruction to memory, lane after lane.
 template <typename Bits>
 class AtomicUpdater {
@@ -31,7 +51,7 @@ class AtomicUpdater {
     /// Returns whether memory changed.
     bool run(const Reach& reach) {
         const LaneSet& active = machine_.scheduler.active();
-        if (!reach.valid || reach.first.region == MemoryMap::stack_region) {
+        if (!reach.valid) {
             active.for_each([&](std::uint32_t lane) { give(lane, update_anywhere(lane)); });
             return changed_;
         }
@@ -100,13 +120,9 @@ class AtomicUpdater {
     Bits update_anywhere(std::uint32_t lane) {
         const Place place = checked_place(machine_, op_, lane, Access::Kind::atomic);
         if (place.region == Access::no_region) return 0;
-        if (machine_.job.memory.bytes(place.region) != nullptr)
-            return update_global(host_address(machine_, place, lane), lane);
-        Bits cell = 0;
-        read_place(machine_, place, lane, std::as_writable_bytes(std::span(&cell, 1)));
-        const Bits old = update_private(cell, lane);
-        write_place(machine_, place, lane, std::as_bytes(std::span(&cell, 1)));
-        return old;
+        std::byte* const at = host_address(machine_, place, lane);
+        return machine_.job.memory.bytes(place.region) != nullptr ? update_global(at, lane)
+                                                                  : update_private(*reinterpret_cast<Bits*>(at), lane);
     }
 
     Machine& machine_;
@@ -118,25 +134,6 @@ class AtomicUpdater {
 };
 
 }  // namespace
-
-std::uint64_t combine(Atomic operation, Mode mode, std::uint64_t old, std::uint64_t b, std::uint64_t c) {
-    const auto below = [&] {
-        if (!ptx::is_signed(mode.type)) return old < b;
-        return static_cast<std::int64_t>(extended(old, mode.type)) < static_cast<std::int64_t>(extended(b, mode.type));
-    };
-    switch (operation) {
-    case Atomic::add: return atomic_sum(mode, old, b);
-    case Atomic::min: return below() ? old : b;
-    case Atomic::max: return below() ? b : old;
-    case Atomic::inc: return old >= b ? 0 : old + 1;
-    case Atomic::dec: return old == 0 || old > b ? b : old - 1;
-    case Atomic::bit_and: return old & b;
-    case Atomic::bit_or: return old | b;
-    case Atomic::bit_xor: return old ^ b;
-    case Atomic::exch: return b;
-    default: return old == b ? c : old;
-    }
-}
 
 const Op* run_atomic(Machine& machine, const Op& op) {
     if (machine.job.interest.accesses) tell_access(machine, op, Access::Kind::atomic);

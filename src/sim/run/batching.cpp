@@ -13,12 +13,6 @@ constexpr std::uint64_t fewest_batches = 16;
 
 }  // namespace
 
-Dim3 index_in(Dim3 shape, std::uint64_t number) {
-    const std::uint64_t row = number / shape.x;
-    return {static_cast<std::uint32_t>(number % shape.x), static_cast<std::uint32_t>(row % shape.y),
-            static_cast<std::uint32_t>(row / shape.y)};
-}
-
 Batching::Batching(const LaunchShape& shape)
     : grid_blocks_(shape.grid.count()),
       block_threads_(static_cast<std::uint32_t>(shape.block.count())),
@@ -26,7 +20,7 @@ Batching::Batching(const LaunchShape& shape)
 
 Batching::Batching(const LaunchShape& shape, const Program& program, std::size_t shared_size) : Batching(shape) {
     const auto whole_warps = [](std::uint32_t lanes) { return divide_up(lanes, warp_lanes) * warp_lanes; };
-    const std::size_t thread_bytes = program.entry->stack_bytes + program.entry->rows * sizeof(Word);
+    const std::size_t thread_bytes = program.stack_bytes + program.entry->rows * sizeof(Word);
     const auto lanes = static_cast<std::uint32_t>(
         std::clamp<std::size_t>(batch_private_bytes / (thread_bytes + 1), warp_lanes, best_batch_lanes));
     if (block_threads_ > lanes && !program.cooperates && shared_size == 0) {

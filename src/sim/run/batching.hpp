@@ -3,14 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/executor.hpp"
+#include "core/grid.hpp"
 #include "sim/program.hpp"
 #include "sim/run/lanes.hpp"
 
 namespace wf::sim {
-
-/// The index of the thread or block with that number, counting x first.
-Dim3 index_in(Dim3 shape, std::uint64_t number);
 
 inline std::uint32_t along(Dim3 value, std::uint32_t axis) {
     if (axis == 0) return value.x;

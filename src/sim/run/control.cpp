@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "ptx/opcodes.hpp"
 #include "sim/run/events.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/machine.hpp"
@@ -105,13 +106,14 @@ const Op* run_switch(Machine& machine, const Op& op) {
     const auto send = [&](const LaneSet& lanes, Word index) {
         if (index >= op.immediate) {
             machine.halt(Fault::Kind::trap, machine.user_line(op, machine.scheduler.frame()), lanes.first(),
-                         "A switch has no case for this value.");
+                         ptx::no_case_message);
             return false;
         }
         machine.scheduler.send(lanes, op.targets[index]);
         return true;
     };
-    const bool sent = for_each_value(machine, choice.uniform(), [&](std::uint32_t lane) { return choice[lane]; }, send);
+    const bool sent = for_each_value(
+        machine, choice.uniform(), [&](std::uint32_t lane) { return choice[lane]; }, send);
     return sent ? machine.scheduler.resume() : nullptr;
 }
 
@@ -137,7 +139,7 @@ const Op* run_exit(Machine& machine, const Op& /*op*/) { return machine.schedule
 const Op* run_trap(Machine& machine, const Op& op) {
     const LaneSet& active = machine.scheduler.active();
     machine.report({Fault::Kind::trap, machine.user_line(op, machine.scheduler.frame())}, active.first(),
-                   active.count(), [] { return "It reached a trap, which aborts the kernel."; });
+                   active.count(), [] { return ptx::trap_message; });
     return machine.scheduler.exit();
 }
 

@@ -131,8 +131,9 @@ void tell_access(Machine& machine, const Op& op, Access::Kind kind) {
                 const Verdict verdict = judge(machine, machine.scheduler.frame(), place, access.size, kind);
                 access.region[lane] = place.region;
                 access.offset[lane] = place.offset;
-                if (verdict == Verdict::misaligned) access.misaligned |= 1U << lane;
-                if (verdict == Verdict::outside || verdict == Verdict::read_only) access.out_of_bounds |= 1U << lane;
+                if (verdict != Verdict::fine) {
+                    (verdict == Verdict::misaligned ? access.misaligned : access.out_of_bounds) |= 1U << lane;
+                }
                 any_wanted = any_wanted || verdict != Verdict::fine || wanted(place.region);
             }
         }

@@ -1,6 +1,5 @@
 #include <span>
 
-#include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/machine.hpp"
@@ -59,18 +58,13 @@ Exchanged poll_members(const Op& op, const WarpValues& values, LaneMask members)
     if (members == 0) return {};
     const LaneMask ballot = members & ~lanes_with(values, members, 0);
     const auto truth = [](bool holds) { return Exchanged{holds ? all_lanes : 0}; };
-    std::uint64_t first = values[*Ones{members}];
+    const std::uint64_t first = values[*Ones{members}];
     switch (static_cast<Exchange>(op.mode.variant)) {
     case Exchange::vote_all: return truth(ballot == members);
     case Exchange::vote_any: return truth(ballot != 0);
     case Exchange::vote_uniform: return truth(ballot == 0 || ballot == members);
     case Exchange::match_all:
         return lanes_with(values, members, first) == members ? Exchanged{members, true} : Exchanged{};
-    case Exchange::reduce:
-        for (const std::uint32_t lane : Ones{members & (members - 1)}) {
-            first = combine(static_cast<Atomic>(op.immediate), op.mode, first, values[lane], 0);
-        }
-        return {static_cast<Word>(first)};
     default: return {ballot};
     }
 }

@@ -42,12 +42,12 @@ enum class Barrier : std::uint8_t { sync, arrive, count, all, any };
 // clang-format off
 enum class Exchange : std::uint8_t {
     sync, shuffle_up, shuffle_down, shuffle_butterfly, shuffle_index, vote_all, vote_any, vote_uniform, ballot,
-    match_any, match_all, reduce
+    match_any, match_all
 };
 // clang-format on
 
 const Op* run_barrier(Machine& machine, const Op& op);  ///< Its number, a thread count or 0, a predicate.
-/// The mask of members, a value of 64 bits, and a shuffle's lane and clamp. A reduction's `immediate` is an `Atomic`.
+/// The mask of members, a value of 64 bits, and a shuffle's lane and clamp.
 const Op* run_exchange(Machine& machine, const Op& op);
 
 // Events, which only an observed program has.

@@ -29,7 +29,6 @@ struct LaneSet {
     std::array<LaneMask, max_batch_warps> masks{};
 
     bool empty() const { return warps == 0; }
-    bool contains(std::uint32_t lane) const { return (masks[lane / warp_lanes] >> lane % warp_lanes & 1) != 0; }
 
     std::uint32_t first() const {
         const std::uint32_t warp = *Ones{warps};

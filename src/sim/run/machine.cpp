@@ -8,6 +8,7 @@
 namespace wf::sim {
 namespace {
 
+/// What recursion may take, beyond the stack that the kernel needs without it.
 constexpr std::size_t max_call_memory = 128 << 20;
 
 /// Fills a row with one coordinate of consecutive threads or blocks, each `repeat` times, starting again after
@@ -95,7 +96,7 @@ void Machine::enter_batch(std::uint64_t number) {
     }
     // What a thread reads before it writes must not depend on which batch this worker ran last.
     std::ranges::fill(shared, std::byte{0});
-    for (std::size_t word = 0; word < words_in(job.program.entry->stack_bytes); ++word) stack[word].set_uniform(0);
+    for (std::size_t word = 0; word < stack.size(); ++word) stack[word].set_uniform(0);
     arrivals.clear();
     idle_polls = 0;
     watchdog.start_batch();
@@ -140,7 +141,8 @@ void Machine::note_poll(bool changed_memory) {
 }
 
 bool Machine::reserve(std::size_t call_rows, std::size_t stack_bytes) {
-    if ((call_rows * sizeof(Word) + stack_bytes) * lanes > max_call_memory) return false;
+    if ((call_rows * sizeof(Word) + stack_bytes) * lanes > max_call_memory + job.program.stack_bytes * lanes)
+        return false;
     registers.grow(job.program.fixed.size() + call_rows, lanes);
     stack.grow(words_in(stack_bytes), lanes);
     first_call_row = &registers[job.program.fixed.size()];
@@ -148,7 +150,7 @@ bool Machine::reserve(std::size_t call_rows, std::size_t stack_bytes) {
 }
 
 const Op* Machine::halt(Fault::Kind kind, int line, std::uint32_t lane, const std::string& message) {
-    report({kind, line}, lane, 1, [&] { return message; });
+    report({.kind = kind, .line = line, .ends_launch = true}, lane, 1, [&] { return message; });
     halted = true;
     std::uint64_t cutoff = job.cutoff;
     while (batch.number < cutoff && !job.cutoff.compare_exchange_weak(cutoff, batch.number)) {

@@ -8,9 +8,7 @@ namespace wf::sim {
 MemoryMap::MemoryMap(const Heap& heap, const Program& program, std::span<std::byte> parameters,
                      std::size_t dynamic_shared)
     : allocations_(heap.snapshot()) {
-    std::size_t stack_size = 0;
-    for (const Routine& routine : program.routines) stack_size += divide_up(routine.stack_bytes, 16U) * 16;
-    add({.name = "local memory", .space = ptx::Space::local, .size = stack_size}, nullptr);
+    add({.name = "local memory", .space = ptx::Space::local, .size = program.stack_bytes}, nullptr);
     add({.name = "kernel parameters", .space = ptx::Space::param, .size = parameters.size()}, parameters.data());
 
     for (const ptx::Variable* variable : program.shared) {

@@ -9,11 +9,6 @@ namespace {
 constexpr std::size_t max_reported_faults = 64;
 constexpr std::string_view printed_too_much = "\n[The rest of the output is left out.]\n";
 
-bool ends_launch(Fault::Kind kind) {
-    using enum Fault::Kind;
-    return kind == timeout || kind == deadlock || kind == stack_overflow || kind == unsupported;
-}
-
 }  // namespace
 
 Fault* Outcome::count(const Cause& cause, std::uint64_t block, std::uint32_t thread, std::uint64_t times) {
@@ -49,7 +44,7 @@ void Outcome::append_to(RunReport& report) const {
     // How many other workers got as far as ending the launch is a matter of timing, so only the earliest is told.
     const Record* ending = nullptr;
     for (const auto& [cause, record] : faults_) {
-        if (ends_launch(cause.kind)) {
+        if (cause.ends_launch) {
             if (ending == nullptr || record.earliest < ending->earliest) ending = &record;
         } else if (report.faults.size() < max_reported_faults) {
             report.faults.push_back(record.fault);

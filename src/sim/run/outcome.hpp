@@ -20,6 +20,7 @@ class Outcome {
         Fault::Kind kind = Fault::Kind::trap;
         int line = 0;
         std::uint64_t detail = 0;
+        bool ends_launch = false;
 
         auto operator<=>(const Cause&) const = default;
     };

@@ -53,6 +53,8 @@ class RowFile {
     Row& operator[](std::size_t index) { return rows_[index]; }
     const Row& operator[](std::size_t index) const { return rows_[index]; }
 
+    std::size_t size() const { return rows_.size(); }
+
     /// Adds rows of that many lanes until there are `count`.
     void grow(std::size_t count, std::size_t lanes) {
         if (count <= rows_.size()) return;
