@@ -18,6 +18,7 @@ using LoadGuarded = std::function<std::unique_ptr<wf::Module>(std::string_view g
 ///   reports its last one, so `Fault::count` counts threads.
 /// - A thread ends when a loop outlasts the deadline, when its stack runs out, and at `assert` and `trap`. The
 ///   hardware counts it as having reached every barrier, so the rest of its block ends too.
+/// - A warp ends with a `deadlock` if its lanes all wait for each other, but in different ways.
 /// - `printf` goes to `RunReport::printed`.
 ///
 /// `plain` runs the rewritten PTX, and must outlive the result. What cannot be made safe is refused as `unsupported`.

@@ -162,6 +162,12 @@ TEST_P(Guards, StopALongLoopWithoutStrandingTheBarrier) {
                   100'000'000, Fault::Kind::timeout, "still looping");
 }
 
+TEST_P(Guards, LookAtTheClockSoonInALoopOfAtomics) {
+    deadline_seconds = 0;
+    test::IntKernel kernel = load("for (int j = 0; j < n && atomicCAS(out, 0, 1) != 0; ++j) {}");
+    only_fault(kernel.run(2000), Fault::Kind::timeout);
+}
+
 TEST_P(Guards, LetALoopRunPastALookAtTheClock) {
     test::IntKernel kernel = load("unsigned x = 0; for (int j = 0; j < n; ++j) x = 3 * x + 1; out[i] = x;");
     constexpr int turns = 50'001;
@@ -190,6 +196,13 @@ TEST_P(Guards, CheckFunctionPointers) {
         "} "
         "__device__ F table[3] = {same, twice};";
     expect_caught("out[i] = table[n](in[i]);", functions, 2, Fault::Kind::trap, "not to a function");
+}
+
+TEST_P(Guards, CheckTheIndexOfAJumpTable) {
+    expect_caught(R"(int v = in[i];
+asm("{ table: .branchtargets one, two; brx.idx %1, table; one: add.s32 %0, %0, 0; two: }" : "+r"(v) : "r"(i % 2 + n));
+out[i] = v;)",
+                  "", 1, Fault::Kind::trap, "no case");
 }
 
 TEST_P(Guards, TurnAssertAndTrapIntoFaults) {

@@ -5,14 +5,11 @@
 
 #include "ptx/guard.hpp"
 #include "ptx/guard/writer.hpp"
+#include "ptx/opcodes.hpp"
 
 namespace wf::ptx {
 namespace guard {
 namespace {
-
-std::string condition_of(const Instruction& instruction) {
-    return instruction.guard ? "@" + predicate_text(*instruction.guard) : "";
-}
 
 /// Gives the call more 64-bit arguments and, unless `callee` is empty, another target.
 std::string extended_call(const Module& module, const Instruction& call, std::string_view callee,
@@ -91,10 +88,13 @@ void guard_own_call(Writer& writer, const Instruction& call) {
         call.extent, code + extended_call(writer.module, call, {}, {"%wf_context", "%wf_local_low", "%wf_local_high"}));
 }
 
-/// A barrier that waits for a number of threads waits for ever if one of them has ended.
-bool counts_threads(const Instruction& instruction) {
-    if ((instruction.opcode != "bar" && instruction.opcode != "barrier") || instruction.has("warp")) return false;
-    return instruction.operands.size() != (instruction.has("red") ? 3U : 1U);
+/// The compiler leaves out its own test of the index where it has been told that no other case can occur.
+void guard_jump_table(Writer& writer, const Instruction& jump) {
+    const std::string test = fmt::format(
+        "mov.b32 %wf_r0, {};\nsetp.ge{}.u32 %wf_p, %wf_r0, {}{};\n", writer.module.source(jump.operands.at(0).extent),
+        jump.guard ? ".and" : "", jump_targets(jump).size(), jump.guard ? ", " + predicate_text(*jump.guard) : "");
+    const Fault stray{.kind = Fault::Kind::trap, .line = writer.module.user_line(jump), .message = no_case_message};
+    writer.splice.insert(jump.extent.begin, test + writer.halt("@%wf_p", stray));
 }
 
 void guard_recursion(Writer& writer, int line) {
@@ -142,13 +142,14 @@ void guard_calls(Writer& writer) {
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Instruction& instruction = body[i];
         const std::string& opcode = instruction.opcode;
-        if (counts_threads(instruction)) writer.refuse(instruction, "a barrier for a number of threads");
         if (opcode == "alloca") writer.refuse(instruction, "`alloca`");
         if (opcode == "trap" || opcode == "brkpt") {
             writer.splice.replace(instruction.extent,
                                   writer.halt(condition_of(instruction), {.kind = Fault::Kind::trap,
                                                                           .line = writer.module.user_line(instruction),
-                                                                          .message = "It reached a trap."}));
+                                                                          .message = trap_message}));
+        } else if (opcode == "brx") {
+            guard_jump_table(writer, instruction);
         } else if (writer.drops && (opcode == "ret" || (opcode == "exit" && writer.function.is_entry))) {
             writer.splice.replace(instruction.extent, condition_of(instruction) + " bra $wf_leave;");
         } else if (opcode == "call") {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ptx/guard/writer.hpp"
+#include "ptx/opcodes.hpp"
 
 namespace wf::ptx::guard {
 namespace {
@@ -36,7 +37,9 @@ int fuel_for(std::span<const Instruction> turn) {
     for (const Instruction& instruction : turn) {
         if (instruction.opcode == "nanosleep") return full_tank;
         const bool far = instruction.address() && instruction.space != Space::param;
-        fuel = std::min(fuel + (instruction.opcode == "call" ? full_tank / 64 : far ? 16 : 1), full_tank);
+        // The whole card takes turns at one address, as when every thread spins on a lock that nobody gives back.
+        const bool queues = is_one_of(instruction, {"atom", "red"}) && instruction.space != Space::shared;
+        fuel = std::min(fuel + (queues || instruction.opcode == "call" ? full_tank / 64 : far ? 16 : 1), full_tank);
     }
     return fuel;
 }

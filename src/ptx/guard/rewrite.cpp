@@ -178,6 +178,10 @@ std::string predicate_text(const Operand& predicate, bool inverted) {
     return (predicate.negated != inverted ? "!" : "") + predicate.name;
 }
 
+std::string condition_of(const Instruction& instruction) {
+    return instruction.guard ? "@" + predicate_text(*instruction.guard) : "";
+}
+
 std::size_t Writer::add(Site site) {
     guarded.sites.push_back(std::move(site));
     return guarded.sites.size() - 1;
@@ -199,6 +203,7 @@ Guarded rewrite(const Module& module, double deadline_seconds) {
     Splice splice;
     Helpers helpers;
     const bool recursive = can_recurse(module);
+    const Waits waits(module);
     for (const Function& function : module.functions) {
         if (!function.defined) continue;
         Writer writer{
@@ -206,6 +211,7 @@ Guarded rewrite(const Module& module, double deadline_seconds) {
             deadline_seconds, recursive};
         guard_accesses(writer);
         guard_loops(writer);
+        guard_waits(writer, waits);
         guard_calls(writer);
         write_frame(writer);
     }

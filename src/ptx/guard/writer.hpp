@@ -6,6 +6,7 @@
 #include "ptx/guard/counted_loops.hpp"
 #include "ptx/guard/pointers.hpp"
 #include "ptx/guard/sites.hpp"
+#include "ptx/guard/waits.hpp"
 #include "ptx/splice.hpp"
 
 namespace wf::ptx::guard {
@@ -50,10 +51,14 @@ struct Writer {
 
 /// `%p` or `!%p`.
 std::string predicate_text(const Operand& predicate, bool inverted = false);
+/// `@%p`, `@!%p` or nothing.
+std::string condition_of(const Instruction& instruction);
 
 void guard_accesses(Writer& writer);
 void guard_loops(Writer& writer);
-/// Calls, returns and traps.
+/// Barriers, and the instructions at which lanes of a warp wait for each other.
+void guard_waits(Writer& writer, const Waits& waits);
+/// Calls, returns, jump tables and traps.
 void guard_calls(Writer& writer);
 
 /// Looks at the clock, and ends the thread if the deadline has passed.
