@@ -1,8 +1,13 @@
-// Each thread paints one pixel. The 3D view passes `heights` too; otherwise it is null.
-__global__ void field_kernel(unsigned* __restrict__ picture, float* __restrict__ heights, int width, int height,
-                             float t, float2 mouse, const unsigned* __restrict__ colour_map, float2 range) {
+// Each thread paints one pixel.
+// The 3D view passes `heights` too; otherwise it is null.
+__global__ void field_kernel(
+    unsigned* __restrict__ picture, float* __restrict__ heights,
+    int width, int height, float t, float2 mouse,
+    const unsigned* __restrict__ colour_map, float2 range
+) {
     int px = blockIdx.x * blockDim.x + threadIdx.x;
-    int py = (blockIdx.y * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y;
+    int py = blockIdx.y * blockDim.y + threadIdx.y;
+    if (blockDim.z > 1) py = py * blockDim.z + threadIdx.z;
     if (px >= width || py >= height) return;
 
     // The shorter side spans -1..1, and y points up.

@@ -1,12 +1,18 @@
-// Each thread paints $PIXELS pixels of one row, so the work for the row is shared and the stores are wide.
+// Each thread paints $PIXELS pixels of one row, so the work for the
+// row is shared and the stores are wide.
 // The 3D view passes `heights` too; otherwise it is null.
-__global__ void field_kernel(unsigned* __restrict__ picture, float* __restrict__ heights, int width, int height,
-                             float t, float2 mouse, const unsigned* __restrict__ colour_map, float2 range) {
-    // Four neighbours go in one 16-byte store. The next four are the next thread's, so that a warp's store fills
-    // whole sectors; with eight neighbours each, the kernel takes twice as long.
+__global__ void field_kernel(
+    unsigned* __restrict__ picture, float* __restrict__ heights,
+    int width, int height, float t, float2 mouse,
+    const unsigned* __restrict__ colour_map, float2 range
+) {
+    // Four neighbours go in one 16-byte store. The next four are the
+    // next thread's, so that a warp's store fills whole sectors; with
+    // eight neighbours each, the kernel takes twice as long.
     constexpr int run = $PIXELS % 4 == 0 ? 4 : 1;
     constexpr int turns = $PIXELS / run;
-    int py = (blockIdx.y * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y;
+    int py = (blockIdx.y * blockDim.z + threadIdx.z) * blockDim.y +
+             threadIdx.y;
     if (py >= height) return;
 
     // The shorter side spans -1..1, and y points up.
@@ -16,7 +22,8 @@ __global__ void field_kernel(unsigned* __restrict__ picture, float* __restrict__
 
 #pragma unroll
     for (int turn = 0; turn < turns; ++turn) {
-        int first = ((blockIdx.x * turns + turn) * blockDim.x + threadIdx.x) * run;
+        unsigned stretch = blockIdx.x * turns + turn;
+        int first = (stretch * blockDim.x + threadIdx.x) * run;
         if (first >= width) return;
 
         unsigned colours[4];
@@ -31,10 +38,12 @@ __global__ void field_kernel(unsigned* __restrict__ picture, float* __restrict__
             levels[i] = field_height(value);
         }
 
-        // A 16-byte store must start on a multiple of 16 bytes. The 2D view gets the shortest path.
+        // A 16-byte store must start on a multiple of 16 bytes.
+        // The 2D view gets the shortest path.
         int index = py * width + first;
         if (run == 4 && width % 4 == 0 && !heights) {
-            ((uint4*)picture)[index >> 2] = make_uint4(colours[0], colours[1], colours[2], colours[3]);
+            ((uint4*)picture)[index >> 2] = make_uint4(
+                colours[0], colours[1], colours[2], colours[3]);
         } else {
 #pragma unroll
             for (int i = 0; i < run; ++i) {

@@ -1,5 +1,7 @@
 // Each thread paints one pixel.
-__global__ void paint_field($VALUE* out, int width, int height, float t$MOUSE_PARAMETER) {
+__global__ void paint_field(
+    $VALUE* out, int width, int height, float t$MOUSE_PARAMETER
+) {
     int px = blockIdx.x * blockDim.x + threadIdx.x;
     int py = blockIdx.y * blockDim.y + threadIdx.y;
     if (px >= width || py >= height) return;

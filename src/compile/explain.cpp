@@ -5,21 +5,16 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "compile/program.hpp"
+#include "compile/slips.hpp"
 #include "core/text.hpp"
-#include "scene/cuda/tokens.hpp"
+#include "scene/cuda/code.hpp"
 #include "scene/roles.hpp"
 
 namespace wf::compile {
 namespace {
-
-/// The name in `identifier "DIM" is undefined`.
-std::string undefined_name(const Diagnostic& diagnostic) {
-    const auto parts = split(diagnostic.message, "\"");
-    const bool matches = parts.size() == 3 && parts[0] == "identifier " && parts[2] == " is undefined";
-    return std::string(matches ? parts[1] : "");
-}
 
 /// Whether the name is spelled like a constant and is only ever used as a number would be.
 bool could_be_constant(std::string_view name, scene::Tokens code) {
@@ -44,19 +39,37 @@ std::string likely_value(const std::string& name) {
     return scene::meaning_of(name) == scene::Meaning::none ? "1" : "512";
 }
 
+bool is_own(const Diagnostic& diagnostic, const scene::Scene& scene) {
+    return diagnostic.file == user_file && !scene.source.is_formula;
+}
+
+/// A note belongs to the diagnostic before it.
+template <typename Unwanted>
+void erase_with_notes(std::vector<Diagnostic>& diagnostics, const Unwanted& unwanted) {
+    bool erasing = false;
+    for (Diagnostic& diagnostic : std::exchange(diagnostics, {})) {
+        if (diagnostic.severity != Severity::note) erasing = unwanted(diagnostic);
+        if (!erasing) diagnostics.push_back(std::move(diagnostic));
+    }
+}
+
 }  // namespace
 
 std::vector<Diagnostic> in_users_terms(std::vector<Diagnostic> diagnostics, const scene::Scene& scene) {
+    erase_with_notes(diagnostics,
+                     [&](const Diagnostic& it) { return it.severity == Severity::warning && !is_own(it, scene); });
     std::vector<Diagnostic> kept;
     for (Diagnostic& diagnostic : diagnostics) {
         const auto header = std::ranges::find(scene.headers, diagnostic.file, &scene::Header::name);
-        const bool own = diagnostic.file == user_file && !scene.source.is_formula;
-        if (!own && diagnostic.severity == Severity::warning) continue;
-        if (own) {
+        if (is_own(diagnostic, scene)) {
             diagnostic.file = scene.source.name;
         } else if (header != scene.headers.end()) {
             diagnostic.file = header->path.string();
-        } else if (diagnostic.file.find('/') == std::string::npos) {
+            diagnostic = scene::seen_from_scene(diagnostic, scene.source.name, header->line);
+        } else if (diagnostic.file.find('/') != std::string::npos) {
+            // It is in one of CUDA's headers.
+            diagnostic = scene::seen_from_scene(diagnostic, scene.source.name, scene.launches.back().kernel_line);
+        } else {
             // It is in what we wrote around the user's code, so the nearest thing of theirs is the kernel or field.
             diagnostic.file = scene.source.name;
             diagnostic.line = scene.source.is_formula ? 1 : scene.launches.back().kernel_line;
@@ -68,18 +81,22 @@ std::vector<Diagnostic> in_users_terms(std::vector<Diagnostic> diagnostics, cons
 }
 
 void throw_explained(const SceneError& error, const scene::Scene& scene) {
-    std::vector<Diagnostic> diagnostics = in_users_terms(error.diagnostics(), scene);
+    std::vector<scene::Token> code = scene::tokenize(scene.device_code);
+    std::erase_if(code, [](const scene::Token& token) { return token.kind == scene::Token::Kind::comment; });
+    std::vector<Diagnostic> diagnostics = error.diagnostics();
     // Warnings beside an error are mostly its echoes.
-    std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::warning; });
-    const std::vector<scene::Token> code = scene::tokenize(scene.device_code);
+    erase_with_notes(diagnostics,
+                     [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::warning; });
+    place_missing_semicolons(diagnostics, scene.device_code, code);
+    diagnostics = in_users_terms(std::move(diagnostics), scene);
     std::vector<MissingConstant> constants;
     std::set<std::string> explained;
     SceneError::Kind kind = error.kind();
     for (Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.message == "unrecognized token") {
+        if (diagnostic.message.ends_with("unrecognized token")) {
             diagnostic.fix = "Retype this character: pasted text often has curly quotes or long dashes.";
         }
-        const std::string name = undefined_name(diagnostic);
+        const std::string name(undefined_name(diagnostic));
         if (name.empty() || !explained.insert(name).second) continue;
         if (const auto hint = scene.undefined_hints.find(name); hint != scene.undefined_hints.end()) {
             diagnostic.fix = hint->second;
@@ -90,6 +107,8 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
             constants.push_back({name, likely_value(name), diagnostic.line});
             diagnostic.fix =
                 fmt::format("Give it a value: #define {0} {1}, or --set {0}={1}.", name, likely_value(name));
+        } else if (const std::string_view meant = likely_meant(name, code); !meant.empty()) {
+            diagnostic.fix = fmt::format("Did you mean {}?", meant);
         } else if (!scene.missing_headers.empty()) {
             diagnostic.fix = fmt::format("It may be declared in a header that is missing: {}.",
                                          fmt::join(scene.missing_headers, ", "));

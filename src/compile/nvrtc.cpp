@@ -89,8 +89,9 @@ ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Target target,
 
 /// Whether leaving declarations out could change what the text means, rather than only make it fail.
 bool may_probe_builtins(std::string_view text) {
-    for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
-        const std::string_view directive = trim(text.substr(at + 1, text.find('\n', at) - at - 1));
+    for (const std::string_view line : split(text, "\n")) {
+        const auto hash = line.find('#');
+        const std::string_view directive = hash == std::string_view::npos ? "" : trim(line.substr(hash + 1));
         if (directive.starts_with("if") || directive.starts_with("elif")) return true;
         if (directive.starts_with("include") && directive.find("warpfield.cuh") == std::string_view::npos) return true;
     }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-
 #include <vector>
 
 #include "core/error.hpp"
@@ -55,7 +54,8 @@ Range parse_range(std::string_view text) {
     const auto parts = split(text, "..");
     const auto low = to_number<double>(parts.front());
     const auto high = to_number<double>(parts.back());
-    if (parts.size() != 2 || !low || !high) {
+    // `0...1` could end at 1 or at .1.
+    if (parts.size() != 2 || !low || !high || text.find("...") != std::string_view::npos) {
         throw Error(fmt::format("'{}' is not a range: write LOW..HIGH, such as -1..1.", text));
     }
     if (*low >= *high) throw Error(fmt::format("The range {} is empty: its first number must be the smaller.", text));

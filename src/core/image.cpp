@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t max_image_file_bytes = std::size_t{1} << 30;
 
-Image decode_png(const std::string& bytes) {
+Image decode_png(std::string_view bytes) {
     png_image png{};
     png.version = PNG_IMAGE_VERSION;
     const std::unique_ptr<png_image, decltype(&png_image_free)> release(&png, png_image_free);
@@ -31,7 +31,7 @@ Image decode_png(const std::string& bytes) {
     return image;
 }
 
-Image decode_jpeg(const std::string& bytes) {
+Image decode_jpeg(std::string_view bytes) {
     const std::unique_ptr<void, decltype(&tj3Destroy)> jpeg(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
     const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
     if (tj3DecompressHeader(jpeg.get(), data, bytes.size()) != 0) throw Error(tj3GetErrorStr(jpeg.get()));
@@ -71,12 +71,16 @@ Image resample_transposed(const Image& image, int width) {
 
 }  // namespace
 
+Image decode_image(std::string_view bytes) {
+    if (bytes.starts_with("\x89PNG")) return decode_png(bytes);
+    if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(bytes);
+    throw Error("It is neither a PNG nor a JPEG.");
+}
+
 Image read_image(const std::filesystem::path& path) {
     const std::string bytes = read_file(path, max_image_file_bytes);
     try {
-        if (bytes.starts_with("\x89PNG")) return decode_png(bytes);
-        if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(bytes);
-        throw Error("It is neither a PNG nor a JPEG.");
+        return decode_image(bytes);
     } catch (const Error& error) {
         throw Error(fmt::format("Cannot read the picture {}: {}", path.string(), error.what()));
     }
@@ -85,6 +89,21 @@ Image read_image(const std::filesystem::path& path) {
 Image resized(const Image& image, Size size) {
     if (image.size == size) return image;
     return resample_transposed(resample_transposed(image, size.width), size.height);
+}
+
+Image joined(const Image& first, const Image& second, Joining joining) {
+    const int left = joining == Joining::across ? first.size.width : 0;
+    const int top = joining == Joining::down ? first.size.height : 0;
+    Image whole(
+        {std::max(first.size.width, left + second.size.width), std::max(first.size.height, top + second.size.height)});
+    const auto place = [&](const Image& part, int x, int y) {
+        for (int row = 0; row < part.size.height; ++row) {
+            std::copy_n(&part.at(0, row), part.size.width, &whole.at(x, y + row));
+        }
+    };
+    place(first, 0, 0);
+    place(second, left, top);
+    return whole;
 }
 
 }  // namespace wf

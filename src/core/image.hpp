@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/colormap.hpp"
@@ -30,7 +31,14 @@ struct Image {
 
 /// Reads a PNG or a JPEG. Throws Error.
 Image read_image(const std::filesystem::path& path);
+/// The same from a file's bytes.
+Image decode_image(std::string_view bytes);
 /// Stretches to `size` with a tent filter, which averages when it shrinks.
 Image resized(const Image& image, Size size);
+
+enum class Joining { across, down };
+
+/// `second` to the right of `first`, or below it. What neither covers is black.
+Image joined(const Image& first, const Image& second, Joining joining);
 
 }  // namespace wf

@@ -14,6 +14,8 @@ std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 /// Keeps empty parts, so the result is never empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+/// Whether the byte is the second or a later one of a UTF-8 character.
+constexpr bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 /// The finite number that all of `text` spells, if it does.
 template <typename Number>

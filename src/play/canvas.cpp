@@ -13,9 +13,7 @@ Canvas::Canvas(Executor& executor, std::shared_ptr<const compile::Program> progr
 const Layout& Canvas::configure(const scene::Settings& settings, const View& view, const std::stop_token& stop) {
     const Layout& layout = player_.configure(settings, view, stop);
     if (!picture_ || layout.size != frame_.layout.size || layout.format != frame_.layout.format) {
-        const auto& arguments = player_.plan().painter().arguments;
-        const auto picture = std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role);
-        picture_ = executor_.allocate(picture->name, layout.picture_bytes());
+        picture_ = executor_.allocate(player_.plan().picture_name(), layout.picture_bytes());
         frame_.picture.resize(layout.picture_bytes());
         if (wanted_ == Heights::keep && layout.has_heights) {
             heights_ = executor_.allocate("heights", layout.height_bytes());

@@ -55,6 +55,7 @@ void fill_moment(const scene::Binding& binding, const FrameInputs& inputs, std::
 
 Argument pointer_for(const scene::Binding& binding, const SceneMemory& memory, const FrameInputs& inputs) {
     static constexpr std::array<std::byte, sizeof(std::uint64_t)> null{};
+    if (Buffer* carried = memory.carried_to(binding)) return carried;
     if (binding.role == Role::picture) return inputs.picture;
     if (binding.role == Role::colormap) return inputs.colormap;
     if (binding.role != Role::heights) return memory.bound_to(binding);

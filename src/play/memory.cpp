@@ -27,6 +27,11 @@ SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs ne
             if (spec.use == Use::state) entry.second = executor.allocate(spec.name, bytes);
         }
     }
+    for (const scene::Carry& carry : scene.carries) {
+        const bool of_picture = carry.to.role == scene::Binding::Role::picture;
+        const std::size_t bytes = of_picture ? needs_.size.area() * needs_.format.bytes() : bound_to(carry.to)->size();
+        carried_.push_back({&carry, executor.allocate(carry.to.buffer, bytes), std::vector<std::byte>(bytes)});
+    }
 }
 
 Buffer* SceneMemory::bound_to(const scene::Binding& binding) const {
@@ -36,7 +41,29 @@ Buffer* SceneMemory::bound_to(const scene::Binding& binding) const {
     return second ? entry.second.get() : entry.first.get();
 }
 
+Buffer* SceneMemory::carried_to(const scene::Binding& binding) const {
+    if (!binding.carried || !carrying_) return nullptr;
+    return std::ranges::find_if(carried_, [&](const Carried& it) { return it.spec->to.buffer == binding.buffer; })
+        ->buffer.get();
+}
+
+void SceneMemory::keep_results(const Buffer& picture) {
+    for (Carried& carried : carried_) {
+        const scene::Binding& from = carried.spec->from;
+        const Buffer* source = carried_to(from);
+        if (source == nullptr) source = from.role == scene::Binding::Role::picture ? &picture : bound_to(from);
+        source->read(std::span(carried.result).first(std::min(carried.result.size(), source->size())));
+    }
+}
+
+void SceneMemory::swap_state() {
+    swapped_ = !swapped_;
+    carrying_ = true;
+    for (Carried& carried : carried_) carried.buffer->write(carried.result);
+}
+
 void SceneMemory::clear(scene::BufferSpec::Use use) {
+    if (use == scene::BufferSpec::Use::state) carrying_ = false;
     for (const Entry& entry : entries_) {
         if (entry.spec->use != use) continue;
         entry.first->fill(std::byte{0});

@@ -38,6 +38,7 @@ struct Player::Parts {
     std::unique_ptr<Module> module;
 
     Layout layout;
+    std::vector<scene::Note> notes;
     std::optional<Trial> trial;
     std::optional<Launcher> launcher;
     std::optional<SceneMemory> memory;
@@ -84,7 +85,9 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
         result.format.channels = channels_written(bytes, plan.size, asked.element, pitched).value_or(usual);
     }
     if (result.format.channels == 1 && asked.element != PixelFormat::Element::u8) {
-        result.range = range_written(bytes, bytes.size() / asked.element_bytes(), asked.element);
+        const scene::Scene& scene = program->scene;
+        const bool typical = scene.uses_image || !(scene.uses_time || scene.uses_mouse);
+        result.range = range_written(bytes, asked.element, typical ? Sample::typical : Sample::one_moment);
     }
     return result;
 }
@@ -126,6 +129,7 @@ void Player::Parts::run(const FrameInputs& inputs, const std::stop_token& stop) 
     memory->clear(scene::BufferSpec::Use::scratch);
     if (program->scene.in_place) inputs.picture->write(memory->unfiltered());
     launcher->launch(*module, *memory, inputs, stop);
+    memory->keep_results(*inputs.picture);
 }
 
 bool Player::Parts::run_ticks(FrameInputs inputs, std::int64_t max_ticks, const std::stop_token& stop) {
@@ -179,6 +183,7 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
         // Pixels that the new launch leaves out must not keep their old colours.
         parts.first_frame = true;
     }
+    parts.notes = scene::standing_notes(scene(), settings);
     return parts.layout = layout;
 }
 
@@ -230,14 +235,14 @@ const scene::Plan& Player::plan() const {
 }
 
 std::vector<scene::Note> Player::notes() const {
-    std::vector<scene::Note> notes = scene().notes;
+    std::vector<scene::Note> notes = parts_->launcher ? parts_->notes : scene().notes;
     const std::optional<Trial>& trial = parts_->trial;
     if (trial && trial->asked.channels == 0 && trial->format == layout().format) {
         notes.push_back(
             {fmt::format("A trial run wrote {} to a pixel, so the format is {}.",
                          trial->format.channels == 1 ? "one value" : fmt::format("{} values", trial->format.channels),
                          to_string(trial->format)),
-             scene().launches.back().kernel_line, true});
+             scene().launches.back().kernel_line, true, scene::Note::About::format});
     }
     return notes;
 }

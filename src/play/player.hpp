@@ -39,9 +39,10 @@ class Player {
     /// a trial run and calls `Executor::finish`. Throws SceneError or Error, and then keeps the old configuration.
     const Layout& configure(const scene::Settings& settings, const View& view, const std::stop_token& stop = {});
 
-    /// Launches a frame, with no allocation and no wait; `Executor::finish` gives its faults. `picture` holds
-    /// `Layout::picture_bytes()`, and is zeroed before the first frame of a launch shape. `heights`, of
-    /// `Layout::height_bytes()`, gets a field's values (a colour field's mean), and is ignored by a kernel scene.
+    /// Launches a frame, with no allocation, and no wait unless it has `Scene::carries`; `Executor::finish` gives its
+    /// faults. `picture` holds `Layout::picture_bytes()`, and is zeroed before the first frame of a launch shape.
+    /// `heights`, of `Layout::height_bytes()`, gets a field's values (a colour field's mean), and is ignored by a
+    /// kernel scene.
     ///
     /// A scene with state runs every tick up to the moment's, from 0 if time went back, but at most `max_ticks` of
     /// them. Returns whether it got there.
@@ -57,7 +58,7 @@ class Player {
     const scene::Scene& scene() const { return program()->scene; }
     const scene::Plan& plan() const;
     const Layout& layout() const;
-    /// The scene's notes, and those from the trial run.
+    /// The scene's notes that stand under the settings, and those from the trial run.
     std::vector<scene::Note> notes() const;
     /// The last tick that a scene with state has run, or -1.
     std::int64_t tick() const;

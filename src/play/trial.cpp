@@ -56,18 +56,20 @@ std::optional<int> channels_written(std::span<const std::byte> picture, Size siz
     return filled < 1.5 ? 1 : filled < 3.2 ? 3 : 4;
 }
 
-Range range_written(std::span<const std::byte> picture, std::size_t count, PixelFormat::Element element) {
+Range range_written(std::span<const std::byte> picture, PixelFormat::Element element, Sample sample) {
     const PixelFormat format{element, 1};
     double low = 0;
     double high = 0;
-    for (std::size_t index = 0; index < count; ++index) {
+    for (std::size_t index = 0; index < picture.size() / format.bytes(); ++index) {
         const std::byte* pixel = &picture[index * format.bytes()];
         const double value = read_channels(pixel, format)[0];
         if (!is_written(pixel, format.bytes()) || !std::isfinite(value)) continue;
         low = std::min(low, value);
         high = std::max(high, value);
     }
-    if (element == PixelFormat::Element::f32 && low >= -1.5 && high <= 1.5) return {};
+    if (element == PixelFormat::Element::f32 && low >= -1.5 && high <= 1.5) {
+        return low == 0 && sample == Sample::typical ? Range{0, 1} : Range{};
+    }
     if (low == high || (low == 0 && high > 200 && high <= 255)) return {0, 255};
     return {low < 0 ? -round_bound(-low) : 0, round_bound(high)};
 }

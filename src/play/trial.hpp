@@ -16,7 +16,10 @@ inline constexpr std::byte unwritten_byte{0xA5};
 std::optional<int> channels_written(std::span<const std::byte> picture, Size size, PixelFormat::Element element,
                                     bool pitched);
 
-/// A round range for the colour map that holds the first `count` ints or floats.
-Range range_written(std::span<const std::byte> picture, std::size_t count, PixelFormat::Element element);
+/// Whether other frames have values like these, or may swing below zero where this one does not.
+enum class Sample { typical, one_moment };
+
+/// A round range for the colour map that holds the ints or floats.
+Range range_written(std::span<const std::byte> picture, PixelFormat::Element element, Sample sample);
 
 }  // namespace wf::play

@@ -7,6 +7,7 @@
 #include "scene/controls.hpp"
 #include "scene/host_launch.hpp"
 #include "scene/roles.hpp"
+#include "scene/uses.hpp"
 
 namespace wf::scene {
 namespace {
@@ -16,30 +17,6 @@ using Role = Binding::Role;
 constexpr std::size_t max_argument_fields = 64;
 constexpr std::size_t unknown_element_bytes = 64;
 constexpr std::string_view one_a_pixel = "width * height";
-
-/// Whether the kernel multiplies or divides by the name, as it would by a row's length but not by a count.
-bool scales_by(Tokens body, std::string_view name) {
-    for (std::size_t at = 0; at < body.size(); ++at) {
-        if (body[at] == name && (body[at - 1].is_any({"*", "/", "%"}) || body[at + 1] == "*")) return true;
-    }
-    return false;
-}
-
-/// Whether the body does more with the name than hand it to a function that ignores it.
-bool is_used(const Outline& outline, Tokens body, std::string_view name) {
-    std::ptrdiff_t uses = std::count(body.begin(), body.end(), name);
-    for (std::size_t at = 0; at < body.size() && uses > 0; ++at) {
-        const auto& functions = outline.named(body[at].text);
-        if (body[at + 1] != "(" || functions.size() != 1 || functions[0]->kind != Item::Kind::function) continue;
-        const auto arguments = body.inside(at + 1).list();
-        const auto parameters = functions[0]->parameter_list();
-        for (std::size_t index = 0; index < std::min(arguments.size(), parameters.size()); ++index) {
-            const bool handed_on = arguments[index].size() == 1 && arguments[index][0] == name;
-            if (handed_on && !functions[0]->body.mentions(parameters[index].name.text)) --uses;
-        }
-    }
-    return uses > 0;
-}
 
 /// A field's meaning by its own name, else by the name of what the host passes.
 Meaning named_meaning(const Parameter& parameter, const Field& field) {
@@ -91,20 +68,6 @@ Meaning meaning_in(const Call& call, const Parameter& parameter, const Field& fi
     return owned_elsewhere ? Meaning::none : meaning;
 }
 
-/// How many channels the kernel's subscripts say that an image of plain numbers has; 0 if they do not say.
-int channels_read(Tokens body, std::string_view name) {
-    int last_offset = 0;
-    for (std::size_t at = 0; at < body.size(); ++at) {
-        if (body[at] != name || body[at + 1] != "[") continue;
-        const Tokens index = body.inside(at + 1);
-        if (index[index.size() - 2] == "+" && index.back().is_any({"2", "3"})) {
-            last_offset = std::max(last_offset, index.back() == "2" ? 2 : 3);
-        }
-    }
-    if (last_offset == 0) return 0;
-    return last_offset == 3 || (scales_by(body, "4") && !scales_by(body, "3")) ? 4 : 3;
-}
-
 /// A row's length, if the host passes OpenCV's `step`. The steps are taken to be in the order of the pointers.
 std::string opencv_step(const Call& call, const Parameter& parameter) {
     const auto is_step = [](const Parameter& it) { return it.argument.size() > 2 && it.argument.back() == "step"; };
@@ -131,10 +94,13 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
                  .bytes = bytes_of(field.scalar),
                  .scalar = field.scalar,
                  .offset = field.offset};
-    const bool used = is_used(reading.outline, call.kernel->body, parameter.name);
+    const auto used = [&] { return is_used(reading.outline, call.kernel->body, parameter.name); };
     const Expression followed = in_terms_of_size(given, scene.size);
     const bool stated = reading.statements.values.contains(part.name);
-    switch (stated ? Meaning::none : meaning_in(call, parameter, field)) {
+    Meaning meaning = stated ? Meaning::none : meaning_in(call, parameter, field);
+    // Some hosts pass the pitch in elements rather than in bytes.
+    if (meaning == Meaning::pitch && given.is("/") && followed.has_variables()) meaning = Meaning::none;
+    switch (meaning) {
     case Meaning::width:
     case Meaning::side: part.role = Role::width; break;
     case Meaning::height: part.role = Role::height; break;
@@ -153,7 +119,8 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
             part.role = Role::expression;
             part.expression = one_a_pixel;
             reading.assume(parameter.declarator.name,
-                           fmt::format("'{}' is taken to be the number of pixels.", part.name));
+                           fmt::format("'{}' is taken to be the number of pixels.", part.name), Note::About::value,
+                           part.name);
             break;
         }
         [[fallthrough]];
@@ -162,23 +129,27 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         if (!part.expression.empty()) {
             part.role = Role::expression;
             reading.assume(parameter.declarator.name,
-                           fmt::format("'{}' is taken to be {}.", part.name, part.expression));
+                           fmt::format("'{}' is taken to be {}.", part.name, part.expression), Note::About::value,
+                           part.name);
             break;
         }
         // What the host works out from the size, such as a step between pixels, goes on following it.
         if (!stated && field.components == 1 && followed.has_variables() &&
-            !(given.operands.empty() && given.value <= max_picture_side)) {
+            (!given.operands.empty() || given.value > max_picture_side || is_side_name(given.label))) {
             part.role = Role::expression;
             part.expression = to_string(followed);
             break;
         }
         const Token name =
             parameter.declarator.name.text.empty() ? Token{.text = parameter.name} : parameter.declarator.name;
+        const std::size_t notes = scene.notes.size();
         whole.slots.push_back(add_control(reading, name, field, given));
+        // A guess at what the kernel ignores is not worth a word.
+        if (scene.notes.size() > notes && !used()) scene.notes.pop_back();
         return;
     }
-    scene.uses_time = scene.uses_time || (used && (part.role == Role::seconds || part.role == Role::ticks));
-    scene.uses_mouse = scene.uses_mouse || (used && part.role == Role::mouse);
+    scene.uses_time = scene.uses_time || ((part.role == Role::seconds || part.role == Role::ticks) && used());
+    scene.uses_mouse = scene.uses_mouse || (part.role == Role::mouse && used());
     whole.members.push_back(std::move(part));
 }
 
@@ -228,20 +199,7 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
            (like_input || !copied_into(reading, parameter.buffer).empty());
 }
 
-/// Whether the kernel takes a value from the pointer before it has finished storing its first.
-bool reads_first(Tokens body, std::string_view name) {
-    bool storing = false;
-    for (std::size_t at = 0; at < body.size() && !(storing && body[at] == ";"); ++at) {
-        if (body[at] != name || body[at + 1] != "[" || body[at - 1] == "&") continue;
-        std::size_t next = body.after(at + 1);
-        while (body[next] == ".") next += 2;
-        if (body[next] != "=") return true;
-        storing = true;
-    }
-    return false;
-}
-
-/// A filter with one pointer finds the image where it leaves the picture.
+/// A filter that ends where it began finds the image where it leaves the picture.
 void read_in_place(const Reading& reading, const Call& call, const Parameter& picture) {
     Scene& scene = reading.scene;
     const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
@@ -250,7 +208,7 @@ void read_in_place(const Reading& reading, const Call& call, const Parameter& pi
     const bool decoded = reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
     if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded ||
         scene.format.element != PixelFormat::Element::u8 ||
-        !(decoded || reads_first(call.kernel->body, picture.name))) {
+        !(decoded || !picture.written || reads_first(call.kernel->body, picture.name))) {
         return;
     }
     scene.in_place = scene.uses_image = true;
@@ -272,11 +230,13 @@ BufferSpec scratch_buffer(const Reading& reading, const Parameter& parameter, Bu
     } else if (buffer.use == BufferSpec::Use::scratch) {
         buffer.count_assumed = true;
         reading.assume(place,
-                       fmt::format("'{}' is a buffer of one element a pixel, zeroed each frame.", parameter.name));
+                       fmt::format("'{}' is a buffer of one element a pixel, zeroed each frame.", parameter.name),
+                       Note::About::buffer, buffer.name);
     }
     buffer.table = host_table(reading, copied_into(reading, parameter.buffer), parameter.type);
     if (!parameter.argument.empty() && !parameter.written && buffer.table.empty()) {
-        reading.assume(place, fmt::format("Host code is not run, so '{}' starts as zeros.", parameter.name));
+        reading.assume(place, fmt::format("Host code is not run, so '{}' starts as zeros.", parameter.name),
+                       Note::About::buffer, buffer.name);
     }
     return buffer;
 }
@@ -294,7 +254,11 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
                       .count = std::string(one_a_pixel),
                       .line = Reading::line_of(parameter.declarator.name)};
     binding.role = Role::buffer;
-    if (const auto state = state_name(parameter.name)) {
+    // Where `next` is a whole program's picture, `previous` is what its host made it.
+    const bool paints_state = scene.own_launch && std::ranges::any_of(call.parameters, [](const Parameter& it) {
+                                  return it.is_picture && state_name(it.name);
+                              });
+    if (const auto state = state_name(parameter.name); state && !paints_state) {
         binding.role = state->is_next ? Role::next : Role::previous;
         buffer.use = BufferSpec::Use::state;
         binding.buffer = buffer.name = "state" + state->pair;
@@ -374,7 +338,8 @@ std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Ca
         }
     }
     const auto picture = std::ranges::find(call.parameters, true, &Parameter::is_picture);
-    if (calls.size() == 1 && picture != call.parameters.end()) read_in_place(reading, call, *picture);
+    const auto first = std::ranges::find_if(calls, &Call::paints);
+    if (&*first == &call && (calls.size() == 1 || reading.scene.own_launch)) read_in_place(reading, call, *picture);
     return bindings;
 }
 

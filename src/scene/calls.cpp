@@ -5,7 +5,9 @@
 
 #include <tuple>
 
+#include "scene/host_loop.hpp"
 #include "scene/roles.hpp"
+#include "scene/uses.hpp"
 
 namespace wf::scene {
 namespace {
@@ -25,22 +27,6 @@ const Item* kernel_named(const Outline& outline, std::string_view name, std::str
         if (item->is_kernel && item->has_body && item->scope.ends_with(scope)) return item;
     }
     return nullptr;
-}
-
-/// Whether the kernel may write through the pointer. One that it only ever subscripts to read is not an output.
-bool may_write(Tokens body, std::string_view name) {
-    bool mentioned = false;
-    for (std::size_t at = 0; at < body.size(); ++at) {
-        if (body[at] != name || body[at - 1].is_any({".", "->"})) continue;
-        mentioned = true;
-        if (body[at + 1] != "[" || body[at - 1].is_any({"&", "++", "--"}) || body[at - 3] == "&") return true;
-        std::size_t next = at + 1;
-        while (body[next].is_any({"[", "."})) next = body[next] == "." ? next + 2 : body.after(next);
-        const Token& after = body[next];
-        const bool compares = after.is_any({"==", "!=", "<=", ">="});
-        if (after.is_any({"++", "--", "("}) || (after.text.ends_with('=') && !compares)) return true;
-    }
-    return !mentioned;
 }
 
 /// The template argument that the host's arguments imply, or that the kernel gives as a default.
@@ -79,7 +65,9 @@ void read_parameters(const Reading& reading, Call& call) {
         if (parameter.type.pointers > 0) {
             parameter.buffer = reading.values.origin_of(parameter.argument);
             if (parameter.buffer.empty()) parameter.buffer = parameter.name;
-            parameter.written = !parameter.type.is_const && may_write(call.kernel->body, parameter.name);
+            parameter.host_name = parameter.buffer;
+            parameter.written =
+                !parameter.type.is_const && may_write(reading.outline, call.kernel->body, parameter.name);
         }
         call.parameters.push_back(std::move(parameter));
     }
@@ -214,8 +202,7 @@ std::vector<Call> with_its_inputs(std::vector<Call> launches, std::size_t painte
     return calls;
 }
 
-}  // namespace
-
+/// Every `kernel<<<...>>>(...)` of a kernel that the source defines.
 std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
     const Tokens all = code.tokens();
     std::vector<Call> calls;
@@ -240,6 +227,8 @@ std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
     }
     return calls;
 }
+
+}  // namespace
 
 void bind_template(const Reading& reading, const Call& call) {
     const auto parameters = call.kernel->template_parameters.list(Tokens::Angles::enclose);
@@ -275,6 +264,7 @@ std::vector<Call> choose_calls(const Reading& reading, const std::string& wanted
         }
         read_parameters(reading, launch);
     }
+    follow_swaps(reading, launches);
     const std::size_t painter = chosen ? *chosen : likeliest_painter(reading, launches);
     mark_picture(reading, launches, painter);
     reading.scene.own_launch = true;

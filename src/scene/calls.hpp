@@ -10,9 +10,6 @@ namespace wf::scene {
 /// the file's own, else its likeliest kernel. `wanted` names a kernel, or is empty.
 std::vector<Call> choose_calls(const Reading& reading, const std::string& wanted);
 
-/// Every `kernel<<<...>>>(...)` of a kernel that the source defines.
-std::vector<Call> find_own_launches(const Code& code, const Outline& outline);
-
 /// Makes the kernel's template parameters mean the call's arguments.
 void bind_template(const Reading& reading, const Call& call);
 

@@ -88,6 +88,26 @@ std::optional<Value> components_of(const Expression& given, int components) {
     return value;
 }
 
+/// The number after C++ has converted it to the type, so that `int red = 0xFF0000FF` keeps its bits.
+double held_as(Scalar scalar, double number) {
+    if (is_real(scalar)) return number;
+    if (scalar == Scalar::boolean) return number != 0 ? 1 : 0;
+    number = std::trunc(number);
+    if (bytes_of(scalar) == sizeof(std::int64_t)) return number;
+    const double span = std::exp2(8.0 * static_cast<double>(bytes_of(scalar)));
+    const double lowest = scalar == Scalar::i8 || scalar == Scalar::i16 || scalar == Scalar::i32 ? -span / 2 : 0;
+    return number - span * std::floor((number - lowest) / span);
+}
+
+/// Whether a control, which holds doubles, would keep every bit of the value at every step of working it out.
+bool stays_exact(const Expression& given, Scalar scalar) {
+    constexpr double exact_below = 0x1p53;
+    if (is_real(scalar)) return true;
+    const double value = evaluate(given).value_or(0);
+    return std::abs(value) < exact_below && (scalar != Scalar::u64 || value >= 0) &&
+           std::ranges::all_of(given.operands, [](const Expression& part) { return stays_exact(part, Scalar::i64); });
+}
+
 /// The runs of tokens that give each number of an initialiser, however its braces nest.
 void collect_numbers(Tokens initializer, std::vector<Tokens>& numbers) {
     const bool called = initializer[0].text.starts_with("make_") || (initializer[0].is_name() && initializer[1] == "{");
@@ -119,7 +139,7 @@ void read_initialised(const Reading& reading, const Declarator& declarator, cons
     if (!type.is_plain()) return;
     const Field& field = type.fields[0];
     const Expression given = reading.values.initial(declarator);
-    if (!components_of(given, field.components)) return;
+    if (!components_of(given, field.components) || !stays_exact(given, field.scalar)) return;
     variable.value.slots.push_back(add_control(reading, declarator.name, field, given));
     Control& control = reading.scene.controls[variable.value.slots[0].control];
     control.origin = Control::Origin::constant;
@@ -189,16 +209,24 @@ Slot add_control(const Reading& reading, const Token& name, const Field& field, 
         .name = fmt::format("{}{}", name.text, field.path), .type = field.scalar, .line = Reading::line_of(name)};
     // A formula's slider gains an underscore where CUDA has taken its name.
     if (reading.scene.kind == Kind::formula && control.name.ends_with('_')) control.name.pop_back();
-    const auto same = std::ranges::find_if(controls, [&](const Control& other) {
-        return other.name == control.name && other.type == control.type &&
-               std::ssize(other.initial) == field.components;
-    });
-    if (same != controls.end()) return {static_cast<std::size_t>(same - controls.begin()), field.offset};
+    auto value = components_of(given, field.components);
+    if (value) std::ranges::transform(*value, value->begin(), [&](double it) { return held_as(control.type, it); });
+
+    // Launches share a control by name, unless the host passes them different values.
+    const std::string stem = control.name;
+    for (int count = 2; reading.given.contains(control.name); ++count) {
+        const auto same = std::ranges::find(controls, control.name, &Control::name);
+        if (same->type == control.type && std::ssize(same->initial) == field.components &&
+            (!value || reading.given[control.name] == value)) {
+            return {static_cast<std::size_t>(same - controls.begin()), field.offset};
+        }
+        control.name = fmt::format("{}_{}", stem, count);
+    }
+    reading.given[control.name] = value;
     if (controls.size() == max_controls) {
         reading.code.fail(name, fmt::format("A scene may have at most {} controls.", max_controls));
     }
 
-    const auto value = components_of(given, field.components);
     const auto stated = reading.statements.values.find(control.name);
     control.initial = value.value_or(Value(static_cast<std::size_t>(field.components), guess_for(control.name, field)));
     control.origin = Control::Origin::host_code;
@@ -210,11 +238,10 @@ Slot add_control(const Reading& reading, const Token& name, const Field& field, 
         }
     } else if (!value) {
         control.origin = Control::Origin::assumed;
-        reading.assume(name, fmt::format("Nothing gives '{}' a value, so it starts at {}.", control.name,
-                                         to_string(control, control.initial)));
-    }
-    if (!is_real(control.type)) {
-        for (double& number : control.initial) number = std::trunc(number);
+        reading.assume(name,
+                       fmt::format("Nothing gives '{}' a value, so it starts at {}.", control.name,
+                                   to_string(control, control.initial)),
+                       Note::About::value, control.name);
     }
     annotate(reading.code, name, control);
     controls.push_back(std::move(control));
@@ -233,7 +260,7 @@ std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Typ
         table.resize(start + element.bytes);
         for (const Field& field : element.fields) {
             for (int component = 0; component < field.components && index < numbers.size(); ++component) {
-                store(field.scalar, evaluate(reading.values.of(numbers[index++])).value_or(0),
+                store(field.scalar, held_as(field.scalar, evaluate(reading.values.of(numbers[index++])).value_or(0)),
                       &table[start + field.offset + static_cast<std::size_t>(component) * bytes_of(field.scalar)]);
             }
         }

@@ -14,7 +14,7 @@ using ValueSource = std::function<Expression(const Field& field)>;
 /// Reads a value field by field from the host's `argument`, which may be empty.
 ValueSource host_source(const Reading& reading, Tokens argument, const Type& type);
 
-/// Adds a control for one field of a parameter or a variable, unless the scene has one of that name.
+/// Adds a control for one field of a parameter or a variable, unless the scene has one of that name and value.
 Slot add_control(const Reading& reading, const Token& name, const Field& field, const Expression& given);
 
 /// The elements of the host's array `from`, if the source spells them out; otherwise empty.

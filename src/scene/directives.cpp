@@ -26,6 +26,18 @@ std::size_t value_length(std::string_view text) {
     return text.size();
 }
 
+/// Each line's number, and its text without the stars that decorate a block comment.
+std::vector<std::pair<int, std::string_view>> comment_lines(const Token& comment) {
+    const std::string_view text = comment_text(comment);
+    if (text.empty()) return {{comment.line, text}};
+    int number = comment.line + static_cast<int>(std::count(comment.text.data(), text.data(), '\n'));
+    std::vector<std::pair<int, std::string_view>> lines;
+    for (const std::string_view line : split(text, "\n")) {
+        lines.emplace_back(number++, trim(line.substr(std::min(line.find_first_not_of(" \t*"), line.size()))));
+    }
+    return lines;
+}
+
 }  // namespace
 
 std::string DirectiveOption::value() const {
@@ -72,10 +84,21 @@ std::string_view comment_text(const Token& comment) {
 std::vector<Directive> find_directives(const std::vector<Token>& comments) {
     std::vector<Directive> directives;
     for (const Token& comment : comments) {
-        const std::string_view text = comment_text(comment);
-        if (comment.file != 0 || !text.starts_with('@') || text.find('\n') != std::string_view::npos) continue;
-        const std::size_t end = std::min(text.find_first_of(" \t"), text.size());
-        directives.push_back({comment, text.substr(1, end - 1), trim(text.substr(end))});
+        if (comment.file != 0) continue;
+        const bool one_line = comment.text.find('\n') == std::string_view::npos;
+        for (const auto& [line, text] : comment_lines(comment)) {
+            if (!text.starts_with('@')) continue;
+            const std::size_t end = std::min(text.find_first_of(" \t"), text.size());
+            Directive directive{comment, text.substr(1, end - 1), trim(text.substr(end))};
+            if (one_line) {
+                directives.push_back(directive);
+            } else if (directive.name == "title" || directive.rest.find('=') != std::string_view::npos) {
+                // The rest of a block comment's lines are its documentation.
+                directive.comment.begin += static_cast<std::uint32_t>(text.data() - comment.text.data());
+                directive.comment.line = line;
+                directives.push_back(directive);
+            }
+        }
     }
     return directives;
 }
@@ -87,8 +110,7 @@ std::string leading_description(std::string_view text) {
     for (const Token& token : tokenize(text.substr(0, searched))) {
         if (token.kind != Token::Kind::comment || (!description.empty() && token.line > last_line + 1)) break;
         last_line = token.line;
-        for (std::string_view line : split(comment_text(token), "\n")) {
-            line = trim(line.substr(std::min(line.find_first_not_of(" \t*"), line.size())));
+        for (const auto& [number, line] : comment_lines(token)) {
             if (line.empty() && !description.empty()) return description;
             if (!line.empty() && !line.starts_with('@'))
                 description.append(description.empty() ? "" : " ").append(line);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <functional>
 #include <utility>
 
 #include "core/text.hpp"
@@ -126,11 +127,7 @@ void write_controls(Rewrite& rewrite, const Scene& scene, const Settings& settin
         }
     }
     for (const auto& [name, value] : settings.values) {
-        const auto is_worked_out = [&](const LaunchSpec& launch) {
-            const auto found = std::ranges::find(launch.arguments, name, &Binding::name);
-            return found != launch.arguments.end() && found->role == Binding::Role::expression;
-        };
-        if (std::ranges::any_of(scene.launches, is_worked_out)) rewrite.set({"set"}, name, value);
+        if (is_worked_out(scene, name)) rewrite.set({"set"}, name, value);
     }
 }
 
@@ -150,9 +147,7 @@ void write_constants(Rewrite& rewrite, const Scene& scene) {
 }
 
 void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings, Saving saving) {
-    const auto painter = std::find_if(scene.launches.rbegin(), scene.launches.rend(), [](const LaunchSpec& launch) {
-        return std::ranges::count(launch.arguments, Binding::Role::picture, &Binding::role) > 0;
-    });
+    const auto painter = std::find_if(scene.launches.rbegin(), scene.launches.rend(), std::mem_fn(&LaunchSpec::paints));
     const Rewrite::Target home =
         scene.own_launch ? Rewrite::Target{"options"} : Rewrite::Target{"launch", painter->line};
     const auto set = [&](std::string_view key, std::string_view value) {

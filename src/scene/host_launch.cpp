@@ -21,11 +21,6 @@ std::optional<Size> legal_size(std::optional<double> width, std::optional<double
     return Size{static_cast<int>(*width), static_cast<int>(*height)};
 }
 
-bool is_side_name(std::string_view label) {
-    const Meaning meaning = meaning_of(label);
-    return meaning == Meaning::width || meaning == Meaning::height || meaning == Meaning::side;
-}
-
 void collect_factors(const Expression& product, std::vector<const Expression*>& factors) {
     if ((product.is("*") && !is_side_name(product.label)) || product.is("int")) {
         for (const Expression& operand : product.operands) collect_factors(operand, factors);
@@ -184,13 +179,21 @@ Expression allocated_bytes(const Reading& reading, const std::string& buffer) {
             if (arguments.size() > 1 && arguments[0].mentions(buffer)) return reading.values.of(arguments[1]);
         }
     }
+    // Our rows are never padded.
+    for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMallocPitch")) {
+        if (arguments.size() != 4 || !arguments[0].mentions(buffer)) continue;
+        return Expression::operation("*", {reading.values.of(arguments[2]), reading.values.of(arguments[3])});
+    }
     return {};
 }
 
 Tokens copied_into(const Reading& reading, const std::string& buffer) {
-    for (const char* copier : {"cudaMemcpy", "cudaMemcpyAsync"}) {
+    constexpr std::pair<const char*, std::size_t> copiers[] = {
+        {"cudaMemcpy", 1}, {"cudaMemcpyAsync", 1}, {"cudaMemcpy2D", 2}};
+    for (const auto& [copier, source] : copiers) {
         for (const std::vector<Tokens>& arguments : reading.values.calls_of(copier)) {
-            if (arguments.size() > 1 && arguments[0].mentions(buffer)) return arguments[1];
+            if (arguments.size() <= source || arguments.back().mentions("cudaMemcpyDeviceToDevice")) continue;
+            if (arguments[0].mentions(buffer)) return arguments[source];
         }
     }
     return {};
@@ -219,7 +222,8 @@ std::optional<Size> implied_size(const Reading& reading, const Call& painter, co
             painter.place,
             fmt::format("Nothing states the size, so it is taken from the launch: {}. That would hide a grid "
                         "which is rounded down.",
-                        to_string(*size)));
+                        to_string(*size)),
+            Note::About::size);
     }
     return size;
 }
@@ -236,7 +240,8 @@ void read_configuration(const Reading& reading, const Call& call, LaunchSpec& la
     const auto block_value = value_of_shape(block);
     if (!block_value) {
         reading.assume(call.place,
-                       "The launch's block cannot be worked out without running host code, so the default is used.");
+                       "The launch's block cannot be worked out without running host code, so the default is used.",
+                       call.paints() ? Note::About::block : Note::About::scene);
         return;
     }
     for (std::size_t axis = 0; axis < block.size(); ++axis) {
@@ -268,7 +273,8 @@ void read_configuration(const Reading& reading, const Call& call, LaunchSpec& la
     } else {
         reading.assume(call.place,
                        "The launch's grid cannot be worked out without running host code, so it is the "
-                       "size over the block, rounded up.");
+                       "size over the block, rounded up.",
+                       call.paints() ? Note::About::grid : Note::About::scene);
     }
     if (evaluate(shared, {size, *block_value})) launch.shared = to_string(shared);
 }

@@ -1,20 +1,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <functional>
+
 #include "scene/arguments.hpp"
 #include "scene/calls.hpp"
 #include "scene/cuda/device_code.hpp"
 #include "scene/host_launch.hpp"
+#include "scene/host_loop.hpp"
 #include "scene/reading.hpp"
 #include "scene/roles.hpp"
 
 namespace wf::scene {
 namespace {
-
-const Call& painter_among(const std::vector<Call>& calls) {
-    return *std::find_if(calls.rbegin(), calls.rend(),
-                         [](const Call& call) { return std::ranges::any_of(call.parameters, &Parameter::is_picture); });
-}
 
 void read_size(const Reading& reading, const Call& painter, const Items& kept) {
     Scene& scene = reading.scene;
@@ -26,8 +24,12 @@ void read_size(const Reading& reading, const Call& painter, const Items& kept) {
     if (!scene.own_launch) size = reading.statements.stated(&Settings::size);
     if (!size && (scene.own_launch || scene.sizing == Sizing::fixed)) {
         size = implied_size(reading, painter, kept);
-        if (!size && (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
-            reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.");
+        if (!size && scene.sizing != Sizing::fixed) {
+            reading.found(painter.place,
+                          "The host learns the size as it runs and tells the kernel, so any size will do.");
+        } else if (!size && (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
+            reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.",
+                           Note::About::size);
         }
     }
     scene.size = size.value_or(default_size);
@@ -61,7 +63,8 @@ void read_format(const Reading& reading, const Call& painter, const Items& kept,
     if (!format && holds_counts(painter, picture, kept)) {
         format = PixelFormat{PixelFormat::Element::i32, 0};
         reading.assume(picture.declarator.name,
-                       fmt::format("Nothing packs a colour, so '{}' is shown as numbers.", picture.name));
+                       fmt::format("Nothing packs a colour, so '{}' is shown as numbers.", picture.name),
+                       Note::About::format);
     }
     if (!format) format = format_of(picture.type);
     // A type that we do not know may well be a mistake, which the compiler will explain better.
@@ -113,7 +116,8 @@ LaunchSpec describe_launch(const Reading& reading, const Call& call) {
     if (launch.block.empty() && any_mentions(kept, {"blockIdx"}) &&
         !any_mentions(kept, {"threadIdx", "blockDim", "cooperative_groups"})) {
         launch.block = "1";
-        reading.assume(call.kernel->name, "The kernel never asks for threadIdx, so each block is one thread.");
+        reading.assume(call.kernel->name, "The kernel never asks for threadIdx, so each block is one thread.",
+                       Note::About::block);
     }
     if (launch.shared.empty() && reading.statements.launches.empty() && has_dynamic_shared_memory(kept)) {
         launch.shared = "16 * block.x * block.y * block.z";
@@ -128,7 +132,7 @@ LaunchSpec describe_launch(const Reading& reading, const Call& call) {
 std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings) {
     const std::vector<Call> calls =
         choose_calls(reading, settings.kernel.empty() ? reading.statements.options.settings.kernel : settings.kernel);
-    const Call& painter = painter_among(calls);
+    const Call& painter = *std::find_if(calls.rbegin(), calls.rend(), std::mem_fn(&Call::paints));
     const Items kept = reached_from(reading.outline, {painter.kernel});
     read_size(reading, painter, kept);
     read_format(reading, painter, kept, settings);
@@ -147,11 +151,9 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
         }
         reading.scene.launches.push_back(std::move(launch));
     }
+    if (reading.scene.own_launch) read_carries(reading, calls);
     // A filter's one channel is a brightness, which false colours would hide.
-    const bool has_map = std::ranges::any_of(reading.code.comments(), [](const Token& comment) {
-        return comment.text.find("colormap=") != std::string_view::npos;
-    });
-    if (reading.scene.uses_image && reading.scene.format.channels <= 1 && !has_map)
+    if (reading.scene.uses_image && reading.scene.format.channels <= 1 && !reading.statements.names_colormap)
         reading.scene.view.colormap = "gray";
     return needed;
 }

@@ -52,11 +52,9 @@ bool needs_constant(Tokens body, std::size_t at) {
 
 NewSlider slider_in_formula(const Source& source, const NumberLiteral& literal) {
     const std::string name = unused_name({}, source.text, "k");
-    const auto is_word = [&](std::size_t at) {
-        return at < source.text.size() &&
-               (std::isalnum(static_cast<unsigned char>(source.text[at])) != 0 || source.text[at] < 0);
-    };
-    const bool multiplies = is_word(literal.end) || source.text[literal.end] == '(';
+    // Only these would run into the name, or make it a call.
+    const char next = source.text[literal.end];
+    const bool multiplies = std::isalnum(static_cast<unsigned char>(next)) != 0 || next == '(' || next == '[';
     return {replaced(source.text, {{literal.begin, literal.end, name + (multiplies ? "*" : "")}}), name,
             fmt::to_string(literal.value)};
 }

@@ -51,7 +51,7 @@ Dim3 default_grid(const Scene& scene, const LaunchSpec& spec, Size size, Dim3 bl
 Launch plan_launch(const Scene& scene, const LaunchSpec& spec, const Settings& settings, Size size) {
     Launch launch{.kernel = spec.kernel,
                   .line = spec.line > 0 ? spec.line : spec.kernel_line,
-                  .paints = std::ranges::count(spec.arguments, Binding::Role::picture, &Binding::role) > 0,
+                  .paints = spec.paints(),
                   .arguments = spec.arguments};
     LaunchShape& shape = launch.shape;
     if (settings.block && (launch.paints || (spec.block.empty() && spec.dimensions == 2))) {
@@ -78,6 +78,10 @@ Launch plan_launch(const Scene& scene, const LaunchSpec& spec, const Settings& s
 
 const Launch& Plan::painter() const {
     return *std::find_if(launches.rbegin(), launches.rend(), [](const Launch& launch) { return launch.paints; });
+}
+
+const std::string& Plan::picture_name() const {
+    return std::ranges::find(painter().arguments, Binding::Role::picture, &Binding::role)->name;
 }
 
 Plan make_plan(const Scene& scene, const Settings& settings, Limits limits) {

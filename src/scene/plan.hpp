@@ -28,6 +28,8 @@ struct Plan {
 
     /// The last launch that is given the picture.
     const Launch& painter() const;
+    /// What that launch's kernel calls the picture, and so what a fault should call its buffer.
+    const std::string& picture_name() const;
     bool operator==(const Plan&) const = default;
 };
 

@@ -32,6 +32,7 @@ struct Statements {
     StatedLaunch options;
     std::map<std::string, StatedBuffer> buffers;
     std::map<std::string, std::string> values;
+    bool names_colormap = false;
 
     /// The last that gives this setting.
     template <typename Member>
@@ -44,22 +45,24 @@ struct Statements {
     }
 };
 
+/// What the source gave each control, before any `@set`.
+using GivenValues = std::map<std::string, std::optional<Value>>;
+
 struct Reading {
     const Code& code;
     const Outline& outline;
     Values& values;
     const Statements& statements;
+    GivenValues& given;
     Scene& scene;
 
-    void found(const Token& at, std::string text) const { note(at, std::move(text), false); }
-    void assume(const Token& at, std::string text) const { note(at, std::move(text), true); }
+    void found(const Token& at, std::string text) const { scene.notes.push_back({std::move(text), line_of(at)}); }
+    void assume(const Token& at, std::string text, Note::About about = Note::About::scene,
+                std::string name = {}) const {
+        scene.notes.push_back({std::move(text), line_of(at), true, about, std::move(name)});
+    }
     /// Lines in headers mean nothing in the scene's own text.
     static int line_of(const Token& token) { return token.file == 0 ? token.line : 0; }
-
-  private:
-    void note(const Token& at, std::string text, bool assumed) const {
-        scene.notes.push_back({std::move(text), line_of(at), assumed});
-    }
 };
 
 /// A kernel's parameter.
@@ -67,8 +70,9 @@ struct Parameter {
     Declarator declarator;
     Type type;
     std::string name;
-    std::string buffer;  ///< For a pointer: the name by which launches share it.
-    Tokens argument;     ///< What the file's own launch passes.
+    std::string buffer;     ///< For a pointer: the name by which launches share it.
+    std::string host_name;  ///< The same, unless the host has swapped pointers by then.
+    Tokens argument;        ///< What the file's own launch passes.
     bool written = false;
     bool is_picture = false;
 };
@@ -83,6 +87,8 @@ struct Call {
     Tokens written_templates;  ///< The template arguments as the file's own launch spells them.
     StatedLaunch stated;
     std::vector<Parameter> parameters;
+
+    bool paints() const { return std::ranges::any_of(parameters, &Parameter::is_picture); }
 };
 
 /// Reads the directives, giving the scene its title, view and period.

@@ -10,7 +10,7 @@ namespace {
 /// `d_imageWidth` and `IMAGE_WIDTH` both become `width`.
 std::string plain_name(std::string_view name) {
     std::string plain = lowercase(name.substr(name.rfind('.') + 1));
-    for (const std::string_view prefix : {"d_", "dev_", "device_", "g_", "c_"}) {
+    for (const std::string_view prefix : {"d_", "dev_", "device_", "g_", "c_", "m_"}) {
         if (plain.starts_with(prefix)) plain.erase(0, prefix.size());
     }
     if (plain.ends_with("_d")) plain.resize(plain.size() - 2);
@@ -31,16 +31,30 @@ Meaning meaning_of(std::string_view name, const Field& field) {
     if (field.components == 2 && word.is_any({"size", "dim", "dims", "resolution", "res", "image", "screen", "window"}))
         return Meaning::extent;
     if (field.components != 1 || field.scalar == Scalar::boolean) return Meaning::none;
-    if (word.is_any({"width", "w"})) return Meaning::width;
-    if (word.is_any({"height", "h"})) return Meaning::height;
+    if (word.is_any({"width", "w", "iwidth", "nwidth"})) return Meaning::width;
+    if (word.is_any({"height", "h", "iheight", "nheight"})) return Meaning::height;
     // As floats, the other names are more often coordinates or lengths.
     if (is_real(field.scalar)) return word.is_any({"t", "time", "seconds"}) ? Meaning::seconds : Meaning::none;
-    if (word.is_any({"cols", "nx", "maxx", "numcols", "ncols", "columns", "dimx", "sizex"})) return Meaning::width;
-    if (word.is_any({"rows", "ny", "maxy", "numrows", "nrows", "dimy", "sizey"})) return Meaning::height;
+    if (word.is_any(
+            {"cols", "nx", "maxx", "numcols", "ncols", "columns", "dimx", "xdim", "sizex", "xsize", "resx", "xres"}))
+        return Meaning::width;
+    if (word.is_any({"rows", "ny", "maxy", "numrows", "nrows", "dimy", "ydim", "sizey", "ysize", "resy", "yres"}))
+        return Meaning::height;
     if (word.is_any({"size", "dim", "side"})) return Meaning::side;
     if (word.is_any({"n", "numpixels", "npixels", "pixelcount", "totalpixels"})) return Meaning::count;
     if (word == "pitch") return Meaning::pitch;
     return word.is_any({"ticks", "tick", "time", "frame"}) ? Meaning::ticks : Meaning::none;
+}
+
+Meaning meaning_of(std::string_view name) {
+    // `kWidth` is how some styles spell a constant, whereas a parameter `kW` or `kSize` is a filter's.
+    if (name.starts_with('k') && (name.ends_with("Width") || name.ends_with("Height"))) name.remove_prefix(1);
+    return meaning_of(name, Field{});
+}
+
+bool is_side_name(std::string_view name) {
+    const Meaning meaning = meaning_of(name);
+    return meaning == Meaning::width || meaning == Meaning::height || meaning == Meaning::side;
 }
 
 bool names_input(std::string_view name) {

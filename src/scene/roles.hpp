@@ -13,7 +13,9 @@ enum class Meaning { none, width, height, side, extent, count, pitch, seconds, t
 
 Meaning meaning_of(std::string_view name, const Field& field);
 /// For a host constant, which is taken to be an `int`.
-inline Meaning meaning_of(std::string_view name) { return meaning_of(name, Field{}); }
+Meaning meaning_of(std::string_view name);
+/// Whether a host constant is the width, the height or both.
+bool is_side_name(std::string_view name);
 
 /// Whether a pointer's name is `input`, `in`, `src` or the like.
 bool names_input(std::string_view name);

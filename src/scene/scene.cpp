@@ -54,9 +54,10 @@ void read_options(const Reading& reading, const Settings& settings) {
 
 /// A snapshot keeps in `@options` what the user had set over the file's own launch.
 void apply_snapshot(const StatedLaunch& options, Scene& scene) {
+    scene.notes = standing_notes(scene, options.settings);
     scene.size = options.settings.size.value_or(scene.size);
     for (LaunchSpec& launch : scene.launches) {
-        if (std::ranges::count(launch.arguments, Binding::Role::picture, &Binding::role) == 0) continue;
+        if (!launch.paints()) continue;
         if (!options.block.empty()) launch.block = options.block;
         if (!options.settings.grid.empty()) launch.grid = options.settings.grid;
     }
@@ -82,15 +83,16 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
     if (scene.text.starts_with("\uFEFF")) scene.device_code.erase(0, 3);
     for (std::size_t index = 1; index < texts.size(); ++index) {
         const CodeFile& file = reading.code.files()[index];
-        scene.headers.push_back({file.path, file.name, std::move(texts[index])});
+        scene.headers.push_back({file.path, file.name, std::move(texts[index]), file.included_at});
     }
     for (const auto& [name, value] : changes.macros) scene.prelude += fmt::format("#define {} {}\n", name, value);
     scene.prelude += host_names_for(reading.outline, kept);
     explain_dropped_names(reading.outline, kept, scene);
     for (const MissingHeader& header : reading.code.missing_headers()) {
         scene.missing_headers.push_back(header.name);
-        reading.assume({.line = header.line},
-                       fmt::format("The header {} is not there, and is taken to be for the host.", header.name));
+        // If the device code needed it, the compiler's error will say so.
+        reading.found({.line = header.line},
+                      fmt::format("The header {} is not there, and is taken to be for the host.", header.name));
     }
 }
 
@@ -99,7 +101,8 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     const Statements statements = read_statements(code, scene);
     Values values(code.tokens(), outline);
     for (const auto& [name, value] : changes.variables) values.bound[name] = parse_expression(value);
-    const Reading reading{code, outline, values, statements, scene};
+    GivenValues given;
+    const Reading reading{code, outline, values, statements, given, scene};
 
     for (const Item* kernel : outline.kernels()) scene.kernels.push_back(kernel->full_name());
     const Item* field = scene.kernels.empty() ? find_field(outline) : nullptr;
@@ -135,7 +138,20 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     write_device_code(reading, kept, changes);
 }
 
+bool is_overruled(const Note& note, const Settings& settings) {
+    switch (note.about) {
+    case Note::About::size: return settings.size.has_value();
+    case Note::About::block: return settings.block.has_value();
+    case Note::About::grid: return !settings.grid.empty();
+    case Note::About::format: return settings.format.has_value();
+    case Note::About::value: return settings.values.contains(note.name);
+    default: return false;
+    }
+}
+
 }  // namespace
+
+bool LaunchSpec::paints() const { return std::ranges::count(arguments, Binding::Role::picture, &Binding::role) > 0; }
 
 Scene read_scene(const Source& source, const Settings& settings) {
     if (source.text.size() > max_source_bytes) {
@@ -161,6 +177,19 @@ Scene read_scene(const Source& source, const Settings& settings) {
     return scene;
 }
 
+std::vector<Note> standing_notes(const Scene& scene, const Settings& settings) {
+    std::vector<Note> notes = scene.notes;
+    std::erase_if(notes, [&](const Note& note) { return note.assumed && is_overruled(note, settings); });
+    return notes;
+}
+
+bool is_worked_out(const Scene& scene, const std::string& argument) {
+    return std::ranges::any_of(scene.launches, [&](const LaunchSpec& launch) {
+        const auto found = std::ranges::find(launch.arguments, argument, &Binding::name);
+        return found != launch.arguments.end() && found->role == Binding::Role::expression;
+    });
+}
+
 void check_settings(const Scene& scene, const Settings& settings) {
     std::vector<std::string_view> names;
     names.reserve(scene.controls.size());
@@ -173,11 +202,11 @@ void check_settings(const Scene& scene, const Settings& settings) {
             } catch (const Error& error) {
                 throw UsageError(error.what());
             }
-        } else if (!scene.constants.contains(name) &&
-                   !std::ranges::any_of(scene.launches, [&](const LaunchSpec& launch) {
-                       const auto found = std::ranges::find(launch.arguments, name, &Binding::name);
-                       return found != launch.arguments.end() && found->role == Binding::Role::expression;
-                   })) {
+        } else if (is_worked_out(scene, name)) {
+            if (evaluate(parse_expression(value), {default_size, default_block})) continue;
+            throw UsageError(fmt::format(
+                "'{}' is not a value for {}: write a number, or arithmetic on width and height.", value, name));
+        } else if (!scene.constants.contains(name)) {
             throw UsageError(fmt::format(
                 "{} has no control or constant '{}'. {}", scene.source.name, name,
                 names.empty() ? "It has no controls." : fmt::format("Its controls are {}.", fmt::join(names, ", "))));

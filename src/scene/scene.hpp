@@ -28,9 +28,13 @@ enum class Sizing {
 
 /// Something that was worked out from the file, or guessed for lack of it.
 struct Note {
+    enum class About { scene, size, block, grid, format, value, buffer };
+
     std::string text;  ///< A sentence.
     int line = 0;
     bool assumed = false;
+    About about = About::scene;
+    std::string name;  ///< Of the control, the argument or the `BufferSpec` that it is about.
 
     bool operator==(const Note&) const = default;
 };
@@ -71,8 +75,15 @@ struct Binding {
     std::vector<Slot> slots;
     std::vector<Binding> members;  ///< The parts of a struct or vector that have a role of their own.
     std::size_t offset = 0;        ///< Of a member.
+    bool carried = false;          ///< After the first tick, the pointer gets its buffer's `Carry` instead.
 
     bool is_pointer() const { return role <= Role::buffer; }
+};
+
+/// A host loop feeds each step's result to the next. So does each tick.
+struct Carry {
+    Binding to;
+    Binding from;  ///< What this holds at the end of a tick is what `to` reads in the next.
 };
 
 /// Memory other than the picture.
@@ -99,6 +110,9 @@ struct LaunchSpec {
     std::string shared;  ///< Bytes of dynamic shared memory, an expression.
     int dimensions = 2;  ///< 1 for a kernel that only ever looks at `.x`, whose default grid is one long row.
     std::vector<Binding> arguments;
+
+    /// Whether it is given the picture.
+    bool paints() const;
 };
 
 /// A `__constant__` variable that we set.
@@ -113,6 +127,7 @@ struct Header {
     std::filesystem::path path;
     std::string name;         ///< As `device_code` includes it.
     std::string device_code;  ///< Its text with the host code blanked.
+    int line = 0;             ///< Of the scene's own `#include` that leads to it.
 };
 
 /// What a source means.
@@ -154,6 +169,7 @@ struct Scene {
 
     std::vector<LaunchSpec> launches;
     std::vector<BufferSpec> buffers;
+    std::vector<Carry> carries;
     std::vector<Variable> variables;
     std::string prelude;  ///< What comes before the device code: missing constants, and names from host headers.
     std::map<std::string, std::string> undefined_hints;  ///< Why the compiler may not find a name that the text has.
@@ -163,6 +179,12 @@ struct Scene {
 
 /// Understands a source without compiling it. Throws SceneError.
 Scene read_scene(const Source& source, const Settings& settings = {});
+
+/// The scene's notes, without the guesses that `settings` overrules.
+std::vector<Note> standing_notes(const Scene& scene, const Settings& settings);
+
+/// Whether a launch has a `Binding::Role::expression` argument of that name, which `Settings::values` may replace.
+bool is_worked_out(const Scene& scene, const std::string& argument);
 
 /// For the command line: throws UsageError if `--set` names nothing in the scene, or gives a value that does not fit.
 void check_settings(const Scene& scene, const Settings& settings);

@@ -40,6 +40,9 @@ void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
         settings.fast_math = parse_switch(value);
     } else if (option.key == "pixels-per-thread") {
         settings.pixels_per_thread = to_number<int>(value).value_or(0);
+        if (settings.pixels_per_thread < 1 || settings.pixels_per_thread > max_pixels_per_thread) {
+            throw Error(fmt::format("A thread may paint 1 to {} pixels, not '{}'.", max_pixels_per_thread, value));
+        }
     } else {
         throw Error(
             fmt::format("There is no launch setting '{}'. Choose from size, block, grid, shared, format, "
@@ -69,6 +72,25 @@ void read_period(const Directive& directive, Scene& scene) {
     }
 }
 
+/// Documentation comments have their own words after @, so only what was plainly meant for us is refused.
+void refuse_near_miss(const Directive& directive) {
+    constexpr std::pair<std::string_view, std::string_view> settings[] = {
+        {"launch", "size"},   {"launch", "block"},  {"launch", "grid"},  {"launch", "shared"},
+        {"launch", "format"}, {"launch", "kernel"}, {"view", "mode"},    {"view", "colormap"},
+        {"view", "range"},    {"view", "camera"},   {"view", "overlay"}, {"view", "flip"}};
+    const std::string name = lowercase(directive.name);
+    const std::string_view rest = directive.rest;
+    const bool is_shape = rest.find('x') != std::string_view::npos && parse_expression(rest).known();
+    for (const auto& [meant, key] : settings) {
+        if (name.starts_with(meant[0]) && rest.starts_with(fmt::format("{}=", key))) {
+            throw Error(fmt::format("There is no directive @{}. Did you mean @{}?", directive.name, meant));
+        }
+        if (name == key && (is_shape || key == "colormap")) {
+            throw Error(fmt::format("There is no directive @{}. Write @{} {}={}.", directive.name, meant, key, rest));
+        }
+    }
+}
+
 void read_directive(const Directive& directive, Statements& statements, Scene& scene) {
     if (directive.name == "title") {
         scene.title = directive.rest;
@@ -77,6 +99,7 @@ void read_directive(const Directive& directive, Statements& statements, Scene& s
     } else if (directive.name == "view") {
         for (const DirectiveOption& option : directive.options()) {
             apply(scene.view, {std::string(option.key), option.value()});
+            statements.names_colormap = statements.names_colormap || option.key == "colormap";
         }
     } else if (directive.name == "time") {
         read_period(directive, scene);
@@ -93,9 +116,8 @@ void read_directive(const Directive& directive, Statements& statements, Scene& s
         StatedLaunch& launch = directive.name == "launch" ? statements.launches.emplace_back() : statements.options;
         launch.comment = directive.comment;
         for (const DirectiveOption& option : directive.options()) apply_launch_option(launch, option);
-    } else if (directive.rest.starts_with("size=") || directive.rest.starts_with("block=")) {
-        // Other words after @ are left alone, since documentation comments have their own.
-        throw Error(fmt::format("There is no directive @{}. Did you mean @launch?", directive.name));
+    } else {
+        refuse_near_miss(directive);
     }
 }
 

@@ -40,13 +40,49 @@ TEST(Build, MistakesBetweenFunctionsAreNotTakenForHostCode) {
     EXPECT_EQ(first_error({.text = field + "stray words"}).line, 2);
 }
 
-TEST(Build, AnErrorInAHeaderNamesTheHeader) {
+TEST(Build, AnErrorInAHeaderIsShownAtItsIncludeAndNamesItsOwnLine) {
     const test::Scratch folder;
-    folder.write("größe/wave.h", "\n__device__ float wave(float x) { return x +; }\n");
-    const Diagnostic error = first_error(scene::read_source(folder.write(
-        "a.cu", "#include \"größe/wave.h\"\n__device__ float field(float x, float y, float t) { return wave(x); }")));
-    EXPECT_THAT(error.file, ::testing::EndsWith("größe/wave.h"));
-    EXPECT_EQ(error.line, 2);
+    folder.write("größe/all.h", "#include \"wave.h\"\n");
+    const auto source = scene::read_source(folder.write(
+        "a.cu", "\n\n#include \"größe/all.h\"\n__device__ float field(float x, float y, float t) { return wave(x); }"));
+    const auto error_of = [&](const std::string& value) {
+        folder.write("größe/wave.h", "\n__device__ float wave(float x) { return " + value + "; }\n");
+        return to_string(first_error(source));
+    };
+    const std::string place = source.name + ":3: error: In wave.h, line 2: ";
+    EXPECT_EQ(error_of("x +"), place + "expected an expression");
+    EXPECT_EQ(error_of("(x"), place + "This '(' is never closed.");
+    EXPECT_THAT(error_of("x * DIM"), HasSubstr("--set DIM=512"));
+}
+
+TEST(Build, TheHostsDirectivesDoNotTroubleTheCompiler) {
+    const auto program =
+        build({.text = "#if defined(_WIN32)\n#include <windows.h>\n#elif defined(__linux__)\n"
+                       "#include <unistd.h>\n#else\n#error Unknown system\n#endif\n"
+                       "#ifdef __LP64__\n#include <vector>\n#endif\n"
+                       "__global__ void k(float* p) {\n#pragma unroll 2\nfor (int i = 0; i < 4; ++i) p[i] = i; }\n"
+                       "int main() {\n#pragma unroll\nfor (;;) k<<<1, 1>>>(p); }"});
+    EXPECT_THAT(program->warnings, ::testing::IsEmpty());
+    EXPECT_THAT(program->cuda, HasSubstr("#pragma unroll 2"));
+}
+
+TEST(Build, AMissingSemicolonIsShownWhereItBelongs) {
+    EXPECT_THAT(
+        [] {
+            build({.name = "a.cu",
+                   .text = "__global__ void k(float* p) {\n  int a = 1  // one\n\n  int b = 2;\n  *p = a + b;\n}"});
+        },
+        ::testing::ThrowsMessage<SceneError>(
+            ::testing::StrEq("a.cu:2:12: error: expected a \";\"\n  fix: End the line with a semicolon.")));
+}
+
+TEST(Build, AMisspeltNameIsGivenItsSpelling) {
+    const auto fix = [](const std::string& value) {
+        return first_error({.text = "__global__ void k(float* p, int radius) { *p = " + value + "; }"}).fix;
+    };
+    EXPECT_EQ(fix("threadidx.x"), "Did you mean threadIdx?");
+    EXPECT_EQ(fix("raduis"), "Did you mean radius?");
+    EXPECT_EQ(fix("q"), "");
 }
 
 TEST(Build, CallingAHostFunctionSaysWhatToAdd) {

@@ -56,6 +56,20 @@ TEST(Image, ShrinkingAveragesAndStretchingKeepsFlatColour) {
     for (const Rgba pixel : resized(stripes, {131, 19}).pixels) ASSERT_EQ(pixel.g, 77);
 }
 
+TEST(Image, JoinsTwoAcrossOrDown) {
+    Image wide({3, 1});
+    Image tall({1, 2});
+    wide.at(2, 0).r = 1;
+    tall.at(0, 1).r = 2;
+    const Image across = joined(wide, tall, Joining::across);
+    const Image down = joined(wide, tall, Joining::down);
+    ASSERT_EQ(across.size, (Size{4, 2}));
+    ASSERT_EQ(down.size, (Size{3, 3}));
+    EXPECT_EQ(across.at(2, 0).r, 1);
+    EXPECT_EQ(across.at(3, 1).r, 2);
+    EXPECT_EQ(down.at(0, 2).r, 2);
+}
+
 TEST(Image, ReadsAPngAndNamesWhatIsWrongWithOtherFiles) {
     EXPECT_EQ(read_image("tests/data/cases/column_major.png").at(5, 9), (Rgba{5, 9, 90}));
     const test::Scratch folder;

@@ -70,6 +70,91 @@ TEST_P(Courses, AnImageThatTheHostLoadsIsStoodInFor) {
     }
 }
 
+/// `start` and `advance` keep a count in every pixel, which `show` paints as blue.
+std::string simulation(std::string_view host) {
+    return "__device__ int at(int* cells, int i) { return cells[i]; }\n" + per_pixel("int* u", "u[i] = 1;", "start") +
+           per_pixel("int* u, int* v", "v[i] = at(u, i) + 2;", "advance") +
+           per_pixel("const int* u, const int* v, int* w", "w[i] = u[i] + v[i];", "add") +
+           per_pixel("const int* u, uchar4* out", "out[i] = make_uchar4(x, y, u[i], 0);", "show") +
+           "#define GO(k, ...) k<<<dim3(5, 3), dim3(8, 8)>>>(__VA_ARGS__, 37, 21);\n" + std::string(host);
+}
+
+TEST_P(Courses, AHostLoopTakesOneStepATick) {
+    struct Case {
+        const char* host;
+        int first;
+        int fourth;
+    };
+    const Case cases[] = {
+        {"int main() { GO(start, a) for (;;) { GO(advance, a, b) std::swap(a, b); } GO(show, a, p) }", 3, 9},
+        {"int main() { GO(start, a) int *c = a; do { GO(advance, c, b) GO(show, b, p) int* t = b; b = c; c = t; } "
+         "while (on); }",
+         3, 9},
+        {"void draw() { GO(advance, g.a, g.b) GO(show, g.b, p) cudaMemcpy(g.a, g.b, n, cudaMemcpyDeviceToDevice); }\n"
+         "int main() { glutDisplayFunc(draw); }",
+         2, 8},
+        {"int main() { GO(start, a) while (on) { GO(advance, a, b) GO(advance, b, a) } GO(show, a, p) }", 5, 17},
+        {"int main() { GO(start, a) GO(start, b) for (;;) { GO(add, a, b, c) GO(show, c, p) t = a; a = b; b = c; c = "
+         "t; } }",
+         2, 8},
+        {"int main() { GO(start, a) GO(advance, a, b) swap(a, b); GO(advance, a, b) GO(show, b, p) }", 5, 5},
+        {"int main() { GO(start, a) for (;;) GO(advance, a, b) GO(show, b, p) }", 3, 3}};
+    for (const auto& [host, first, fourth] : cases) {
+        play::Canvas canvas = open(cuda(simulation(host)));
+        for (const auto& [tick, blue] : {std::pair{0, first}, {3, fourth}, {3, fourth}, {0, first}}) {
+            const Image image = to_image(canvas.paint({Time::from_ticks(tick)}), {});
+            EXPECT_TRUE(same_picture(image, ramps(small, blue))) << host << " at tick " << tick;
+        }
+    }
+}
+
+TEST_P(Courses, AStepWhoseResultIsThePictureBuildsOnIt) {
+    const std::string text =
+        per_pixel("uchar4* u", "u[i] = make_uchar4(x, y, 40, 0);", "start") +
+        per_pixel("const uchar4* prev, uchar4* next", "next[i] = prev[i]; next[i].z++;") +
+        "int main() { start<<<g, t>>>(a, w, h); for (;;) { paint<<<g, t>>>(a, b, w, h); swap(a, b); } }";
+    EXPECT_TRUE(same_picture(paint(text, {.size = small}, {Time::from_ticks(10)}), ramps(small, 51)));
+}
+
+TEST_P(Courses, TwoPassesEachGetTheirOwnValueAndTheFirstGetsTheImage) {
+    const std::string text = per_pixel("const uchar4* a, uchar4* b, int keep", "b[i] = a[i]; b[i].x &= keep;") +
+                             "int main() { cudaMalloc(&p, 37 * 21 * 4); cudaMemcpy(p, mine, n, up);\n"
+                             "  paint<<<g, t>>>(p, q, 0xF0, 37, 21); paint<<<g, t>>>(q, p, 0x3F, 37, 21); }";
+    Image masked = play::test_card(small);
+    for (Rgba& pixel : masked.pixels) pixel.r &= 0x30;
+    EXPECT_TRUE(same_picture(paint(text), masked));
+}
+
+TEST_P(Courses, APitchIsPassedInTheHostsOwnUnits) {
+    const std::pair<const char*, const char*> forms[] = {{"pitch", "pitch / sizeof(uchar4)"}, {"stride", "pitch / 4"}};
+    for (const auto& [name, passed] : forms) {
+        const std::string text =
+            per_pixel(fmt::format("uchar4* out, int {}", name),
+                      fmt::format("out[y * {} + x] = make_uchar4(x, y, 51, 0);", name)) +
+            fmt::format(
+                "int main() {{ int w = 64, h = 48; size_t pitch; cudaMallocPitch(&p, &pitch, w * sizeof(uchar4), h);\n"
+                "  paint<<<g, t>>>(p, {}, w, h); }}",
+                passed);
+        EXPECT_TRUE(same_picture(paint(text), ramps(small, 51))) << name;
+    }
+}
+
+TEST_P(Courses, FloatsThatStayAboveZeroUseTheWholeColourMap) {
+    const auto range = [&](const char* parameters, const char* body) {
+        return open(cuda(per_pixel(parameters, body))).player().layout().range;
+    };
+    EXPECT_EQ(range("const float* in, float* out", "out[i] = in[i];"), (Range{0, 1}));
+    EXPECT_EQ(range("const float* in, float* out", "out[i] = in[i] - 0.5f;"), (Range{-1, 1}));
+    EXPECT_EQ(range("float* out, float t", "out[i] = sinf(t);"), (Range{-1, 1}));
+}
+
+TEST_P(Courses, WholeNumberConstantsKeepEveryBit) {
+    const std::string text =
+        "__constant__ int blue = 0xFF330000;\n__constant__ unsigned long long seed = 6364136223846793005ULL;\n" +
+        per_pixel("unsigned* out", "out[i] = x | y << 8 | (seed % 1000 == 5 ? blue : 0);");
+    EXPECT_TRUE(same_picture(paint(text), ramps(small, 51)));
+}
+
 TEST_P(Courses, DeviceVariablesStartAgainWithTheScene) {
     play::Canvas canvas = open(cuda("__device__ int runs = 5;\n__constant__ int step = 1;\n" +
                                     per_pixel("uchar4* out, float t", "if (i == 0) out[0].x = runs += step;")),

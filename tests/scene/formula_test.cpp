@@ -42,6 +42,9 @@ TEST(Formula, ReadsWhatPeopleType) {
         {"2|x - 1| |y|", "2.0f * fabsf(x - 1.0f) * fabsf(y)"},
         {"Math.cos(ω t) % 2", "mod(cosf(omega * t), 2.0f)"},
         {"\uFEFFk(x\u00A0+\t1)\r\n", "k * (x + 1.0f)"},
+        {"|x||y|", "fabsf(x) * fabsf(y)"},
+        {"||x| - |y||", "fabsf(fabsf(x) - fabsf(y))"},
+        {"|x| < 1 || |y| < 1", "float(fabsf(x) < 1.0f || fabsf(y) < 1.0f)"},
         {"max(0,5)", "fmaxf(0.0f, 5.0f)"},
     };
     for (const auto& [typed, code] : cases) EXPECT_EQ(formula_code(typed), code) << typed;

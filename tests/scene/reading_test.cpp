@@ -96,6 +96,52 @@ TEST(Reading, StateIsNotTakenForThePictureInAWholeProgram) {
     EXPECT_EQ(scene.launches[0].arguments[2].role, Binding::Role::picture);
 }
 
+TEST(Reading, TheSizeIsFoundHoweverTheHostAllocates) {
+    for (const char* host :
+         {"uchar4 *q, *p; cudaMalloc(&p, 50 * 30 * sizeof *p);", "uchar4* p; cudaMalloc(&p, sizeof(p[0]) * 50 * 30);",
+          "uchar4 mine[30][50]; cudaMalloc(&p, sizeof(mine));", "cudaMallocPitch(&p, &pitch, 50 * sizeof(uchar4), 30);",
+          "std::vector<uchar4> mine(50 * 30); cudaMalloc(&p, mine.size() * 4);",
+          "const int kWidth = 50, kHeight = 30; cudaMalloc(&p, kHeight * kWidth * 4);"}) {
+        const Scene scene = scene_of(fmt::format(
+            "__global__ void k(uchar4* p) {{ p[threadIdx.y] = {{}}; }} int main() {{ {} k<<<g, t>>>(p); }}", host));
+        EXPECT_EQ(scene.size, (Size{50, 30})) << host;
+    }
+}
+
+TEST(Reading, OnlyGuessesThatMatterAreCalledAssumed) {
+    const auto guesses = [](const std::string& text, const Settings& settings = {}) {
+        return std::ranges::count(standing_notes(scene_of(text), settings), true, &Note::assumed);
+    };
+    EXPECT_EQ(guesses("#include \"gone.h\"\n__global__ void k(uchar4* p, int w, int h, int spare) { p[w * h] = {}; }\n"
+                      "void run(int w, int h) { k<<<dim3(w / 8, h / 8), dim3(8, 8)>>>(p, w, h, asked()); }"),
+              0);
+    const std::string open = "__global__ void k(uchar4* p, int shift) { p[threadIdx.y + shift] = {}; }";
+    EXPECT_EQ(guesses(open), 2);
+    EXPECT_EQ(guesses(open, {.size = Size{8, 8}}), 1);
+    EXPECT_EQ(guesses(open, {.size = Size{8, 8}, .values = {{"shift", "0"}}}), 0);
+}
+
+TEST(Reading, AnArgumentThatFollowsTheSizeTakesOnlyArithmetic) {
+    const Scene scene = scene_of("__global__ void k(float* p, int n) { p[threadIdx.x] = n; }");
+    EXPECT_NO_THROW(check_settings(scene, {.values = {{"n", "width * 2"}}}));
+    EXPECT_THROW(check_settings(scene, {.values = {{"n", "many"}}}), UsageError);
+}
+
+TEST(Reading, DirectivesMayStandInABlockComment) {
+    const Scene scene =
+        scene_of(std::string("/**\n * @title Mine\n * @buffer the pixels\n * @launch size=9x7\n */\n") + plain_kernel);
+    EXPECT_EQ(scene.title, "Mine");
+    EXPECT_EQ(scene.size, (Size{9, 7}));
+    EXPECT_EQ(scene.launches[0].line, 4);
+    EXPECT_THAT(saved_text(scene, {.size = Size{5, 5}}, {}), HasSubstr(" * @launch size=5x5\n */"));
+}
+
+TEST(Reading, AFilterIsGreyUnlessTheViewSaysOtherwise) {
+    const std::string filter = "__global__ void k(const float* in, float* out) { *out = *in; }";
+    EXPECT_EQ(scene_of("// Try colormap=magma.\n" + filter).view.colormap, "gray");
+    EXPECT_EQ(scene_of("// @view colormap = magma\n" + filter).view.colormap, "magma");
+}
+
 TEST(Reading, RefusesWhatIsPastALimit) {
     const auto refused = [](const std::string& text, const char* why) {
         EXPECT_THAT([&] { make_plan(scene_of(text + plain_kernel), {}); }, ThrowsMessage<SceneError>(HasSubstr(why)));
@@ -106,6 +152,10 @@ TEST(Reading, RefusesWhatIsPastALimit) {
     refused("// @launch block=64x32\n", "1024");
     refused("\n// @launch blok=4\n", "a.cu:2:");
     refused("// @lanch size=4x4\n", "@launch");
+    refused("// @veiw colormap=gray\n", "Did you mean @view?");
+    refused("// @size 4x4\n", "Write @launch size=4x4.");
+    refused("// @view range=0...1\n", "not a range");
+    refused("\n// @launch pixels-per-thread=four\n", "a.cu:2:1: error: A thread may paint 1 to 64 pixels, not 'four'.");
     refused("void f() {\n g(1;\n}", "a.cu:2:3: error: This '(' is never closed.");
     std::string bomb = "#define M0 x\n";
     for (int level = 1; level < 40; ++level) bomb += fmt::format("#define M{0} M{1} M{1}\n", level, level - 1);
@@ -183,6 +233,13 @@ TEST(Saving, NeverHidesTheFilesOwnLaunch) {
               (Dim3{8, 8}));
 }
 
+TEST(Sliders, ReachFurtherWhereTheySetAFrequency) {
+    const Scene scene = read_scene(formula_source("amp * sin(k * r) + lift"));
+    EXPECT_EQ(scene.controls.at(0).range, (Range{0, 4}));
+    EXPECT_EQ(scene.controls.at(1).range, (Range{0, 40}));
+    EXPECT_EQ(scene.controls.at(2).range, (Range{0, 4}));
+}
+
 TEST(Sliders, AreMadeFromNumbers) {
     const Source source{.text = "__device__ float field(float x, float y, float t) { float a[4]; return x * -2.5f; }"};
     const NewSlider slider = make_slider(source, *number_at(source, source.text.find("2.5")));
@@ -191,6 +248,8 @@ TEST(Sliders, AreMadeFromNumbers) {
     EXPECT_THROW(make_slider(source, *number_at(source, source.text.find('4'))), Error);
     const Source formula = formula_source("sin(20x)");
     EXPECT_EQ(make_slider(formula, *number_at(formula, 5)).text, "sin(k*x)");
+    const Source pasted = formula_source("2−x");
+    EXPECT_EQ(make_slider(pasted, *number_at(pasted, 0)).text, "k−x");
 }
 
 }  // namespace

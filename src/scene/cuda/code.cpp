@@ -21,11 +21,30 @@ bool nvrtc_has(std::string_view header) {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return header.starts_with(prefix); });
 }
 
+/// A program's host code often has a branch for each system, and an `#error` for any other. NVRTC names no system.
+bool is_platform_macro(const Token& token) { return token.is_any({"__linux__", "__unix__"}); }
+
+Replacement replacing(Tokens directive, std::string text) {
+    text.append(static_cast<std::size_t>(directive.back().line - directive[0].line), '\n');
+    return {directive[0].begin, directive.back().end, std::move(text)};
+}
+
 }  // namespace
 
+Diagnostic seen_from_scene(Diagnostic in_header, const std::string& scene, int line) {
+    const std::string place = in_header.line > 0 ? fmt::format(", line {}", in_header.line) : "";
+    return {.severity = in_header.severity,
+            .file = scene,
+            .line = line,
+            .message = fmt::format("In {}{}: {}", std::filesystem::path(in_header.file).filename().string(), place,
+                                   in_header.message),
+            .fix = std::move(in_header.fix)};
+}
+
 Code::Code(const Source& source, std::string_view text, Constants defines) : defines_(std::move(defines)) {
-    for (const char* predefined : {"__CUDACC__ 1", "__CUDACC_RTC__ 1", "__NVCC__ 1", "__CUDA_ARCH__ 750",
-                                   "__cplusplus 202002L", "__CUDACC_VER_MAJOR__ 13"}) {
+    for (const char* predefined :
+         {"__CUDACC__ 1", "__CUDACC_RTC__ 1", "__NVCC__ 1", "__CUDA_ARCH__ 750", "__cplusplus 202002L",
+          "__CUDACC_VER_MAJOR__ 13", "CUDART_VERSION 13000", "__LP64__ 1", "__STDC__ 1", "__linux__ 1", "__unix__ 1"}) {
         macros_.define(std::string(predefined));
     }
     for (const auto& [name, value] : defines_) macros_.define(fmt::format("{} {}", name, value));
@@ -37,11 +56,12 @@ Code::Code(const Source& source, std::string_view text, Constants defines) : def
 void Code::fail(const Token& at, std::string message, std::string fix, SceneError::Kind kind) const {
     const CodeFile& file = files_[at.file];
     const auto line_start = at.begin == 0 ? 0 : file.text.rfind('\n', at.begin - 1) + 1;
-    throw SceneError(kind, {{.file = at.file == 0 ? file.name : file.path.string(),
-                             .line = at.line,
-                             .column = at.line > 0 ? static_cast<int>(at.begin - line_start) + 1 : 0,
-                             .message = std::move(message),
-                             .fix = std::move(fix)}});
+    const Diagnostic diagnostic{.file = at.file == 0 ? file.name : file.path.string(),
+                                .line = at.line,
+                                .column = at.line > 0 ? static_cast<int>(at.begin - line_start) + 1 : 0,
+                                .message = std::move(message),
+                                .fix = std::move(fix)};
+    throw SceneError(kind, {at.file == 0 ? diagnostic : seen_from_scene(diagnostic, files_[0].name, file.included_at)});
 }
 
 void Code::read(std::uint16_t file) {
@@ -112,6 +132,9 @@ bool Code::follow_branch(Tokens directive, std::vector<Branch>& branches) {
     } else {
         branch.active = word == "else" || holds(directive.slice(2));
     }
+    if (!branch.settled && word != "else" && std::ranges::any_of(directive, is_platform_macro)) {
+        rewrite(directive, fmt::format("#{} {:d}", word == "elif" ? "elif" : "if", branch.active));
+    }
     branch.settled = branch.settled || branch.active;
     return true;
 }
@@ -145,6 +168,8 @@ void Code::obey(Tokens directive) {
         macros_.undefine(directive[2].text);
     } else if (word == "include") {
         include(directive);
+    } else if (word == "pragma") {
+        pragmas_.push_back({replacing(directive, ""), directive[0].file, tokens_.size()});
     }
 }
 
@@ -167,7 +192,7 @@ void Code::include(Tokens directive) {
             return;
         }
         if (quoted && !name.starts_with("cuda") && !name.starts_with("device_")) {
-            missing_.push_back({name, directive[0].file == 0 ? directive[0].line : 0});
+            missing_.push_back({name, scene_line(directive[0])});
         }
         rewrite(directive, "");
         return;
@@ -180,8 +205,10 @@ void Code::include(Tokens directive) {
     }
     if (files_.size() > max_headers) fail(directive[0], fmt::format("More than {} headers are included.", max_headers));
     try {
-        files_.push_back(
-            {.path = path, .name = header_name(path), .text = normalized(read_file(path, max_source_bytes))});
+        files_.push_back({.path = path,
+                          .name = header_name(path),
+                          .text = normalized(read_file(path, max_source_bytes)),
+                          .included_at = scene_line(directive[0])});
     } catch (const Error& error) {
         fail(directive[0], error.what());
     }
@@ -198,8 +225,7 @@ std::string Code::header_name(const std::filesystem::path& path) const {
 }
 
 void Code::rewrite(Tokens directive, std::string text) {
-    text.append(static_cast<std::size_t>(directive.back().line - directive[0].line), '\n');
-    files_[directive[0].file].edits.push_back({directive[0].begin, directive.back().end, std::move(text)});
+    files_[directive[0].file].edits.push_back(replacing(directive, std::move(text)));
 }
 
 }  // namespace wf::scene

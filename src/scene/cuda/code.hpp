@@ -3,7 +3,6 @@
 #include <deque>
 #include <filesystem>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -21,12 +20,24 @@ struct CodeFile {
     std::string name;  ///< For a header: unique, and never ending in `.cu`.
     std::string text;
     std::vector<Replacement> edits;  ///< To its directives, for NVRTC. They keep the number of lines.
+    int included_at = 0;             ///< For a header: the line of the scene's own `#include` that leads to it.
+};
+
+/// A `#pragma` that is left for NVRTC.
+struct Pragma {
+    Replacement removal;
+    std::size_t file = 0;
+    std::size_t next_token = 0;  ///< Index into `Code::tokens`.
 };
 
 struct MissingHeader {
     std::string name;
     int line = 0;
 };
+
+/// Moves a diagnostic in a header to `line` of the scene, which is all that the editor shows, and names its own place
+/// in the message.
+Diagnostic seen_from_scene(Diagnostic in_header, const std::string& scene, int line);
 
 /// A source and its local headers after preprocessing. Its tokens point into it, so it stays where it is made.
 class Code {
@@ -43,6 +54,7 @@ class Code {
     const std::deque<CodeFile>& files() const { return files_; }
     const Macros& macros() const { return macros_; }
     const std::vector<MissingHeader>& missing_headers() const { return missing_; }
+    const std::vector<Pragma>& pragmas() const { return pragmas_; }
 
     [[noreturn]] void fail(const Token& at, std::string message, std::string fix = {},
                            SceneError::Kind kind = SceneError::Kind::compile) const;
@@ -62,6 +74,8 @@ class Code {
     void include(Tokens directive);
     std::string header_name(const std::filesystem::path& path) const;
     void rewrite(Tokens directive, std::string text);
+    /// The line of the scene's own text that the token is on, or is included by.
+    int scene_line(const Token& token) const { return token.file == 0 ? token.line : files_[token.file].included_at; }
 
     Constants defines_;
     std::deque<CodeFile> files_;
@@ -69,6 +83,7 @@ class Code {
     std::vector<Token> tokens_;
     std::vector<Token> comments_;
     std::vector<MissingHeader> missing_;
+    std::vector<Pragma> pragmas_;
 };
 
 }  // namespace wf::scene

@@ -110,11 +110,20 @@ std::vector<std::string> device_texts(const Code& code, const Outline& outline, 
                        [&](std::size_t file, std::size_t byte) { texts[file][byte] = code.files()[file].text[byte]; });
         }
     }
-    for (std::size_t file = 0; file < texts.size(); ++file) {
-        std::vector<Replacement> all = code.files()[file].edits;
-        if (file == 0) all.insert(all.end(), edits.begin(), edits.end());
-        texts[file] = replaced(texts[file], std::move(all));
+    std::vector<std::vector<Replacement>> changes;
+    for (const CodeFile& file : code.files()) changes.push_back(file.edits);
+    changes[0].insert(changes[0].end(), edits.begin(), edits.end());
+    // NVRTC warns of a `#pragma unroll` that has lost its loop.
+    const Tokens all = code.tokens();
+    for (const Pragma& pragma : code.pragmas()) {
+        const Token& next = all[pragma.next_token];
+        const Item* item = pragma.next_token < all.size() ? outline.around(&next) : nullptr;
+        if (item != nullptr && &next != item->tokens.begin() && texts[next.file][next.begin] == ' ') {
+            changes[pragma.file].push_back(pragma.removal);
+        }
     }
+    for (std::size_t file = 0; file < texts.size(); ++file)
+        texts[file] = replaced(texts[file], std::move(changes[file]));
     return texts;
 }
 

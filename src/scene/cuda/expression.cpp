@@ -77,6 +77,14 @@ class ExpressionParser {
         return group;
     }
 
+    /// `name`, `*name` or `name[0]`.
+    Tokens take_operand() {
+        const std::size_t start = at_;
+        at_ += tokens_[at_] == "*" ? 2 : 1;
+        if (tokens_[at_] == "[") take_group();
+        return tokens_.slice(start, at_);
+    }
+
     std::vector<Expression> take_list() {
         std::vector<Expression> parts;
         for (const Tokens part : take_group().list()) parts.push_back(parse_expression(part, names_));
@@ -133,7 +141,7 @@ class ExpressionParser {
         if (name.is_any({"true", "false"})) return Expression::number(name == "true" ? 1 : 0);
         if (name == "M_PI") return Expression::number(std::numbers::pi, false);
         if (name == "sizeof" && names_.size_of) {
-            Expression bytes = names_.size_of(take_group());
+            Expression bytes = names_.size_of(tokens_[at_] == "(" ? take_group() : take_operand());
             bytes.label = "sizeof";
             return bytes;
         }
@@ -153,6 +161,8 @@ class ExpressionParser {
         std::string path(name.text);
         while (take(".") || take("->")) path.append(".").append(tokens_[at_++].text);
         if (tokens_[at_].reach == 0) return names_.value ? names_.value(path) : Expression{};
+        if (tokens_[at_] == "(" && tokens_[at_].reach == 1 && tokens_[at_ + 2].reach == 0)
+            return call(path, take_list());
         while (tokens_[at_].reach != 0) take_group();
         return {};
     }

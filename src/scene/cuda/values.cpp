@@ -63,16 +63,49 @@ Expression Values::of(Tokens expression) {
     const Names names{
         .value = [&](const std::string& path) { return named(path, expression.begin()); },
         .call = [&](std::string_view name, const std::vector<Expression>& arguments) { return call(name, arguments); },
-        .size_of =
-            [&](Tokens words) {
-                const Type type = types_.of(words);
-                const auto bytes = static_cast<double>(type.pointers > 0 ? sizeof(void*) : type.bytes);
-                return bytes > 0 ? Expression::number(bytes) : Expression{};
-            }};
+        .size_of = [&](Tokens words) { return size_of(words); }};
     ++depth_;
     Expression result = parse_expression(expression, names);
     --depth_;
     return result;
+}
+
+Expression Values::size_of(Tokens words) {
+    const bool element = words[0] == "*" || (words[1] == "[" && words.after(1) == words.size());
+    Type type = element ? Type{} : types_.of(words);
+    std::vector<Tokens> extents;
+    if (type.bytes == 0 && type.pointers == 0 && (element || words.size() == 1)) {
+        const Tokens declared = declared_type(words[words[0] == "*" ? 1 : 0].text);
+        if (declared.empty()) return {};
+        const Tokens rest(std::span(declared.end(), all_.end()));
+        for (std::size_t at = 1; rest[at] == "["; at = rest.after(at)) extents.push_back(rest.inside(at));
+        if (element && !extents.empty()) extents.erase(extents.begin());
+        type = types_.of(declared);
+        type.pointers += !element && rest[0] == "*" ? 1 : 0;
+    }
+    if (type.pointers == 0 && type.bytes == 0) return {};
+    Expression bytes = Expression::number(static_cast<double>(type.pointers > 0 ? sizeof(void*) : type.bytes));
+    bytes.label = "sizeof";
+    // The extents stay factors, since they may be the picture's sides: the last of them is its width.
+    for (const Tokens extent : extents) bytes = Expression::operation("*", {of(extent), std::move(bytes)});
+    return bytes;
+}
+
+/// The length that a `vector<T> name(length)` was made with.
+Expression Values::vector_length(std::string_view name) {
+    if (!afford(all_.size())) return {};
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+        if (all_[at] == name && all_[at - 1] == ">" && all_[at + 1] == "(") return of(right_side(all_, at + 2));
+    }
+    return {};
+}
+
+/// What `cudaMallocPitch` leaves in its second argument. Our rows are never padded.
+Expression Values::pitch(std::string_view name) {
+    for (const std::vector<Tokens>& arguments : calls_of("cudaMallocPitch")) {
+        if (arguments.size() == 4 && arguments[1].back() == name) return of(arguments[2]);
+    }
+    return {};
 }
 
 Expression Values::initial(const Declarator& declarator) {
@@ -122,6 +155,9 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
         if (before[at] == "}") ++closed_blocks;
         if (before[at] == "{" && closed_blocks > 0) --closed_blocks;
         if (before[at] != path[0] || before[at - 1].is_any({".", "->"})) continue;
+        if (before[at - 1] == "&" && before[at - 2] == "," && before[at + 1] == "," && path.size() == 1) {
+            if (Expression row = pitch(path[0]); row.known()) return row;
+        }
         handed_out = handed_out || before[at - 1].is_any({"&", ">>"});
         std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
         if (closed_blocks > 1 || (closed_blocks == 1 && before[lead--] != "{")) continue;
@@ -237,6 +273,7 @@ Expression Values::enumerator(const Item& enumeration, std::string_view name) {
 }
 
 Expression Values::call(std::string_view name, const std::vector<Expression>& arguments) {
+    if (name.ends_with(".size")) return vector_length(name.substr(0, name.rfind('.')));
     for (const Item* function : outline_.named(name)) {
         // A constructor usually takes the members in their order.
         if (function->kind == Item::Kind::type && function->has_body) return Expression::list(arguments);
@@ -299,7 +336,9 @@ Tokens Values::declared_type(std::string_view name) {
     for (std::size_t at = 0; at < all_.size(); ++at) {
         const Item* item = all_[at] == name ? outline_.around(&all_[at]) : nullptr;
         if (item == nullptr || item->on_device) continue;
-        const std::size_t end = at - (all_[at - 1] == "*" ? 1 : 0);
+        std::size_t end = at - (all_[at - 1] == "*" ? 1 : 0);
+        // In `float *a, *b`, the type comes before the first.
+        while (all_[end] == "*" && all_[end - 1] == "," && all_[end - 3] == "*") end -= 3;
         std::size_t start = end;
         while (all_[start - 1].is_name() && !all_[start - 1].is_any({"const", "static"})) --start;
         if (start < end && types_.of(all_.slice(start, end)).bytes > 0) return all_.slice(start, end);

@@ -46,6 +46,9 @@ class Values {
     Expression global(const Path& path);
     Expression enumerator(const Item& enumeration, std::string_view name);
     Expression call(std::string_view name, const std::vector<Expression>& arguments);
+    Expression size_of(Tokens words);
+    Expression vector_length(std::string_view name);
+    Expression pitch(std::string_view name);
     bool afford(std::size_t tokens);
 
     Tokens all_;

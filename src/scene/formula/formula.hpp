@@ -18,6 +18,7 @@ struct Formula {
     bool colour = false;
     /// The unknown names in order of first use, as C++ names: one that CUDA has taken (`y0`) gains an underscore.
     std::vector<std::string> sliders;
+    std::vector<std::string> frequencies;   ///< The sliders within a sine or the like, which need a longer range.
     std::vector<std::string> variables;     ///< The built-in variables that it reads.
     std::vector<std::string_view> helpers;  ///< Definitions of the functions that it calls and CUDA lacks.
     std::vector<Diagnostic> notes;          ///< Names that became sliders but may have been meant otherwise.

@@ -54,6 +54,8 @@ class FormulaParser {
     const FormulaToken* accept(std::initializer_list<std::string_view> symbols) {
         return sees(symbols) ? &tokens_[at_++] : nullptr;
     }
+    /// Two bars mean "or" only after a value and outside other bars: not in `||x| - 1|` or `|x||y|`.
+    bool sees_or() const { return !inside_bars_ && sees({"|"}) && peek(1).text == "|" && !peek(1).spaced; }
     static bool is_variable(std::string_view name) {
         return std::ranges::count(formula_variables(), name, &FormulaVariable::name) > 0;
     }
@@ -178,7 +180,10 @@ class FormulaParser {
 
     Term either() {
         Term term = both();
-        while (accept({"||"}) != nullptr) term = binary(std::move(term), "||", both(), Binding::either);
+        while (sees_or()) {
+            at_ += 2;
+            term = binary(std::move(term), "||", both(), Binding::either);
+        }
         return term;
     }
 
@@ -212,7 +217,8 @@ class FormulaParser {
         Term term = sign();
         for (std::string_view previous;;) {
             const FormulaToken* symbol = accept({"*", "/", "%"});
-            if (symbol == nullptr && peek().kind != Kind::name && !sees({"(", "√"}) && (inside_bars_ || !sees({"|"})))
+            if (symbol == nullptr && peek().kind != Kind::name && !sees({"(", "√"}) &&
+                (inside_bars_ || !sees({"|"}) || sees_or()))
                 break;
             if (symbol == nullptr && (previous == "/" || previous == "%")) {
                 refuse_formula(peek().column,
@@ -302,6 +308,7 @@ class FormulaParser {
     Term slider(const FormulaToken& token, std::string_view name) {
         if (token.text.starts_with('_')) refuse_formula(token.column, "A slider's name must start with a letter.");
         const std::string code = token.text + (is_taken_name(token.text) ? "_" : "");
+        if (inside_wave_) add_once(result_.frequencies, code);
         if (std::ranges::count(result_.sliders, code) > 0) return {code, token.column};
         result_.sliders.push_back(code);
         const std::string_view head = name.substr(0, name.size() - 1);
@@ -320,7 +327,11 @@ class FormulaParser {
 
     Term applied(const FormulaFunction& function, const FormulaToken& token) {
         const FormulaToken& opening = tokens_[at_++];
+        const bool periodic = function.name == "sin" || function.name == "cos" || function.name == "tan" ||
+                              function.name == "sinc" || function.name == "fract";
+        const bool outer = std::exchange(inside_wave_, inside_wave_ || periodic);
         std::vector<Term> arguments{enclosed(false)};
+        inside_wave_ = outer;
         std::vector<std::size_t> commas;
         while (sees({","})) {
             commas.push_back(at_++);
@@ -342,6 +353,7 @@ class FormulaParser {
     std::size_t at_ = 0;
     int depth_ = 0;
     bool inside_bars_ = false;  ///< There a `|` closes, rather than opening another factor.
+    bool inside_wave_ = false;
     Formula result_;
 };
 

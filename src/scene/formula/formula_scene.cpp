@@ -14,7 +14,10 @@ std::string formula_scene_text(std::string_view text) {
     std::string one_line(trim(text));
     std::ranges::replace_if(one_line, [](char byte) { return byte == '\r' || byte == '\n'; }, ' ');
     std::string file = fmt::format("// @formula {}\n", one_line);
-    for (const std::string& slider : formula.sliders) file += fmt::format("__constant__ float {} = 1.0f;\n", slider);
+    for (const std::string& slider : formula.sliders) {
+        const bool frequency = std::ranges::count(formula.frequencies, slider) > 0;
+        file += fmt::format("__constant__ float {} = 1.0f;{}\n", slider, frequency ? "  // @range 0..40" : "");
+    }
     for (const std::string_view helper : formula.helpers) file += fmt::format("\n{}\n", helper);
 
     file += fmt::format("\n__device__ {} field(float x, float y, float t", formula.colour ? "float3" : "float");

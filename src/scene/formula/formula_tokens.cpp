@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace wf::scene {
 namespace {
@@ -20,9 +21,9 @@ struct FormulaSpelling {
 
 // Longer spellings come before their prefixes.
 constexpr auto symbol_spellings = std::to_array<FormulaSpelling>({
-    {"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"}, {"||", "||"}, {"−", "-"},
-    {"–", "-"},  {"—", "-"},   {"×", "*"},   {"·", "*"},   {"⋅", "*"},   {"∗", "*"},   {"÷", "/"},   {"∕", "/"},
-    {"≤", "<="}, {"≥", ">="},  {"≠", "!="},  {"²", "²"},   {"³", "³"},   {"√", "√"},   {"[", "("},   {"]", ")"},
+    {"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"}, {"−", "-"}, {"–", "-"},
+    {"—", "-"},  {"×", "*"},   {"·", "*"},   {"⋅", "*"},   {"∗", "*"},   {"÷", "/"},   {"∕", "/"}, {"≤", "<="},
+    {"≥", ">="}, {"≠", "!="},  {"²", "²"},   {"³", "³"},   {"√", "√"},   {"[", "("},   {"]", ")"},
 });
 
 constexpr auto greek_spellings = std::to_array<FormulaSpelling>({
@@ -79,7 +80,6 @@ class FormulaScanner {
     }
 
   private:
-    static bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
     char at(std::size_t i) const { return i < rest_.size() ? rest_[i] : '\0'; }
     bool digit_at(std::size_t i) const { return at(i) >= '0' && at(i) <= '9'; }
     bool letter_at(std::size_t i) const { return ((at(i) | 0x20) >= 'a' && (at(i) | 0x20) <= 'z') || at(i) == '_'; }

@@ -98,6 +98,7 @@ constexpr std::string_view taken_names =
     " friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private"
     " protected public register requires return short signed sizeof static struct switch template this throw true try"
     " typedef typeid typename typeof union unsigned using virtual void volatile while xor xor_eq"
+    " clock64 llrint llround nearbyint nextafter sincospi"
     " acosh all any asinh assert atanh ballot blockDim blockIdx brev clock clz copysign cospi dim3 erf erfc erfcx "
     "erfinv"
     " exp10 expm1 fdim ffs field fma free frexp gridDim half ilogb isfinite isinf isnan j0 j1 jn labs ldexp lgamma "
