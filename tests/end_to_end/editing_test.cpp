@@ -184,6 +184,27 @@ TEST_P(EditingOn, ClosingAsksAboutEditsWhileAFileDialogIsOpen) {
     EXPECT_EQ(read(path), kernel_with("10, 20", "77, 88"));
 }
 
+TEST_P(EditingOn, ANewKernelKeptOnClosingComesBackAndIsSavedInANewFolder) {
+    Window& first = start({path});
+    first.key("ctrl+n");
+    first.wait_for("code", "Every thread");
+    first.type("// mine");
+    first.wait_for("code", "// mine");
+    first.key("ctrl+q");
+    first.click("unsaved/keep");
+    EXPECT_EQ(first.wait_for_exit(), 0);
+
+    Window& window = start({"--formula", "x", "--size", "64x48"});
+    window.click("recovery/restore");
+    window.key("ctrl+s");
+    window.click("dialog/new folder");
+    window.enter("dialog/folder name", "Week 3");
+    window.wait_for("dialog/name", "untitled.cu");
+    window.click("dialog/accept");
+    window.wait_gone("dialog");
+    EXPECT_THAT(read(window.folder() / "Week 3/untitled.cu"), ::testing::StartsWith("// mine"));
+}
+
 TEST_P(EditingOn, CtrlEGivesTheKeyboardToAPaneThatWasClosed) {
     Window& window = start({"ripple", "--size", "64x36"});
     window.settle();

@@ -157,7 +157,7 @@ class RecoveryTest : public ::testing::Test {
             }
             return false;
         }));
-        window.recovery.leave(false);
+        window.recovery.leave(std::nullopt);
         fs::rename(scratch / "record", folder / "dead.live");
     }
 
@@ -224,11 +224,21 @@ TEST_F(RecoveryTest, SwitchingScenesAndEndingUnaskedBothKeepTheWork) {
     EXPECT_EQ(window.recovery.offer()->draft.source.text, "// second");
 }
 
+TEST_F(RecoveryTest, AnOfferEndsWhenAnotherSceneIsOpened) {
+    die_with(course_text + "// mine");
+    Editing window(folder, path);
+    ASSERT_TRUE(window.recovery.offer());
+    window.document.open({.source = starter_source(scene::Kind::field)});
+    window.recovery.update();
+    EXPECT_FALSE(window.recovery.offer());
+    EXPECT_EQ(window.recovery.drafts().size(), 1U);
+}
+
 TEST_F(RecoveryTest, DiscardedAndSavedWorkLeavesNothing) {
     {
         Editing window(folder, path);
         window.document.set_text("// no good");
-        window.recovery.leave(false);
+        window.recovery.leave(std::nullopt);
     }
     {
         Editing window(folder, path);

@@ -11,7 +11,7 @@ namespace wf::studio {
 /// How a draft came to be kept.
 enum class DraftCause {
     set_aside,    ///< The user went on to something else.
-    interrupted,  ///< The program was told to end, with no chance to ask.
+    interrupted,  ///< The window was closed on it, so the next start offers it back.
     crashed,      ///< The program died while it ran this scene.
 };
 

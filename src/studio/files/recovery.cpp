@@ -76,6 +76,7 @@ void Recovery::record(int delay_ms) {
 }
 
 void Recovery::meet_scene(bool at_start) {
+    offer_.reset();
     for (const StoredDraft& stored : store_.drafts()) {
         const bool suspect = stored.cause == DraftCause::crashed && could_be_at_fault(stored.draft);
         if (suspect && ran_same_code(stored, latest_)) document_.held = true;
@@ -87,9 +88,9 @@ void Recovery::meet_scene(bool at_start) {
     }
 }
 
-void Recovery::leave(bool keep) {
+void Recovery::leave(std::optional<DraftCause> keep) {
     latest_ = file_.draft();
-    if (keep && latest_.modified) store_.keep(latest_, DraftCause::set_aside);
+    if (keep && latest_.modified) store_.keep(latest_, *keep);
     dealt_with_ = true;
 }
 
@@ -100,7 +101,7 @@ std::vector<StoredDraft> Recovery::drafts() const {
 }
 
 void Recovery::restore(const StoredDraft& stored) {
-    if (!dealt_with_) leave(true);
+    if (!dealt_with_) leave(DraftCause::set_aside);
     file_.restore(stored.draft);
     document_.held = stored.cause == DraftCause::crashed && could_be_at_fault(stored.draft);
     identity_ = document_.identity();

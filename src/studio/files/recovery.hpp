@@ -23,8 +23,8 @@ class Recovery {
     /// Once a frame, before `SceneFile::update` forgets the scene that was left. Returns that scene's draft if it had
     /// unsaved work. Throws Error, once, if drafts cannot be written.
     std::optional<Draft> update();
-    /// The user has decided about the unsaved work: it becomes a draft now, or never. Throws Error.
-    void leave(bool keep);
+    /// The user has decided about the unsaved work: it becomes a draft now, or with no cause never. Throws Error.
+    void leave(std::optional<DraftCause> keep);
     /// Keeps the document as it stands, which is about to be overwritten. Throws Error.
     void set_aside() const { store_.keep(file_.draft(), DraftCause::set_aside); }
 

@@ -122,6 +122,7 @@ void FileActions::menu() {
 
 void FileActions::leave(std::function<void()> go) {
     waiting_ = std::move(go);
+    closing_ = false;
     must_ask_ = file_.has_path() && file_.text_modified() && !desk_.presenting;
     if (!must_ask_) go_on();
 }
@@ -137,6 +138,7 @@ bool FileActions::may_close() {
     if (!file_.text_modified() || studio_.document.source().is_formula) return true;
     waiting_ = [this] { desk_.quit = true; };
     must_ask_ = true;
+    closing_ = true;
     return false;
 }
 
@@ -148,8 +150,9 @@ void FileActions::draw_question() {
     const bool saves =
         button("Save##unsaved/save", {}, Look::primary, em(5)) || ImGui::IsKeyPressed(ImGuiKey_Enter, false);
     ImGui::SameLine();
-    const bool keeps =
-        button("Keep for later##unsaved/keep", "The file stays as it is. Find the edits under File, Unsaved work.");
+    const bool keeps = button("Keep for later##unsaved/keep",
+                              closing_ ? "Nothing is saved now. The next start offers the edits back."
+                                       : "The file stays as it is. Find the edits under File, Unsaved work.");
     ImGui::SameLine();
     const bool discards = button("Discard##unsaved/discard");
     ImGui::SameLine();
@@ -159,7 +162,8 @@ void FileActions::draw_question() {
     ImGui::EndPopup();
 
     if (saves && !attempt([&] { save(); })) waiting_ = nullptr;
-    if ((keeps || discards) && attempt([&] { recovery_.leave(keeps); })) go_on();
+    const studio::DraftCause cause = closing_ ? studio::DraftCause::interrupted : studio::DraftCause::set_aside;
+    if ((keeps || discards) && attempt([&] { recovery_.leave(keeps ? std::optional(cause) : std::nullopt); })) go_on();
     if (keeps || discards || cancels) waiting_ = nullptr;
 }
 
@@ -171,7 +175,14 @@ void FileActions::open(studio::Opening opening) {
     });
 }
 
-void FileActions::start(scene::Kind kind) { open({.source = studio::starter_source(kind)}); }
+void FileActions::start(scene::Kind kind) {
+    leave([this, kind] {
+        studio_.document.open({.source = studio::starter_source(kind)});
+        studio_.clock.set_playing(true);
+        // What is typed next is code, and must not be taken for the window's single keys.
+        if (kind != scene::Kind::formula) desk_.marks.go_to = 1;
+    });
+}
 
 void FileActions::open_path(const std::filesystem::path& path) {
     if (is_plain_picture(path)) return use_picture(path);

@@ -55,6 +55,7 @@ class FileActions {
     Asking asking_ = Asking::scene;
     std::function<void()> waiting_;  ///< What follows the question, or the save that answers it.
     bool must_ask_ = false;
+    bool closing_ = false;                                    ///< The question is about closing the window.
     std::optional<std::vector<studio::StoredDraft>> drafts_;  ///< While their dialog is open.
     std::filesystem::path listed_path_;                       ///< The last one added to the recents.
 };

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
@@ -38,6 +39,15 @@ fs::file_status status_of(const fs::path& path) {
     return fs::status(path, ignored);
 }
 
+/// The end of `Exercise 3.1` or `A.Lee` is part of its name.
+bool names_its_type(const fs::path& path, const std::vector<std::string>& extensions) {
+    const std::string ending = path.extension().string();
+    if (extensions.empty() || std::ranges::count(extensions, lowercase(ending)) > 0) return true;
+    const auto is_small_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
+    return ending.size() >= 2 && ending.size() <= 5 && std::ranges::all_of(ending.substr(1, 2), is_small_letter) &&
+           ending.find(' ') == std::string::npos;
+}
+
 fs::path home_folder() {
     const char* const home = std::getenv("HOME");
     return home != nullptr ? home : "/";
@@ -61,6 +71,7 @@ void FileDialog::open(FileRequest request) {
     enter(is_folder ? start : start.parent_path());
     name_ = is_folder || request_.purpose != FileRequest::Purpose::save ? "" : start.filename().string();
     to_replace_.reset();
+    new_folder_.reset();
     open_ = true;
 }
 
@@ -95,7 +106,7 @@ std::optional<fs::path> FileDialog::accept() {
         return std::nullopt;
     }
     if (request_.purpose == FileRequest::Purpose::save) {
-        if (!path.has_extension() && !request_.extensions.empty()) path += request_.extensions.front();
+        if (!names_its_type(path, request_.extensions)) path += request_.extensions.front();
         if (!fs::is_directory(status_of(path.parent_path()))) {
             problem_ = fmt::format("There is no folder {}.", path.parent_path().string());
         } else if (fs::exists(status_of(path))) {
@@ -139,9 +150,13 @@ std::optional<fs::path> FileDialog::draw_contents() {
         if (button("Choose another name##dialog/back") || escape) to_replace_.reset();
         return std::nullopt;
     }
+    if (new_folder_) {
+        draw_folder_prompt();
+        return std::nullopt;
+    }
     draw_path();
     const float height = std::clamp(ImGui::GetMainViewport()->WorkSize.y - em(14), em(4), em(20));
-    ImGui::BeginChild("places", {em(8.5F), height});
+    ImGui::BeginChild("places", {em(9.5F), height}, ImGuiChildFlags_AlwaysUseWindowPadding);
     draw_places();
     ImGui::EndChild();
     ImGui::SameLine();
@@ -163,11 +178,44 @@ std::optional<fs::path> FileDialog::draw_contents() {
     ImGui::SameLine();
     if (button("Cancel##dialog/cancel", {}, Look::plain, em(6)) || escape) open_ = false;
     ImGui::SameLine();
+    if (request_.purpose != FileRequest::Purpose::open) {
+        if (button("New folder…##dialog/new folder", {}, Look::quiet)) {
+            new_folder_.emplace();
+            problem_.clear();
+            focus_name_ = true;
+        }
+        ImGui::SameLine();
+    }
     if (ImGui::Checkbox("All files", &all_files_)) enter(folder_);
     tooltip(request_.extensions.empty() ? "Also list hidden files."
                                         : fmt::format("Also list hidden files, and those that are not {}.",
                                                       fmt::join(request_.extensions, ", ")));
     return accepted ? accept() : std::nullopt;
+}
+
+void FileDialog::draw_folder_prompt() {
+    std::string& name = new_folder_.value();
+    paragraph(fmt::format("A new folder in {}", folder_.string()));
+    if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-1);
+    bool accepted = ImGui::InputTextWithHint("##folder", "Its name", &name, ImGuiInputTextFlags_EnterReturnsTrue);
+    landmark("dialog/folder name", name);
+    if (!problem_.empty()) notice(Severity::error, problem_);
+    accepted |= button("Create##dialog/create", {}, Look::primary, em(6));
+    ImGui::SameLine();
+    const bool back =
+        button("Back##dialog/back", {}, Look::plain, em(6)) || ImGui::IsKeyPressed(ImGuiKey_Escape, false);
+    if (!accepted && !back) return;
+    const fs::path folder = back ? folder_ : folder_ / trim(name);
+    std::error_code error;
+    if (!back) fs::create_directories(folder, error);
+    if (error) {
+        problem_ = fmt::format("Cannot make {}: {}.", folder.string(), error.message());
+        focus_name_ = true;
+        return;
+    }
+    new_folder_.reset();
+    enter(folder);
 }
 
 void FileDialog::draw_path() {
@@ -192,13 +240,19 @@ void FileDialog::draw_places() {
                                                                   {"Downloads", home / "Downloads"},
                                                                   {"Pictures", home / "Pictures"},
                                                                   {"Computer", "/"}}};
-    for (const auto& [name, path] : places) {
+    // The working folder is often one of the others.
+    const bool repeated = std::ranges::count(places, places[0].second, &std::pair<const char*, fs::path>::second) > 1;
+    for (const auto& [name, path] : std::span(places).subspan(repeated ? 1 : 0)) {
         if (fs::is_directory(status_of(path)) && ImGui::Selectable(name, path == folder_)) enter(path);
     }
 }
 
 bool FileDialog::draw_entries() {
-    if (entries_.empty()) caption("Nothing to open in this folder.");
+    if (entries_.empty()) {
+        caption(all_files_ || request_.extensions.empty()
+                    ? "This folder is empty."
+                    : fmt::format("There is no {} file here.", fmt::join(request_.extensions, " or ")));
+    }
     const Entry* clicked = nullptr;
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(entries_.size()));

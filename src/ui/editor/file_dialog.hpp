@@ -36,6 +36,7 @@ class FileDialog {
     void enter(const std::filesystem::path& folder);
     std::optional<std::filesystem::path> accept();
     std::optional<std::filesystem::path> draw_contents();
+    void draw_folder_prompt();
     void draw_path();
     void draw_places();
     bool draw_entries();
@@ -46,6 +47,7 @@ class FileDialog {
     std::string name_;
     std::string problem_;
     std::optional<std::filesystem::path> to_replace_;
+    std::optional<std::string> new_folder_;  ///< Its name, while that is asked for.
     bool all_files_ = false;
     bool open_ = false;
     bool focus_name_ = false;
