@@ -19,6 +19,7 @@
 
 #include "core/error.hpp"
 #include "render/context.hpp"
+#include "ui/editor/typing.hpp"
 #include "ui/theme.hpp"
 
 namespace wf::ui {
@@ -199,6 +200,7 @@ void Window::begin_frame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     if (const float scale = widget_scale(zoom); scale != scale_) apply_theme(scale_ = scale);
+    hasten_typing();
     const ImVector<ImGuiInputEvent> later = hold_back_modifier_release();
     ImGui::NewFrame();
     for (const ImGuiInputEvent& event : later) ImGui::GetCurrentContext()->InputEventsQueue.push_back(event);

@@ -26,7 +26,11 @@ TEST(Inspecting, AFindingIsMarkedAndGoesOnceItIsFixed) {
     window.wait_until("marks on the unwritten pixels", [&] { return colour_within(window, 0.98, 0.5).r > 60; });
     window.click("finding/unwritten/fix line");
     window.wait_for("code/note 2", "rounded down");
-    window.key("End BackSpace BackSpace BackSpace");
+    // The fix stays in sight while the text is broken.
+    window.key("End BackSpace");
+    window.wait_for("failure");
+    window.wait_for("code/outdated note 2", "rounded down");
+    window.key("BackSpace BackSpace");
     window.type("3x10");
     window.wait_for("no findings");
     EXPECT_FALSE(window.has("code/note 2"));
@@ -40,6 +44,7 @@ TEST(Inspecting, APixelLeadsToItsThreadAndItsWarp) {
     window.wait_for("traced block", "(12, 1)");
     EXPECT_EQ(window.value("traced warp"), "2, lane 3");
     EXPECT_EQ(window.value("index/x"), "= 12 * 16 + 3 = 195");
+    window.wait_for("code/values 4", "x = 195");
 
     window.click("page/Warp");
     window.key("F10");

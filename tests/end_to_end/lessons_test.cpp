@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "support/window.hpp"
 
@@ -26,6 +26,38 @@ TEST(LessonsInTheWindow, TypingTheAnswerPassesAndIsKept) {
     window.wait_for("Lesson verdict", "Passed");
     window.click("Next lesson");
     window.wait_for("Lesson verdict", "Not yet");
+}
+
+TEST(LessonsInTheWindow, HelpComesOneStepAtATimeAndTheGoalCanBeSeen) {
+    WF_NEEDS_WINDOW();
+    test::Window window({"--paused", "--size", "64x64", "--backend", "sim"});
+    window.click("tab/Learn");
+    window.click("Go on");
+    window.wait_for("Lesson verdict", "Not yet");
+    window.wait_for("findings status");
+    EXPECT_FALSE(window.has("code/note 5"));
+    EXPECT_FALSE(window.has("formula"));
+    window.click("tab/Inspect");
+    EXPECT_THAT(window.value("finding/overwritten/fix"), ::testing::Not(::testing::HasSubstr("threadIdx")));
+
+    window.click("tab/Learn");
+    const auto middle_is_painted = [&] {
+        const Image picture = window.pixels("picture");
+        return picture.at(picture.size.width / 2, picture.size.height / 2).b == 160;
+    };
+    EXPECT_FALSE(middle_is_painted());
+    window.hover("Lesson goal");
+    window.wait_until("the goal in the picture's place", middle_is_painted);
+
+    window.click("Hint");
+    window.wait_for("code/note 5");
+    window.click("Show solution");
+    window.wait_for("Solution/3", "int x = threadIdx.x;");
+    EXPECT_EQ(window.value("Lesson verdict"), "Not yet");
+    window.click("Use the solution");
+    window.wait_for("Lesson verdict", "Passed");
+    window.key("ctrl+l");
+    window.wait_for("formula");
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ TEST_P(BuiltInLesson, StartFailsForItsOwnReasonAndSolutionPasses) {
     ASSERT_EQ(lessons.size(), causes.size());
     const Lesson& lesson = lessons[GetParam()];
     EXPECT_FALSE(lesson.hint.empty());
+    // What the code pane holds of a line at 1280x720.
+    for (const std::string_view line : split(lesson.start, "\n")) EXPECT_LE(line.size(), 62U) << line;
 
     const LessonMark start = mark_lesson(lesson, lesson.start);
     EXPECT_FALSE(start.passed);
@@ -47,12 +49,29 @@ TEST(Lesson, BlockShapeFromThePanelCounts) {
 TEST(Lesson, OneThreadAddingEverythingIsNoReduction) {
     const Lesson lesson = built_in_lessons().at(8);
     std::string serial = lesson.solution;
-    const std::string_view round = "if (i < half) sums[i] += sums[i + half];";
+    const std::string_view round = "if (i < pairs) sums[i] += sums[i + pairs];";
     serial.replace(serial.find(round), round.size(),
-                   "if (i == 0 && half == 1) for (int k = 1; k < 256; ++k) sums[0] += sums[k];");
+                   "if (i == 0 && pairs == 1) for (int k = 1; k < 256; ++k) sums[0] += sums[k];");
     const LessonMark mark = mark_lesson(lesson, serial);
     EXPECT_FALSE(mark.report.has_error());
     EXPECT_FALSE(mark.passed);
+}
+
+TEST(Lesson, TheSolutionIsToldAsItsNewLines) {
+    const Lesson lesson = built_in_lessons().at(8);
+    EXPECT_THAT(solution_changes(lesson),
+                ::testing::ElementsAre(SolutionLine{11, "if (i < pairs) sums[i] += sums[i + pairs];"},
+                                       SolutionLine{12, "__syncthreads();"}));
+}
+
+TEST(Course, GoesOnWithTheLessonThatWasLeftHalfway) {
+    const test::Scratch folder;
+    EXPECT_EQ(Course(folder / "p.json", {}).next(), 0U);
+    LessonProgress progress(folder / "p.json");
+    progress.record("threads", {"a", true});
+    EXPECT_EQ(Course(folder / "p.json", {}).next(), 1U);
+    progress.record("time", {"b", false});
+    EXPECT_EQ(Course(folder / "p.json", {}).next(), 4U);
 }
 
 TEST(Lesson, WindowsFilesReadLikeCleanOnes) {
@@ -63,7 +82,7 @@ TEST(Lesson, WindowsFilesReadLikeCleanOnes) {
     EXPECT_EQ(windows.paragraphs, clean.paragraphs);
     EXPECT_EQ(windows.paragraphs.size(), 2U);
     EXPECT_EQ(windows.solution, clean.solution);
-    EXPECT_EQ(windows.goals.at(1).in_words(), "Global loads: at most 40960");
+    EXPECT_EQ(windows.goals.at(1).in_words({.global_loads = 50000}), "Global loads: 50000 (goal: at most 40960)");
 }
 
 TEST(Lesson, MistakesInTheFileAreNamed) {

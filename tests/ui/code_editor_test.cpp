@@ -5,6 +5,8 @@
 
 #include "support/scratch.hpp"
 #include "ui/editor/file_dialog.hpp"
+#include "ui/editor/source_notes.hpp"
+#include "ui/editor/typing.hpp"
 #include "ui/feedback.hpp"
 #include "ui/theme.hpp"
 
@@ -28,6 +30,7 @@ class WidgetTest : public ::testing::Test {
 
     void frames(int count = 3) {
         while (count-- > 0) {
+            hasten_typing();
             ImGui::NewFrame();
             ImGui::SetNextWindowPos({0, 0});
             ImGui::SetNextWindowSize({400, 300});
@@ -109,6 +112,69 @@ TEST_F(CodeEditorTest, TypesIndentsAndUndoes) {
     keys({ImGuiMod_Ctrl | ImGuiKey_Z, ImGuiMod_Ctrl | ImGuiKey_Z});
     EXPECT_EQ(editor.text(), "if (π) {\n    x;\n}");
     EXPECT_TRUE(ImGui::GetIO().WantTextInput);
+}
+
+TEST_F(CodeEditorTest, ABurstOfTypingTakesOneFrameAndKeepsItsOrder) {
+    start("");
+    ImGuiIO& io = ImGui::GetIO();
+    const auto tap = [&](ImGuiKey key, char character, bool shift) {
+        io.AddKeyEvent(ImGuiMod_Shift, shift);
+        io.AddKeyEvent(key, true);
+        io.AddInputCharacter(static_cast<unsigned>(character));
+        io.AddKeyEvent(key, false);
+        io.AddKeyEvent(ImGuiMod_Shift, false);
+    };
+    for (const char letter : std::string_view("blockIdxAddOn"))
+        tap(static_cast<ImGuiKey>(ImGuiKey_A + (letter | 0x20) - 'a'), letter, letter < 'a');
+    tap(ImGuiKey_LeftArrow, 0, true);
+    tap(ImGuiKey_Z, 'z', false);
+    frames(1);
+    EXPECT_EQ(editor.text(), "blockIdxAddOn");
+    frames(4);
+    EXPECT_EQ(editor.text(), "blockIdxAddOz");
+    EXPECT_FALSE(io.KeyShift);
+
+    // Outside a field, a key is a command again.
+    keys({ImGuiKey_Escape});
+    io.AddKeyEvent(ImGuiKey_2, true);
+    frames(1);
+    EXPECT_TRUE(ImGui::IsKeyDown(ImGuiKey_2));
+}
+
+TEST_F(CodeEditorTest, AnOutdatedFixStaysWhileAnErrorWaitsForAPause) {
+    const std::vector<Diagnostic> findings{{.line = 1, .message = "Wrong.", .fix = "Mend it."}};
+    const std::vector<Diagnostic> errors{{.line = 1, .message = "Half typed."}};
+    options.outdated = findings;
+    start("a\nb");
+    type("if (");
+    options.diagnostics = errors;
+    frames();
+    ASSERT_EQ(editor.layout().notes.size(), 1U);
+    EXPECT_EQ(editor.layout().notes[0].diagnostic.fix, "Mend it.");
+    frames(60);
+    ASSERT_EQ(editor.layout().notes.size(), 2U);
+    EXPECT_EQ(editor.layout().notes[0].diagnostic.message, "Half typed.");
+    drag(at(6), at(6));
+    EXPECT_EQ(editor.model().selection().caret, 6U);
+}
+
+TEST(MovedLine, FollowsEditsAboveAndOnItButNotARewrite) {
+    constexpr std::string_view before = "one\ntwo\nthree\nfour\n";
+    EXPECT_EQ(moved_line(3, before, "one\nnew\ntwo\nthree\nfour\n"), 4);
+    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthis\nthree\nfour\n"), 4);
+    EXPECT_EQ(moved_line(3, before, "one\nthree\nfour\n"), 2);
+    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthree\nnew\nfour\n"), 3);
+    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthree and\nmore\nfour\n"), 3);
+    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthr\nfour\n"), 3);
+    EXPECT_EQ(moved_line(3, before, "another\n"), std::nullopt);
+    EXPECT_EQ(moved_line(2, "a\r\nb\r\nc", "a\r\nb;\r\nd\r\nc"), 2);
+}
+
+TEST_F(CodeEditorTest, ReadsFromALineAtTheTop) {
+    start(std::string(100, '\n'));
+    editor.read_from(5);
+    frames();
+    EXPECT_NEAR(editor.layout().position(4).y, 0, editor.layout().cell.y / 2);
 }
 
 TEST_F(CodeEditorTest, AltGrTypesAndIsNeverACommand) {
@@ -229,6 +295,16 @@ TEST_F(FileDialogTest, AddsTheExtensionAndAsksBeforeReplacing) {
     keys({ImGuiKey_Escape});
     enter("new");
     EXPECT_EQ(chosen, scratch / "new.cu");
+}
+
+TEST_F(FileDialogTest, ADotInANameIsNoExtension) {
+    for (const auto& [typed, saved] :
+         {std::pair("Übung 3.1", "Übung 3.1.cu"), std::pair("A.Lee", "A.Lee.cu"), std::pair("hw.v2", "hw.v2.cu"),
+          std::pair("ex.no 2", "ex.no 2.cu"), std::pair("a.CU", "a.CU"), std::pair("a.cuh", "a.cuh")}) {
+        dialog.open({FileRequest::Purpose::save, "Save", {".cu"}, scratch / "untitled.cu"});
+        enter(typed);
+        EXPECT_EQ(chosen, scratch / saved);
+    }
 }
 
 }  // namespace

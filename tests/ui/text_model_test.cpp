@@ -188,6 +188,13 @@ TEST(TextRows, WrapAtBlanksAndHang) {
     EXPECT_EQ(rows.all()[1].indent, 4);
 }
 
+TEST(TextRows, KeepAnArgumentWhole) {
+    const TextModel model("void paint(uchar4* out, int width, int height) {");
+    TextRows rows;
+    rows.update(model, 40, 0);
+    EXPECT_EQ(model.text(rows.all().at(1).span), "int height) {");
+}
+
 void random_command(TextModel& model, std::mt19937& random) {
     constexpr std::array pieces{"a",  "word ", "π",  "\t",   "{",  "}",    "/*",
                                 "*/", "// ",   "\"", "1.5f", "\n", "\r\n", "\xE9"};

@@ -27,7 +27,7 @@ void Checkup::update(const Focus& focus) {
     }
     if (std::optional<inspect::Survey> survey = worker_.take()) {
         survey_ = std::make_shared<const inspect::Survey>(std::move(*survey));
-        surveyed_time_ = asked_.moment.time;
+        surveyed_ = asked_;
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "inspect/footprint.hpp"
 
 namespace wf::studio {
@@ -24,6 +26,10 @@ PixelStory tell_story(inspect::Subject subject, Pixel pixel, DebugBuilds& builds
     story.trace = inspect::trace_warp(subject, thread, stop);
     story.lane = writes.numbering.place(thread).lane();
     story.path = inspect::follow_thread(*story.trace, story.lane, pixel);
+    // A field's warp starts in the generated kernel, which is not what the user came to see.
+    const std::vector<inspect::TraceStep>& steps = story.trace->steps;
+    const auto own = std::ranges::find_if(steps, &inspect::TraceStep::in_scene_file);
+    if (own != steps.end()) story.step = static_cast<std::size_t>(own - steps.begin());
 
     constexpr std::size_t most_pixels = 1024;
     const inspect::ThreadId first = thread - static_cast<inspect::ThreadId>(story.lane);

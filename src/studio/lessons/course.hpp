@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,10 @@ class Course {
     /// Adds a teacher's lesson, or reads it again, and returns its index. Throws Error.
     std::size_t add(const std::filesystem::path& path);
     bool passed(std::size_t index) const { return progress_.of(lessons_.at(index).key).passed; }
+    /// Whether the learner has changed its kernel.
+    bool begun(std::size_t index) const { return !progress_.of(lessons_.at(index).key).text.empty(); }
+    /// The first lesson that was left halfway, or else the first that is not passed.
+    std::optional<std::size_t> next() const;
 
     /// Opens a lesson where the learner left it.
     void begin(std::size_t index, Document& document);
@@ -33,6 +38,8 @@ class Course {
     std::optional<std::size_t> current() const { return current_; }
     /// The newest mark, which is for an older text while `marking`.
     const std::optional<LessonMark>& mark() const { return mark_; }
+    /// Of the current lesson. Null until it is painted, and if its solution does not work.
+    const std::shared_ptr<const GoalPicture>& goal() const { return goal_; }
     bool marking() const { return marker_.busy(); }
 
   private:
@@ -43,7 +50,9 @@ class Course {
     std::optional<std::uint64_t> marked_revision_;
     scene::Settings marked_settings_;
     std::optional<LessonMark> mark_;
+    std::shared_ptr<const GoalPicture> goal_;
     Worker<LessonMark> marker_;
+    Worker<std::shared_ptr<const GoalPicture>> goal_painter_;
 };
 
 }  // namespace wf::studio

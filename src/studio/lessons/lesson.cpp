@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "core/error.hpp"
@@ -118,10 +119,28 @@ bool LessonGoal::met(const inspect::Statistics& statistics) const {
     return at_most ? measured(statistics) <= limit : measured(statistics) >= limit;
 }
 
-std::string LessonGoal::in_words() const {
-    const std::string_view words = goal_statistic(statistic).words;
-    if (at_most && limit == 0) return fmt::format("{}: none", words);
-    return fmt::format("{}: at {} {}", words, at_most ? "most" : "least", limit);
+std::string LessonGoal::in_words(const inspect::Statistics& statistics) const {
+    const std::string goal =
+        at_most && limit == 0 ? "none" : fmt::format("at {} {}", at_most ? "most" : "least", limit);
+    return fmt::format("{}: {} (goal: {})", goal_statistic(statistic).words,
+                       std::round(measured(statistics) * 100) / 100, goal);
+}
+
+std::vector<SolutionLine> solution_changes(const Lesson& lesson) {
+    const std::vector<std::string_view> start = split(lesson.start, "\n");
+    std::vector<SolutionLine> changes;
+    auto unmatched = start.begin();
+    int number = 0;
+    for (const std::string_view line : split(lesson.solution, "\n")) {
+        ++number;
+        if (trim(line).empty()) continue;
+        const auto same = std::find(unmatched, start.end(), line);
+        if (same == start.end())
+            changes.push_back({number, trim(line)});
+        else
+            unmatched = same + 1;
+    }
+    return changes;
 }
 
 Lesson parse_lesson(std::string key, std::string_view text) {

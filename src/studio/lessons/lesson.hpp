@@ -17,8 +17,8 @@ struct LessonGoal {
 
     double measured(const inspect::Statistics& statistics) const;
     bool met(const inspect::Statistics& statistics) const;
-    /// `Sectors a store: at most 4`.
-    std::string in_words() const;
+    /// `Sectors a store: 32 (goal: at most 4)`.
+    std::string in_words(const inspect::Statistics& statistics) const;
 };
 
 /// A Markdown file: a `#` title and text, then `## Hint`, `## Goals`, `## Start` and `## Solution`.
@@ -31,6 +31,16 @@ struct Lesson {
     std::string start;
     std::string solution;
 };
+
+struct SolutionLine {
+    int number = 0;  ///< In the solution, from 1.
+    std::string_view code;
+
+    bool operator==(const SolutionLine&) const = default;
+};
+
+/// The lines that the solution adds to the start, or changes. They point into the lesson.
+std::vector<SolutionLine> solution_changes(const Lesson& lesson);
 
 /// Throws an Error that names `key` and the line.
 Lesson parse_lesson(std::string key, std::string_view text);

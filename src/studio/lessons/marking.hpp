@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <stop_token>
 #include <string>
 
+#include "core/image.hpp"
+#include "core/time.hpp"
 #include "inspect/report.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
@@ -22,5 +25,14 @@ scene::Source lesson_source(const Lesson& lesson, std::string text);
 /// Throws Cancelled, and an Error if the lesson's own solution does not work.
 LessonMark mark_lesson(const Lesson& lesson, const std::string& text, const scene::Settings& settings = {},
                        const std::stop_token& stop = {});
+
+/// What the solution paints.
+struct GoalPicture {
+    Image image;
+    std::optional<Time> time;  ///< Unless it is the same at any.
+};
+
+/// Throws Cancelled, and an Error if the solution cannot run.
+GoalPicture paint_goal(const Lesson& lesson, const std::stop_token& stop = {});
 
 }  // namespace wf::studio

@@ -33,7 +33,7 @@ void measure(CodeLayout& layout, const EditorOptions& options, bool focused) {
     // Counts come and go as edits break the code. Their room stays meanwhile, or the text would keep wrapping anew.
     layout.counts_width = has_counts || (focused && layout.counts_width > 0) ? 5.0F * layout.cell.x : 0;
     const auto digits = std::max<std::size_t>(2, std::to_string(layout.model.line_count()).size());
-    const float cells = options.one_line ? 1 : 3.4F + 0.9F * static_cast<float>(digits);
+    const float cells = options.one_line ? 1 : 2.7F + 0.9F * static_cast<float>(digits);
     layout.margin = std::round(cells * layout.cell.x + layout.counts_width);
     // The scroll bar's room is always left, or its coming and going would wrap the text anew.
     const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - layout.margin;
@@ -49,6 +49,11 @@ void CodeEditor::go_to(int line) {
     const std::size_t index = std::clamp<std::size_t>(static_cast<std::size_t>(line), 1, model().line_count()) - 1;
     model().select(Selection::at(indentation_at(model(), model().line(index).begin).end));
     scroll_ = Scroll::centre;
+}
+
+void CodeEditor::read_from(int line) {
+    go_to(line);
+    scroll_ = Scroll::top;
 }
 
 bool CodeEditor::busy() const { return drag_ || ImGui::GetTime() - changed_at_ < typing_pause_seconds + 0.2; }
@@ -82,7 +87,12 @@ EditorEvents CodeEditor::draw(const char* name, ImVec2 size, const EditorOptions
     ImGui::EndChild();
     landmark(name, model().text(model().line_at(model().selection().caret)).substr(0, 200));
     for (const LineNote& note : layout_.notes) {
-        landmark(fmt::format("{}/note {}", name, note.diagnostic.line), note.diagnostic.message);
+        landmark(fmt::format("{}/{}note {}", name, note.outdated ? "outdated " : "", note.diagnostic.line),
+                 note.diagnostic.message);
+    }
+    if (options.marks != nullptr) {
+        for (const auto& [line, values] : options.marks->values)
+            landmark(fmt::format("{}/values {}", name, line), values);
     }
     if (options.one_line) {
         const ImU32 border = !options.diagnostics.empty() ? colour::of(options.diagnostics.front().severity)
@@ -112,15 +122,18 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
     layout_.refresh();
     focused_ = ImGui::IsWindowFocused();
     if (focused_) read_keys(options);
+    focused_ = ImGui::IsWindowFocused();
     layout_.refresh();
 
     if (model().revision() != revision) changed_at_ = ImGui::GetTime();
-    // Half-typed code is nearly always wrong, so a first note waits for a pause.
-    if (!options.one_line && (!layout_.notes.empty() || ImGui::GetTime() - changed_at_ > typing_pause_seconds)) {
+    if (!options.one_line) {
+        // Half-typed code is nearly always wrong, so a first note waits for a pause.
+        const bool waits = std::ranges::all_of(layout_.notes, &LineNote::outdated) &&
+                           ImGui::GetTime() - changed_at_ <= typing_pause_seconds;
         // A note that comes or goes above the caret must not move the line that is being typed.
         const std::size_t caret_row = layout_.rows.row_of(model().selection().caret);
         const float before = layout_.row_top(caret_row);
-        place_notes(layout_, options.diagnostics);
+        place_notes(layout_, waits ? std::span<const Diagnostic>() : options.diagnostics, options.outdated);
         const float moved = layout_.row_top(caret_row) - before;
         if (moved != 0 && focused_ && ImGui::GetScrollY() > 0) ImGui::SetScrollY(ImGui::GetScrollY() + moved);
     }
@@ -159,6 +172,7 @@ void CodeEditor::scroll(const EditorOptions& options) {
     const float top = layout_.row_top(row);
     const float bottom = std::min(layout_.row_top(row + 1) + 2 * code_padding(), top + height);
     const float now = ImGui::GetScrollY();
+    if (how == Scroll::top) return ImGui::SetScrollY(top);
     if (how == Scroll::stay || (top >= now && bottom <= now + height)) return;
     ImGui::SetScrollY(how == Scroll::centre ? std::max(0.0F, (top + bottom - height) / 2)
                       : top < now           ? top

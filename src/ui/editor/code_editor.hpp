@@ -22,6 +22,7 @@ struct EditorOptions {
     const char* hint = "";                    ///< Shown while there is no text.
     float scale = 1;                          ///< Of the type, relative to the body text.
     std::span<const Diagnostic> diagnostics;  ///< Columns count bytes, as NVRTC does.
+    std::span<const Diagnostic> outdated;  ///< Of an earlier text: dimmed, so that a fix can be read while it is typed.
     EditorMarks* marks = nullptr;
 };
 
@@ -44,17 +45,19 @@ class CodeEditor {
     EditorEvents draw(const char* name, ImVec2 size, const EditorOptions& options = {});
 
     void focus() { wants_focus_ = true; }
-    bool focused() const { return focused_; }
+    bool focused() const { return focused_ || wants_focus_; }
     /// Each edit cancels the build before it. So that a drag shows pictures, pass its text on only between builds.
     bool dragging_number() const { return drag_ && drag_->kind == Drag::Kind::number; }
     /// Whether it must be drawn again soon, even with no input.
     bool busy() const;
     /// Puts the caret at the start of that line's code, which counts from 1, and scrolls there.
     void go_to(int line);
+    /// The same, with the line at the top.
+    void read_from(int line);
     void open_find();
 
   private:
-    enum class Scroll { stay, follow, centre };
+    enum class Scroll { stay, follow, centre, top };
 
     struct Drag {
         enum class Kind { characters, words, lines, number };

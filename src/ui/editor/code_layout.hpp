@@ -17,6 +17,7 @@ struct LineNote {
     std::size_t row = 0;  ///< The line's last.
     Diagnostic diagnostic;
     float height = 0;
+    bool outdated = false;
 };
 
 /// A text, and where each part of it lies on the screen in this frame.

@@ -79,6 +79,8 @@ class RowPainter {
         for (const TextSpan bracket : brackets_) fill(bracket, colour::faded(colour::muted, 0.3F));
         fill(model_.selection().span(), colour::faded(colour::accent, decorations_.focused ? 0.35F : 0.22F));
         characters();
+        if (row_.last && decorations_.marks != nullptr && decorations_.marks->values.contains(line))
+            values(decorations_.marks->values.at(line));
         for (const Diagnostic& diagnostic : decorations_.diagnostics) {
             // With no column, the tint of the line says all that is known.
             if (diagnostic.line == line && diagnostic.column > 0)
@@ -133,13 +135,13 @@ class RowPainter {
 
     void margin(int line, std::optional<Severity> gravest) {
         const ImVec2 cell = layout_.cell;
-        const float numbers_right = layout_.origin.x + layout_.margin - layout_.counts_width - 1.4F * cell.x;
+        const float numbers_right = layout_.origin.x + layout_.margin - layout_.counts_width - cell.x;
         right_aligned(std::to_string(line), numbers_right, 0.9F,
                       gravest                    ? colour::of(*gravest)
                       : row_.line == caret_line_ ? colour::text
                                                  : colour::faded(colour::muted, 0.7F));
         const EditorMarks* const marks = decorations_.marks;
-        const ImVec2 centre(layout_.origin.x + 1.1F * cell.x, top_ + cell.y / 2);
+        const ImVec2 centre(layout_.origin.x + cell.x, top_ + cell.y / 2);
         const float radius = 0.6F * cell.x;
         const bool stops = marks != nullptr && marks->breakpoint == line;
         if (stops) draw_.AddNgonFilled(centre, 1.2F * radius, colour::error, 8);
@@ -162,6 +164,30 @@ class RowPainter {
         const float size = std::round(scale * ImGui::GetFontSize());
         const float width = ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, 0, words.c_str()).x;
         draw_.AddText(nullptr, size, {right - width, top_ + (layout_.cell.y - size) / 2}, tint, words.c_str());
+    }
+
+    /// In the room that the line leaves. A tooltip has them in full.
+    void values(std::string words) {
+        const float size = std::round(0.9F * ImGui::GetFontSize());
+        const float left = x_at(row_.span.end) + 1.5F * layout_.cell.x;
+        const float room = layout_.origin.x + layout_.width - left;
+        if (room < 2 * layout_.cell.x) return;
+        const auto fit = [&](float width) {
+            const char* rest = nullptr;
+            ImGui::GetFont()->CalcTextSizeA(size, width, 0, words.c_str(), nullptr, &rest);
+            return static_cast<std::size_t>(rest - words.c_str());
+        };
+        // Half a number would mislead, so only whole results are shown.
+        if (fit(room) < words.size()) {
+            const std::size_t comma = words.rfind(", ", fit(room - 3 * layout_.cell.x));
+            words = comma == std::string::npos ? "…" : words.substr(0, comma) + ", …";
+        }
+        // On a chip, so as not to pass for code.
+        const float pad = layout_.cell.x / 3;
+        const float right = left + ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, 0, words.c_str()).x;
+        draw_.AddRectFilled({left - pad, top_ + 2}, {right + pad, top_ + layout_.cell.y - 2},
+                            colour::faded(colour::accent, 0.14F), pad);
+        draw_.AddText(nullptr, size, {left, top_ + (layout_.cell.y - size) / 2}, colour::accent, words.c_str());
     }
 
     /// One at a time, so that a symbol from the fallback font keeps the columns in line.
@@ -196,11 +222,11 @@ class RowPainter {
     float top_ = 0;
 };
 
-void paint_note(const CodeLayout& layout, const LineNote& note) {
+void paint_note(const CodeLayout& layout, const LineNote& note, float top) {
     const NoteBox box(layout);
     const Diagnostic& diagnostic = note.diagnostic;
-    const ImU32 tint = colour::of(diagnostic.severity);
-    const ImVec2 min(layout.origin.x + layout.margin, layout.origin.y + layout.row_top(note.row) + layout.cell.y + 2);
+    const ImU32 tint = note.outdated ? colour::faded(colour::muted, 0.7F) : colour::of(diagnostic.severity);
+    const ImVec2 min(layout.origin.x + layout.margin, layout.origin.y + top + 2);
     const ImVec2 max(layout.origin.x + layout.width - box.padding, min.y + note.height - 4);
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     draw.AddRectFilled(min, max, colour::faded(tint, 0.14F), box.padding / 2);
@@ -221,20 +247,25 @@ TextSpan marked_span(const TextModel& model, const Diagnostic& diagnostic) {
     return {at, is_word_byte(model.text()[at]) ? word_at(model, at).end : model.next(at)};
 }
 
-void place_notes(CodeLayout& layout, std::span<const Diagnostic> diagnostics) {
+void place_notes(CodeLayout& layout, std::span<const Diagnostic> diagnostics, std::span<const Diagnostic> outdated) {
     layout.notes.clear();
     const NoteBox box(layout);
-    for (const Severity severity : {Severity::error, Severity::warning}) {
-        for (const Diagnostic& diagnostic : diagnostics) {
-            const auto line = static_cast<std::size_t>(diagnostic.line) - 1;
-            if (diagnostic.severity != severity || line >= layout.model.line_count()) continue;
-            const std::size_t row = layout.rows.row_of(layout.model.line(line).end);
-            if (layout.notes.size() == max_notes || std::ranges::count(layout.notes, row, &LineNote::row) > 0) continue;
-            const float height = box.height_of(diagnostic.message) + box.height_of(diagnostic.fix) + 0.7F * box.padding;
-            layout.notes.push_back({row, diagnostic, std::ceil(height) + 4});
+    for (const bool old : {false, true}) {
+        const std::size_t first = layout.notes.size();
+        for (const Severity severity : {Severity::error, Severity::warning}) {
+            for (const Diagnostic& diagnostic : old ? outdated : diagnostics) {
+                const auto line = static_cast<std::size_t>(diagnostic.line) - 1;
+                if (diagnostic.severity != severity || line >= layout.model.line_count()) continue;
+                const std::size_t row = layout.rows.row_of(layout.model.line(line).end);
+                const auto placed = std::span(layout.notes).subspan(first);
+                if (placed.size() == max_notes || std::ranges::count(placed, row, &LineNote::row) > 0) continue;
+                const float height =
+                    box.height_of(diagnostic.message) + box.height_of(diagnostic.fix) + 0.7F * box.padding;
+                layout.notes.push_back({row, diagnostic, std::ceil(height) + 4, old});
+            }
         }
     }
-    std::ranges::sort(layout.notes, {}, &LineNote::row);
+    std::ranges::stable_sort(layout.notes, {}, &LineNote::row);
 }
 
 void paint_code(CodeLayout& layout, const Decorations& decorations) {
@@ -243,7 +274,11 @@ void paint_code(CodeLayout& layout, const Decorations& decorations) {
     const std::size_t last = layout.row_at(draw.GetClipRectMax().y);
     RowPainter painter(layout, decorations);
     for (std::size_t row = first; row <= last; ++row) painter.paint(row);
-    for (const LineNote& note : layout.notes) paint_note(layout, note);
+    float notes_above = 0;
+    for (const LineNote& note : layout.notes) {
+        paint_note(layout, note, static_cast<float>(note.row + 1) * layout.cell.y + notes_above);
+        notes_above += note.height;
+    }
     if (decorations.focused) {  // It does not blink, so that a still window need not be drawn again.
         const ImVec2 caret = layout.position(layout.model.selection().caret);
         draw.AddRectFilled({std::floor(caret.x) - 1, caret.y},

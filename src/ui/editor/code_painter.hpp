@@ -18,7 +18,7 @@ struct Decorations {
 };
 
 /// Gives the gravest few diagnostics a box under their lines. The others keep their mark and their tooltip.
-void place_notes(CodeLayout& layout, std::span<const Diagnostic> diagnostics);
+void place_notes(CodeLayout& layout, std::span<const Diagnostic> diagnostics, std::span<const Diagnostic> outdated);
 /// Draws the rows that the current window shows, in the current font.
 void paint_code(CodeLayout& layout, const Decorations& decorations);
 /// The bytes that a diagnostic points at: the word at its column, or with no column the line's code.

@@ -5,41 +5,10 @@
 #include <algorithm>
 
 #include "studio/studio.hpp"
+#include "ui/editor/source_notes.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
-namespace {
-
-/// What is known to be wrong with the document's own text, root causes first.
-std::vector<Diagnostic> source_diagnostics(const studio::Document& document, const studio::Live& live,
-                                           const EditorMarks& marks) {
-    std::vector<Diagnostic> found;
-    const auto add = [&](const std::vector<Diagnostic>& more) {
-        std::ranges::copy_if(more, std::back_inserter(found), [&](const Diagnostic& one) {
-            // A formula's own columns belong to the formula bar.
-            const bool in_formula = document.source().is_formula && one.column > 0;
-            return one.line > 0 && !in_formula && (one.file.empty() || one.file == document.source().name);
-        });
-    };
-    if (const studio::Failure* failure = live.failure()) {
-        add(failure->diagnostics);
-        return found;
-    }
-    if (!live.program()) return found;
-    add(marks.findings);
-    if (live.shown().program == live.program()) {
-        for (const Fault& fault : live.shown().report.faults) {
-            const auto explains = [&](const Diagnostic& one) {
-                return one.line == fault.line && one.severity == Severity::error;
-            };
-            if (std::ranges::none_of(found, explains)) add({{.line = fault.line, .message = fault.message}});
-        }
-    }
-    add(live.program()->warnings);
-    return found;
-}
-
-}  // namespace
 
 scene::NewSlider slider_at(const scene::Source& source, std::size_t offset) {
     const auto literal = scene::number_at(source, offset);
@@ -65,13 +34,17 @@ void CodePane::follow(const studio::Document& document, const std::shared_ptr<co
     } else if (!unsent_ && source_.text() != text) {
         source_.model().assign(text);
     }
-    if (page_ == Page::source || listed_ == program) return;
+    if (new_scene) listed_.reset();
+    if (page_ == Page::source || (listed_ == program && !new_scene)) return;
     if (listed_ && program) {  // The reader's place is kept while they edit the formula.
         kernel_.model().assign(program->cuda);
         ptx_.model().assign(program->ptx);
     } else {
         kernel_ = CodeEditor(Language::cuda, program ? program->cuda : "");
         ptx_ = CodeEditor(Language::ptx, program ? program->ptx : "");
+        const std::size_t kernel = kernel_.text().find("__global__");
+        if (kernel != std::string::npos && program->scene.kind != scene::Kind::kernel)
+            kernel_.read_from(static_cast<int>(kernel_.model().line_of(kernel)) + 1);
     }
     listed_ = program;
 }
@@ -115,7 +88,7 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
         }
         ImGui::EndDisabled();
     }
-    if (scene != nullptr && scene->uses_image) {
+    if (scene != nullptr && scene->uses_image && !document.self_keeping) {
         same_line_if_fits(em(5));
         const std::filesystem::path& image = document.settings.image.empty() ? scene->image : document.settings.image;
         const std::string help = fmt::format("The kernel's input is {}. Choose another, or drop one on the window.",
@@ -145,9 +118,13 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
 void CodePane::draw_source(studio::Studio& studio, Desk& desk) {
     studio::Document& document = studio.document;
     const bool read_only = document.source().is_formula;
-    const std::vector<Diagnostic> diagnostics = source_diagnostics(document, studio.live, desk.marks);
-    const EditorEvents events = source_.draw(
-        "code", {}, {.read_only = read_only, .offers_sliders = true, .diagnostics = diagnostics, .marks = &desk.marks});
+    const SourceNotes notes = source_notes(source_.text(), document, studio.live, desk.marks);
+    const EditorEvents events = source_.draw("code", {},
+                                             {.read_only = read_only,
+                                              .offers_sliders = true,
+                                              .diagnostics = notes.current,
+                                              .outdated = notes.outdated,
+                                              .marks = &desk.marks});
     unsent_ = unsent_ || (events.changed && !read_only);
     if (unsent_ && !(source_.dragging_number() && studio.live.building())) {
         document.set_text(source_.text());

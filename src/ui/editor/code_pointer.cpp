@@ -35,7 +35,9 @@ std::string hover_text(const CodeLayout& layout, const EditorOptions& options) {
             parts.push_back(diagnostic.message + (diagnostic.fix.empty() ? "" : "\n" + diagnostic.fix));
         }
     }
-    if (const EditorMarks* const marks = options.marks; marks != nullptr && in_margin) {
+    const EditorMarks* const marks = options.marks;
+    if (marks != nullptr && marks->values.contains(line) && !at) parts.push_back(marks->values.at(line));
+    if (marks != nullptr && in_margin) {
         if (marks->margin.contains(line)) parts.push_back(marks->margin.at(line).tooltip);
         parts.emplace_back(marks->breakpoint == line ? "Click to stop here no longer."
                                                      : "Click to stop here when stepping a warp.");

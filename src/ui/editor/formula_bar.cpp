@@ -33,6 +33,8 @@ void FormulaBar::focus() {
 bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) {
     studio::Document& document = studio.document;
     follow(document);
+    // In a lesson, it would look like the place for the answer.
+    if (document.self_keeping && !editor_.focused()) return false;
     const bool is_formula = document.source().is_formula || !file_.empty();
     const bool wide = ImGui::GetContentRegionAvail().x > em(30);
 

@@ -31,8 +31,10 @@ void TextRows::wrap(const TextModel& model, std::size_t line) {
     hang = std::min(hang + 2, columns_ / 2);
 
     while (true) {
-        // The best place to break follows a blank, the next best a sign, and neither may leave the row half empty.
+        // The best place to break is the blank that ends an argument or a clause, then any blank, then a sign. None may
+        // leave the row half empty.
         std::size_t at = row.span.begin;
+        std::size_t after_clause = 0;
         std::size_t after_blank = 0;
         std::size_t after_sign = 0;
         for (int column = row.indent; at < end;) {
@@ -42,9 +44,13 @@ void TextRows::wrap(const TextModel& model, std::size_t line) {
             at = static_cast<unsigned char>(byte) < 0x80 ? at + 1 : model.next(at);
             if (is_word_byte(byte) || byte == '.' || at <= words_begin || 2 * column < columns_ + row.indent) continue;
             (is_blank_byte(byte) ? after_blank : after_sign) = at;
+            if (byte == ' ' && std::string_view(",;{&|").find(text[at - 2]) != std::string_view::npos)
+                after_clause = at;
         }
         row.last = at == end;
-        row.span.end = row.last ? end : after_blank != 0 ? after_blank : after_sign != 0 ? after_sign : at;
+        row.span.end = at;
+        for (const std::size_t better : {after_sign, after_blank, after_clause})
+            if (better != 0 && !row.last) row.span.end = better;
         rows_.push_back(row);
         if (row.last) return;
         row = {.span = {row.span.end, end}, .line = line, .indent = hang, .first = false};

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "inspect/report_text.hpp"
+#include "ui/inspect/page.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -37,11 +38,17 @@ void finding_card(const inspect::Finding& finding, FindingChoice& choice, Editor
     {
         const Font font(Face::regular, 0.92F);
         const std::string count = inspect::count_text(finding);
-        text(count.empty() ? std::string(to_string(finding.kind)) : count, colour::muted);
+        text(count.empty() && finding.line != 0 ? "At" : count, colour::muted);
         if (finding.line != 0) line_link("line", finding.line, name + "/line", marks);
-        if (finding.fix_line != 0) line_link("fix on line", finding.fix_line, name + "/fix line", marks);
+        if (finding.fix_line != 0 && !marks.keeps_answers)
+            line_link("fix on line", finding.fix_line, name + "/fix line", marks);
         paragraph(finding.message);
-        if (!finding.fix.empty()) paragraph("Fix: " + finding.fix, colour::good);
+        if (!finding.fix.empty()) {
+            const std::string fix =
+                marks.keeps_answers ? "The fix comes with the lesson's hint." : "Fix: " + finding.fix;
+            paragraph(fix, marks.keeps_answers ? colour::muted : colour::good);
+            landmark(name + "/fix", fix);
+        }
     }
     if (ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
         choice.only = chosen ? std::nullopt : std::optional(finding.kind);
@@ -52,19 +59,25 @@ void finding_card(const inspect::Finding& finding, FindingChoice& choice, Editor
 
 void statistics_rows(const inspect::Statistics& statistics) {
     heading("Statistics");
-    value_row("Threads", format_count(statistics.threads));
-    value_row("Warps", format_count(statistics.warps));
-    value_row("Divergence", inspect::counted(statistics.divergent_warps, "warp"));
-    value_row("Instructions", fmt::format("{:.0f} a thread", statistics.instructions_per_thread));
-    value_row("Sectors",
-              fmt::format("{:.1f} a store", statistics.sectors_per_store) +
-                  (statistics.global_loads > 0 ? fmt::format(", {:.1f} a load", statistics.sectors_per_load) : ""));
+    if (!ImGui::BeginTable("statistics", is_wide_page() ? 2 : 1)) return;
+    const auto figure = [](std::string_view label, std::string_view value) {
+        ImGui::TableNextColumn();
+        value_row(label, value);
+    };
+    figure("Threads", format_count(statistics.threads));
+    figure("Warps", format_count(statistics.warps));
+    figure("Divergence", inspect::counted(statistics.divergent_warps, "warp"));
+    figure("Instructions", fmt::format("{:.0f} a thread", statistics.instructions_per_thread));
+    figure("Sectors",
+           fmt::format("{:.1f} a store", statistics.sectors_per_store) +
+               (statistics.global_loads > 0 ? fmt::format(", {:.1f} a load", statistics.sectors_per_load) : ""));
     if (statistics.shared_accesses > 0)
-        value_row("Bank conflicts", fmt::format("{} in {} accesses", format_count(statistics.bank_conflicts),
-                                                format_count(statistics.shared_accesses)));
+        figure("Bank conflicts", fmt::format("{} in {} accesses", format_count(statistics.bank_conflicts),
+                                             format_count(statistics.shared_accesses)));
     if (statistics.global_atomics + statistics.shared_atomics > 0)
-        value_row("Atomics", fmt::format("{} global, {} shared", format_count(statistics.global_atomics),
-                                         format_count(statistics.shared_atomics)));
+        figure("Atomics", fmt::format("{} global, {} shared", format_count(statistics.global_atomics),
+                                      format_count(statistics.shared_atomics)));
+    ImGui::EndTable();
     caption(inspect::statistics_caveat);
 }
 
@@ -97,15 +110,18 @@ std::string line_details(const inspect::LineCount& count, const inspect::MemoryC
 
 void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice, EditorMarks& marks) {
     const inspect::Survey* survey = checkup.survey().get();
-    const std::string state = checkup.busy() ? "Watching every thread…"
-                              : stale        ? "The scene cannot run as it stands."
-                              : survey       ? fmt::format("Checked at {:.2f} s", checkup.surveyed_time().seconds())
-                                             : "Nothing has run yet.";
+    const bool timed = survey != nullptr && moves(checkup.surveyed());
+    const std::string state = stale            ? "Nothing is checked until the scene can run."
+                              : checkup.busy() ? "Watching every thread…"
+                              : !survey        ? "Nothing has run yet."
+                              : timed ? fmt::format("Checked at {:.2f} s", checkup.surveyed().moment.time.seconds())
+                                      : "Checked after every edit";
     ImGui::AlignTextToFramePadding();
     text(state, colour::muted);
     landmark("check", state);
-    if (survey == nullptr) return;
-    if (!checkup.busy() && !stale) {
+    if (survey == nullptr || (stale && survey->report.findings.empty())) return;
+    if (stale) caption("These are from the last version that ran.");
+    if (!checkup.busy() && !stale && (timed || checkup.surveyed().program->scene.uses_mouse)) {
         ImGui::SameLine();
         if (button("Check again",
                    "Every edit is checked by itself. This checks the time that the scene has now reached.",
@@ -115,8 +131,9 @@ void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice,
     ImGui::BeginDisabled(stale);
     const std::vector<inspect::Finding>& findings = survey->report.findings;
     if (findings.empty()) {
-        paragraph("✔ No findings: every pixel is written once, and no thread does anything wrong.", colour::good);
+        paragraph("✔ No findings: every pixel is written once, and no thread breaks a rule.", colour::good);
         landmark("no findings");
+        caption("Is the picture still wrong? Click a pixel to see the values that its thread worked out.");
     }
     for (const inspect::Finding& finding : findings) {
         ImGui::PushID(static_cast<int>(&finding - findings.data()));
@@ -126,7 +143,10 @@ void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice,
     if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.pixels.empty(); }))
         switch_row("On the picture", choice.marked,
                    "Stripes mark the pixels concerned. Click a finding to see its own alone.");
-    if (survey->report.statistics) statistics_rows(*survey->report.statistics);
+    if (survey->report.statistics && !stale) {
+        statistics_rows(*survey->report.statistics);
+        switch_row("Line counts", choice.line_counts, "Shows in the code's margin how often threads ran each line.");
+    }
     ImGui::EndDisabled();
 }
 

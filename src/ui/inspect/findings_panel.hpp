@@ -7,10 +7,11 @@
 
 namespace wf::ui {
 
-/// Which findings are marked on the picture.
+/// What of a survey is marked on the picture and in the code.
 struct FindingChoice {
     bool marked = true;
     std::optional<inspect::Kind> only;
+    bool line_counts = false;
 };
 
 /// `stale` says that the text no longer compiles, so that the findings are of an earlier one.

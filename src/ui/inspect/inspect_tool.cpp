@@ -7,6 +7,7 @@
 #include "studio/studio.hpp"
 #include "ui/inspect/findings_panel.hpp"
 #include "ui/inspect/overlay_bar.hpp"
+#include "ui/inspect/page.hpp"
 #include "ui/inspect/thread_panel.hpp"
 #include "ui/inspect/warp_panel.hpp"
 #include "ui/tool.hpp"
@@ -32,6 +33,11 @@ void mark_pixels(const PictureArea& area, const studio::PixelStory& story) {
     const auto [min, max] = corners(story.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
     area.draw.AddRect(min, max, colour::canvas, 0, 0, em(0.28F));
     area.draw.AddRect(min, max, colour::text, 0, 0, em(0.12F));
+}
+
+/// What the editor showed when that program was made.
+const std::string& edited_text(const compile::Program& program) {
+    return program.scene.source.is_formula ? program.scene.text : program.scene.source.text;
 }
 
 class InspectTool final : public Tool {
@@ -84,9 +90,8 @@ class InspectTool final : public Tool {
         if (!live_.shown().picture) return;
         output::Legend key = playback_.over(mapper_.annotation()).legend;
         if (document_.view.overlay == Overlay::none && !playback_.active()) key.title.clear();
-        if (!key.title.empty() && studio::needs_survey(overlay_) && clock_.playing() && live_.program() &&
-            (live_.program()->scene.uses_time || live_.program()->scene.stateful))
-            key.title += fmt::format(" at {:.2f} s (pause to update)", checkup_.surveyed_time().seconds());
+        if (!key.title.empty() && studio::needs_survey(overlay_) && clock_.playing() && moves(checkup_.surveyed()))
+            key.title += fmt::format(" at {:.2f} s (pause to update)", checkup_.surveyed().moment.time.seconds());
         if (key.empty() && (document_.view.overlay != Overlay::none || playback_.active()))
             key.title = "Watching the threads…";
         if (overlay_bar(document_.view.overlay, key, playback_.active(), desk_.presenting)) toggle_slow_motion();
@@ -187,31 +192,37 @@ class InspectTool final : public Tool {
             return false;
         }
         const std::string title = story->written ? "Pixel " + inspect::to_string(story->pixel) : "No pixel written";
-        const scene::Scene* scene = story->trace ? &story->trace->subject.program->scene : nullptr;
-        const bool timed = scene != nullptr && (scene->uses_time || scene->stateful);
+        const bool timed = story->trace && moves(story->trace->subject);
         const bool cleared = heading(
             timed ? fmt::format("{} at {:.2f} s", title, story->trace->subject.moment.time.seconds()) : title, "Clear");
         landmark("traced pixel", title);
         if (!story->trouble.empty()) paragraph(story->trouble);
         if (!story->written && story->trace)
             caption("This thread has its place in the grid, but stores nothing there.");
+        if (stale()) caption("This is from the last version that ran.");
         if (cleared) tracer_.choose(std::nullopt);
         return steppable();
     }
 
     void mark_editor() {
         EditorMarks& marks = desk_.marks;
+        const std::shared_ptr<const inspect::Survey>& survey = checkup_.survey();
         // Lines have moved in a text that no longer compiles.
-        const std::shared_ptr<const inspect::Survey> survey = stale() ? nullptr : checkup_.survey();
-        const bool counts = desk_.showing(inspect_tab) || studio::needs_survey(document_.view.overlay);
-        if (survey != marked_ || counts != marked_counts_)
+        const bool counts = !stale() && ((choice_.line_counts && desk_.showing(inspect_tab)) ||
+                                         studio::needs_survey(document_.view.overlay));
+        if (survey != marked_ || counts != marked_counts_) {
             mark_source(survey ? *survey : inspect::Survey(), counts, marks);
+            marks.checked_text = survey ? edited_text(*checkup_.surveyed().program) : "";
+        }
         marked_counts_ = counts;
         marked_ = survey;
         marks.path.clear();
+        marks.values.clear();
         marks.current_line.reset();
-        if (!steppable() || stale()) return;
+        if (!steppable() || stale() || on(Page::findings) || !desk_.showing(inspect_tab)) return;
         const studio::PixelStory& story = *tracer_.story();
+        if (story.trace->subject.program->scene.source == document_.source())
+            marks.values = line_values(story.path, on(Page::warp) ? story.step : story.trace->steps.size());
         if (on(Page::thread))
             for (const inspect::PathLine& line : story.path.lines) marks.path.insert(line.line);
         if (const inspect::TraceStep& step = story.trace->steps[story.step]; on(Page::warp) && step.in_scene_file())

@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "core/text.hpp"
 #include "inspect/report.hpp"
+#include "ui/inspect/page.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -14,25 +17,37 @@ namespace {
 void identity_rows(const studio::PixelStory& story) {
     const inspect::WarpTrace& trace = *story.trace;
     const LaunchShape& shape = trace.grid.shape;
-    if (trace.subject.program->scene.launches.size() > 1) value_row("Kernel", trace.grid.kernel);
-    value_row("Block##traced block",
-              fmt::format("{} of {}", inspect::coordinates(trace.block, shape.grid), to_string(shape.grid)));
-    value_row(
-        "Thread##traced thread",
-        fmt::format("{} of {}", inspect::coordinates(trace.thread(story.lane), shape.block), to_string(shape.block)));
-    value_row("Warp##traced warp", fmt::format("{}, lane {}", trace.warp, story.lane));
+    const bool wide = is_wide_page();
+    bool first = true;
+    const auto fact = [&](std::string_view label, const std::string& value) {
+        const std::string name = fmt::format("traced {}", lowercase(label));
+        if (!wide) return value_row(fmt::format("{}##{}", label, name), value);
+        if (!std::exchange(first, false)) same_line_if_fits(ImGui::CalcTextSize(value.c_str()).x + em(4));
+        text(label, colour::muted);
+        explain(label);
+        ImGui::SameLine(0, em(0.3F));
+        text(value);
+        landmark(name, value);
+    };
+    if (trace.subject.program->scene.launches.size() > 1) fact("Kernel", trace.grid.kernel);
+    fact("Block", fmt::format("{} of {}", inspect::coordinates(trace.block, shape.grid), to_string(shape.grid)));
+    fact("Thread",
+         fmt::format("{} of {}", inspect::coordinates(trace.thread(story.lane), shape.block), to_string(shape.block)));
+    fact("Warp", fmt::format("{}, lane {}", trace.warp, story.lane));
 }
 
-/// Code with its line's number before it, and whatever `rest` draws under it. A click shows the line in the editor.
-template <typename Rest>
-void numbered_code(int line, int depth, std::string_view code, EditorMarks& marks, Rest&& rest) {
+/// Code between its line's number and its results. A click shows the line in the editor.
+void numbered_code(int line, int depth, std::string_view code, const std::string& results, EditorMarks& marks) {
     const float indent = em(1.7F + 0.5F * static_cast<float>(std::min(depth, 4)));
     ImGui::BeginGroup();
     text(line == 0 ? "·" : std::to_string(line), colour::muted);
     ImGui::SameLine(indent);
     ImGui::BeginGroup();
     paragraph(code, line == 0 ? colour::muted : colour::text);
-    rest();
+    if (!results.empty()) {
+        if (results.find('\n') == std::string::npos) same_line_if_fits(ImGui::CalcTextSize(results.c_str()).x + 2);
+        paragraph(results, colour::accent);
+    }
     ImGui::EndGroup();
     ImGui::EndGroup();
     if (line != 0 && ImGui::IsItemClicked()) marks.go_to = line;
@@ -45,7 +60,7 @@ void index_rows(const inspect::ThreadPath& path, EditorMarks& marks) {
         std::string worked = step.numbers.empty() ? "" : "= " + step.numbers;
         if (!step.result.empty())
             worked += fmt::format("{}{}{}", worked.empty() ? "" : stores ? "\n" : " ", stores ? "" : "= ", step.result);
-        numbered_code(step.line, 0, step.formula, marks, [&] { paragraph(worked, colour::accent); });
+        numbered_code(step.line, 0, step.formula, worked, marks);
         landmark("index/" + step.formula.substr(0, step.formula.find_first_of(" [")), worked);
         ImGui::Dummy({0, em(0.15F)});
     }
@@ -64,15 +79,22 @@ void path_rows(const studio::PixelStory& story, EditorMarks& marks) {
         }
         const inspect::PathLine& line = lines[index];
         const std::string results = fmt::format("{}", fmt::join(line.results, ", "));
-        numbered_code(line.line, line.depth, line.code, marks, [&] {
-            if (!results.empty()) paragraph(results, colour::accent);
-        });
+        numbered_code(line.line, line.depth, line.code, results, marks);
         landmark(fmt::format("path/{}", line.line), results);
         ImGui::Dummy({0, em(0.1F)});
     }
 }
 
 }  // namespace
+
+std::map<int, std::string> line_values(const inspect::ThreadPath& path, std::size_t step) {
+    std::map<int, const inspect::PathLine*> last;
+    for (const inspect::PathLine& line : path.lines)
+        if (line.step <= step && line.line != 0 && !line.results.empty()) last[line.line] = &line;
+    std::map<int, std::string> values;
+    for (const auto& [number, line] : last) values[number] = fmt::format("{}", fmt::join(line->results, ", "));
+    return values;
+}
 
 void thread_panel(const studio::PixelStory& story, EditorMarks& marks) {
     identity_rows(story);

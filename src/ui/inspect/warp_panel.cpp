@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "ui/inspect/page.hpp"
 #include "ui/tool.hpp"
 #include "ui/widgets.hpp"
 
@@ -27,6 +29,7 @@ void run_to_stop(studio::PixelStory& story, const EditorMarks& marks) {
 }
 
 void stepping_controls(studio::PixelStory& story, EditorMarks& marks) {
+    const bool wide = is_wide_page();
     if (icon_button("first line", Icon::restart, "Back to the warp's start")) story.step = 0;
     ImGui::SameLine(0, 0);
     if (icon_button("previous line", Icon::step_back, "One line back (Shift+F10)")) move_by(story, -1);
@@ -37,12 +40,21 @@ void stepping_controls(studio::PixelStory& story, EditorMarks& marks) {
     ImGui::SameLine();
     const std::size_t count = story.trace->steps.size();
     auto number = static_cast<double>(story.step + 1);
-    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SetNextItemWidth(wide ? -em(10) : -FLT_MIN);
     if (slider("warp step", number, 1, static_cast<double>(count), fmt::format("step %.0f of {}", count).c_str(),
                ImGuiSliderFlags_AlwaysClamp))
         story.step = static_cast<std::size_t>(std::lround(number)) - 1;
 
-    row("Stop at line", "Run stops here. Type a line's number, or click in the editor's margin.");
+    constexpr const char* help = "Run stops here. Type a line's number, or click in the editor's margin.";
+    if (wide) {
+        ImGui::SameLine();
+        text("Stop at line", colour::muted);
+        tooltip(help);
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-FLT_MIN);
+    } else {
+        row("Stop at line", help);
+    }
     int line = marks.breakpoint.value_or(0);
     if (ImGui::InputScalar("##stop line", ImGuiDataType_S32, &line, nullptr, nullptr, "%d",
                            ImGuiInputTextFlags_DisplayEmptyRefVal | ImGuiInputTextFlags_ParseEmptyRefVal |
@@ -66,9 +78,11 @@ void lane_tooltip(const inspect::WarpTrace& trace, int lane, std::string_view st
 /// Running lanes are lit, masked ones are outlined, and those that have left are struck out.
 void lane_cells(studio::PixelStory& story, const inspect::TraceStep& step,
                 const std::vector<inspect::Assignment>& variables) {
-    constexpr int columns = 8;
-    const float gap = em(0.2F);
-    const ImVec2 cell((ImGui::GetContentRegionAvail().x - gap * (columns - 1)) / columns, em(1.45F));
+    const bool wide = is_wide_page();
+    const int columns = wide ? warp_size : 8;
+    const float gap = em(wide ? 0.125F : 0.2F);
+    const auto across = static_cast<float>(columns);
+    const ImVec2 cell((ImGui::GetContentRegionAvail().x - gap * (across - 1)) / across, em(1.45F));
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(gap, gap));
     for (int lane = 0; lane < warp_size; ++lane) {
@@ -86,9 +100,12 @@ void lane_cells(studio::PixelStory& story, const inspect::TraceStep& step,
         if (!running && !waiting) draw.AddLine({min.x + gap, max.y - gap}, {max.x - gap, min.y + gap}, colour::line);
         if (lane == story.lane) draw.AddRect(min, max, colour::text, gap, 0, em(0.14F));
         if (!exists) continue;
-        const ImVec2 size = ImGui::CalcTextSize(number.c_str());
-        draw.AddText({(min.x + max.x - size.x) / 2, (min.y + max.y - size.y) / 2},
-                     running ? colour::on_accent : colour::muted, number.c_str());
+        {
+            const Font font(Face::regular, wide ? 0.78F : 1);
+            const ImVec2 size = ImGui::CalcTextSize(number.c_str());
+            draw.AddText({(min.x + max.x - size.x) / 2, (min.y + max.y - size.y) / 2},
+                         running ? colour::on_accent : colour::muted, number.c_str());
+        }
         lane_tooltip(*story.trace, lane, state, variables);
     }
     ImGui::PopStyleVar();
@@ -109,14 +126,17 @@ void variable_rows(const studio::PixelStory& story, const inspect::TraceStep& st
     heading(fmt::format("Lane {} after this line", story.lane));
     const Font font(Face::mono, 0.95F);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
-    for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
-        const std::string& name = variable->variable.name;
-        const std::string value = format_value(variable->variable.type, variable->bits[story.lane]);
-        if ((variable->lanes & lane_bit(story.lane)) == 0 || value.empty()) continue;
+    bool first = true;
+    for (const inspect::Assignment& variable : variables) {
+        const std::string& name = variable.variable.name;
+        const std::string value = format_value(variable.variable.type, variable.bits[story.lane]);
+        if ((variable.lanes & lane_bit(story.lane)) == 0 || value.empty()) continue;
         const bool fresh = std::ranges::any_of(step.assignments, [&](const inspect::Assignment& assignment) {
             return assignment.variable.name == name && (assignment.lanes & lane_bit(story.lane)) != 0;
         });
-        paragraph(fmt::format("{} = {}", name, value), fresh ? colour::accent : colour::text);
+        const std::string words = fmt::format("{} = {} ", name, value);
+        if (!std::exchange(first, false)) same_line_if_fits(ImGui::CalcTextSize(words.c_str()).x + 2);
+        paragraph(words, fresh ? colour::accent : colour::text);
         landmark("variable/" + name, value);
     }
     ImGui::PopStyleVar();
@@ -130,7 +150,7 @@ void current_line(const inspect::TraceStep& step, EditorMarks& marks) {
     if (heading(place, step.in_scene_file() ? "Show##show line" : nullptr)) marks.go_to = step.line;
     const Font font(Face::mono, 0.95F);
     // Room for most lines, so that what is below stays put while stepping.
-    const float bottom = ImGui::GetCursorPosY() + 3 * ImGui::GetTextLineHeight();
+    const float bottom = ImGui::GetCursorPosY() + (is_wide_page() ? 1.0F : 3.0F) * ImGui::GetTextLineHeight();
     paragraph(inspect::spell(step.file->line(step.line)));
     landmark("stepped line", place);
     ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), bottom));
@@ -140,13 +160,15 @@ void current_line(const inspect::TraceStep& step, EditorMarks& marks) {
 
 void warp_panel(studio::PixelStory& story, EditorMarks& marks) {
     const inspect::WarpTrace& trace = *story.trace;
-    text(fmt::format("Warp {} of block {}", trace.warp, inspect::coordinates(trace.block, trace.grid.shape.grid)),
-         colour::muted);
-    explain("Warp");
     stepping_controls(story, marks);
     const inspect::TraceStep& step = trace.steps[story.step];
     const std::vector<inspect::Assignment> variables = trace.variables_after(story.step);
     lane_cells(story, step, variables);
+    const std::string name =
+        fmt::format("Warp {} of block {}", trace.warp, inspect::coordinates(trace.block, trace.grid.shape.grid));
+    same_line_if_fits(em(16));
+    caption(name);
+    explain("Warp");
     current_line(step, marks);
     variable_rows(story, step, variables);
 }

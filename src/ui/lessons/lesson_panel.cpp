@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
@@ -53,14 +53,56 @@ void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, 
     const auto error = std::ranges::find(report.findings, Severity::error, &inspect::Finding::severity);
     if (error == report.findings.end()) {
         lesson_check(true, "The right picture, with no error");
-    } else if (notice(Severity::error, error->message)) {
-        request.go_to = error->line;
+    } else {
+        const std::string words = error->kind == inspect::Kind::mismatch
+                                      ? fmt::format("The picture differs from the goal in {}. {}",
+                                                    inspect::counted(error->count, "pixel"), error->message)
+                                      : error->message;
+        if (notice(Severity::error, words)) request.go_to = error->line;
     }
     if (!report.statistics) return;
     for (const studio::LessonGoal& goal : lesson.goals) {
-        const double value = std::round(goal.measured(*report.statistics) * 10) / 10;
-        lesson_check(goal.met(*report.statistics), fmt::format("{} (now {})", goal.in_words(), value));
+        // While the picture is wrong, a goal that is met is no news.
+        const bool met = goal.met(*report.statistics);
+        if (!met || error == report.findings.end()) lesson_check(met, goal.in_words(*report.statistics));
     }
+}
+
+void solution_lines(const studio::Lesson& lesson) {
+    heading("Solution");
+    const Font font(Face::mono, 0.95F);
+    for (const studio::SolutionLine& line : studio::solution_changes(lesson)) {
+        const float left = ImGui::GetCursorPosX();
+        text(std::to_string(line.number), colour::muted);
+        ImGui::SameLine(left + em(1.5F));
+        paragraph(line.code, colour::accent);
+        landmark(fmt::format("Solution/{}", line.number), line.code);
+    }
+}
+
+/// Each step of help is asked for, and none but the last touches the learner's kernel.
+void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, LessonRequest& request) {
+    constexpr const char* replaces = "Replaces your kernel. Undo in the editor brings it back.";
+    if (help != LessonHelp::none && !lesson.hint.empty() && !passed) {
+        heading("Hint");
+        lesson_prose(lesson.hint);
+    }
+    if (help == LessonHelp::solution) solution_lines(lesson);
+    const LessonHelp before = help;
+    if (help == LessonHelp::none && !passed) {
+        if (button("Hint", "Also shows in the code what the checks found, and how to fix it.")) help = LessonHelp::hint;
+    } else if (help != LessonHelp::solution) {
+        if (button("Show solution", "Lists the lines to change. Your kernel stays as it is."))
+            help = LessonHelp::solution;
+    } else if (button("Use the solution", replaces)) {
+        request.text = lesson.solution;
+    }
+    ImGui::SameLine();
+    if (button("Start again", replaces, Look::quiet)) request.text = lesson.start;
+    // In a low window, new help must come into sight. That takes a few frames, as a scroll bar wraps the text anew.
+    int& frames = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("following help"));
+    frames = help != before ? 3 : std::max(frames - 1, 0);
+    if (frames > 0) ImGui::SetScrollHereY(1);
 }
 
 }  // namespace
@@ -69,14 +111,21 @@ LessonRequest lesson_list(const studio::Course& course) {
     LessonRequest request;
     heading("Lessons");
     caption("Each is a short kernel to complete or repair. Your work is kept as you type.");
+    if (const std::optional<std::size_t> next = course.next()) {
+        const std::string label =
+            fmt::format("{} lesson {}##Go on", course.begun(*next) ? "Go on with" : "Start", *next + 1);
+        if (button(label.c_str(), {}, Look::primary, -1)) request.begin = next;
+    }
     ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, ImVec2(0, 0.5F));
     for (std::size_t i = 0; i < course.lessons().size(); ++i) {
-        const std::string label = fmt::format("{}.  {}##Lesson {}", i + 1, course.lessons()[i].title, i + 1);
+        // A figure space lines the titles up.
+        const std::string label = fmt::format("{:\u2007>2}.  {}##Lesson {}", i + 1, course.lessons()[i].title, i + 1);
         if (button(label.c_str(), {}, course.current() == i ? Look::selected : Look::plain, -1)) request.begin = i;
-        if (!course.passed(i)) continue;
-        const ImVec2 corner(ImGui::GetItemRectMax().x - em(1.3F),
-                            ImGui::GetItemRectMin().y + ImGui::GetStyle().FramePadding.y);
-        ImGui::GetWindowDrawList()->AddText(corner, colour::good, "✔");
+        const char* const state = course.passed(i) ? "✔" : course.begun(i) ? "begun" : "";
+        const ImVec2 padding = ImGui::GetStyle().FramePadding;
+        const ImVec2 corner(ImGui::GetItemRectMax().x - padding.x - ImGui::CalcTextSize(state).x,
+                            ImGui::GetItemRectMin().y + padding.y);
+        ImGui::GetWindowDrawList()->AddText(corner, course.passed(i) ? colour::good : colour::muted, state);
     }
     ImGui::PopStyleVar();
     ImGui::Spacing();
@@ -85,7 +134,7 @@ LessonRequest lesson_list(const studio::Course& course) {
     return request;
 }
 
-LessonRequest lesson_page(const studio::Course& course, LessonHelp& help, bool& listing) {
+LessonRequest lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing) {
     LessonRequest request;
     const std::size_t index = course.current().value();
     const studio::Lesson& lesson = course.lessons()[index];
@@ -96,22 +145,19 @@ LessonRequest lesson_page(const studio::Course& course, LessonHelp& help, bool& 
         paragraph(lesson.title);
     }
     for (const std::string& words : lesson.paragraphs) lesson_prose(words);
+    goal.thumbnail();
     ImGui::Separator();
     lesson_verdict(course, lesson, request);
     const bool passed = course.mark() && course.mark()->passed;
-    if (passed && index + 1 < course.lessons().size() && button("Next lesson", {}, Look::primary, -1))
-        request.begin = index + 1;
-    ImGui::Spacing();
-
-    if (help == LessonHelp::hint) lesson_prose(lesson.hint);
-    if (help == LessonHelp::none && !lesson.hint.empty()) {
-        if (button("Hint")) help = LessonHelp::hint;
-    } else if (button("Show solution", "Replaces your kernel. Undo in the editor brings it back.")) {
-        request.text = lesson.solution;
+    if (passed) {
+        const std::optional<std::size_t> next = index + 1 < course.lessons().size() ? index + 1 : course.next();
+        if (!next)
+            paragraph("That is every lesson. Ctrl+N starts a kernel of your own.");
+        else if (button(fmt::format("Next: {}##Next lesson", course.lessons()[*next].title).c_str(), {}, Look::primary,
+                        -1))
+            request.begin = next;
     }
-    ImGui::SameLine();
-    if (button("Start again", "Replaces your kernel. Undo in the editor brings it back.", Look::quiet))
-        request.text = lesson.start;
+    lesson_help(lesson, passed, help, request);
     return request;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "studio/lessons/course.hpp"
+#include "ui/lessons/goal_view.hpp"
 
 namespace wf::ui {
 
@@ -16,10 +17,10 @@ struct LessonRequest {
 };
 
 /// How much of the current lesson's help is showing.
-enum class LessonHelp { none, hint };
+enum class LessonHelp { none, hint, solution };
 
 LessonRequest lesson_list(const studio::Course& course);
 /// The current lesson. Sets `listing` when the learner wants the list back.
-LessonRequest lesson_page(const studio::Course& course, LessonHelp& help, bool& listing);
+LessonRequest lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing);
 
 }  // namespace wf::ui

@@ -20,13 +20,17 @@ class LessonsTool final : public Tool {
     void update() override {
         if (const auto path = dialog_.draw()) attempt([&] { begin(course_.add(*path)); });
         attempt([&] { course_.update(document_); });
+        goal_.update(course_.goal());
+        desk_.marks.keeps_answers = course_.current() && help_ == LessonHelp::none;
     }
+
+    void over_picture(const PictureArea& area) override { goal_.cover(area); }
 
     const char* tab() const override { return "Learn"; }
 
     void side_panel() override {
         const LessonRequest request =
-            listing_ || !course_.current() ? lesson_list(course_) : lesson_page(course_, help_, listing_);
+            listing_ || !course_.current() ? lesson_list(course_) : lesson_page(course_, goal_, help_, listing_);
         if (request.begin) begin(*request.begin);
         if (request.text) document_.set_text(*request.text);
         if (request.go_to > 0) desk_.marks.go_to = request.go_to;
@@ -48,6 +52,7 @@ class LessonsTool final : public Tool {
     studio::Clock& clock_;
     Desk& desk_;
     studio::Course course_;
+    GoalView goal_;
     FileDialog dialog_;
     LessonHelp help_ = LessonHelp::none;
     bool listing_ = true;
