@@ -16,7 +16,7 @@ include(cmake/modules.cmake)
 include(cmake/resources.cmake)
 
 # One library per folder of src/. A module may include only what it is linked to here.
-warpfield_module(core USES fmt::fmt PRIVATE warpfield_resources PNG::PNG libjpeg-turbo::turbojpeg)
+warpfield_module(core USES fmt::fmt Threads::Threads PRIVATE warpfield_resources PNG::PNG libjpeg-turbo::turbojpeg)
 warpfield_module(scene USES core)
 warpfield_module(ptx USES core)
 warpfield_module(compile USES scene ptx PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})

@@ -55,12 +55,16 @@ cuda_version() {
   if [[ $driver$capability =~ ^[0-9.]+$ ]] && ((${driver%%.*} < 580 || ${capability/./} < 75)); then echo 12.9; else echo 13.0; fi
 }
 
+pinned_environment() {  # CUDA VERSION
+  sed -E "/^#/d; /cuda|nvjitlink/s/=13\.0$/=$1/" "$root/third_party/environment.yml"
+}
+
 activate_environment() {
   local cuda
   cuda=$(cuda_version)
   [[ $cuda == 13.0 || $cuda == 12.9 ]] || die "WARPFIELD_CUDA is '$cuda'. Choose 13.0 or 12.9."
   export CONDA_PREFIX=$cache/cuda${cuda%.*}
-  ensure_environment "$CONDA_PREFIX" "$(sed -E "/^#/d; /cuda|nvjitlink/s/=13\.0$/=$cuda/" "$root/third_party/environment.yml")"
+  ensure_environment "$CONDA_PREFIX" "$(pinned_environment "$cuda")"
   export PATH=$CONDA_PREFIX/bin:$PATH
 }
 
