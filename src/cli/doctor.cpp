@@ -1,5 +1,3 @@
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
 #include <array>
@@ -66,11 +64,9 @@ void examine_cuda(bool has_gl) {
 
 /// Returns whether there is a window, and then has examined CUDA in its context.
 bool examine_window() {
-    // The window's own start leaves this hint alone, since GLFW is running by then.
-    if (glfwInit()) glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     std::optional<ui::Window> window;
     const bool opened = examine("Window", [&] {
-        window.emplace(Size{640, 400});
+        window.emplace(Size{640, 400}, ui::Window::Visibility::hidden);
         return describe_gl();
     });
     if (opened) examine_cuda(true);

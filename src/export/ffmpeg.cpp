@@ -55,12 +55,12 @@ std::filesystem::path find_ffmpeg() {
     if (const char* named = std::getenv("WARPFIELD_FFMPEG"); named != nullptr && *named != '\0') {
         if (is_program(named)) return std::filesystem::absolute(named);
         throw Error(
-            fmt::format("Cannot find ffmpeg: WARPFIELD_FFMPEG is {}, which is not a program. {}", named, remedy));
+            fmt::format("Cannot find ffmpeg: WARPFIELD_FFMPEG is {}, which is not a program. {} Correct the variable, or unset it.", named, remedy));
     }
     for (const std::filesystem::path& folder : ffmpeg_folders()) {
         if (folder.is_absolute() && is_program(folder / "ffmpeg")) return folder / "ffmpeg";
     }
-    throw Error(fmt::format("Cannot find ffmpeg. {} Install it, or set WARPFIELD_FFMPEG to its path.", remedy));
+    throw Error(fmt::format("Cannot find ffmpeg. {} Install it (on Debian and Ubuntu: sudo apt install ffmpeg), or set WARPFIELD_FFMPEG to its path.", remedy));
 }
 
 std::string file_argument(const std::filesystem::path& path) {

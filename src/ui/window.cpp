@@ -33,7 +33,8 @@ std::string glfw_complaint() {
     return description ? description : "no reason given";
 }
 
-GLFWwindow* create_window(Size size) {
+GLFWwindow* create_window(Size size, Window::Visibility visibility) {
+    glfwWindowHint(GLFW_VISIBLE, visibility == Window::Visibility::shown ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -109,7 +110,8 @@ void close_menu_on_escape() {
 
 Window::Library::Library() {
     // Asked for a display that is not there, Wayland's library prints an error of its own.
-    if (!std::getenv("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11))
+    const char* wayland = std::getenv("WAYLAND_DISPLAY");
+    if ((wayland == nullptr || *wayland == '\0') && glfwPlatformSupported(GLFW_PLATFORM_X11))
         glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (!glfwInit()) {
         throw Error(
@@ -120,7 +122,8 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(Size size) : window_(create_window(size)), windowed_size_(size), shortest_frame_(frame_cap_seconds()) {
+Window::Window(Size size, Visibility visibility)
+    : window_(create_window(size, visibility)), windowed_size_(size), shortest_frame_(frame_cap_seconds()) {
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
     render::load_gl(glfwGetProcAddress);

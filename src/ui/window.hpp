@@ -16,8 +16,10 @@ namespace wf::ui {
 /// The desktop window, with its GL, ImGui and ImPlot contexts, and the pace of its frames.
 class Window {
   public:
+    enum class Visibility { shown, hidden };
+
     /// `size` grows with the display's scale. Throws an Error that names what the system lacks.
-    explicit Window(Size size);
+    explicit Window(Size size, Visibility visibility = Visibility::shown);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();

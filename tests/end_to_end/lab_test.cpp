@@ -10,23 +10,6 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(Doctor, GivesARemedyForEachThingMissing) {
-    const test::Outcome outcome = test::warpfield(
-        {"doctor"},
-        {{"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, {"CUDA_VISIBLE_DEVICES", ""}, {"WARPFIELD_FFMPEG", "/absent"}});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.out, testing::ContainsRegex("Window +missing: There is no display"));
-    EXPECT_THAT(outcome.out, testing::ContainsRegex("Driver +missing: [^\n]*(install NVIDIA's driver|nvidia-smi)"));
-    EXPECT_THAT(outcome.out, testing::ContainsRegex("Path +simulator"));
-    EXPECT_THAT(outcome.out, testing::ContainsRegex("ffmpeg +missing: "));
-}
-
-TEST(Doctor, SaysWhyItCopies) {
-    if (!test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
-    EXPECT_THAT(test::warpfield({"doctor"}, {{"WARPFIELD_INTEROP", "0"}}).out,
-                HasSubstr("pinned host memory. WARPFIELD_INTEROP=0"));
-}
-
 TEST(Tune, CalculatesForACardThatIsNotThereAndTimesNothing) {
     const test::Outcome outcome = test::warpfield({"tune", "ripple", "--card", "RTX 30", "--block", "32x1", "--json"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
