@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/json.hpp"
 #include "studio/stopwatch.hpp"
 
 namespace wf::bench {
@@ -61,7 +62,7 @@ std::string to_json(const std::vector<Section>& sections) {
         list.push_back({{"name", section.name}, {"title", section.title}, {"rows", rows}});
         if (!section.skipped.empty()) list.back()["skipped"] = section.skipped;
     }
-    return Json{{"sections", list}}.dump();
+    return json_text(Json{{"sections", list}});
 }
 
 }  // namespace wf::bench

@@ -36,8 +36,8 @@ struct Section {
 };
 
 struct Options {
-    bool quick =
-        false;  ///< Tiny pictures and few repeats: proves that the benchmark runs, and measures nothing useful.
+    /// Tiny pictures and few repeats: proves that the benchmark runs, and measures nothing useful.
+    bool quick = false;
 };
 
 /// The median wall time of each piece of work, in seconds. After a warm-up they take turns, so that a busy moment

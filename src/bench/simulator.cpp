@@ -82,7 +82,6 @@ void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Row
     add("two_core_speedup", "speed-up on two cores", seconds[1] / seconds[2], "x", at_least(1.7));
 }
 
-/// A line of Linux's account of this process, in megabytes.
 /// A block for each pixel is the most threads and blocks that a picture can have.
 Row peak_memory(const SimulatorRace& race, Size size) {
     const auto paint = [&] {

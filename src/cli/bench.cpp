@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <memory>
 
 #include "bench/sections.hpp"
@@ -23,7 +22,7 @@ Exit run_bench(const BenchArguments& arguments) {
         for (bench::Section& section : run(arguments.options)) {
             section.name = name;
             if (!arguments.json) fmt::print("{}\n", to_text(section));
-            std::fflush(stdout);
+            flush_output();
             sections.push_back(std::move(section));
         }
     }

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "cli/commands.hpp"
+#include "cli/scene_files.hpp"
 #include "cli/scene_options.hpp"
 #include "core/text.hpp"
 #include "inspect/failures.hpp"
@@ -22,10 +25,65 @@ struct CheckRequest {
     std::string against;
 };
 
+/// Among several scenes a `--set` may be meant for only some, but one that fits none of them is a slip.
+class Assignments {
+  public:
+    explicit Assignments(const scene::Settings& settings) {
+        for (const auto& [name, value] : settings.values) unused_.push_back({{.values = {{name, value}}}});
+    }
+
+    void offer_to(const scene::Scene& scene) {
+        std::erase_if(unused_, [&](Unused& unused) {
+            try {
+                scene::check_settings(scene, unused.alone);
+                return true;
+            } catch (const UsageError& refusal) {
+                if (unused.refusal.empty()) unused.refusal = refusal.what();
+                return false;
+            }
+        });
+    }
+
+    void require_used() const {
+        if (!unused_.empty() && !unused_.front().refusal.empty()) throw UsageError("--set: " + unused_.front().refusal);
+    }
+
+  private:
+    struct Unused {
+        scene::Settings alone;
+        std::string refusal;  ///< By the first scene that was read.
+    };
+
+    std::vector<Unused> unused_;
+};
+
 inspect::Reference load_reference(const std::string& name) {
     if (name.empty()) return {};
     if (lowercase(name).ends_with(".png")) return read_image(name);
     return scene::load_source(name);
+}
+
+/// A mistake in what the whole class is held to must stop the command, rather than fail everyone.
+void check_common_inputs(const SceneOptions& asked, inspect::CheckOptions options) {
+    if (!asked.settings.image.empty()) read_image(asked.settings.image);
+    if (!std::holds_alternative<scene::Source>(options.reference)) return;
+    options.moment.time = asked.time.value_or(Time());
+    options.view = asked.view;
+    const inspect::Report report = inspect::check_reference(asked.settings, options);
+    if (const inspect::Finding* gaps = report.find(inspect::Kind::unwritten))
+        fmt::print(stderr, "{}: note: The reference leaves {} unwritten, so the others may too.\n", report.scene,
+                   inspect::count_text(*gaps));
+}
+
+/// `30 scenes: 24 pass, 5 fail, 1 ungraded`
+std::string tally_text(const std::vector<inspect::Verdict>& verdicts) {
+    using enum inspect::Verdict;
+    std::string text = inspect::counted(verdicts.size(), "scene") + ":";
+    for (const inspect::Verdict verdict : {pass, fail, ungraded}) {
+        const auto count = std::ranges::count(verdicts, verdict);
+        if (count > 0) text += fmt::format("{} {} {}", text.ends_with(':') ? "" : ",", count, to_string(verdict));
+    }
+    return text;
 }
 
 /// A file that cannot even be read gets a report too, so that it never stops the rest.
@@ -50,29 +108,38 @@ inspect::Report check_one(const SceneOptions& asked, inspect::CheckOptions& opti
 Exit run_check(const CheckRequest& request) {
     if (request.scene.backend == Backend::gpu)
         throw UsageError("check watches every thread, which only the simulator can do. Leave out --backend gpu.");
-    std::vector<SceneOptions> each(std::max<std::size_t>(request.scene.scenes.size(), 1), request.scene);
-    if (each.size() > 1)
-        for (std::size_t index = 0; index < each.size(); ++index) each[index].scenes = {request.scene.scenes[index]};
-
-    inspect::CheckOptions options{.reference = load_reference(request.against)};
-    options.on_read = [&](const scene::Scene& scene) {
-        // Among several files, a --set may be meant for only some.
-        if (each.size() == 1 && request.against.empty()) scene::check_settings(scene, request.scene.settings);
-        if (!request.json && !request.csv) print_assumptions(scene);
-    };
+    const std::vector<std::string> scenes = expand_folders(request.scene.scenes, request.against);
+    std::vector<SceneOptions> each(std::max<std::size_t>(scenes.size(), 1), request.scene);
+    for (std::size_t index = 0; index < scenes.size(); ++index) each[index].scenes = {scenes[index]};
+    const bool as_text = !request.json && !request.csv;
     const auto graded = request.against.empty() ? inspect::Graded::no : inspect::Graded::yes;
+
+    Assignments assignments(request.scene.settings);
+    inspect::CheckOptions options{.reference = load_reference(request.against)};
+    options.on_read = [&](const scene::Scene& scene, const scene::Settings& settings) {
+        assignments.offer_to(scene);
+        if (each.size() == 1 && graded == inspect::Graded::no) assignments.require_used();
+        if (as_text) print_assumptions(scene, settings);
+    };
+    check_common_inputs(request.scene, options);
+
     std::string header = request.csv ? inspect::csv_header() : "";
-    Exit exit = Exit::done;
+    std::vector<inspect::Verdict> verdicts;
+    bool showed_statistics = false;
     for (const SceneOptions& asked : each) {
         const inspect::Report report = check_one(asked, options);
         fmt::print("{}{}", std::exchange(header, ""),
                    request.csv    ? inspect::to_csv(report)
                    : request.json ? inspect::to_json(report, graded)
                                   : inspect::to_text(report, graded));
-        if (std::fflush(stdout) != 0) throw Error("Cannot write the report to standard output.");
-        if (report.has_error()) exit = Exit::failed;
+        flush_output();
+        verdicts.push_back(report.verdict());
+        showed_statistics = showed_statistics || (as_text && report.statistics);
     }
-    return exit;
+    if (showed_statistics) fmt::print("{}\n", inspect::statistics_caveat);
+    if (verdicts.size() > 1) fmt::print(as_text ? stdout : stderr, "{}\n", tally_text(verdicts));
+    assignments.require_used();
+    return std::ranges::count(verdicts, inspect::Verdict::pass) == std::ssize(verdicts) ? Exit::done : Exit::failed;
 }
 
 }  // namespace
@@ -81,9 +148,13 @@ Action check_command(CLI::App& command) {
     auto request = std::make_shared<CheckRequest>();
     CLI::Option* json = command.add_flag("--json", request->json, "One JSON object a scene, each on a line");
     command.add_flag("--csv", request->csv, "One row a scene, for a spreadsheet")->excludes(json);
-    command.add_option("--against", request->against, "Grade: the scene or PNG whose picture is the right one")
-        ->option_text("REFERENCE");
+    declare_option(command, "--against", "REFERENCE", "Grade: the scene or PNG whose picture is the right one",
+                   [&against = request->against](const std::string& name) {
+                       if (name.empty()) throw Error("The name is empty.");
+                       against = name;
+                   });
     declare_scene_options(command, request->scene, Scenes::several);
+    declare_drawing_options(command, request->scene, Draws::no);
     return [request] { return run_check(*request); };
 }
 

@@ -10,6 +10,9 @@ enum class Exit { done = 0, failed = 1, usage = 2 };
 /// What a command does once the whole line has parsed. It may throw Error (exit 1) or UsageError (exit 2).
 using Action = std::function<Exit()>;
 
+/// Throws an Error if the standard output has not taken all that was printed.
+void flush_output();
+
 // Each declares its options on `command`.
 Action window_command(CLI::App& command);
 Action render_command(CLI::App& command);

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdio>
 #include <memory>
 
@@ -11,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "studio/export/job.hpp"
+#include "studio/stopwatch.hpp"
 
 namespace wf::cli {
 namespace {
@@ -32,7 +32,7 @@ class ProgressLine {
     }
 
     void show(double fraction) {
-        const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+        const double elapsed = watch_.seconds();
         if (elapsed - shown_at_ < (terminal_ ? 0.1 : 5.0)) return;
         shown_at_ = elapsed;
         constexpr int width = 30;
@@ -43,7 +43,7 @@ class ProgressLine {
 
   private:
     bool terminal_ = ::isatty(STDERR_FILENO) != 0;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    studio::Stopwatch watch_;
     double shown_at_ = 0;
 };
 
@@ -94,7 +94,7 @@ Exit run_render(const RenderArguments& arguments) {
     scene::check_settings(request.program->scene, opening.settings);
     add_scene(request, arguments, opening);
     for (const Diagnostic& warning : request.program->warnings) fmt::print(stderr, "{}\n", to_string(warning));
-    if (!arguments.quiet) print_assumptions(request.program->scene);
+    if (!arguments.quiet) print_assumptions(request.program->scene, opening.settings);
 
     studio::ExportResult result;
     try {
@@ -123,6 +123,7 @@ Exit run_render(const RenderArguments& arguments) {
 
 void declare_film_options(CLI::App& command, RenderArguments& arguments) {
     studio::ExportRequest& request = arguments.request;
+    const HelpGroup group(command, "FILM");
     declare_option(command, "--duration", "SECONDS", "A film's length (5); makes numbered PNGs of a .png",
                    [&](const std::string& text) { request.duration = parse_time(text); });
     declare_option(command, "--fps", "N", "Frames a second (30; 25 for a GIF)",
@@ -145,7 +146,6 @@ Action render_command(CLI::App& command) {
         .add_option("-o,--output", arguments->output, "A .png, .mp4, .webm, .gif, .y4m or .npy; - for Y4M on stdout")
         ->required()
         ->option_text("FILE");
-    declare_scene_options(command, arguments->scene);
     declare_option(command, "--mouse", "X,Y", "Where the pointer is, in pixels (the centre)",
                    [&mouse = arguments->mouse](const std::string& text) { mouse = parse_mouse(text); });
     declare_option(command, "--output-size", "WxH", "The file's size, if not the picture's",
@@ -155,8 +155,10 @@ Action render_command(CLI::App& command) {
         ->option_text("N");
     command.add_flag("--embed-scene", request.embed_scene, "Store the scene in the PNG, so that it opens live");
     command.add_flag("!--no-legend", request.legend, "Leave out an overlay's legend");
-    declare_film_options(command, *arguments);
     command.add_flag("-q,--quiet", arguments->quiet, "Print only problems");
+    declare_film_options(command, *arguments);
+    declare_scene_options(command, arguments->scene);
+    declare_drawing_options(command, arguments->scene);
     return [arguments] { return run_render(*arguments); };
 }
 

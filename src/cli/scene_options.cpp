@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "inspect/assumptions.hpp"
 #include "studio/executors.hpp"
 #include "studio/export/embedded_scene.hpp"
 
@@ -32,34 +33,29 @@ void declare_launch_options(CLI::App& group, scene::Settings& settings) {
                    [&](const std::string& text) { scene::assign(settings, text); });
 }
 
-void declare_view_options(CLI::App& group, std::vector<ViewOption>& options) {
-    const auto setter = [&options](const char* key) {
-        return [&options, key](const std::string& text) {
-            View trial;
-            apply(trial, {key, text});
-            options.push_back({key, text});
-        };
+std::function<void(const std::string&)> view_setter(SceneOptions& options, const char* key) {
+    return [&options, key](const std::string& text) {
+        View trial;
+        apply(trial, {key, text});
+        options.view.push_back({key, text});
     };
-    declare_option(group, "--view", "2d|3d", "The flat picture or the height field", setter("mode"));
-    declare_option(group, "--camera", "YAW,PITCH[,DIST]", "The 3D camera, in degrees (30,35,3.4)", setter("camera"));
-    declare_option(group, "--height-scale", "N", "Scales the 3D heights (1)", setter("height"));
-    declare_option(group, "--overlay", "NAME",
-                   "blocks, warps, threads, instructions, divergence, sectors, banks or findings", setter("overlay"));
-    declare_option(group, "--colormap", "NAME", "viridis, gray, magma, inferno, plasma, cividis, ocean or balance",
-                   setter("colormap"));
-    declare_option(group, "--range", "LO..HI", "What the colour map spans (-1..1)", setter("range"));
-    const auto declare_switch = [&](const char* names, const char* key, const char* help) {
-        group.add_flag_function(
-            names, [set = setter(key)](std::int64_t count) { set(count > 0 ? "true" : "false"); }, help);
-    };
-    declare_switch("--flip,!--no-flip", "flip", "Show row 0 at the bottom");
-    declare_switch("--wireframe,!--no-wireframe", "wireframe", "Draw the 3D mesh as lines");
-    declare_switch("--axes,!--no-axes", "axes", "Draw the 3D axes");
+}
+
+void declare_view_switch(CLI::App& command, SceneOptions& options, const char* key, const char* help) {
+    command.add_flag_function(
+        fmt::format("--{0},!--no-{0}", key),
+        [set = view_setter(options, key)](std::int64_t count) { set(count > 0 ? "true" : "false"); }, help);
+}
+
+void declare_colour_options(CLI::App& command, SceneOptions& options) {
+    const HelpGroup group(command, "VIEW");
+    declare_option(command, "--colormap", "NAME", "viridis, gray, magma, inferno, plasma, cividis, ocean or balance",
+                   view_setter(options, "colormap"));
+    declare_option(command, "--range", "LO..HI", "What the colour map spans (-1..1)", view_setter(options, "range"));
+    declare_view_switch(command, options, "flip", "Show row 0 at the bottom");
 }
 
 }  // namespace
-
-scene::Source SceneOptions::source(std::string_view fallback) const { return opening(fallback).source; }
 
 studio::Opening SceneOptions::opening(std::string_view fallback) const {
     if (formula) return {scene::formula_source(*formula), settings, view, time.value_or(Time())};
@@ -73,15 +69,24 @@ View SceneOptions::view_over(View base) const {
     return base;
 }
 
-void print_assumptions(const scene::Scene& scene) {
-    for (const scene::Note& note : scene.notes) {
-        if (note.assumed) fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, note.text);
-    }
+void print_assumptions(const scene::Scene& scene, const scene::Settings& settings) {
+    for (const std::string& guess : inspect::assumptions(scene, settings))
+        fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, guess);
 }
 
+HelpGroup::HelpGroup(CLI::App& command, const std::string& heading)
+    : command_(command), before_(command.option_defaults()->get_group()) {
+    command.option_defaults()->group(heading);
+}
+
+HelpGroup::~HelpGroup() { command_.option_defaults()->group(before_); }
+
 void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes count) {
-    CLI::Option* scenes =
-        command.add_option("scene", options.scenes, "A .cu file, a built-in name, or a PNG with a scene inside");
+    const HelpGroup group(command, "SCENE");
+    CLI::Option* scenes = command.add_option(
+        "scene", options.scenes,
+        count == Scenes::one ? "A .cu file, a built-in name, or a PNG with a scene inside"
+                             : "Files, folders of .cu files, built-in names, or PNGs with a scene inside");
     scenes->option_text(count == Scenes::one ? " " : "...");
     if (count == Scenes::one) scenes->expected(1)->allow_extra_args(false);
     command.add_option("--formula", options.formula, "A formula, in place of a scene")
@@ -92,7 +97,21 @@ void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes coun
     declare_option(command, "--backend", "auto|gpu|sim", "Where kernels run (auto)",
                    [&](const std::string& text) { options.backend = studio::parse_backend(text); });
     declare_launch_options(command, options.settings);
-    declare_view_options(command, options.view);
+    declare_colour_options(command, options);
+}
+
+void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws draws) {
+    const HelpGroup group(command, draws == Draws::yes ? "VIEW" : "");
+    declare_option(command, "--view", "2d|3d|both", "The flat picture, the height field, or both",
+                   view_setter(options, "mode"));
+    declare_option(command, "--overlay", "NAME",
+                   "blocks, warps, threads, instructions, divergence, sectors, banks or findings",
+                   view_setter(options, "overlay"));
+    declare_option(command, "--camera", "YAW,PITCH[,DIST]", "The 3D camera, in degrees (30,35,3.4)",
+                   view_setter(options, "camera"));
+    declare_option(command, "--height-scale", "N", "Scales the 3D heights (1)", view_setter(options, "height"));
+    declare_view_switch(command, options, "wireframe", "Draw the 3D mesh as lines");
+    declare_view_switch(command, options, "axes", "Draw the 3D axes");
 }
 
 CLI::Option* declare_option(CLI::App& command, const std::string& name, const std::string& form,

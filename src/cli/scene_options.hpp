@@ -25,21 +25,39 @@ struct SceneOptions {
     std::optional<Time> time;
     std::optional<Backend> backend;  ///< Unset for `auto`.
 
-    /// The one scene or formula named, else `fallback`. Throws UsageError if there is no fallback, and Error.
-    scene::Source source(std::string_view fallback = {}) const;
-    /// The same, with the command line's options, over the time and the pointer that a PNG brings along.
+    /// The one scene or formula named, else `fallback`, with the command line's options over the time and the pointer
+    /// that a PNG brings along. Throws UsageError if there is no fallback, and Error.
     studio::Opening opening(std::string_view fallback = {}) const;
     /// The scene's own view with the command line's options over it.
     View view_over(View base) const;
 };
 
 /// Says on stderr what had to be guessed, which may be why a picture with no finding is blank.
-void print_assumptions(const scene::Scene& scene);
+void print_assumptions(const scene::Scene& scene, const scene::Settings& settings);
 
 enum class Scenes { one, several };
 
 /// `options` must outlive the parse.
 void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes count = Scenes::one);
+
+enum class Draws { no, yes };
+
+/// The 3D view and the overlays. A command that draws neither takes them too, so that one set of options serves every
+/// command, but leaves them out of its help.
+void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws draws = Draws::yes);
+
+/// While it lives, `--help` lists the options that are declared under that heading.
+class HelpGroup {
+  public:
+    HelpGroup(CLI::App& command, const std::string& heading);
+    HelpGroup(const HelpGroup&) = delete;
+    HelpGroup& operator=(const HelpGroup&) = delete;
+    ~HelpGroup();
+
+  private:
+    CLI::App& command_;
+    std::string before_;
+};
 
 /// An option whose text is read by one of our own parsers. What that throws becomes a usage error naming the option.
 CLI::Option* declare_option(CLI::App& command, const std::string& name, const std::string& form,

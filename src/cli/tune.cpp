@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/scene_options.hpp"
+#include "core/json.hpp"
 #include "lab/occupancy.hpp"
 #include "lab/sweep.hpp"
 #include "studio/executors.hpp"
@@ -132,6 +133,8 @@ nlohmann::ordered_json tuning_json(const Tuning& tuning) {
 Exit run_tune(const TuneArguments& arguments) {
     const SceneOptions& options = arguments.scene;
     if (arguments.card && options.backend == Backend::gpu) throw UsageError("--card calculates, so it takes no GPU.");
+    if (arguments.csv && (arguments.card || options.backend == Backend::sim))
+        throw UsageError("--csv lists times, which are measured only on a GPU. Use --json for what is calculated.");
     const studio::Opening opening = options.opening();
     const scene::Source& source = opening.source;
     const studio::Target target = studio::choose_target(arguments.card ? Backend::sim : options.backend);
@@ -158,7 +161,7 @@ Exit run_tune(const TuneArguments& arguments) {
     if (arguments.csv) {
         fmt::print("{}", lab::to_csv(*tuning.sweep));
     } else if (arguments.json) {
-        fmt::print("{}\n", tuning_json(tuning).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        fmt::print("{}\n", json_text(tuning_json(tuning)));
     } else {
         fmt::print("{}, {} {}\n", source.name, tuning.calculated ? "calculated for the" : "measured on the",
                    tuning.card.name);
@@ -174,12 +177,13 @@ Exit run_tune(const TuneArguments& arguments) {
 
 Action tune_command(CLI::App& command) {
     const auto arguments = std::make_shared<TuneArguments>();
-    declare_scene_options(command, arguments->scene);
-    declare_option(command, "--card", "NAME", "Time nothing, and calculate for this card: \"RTX 30\", T4, 8.6",
+    declare_option(command, "--card", "NAME", "Time nothing, and calculate for this card: \"RTX 3060\", T4, 8.6",
                    [arguments](const std::string& name) { arguments->card = lab::known_card(name); });
     command.add_flag("--guards", arguments->guards, "Time the kernel with its guards, as the window runs it");
     CLI::Option* json = command.add_flag("--json", arguments->json, "Print JSON");
     command.add_flag("--csv", arguments->csv, "Print the sweep as CSV")->excludes(json);
+    declare_scene_options(command, arguments->scene);
+    declare_drawing_options(command, arguments->scene, Draws::no);
     return [arguments] { return run_tune(*arguments); };
 }
 

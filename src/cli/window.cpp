@@ -29,12 +29,13 @@ void check_assignments(const studio::Opening& opening) {
 
 Action window_command(CLI::App& command) {
     const auto options = std::make_shared<WindowOptions>();
-    declare_scene_options(command, options->scene);
     command.add_flag("--paused", options->start.paused, "Start with the clock stopped");
     declare_option(command, "--window", "WxH", "The window's size",
                    [options](const std::string& text) { options->start.window = parse_size(text); });
     declare_option(command, "--present", "FOLDER", "Present the folder's scenes, full screen",
                    [options](const std::string& text) { options->slides_folder = text; });
+    declare_scene_options(command, options->scene);
+    declare_drawing_options(command, options->scene);
     return [options] {
         const Interrupts interrupts;
         const SceneOptions& scene = options->scene;

@@ -54,13 +54,17 @@ std::filesystem::path find_ffmpeg() {
     constexpr std::string_view remedy = "MP4, WebM and GIF need it; PNG, Y4M and .npy do not.";
     if (const char* named = std::getenv("WARPFIELD_FFMPEG"); named != nullptr && *named != '\0') {
         if (is_program(named)) return std::filesystem::absolute(named);
-        throw Error(
-            fmt::format("Cannot find ffmpeg: WARPFIELD_FFMPEG is {}, which is not a program. {} Correct the variable, or unset it.", named, remedy));
+        throw Error(fmt::format(
+            "Cannot find ffmpeg: WARPFIELD_FFMPEG is {}, which is not a program. {} Correct the variable, or unset it.",
+            named, remedy));
     }
     for (const std::filesystem::path& folder : ffmpeg_folders()) {
         if (folder.is_absolute() && is_program(folder / "ffmpeg")) return folder / "ffmpeg";
     }
-    throw Error(fmt::format("Cannot find ffmpeg. {} Install it (on Debian and Ubuntu: sudo apt install ffmpeg), or set WARPFIELD_FFMPEG to its path.", remedy));
+    throw Error(
+        fmt::format("Cannot find ffmpeg. {} Install it (on Debian and Ubuntu: sudo apt install ffmpeg), or set "
+                    "WARPFIELD_FFMPEG to its path.",
+                    remedy));
 }
 
 std::string file_argument(const std::filesystem::path& path) {

@@ -212,7 +212,11 @@ class PngFilm final : public Film {
         encode_png(image, [&](std::string_view part) { bytes += part; });
     }
 
-    void append(std::string_view bytes) override { write_file(waiting_path(count_++), bytes); }
+    void append(std::string_view bytes) override {
+        // What would refuse the name, such as a read-only file, must do so before `finish` has replaced any other.
+        const PendingFile trial(numbered_path(path_, count_));
+        write_file(waiting_path(count_++), bytes);
+    }
 
     void finish() override {
         for (std::int64_t frame = 0; frame < count_; ++frame) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "inspect/local_arrays.hpp"
 #include "inspect/probe.hpp"
 
 namespace wf::inspect {
@@ -18,6 +19,7 @@ struct BadAccess {
     std::int64_t offset = 0;
     bool on_picture = false;
     bool dynamic_shared = false;
+    std::int64_t array_element_bytes = 0;  ///< If `memory` names a local array.
 };
 
 struct BadAccesses {
@@ -28,11 +30,12 @@ struct BadAccesses {
 struct AccessFacts {
     BadAccesses out_of_bounds;
     BadAccesses misaligned;
-    /// It takes a remainder by the picture's width, as a kernel does that turns one long index into x and y.
+    /// It divides a thread's number in the whole grid by the picture's width, to turn it into x and y again.
     bool unflattens_index = false;
+    IndexSet read_pixels;
 };
 
-/// Collects the accesses that the simulator dropped.
+/// Collects the bad accesses of a `-G` program, and what else bears on who writes where.
 class AccessProbe final : public Probe {
   public:
     AccessFacts take() { return std::move(found_); }
@@ -42,9 +45,12 @@ class AccessProbe final : public Probe {
     void before(const sim::Step& step) override;
 
   private:
-    sim::Interest begin() override { return {.accesses = true}; }
+    sim::Interest begin() override;
     void note(BadAccesses& into, LaneMask lanes, const sim::Step& step, const sim::Access& access) const;
+    void check_array(const sim::Step& step, const ArrayAccess& meant);
+    bool unflattens(const sim::Step& step) const;
 
+    std::optional<ArrayAccesses> arrays_;
     AccessFacts found_;
 };
 

@@ -57,6 +57,7 @@ class NameReader {
         const Entry* type = type_of(declared);
         if (type == nullptr || declared.name.empty()) return;
         if (entry.stack_offset) lay_out(declared.name, *type, *entry.stack_offset);
+        if (entry.stack_offset && type->tag == Tag::array) read_array(declared.name, *type, *entry.stack_offset);
         const std::optional<ValueType> value_type = scalar(*type);
         if (!value_type) return;
         for (const std::string& name : entry.registers) {
@@ -69,6 +70,25 @@ class NameReader {
         }
     }
 
+    std::uint64_t element_count(const Entry& array) const {
+        std::uint64_t count = 1;
+        for (const std::uint64_t child : array.children) count *= entries_.at(child).count;
+        return count;
+    }
+
+    void read_array(const std::string& name, const Entry& array, std::int64_t offset) {
+        std::uint64_t count = 1;
+        const Entry* element = &array;
+        for (; element != nullptr && element->tag == Tag::array; element = type_of(*element))
+            count *= element_count(*element);
+        if (element == nullptr) return;
+        const std::optional<ValueType> value = scalar(*element);
+        const auto each = static_cast<std::int64_t>(value ? value->bytes : element->byte_size);
+        const std::int64_t bytes = each * static_cast<std::int64_t>(count);
+        // Arrays that never live at the same time may share a place.
+        if (bytes > 0 && bytes > names_.arrays[offset].bytes) names_.arrays[offset] = {name, bytes, each};
+    }
+
     /// Names each scalar within a variable on the stack. Returns the variable's size.
     std::int64_t lay_out(const std::string& name, const Entry& type, std::int64_t offset) {
         constexpr std::size_t most_names = 1024;
@@ -78,8 +98,7 @@ class NameReader {
         }
         if (type.tag == Tag::array) {
             const Entry* element = type_of(type);
-            std::uint64_t count = 1;
-            for (const std::uint64_t child : type.children) count *= entries_.at(child).count;
+            const std::uint64_t count = element_count(type);
             std::int64_t size = 0;
             for (std::uint64_t index = 0; element != nullptr && index < count && names_.stack.size() < most_names;
                  ++index)

@@ -32,10 +32,17 @@ struct NamedValue {
     bool is_parameter = false;
 };
 
+struct LocalArray {
+    std::string name;
+    std::int64_t bytes = 0;
+    std::int64_t element_bytes = 0;  ///< Its rows are counted straight through.
+};
+
 /// The source's variables within one function of a `-G` program.
 struct FunctionNames {
     std::map<std::uint32_t, NamedValue> registers;  ///< By index into `Function::registers`.
     std::map<std::int64_t, NamedValue> stack;       ///< By offset from `%SP`.
+    std::map<std::int64_t, LocalArray> arrays;      ///< Likewise.
 };
 
 /// Reads the module's DWARF sections. The result is in the order of its functions; what cannot be read has no name.

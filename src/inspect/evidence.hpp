@@ -21,6 +21,7 @@ struct Evidence {
     const std::vector<Diagnostic>& warnings;
     const std::vector<LineCount>& lines;
     bool reads_memory = false;
+    bool uses_y = false;  ///< Something that the program does depends on `threadIdx.y` or `blockIdx.y`.
     AccessFacts accesses;
     Conflicts conflicts;
     MissedBarriers barriers;

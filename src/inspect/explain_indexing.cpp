@@ -11,6 +11,7 @@ namespace {
 
 /// What a subscript of that memory counts. `-G` code moves a struct a member at a time, so the access cannot say.
 std::int64_t element_bytes_of(const Evidence& evidence, const BadAccess& access) {
+    if (access.array_element_bytes != 0) return access.array_element_bytes;
     const auto& arguments =
         evidence.plan.launches[evidence.writes.numbering.place(access.thread).grid->launch].arguments;
     for (const scene::Binding& argument : arguments) {
@@ -23,6 +24,7 @@ std::int64_t element_bytes_of(const Evidence& evidence, const BadAccess& access)
 
 std::string name_of_memory(const BadAccess& access) {
     if (access.on_picture) return "the picture";
+    if (access.array_element_bytes != 0) return fmt::format("the local array '{}'", access.memory);
     if (access.space == ptx::Space::local) return "its local variables";
     return fmt::format("{}'{}'", access.space == ptx::Space::shared ? "the shared array " : "", access.memory);
 }
@@ -31,7 +33,8 @@ std::string describe_overrun(const Evidence& evidence, const BadAccess& access) 
     const std::string who =
         fmt::format("{} {}", capitalised(evidence.writes.numbering.name(access.thread)), verb_of(access.kind));
     if (access.memory.empty()) return who + " through a pointer that is null or points at nothing.";
-    if (access.space == ptx::Space::local) return who + " outside one of its local arrays.";
+    if (access.space == ptx::Space::local && access.array_element_bytes == 0)
+        return who + " outside one of its local arrays.";
     const std::int64_t element = element_bytes_of(evidence, access);
     const std::int64_t index = (access.offset < 0 ? access.offset - element + 1 : access.offset) / element;
     const std::int64_t count = static_cast<std::int64_t>(access.memory_size) / element;
@@ -121,10 +124,17 @@ class IndexingReport {
     }
 
     void add_unwritten() {
-        const auto count = static_cast<std::uint64_t>(std::ranges::count(writes_.writers, no_thread));
-        if (count == 0) return;
+        // A filter that works in place may look at a pixel and leave it as it is.
+        const bool may_keep = evidence_.scene.in_place && writes_.painting.writers > 0;
         PixelSet gaps(writes_.writers.size());
-        for (std::size_t index = 0; index < gaps.size(); ++index) gaps[index] = writes_.writers[index] == no_thread;
+        std::uint64_t count = 0;
+        for (std::size_t index = 0; index < gaps.size(); ++index) {
+            if (writes_.writers[index] != no_thread || (may_keep && evidence_.accesses.read_pixels.contains(index)))
+                continue;
+            gaps[index] = true;
+            ++count;
+        }
+        if (count == 0) return;
         const Painting& painting = writes_.painting;
         const int line = painting.line != 0 ? painting.line : evidence_.scene.launches[painting.launch].kernel_line;
         add(Kind::unwritten, count, line, explain_gaps(gaps), std::move(gaps));
@@ -143,6 +153,7 @@ class IndexingReport {
             return {
                 "No thread writes to the picture.",
                 "Store a colour for the thread's pixel, and make sure that no test before it turns every thread away."};
+        if (const auto flat = mistakes::flat_launch(evidence_)) return *flat;
         const std::optional<Explanation> term = mistakes::index_term(evidence_);
         if (const auto grid = mistakes::short_grid(evidence_); grid && !term) return *grid;
         Explanation mistake{
@@ -154,6 +165,12 @@ class IndexingReport {
             mistake.cause += fmt::format(" There are threads enough, but only {} of them store anything.",
                                          fmt::group_digits(painting.writers));
             mistake.fix = "Look at the tests before the store: only threads outside the picture should skip it.";
+        } else if (painting.bytes <= writes_.grid().threads() * writes_.layout.format.bytes() &&
+                   writes_.grid().threads() < gaps.size()) {
+            mistake.cause += fmt::format(" The launch has only {} for {}.", counted(writes_.grid().threads(), "thread"),
+                                         counted(gaps.size(), "pixel"));
+            mistake.fix = "Launch a thread for each pixel, or let each thread loop over several.";
+            mistake.fix_line = evidence_.plan.launches[painting.launch].line;
         }
         return mistake;
     }

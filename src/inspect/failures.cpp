@@ -11,7 +11,7 @@ namespace {
 int loop_around(const SourceFile& source, int line) {
     for (; line > 0; --line) {
         const scene::Tokens tokens = source.line(line);
-        if (tokens.mentions("for") || tokens.mentions("while")) return line;
+        if (tokens.mentions("for") || tokens.mentions("while") || tokens.mentions("do")) return line;
         if (tokens.mentions("__global__") || tokens.mentions("__device__")) break;
     }
     return 0;

@@ -1,8 +1,6 @@
 #include "inspect/flow_probe.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <utility>
 
 #include "inspect/debug_names.hpp"
@@ -10,33 +8,6 @@
 namespace wf::inspect {
 namespace {
 
-constexpr LaneMask every_lane = ~LaneMask{0};
-constexpr Marks never_set{.unset = every_lane};
-
-/// These run for every instruction, and compilers leave four separate masks in four registers.
-using MarkBits = LaneMask __attribute__((vector_size(sizeof(Marks))));
-
-inline MarkBits bits_of(const Marks& marks) {
-    MarkBits bits;
-    std::memcpy(&bits, &marks, sizeof bits);
-    return bits;
-}
-
-inline Marks operator|(const Marks& left, const Marks& right) {
-    return std::bit_cast<Marks>(bits_of(left) | bits_of(right));
-}
-inline Marks operator&(const Marks& left, const Marks& right) {
-    return std::bit_cast<Marks>(bits_of(left) & bits_of(right));
-}
-
-inline void assign(Marks& to, MarkBits from, LaneMask lanes) {
-    const MarkBits merged = (bits_of(to) & ~lanes) | (from & lanes);
-    std::memcpy(static_cast<void*>(&to), &merged, sizeof to);
-}
-
-inline void assign(Marks& to, const Marks& from, LaneMask lanes) { assign(to, bits_of(from), lanes); }
-
-constexpr Marks in_lanes(LaneMask lanes) { return {lanes, lanes, lanes, lanes}; }
 constexpr Marks all_but_unset{every_lane, every_lane, every_lane, 0};
 constexpr Marks faults{.wrapped = every_lane, .not_finite = every_lane};
 
@@ -56,17 +27,6 @@ constexpr std::array<Effect, 7> effects{{
     {},
 }};
 
-constexpr std::uint8_t unset_byte = 8;
-
-std::uint8_t pack_lane(const Marks& marks, int lane) {
-    return static_cast<std::uint8_t>((marks.from_float >> lane & 1) | (marks.wrapped >> lane & 1) << 1 |
-                                     (marks.not_finite >> lane & 1) << 2 | (marks.unset >> lane & 1) << 3);
-}
-
-Marks unpack_lane(LaneMask byte, int lane) {
-    return {(byte & 1) << lane, (byte >> 1 & 1) << lane, (byte >> 2 & 1) << lane, (byte >> 3 & 1) << lane};
-}
-
 LaneMask lanes_not_finite(const sim::Step& step, const ptx::Operand& operand, bool only_nan) {
     const ptx::Type type = step.instruction->types.back();
     if (operand.kind != ptx::Operand::Kind::reg || size_of(type) < 4) return 0;
@@ -83,35 +43,21 @@ LaneMask lanes_not_finite(const sim::Step& step, const ptx::Operand& operand, bo
     return lanes;
 }
 
-bool one_place(const sim::Access& access, LaneMask lanes) {
-    const int first = std::countr_zero(lanes);
-    std::int64_t different = 0;
-    const auto compare = [&](int lane) {
-        different |= (access.offset[lane] ^ access.offset[first]) | (access.region[lane] ^ access.region[first]);
-    };
-    if (lanes == every_lane)
-        for (int lane = 0; lane < warp_size; ++lane) compare(lane);
-    else
-        for_each_lane(lanes, compare);
-    return different == 0;
-}
-
 }  // namespace
 
 sim::Interest FlowProbe::begin() {
     if (functions_.empty()) functions_ = translate_flow(*watched.module, listing_);
     warps_.assign(watched.grid->block_warps, {});
-    shared_.assign(watched.regions.size(), {});
+    memory_.begin_launch(watched);
     return {.lines = true, .calls = true, .accesses = true, .local_accesses = true};
 }
 
 void FlowProbe::begin_block(int /*worker*/, Dim3 block) {
-    for (std::vector<std::uint8_t>& bytes : shared_) bytes.clear();
+    memory_.begin_block();
     for (std::uint32_t index = 0; index < warps_.size(); ++index) {
         Warp& warp = warps_[index];
         warp.first_thread = watched.grid->thread_id(block, index);
         warp.unset_load.reset();
-        for (auto& [region, bytes] : warp.stack) bytes.clear();
         enter(warp, 0, watched.entry, every_lane);
     }
 }
@@ -317,79 +263,24 @@ void FlowProbe::on_access(const sim::Step& step, const sim::Access& access) {
     }
 }
 
-std::vector<Marks>& FlowProbe::stack_of(Warp& warp, std::uint32_t region, std::size_t end) {
-    std::vector<Marks>& bytes = warp.stack[region];
-    if (bytes.size() < end) bytes.resize(end, never_set);
-    return bytes;
-}
-
-std::vector<std::uint8_t>* FlowProbe::shadow_of(std::uint32_t region, bool create) {
-    const sim::Region& memory = watched.regions[region];
-    if (memory.space == ptx::Space::shared) {
-        shared_[region].resize(memory.size, unset_byte);
-        return &shared_[region];
-    }
-    const void* key = memory.buffer != nullptr ? static_cast<const void*>(memory.buffer) : memory.variable;
-    if (create) global_[key].resize(memory.size);
-    const auto found = global_.find(key);
-    return found == global_.end() ? nullptr : &found->second;
-}
-
 Marks FlowProbe::load(const sim::Step& step, const sim::Access& access, std::uint32_t skip) {
-    const LaneMask lanes = good_lanes(step, access);
-    if (lanes == 0) return {};
-    Warp& warp = warps_[step.warp];
-    const int first = std::countr_zero(lanes);
-    const ptx::Space space = watched.regions[access.region[first]].space;
-    if (space != ptx::Space::local && space != ptx::Space::shared && global_.empty()) return {};
-    const auto byte = [&](int lane) { return static_cast<std::size_t>(access.offset[lane]) + skip; };
-    const auto from_stack = [&](int lane) { return stack_of(warp, access.region[lane], byte(lane) + 1)[byte(lane)]; };
-    Marks marks;
-    if (space == ptx::Space::local && one_place(access, lanes)) {
-        marks = from_stack(first) & in_lanes(lanes);
-    } else {
-        for_each_lane(lanes, [&](int lane) {
-            if (watched.regions[access.region[lane]].space == ptx::Space::local)
-                assign(marks, from_stack(lane), lane_bit(lane));
-            else if (const auto* shadow = shadow_of(access.region[lane], false))
-                marks = marks | unpack_lane((*shadow)[byte(lane)], lane);
-        });
-    }
+    const Marks marks = memory_.load(step, access, skip);
     if (marks.unset != 0) {
         const int lane = std::countr_zero(marks.unset);
         const sim::Region& region = watched.regions[access.region[lane]];
         const bool shared = region.space == ptx::Space::shared;
-        warp.unset_load = UnsetUse{watched.thread(step, lane), step.user_line, shared ? region.name : "", region.space,
-                                   access.offset[lane]};
+        warps_[step.warp].unset_load = UnsetUse{watched.thread(step, lane), step.user_line, shared ? region.name : "",
+                                                region.space, access.offset[lane]};
     }
     return marks;
 }
 
 void FlowProbe::store(const sim::Step& step, const sim::Access& access, Part part, Slot from, const Marks& marks) {
-    const auto [skip, size] = part;
-    const LaneMask lanes = good_lanes(step, access);
-    if (lanes == 0) return;
-    Warp& warp = warps_[step.warp];
-    const int first = std::countr_zero(lanes);
-    const ptx::Space space = watched.regions[access.region[first]].space;
-    const LaneMask marked = (marks.wrapped | marks.not_finite | marks.unset) & lanes;
-    if (space == ptx::Space::global && marked == 0 && global_.empty()) return;
-    const auto to_stack = [&](int lane, LaneMask which) {
-        const std::size_t byte = static_cast<std::size_t>(access.offset[lane]) + skip;
-        for (Marks& to : std::span(stack_of(warp, access.region[lane], byte + size)).subspan(byte, size))
-            assign(to, marks, which);
-    };
-    if (space == ptx::Space::local && one_place(access, lanes)) return to_stack(first, lanes);
-    for_each_lane(lanes, [&](int lane) {
-        const std::uint32_t region = access.region[lane];
-        const std::int64_t offset = access.offset[lane] + skip;
-        const bool is_marked = (marked & lane_bit(lane)) != 0;
-        if (watched.regions[region].space == ptx::Space::local) return to_stack(lane, lane_bit(lane));
-        if (region == watched.picture) {
-            if (is_marked) store_in_picture(step, lane, {static_cast<std::uint32_t>(offset), size}, from, marks);
-        } else if (auto* shadow = shadow_of(region, is_marked)) {
-            std::fill_n(shadow->begin() + offset, size, pack_lane(marks, lane));
-        }
+    memory_.store(step, access, part, marks);
+    for_each_lane(marks.suspect() & good_lanes(step, access), [&](int lane) {
+        if (access.region[lane] != watched.picture) return;
+        store_in_picture(step, lane, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size}, from,
+                         marks);
     });
 }
 

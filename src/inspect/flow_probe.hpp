@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "inspect/flow_program.hpp"
+#include "inspect/marked_memory.hpp"
 
 namespace wf::inspect {
 
@@ -65,9 +66,8 @@ class FlowProbe final : public Probe {
     struct Warp {
         ThreadId first_thread = 0;
         std::vector<CallFrame> frames;
-        std::map<std::uint32_t, std::vector<Marks>> stack;  ///< By region, then byte.
-        std::optional<UnsetUse> unset_load;                 ///< Its latest from memory, which names a later use.
-        LaneMask storing_wrapped = 0;  ///< Lanes in which the byte store that comes next is itself what wraps.
+        std::optional<UnsetUse> unset_load;  ///< Its latest from memory, which names a later use.
+        LaneMask storing_wrapped = 0;        ///< Lanes in which the byte store that comes next is itself what wraps.
 
         // The run of instructions that has begun. Its steps are taken late, just before something needs them.
         std::size_t function = 0;
@@ -78,11 +78,7 @@ class FlowProbe final : public Probe {
         int line = 0;
     };
 
-    /// Some bytes of an access or of the picture.
-    struct Part {
-        std::uint32_t start = 0;
-        std::uint32_t size = 0;
-    };
+    using Part = MarkedMemory::Part;
 
     sim::Interest begin() override;
     void enter(Warp& warp, int depth, std::size_t function, LaneMask lanes);
@@ -95,15 +91,11 @@ class FlowProbe final : public Probe {
     Marks load(const sim::Step& step, const sim::Access& access, std::uint32_t skip);
     void store(const sim::Step& step, const sim::Access& access, Part part, Slot from, const Marks& marks);
     void store_in_picture(const sim::Step& step, int lane, Part part, Slot from, const Marks& marks);
-    std::vector<Marks>& stack_of(Warp& warp, std::uint32_t region, std::size_t end);
-    /// One byte of facts for each byte of a shared or global region; null for a global one that is all clean.
-    std::vector<std::uint8_t>* shadow_of(std::uint32_t region, bool create);
 
     const Listing& listing_;
     std::vector<FlowFunction> functions_;
     std::vector<Warp> warps_;
-    std::vector<std::vector<std::uint8_t>> shared_;            ///< By region.
-    std::map<const void*, std::vector<std::uint8_t>> global_;  ///< By buffer or variable, from launch to launch.
+    MarkedMemory memory_;
     std::map<const ptx::Instruction*, Narrowing> narrowings_;
     FlowFacts found_;
 };

@@ -4,17 +4,9 @@
 #include <vector>
 
 #include "inspect/listing.hpp"
-#include "inspect/probe.hpp"
+#include "inspect/marks.hpp"
 
 namespace wf::inspect {
-
-/// What is known of a value besides its bits, as a mask of lanes for each fact.
-struct alignas(16) Marks {
-    LaneMask from_float = 0;  ///< An integer that came from a float, by arithmetic alone.
-    LaneMask wrapped = 0;     ///< It depends on one that did not fit in a byte.
-    LaneMask not_finite = 0;  ///< It depends on a NaN or an infinity that has since been turned into a number.
-    LaneMask unset = 0;       ///< It is a copy of what nothing was ever assigned to.
-};
 
 /// A place for Marks in a call's frame: a register, or one byte of a parameter.
 using Slot = std::uint32_t;

@@ -4,14 +4,23 @@
 
 #include <algorithm>
 
+#include "inspect/assumptions.hpp"
 #include "inspect/failures.hpp"
 #include "play/canvas.hpp"
 
 namespace wf::inspect {
 namespace {
 
-[[noreturn]] void refuse_reference(std::string_view name, std::string_view reason) {
-    throw Error(fmt::format("The reference {} does not work: {}", name, reason));
+void drop_unwritten(Report& report) {
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.kind == Kind::unwritten; });
+}
+
+/// Whether the reference, too, leaves each of those pixels unwritten.
+bool shares_gaps(const WriteMap& reference, const PixelSet& gaps) {
+    if (gaps.size() != reference.writers.size()) return false;
+    for (std::size_t index = 0; index < gaps.size(); ++index)
+        if (gaps[index] && reference.writers[index] != no_thread) return false;
+    return true;
 }
 
 /// Paints a subject's pictures, unwatched.
@@ -86,6 +95,13 @@ std::optional<Finding> find_mismatch(const Image& actual, const Image& expected,
 
 }  // namespace
 
+BrokenReference::BrokenReference(std::string_view name, std::string_view reason)
+    : Error(fmt::format("The reference {} does not work: {}", name, reason)) {}
+
+scene::Settings reference_settings(const scene::Settings& settings) {
+    return {.size = settings.size, .image = settings.image, .values = settings.values, .constants = settings.constants};
+}
+
 Grader::Grader(const scene::Settings& settings, const CheckOptions& options)
     : picture_(std::get_if<Image>(&options.reference)) {
     if (picture_ != nullptr) {
@@ -93,14 +109,12 @@ Grader::Grader(const scene::Settings& settings, const CheckOptions& options)
         return;
     }
     const auto& source = std::get<scene::Source>(options.reference);
-    // How the work is launched is its author's business; what it is to paint is the same for both.
-    const scene::Settings shared{
-        .size = settings.size, .image = settings.image, .values = settings.values, .constants = settings.constants};
+    const scene::Settings shared = reference_settings(settings);
     try {
         scene_ = Subject{compile::build(source, shared), shared};
         size_ = scene::make_plan(scene_->program->scene, shared).size;
     } catch (const Error& error) {
-        refuse_reference(source.name, error.what());
+        throw BrokenReference(source.name, error.what());
     }
     scene_->view = scene_->program->scene.view;
     for (const ViewOption& option : options.view) apply(scene_->view, option);
@@ -130,7 +144,7 @@ std::vector<Finding> Grader::compare(const Subject& subject, Size size, const Su
         const play::Moment moment{subject.moment.time + later, subject.moment.mouse};
         const Image expected = reference ? reference->paint(moment) : *picture_;
         if (reference && !findings_of(reference->report(), listing.scene_file()).empty())
-            refuse_reference(scene_->program->scene.source.name, to_string(reference->report().faults.front()));
+            throw BrokenReference(scene_->program->scene.source.name, to_string(reference->report().faults.front()));
         const Image actual = own.paint(moment);
         if (!own.report().faults.empty() && later != Time()) {
             Subject then = subject;
@@ -140,8 +154,11 @@ std::vector<Finding> Grader::compare(const Subject& subject, Size size, const Su
                 finding.message.insert(0, fmt::format("At {:g} s: ", moment.time.seconds()));
             return findings;
         }
-        if (auto mismatch = find_mismatch(actual, expected, moment.time, subject.view.flip))
+        if (auto mismatch = find_mismatch(actual, expected, moment.time, subject.view.flip)) {
+            if (later != Time() && !subject.program->scene.uses_time)
+                mismatch->fix = "The reference moves, but this scene never asks for the time: give it a float t.";
             return {std::move(*mismatch)};
+        }
         if (!reference) break;
     }
     return {};
@@ -159,24 +176,56 @@ std::vector<Size> Grader::awkward_sizes(const Subject& subject, Size usual) cons
     return {};
 }
 
+std::vector<Finding> Grader::examine_at(Size size, const Subject& subject, Gaps gaps,
+                                        const SurveyOptions& options) const {
+    const auto errors_of = [gaps](const Subject& any, const SurveyOptions& how) {
+        Report report = survey(any, how).report;
+        if (gaps == Gaps::meant) drop_unwritten(report);
+        return report;
+    };
+    Subject resized = subject;
+    resized.settings.size = size;
+    Report there = errors_of(resized, options);
+    const bool comparable = scene_ && (scene_->program->scene.sizing == scene::Sizing::any ||
+                                       scene_->program->scene.sizing == subject.program->scene.sizing);
+    if (!comparable) return there.findings;
+    // An exercise may be meant for whole blocks only, which its own solution shows by failing here too.
+    try {
+        if (!there.has_error()) there.findings = compare(resized, size, options);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error&) {
+        return {};
+    }
+    if (there.has_error() && errors_of(counterpart(subject, size), {options.stop}).has_error()) return {};
+    return there.findings;
+}
+
+Grader::Gaps Grader::excuse_gaps(const Subject& subject, const std::stop_token& stop, Report& report) const {
+    if (!scene_) return Gaps::wrong;
+    const WriteMap reference = map_writes(counterpart(subject, size_), stop);
+    if (reference.painting.writers == 0 || std::ranges::count(reference.writers, no_thread) == 0) return Gaps::wrong;
+    const Finding* unwritten = report.find(Kind::unwritten);
+    if (unwritten != nullptr && shares_gaps(reference, unwritten->pixels)) drop_unwritten(report);
+    return Gaps::meant;
+}
+
 void Grader::grade(const Subject& subject, const SurveyOptions& options, Report& report) const {
     const auto add = [&](Finding& finding) {
-        if (finding.severity() == Severity::error && report.find(finding.kind) == nullptr)
-            report.findings.push_back(std::move(finding));
+        if (finding.severity() != Severity::error || report.find(finding.kind) != nullptr) return;
+        add_assumptions(subject, finding);
+        report.findings.push_back(std::move(finding));
     };
-    for (Finding& finding : compare(subject, size_, options)) add(finding);
+    std::vector<Finding> differences = compare(subject, size_, options);
+    const Gaps gaps = excuse_gaps(subject, options.stop, report);
+    for (Finding& finding : differences) {
+        if (finding.kind == Kind::mismatch && !finding.pixels.empty() && report.has_error())
+            finding.fix = "Mend the errors above first: they may be why.";
+        add(finding);
+    }
     for (const Size size : awkward_sizes(subject, report.launch->size)) {
         if (report.has_error()) break;
-        Subject resized = subject;
-        resized.settings.size = size;
-        const bool comparable = scene_ && (scene_->program->scene.sizing == scene::Sizing::any ||
-                                           scene_->program->scene.sizing == subject.program->scene.sizing);
-        Report there = survey(resized, options).report;
-        if (!there.has_error() && comparable) there.findings = compare(resized, size, options);
-        // An exercise may be meant for whole blocks only, which its own solution shows by failing here too.
-        if (!there.has_error() || (comparable && survey(counterpart(subject, size), {options.stop}).report.has_error()))
-            continue;
-        for (Finding& finding : there.findings) {
+        for (Finding& finding : examine_at(size, subject, gaps, options)) {
             finding.message.insert(0, fmt::format("At a size of {}: ", to_string(size)));
             finding.pixels.clear();
             add(finding);

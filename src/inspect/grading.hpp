@@ -8,10 +8,18 @@
 
 namespace wf::inspect {
 
+class BrokenReference : public Error {
+  public:
+    BrokenReference(std::string_view name, std::string_view reason);
+};
+
+/// How the work is launched is its author's business; what it is to paint is the same for the reference.
+scene::Settings reference_settings(const scene::Settings& settings);
+
 /// Holds a subject to a reference.
 class Grader {
   public:
-    /// Throws an Error if the reference does not compile.
+    /// Throws BrokenReference if the reference does not compile.
     Grader(const scene::Settings& settings, const CheckOptions& options);
 
     /// The subject at the reference's size, if it can take any, and with the reference's colours.
@@ -20,6 +28,13 @@ class Grader {
     void grade(const Subject& subject, const SurveyOptions& options, Report& report) const;
 
   private:
+    /// Whether the reference leaves pixels unwritten, as a filter may its border.
+    enum class Gaps { wrong, meant };
+
+    /// Takes `unwritten` out of the report if the reference leaves those pixels too.
+    Gaps excuse_gaps(const Subject& subject, const std::stop_token& stop, Report& report) const;
+    /// What is wrong at another size than the usual, unless the reference fails there as well.
+    std::vector<Finding> examine_at(Size size, const Subject& subject, Gaps gaps, const SurveyOptions& options) const;
     /// The reference's frame that goes with the subject's.
     Subject counterpart(const Subject& subject, Size size) const;
     std::vector<Finding> compare(const Subject& subject, Size size, const SurveyOptions& options) const;

@@ -153,6 +153,25 @@ std::optional<Explanation> index_term(const Evidence& evidence) {
     return painting.x.overall || painting.y.thread == 0 ? missing_term(painting.y, 'y', block) : std::nullopt;
 }
 
+std::optional<Explanation> flat_launch(const Evidence& evidence) {
+    const scene::Launch& launch = painter_of(evidence);
+    const Size size = evidence.plan.size;
+    const std::vector<ThreadId>& writers = evidence.writes.writers;
+    // With no guard, the last block's spare threads run on into the next row.
+    const std::size_t top_row = std::min(writers.size(), std::size_t{launch.shape.block.x} + size.width);
+    if (launch.shape.grid.y * launch.shape.block.y > 1 || size.height == 1 || !evidence.uses_y ||
+        !std::ranges::all_of(std::span(writers).subspan(top_row), [](ThreadId writer) { return writer == no_thread; }))
+        return std::nullopt;
+    return Explanation{
+        fmt::format("The kernel takes its row from y, but the launch is a single row of {}, so threadIdx.y and "
+                    "blockIdx.y are always 0.",
+                    counted(evidence.writes.grid().threads(), "thread")),
+        fmt::format(
+            "Give the block and the grid two dimensions, each as a dim3: with blocks of 16 x 16, {} by {} blocks.",
+            rounded_up(size.width, 16), rounded_up(size.height, 16)),
+        launch.line};
+}
+
 std::optional<Explanation> short_grid(const Evidence& evidence) {
     const std::optional<Footprint> footprint = find_footprint(evidence.writes);
     if (!footprint) return std::nullopt;

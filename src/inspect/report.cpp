@@ -31,6 +31,7 @@ constexpr auto kind_facts = std::to_array<KindFacts>({
     {"mismatch", "pixel", "The picture differs"},
     {"not-finite", "pixel", "A value is not a number"},
     {"wraps", "pixel", "A colour wraps around"},
+    {"truncated", "", "A division drops its fraction"},
     {"still", "", "It barely moves"},
 });
 static_assert(kind_facts.size() == static_cast<std::size_t>(Kind::still) + 1);

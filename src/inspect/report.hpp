@@ -29,6 +29,7 @@ enum class Kind : std::uint8_t {
     mismatch,
     not_finite,
     wraps,
+    truncated,
     still,
 };
 

@@ -7,6 +7,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/csv.hpp"
+#include "core/json.hpp"
+
 namespace wf::inspect {
 namespace {
 
@@ -41,14 +44,6 @@ Json json_of(const Statistics& statistics) {
             {"global_loads", statistics.global_loads},
             {"global_atomics", statistics.global_atomics},
             {"shared_atomics", statistics.shared_atomics}};
-}
-
-/// File names and messages come from learners, so none may start a spreadsheet's formula.
-std::string csv_cell(std::string_view text) {
-    const bool formula = !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
-    std::string cell = formula ? "'" : "";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter == '\n' || letter == '\r' ? ' ' : letter);
-    return cell.find_first_of(",\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 }  // namespace
@@ -86,7 +81,7 @@ std::string to_text(const Report& report, Graded graded) {
                         statistics.sectors_per_store);
     if (statistics.global_loads > 0) text += fmt::format(", {:.1f} a load", statistics.sectors_per_load);
     if (statistics.shared_accesses > 0) text += ", " + counted(statistics.bank_conflicts, "bank conflict");
-    return fmt::format("{}\n  {}\n", text, statistics_caveat);
+    return text + '\n';
 }
 
 std::string to_json(const Report& report, Graded graded) {
@@ -100,8 +95,7 @@ std::string to_json(const Report& report, Graded graded) {
     for (const Finding& finding : report.findings) json["findings"].push_back(json_of(finding));
     if (report.statistics) json["stats"] = json_of(*report.statistics);
     if (graded == Graded::yes) json["verdict"] = to_string(report.verdict());
-    // A compiler's message can quote a file that is not UTF-8.
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json_text(json) + '\n';
 }
 
 std::string csv_header() {
@@ -116,7 +110,9 @@ std::string to_csv(const Report& report) {
     return fmt::format(
         "{},{},{},{},{},{},{},{},{}\n", csv_cell(report.scene), to_string(report.verdict()),
         number_with(report, Severity::error), number_with(report, Severity::warning), fmt::join(kinds, " "),
-        first.line == 0 ? "" : std::to_string(first.line), csv_cell(first.message), csv_cell(first.fix),
+        first.line == 0 ? "" : std::to_string(first.line),
+        csv_cell(first.file.empty() ? first.message : fmt::format("In {}: {}", first.file, first.message)),
+        csv_cell(fix_text(first)),
         report.statistics
             ? fmt::format("{},{:.2f}", report.statistics->divergent_warps, report.statistics->sectors_per_store)
             : ",");

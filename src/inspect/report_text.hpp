@@ -10,7 +10,7 @@ namespace wf::inspect {
 enum class Graded { no, yes };
 
 // Each ends in a newline.
-/// Findings as a compiler would list them, then the launch and the statistics.
+/// Findings as a compiler would list them, then the launch and the statistics, which call for `statistics_caveat`.
 std::string to_text(const Report& report, Graded graded);
 /// One line.
 std::string to_json(const Report& report, Graded graded);

@@ -1,17 +1,16 @@
 #include "inspect/survey.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <future>
 
+#include "inspect/assumptions.hpp"
 #include "inspect/cost_probe.hpp"
 #include "inspect/divergence_probe.hpp"
 #include "inspect/evidence.hpp"
 #include "inspect/failures.hpp"
 #include "inspect/motion.hpp"
 #include "inspect/not_finite.hpp"
+#include "inspect/quotient_probe.hpp"
 #include "inspect/stage.hpp"
 #include "inspect/write_probe.hpp"
 #include "play/canvas.hpp"
@@ -20,44 +19,35 @@ namespace wf::inspect {
 namespace {
 
 /// The optimiser may delete an endless loop that has no effect, and watching one for the full limit takes minutes.
-/// A `-G` block that runs this many times longer than any optimised one is taken to be in such a loop.
+/// A `-G` block that runs this many times longer than any optimised one is watched no further.
 constexpr std::uint64_t debug_slowdown = 200;
 constexpr std::uint64_t least_debug_limit = 10'000'000;
 
-bool rests_on_launch(Kind kind) { return kind >= Kind::row_stride && kind <= Kind::unwritten; }
+/// Runs one block, and looks at nothing.
+class BlockChoice final : public Probe {
+  public:
+    explicit BlockChoice(Dim3 block) : block_(block) {}
 
-/// The guesses that the user has not overruled, and that can bear on the finding.
-std::vector<std::string> guesses_behind(const Finding& finding, const Subject& subject) {
-    const scene::Scene& scene = subject.program->scene;
-    const auto names = [](std::string_view text, const std::string& name) {
-        return text.find("'" + name + "'") != std::string_view::npos;
-    };
-    std::vector<std::string> guesses;
-    for (const scene::Note& note : scene.notes) {
-        if (!note.assumed || scene.kind != scene::Kind::kernel) continue;
-        const auto control =
-            std::ranges::find_if(scene.controls, [&](const scene::Control& any) { return names(note.text, any.name); });
-        const auto buffer = std::ranges::find_if(
-            scene.buffers, [&](const scene::BufferSpec& any) { return names(note.text, any.name); });
-        bool bears = rests_on_launch(finding.kind) && !note.text.starts_with("The header");
-        if (control != scene.controls.end())
-            bears = !subject.settings.values.contains(control->name);
-        else if (buffer != scene.buffers.end())
-            bears = finding.kind == Kind::out_of_bounds && names(finding.message, buffer->name);
-        else if (subject.settings.size && scene.size_assumed && note.text.find("size") != std::string::npos)
-            bears = false;
-        if (bears) guesses.push_back(note.text);
-    }
-    return guesses;
+  private:
+    sim::Interest begin() override { return {.only_block = block_}; }
+
+    Dim3 block_;
+};
+
+const Fault* timeout_in(const RunReport& run) {
+    const auto found = std::ranges::find(run.faults, Fault::Kind::timeout, &Fault::kind);
+    return found == run.faults.end() ? nullptr : &*found;
 }
 
-void add_assumptions(const Subject& subject, std::vector<Finding>& findings) {
-    for (Finding& finding : findings) {
-        const std::vector<std::string> guesses = guesses_behind(finding, subject);
-        if (guesses.empty() || finding.kind == Kind::compile || finding.kind == Kind::unsupported) continue;
-        finding.assumption = fmt::format("This rests on what was assumed. {}", fmt::join(guesses, " "));
-        finding.message += " " + finding.assumption;
-    }
+bool has_several_loops(const SourceFile& source) {
+    return std::ranges::count_if(source.tokens(),
+                                 [](const scene::Token& token) { return token.is_any({"for", "while"}); }) > 1;
+}
+
+/// The optimiser has removed what is read and never used.
+bool uses_y(std::string_view optimised_ptx) {
+    return optimised_ptx.find("%tid.y") != std::string_view::npos ||
+           optimised_ptx.find("%ctaid.y") != std::string_view::npos;
 }
 
 class Surveyor {
@@ -80,10 +70,18 @@ class Surveyor {
         play::Canvas canvas(*executor, subject_.program, play::Heights::keep);
         subject_ = subject_.pinned_to(canvas.configure(subject_.settings, subject_.view, options_.stop));
         const Frame& frame = canvas.paint(subject_.moment, options_.stop);
-        if (ends_early(canvas.report())) return;
+        Subject debug = subject_;
+        if (ends_early(canvas.report())) {
+            const Fault* timeout = timeout_in(canvas.report());
+            if (timeout == nullptr || !has_several_loops(listing_.scene_file())) return;
+            // The optimiser merges nested loops, so only the `-G` program can say which of them is endless.
+            debug.program = debug_program.get();
+            const RunReport again = run_block(debug, timeout->block, options_.instruction_limit / 4);
+            if (timeout_in(again) != nullptr) ends_early(again);
+            return;
+        }
 
         const std::uint64_t longest_block = measure();
-        Subject debug = subject_;
         debug.program = debug_program.get();
         const sim::Options limited{.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)};
         if (!examine(debug, limited, plan, frame) || result_.writes->painting.writers == 0) return;
@@ -103,6 +101,21 @@ class Surveyor {
         return !result_.report.findings.empty();
     }
 
+    RunReport run_block(const Subject& debug, Dim3 block, std::uint64_t instruction_limit) const {
+        BlockChoice choice(block);
+        return Stage(debug, options_.stop, {.instruction_limit = instruction_limit}).watch({&choice});
+    }
+
+    /// The optimiser also turns a long loop that does end into a sum, and that is no mistake.
+    void excuse_finite_loop(const Subject& debug, const Fault& timeout) {
+        if (timeout_in(run_block(debug, timeout.block, options_.instruction_limit)) != nullptr) return;
+        Finding& finding = *std::ranges::find(result_.report.findings, Kind::timeout, &Finding::kind);
+        finding = {.kind = Kind::unsupported,
+                   .line = finding.line,
+                   .message = "This loop ends, but it has too many rounds to be watched. The optimiser removes it.",
+                   .fix = "This need not be a mistake. Give it fewer rounds to have the rest checked."};
+    }
+
     std::uint64_t measure() {
         Stage stage(subject_, options_.stop, {.instruction_limit = 4 * options_.instruction_limit});
         CostProbe costs(stage.numbering(), result_.costs, statistics_);
@@ -117,13 +130,17 @@ class Surveyor {
         AccessProbe accesses;
         RaceProbe races;
         BarrierProbe barriers;
+        QuotientProbe quotients(listing_);
         FlowProbe flow(listing_);
         // These probes need the blocks in order, so the only way to use a second core is a second run.
         auto lines =
             std::async(std::launch::async, [&] { Stage(debug, options_.stop, limited).watch({&divergence, &flow}); });
-        const RunReport run = stage.watch({&writes, &accesses, &races, &barriers});
+        const RunReport run = stage.watch({&writes, &accesses, &races, &barriers, &quotients});
         lines.get();
-        if (ends_early(run)) return false;
+        if (ends_early(run)) {
+            if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(debug, *timeout);
+            return false;
+        }
 
         result_.writes = std::make_shared<const WriteMap>(writes.take());
         statistics_.divergent_warps =
@@ -136,6 +153,7 @@ class Surveyor {
                                 subject_.program->warnings,
                                 result_.costs.lines,
                                 statistics_.global_loads > 0,
+                                uses_y(subject_.program->ptx),
                                 accesses.take(),
                                 races.take(),
                                 barriers.take(),
@@ -144,6 +162,9 @@ class Surveyor {
         explain_indexing(evidence, findings);
         explain_ordering(evidence, findings);
         explain_wrapping(evidence, findings);
+        // In a launch that is wrong, a long index may get no further than a coordinate does.
+        if (auto finding = quotients.finding(); finding && !result_.report.has_error())
+            findings.push_back(std::move(*finding));
         // The compiler makes a NaN of an unset float, which is no second mistake.
         if (result_.report.find(Kind::uninitialised) != nullptr) return true;
         if (auto finding = find_not_finite(evidence, frame, stage)) findings.push_back(std::move(*finding));
@@ -175,7 +196,7 @@ Survey survey(const Subject& subject, const SurveyOptions& options) {
         findings = findings_of(error, Kind::launch, scene.source.name);
     }
     std::ranges::stable_sort(findings, {}, &Finding::kind);
-    add_assumptions(subject, findings);
+    for (Finding& finding : findings) add_assumptions(subject, finding);
     // A formula's lines are those of code that its author never sees.
     if (scene.source.is_formula)
         for (Finding& finding : findings) finding.line = finding.fix_line = 0;

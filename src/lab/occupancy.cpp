@@ -25,6 +25,22 @@ int amount_of(std::string_view log, std::string_view unit) {
 
 std::string capability_text(const Card& card) { return fmt::format("{:.1f}", card.architecture / 10.0); }
 
+std::string squeezed(std::string_view name) {
+    std::string letters = lowercase(name);
+    std::erase(letters, ' ');
+    return letters;
+}
+
+/// A series such as `RTX 30` also goes by its members' names. `RTX 4000` and the like belong to none.
+bool goes_by(const Card& card, std::string_view name) {
+    const std::string asked = squeezed(name);
+    return asked == squeezed(card.name) || std::ranges::any_of(split(card.name, ", "), [&](std::string_view listed) {
+               const std::string series = squeezed(listed);
+               return asked == series || (listed.find("TX ") != std::string_view::npos && asked.starts_with(series) &&
+                                          asked.size() >= series.size() + 2 && asked[series.size()] != '0');
+           });
+}
+
 }  // namespace
 
 const std::vector<Card>& known_cards() {
@@ -39,8 +55,7 @@ const std::vector<Card>& known_cards() {
 const Card& known_card(std::string_view name) {
     std::vector<std::string> names;
     for (const Card& card : known_cards()) {
-        const bool named = !name.empty() && lowercase(card.name).find(lowercase(name)) != std::string::npos;
-        if (named || name == capability_text(card)) return card;
+        if (goes_by(card, name) || name == capability_text(card)) return card;
         names.push_back(fmt::format("{} ({})", card.name, capability_text(card)));
     }
     throw Error(fmt::format("There is no card `{}`. The cards are: {}.", name, fmt::join(names, "; ")));

@@ -25,7 +25,8 @@ struct Card {
 
 /// For calculating without a GPU.
 const std::vector<Card>& known_cards();
-/// Finds one by a part of its name or by its compute capability, as `8.6`. Throws an Error that lists them.
+/// Finds one by its name, as `T4` or `RTX 3060`, or by its compute capability, as `8.6`. Throws an Error that lists
+/// them.
 const Card& known_card(std::string_view name);
 Card card_of(const gpu::Device& device);
 

@@ -1,11 +1,10 @@
 #include "lab/sweep.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "core/csv.hpp"
 #include "lab/compare.hpp"
 #include "play/canvas.hpp"
 #include "sim/executor.hpp"
@@ -132,8 +131,8 @@ std::string to_csv(const Sweep& sweep) {
         const std::string times =
             timing ? fmt::format("{:.3f},{:.3f},{:.3f}", timing->median * 1e6, timing->low * 1e6, timing->high * 1e6)
                    : ",,";
-        csv += fmt::format("{},{},{},{},{},{},\"{}\"\n", block.x, block.y, block.z, pixels, times, problem.empty(),
-                           fmt::join(split(problem, "\""), "\"\""));
+        csv += fmt::format("{},{},{},{},{},{},{}\n", block.x, block.y, block.z, pixels, times, problem.empty(),
+                           csv_cell(problem));
     }
     return csv;
 }

@@ -67,6 +67,58 @@ TEST(CheckCommand, GradesAClassWithoutStoppingAtBrokenFiles) {
                                        StartsWith("texture.cu,ungraded,"), StartsWith("solution.cu,pass,0,0")));
 }
 
+constexpr std::string_view small_solution = R"(// @launch size=16x16 block=16x16
+__constant__ int level = 7;
+__global__ void paint(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(level, 0, 0, 255); })";
+
+std::string edited_solution(std::string_view from, std::string_view to) {
+    return std::string(small_solution).replace(small_solution.find(from), from.size(), to);
+}
+
+TEST(CheckCommand, GradesEveryFileInAFolderAndCountsTheVerdicts) {
+    const Scratch folder;
+    for (const char* inner : {"class/b", "class/.git", "none"}) std::filesystem::create_directories(folder / inner);
+    for (const char* name :
+         {"class/solution.cu", "class/b/Zoë (1).CU", "class/._a.cu", "class/.git/c.cu", "class/notes.txt"})
+        folder.write(name, small_solution);
+    folder.write("class/a.cu", "");
+    const Outcome outcome = warpfield({"check", "class", "--csv", "--against", "class/solution.cu"}, {}, folder.path());
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(split(trim(outcome.out), "\n"),
+                ::testing::ElementsAre(StartsWith("scene,"), StartsWith("class/a.cu,fail"),
+                                       StartsWith("class/b/Zoë (1).CU,pass")));
+    EXPECT_EQ(outcome.err, "2 scenes: 1 pass, 1 fail\n");
+    EXPECT_THAT(warpfield({"check", "none"}, {}, folder.path()).err, HasSubstr("no .cu file to check in none"));
+}
+
+TEST(CheckCommand, AMistakeOfTheTeachersFailsNobody) {
+    const Scratch folder;
+    folder.write("a.cu", small_solution);
+    folder.write("stray.cu", edited_solution("* 16", "* 17"));
+    for (const auto& [option, value, cause] :
+         {std::tuple("--against", "stray.cu", "The reference stray.cu does not work"),
+          std::tuple("--image", "absent.png", "absent.png")}) {
+        const Outcome outcome = warpfield({"check", "--csv", "a.cu", option, value}, {}, folder.path());
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(outcome.err, HasSubstr(cause));
+    }
+}
+
+TEST(CheckCommand, ASetMustFitAtLeastOneOfTheScenes) {
+    const Scratch folder;
+    folder.write("a.cu", small_solution);
+    folder.write("b.cu", edited_solution("uchar4* out", "uchar4* out, float gain"));
+    const auto with = [&](const char* assignment) {
+        return warpfield({"check", "a.cu", "b.cu", "--set", assignment}, {}, folder.path());
+    };
+    const Outcome given = with("gain=2");
+    EXPECT_EQ(given.status, 0);
+    EXPECT_EQ(given.err, "");
+    EXPECT_EQ(with("gian=2").status, 2);
+    EXPECT_EQ(with("gain=much").status, 2);
+}
+
 TEST(CheckCommand, TellsWrongUsageFromAWrongScene) {
     EXPECT_EQ(warpfield({"check"}).status, 2);
     EXPECT_EQ(warpfield({"check", "ripple", "--json", "--csv"}).status, 2);

@@ -20,6 +20,22 @@ TEST(CommandLine, DescribesItself) {
         EXPECT_THAT(list, ::testing::HasSubstr(name));
 }
 
+TEST(CommandLine, EachCommandsHelpHasItsOwnExamples) {
+    for (const std::string command : {"render", "check", "tune", "bench", "list", "doctor"}) {
+        const test::Outcome help = test::warpfield({command, "--help"});
+        EXPECT_EQ(help.status, 0);
+        EXPECT_THAT(help.out, ::testing::HasSubstr("Examples:\n  warpfield " + command));
+        EXPECT_THAT(help.out, ::testing::Not(::testing::HasSubstr("{false}")));
+        EXPECT_EQ(test::warpfield({"help", command}).out, help.out);
+    }
+}
+
+TEST(CommandLine, OutputThatIsLostIsAFailure) {
+    const test::Outcome outcome = test::run({"sh", "-c", "\"$0\" list > /dev/full", test::warpfield_path()});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, ::testing::HasSubstr("standard output"));
+}
+
 TEST(CommandLine, WrongUsageExitsWithTwoAndNamesTheCause) {
     const std::vector<std::pair<std::vector<std::string>, const char*>> lines{
         {{"render", "ripple", "--size", "16385x2", "-o", "x.png"}, "16384"},
@@ -29,6 +45,10 @@ TEST(CommandLine, WrongUsageExitsWithTwoAndNamesTheCause) {
         {{"render", "-o", "x.png"}, "Name a scene"},
         {{"--size", "8x8", "render", "ripple", "-o", "x.png"}, "after 'render'"},
         {{"check", "ripple", "--time", "soon"}, "--time"},
+        {{"check", "ripple", "--against", ""}, "--against"},
+        {{"tune", "ripple", "--card", "T4", "--csv"}, "only on a GPU"},
+        {{"chekc", "a.cu"}, "no command 'chekc'"},
+        {{"render", "ripple"}, "warpfield render --help"},
         {{"--no-such-option"}, "--no-such-option"},
     };
     const test::Scratch folder;

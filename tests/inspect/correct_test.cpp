@@ -32,6 +32,16 @@ std::vector<Style> correct_styles() {
         {"TwoDimensionsNumberedStraightThrough", painter("int i = y * gridDim.x * blockDim.x + x;\n if (i < width * "
                                                          "height) out[i] = make_uchar4(i % width, i / width, 0, 0);",
                                                          "size=37x21")},
+        {"NumberedStraightThroughAndUndoneByDividing",
+         painter("int i = y * gridDim.x * blockDim.x + x;\n int row = i / width;\n if (row < height) out[i] = "
+                 "make_uchar4(i - row * width, row, 0, 0);",
+                 "size=37x21")},
+        {"MultipliesBeforeDividing", painter("int v = 255 * x / width + y / 16;" + store)},
+        {"LocalArraysToTheirLastElement",
+         painter(
+             "struct S { int n; char c[3]; } s[2] = {}; int a[3][2] = {}; s[x % 2].c[y % 3] = 1; a[x % 3][y % 2] = 2;\n"
+             "int* end = &a[0][0] + 6; int v = s[1].c[2] + end[-1 - x % 6];" +
+             store)},
         {"ClearsThenPaints",
          painter(guard + "out[y * width + x] = make_uchar4(0, 0, 0, 0); int v = x;" + store, "size=37x21")},
         {"ChannelPerThread",

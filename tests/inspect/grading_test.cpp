@@ -46,6 +46,33 @@ TEST(Grading, SparesASizeAtWhichTheReferenceFailsToo) {
     EXPECT_TRUE(finds(inspect::check(unguarded, {}, {.reference = unguarded}), {}));
 }
 
+TEST(Grading, SparesASizeThatTheReferenceRefuses) {
+    const scene::Source even = homework("x, y, 0", "assert(width % 2 == 0); if (x >= width || y >= height) return;");
+    EXPECT_TRUE(finds(inspect::check(homework("x, y, 0"), {}, {.reference = even}), {}));
+}
+
+TEST(Grading, AllowsTheGapsThatTheReferenceLeavesAndNoOthers) {
+    const auto skipping = [](std::string_view test) {
+        return homework("x + 9, y, 0", fmt::format("if ({} || y >= height) return;", test));
+    };
+    const inspect::CheckOptions options{.reference = skipping("x < 1 || x >= width")};
+    EXPECT_TRUE(finds(inspect::check(skipping("x == 0 || x >= width"), {}, options), {}));
+    EXPECT_TRUE(
+        finds(inspect::check(skipping("x < 2 || x >= width"), {}, options), {{"unwritten", 64}, {"mismatch", 32}}));
+    EXPECT_THAT(words_of(inspect::check(skipping("x == 0"), {}, options), Kind::out_of_bounds),
+                HasSubstr("At a size of"));
+}
+
+TEST(Grading, AMismatchNamesItsLikelyCause) {
+    const auto words = [](std::string_view level, std::string_view parameters) {
+        const std::string body =
+            fmt::format("if (x < width && y < height) out[y * width + x] = make_uchar4(x, y, {}, 255);", level);
+        return words_of(graded(painter(body, "size=64x32", parameters)), Kind::mismatch);
+    };
+    EXPECT_THAT(words("speed * ticks", ", int ticks, int speed"), HasSubstr("Nothing gives 'speed' a value"));
+    EXPECT_THAT(words("0", ""), HasSubstr("never asks for the time"));
+}
+
 TEST(Grading, RecognisesAPictureThatIsUpsideDown) {
     EXPECT_THAT(words_of(graded(homework("x, height - 1 - y, 3 * ticks")), Kind::mismatch), HasSubstr("upside down"));
 }

@@ -84,6 +84,39 @@ std::vector<Mistake> index_mistakes() {
          {{"out-of-bounds", 32}},
          6,
          "Thread (5, 0)"},
+        {"LocalArrayRunsIntoTheNext",
+         painter("int a[4] = {1, 2, 3, 4}; int b[4] = {5, 6, 7, 8};" + grey("a[x % 5] + b[y % 4]")),
+         {{"out-of-bounds", 12 * 32}},
+         6,
+         "element 4 of the local array 'a', whose elements are 0 to 3"},
+        {"LocalArrayRunsIntoTheOneBefore",
+         painter("float2 a[2] = {}; float2 b[2][3] = {};\n b[0][x - 1 < 0 ? x - 1 : 0].y = 1;" +
+                 grey("a[x % 2].x + b[y % 2][0].y")),
+         {{"out-of-bounds", 32}},
+         6,
+         "element -1 of the local array 'b', whose elements are 0 to 5"},
+        {"StrideIsTheGridsAndThePictureScrolls",
+         painter("int i = y * gridDim.x * blockDim.x + x;\n if (i < width * height) out[i] = make_uchar4((x + 5) % "
+                 "width, y, 0, 0);",
+                 "size=37x21"),
+         {{"row-stride", 0}},
+         5,
+         "48 pixels apart"},
+        {"LaunchedAsOneRow",
+         painter(guard + grey("1"), "size=64x32 block=16 grid=4"),
+         {{"unwritten", 31 * 64}},
+         6,
+         "dim3"},
+        {"LaunchedAsOneLongRow",
+         painter(guard + grey("1"), "size=64x32 block=256 grid=8"),
+         {{"unwritten", 31 * 64}},
+         6,
+         "dim3"},
+        {"OneThreadForEverything",
+         painter("out[x].x = 1;", "size=64x32 block=1 grid=1"),
+         {{"unwritten", 2047}},
+         5,
+         "only 1 thread for 2,048 pixels"},
         {"WordAtAnOddByte",
          painter(grey("*(const int*)((const char*)input + 1)"), "size=16x16", ", const uchar4* input"),
          {{"misaligned", 256}},
@@ -243,6 +276,30 @@ std::vector<Mistake> value_mistakes() {
          {{"timeout", 0}},
          5,
          "condition"},
+        {"OuterLoopIsEndless",
+         painter("int v = 0, n = 0;\n while (n < 10) {\n for (int k = 0; k < width; ++k)\n v += k ^ x; }" + grey("v"),
+                 "size=32x1 block=32x1"),
+         {{"timeout", 0}},
+         6,
+         "condition"},
+        {"DoLoopIsEndless",
+         painter("int v = 0; float f = x;\n for (int k = 0; k < 3; ++k) v += k;\n do {\n f = f * f / (1 + f * f);\n "
+                 "++v; } while (f < 2);" +
+                     grey("v"),
+                 "size=32x1 block=32x1"),
+         {{"timeout", 0}},
+         7,
+         "condition"},
+        {"WholeNumbersDivided",
+         painter("float a = 3 * (x / width);" + grey("a + y")),
+         {{"truncated", 0}},
+         5,
+         "32 / 64 is 0"},
+        {"WholeNumbersDividedBeforeTheGuard",
+         painter("int a = y / (height - 1) * 255;\n if (x >= width || y >= height) return;" + grey("a"), "size=37x21"),
+         {{"truncated", 0}},
+         5,
+         "(float)x / width"},
         {"UnknownName", painter(grey("levle")), {{"compile", 0}}, 6, "levle"},
         {"RestsOnAGuess",
          painter("if (x < limit - 1000000)" + grey("1"), "size=16x16", ", int limit"),
@@ -276,6 +333,28 @@ TEST(Check, RefusesAGridTooLargeToWatchAsUngraded) {
     const inspect::Report report = inspect::check(painter(grey("1"), "size=1000x1000 block=32x32 grid=1000x1000"));
     EXPECT_THAT(words_of(report, Kind::unsupported), ::testing::HasSubstr("counts blocks, not threads"));
     EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
+}
+
+TEST(Check, ALongLoopThatTheOptimiserRemovesIsNotCalledEndless) {
+    const inspect::Report report =
+        inspect::check(painter("int v = 0; for (int k = 0; k < 400000; ++k) v += 1;" + grey("v"), "size=16x16"));
+    EXPECT_THAT(words_of(report, Kind::unsupported), ::testing::HasSubstr("This loop ends"));
+    EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
+}
+
+TEST(Check, AFilterInPlaceMayLeaveThePixelsThatItHasLookedAt) {
+    const auto filter = [](int columns) {
+        return inspect::check(source_of(fmt::format(R"(// @launch size=64x32
+__global__ void threshold(uchar4* img, int width, int height) {{
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= {}) return;
+    uchar4 p = img[y * width + x];
+    if (p.x > 128) img[y * width + x] = make_uchar4(255, 255, 255, 255);
+}})",
+                                                    columns)));
+    };
+    EXPECT_TRUE(finds(filter(64), {}));
+    EXPECT_TRUE(finds(filter(60), {{"unwritten", 4 * 32}}));
 }
 
 TEST(Check, CanBeCancelled) {

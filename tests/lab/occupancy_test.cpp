@@ -55,6 +55,13 @@ TEST(Occupancy, NamesWhatLimitsIt) {
     EXPECT_THAT([] { known_card("Voodoo"); }, testing::ThrowsMessage<Error>(testing::HasSubstr("RTX 30 (8.6)")));
 }
 
+TEST(Occupancy, KnowsACardByItsOwnNameAndByNoOthers) {
+    EXPECT_EQ(known_card("RTX 3060 Ti").architecture, 86);
+    EXPECT_EQ(known_card("gtx1660").architecture, 75);
+    EXPECT_EQ(known_card("H200").architecture, 90);
+    for (const char* other : {"A10", "RTX", "RTX 4000", "T400", ""}) EXPECT_THROW(known_card(other), Error) << other;
+}
+
 TEST(Occupancy, AgreesWithTheDriver) {
     WF_NEEDS_GPU();
     const gpu::Device& device = *test::gpu_device();

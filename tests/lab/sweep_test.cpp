@@ -75,10 +75,10 @@ TEST(Sweep, PicksTheFastestWithTheSamePictureAndWritesCsv) {
     EXPECT_EQ(found.best().block, (Dim3{32, 8}));
     EXPECT_EQ(to_csv(found),
               "block_x,block_y,block_z,pixels_per_thread,median_us,low_us,high_us,same_picture,problem\n"
-              "16,16,1,1,3.000,2.000,4.000,true,\"\"\n"
+              "16,16,1,1,3.000,2.000,4.000,true,\n"
               "8,8,1,4,1.000,1.000,1.000,false,\"It \"\"differs\"\".\"\n"
-              "32,8,1,2,2.000,2.000,2.000,true,\"\"\n"
-              "64,8,1,1,,,,false,\"No.\"\n");
+              "32,8,1,2,2.000,2.000,2.000,true,\n"
+              "64,8,1,1,,,,false,No.\n");
 }
 
 TEST(Timing, LeavesOutliersOutOfItsSpread) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+
+#include "inspect/listing.hpp"
+#include "inspect/probe.hpp"
+#include "inspect/report.hpp"
+
+namespace wf::inspect {
+
+/// Looks in a `-G` program for `x / width` in whole numbers, which was meant to run from 0 to 1 and stays 0.
+class QuotientProbe final : public Probe {
+  public:
+    explicit QuotientProbe(const Listing& listing) : listing_(listing) {}
+
+    /// The `truncated` finding.
+    std::optional<Finding> finding() const;
+
+    bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;
+    void before(const sim::Step& step) override;
+
+  private:
+    struct Division {
+        bool suspect = true;
+        int line = 0;
+        std::int64_t divisor = 0;
+        std::int64_t lowest = std::numeric_limits<std::int64_t>::max();  ///< Of what it divided.
+        std::int64_t highest = std::numeric_limits<std::int64_t>::min();
+    };
+
+    sim::Interest begin() override { return {}; }
+    bool stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const;
+
+    const Listing& listing_;
+    std::map<const ptx::Instruction*, Division> divisions_;
+};
+
+}  // namespace wf::inspect
