@@ -146,8 +146,9 @@ Exit run_check(const CheckRequest& request) {
 
 Action check_command(CLI::App& command) {
     auto request = std::make_shared<CheckRequest>();
-    CLI::Option* json = command.add_flag("--json", request->json, "One JSON object a scene, each on a line");
-    command.add_flag("--csv", request->csv, "One row a scene, for a spreadsheet")->excludes(json);
+    CLI::Option* json =
+        command.add_flag("--json", request->json, "One JSON object a scene, each on a line")->option_text(" ");
+    command.add_flag("--csv", request->csv, "One row a scene, for a spreadsheet")->excludes(json)->option_text(" ");
     declare_option(command, "--against", "REFERENCE", "Grade: the scene or PNG whose picture is the right one",
                    [&against = request->against](const std::string& name) {
                        if (name.empty()) throw Error("The name is empty.");

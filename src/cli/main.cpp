@@ -100,6 +100,7 @@ Exit parse_and_run(int argc, char** argv) {
     app.get_formatter()->column_width(36);
     app.get_formatter()->long_option_alignment_ratio(0.18F);
     app.get_formatter()->right_column_width(64);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer(help_footer(window_examples));
     Action chosen = window_command(app);
     std::vector<std::pair<CLI::App*, Action>> actions;

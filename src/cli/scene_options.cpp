@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "inspect/assumptions.hpp"
 #include "studio/executors.hpp"
 #include "studio/export/embedded_scene.hpp"
 
@@ -70,8 +69,8 @@ View SceneOptions::view_over(View base) const {
 }
 
 void print_assumptions(const scene::Scene& scene, const scene::Settings& settings) {
-    for (const std::string& guess : inspect::assumptions(scene, settings))
-        fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, guess);
+    for (const scene::Note& note : scene::standing_notes(scene, settings))
+        if (note.assumed) fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, note.text);
 }
 
 HelpGroup::HelpGroup(CLI::App& command, const std::string& heading)

@@ -180,8 +180,8 @@ Action tune_command(CLI::App& command) {
     declare_option(command, "--card", "NAME", "Time nothing, and calculate for this card: \"RTX 3060\", T4, 8.6",
                    [arguments](const std::string& name) { arguments->card = lab::known_card(name); });
     command.add_flag("--guards", arguments->guards, "Time the kernel with its guards, as the window runs it");
-    CLI::Option* json = command.add_flag("--json", arguments->json, "Print JSON");
-    command.add_flag("--csv", arguments->csv, "Print the sweep as CSV")->excludes(json);
+    CLI::Option* json = command.add_flag("--json", arguments->json, "Print JSON")->option_text(" ");
+    command.add_flag("--csv", arguments->csv, "Print the sweep as CSV")->excludes(json)->option_text(" ");
     declare_scene_options(command, arguments->scene);
     declare_drawing_options(command, arguments->scene, Draws::no);
     return [arguments] { return run_tune(*arguments); };

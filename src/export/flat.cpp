@@ -8,6 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/border_scale.hpp"
+
 namespace wf::output {
 namespace {
 
@@ -107,10 +109,8 @@ Rgba blended(Rgba under, Rgba over, float cover) {
 Image draw_flat(const Image& picture, const OverlayLayer* overlay, bool flip, const Placement& placement, Size output) {
     const std::vector<Footprint> columns = footprints(output.width, picture.size.width, placement.left, placement.zoom);
     const std::vector<Footprint> rows = footprints(output.height, picture.size.height, placement.top, placement.zoom);
-    // A picture that is magnified for print would be left with hairlines.
-    const double line_scale = std::max(std::floor(std::min(placement.zoom, output.height / 1080.0)), 1.0);
     std::optional<FlatOverlay> layer;
-    if (overlay != nullptr) layer.emplace(*overlay, placement.zoom, static_cast<float>(line_scale));
+    if (overlay != nullptr) layer.emplace(*overlay, placement.zoom, border_scale(output, placement.zoom));
     Image image(output);
     tbb::parallel_for(0, output.height, [&](int y) {
         const double kernel_y = flip ? picture.size.height - rows[y].centre : rows[y].centre;

@@ -83,7 +83,7 @@ bool AccessProbe::unflattens(const sim::Step& step) const {
     if (step.block.x != 0 || step.block.y > 1 || !divides_integers(*step.instruction)) return false;
     const auto [grid, block, shared_bytes] = watched.grid->shape;
     const int lane = std::bit_width(step.lanes) - 1;
-    const Dim3 thread = unflatten(step.warp * warp_size + lane, block);
+    const Dim3 thread = index_in(block, step.warp * warp_size + lane);
     // In the top row the number is just x, which a kernel may divide by the width for reasons of its own.
     const std::uint64_t row = step.block.y * block.y + thread.y;
     const std::vector<ptx::Operand>& operands = step.instruction->operands;

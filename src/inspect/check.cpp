@@ -35,9 +35,8 @@ Report check_reference(const scene::Settings& settings, const CheckOptions& opti
     const auto& source = std::get<scene::Source>(options.reference);
     const auto require_sound = [&](const Report& report) {
         if (report.has_error())
-            throw BrokenReference(
-                source.name,
-                "\n" + std::string(trim(to_text({.scene = report.scene, .findings = report.findings}, Graded::no))));
+            throw BrokenReference(source.name,
+                                  trim(to_text({.scene = report.scene, .findings = report.findings}, Graded::no)));
     };
     CheckOptions alone = options;
     alone.reference = {};

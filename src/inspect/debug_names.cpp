@@ -93,7 +93,7 @@ class NameReader {
     std::int64_t lay_out(const std::string& name, const Entry& type, std::int64_t offset) {
         constexpr std::size_t most_names = 1024;
         if (const auto value_type = scalar(type)) {
-            names_.stack[offset] = {name, *value_type};
+            names_.stack[offset] = {name, *value_type, false, offset};
             return value_type->bytes;
         }
         if (type.tag == Tag::array) {

@@ -30,6 +30,7 @@ struct NamedValue {
     std::string name;  ///< `x`, `colour.r` or `weights[2]`.
     ValueType type;
     bool is_parameter = false;
+    std::int64_t stack_offset = 0;  ///< Orders the parts of one struct or array.
 };
 
 struct LocalArray {

@@ -98,7 +98,7 @@ class IndexingReport {
              fmt::format("Cast the pointer first and index it afterwards, so that it moves in steps of {} bytes, or "
                          "access the bytes one by one.",
                          first->size)},
-            writes_.written_by(threads));
+            writes_.written_by(threads), first->thread);
     }
 
     void add_out_of_bounds() {
@@ -106,7 +106,7 @@ class IndexingReport {
         if (!first) return;
         Explanation mistake{describe_overrun(evidence_, *first), overrun_fix(*first)};
         if (first->on_picture && first->kind != sim::Access::Kind::load) blame(mistake, stray_writes());
-        add(Kind::out_of_bounds, threads.count(), first->line, mistake, writes_.written_by(threads));
+        add(Kind::out_of_bounds, threads.count(), first->line, mistake, writes_.written_by(threads), first->thread);
     }
 
     void add_overwritten() {
@@ -120,7 +120,8 @@ class IndexingReport {
                 writes_.numbering.name(first->writer.thread), writes_.numbering.name(first->other.thread)),
             "Let just one thread write each pixel or, if several must, use an atomic."};
         blame(mistake, stray_writes());
-        add(Kind::overwritten, pixels.count(), first->other.line, mistake, pixels.flags(writes_.writers.size()));
+        add(Kind::overwritten, pixels.count(), first->other.line, mistake, pixels.flags(writes_.writers.size()),
+            first->writer.thread);
     }
 
     void add_unwritten() {
@@ -185,14 +186,16 @@ class IndexingReport {
             root->fix, root->fix_line};
     }
 
-    void add(Kind kind, std::uint64_t count, int line, const Explanation& mistake, PixelSet&& pixels) {
+    void add(Kind kind, std::uint64_t count, int line, const Explanation& mistake, PixelSet&& pixels,
+             std::optional<ThreadId> thread = {}) {
         findings_.push_back({.kind = kind,
                              .count = count,
                              .line = line,
                              .message = mistake.cause,
                              .fix = mistake.fix,
                              .pixels = std::move(pixels),
-                             .fix_line = mistake.fix_line == line ? 0 : mistake.fix_line});
+                             .fix_line = mistake.fix_line == line ? 0 : mistake.fix_line,
+                             .thread = thread});
     }
 
     const Evidence& evidence_;

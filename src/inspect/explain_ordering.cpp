@@ -11,14 +11,15 @@ namespace {
 
 using AccessKind = sim::Access::Kind;
 
-Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threads, int line,
+Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threads, ThreadId named, int line,
                       const Explanation& mistake) {
     return {.kind = kind,
             .count = threads.count(),
             .line = line,
             .message = mistake.cause,
             .fix = mistake.fix,
-            .pixels = evidence.writes.written_by(threads)};
+            .pixels = evidence.writes.written_by(threads),
+            .thread = named};
 }
 
 Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& missed) {
@@ -125,13 +126,13 @@ std::string_view verb_of(AccessKind kind) {
 void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) {
     const Numbering& numbering = evidence.writes.numbering;
     if (const auto& [threads, missed] = evidence.barriers; missed)
-        findings.push_back(
-            about_threads(Kind::barrier, evidence, threads, missed->line, explain_barrier(numbering, *missed)));
+        findings.push_back(about_threads(Kind::barrier, evidence, threads, missed->absent, missed->line,
+                                         explain_barrier(numbering, *missed)));
 
     const Conflicts& conflicts = evidence.conflicts;
     if (conflicts.race)
-        findings.push_back(about_threads(Kind::race, evidence, conflicts.racing_threads, conflicts.race->other.line,
-                                         explain_race(evidence, *conflicts.race)));
+        findings.push_back(about_threads(Kind::race, evidence, conflicts.racing_threads, conflicts.race->other.thread,
+                                         conflicts.race->other.line, explain_race(evidence, *conflicts.race)));
 
     // A read that wins a race finds nothing written yet, which is no second mistake.
     UnsetUses unset = evidence.flow.unset_variables;
@@ -141,8 +142,8 @@ void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) 
         if (!unset.first) unset.first = shared.first;
     }
     if (unset.first)
-        findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->line,
-                                         explain_unset(numbering, *unset.first)));
+        findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->thread,
+                                         unset.first->line, explain_unset(numbering, *unset.first)));
     else if (std::optional<Finding> warned = unset_by_warning(evidence))
         findings.push_back(std::move(*warned));
 }

@@ -81,10 +81,14 @@ std::vector<Finding> findings_of(const Error& error, Kind kind, std::string_view
     return findings;
 }
 
-std::vector<Finding> findings_of(const RunReport& run, const SourceFile& source) {
+std::vector<Finding> findings_of(const RunReport& run, const SourceFile& source, const Numbering& numbering) {
     std::vector<Finding> findings;
     for (const Fault& fault : run.faults) {
         std::optional<Finding> finding = finding_of(fault, source);
+        if (finding && finding->kind != Kind::unsupported && numbering.grids().size() == 1) {
+            const Grid& grid = numbering.grids().front();
+            finding->thread = grid.thread_id(fault.block, 0) + flatten(fault.thread, grid.shape.block);
+        }
         if (finding && std::ranges::find(findings, finding->kind, &Finding::kind) == findings.end())
             findings.push_back(std::move(*finding));
     }

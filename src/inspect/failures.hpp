@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "inspect/listing.hpp"
+#include "inspect/numbering.hpp"
 #include "inspect/report.hpp"
 
 namespace wf::inspect {
@@ -11,6 +12,7 @@ namespace wf::inspect {
 std::vector<Finding> findings_of(const Error& error, Kind kind, std::string_view scene_name);
 
 /// A finding for each kind of fault that ends a thread or a launch. Bad accesses are left to the probes.
-std::vector<Finding> findings_of(const RunReport& run, const SourceFile& source);
+/// A fault does not say which launch it is of, so `Finding::thread` is set only if `numbering` has just one.
+std::vector<Finding> findings_of(const RunReport& run, const SourceFile& source, const Numbering& numbering = {});
 
 }  // namespace wf::inspect

@@ -34,6 +34,12 @@ class Easel {
         canvas_.configure(subject.settings, view_, stop_);
     }
 
+    /// The range that a picture gets by default depends on what it holds, so the same numbers could get other colours.
+    void colour_like(const Easel& other) {
+        const Layout& theirs = other.canvas_.player().layout();
+        if (!view_.range && canvas_.player().layout().format == theirs.format) view_.range = theirs.range;
+    }
+
     Image paint(const play::Moment& moment) { return to_image(canvas_.paint(moment, stop_), view_); }
     const RunReport& report() const { return canvas_.report(); }
 
@@ -96,7 +102,7 @@ std::optional<Finding> find_mismatch(const Image& actual, const Image& expected,
 }  // namespace
 
 BrokenReference::BrokenReference(std::string_view name, std::string_view reason)
-    : Error(fmt::format("The reference {} does not work: {}", name, reason)) {}
+    : Error(fmt::format("The reference {} does not work.\n{}", name, reason)) {}
 
 scene::Settings reference_settings(const scene::Settings& settings) {
     return {.size = settings.size, .image = settings.image, .values = settings.values, .constants = settings.constants};
@@ -139,6 +145,7 @@ std::vector<Finding> Grader::compare(const Subject& subject, Size size, const Su
     Easel own(subject, options);
     std::optional<Easel> reference;
     if (scene_) reference.emplace(counterpart(subject, size), options);
+    if (reference) own.colour_like(*reference);
     const Listing listing(subject.program->scene);
     for (const Time later : {Time(), Time(1, 2), Time(7, 4)}) {
         const play::Moment moment{subject.moment.time + later, subject.moment.mouse};
@@ -150,8 +157,10 @@ std::vector<Finding> Grader::compare(const Subject& subject, Size size, const Su
             Subject then = subject;
             then.moment = moment;
             std::vector<Finding> findings = survey(then, options).report.findings;
-            for (Finding& finding : findings)
+            for (Finding& finding : findings) {
                 finding.message.insert(0, fmt::format("At {:g} s: ", moment.time.seconds()));
+                finding.thread.reset();
+            }
             return findings;
         }
         if (auto mismatch = find_mismatch(actual, expected, moment.time, subject.view.flip)) {
@@ -228,6 +237,7 @@ void Grader::grade(const Subject& subject, const SurveyOptions& options, Report&
         for (Finding& finding : examine_at(size, subject, gaps, options)) {
             finding.message.insert(0, fmt::format("At a size of {}: ", to_string(size)));
             finding.pixels.clear();
+            finding.thread.reset();
             add(finding);
         }
     }

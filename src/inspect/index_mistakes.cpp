@@ -145,9 +145,9 @@ std::optional<Explanation> index_term(const Evidence& evidence) {
     if (footprint && footprint->form == Footprint::Form::columns && footprint->width >= size.height &&
         footprint->height >= size.width && (footprint->width < size.width || footprint->height < size.height))
         return Explanation{
-            "The index runs the threads' x down the picture and their y across it, but the grid is shaped for the "
-            "opposite.",
-            fmt::format("If x is the column, the pixel is y * {} + x. If it is the row, swap the grid's x and y.",
+            "x and y are swapped in the index: it moves on a whole row for each x, and one pixel for each y.",
+            fmt::format("If x is the column, as the grid has it, the pixel is y * {} + x. (Only if x is meant as the "
+                        "row, swap the grid's x and y instead.)",
                         width)};
     if (auto mistake = missing_term(painting.x, 'x', block)) return mistake;
     return painting.x.overall || painting.y.thread == 0 ? missing_term(painting.y, 'y', block) : std::nullopt;

@@ -133,6 +133,7 @@ std::optional<Finding> find_not_finite(const Evidence& evidence, const Frame& fr
         .pixels = pixels.flags(writes.writers.size())};
     const ThreadId writer = writes.writers[pixels.first()];
     if (writer == no_thread) return finding;
+    finding.thread = writer;
     BirthProbe probe(evidence.listing, writes.numbering.place(writer));
     stage.watch({&probe});
     if (!probe.birth) return finding;

@@ -8,11 +8,6 @@
 
 namespace wf::inspect {
 
-Dim3 unflatten(std::uint64_t index, Dim3 shape) {
-    return {static_cast<std::uint32_t>(index % shape.x), static_cast<std::uint32_t>(index / shape.x % shape.y),
-            static_cast<std::uint32_t>(index / shape.x / shape.y)};
-}
-
 std::string coordinates(Dim3 index, Dim3 shape) {
     if (shape.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
     return shape.y > 1 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);

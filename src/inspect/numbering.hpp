@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/executor.hpp"
+#include "core/grid.hpp"
 #include "scene/plan.hpp"
 
 namespace wf::inspect {
@@ -14,8 +15,7 @@ namespace wf::inspect {
 using ThreadId = std::uint32_t;
 inline constexpr ThreadId no_thread = std::numeric_limits<ThreadId>::max();
 
-/// The shape's `index`-th element, counting x first.
-Dim3 unflatten(std::uint64_t index, Dim3 shape);
+/// The reverse of `index_in`.
 inline std::uint32_t flatten(Dim3 index, Dim3 shape) { return (index.z * shape.y + index.y) * shape.x + index.x; }
 /// `(3, 4)`, with only as many coordinates as the shape has.
 std::string coordinates(Dim3 index, Dim3 shape);
@@ -48,8 +48,8 @@ struct ThreadPlace {
     std::uint32_t block_number = 0;   ///< In its grid.
     std::uint32_t thread_number = 0;  ///< In its block.
 
-    Dim3 block() const { return unflatten(block_number, grid->shape.grid); }
-    Dim3 thread() const { return unflatten(thread_number, grid->shape.block); }
+    Dim3 block() const { return index_in(grid->shape.grid, block_number); }
+    Dim3 thread() const { return index_in(grid->shape.block, thread_number); }
     std::uint32_t warp() const { return thread_number / warp_size; }
     int lane() const { return static_cast<int>(thread_number % warp_size); }
     std::uint32_t block_id() const { return grid->first_block + block_number; }

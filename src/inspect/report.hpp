@@ -55,6 +55,8 @@ struct Finding {
     int fix_line = 0;        ///< Where the fix goes, if that is not `line`.
     int column = 0;
     std::string file;  ///< Only if it is not the scene's own.
+    /// The `ThreadId` that the message names first, if it is of the frame that was asked for.
+    std::optional<std::uint32_t> thread;
 
     Severity severity() const { return severity_of(kind); }
 };

@@ -61,6 +61,7 @@ class Surveyor {
         result_.report.launch = {wanted.size, wanted.painter().shape};
         const scene::Plan plan = scene::make_plan(scene, subject_.settings);
         check_watchable(plan);
+        numbering_ = Numbering(plan);
         auto debug_program = std::async(std::launch::async, [this, subject = subject_] {
             return options_.debug_program ? options_.debug_program : subject.for_debugging().program;
         });
@@ -97,7 +98,7 @@ class Surveyor {
   private:
     /// Whether threads were cut short, so that what they left undone says nothing.
     bool ends_early(const RunReport& run) {
-        result_.report.findings = findings_of(run, listing_.scene_file());
+        result_.report.findings = findings_of(run, listing_.scene_file(), numbering_);
         return !result_.report.findings.empty();
     }
 
@@ -174,6 +175,7 @@ class Surveyor {
     Subject subject_;
     const SurveyOptions& options_;
     Listing listing_;
+    Numbering numbering_;
     Survey& result_;
     Statistics statistics_;
 };

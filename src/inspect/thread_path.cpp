@@ -93,12 +93,21 @@ Pixel pixel_at(const WarpTrace& trace, std::int64_t offset) {
     return {static_cast<int>(index % trace.layout.size.width), static_cast<int>(index / trace.layout.size.width)};
 }
 
+/// `input[75250]`, where that is a pointer argument's own element.
+std::string place_in_memory(const WarpTrace& trace, const TracedAccess& access, std::int64_t offset) {
+    const auto& arguments = trace.subject.program->scene.launches[trace.grid.launch].arguments;
+    const auto argument = std::ranges::find(arguments, access.memory, &scene::Binding::name);
+    if (argument == arguments.end() || !argument->is_pointer() || argument->bytes < access.size)
+        return fmt::format("{} at byte {}", access.memory, offset);
+    return fmt::format("{}[{}]", access.memory, offset / static_cast<std::int64_t>(argument->bytes));
+}
+
 std::string describe_access(const WarpTrace& trace, const TracedAccess& access, int lane) {
     const std::int64_t offset = access.offsets[lane];
     const std::string_view verb = verb_of(access.kind);
     if ((access.dropped & lane_bit(lane)) != 0)
         return fmt::format("{} byte {} of {}: not allowed", verb, offset, access.memory);
-    if (!access.on_picture) return fmt::format("{} {} at byte {}", verb, access.memory, offset);
+    if (!access.on_picture) return fmt::format("{} {}", verb, place_in_memory(trace, access, offset));
     const auto pixel_bytes = static_cast<std::int64_t>(trace.layout.format.bytes());
     const std::int64_t more = (offset + access.size - 1) / pixel_bytes - offset / pixel_bytes;
     return fmt::format("{} pixel {}{}", verb, to_string(pixel_at(trace, offset)),

@@ -11,10 +11,22 @@
 namespace wf::inspect {
 namespace {
 
+/// `colour` of `colour.r`.
+std::string_view whole_of(std::string_view name) { return name.substr(0, name.find_first_of(".[")); }
+
+/// `-G` code often fills a struct from its last member, so the parts of one variable are put in their own order.
+void insert_assignment(std::vector<Assignment>& into, const Assignment& newer) {
+    const auto later_part = std::ranges::find_if(into, [&](const Assignment& any) {
+        return whole_of(any.variable.name) == whole_of(newer.variable.name) &&
+               any.variable.stack_offset > newer.variable.stack_offset;
+    });
+    into.insert(later_part, newer);
+}
+
 void merge_assignment(std::vector<Assignment>& into, const Assignment& newer) {
     const auto older = std::ranges::find(into, newer.variable.name,
                                          [](const Assignment& any) -> const std::string& { return any.variable.name; });
-    if (older == into.end()) return into.push_back(newer);
+    if (older == into.end()) return insert_assignment(into, newer);
     older->variable = newer.variable;
     older->lanes |= newer.lanes;
     for_each_lane(newer.lanes, [&](int lane) { older->bits[lane] = newer.bits[lane]; });

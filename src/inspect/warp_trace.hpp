@@ -62,7 +62,7 @@ struct WarpTrace {
 
     LaneMask existing_lanes() const { return first_lanes(grid.block_threads - warp * warp_size); }
     Dim3 thread(int lane) const {
-        return unflatten(warp * warp_size + static_cast<std::uint32_t>(lane), grid.shape.block);
+        return index_in(grid.shape.block, warp * warp_size + static_cast<std::uint32_t>(lane));
     }
     /// The first step after `from` on that line of the scene.
     std::optional<std::size_t> next_at(int line, std::size_t from) const;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "core/border_scale.hpp"
 #include "render/inputs.hpp"
 
 namespace wf::render {
@@ -40,7 +41,7 @@ void FlatView::draw(Target& target, const Picture& picture, const View& view, co
         PictureInput::defines(picture) + own.overlay.defines() +
             fmt::format("#define TAPS {}\n#define ONE_TO_ONE {:d}\n", fixed_taps(placement.zoom), placement.zoom == 1));
     own.picture.bind(shader, picture, view);
-    own.overlay.bind(shader, 1);
+    own.overlay.bind(shader, border_scale(target.size(), placement.zoom));
     // On whole target pixels, or a panned picture would blur at a zoom of 1.
     const glm::dvec2 corner = -glm::round(glm::dvec2(placement.left, placement.top)) / placement.zoom;
     shader.set("corner_pixel", glm::ivec2(glm::floor(corner)));

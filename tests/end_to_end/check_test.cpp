@@ -77,7 +77,7 @@ std::string edited_solution(std::string_view from, std::string_view to) {
 
 TEST(CheckCommand, GradesEveryFileInAFolderAndCountsTheVerdicts) {
     const Scratch folder;
-    for (const char* inner : {"class/b", "class/.git", "none"}) std::filesystem::create_directories(folder / inner);
+    folder.write("none/notes.txt", "");
     for (const char* name :
          {"class/solution.cu", "class/b/Zoë (1).CU", "class/._a.cu", "class/.git/c.cu", "class/notes.txt"})
         folder.write(name, small_solution);

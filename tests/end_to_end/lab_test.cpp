@@ -19,7 +19,7 @@ TEST(Tune, CalculatesForACardThatIsNotThereAndTimesNothing) {
     EXPECT_EQ(json["occupancy"]["limited_by"], "block slots");
     EXPECT_FALSE(json.contains("kernel"));
     EXPECT_EQ(test::warpfield({"tune", "ripple", "--card", "Voodoo"}).status, 2);
-    EXPECT_EQ(test::warpfield({"tune", "ripple", "--backend", "sim", "--csv"}).status, 1);
+    EXPECT_EQ(test::warpfield({"tune", "ripple", "--backend", "sim", "--csv"}).status, 2);
 }
 
 TEST(Tune, SweepsOnTheGpu) {

@@ -103,6 +103,16 @@ TEST(Names, PickTheFormatAndTakeNumbers) {
     EXPECT_EQ(numbered_path("50%.png", 12345), "50%-12345.png");
 }
 
+TEST(NumberedPngs, ANameThatCannotBeWrittenLeavesTheOlderFramesAlone) {
+    const test::Scratch folder;
+    folder.write("wave-0000.png", "older");
+    folder.write("wave-0001.png/in the way", "");
+    const auto film = open_film({folder / "wave.png", Format::png, {1, 1}});
+    film->append("newer");
+    EXPECT_THROW(film->append("newer"), Error);
+    EXPECT_EQ(test::read(folder / "wave-0000.png"), "older");
+}
+
 /// Frames are the red level of their one pixel. Earlier ones take longer, and 200 cannot be written.
 struct ListFilm final : Film {
     void encode(ImageView image, std::string& bytes) const override {

@@ -73,6 +73,15 @@ TEST(Grading, AMismatchNamesItsLikelyCause) {
     EXPECT_THAT(words("0", ""), HasSubstr("never asks for the time"));
 }
 
+TEST(Grading, ColoursBothPicturesOverTheReferencesRange) {
+    const auto ramp = [](int slope) {
+        return source_of(fmt::format(
+            "// @launch size=32x1 block=32\n__global__ void k(float* out) {{ out[threadIdx.x] = {} * threadIdx.x; }}",
+            slope));
+    };
+    EXPECT_TRUE(finds(inspect::check(ramp(100), {}, {.reference = ramp(1000)}), {{"mismatch", 31}}));
+}
+
 TEST(Grading, RecognisesAPictureThatIsUpsideDown) {
     EXPECT_THAT(words_of(graded(homework("x, height - 1 - y, 3 * ticks")), Kind::mismatch), HasSubstr("upside down"));
 }

@@ -357,6 +357,15 @@ __global__ void threshold(uchar4* img, int width, int height) {{
     EXPECT_TRUE(finds(filter(60), {{"unwritten", 4 * 32}}));
 }
 
+TEST(Check, AFindingHoldsTheThreadThatItNames) {
+    constexpr std::uint32_t thread_5_2_of_block_1 = 256 + 2 * 16 + 5;
+    for (const char* slip : {"out[-1].x = 1;", "assert(x < 0);"}) {
+        const inspect::Report report =
+            inspect::check(painter(fmt::format("if (x == 21 && y == 2) {}", slip) + grey("1")));
+        EXPECT_EQ(report.findings.at(0).thread, thread_5_2_of_block_1) << slip;
+    }
+}
+
 TEST(Check, CanBeCancelled) {
     std::stop_source stop;
     stop.request_stop();

@@ -52,6 +52,15 @@ TEST(ThreadPath, FillsTheIndexArithmeticIn) {
                             "pixel[0] |  | writes pixel (53, 20)"));
 }
 
+TEST(ThreadPath, NamesElementsAndListsMembersInTheirOrder) {
+    const Traced traced =
+        trace_pixel(painter("uchar4 a = input[x];\n int3 b = make_int3(1, 2, x);\n out[y * width + x].x = a.x + b.z;",
+                            "size=16x16", ", const uchar4* input"),
+                    {7, 0});
+    EXPECT_THAT(traced.results(), Contains(::testing::HasSubstr("reads input[7]")));
+    EXPECT_THAT(traced.results(), Contains(::testing::HasSubstr("b.x = 1, b.y = 2, b.z = 7")));
+}
+
 TEST(ThreadPath, ShowsTheRoundOfALoopThatWroteThePixel) {
     const Traced traced = trace_pixel(
         painter("for (int i = x; i < width * height; i += 32)\n out[i].x = 1;", "size=10x10 block=32 grid=1"), {7, 6});

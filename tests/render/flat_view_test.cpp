@@ -91,6 +91,15 @@ TEST_F(Flat, BordersAreOnePixelWideAtAnyZoom) {
     }
 }
 
+TEST_F(Flat, BordersAreWiderOnA4kScreen) {
+    const Frame black = test::colour_frame({16, 8}, [](int, int) { return Rgba{}; });
+    const auto layer = squares_layer({16, 8});
+    const Size tall{64, 2160};
+    for (Image image :
+         {draw(black, {}, {4}, tall, layer), output::draw_flat(to_image(black, {}), layer.get(), false, {4}, tall)})
+        EXPECT_EQ(std::ranges::count(image.row(4), Rgba{255, 255, 255}), 2);
+}
+
 TEST_F(Flat, TheCpuDrawsTheSameOverlayAndTheSameScaling) {
     const Frame frame = test::noise_frame({30, 21}, {});
     const auto layer = squares_layer({32, 24});
