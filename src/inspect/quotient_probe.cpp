@@ -31,10 +31,22 @@ void QuotientProbe::before(const sim::Step& step) {
     division.line = step.user_line;
     const PerLane<std::uint64_t> dividends = step.state->read(step.instruction->operands[1]);
     const PerLane<std::uint64_t> divisors = step.state->read(step.instruction->operands[2]);
+    const Dim3 block = watched.grid->shape.block;
     for_each_lane(step.lanes, [&](int lane) {
         const std::int64_t dividend = static_cast<std::int32_t>(dividends[lane]);
         division.divisor = static_cast<std::int32_t>(divisors[lane]);
-        division.suspect = division.suspect && stays_a_fraction(dividend, division.divisor);
+        const Dim3 thread = index_in(block, step.warp * warp_size + lane);
+        const std::int64_t x = std::int64_t{step.block.x} * block.x + thread.x;
+        const std::int64_t y = std::int64_t{step.block.y} * block.y + thread.y;
+        const std::array rests{dividend - x, dividend - y, dividend + x, dividend + y};
+        const bool first = division.lowest > division.highest;
+        bool is_coordinate = false;
+        for (std::size_t index = 0; index < rests.size(); ++index) {
+            std::optional<std::int64_t>& constant = division.constants[index];
+            constant = first || constant == rests[index] ? std::optional(rests[index]) : std::nullopt;
+            is_coordinate = is_coordinate || constant.has_value();
+        }
+        division.suspect = division.suspect && is_coordinate && stays_a_fraction(dividend, division.divisor);
         division.lowest = std::min(division.lowest, dividend);
         division.highest = std::max(division.highest, dividend);
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -24,6 +25,8 @@ class QuotientProbe final : public Probe {
 
   private:
     struct Division {
+        /// What it divides may be x, y, -x or -y plus one constant. Each is unset once a thread rules it out.
+        std::array<std::optional<std::int64_t>, 4> constants;
         bool suspect = true;
         int line = 0;
         std::int64_t divisor = 0;

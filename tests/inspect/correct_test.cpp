@@ -36,6 +36,7 @@ std::vector<Style> correct_styles() {
          painter("int i = y * gridDim.x * blockDim.x + x;\n int row = i / width;\n if (row < height) out[i] = "
                  "make_uchar4(i - row * width, row, 0, 0);",
                  "size=37x21")},
+        {"AMeanOfAsManyAsThePictureIsWide", painter("int sum = (x * 7 + y * 3) % 64; int v = sum / 64;" + store)},
         {"MultipliesBeforeDividing", painter("int v = 255 * x / width + y / 16;" + store)},
         {"LocalArraysToTheirLastElement",
          painter(
