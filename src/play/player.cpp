@@ -68,7 +68,10 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
     scratch.clear(scene::BufferSpec::Use::scratch);
     std::vector<std::byte> bytes(plan.size.area() * result.format.bytes());
     const auto picture = executor.allocate("trial", bytes.size());
+    // A filter that works in place might leave a flat picture as it is.
+    const std::vector<std::byte> noise = program->scene.in_place ? trial_noise(bytes.size()) : std::vector<std::byte>();
     picture->fill(unwritten_byte);
+    if (!noise.empty()) picture->write(noise);
 
     // A module of its own keeps the trial from touching the scene's `__device__` variables.
     const auto own_module = program->ptx.find(".global .") != std::string::npos ? executor.load(program->ptx) : nullptr;
@@ -77,6 +80,9 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
     once.launch(tried, scratch, {Time(1, 2), mouse_at({}, plan.size), picture.get()}, stop);
     picture->read(bytes);
     executor.finish();
+    for (std::size_t index = 0; index < noise.size(); ++index) {
+        if (bytes[index] == noise[index]) bytes[index] = unwritten_byte;
+    }
 
     const bool pitched =
         std::ranges::count(plan.painter().arguments, scene::Binding::Role::pitch, &scene::Binding::role) > 0;
@@ -84,7 +90,7 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
         const int usual = asked.element == PixelFormat::Element::u8 ? 4 : 1;
         result.format.channels = channels_written(bytes, plan.size, asked.element, pitched).value_or(usual);
     }
-    if (result.format.channels == 1 && asked.element != PixelFormat::Element::u8) {
+    if (result.format.channels == 1) {
         const scene::Scene& scene = program->scene;
         const bool typical = scene.uses_image || !(scene.uses_time || scene.uses_mouse);
         result.range = range_written(bytes, asked.element, typical ? Sample::typical : Sample::one_moment);
@@ -100,12 +106,14 @@ Layout Player::Parts::find_layout(const scene::Plan& plan, const scene::Settings
     Layout found{.size = plan.size, .format = settings.format.value_or(scene.format)};
     const bool of_bytes = found.format.element == PixelFormat::Element::u8;
     const bool tried = trial && trial->asked == found.format;
-    if (tried || found.format.channels == 0 || (found.format.channels == 1 && !of_bytes && !view.range)) {
+    // A simulation's bytes are often only 0 and 1. Elsewhere that is a mistake, and should look as dark as it is.
+    const bool spans_bytes = of_bytes && scene.carries.empty();
+    if (tried || found.format.channels == 0 || (found.format.channels == 1 && !spans_bytes && !view.range)) {
         if (!tried) trial = run_trial(plan, settings, found.format, stop);
         found.format = trial->format;
         found.range = trial->range;
     }
-    if (of_bytes && found.format.channels == 1) found.range = {0, 255};
+    if (spans_bytes && found.format.channels == 1) found.range = {0, 255};
     return found;
 }
 

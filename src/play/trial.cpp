@@ -23,6 +23,14 @@ double round_bound(double magnitude) {
 
 }  // namespace
 
+std::vector<std::byte> trial_noise(std::size_t bytes) {
+    constexpr std::uint32_t golden_step = 2654435761;
+    std::vector<std::byte> noise(bytes);
+    std::uint32_t state = 0;
+    for (std::byte& byte : noise) byte = static_cast<std::byte>((state += golden_step) >> 24);
+    return noise;
+}
+
 std::optional<int> channels_written(std::span<const std::byte> picture, Size size, PixelFormat::Element element,
                                     bool pitched) {
     // A shorter gap is an alpha that was skipped, or a value that happens to equal the filling.
@@ -70,6 +78,7 @@ Range range_written(std::span<const std::byte> picture, PixelFormat::Element ele
     if (element == PixelFormat::Element::f32 && low >= -1.5 && high <= 1.5) {
         return low == 0 && sample == Sample::typical ? Range{0, 1} : Range{};
     }
+    if (element == PixelFormat::Element::u8 && high > 100) return {0, 255};
     if (low == high || (low == 0 && high > 200 && high <= 255)) return {0, 255};
     return {low < 0 ? -round_bound(-low) : 0, round_bound(high)};
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "core/frame.hpp"
 
@@ -10,6 +11,9 @@
 namespace wf::play {
 
 inline constexpr std::byte unwritten_byte{0xA5};
+
+/// Bytes of which each is far from its neighbours, so that any filter changes most of them.
+std::vector<std::byte> trial_noise(std::size_t bytes);
 
 /// 1, 3 or 4, from a picture with room for 4; nothing if no element was written. It looks past the mistakes that
 /// learners make, such as a grid that is rounded down or covers one tile. `pitched`: rows were 4 channels apart.
@@ -19,7 +23,7 @@ std::optional<int> channels_written(std::span<const std::byte> picture, Size siz
 /// Whether other frames have values like these, or may swing below zero where this one does not.
 enum class Sample { typical, one_moment };
 
-/// A round range for the colour map that holds the ints or floats.
+/// A round range for the colour map that holds the values.
 Range range_written(std::span<const std::byte> picture, PixelFormat::Element element, Sample sample);
 
 }  // namespace wf::play

@@ -14,7 +14,6 @@ namespace {
 
 using Role = Binding::Role;
 
-constexpr std::size_t max_argument_fields = 64;
 constexpr std::size_t unknown_element_bytes = 64;
 constexpr std::string_view one_a_pixel = "width * height";
 
@@ -31,7 +30,7 @@ Meaning named_meaning(const Parameter& parameter, const Field& field) {
 
 bool has_meaning(const Call& call, Meaning meaning) {
     return std::ranges::any_of(call.parameters, [&](const Parameter& parameter) {
-        return parameter.type.pointers == 0 && std::ranges::any_of(parameter.type.fields, [&](const Field& field) {
+        return parameter.is_small_value() && std::ranges::any_of(parameter.type.fields, [&](const Field& field) {
                    return named_meaning(parameter, field) == meaning;
                });
     });
@@ -161,7 +160,8 @@ Binding bind_value(const Reading& reading, const Call& call, const Parameter& pa
                          "Pass the pointer as a parameter of its own.");
     }
     if (type.fields.size() > max_argument_fields) {
-        refuse_parameter(reading, parameter, "has too many members", "Make it a __constant__ variable.");
+        refuse_parameter(reading, parameter, fmt::format("has more than {} members", max_argument_fields),
+                         "Make it a __constant__ variable.");
     }
     Binding binding{.name = parameter.name, .bytes = type.bytes};
     const ValueSource source =
@@ -285,7 +285,7 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
 SizeArguments size_arguments(const Reading& reading, const Call& call) {
     std::map<Meaning, std::optional<double>> passed;
     for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers > 0 || parameter.type.fields.size() > max_argument_fields) continue;
+        if (!parameter.is_small_value()) continue;
         const ValueSource source = host_source(reading, parameter.argument, parameter.type);
         for (const Field& field : parameter.type.fields) {
             const Meaning meaning = meaning_in(call, parameter, field);
@@ -323,7 +323,7 @@ void supply_size(const Reading& reading, const Call& call) {
         const bool across = meaning == Meaning::width;
         Expression side = Expression::number(across ? reading.scene.size.width : reading.scene.size.height);
         side.label = across ? "width" : "height";
-        reading.values.bound[parameter.argument.spelling()] = side;
+        supply_value(reading, parameter.argument, std::move(side));
     }
 }
 

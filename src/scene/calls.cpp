@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t max_own_launches = 256;
 constexpr std::size_t max_parameters = 128;
+constexpr std::size_t max_passed_values = 256;
 constexpr std::size_t longest_configuration = 256;
 
 /// How many tokens spell the chevrons there. Some editors reformat `<<<` as `<< <`.
@@ -53,9 +54,12 @@ void read_parameters(const Reading& reading, Call& call) {
         call.template_arguments.push_back(implied_argument(reading, call, templates[index]));
     }
     bind_template(reading, call);
+    std::size_t values = 0;
     for (Declarator& declarator : call.kernel->parameter_list()) {
         const std::size_t index = call.parameters.size();
-        if (index == max_parameters) reading.code.fail(declarator.name, "The kernel has too many parameters.");
+        if (index == max_parameters) {
+            reading.code.fail(declarator.name, fmt::format("A kernel may have at most {} parameters.", max_parameters));
+        }
         if (!declarator.extents.empty()) ++declarator.pointers;
         Parameter parameter{.declarator = declarator,
                             .type = reading.values.types().of(declarator),
@@ -68,6 +72,14 @@ void read_parameters(const Reading& reading, Call& call) {
             parameter.host_name = parameter.buffer;
             parameter.written =
                 !parameter.type.is_const && may_write(reading.outline, call.kernel->body, parameter.name);
+        }
+        // A struct that is too large by itself is refused only if its kernel is launched.
+        if (parameter.is_small_value()) values += parameter.type.fields.size();
+        if (values > max_passed_values) {
+            reading.code.fail(
+                declarator.name,
+                fmt::format("A kernel's parameters may have at most {} members in all.", max_passed_values),
+                "Make a large struct a __constant__ variable.");
         }
         call.parameters.push_back(std::move(parameter));
     }

@@ -228,6 +228,35 @@ std::optional<Size> implied_size(const Reading& reading, const Call& painter, co
     return size;
 }
 
+void supply_value(const Reading& reading, Tokens variable, Expression value) {
+    std::string path;
+    for (const Token& token : variable) {
+        if (!token.is_any({"(", ")"})) path += token == "->" ? "." : token.text;
+    }
+    reading.values.bound[path] = std::move(value);
+}
+
+void supply_channels(const Reading& reading) {
+    std::map<std::string, Tokens> last_uses;
+    for (const Item& item : reading.outline.items()) {
+        if (item.kind != Item::Kind::function || item.on_device || item.name.file != 0) continue;
+        const Tokens body = item.body;
+        for (std::size_t at = 0; at < body.size(); ++at) {
+            if (!body[at].is_name() || !names_channels(body[at].text)) continue;
+            const std::size_t start = body[at - 1].is_any({".", "->"}) ? at - 2 : at;
+            // As a factor, it is no loop's index and no character.
+            if (body[start - 1] != "*" && body[at + 1] != "*") continue;
+            const Tokens variable = body.slice(start, at + 1);
+            last_uses[variable.spelling()] = variable;
+        }
+    }
+    for (const auto& [name, variable] : last_uses) {
+        if (reading.values.of(variable).known()) continue;
+        supply_value(reading, variable, Expression::number(3));
+        reading.found(variable[0], fmt::format("The image has red, green and blue, so '{}' is 3.", name));
+    }
+}
+
 Expression in_terms_of_size(Expression expression, Size size, int axis) {
     if (size.area() > 1) follow_size(expression, size, axis);
     return expression;

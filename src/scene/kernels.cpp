@@ -101,25 +101,36 @@ bool has_dynamic_shared_memory(const Items& kept) {
     });
 }
 
-LaunchSpec describe_launch(const Reading& reading, const Call& call) {
-    const Items kept = reached_from(reading.outline, {call.kernel});
+/// What a kernel's code says about the launch that it expects.
+struct Habits {
+    bool one_dimensional;
+    bool block_per_pixel;
+    bool dynamic_shared_memory;
+
+    explicit Habits(const Items& kept)
+        : one_dimensional(is_one_dimensional(kept)),
+          block_per_pixel(any_mentions(kept, {"blockIdx"}) &&
+                          !any_mentions(kept, {"threadIdx", "blockDim", "cooperative_groups"})),
+          dynamic_shared_memory(has_dynamic_shared_memory(kept)) {}
+};
+
+LaunchSpec describe_launch(const Reading& reading, const Call& call, const Habits& habits) {
     LaunchSpec launch{.kernel = call.kernel->full_name(),
                       .kernel_line = Reading::line_of(call.kernel->name),
                       .line = Reading::line_of(call.place),
                       .block = call.stated.block,
                       .grid = call.stated.settings.grid,
                       .shared = call.stated.shared,
-                      .dimensions = is_one_dimensional(kept) ? 1 : 2};
+                      .dimensions = habits.one_dimensional ? 1 : 2};
     if (!call.template_arguments.empty())
         launch.kernel += fmt::format("<{}>", fmt::join(call.template_arguments, ", "));
     if (!call.configuration.empty()) read_configuration(reading, call, launch);
-    if (launch.block.empty() && any_mentions(kept, {"blockIdx"}) &&
-        !any_mentions(kept, {"threadIdx", "blockDim", "cooperative_groups"})) {
+    if (launch.block.empty() && habits.block_per_pixel) {
         launch.block = "1";
         reading.assume(call.kernel->name, "The kernel never asks for threadIdx, so each block is one thread.",
                        Note::About::block);
     }
-    if (launch.shared.empty() && reading.statements.launches.empty() && has_dynamic_shared_memory(kept)) {
+    if (launch.shared.empty() && reading.statements.launches.empty() && habits.dynamic_shared_memory) {
         launch.shared = "16 * block.x * block.y * block.z";
         reading.assume(call.kernel->name,
                        "Nothing gives the dynamic shared memory's size, so it is 16 bytes a thread.");
@@ -134,13 +145,16 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
         choose_calls(reading, settings.kernel.empty() ? reading.statements.options.settings.kernel : settings.kernel);
     const Call& painter = *std::find_if(calls.rbegin(), calls.rend(), std::mem_fn(&Call::paints));
     const Items kept = reached_from(reading.outline, {painter.kernel});
+    if (reading.scene.own_launch) supply_channels(reading);
     read_size(reading, painter, kept);
     read_format(reading, painter, kept, settings);
     std::vector<const Item*> needed;
+    std::map<const Item*, Habits> habits;
     for (std::size_t index = 0; index < calls.size(); ++index) {
         const Call& call = calls[index];
         bind_template(reading, call);
-        LaunchSpec launch = describe_launch(reading, call);
+        if (!habits.contains(call.kernel)) habits.emplace(call.kernel, reached_from(reading.outline, {call.kernel}));
+        LaunchSpec launch = describe_launch(reading, call, habits.at(call.kernel));
         launch.arguments = bind_arguments(reading, calls, index);
         needed.push_back(call.kernel);
         // A type or a constant may be named nowhere but in the template arguments.

@@ -65,6 +65,8 @@ struct Reading {
     static int line_of(const Token& token) { return token.file == 0 ? token.line : 0; }
 };
 
+inline constexpr std::size_t max_argument_fields = 64;
+
 /// A kernel's parameter.
 struct Parameter {
     Declarator declarator;
@@ -75,6 +77,8 @@ struct Parameter {
     Tokens argument;        ///< What the file's own launch passes.
     bool written = false;
     bool is_picture = false;
+
+    bool is_small_value() const { return type.pointers == 0 && type.fields.size() <= max_argument_fields; }
 };
 
 /// A kernel that is to be launched.

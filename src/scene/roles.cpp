@@ -57,6 +57,12 @@ bool is_side_name(std::string_view name) {
     return meaning == Meaning::width || meaning == Meaning::height || meaning == Meaning::side;
 }
 
+bool names_channels(std::string_view name) {
+    const std::string plain = plain_name(name);
+    return Token{.text = plain}.is_any(
+        {"channels", "numchannels", "nchannels", "nrchannels", "ch", "comp", "components"});
+}
+
 bool names_input(std::string_view name) {
     const std::string plain = plain_name(name);
     return Token{.text = plain}.is_any({"input", "in", "src", "source", "pin", "idata"});

@@ -17,6 +17,9 @@ Meaning meaning_of(std::string_view name);
 /// Whether a host constant is the width, the height or both.
 bool is_side_name(std::string_view name);
 
+/// Whether a host variable is `channels`, `comp` or the like.
+bool names_channels(std::string_view name);
+
 /// Whether a pointer's name is `input`, `in`, `src` or the like.
 bool names_input(std::string_view name);
 /// Whether it is `image`, `rgbaImage`, `pixels` or the like.

@@ -61,6 +61,9 @@ TEST_P(Courses, AnImageThatTheHostLoadsIsStoodInFor) {
          "paint<<<g, b>>>(p, q, one.step, two.step, one.cols, one.rows);"},
         {per_pixel("float3* a, uchar* b", "b[i] = a[i].z * 255 + 0.5f;"),
          "cudaMalloc(&p, w * h * 12); cudaMemcpy(p, mine, 1, up); paint<<<g, b>>>(p, q, w, h);"},
+        {per_pixel("float* a, uchar* b", "b[i] = a[3 * i + 2] * 255 + 0.5f;"),
+         "int channels = count(m); cudaMalloc(&p, m->w * m->h * channels * 4); cudaMemcpy(p, mine, 1, up); paint<<<g, "
+         "b>>>(p, q, m->w, m->h);"},
         {per_pixel("uchar4* image", "uchar4* p = image + i; p->x = p->y = p->z;"),
          "imread(name); paint<<<g, b>>>(p, w, h);"}};
     Image blues = play::test_card(small);
@@ -146,6 +149,18 @@ TEST_P(Courses, FloatsThatStayAboveZeroUseTheWholeColourMap) {
     EXPECT_EQ(range("const float* in, float* out", "out[i] = in[i];"), (Range{0, 1}));
     EXPECT_EQ(range("const float* in, float* out", "out[i] = in[i] - 0.5f;"), (Range{-1, 1}));
     EXPECT_EQ(range("float* out, float t", "out[i] = sinf(t);"), (Range{-1, 1}));
+}
+
+TEST_P(Courses, CellsThatAreZeroOrOneUseTheWholeColourMap) {
+    const std::string step = per_pixel("const uchar* a, uchar* b", "b[i] = !a[i];");
+    const auto range = [&](const char* host) { return open(cuda(step + host)).player().layout().range; };
+    EXPECT_EQ(range("int main() { for (;;) { paint<<<g, t>>>(a, b, w, h); swap(a, b); } }"), (Range{0, 1}));
+    EXPECT_EQ(range("int main() { paint<<<g, t>>>(a, b, w, h); }"), (Range{0, 255}));
+}
+
+TEST_P(Courses, ATrialRunSeesTheChannelsOfAFilterThatLeavesFlatColourAlone) {
+    const auto source = cuda(per_pixel("uchar* image", "image[i] = max(image[i], 128);"));
+    EXPECT_EQ(open(source).player().layout().format.channels, 1);
 }
 
 TEST_P(Courses, WholeNumberConstantsKeepEveryBit) {

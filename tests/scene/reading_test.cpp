@@ -108,6 +108,20 @@ TEST(Reading, TheSizeIsFoundHoweverTheHostAllocates) {
     }
 }
 
+TEST(Reading, ArgumentsComeFromMemberDefaultsAndTheLengthsOfTables) {
+    const Scene scene = scene_of(
+        "struct Look { float a = 2, gain = 3; int turns = 4; int asked = 5; };\n"
+        "__global__ void k(uchar4* p, Look look, int taps) { p[0].x = look.a + taps; }\n"
+        "int main() { Look look; look.turns = 6; look.asked = ask(); short table[] = {1, 2, 3, 4, 5, 6, 7};\n"
+        "  k<<<1, 1>>>(p, look, sizeof(table) / sizeof(table[0])); }");
+    ASSERT_EQ(scene.controls.size(), 5);
+    EXPECT_EQ(scene.controls[0].initial, Value{2});
+    EXPECT_EQ(scene.controls[1].initial, Value{3});
+    EXPECT_EQ(scene.controls[2].initial, Value{6});
+    EXPECT_EQ(scene.controls[3].origin, Control::Origin::assumed);
+    EXPECT_EQ(scene.controls[4].initial, Value{7});
+}
+
 TEST(Reading, OnlyGuessesThatMatterAreCalledAssumed) {
     const auto guesses = [](const std::string& text, const Settings& settings = {}) {
         return std::ranges::count(standing_notes(scene_of(text), settings), true, &Note::assumed);
@@ -157,6 +171,10 @@ TEST(Reading, RefusesWhatIsPastALimit) {
     refused("// @view range=0...1\n", "not a range");
     refused("\n// @launch pixels-per-thread=four\n", "a.cu:2:1: error: A thread may paint 1 to 64 pixels, not 'four'.");
     refused("void f() {\n g(1;\n}", "a.cu:2:3: error: This '(' is never closed.");
+    refused(
+        "// @launch kernel=many\nstruct S { int n[64]; };\n__global__ void many(int* p, S a, S b, S c, S d, int e) "
+        "{}\n",
+        "256 members");
     std::string bomb = "#define M0 x\n";
     for (int level = 1; level < 40; ++level) bomb += fmt::format("#define M{0} M{1} M{1}\n", level, level - 1);
     refused(bomb + "M39 ", "millions of tokens");

@@ -48,6 +48,14 @@ Tokens path_at(const std::vector<std::string_view>& path, Tokens tokens, std::si
     return tokens.slice(at, at + 2 * path.size() - 1);
 }
 
+/// Whether the token is in a struct, and outside its functions.
+bool declares_member(const Item* item, const Token& name) {
+    if (item == nullptr || item->kind != Item::Kind::type) return false;
+    std::size_t at = 0;
+    while (at < item->body.size() && &item->body[at] < &name) at = item->body.after(at);
+    return &item->body[at] == &name;
+}
+
 }  // namespace
 
 Values::Values(Tokens all, const Outline& outline)
@@ -73,12 +81,16 @@ Expression Values::of(Tokens expression) {
 Expression Values::size_of(Tokens words) {
     const bool element = words[0] == "*" || (words[1] == "[" && words.after(1) == words.size());
     Type type = element ? Type{} : types_.of(words);
-    std::vector<Tokens> extents;
+    std::vector<Expression> extents;
     if (type.bytes == 0 && type.pointers == 0 && (element || words.size() == 1)) {
         const Tokens declared = declared_type(words[words[0] == "*" ? 1 : 0].text);
         if (declared.empty()) return {};
         const Tokens rest(std::span(declared.end(), all_.end()));
-        for (std::size_t at = 1; rest[at] == "["; at = rest.after(at)) extents.push_back(rest.inside(at));
+        std::size_t at = 1;
+        for (; rest[at] == "["; at = rest.after(at)) extents.push_back(of(rest.inside(at)));
+        if (rest[1] == "[" && rest[2] == "]" && rest[at] == "=" && rest[at + 1] == "{") {
+            extents[0] = Expression::number(static_cast<double>(rest.inside(at + 1).list().size()));
+        }
         if (element && !extents.empty()) extents.erase(extents.begin());
         type = types_.of(declared);
         type.pointers += !element && rest[0] == "*" ? 1 : 0;
@@ -87,7 +99,7 @@ Expression Values::size_of(Tokens words) {
     Expression bytes = Expression::number(static_cast<double>(type.pointers > 0 ? sizeof(void*) : type.bytes));
     bytes.label = "sizeof";
     // The extents stay factors, since they may be the picture's sides: the last of them is its width.
-    for (const Tokens extent : extents) bytes = Expression::operation("*", {of(extent), std::move(bytes)});
+    for (const Expression& extent : extents) bytes = Expression::operation("*", {extent, std::move(bytes)});
     return bytes;
 }
 
@@ -138,13 +150,20 @@ Expression Values::look_up(const std::string& path, const Token* at) {
 
     // A global or a member is often set in one function and used in another.
     if (parts.size() == 1 && outline_.named(path).empty()) return {};
-    if (parts.back().size() == 1 && parts.size() > 1) return {};
+    const bool distinctive = parts.size() == 1 || parts.back().size() > 1;
+    Tokens member_default;
+    bool overridden = false;
     for (std::size_t index = 0; index < all_.size() && !value.known(); ++index) {
-        if (all_[index] == parts.back() && all_[index + 1] == "=" && !all_[index - 1].is_name()) {
+        if (all_[index] != parts.back() || all_[index + 1] != "=") continue;
+        if (parts.size() > 1 && declares_member(outline_.around(&all_[index]), all_[index])) {
+            member_default = right_side(all_, index + 2);
+        } else if (distinctive && !all_[index - 1].is_name()) {
             value = of(right_side(all_, index + 2));
+            // What the host sets, it does not leave at its default.
+            if (!value.known() && all_[index - 1].is_any({".", "->"})) overridden = true;
         }
     }
-    return value;
+    return value.known() || overridden ? value : of(member_default);
 }
 
 Expression Values::assigned_before(const Path& path, Tokens before) {
@@ -273,6 +292,8 @@ Expression Values::enumerator(const Item& enumeration, std::string_view name) {
 }
 
 Expression Values::call(std::string_view name, const std::vector<Expression>& arguments) {
+    if (const auto found = bound.find(std::string(name)); found != bound.end() && arguments.empty())
+        return found->second;
     if (name.ends_with(".size")) return vector_length(name.substr(0, name.rfind('.')));
     for (const Item* function : outline_.named(name)) {
         // A constructor usually takes the members in their order.
