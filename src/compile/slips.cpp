@@ -46,19 +46,29 @@ std::string_view undefined_name(const Diagnostic& diagnostic) {
 }
 
 void place_missing_semicolons(std::vector<Diagnostic>& diagnostics, std::string_view text, scene::Tokens code) {
+    constexpr std::string_view missing = "expected a \";\"";
     std::set<std::string_view> skipped;
+    std::set<int> skipped_lines;
     for (Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.file != user_file || diagnostic.message != "expected a \";\"") continue;
+        if (diagnostic.file != user_file) continue;
         const auto* next = std::ranges::lower_bound(code, diagnostic.line, {}, &scene::Token::line);
         if (next == code.begin() || next == code.end() || column_of(text, next->begin) != diagnostic.column) continue;
         const scene::Token& last = next[-1];
+        // After a bare `return`, the next statement is taken for its value.
+        if (diagnostic.message != missing && (last != "return" || diagnostic.message != "type name is not allowed"))
+            continue;
         if (*std::ranges::lower_bound(code, last.line, {}, &scene::Token::line) == "#") continue;
         for (; next != code.end() && *next != ";"; ++next) skipped.insert(next->text);
+        skipped_lines.insert(diagnostic.line);
+        diagnostic.message = missing;
         diagnostic.line = last.line;
         diagnostic.column = column_of(text, last.end);
         diagnostic.fix = "End the line with a semicolon.";
     }
-    std::erase_if(diagnostics, [&](const Diagnostic& it) { return skipped.contains(undefined_name(it)); });
+    std::erase_if(diagnostics, [&](const Diagnostic& it) {
+        const bool echo = it.file == user_file && it.fix.empty() && skipped_lines.contains(it.line);
+        return echo || skipped.contains(undefined_name(it));
+    });
 }
 
 std::string_view likely_meant(std::string_view name, scene::Tokens code) {

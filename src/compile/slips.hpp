@@ -13,7 +13,7 @@ namespace wf::compile {
 std::string_view undefined_name(const Diagnostic& diagnostic);
 
 /// The compiler misses a semicolon only at the next statement, which it then skips. This moves the error to the end of
-/// the line that lacks it, and drops those about what the skipped statement declares. `code` is the tokens of `text`.
+/// the line that lacks it, and drops those about the skipped statement and its names. `code` is the tokens of `text`.
 void place_missing_semicolons(std::vector<Diagnostic>& diagnostics, std::string_view text, scene::Tokens code);
 
 /// A name of CUDA's or of the code's that differs only in case, in underscores or by one letter; else empty.

@@ -67,13 +67,12 @@ TEST(Build, TheHostsDirectivesDoNotTroubleTheCompiler) {
 }
 
 TEST(Build, AMissingSemicolonIsShownWhereItBelongs) {
-    EXPECT_THAT(
-        [] {
-            build({.name = "a.cu",
-                   .text = "__global__ void k(float* p) {\n  int a = 1  // one\n\n  int b = 2;\n  *p = a + b;\n}"});
-        },
-        ::testing::ThrowsMessage<SceneError>(
-            ::testing::StrEq("a.cu:2:12: error: expected a \";\"\n  fix: End the line with a semicolon.")));
+    for (const std::string line : {"int a = 1234567", "if (!*p) return"}) {
+        const std::string text = "__global__ void k(float* p) {\n" + line + "  // one\n\n  int b = 2;\n  *p = b;\n}";
+        EXPECT_THAT([&] { build({.name = "a.cu", .text = text}); },
+                    ::testing::ThrowsMessage<SceneError>(
+                        ::testing::StrEq("a.cu:2:16: error: expected a \";\"\n  fix: End the line with a semicolon.")));
+    }
 }
 
 TEST(Build, AMisspeltNameIsGivenItsSpelling) {

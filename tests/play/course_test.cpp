@@ -152,7 +152,7 @@ TEST_P(Courses, FloatsThatStayAboveZeroUseTheWholeColourMap) {
 }
 
 TEST_P(Courses, CellsThatAreZeroOrOneUseTheWholeColourMap) {
-    const std::string step = per_pixel("const uchar* a, uchar* b", "b[i] = !a[i];");
+    const std::string step = per_pixel("const uchar* a, uchar* b", "b[i] = a[i] > 100;");
     const auto range = [&](const char* host) { return open(cuda(step + host)).player().layout().range; };
     EXPECT_EQ(range("int main() { for (;;) { paint<<<g, t>>>(a, b, w, h); swap(a, b); } }"), (Range{0, 1}));
     EXPECT_EQ(range("int main() { paint<<<g, t>>>(a, b, w, h); }"), (Range{0, 255}));
