@@ -30,7 +30,8 @@ std::size_t value_length(std::string_view text) {
 std::vector<std::pair<int, std::string_view>> comment_lines(const Token& comment) {
     const std::string_view text = comment_text(comment);
     if (text.empty()) return {{comment.line, text}};
-    int number = comment.line + static_cast<int>(std::count(comment.text.data(), text.data(), '\n'));
+    const auto opening = comment.text.substr(0, static_cast<std::size_t>(text.data() - comment.text.data()));
+    int number = comment.line + static_cast<int>(std::ranges::count(opening, '\n'));
     std::vector<std::pair<int, std::string_view>> lines;
     for (const std::string_view line : split(text, "\n")) {
         lines.emplace_back(number++, trim(line.substr(std::min(line.find_first_not_of(" \t*"), line.size()))));
