@@ -1,4 +1,5 @@
-// Two sources of waves, which cancel where their distances differ by half a wavelength.
+// Two sources of waves, which cancel where their distances
+// differ by half a wavelength.
 // @title Interference
 // @view colormap=ocean range=-1..1
 __constant__ float separation = 0.7f;   // @range 0..2
@@ -8,7 +9,8 @@ __constant__ bool second_source = true;
 
 __device__ float wave(float x, float y, float t) {
     float r = sqrtf(x * x + y * y);
-    return 0.6f * cosf(6.2831853f * (r / wavelength - frequency * t)) * rsqrtf(1.0f + 2.0f * r);
+    float angle = 6.2831853f * (r / wavelength - frequency * t);
+    return 0.6f * cosf(angle) * rsqrtf(1.0f + 2.0f * r);
 }
 
 __device__ float field(float x, float y, float t) {

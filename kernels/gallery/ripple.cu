@@ -9,6 +9,8 @@ __constant__ float damping = 0.9f;      // @range 0..5
 __device__ float field(float x, float y, float t) {
     const float turn = 6.2831853f;
     float r = sqrtf(x * x + y * y);
-    float phase = frequency * t - floorf(frequency * t);  // Whole turns change nothing, and would cost precision.
-    return amplitude * expf(-damping * r) * cosf(r * (turn / wavelength) - turn * phase);
+    // Whole turns change nothing, and would cost precision.
+    float phase = frequency * t - floorf(frequency * t);
+    return amplitude * expf(-damping * r) *
+           cosf(r * (turn / wavelength) - turn * phase);
 }

@@ -12,7 +12,9 @@ __device__ float corner(int x, int y) {
     return (h >> 8) / 16777216.0f;
 }
 
-__device__ float blend(float a, float b, float s) { return a + (b - a) * s * s * (3.0f - 2.0f * s); }
+__device__ float blend(float a, float b, float s) {
+    return a + (b - a) * s * s * (3.0f - 2.0f * s);
+}
 
 __device__ float noise(float x, float y) {
     float sum = 0.0f, weight = 0.5f;
@@ -21,7 +23,9 @@ __device__ float noise(float x, float y) {
         float below = blend(corner(i, j), corner(i + 1, j), x - i);
         float above = blend(corner(i, j + 1), corner(i + 1, j + 1), x - i);
         sum += weight * blend(below, above, y - j);
-        float turned = 1.6f * x + 1.2f * y;  // Each octave is twice as fine, and turned to hide the lattice.
+        // Each octave is twice as fine, and turned to hide
+        // the lattice.
+        float turned = 1.6f * x + 1.2f * y;
         y = 1.6f * y - 1.2f * x;
         x = turned;
         weight *= 0.5f;

@@ -13,7 +13,8 @@ Image paint_thumbnail(const Target& target, const scene::Source& source, Size si
 
     play::Canvas canvas(*executor, program);
     canvas.configure(settings, scene.view, stop);
-    const Image image = to_image(canvas.paint({.time = Time(scene.stateful ? 3 : 1, 2)}, stop), scene.view);
+    // At a round time a standing wave may well be flat.
+    const Image image = to_image(canvas.paint({.time = scene.stateful ? Time(3, 2) : Time(13, 15)}, stop), scene.view);
     return resized(image, {size.width, std::max(size.width * image.size.height / image.size.width, 1)});
 }
 

@@ -1,0 +1,25 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "studio/thumbnail.hpp"
+
+namespace wf::studio {
+namespace {
+
+TEST(Gallery, LinesFitTheCodePaneAtItsFullWidth) {
+    for (const scene::BuiltIn& entry : scene::built_ins()) {
+        const std::string text = scene::built_in_source(entry.name).text;
+        for (const std::string_view line : split(text, "\n")) EXPECT_LE(line.size(), 76U) << entry.name << ": " << line;
+    }
+}
+
+TEST(Gallery, TheStandingWavesThumbnailIsNotFlat) {
+    const Image image = paint_thumbnail({}, scene::built_in_source("waves"), {32, 18});
+    const auto [darkest, lightest] = std::ranges::minmax(image.pixels, {}, &Rgba::r);
+    EXPECT_GT(lightest.r - darkest.r, 100);
+}
+
+}  // namespace
+}  // namespace wf::studio
