@@ -18,6 +18,7 @@ void Document::open(Opening opening) {
     opening_view_ = std::move(opening.view);
     start_time_ = opening.time;
     start_mouse_ = opening.mouse;
+    view.overlay = Overlay::none;  // The rest of the view stays, with the old picture, until the new scene is read.
     held = self_keeping = false;
     ++identity_;
     ++revision_;

@@ -22,8 +22,10 @@ class GpuPainter final : public Painter {
     bool wakes() const override { return false; }
 
     void take_buffers(GpuPainter& previous) {
-        if (wanted_ == previous.wanted_ && previous.buffers_ && previous.buffers_->move_to(card()))
+        if (wanted_ == previous.wanted_ && previous.buffers_ && previous.buffers_->move_to(card())) {
             buffers_ = std::move(previous.buffers_);
+            shared_name_ = previous.shared_name_;
+        }
     }
 
   private:
@@ -42,7 +44,8 @@ class GpuPainter final : public Painter {
 
     void paint(const Task& task, Shown& shown) {
         Stroke stroke = configure(task, {});
-        if (!buffers_ || !shown.picture || shown.picture->layout() != layout()) share(shown);
+        if (!buffers_ || !shown.picture || shown.picture->layout() != layout() || shared_name_ != picture_name())
+            share(shown);
 
         Stopwatch watch;
         const std::span<Buffer* const> mapped = buffers_->map();
@@ -64,7 +67,8 @@ class GpuPainter final : public Painter {
         if (!shown.picture || shown.picture->layout() != layout()) {
             shown.picture = std::make_unique<render::Picture>(layout());
         }
-        std::vector<gpu::GlBuffer> objects{{"picture", shown.picture->picture_buffer(), layout().picture_bytes()}};
+        shared_name_ = picture_name();
+        std::vector<gpu::GlBuffer> objects{{shared_name_, shown.picture->picture_buffer(), layout().picture_bytes()}};
         if (layout().has_heights)
             objects.push_back({"heights", shown.picture->heights_buffer(), layout().height_bytes()});
         buffers_ = gpu::share(card(), objects, upload_to_gl, wanted_);
@@ -73,6 +77,7 @@ class GpuPainter final : public Painter {
     }
 
     gpu::Path wanted_;
+    std::string shared_name_;  ///< What faults call the picture in `buffers_`.
     std::unique_ptr<gpu::GlBuffers> buffers_;
 };
 

@@ -66,6 +66,7 @@ class Painter {
 
     Executor& executor() const { return *rig_.executor; }
     const Layout& layout() const { return rig_.player.layout(); }
+    const std::string& picture_name() const { return rig_.player.plan().picture_name(); }
 
     // The halves of a task, between which the buffers are fitted to the layout. They touch only the rig.
     Stroke configure(const Task& task, const std::stop_token& stop);

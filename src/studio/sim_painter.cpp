@@ -27,7 +27,7 @@ class SimPainter final : public Painter {
         worker_.submit([this, cancelling, task = std::move(task)](const std::stop_token& stop) {
             if (cancelling) executor().finish();  // Drops the faults of the frame that was given up.
             Stroke stroke = configure(task, stop);
-            fit(picture_, "picture", layout().picture_bytes());
+            fit(picture_, picture_name(), layout().picture_bytes());
             fit(heights_, "heights", layout().has_heights ? layout().height_bytes() : 0);
             launch(task, stroke, *picture_, heights_.get(), stop);
             return Result{std::move(stroke), executor().finish()};

@@ -26,7 +26,9 @@ void run_window(Start start) {
     const studio::Preferences saved = studio::read_preferences(preferences_file);
     studio::Preferences preferences = saved;
 
-    Window window(start.window.value_or(preferences.window));
+    const Window::Library display;
+    const Size first_size = start.window.value_or(studio::opening_size(preferences, display.screen_size()));
+    Window window(first_size);
     const char* const landmark_file = std::getenv("WARPFIELD_LANDMARKS");
     Feedback feedback(landmark_file ? landmark_file : "");
     studio::Studio studio(start.backend, [&window] { window.wake(); });
@@ -48,7 +50,7 @@ void run_window(Start start) {
         feedback.publish_landmarks();
     }
 
-    if (!start.window) preferences.window = window.size();
+    if (!start.window && window.size() != first_size) preferences.window = window.size();
     try {
         if (preferences != saved) studio::write_preferences(preferences_file, preferences);
     } catch (const Error& error) {

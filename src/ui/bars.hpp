@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "studio/preferences.hpp"
 #include "studio/studio.hpp"
 #include "ui/tiles.hpp"
 #include "ui/toolbox.hpp"
@@ -24,7 +25,8 @@ enum class Command {
 };
 
 /// The menus, the scene's title, and the buttons that choose what the window shows.
-std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, const Toolbox& tools);
+std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, const Toolbox& tools,
+                               studio::Preferences& preferences);
 /// The keys of those items, which work while the bar is hidden too.
 std::optional<Command> read_window_keys(View& view, Desk& desk);
 

@@ -1,11 +1,10 @@
 #include "ui/gallery.hpp"
 
-#include <glad/glad.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "studio/thumbnail.hpp"
+#include "ui/texture.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -13,15 +12,10 @@ namespace wf::ui {
 void Gallery::paint_next(const studio::Target& target, int width) {
     try {
         if (const std::optional<Image> image = worker_.take()) {
-            const render::Target& texture = cards_[painted_].thumbnail.emplace(image->size);
-            glBindTexture(GL_TEXTURE_2D, texture.texture());
-            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image->size.width, image->size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                            image->pixels.data());
-            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+            cards_[painted_].thumbnail = texture_of(*image);
             ++painted_;
         }
-    } catch (const Error&) {
+    } catch (const std::exception&) {
         ++painted_;  // The card stays blank, and opening the scene shows why.
     }
     if (worker_.busy() || painted_ == cards_.size()) return;

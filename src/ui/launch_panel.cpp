@@ -20,12 +20,12 @@ std::optional<std::string> pick_name(const char* label, std::string_view current
     return choice_row(label, chosen, names, help) ? std::optional(names[chosen]) : std::nullopt;
 }
 
-void size_row(const scene::Scene* scene, Size size, scene::Settings& settings, bool& follow_view) {
+void size_row(const scene::Scene* scene, std::optional<Size> size, scene::Settings& settings, bool& follow_view) {
     static const std::vector<std::string> usual{follow_label, "64x36",    "320x180",   "500x500",  "640x360",
                                                 "1024x1024",  "1280x720", "1920x1080", "3840x2160"};
     const bool fixed = scene && scene->sizing == scene::Sizing::fixed;
     const auto entered =
-        field_row("Size", to_string(settings.size.value_or(size)), usual,
+        field_row("Size", size ? to_string(*size) : "", usual,
                   fixed ? "The picture's size in pixels. This kernel is not told it, so it will paint for the old size."
                         : "The picture's size in pixels, up to 16384 a side.");
     if (!entered) return;
@@ -37,8 +37,10 @@ void size_row(const scene::Scene* scene, Size size, scene::Settings& settings, b
 void shape_rows(const scene::Launch* launch, scene::Settings& settings) {
     static const std::vector<std::string> usual{"1x1",   "4x4",  "8x8",   "16x16", "32x8",
                                                 "32x32", "64x4", "256x1", "8x32",  "1x256"};
-    const Dim3 block = settings.block.value_or(launch ? launch->shape.block : scene::default_block);
-    if (const auto entered = field_row("Block", to_string(block), usual)) {
+    const std::string block = settings.block ? to_string(*settings.block)
+                              : launch       ? to_string(launch->shape.block)
+                                             : "";
+    if (const auto entered = field_row("Block", block, usual)) {
         attempt([&] { settings.block = trim(*entered).empty() ? std::nullopt : std::optional(parse_dim3(*entered)); });
     }
     const std::string grid = settings.grid.empty() && launch ? to_string(launch->shape.grid) : settings.grid;
@@ -86,7 +88,7 @@ void notes_list(const std::vector<scene::Note>& notes) {
         const Font font(Face::regular, 0.9F);
         text(note.assumed ? "?" : "✔", note.assumed ? colour::warning : colour::good);
         tooltip(note.assumed ? "Assumed" : "Found");
-        ImGui::SameLine(em(1.9F));
+        ImGui::SameLine(0, em(1.15F) - ImGui::GetItemRectSize().x);
         paragraph(note.line > 0 ? fmt::format("{} (line {})", note.text, note.line) : note.text, colour::muted);
         landmark(note.assumed ? "assumed" : "found", note.text);
     }
@@ -104,7 +106,9 @@ void launch_panel(const compile::Program* program, const studio::Shown& shown, s
     }
     const scene::Scene* scene = program ? &program->scene : nullptr;
     const scene::Launch* launch = shown.picture ? &shown.plan.painter() : nullptr;
-    size_row(scene, launch ? shown.plan.size : scene ? scene->size : scene::default_size, settings, follow_view);
+    std::optional<Size> size = settings.size;
+    if (!size && (launch || scene)) size = launch ? shown.plan.size : scene->size;
+    size_row(scene, size, settings, follow_view);
     shape_rows(launch, settings);
     if (!scene) return;
     if (scene->own_launch && (settings.size || settings.block || !settings.grid.empty())) {

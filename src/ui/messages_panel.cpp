@@ -8,24 +8,6 @@
 namespace wf::ui {
 namespace {
 
-void failure_notice(const studio::Failure& failure, bool old_picture, EditorMarks& marks) {
-    const auto& all = failure.diagnostics;
-    const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
-    const Diagnostic& first = error == all.end() ? all.front() : *error;
-    const bool in_formula = first.file == "formula";
-
-    std::string words = first.message;
-    if (in_formula && first.column > 0) words = fmt::format("Column {}: {}", first.column, words);
-    if (!in_formula && first.line > 0) words = fmt::format("{}, line {}: {}", first.file, first.line, words);
-    if (const auto more = std::ranges::count(all, Severity::error, &Diagnostic::severity) - 1; more > 0) {
-        words += fmt::format(" (and {} more)", more);
-    }
-    if (!first.fix.empty()) words += "\n" + first.fix;
-    if (notice(Severity::error, words) && !in_formula && first.line > 0) marks.go_to = first.line;
-    landmark("failure", words);
-    if (old_picture) tooltip("The picture is of the last version that worked.");
-}
-
 void fault_notices(studio::Live& live, EditorMarks& marks) {
     const std::vector<Fault>& faults = live.shown().report.faults;
     // The cause of a stall matters most; the findings list the rest.
@@ -59,13 +41,27 @@ void printed_text(const std::string& printed) {
 
 }  // namespace
 
+void failure_notice(const studio::Failure& failure, bool old_picture, EditorMarks& marks) {
+    const auto& all = failure.diagnostics;
+    const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
+    const Diagnostic& first = error == all.end() ? all.front() : *error;
+    const bool in_formula = first.file == "formula";
+
+    std::string words = first.message;
+    if (in_formula && first.column > 0) words = fmt::format("Column {}: {}", first.column, words);
+    if (!in_formula && first.line > 0) words = fmt::format("{}, line {}: {}", first.file, first.line, words);
+    if (const auto more = std::ranges::count(all, Severity::error, &Diagnostic::severity) - 1; more > 0) {
+        words += fmt::format(" (and {} more)", more);
+    }
+    if (!first.fix.empty()) words += "\n" + first.fix;
+    if (notice(Severity::error, words) && !in_formula && first.line > 0) marks.go_to = first.line;
+    landmark("failure", words);
+    if (old_picture) tooltip("The picture is of the last version that worked.");
+}
+
 void messages_panel(studio::Live& live, EditorMarks& marks) {
     const studio::Shown& shown = live.shown();
-    if (const studio::Failure* failure = live.failure()) {
-        failure_notice(*failure, shown.picture != nullptr, marks);
-    } else if (!shown.report.faults.empty()) {
-        fault_notices(live, marks);
-    }
+    if (!live.failure() && !shown.report.faults.empty()) fault_notices(live, marks);
     if (!shown.report.printed.empty()) printed_text(shown.report.printed);
 }
 

@@ -19,7 +19,9 @@ void launch_panel(const compile::Program* program, const studio::Shown& shown, s
 /// Colour map, range and the 3D view's options.
 void view_panel(const Layout& layout, View& view);
 
-/// Why the scene does not run, the faults of its threads, and what they printed. Nothing, if all is well.
+/// Why the scene does not run.
+void failure_notice(const studio::Failure& failure, bool old_picture, EditorMarks& marks);
+/// The faults of its threads, and what they printed. Nothing, if all is well.
 void messages_panel(studio::Live& live, EditorMarks& marks);
 
 /// The back end and its path, the launch, and the times.

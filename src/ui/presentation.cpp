@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "ui/labels.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -18,7 +19,7 @@ void Presentation::start() {
 void Presentation::start(studio::Slides slides) {
     slides_ = std::move(slides);
     enter();
-    if (index_ == slides_.count()) show(0);
+    if (index_ == slides_.count()) show(0, clock_.playing());
 }
 
 void Presentation::enter() {
@@ -35,10 +36,11 @@ void Presentation::stop() {
     desk_.code_open = code_was_open_;
 }
 
-void Presentation::show(std::size_t index) {
-    desk_.leave_scene([this, index] {
+void Presentation::show(std::size_t index, bool playing) {
+    desk_.leave_scene([this, index, playing] {
         // An unreadable slide still counts, so that the next key passes it.
         index_ = index;
+        clock_.set_playing(playing);
         attempt([&] { document_.open({.source = slides_.source(index)}); });
     });
 }
@@ -55,17 +57,32 @@ void Presentation::read_keys() {
 
 void Presentation::draw_header(const scene::Scene* scene) {
     const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-    {
-        const Font font(Face::medium, 1.3F);
-        const std::string title = scene_title(scene, document_.source());
-        text(title);
-        landmark("title", title);
-    }
     const std::string place = index_ < slides_.count() ? fmt::format("{} / {}", index_ + 1, slides_.count()) : "";
+    title_line(scene, document_.source(), ImGui::GetContentRegionAvail().x - width_of(place) - em(1), 1.3F);
     ImGui::SameLine();
-    ImGui::SetCursorPos({right - ImGui::CalcTextSize(place.c_str()).x, ImGui::GetCursorPosY() + em(0.2F)});
+    ImGui::SetCursorPos({right - width_of(place), ImGui::GetCursorStartPos().y + em(0.25F)});
     text(place, colour::muted);
     landmark("slide", place);
+}
+
+void title_line(const scene::Scene* scene, const scene::Source& source, float width, float scale) {
+    const std::string title = scene_title(scene, source);
+    {
+        const Font font(Face::medium, scale);
+        const std::string shown = shortened(title, width);
+        text(shown);
+        landmark("title", title);
+        if (shown != title) tooltip(title);
+    }
+    // Files saved from one scene of the gallery all have its title.
+    const std::string file = source.path.filename().string();
+    const float rest = width - ImGui::GetItemRectSize().x - em(0.75F);
+    if (file.empty() || title == file || title == source.path.stem() || rest < em(4)) return;
+    ImGui::SameLine(0, em(0.75F));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.8F * (scale - 1)));
+    text(shortened(file, rest), colour::muted);
+    landmark("file name", file);
+    tooltip(source.path.string());
 }
 
 std::string scene_title(const scene::Scene* scene, const scene::Source& source) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "studio/clock.hpp"
 #include "studio/document.hpp"
 #include "studio/slides.hpp"
 #include "ui/tool.hpp"
@@ -11,7 +12,8 @@ namespace wf::ui {
 /// Steps through slides with the keyboard, while the window shows little but the picture.
 class Presentation {
   public:
-    Presentation(studio::Document& document, Desk& desk) : document_(document), desk_(desk) {}
+    Presentation(studio::Document& document, studio::Clock& clock, Desk& desk)
+        : document_(document), clock_(clock), desk_(desk) {}
 
     /// From the open scene: through its folder, or through the gallery if it is no file.
     void start();
@@ -26,9 +28,11 @@ class Presentation {
 
   private:
     void enter();
-    void show(std::size_t index);
+    /// A pause belongs to the slide on which it was made, so the next one plays.
+    void show(std::size_t index, bool playing = true);
 
     studio::Document& document_;
+    studio::Clock& clock_;
     Desk& desk_;
     studio::Slides slides_;
     std::size_t index_ = 0;  ///< `slides_.count()` while the open scene is no slide.
@@ -36,6 +40,8 @@ class Presentation {
     bool code_was_open_ = false;
 };
 
+/// The title, `scale` times as large as the body text, and the file's name if that differs, cut to fit `width`.
+void title_line(const scene::Scene* scene, const scene::Source& source, float width, float scale = 1);
 /// Its `@title`, or else its name.
 std::string scene_title(const scene::Scene* scene, const scene::Source& source);
 

@@ -1,12 +1,15 @@
 #include "ui/shell.hpp"
 
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "export/png.hpp"
 #include "ui/panels.hpp"
+#include "ui/panes.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -17,7 +20,7 @@ Shell::Shell(Window& window, studio::Studio& studio, studio::Preferences& prefer
       preferences_(preferences),
       desk_{.code_open = !studio.document.source().path.empty()},
       gallery_(studio.wake),
-      presentation_(studio.document, desk_),
+      presentation_(studio.document, studio.clock, desk_),
       tools_(studio, desk_) {}
 
 float Shell::zoom() const { return preferences_.zoom * (desk_.presenting ? 1.4F : 1); }
@@ -43,7 +46,8 @@ void Shell::draw(Feedback& feedback, double real_seconds) {
     if (desk_.presenting) {
         tile("header", room.cut_top(em(2.3F)), {em(0.75F), em(0.5F)}, [&] { presentation_.draw_header(scene()); });
     } else {
-        if (const auto clicked = top_bar(room.cut_top(em(2.5F)), studio_, desk_, tools_)) command = clicked;
+        if (const auto clicked = top_bar(room.cut_top(em(2.5F)), studio_, desk_, tools_, preferences_))
+            command = clicked;
         tile("status bar", room.cut_bottom(em(1.7F)), {em(0.75F), em(0.15F)},
              [&] { status_bar(studio_.live, studio_.clock.now(), studio_.machine, tools_, timings_); });
         divider({room.min.x, room.max.y}, room.max);
@@ -121,29 +125,31 @@ void Shell::draw_dialogs() {
 
 void Shell::draw_sides(Rect& room) {
     const float handle = em(0.25F);
-    const float least_picture = std::max(em(18), std::round(room.size().x * 0.36F));
-    const float most_code = room.size().x * 0.55F / em();
-    const float least_side = em(17.5F);
-    const float least_code = em(14);
-    // Where the window is narrow, the panes give way in the picture's favour, without forgetting their widths.
-    const auto fitted = [&](float ems, float least, float kept) {
-        return std::max(std::min(em(ems), room.size().x - kept), least);
-    };
-    if (desk_.side_open) {
+    const OpenPanes open{desk_.code_open, desk_.side_open, studio_.document.self_keeping, desk_.presenting};
+    const PaneSizes sizes = arrange_panes({room.size().x / em(), room.size().y / em()}, open, preferences_);
+    const auto draw_panel = [&](Rect place) { side_panel(place, desk_, tools_, [&] { draw_scene_tab(); }); };
+    if (sizes.side_width > 0) {
         const float right = room.max.x;
-        const float width = fitted(preferences_.side_width, least_side, least_picture + (desk_.code_open ? em(26) : 0));
-        side_panel(room.cut_right(width), desk_, tools_, [&] { draw_scene_tab(); });
+        draw_panel(room.cut_right(std::round(sizes.side_width * em())));
         if (const auto x = splitter("side splitter", room.cut_right(handle))) {
-            preferences_.side_width = std::max(right - *x - handle / 2, least_side) / em();
+            preferences_.side_width = std::max((right - *x - handle / 2) / em(), least_side_width);
         }
     }
-    if (desk_.code_open) {
-        tile("code pane",
-             room.cut_left(fitted(std::min(preferences_.code_width, most_code), least_code, least_picture)), {},
-             [&] { tools_.each(&Tool::code_pane); });
-        if (const auto x = splitter("code splitter", room.cut_left(handle))) {
-            preferences_.code_width = std::max(*x - handle / 2, least_code) / em();
+    if (!open.code) return;
+    Rect column = room.cut_left(std::round(sizes.code_width * em()));
+    if (sizes.side_height > 0) {
+        draw_panel(column.cut_bottom(std::round(sizes.side_height * em())));
+        if (const auto y = splitter("side splitter", column.cut_bottom(handle))) {
+            preferences_.panel_share =
+                std::clamp((room.max.y - *y - handle / 2) / room.size().y, studio::Preferences::min_panel_share,
+                           studio::Preferences::max_panel_share);
         }
+    }
+    tile("code pane", column, {}, [&] { tools_.each(&Tool::code_pane); });
+    const Rect edge = room.cut_left(handle);
+    divider({edge.max.x - 1, edge.min.y}, {edge.max.x - 1, edge.max.y});
+    if (const auto x = splitter("code splitter", edge)) {
+        preferences_.code_width = std::max((*x - handle / 2) / em(), least_code_width);
     }
 }
 
@@ -155,27 +161,46 @@ void Shell::draw_centre(Rect room, Feedback& feedback) {
     }
     const bool still = scene() && !scene()->uses_time && !scene()->stateful;
     if (!desk_.presenting || (!still && (desk_.side_open || !studio_.clock.playing()))) {
-        tile("time bar", room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F)), {em(0.6F), em(0.1F)},
-             [&] { time_bar_.draw(studio_.clock, still); });
+        Rect bar = room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F));
+        tile("zoom", bar.cut_right(em(3.9F)), {0, em(0.1F)},
+             [&] { stage_.draw_zoom(live.shown(), studio_.document.view); });
+        tile("time bar", bar, {em(0.6F), em(0.1F)}, [&] { time_bar_.draw(studio_.clock, still); });
     }
     fitted_tile("below the picture", room, Edge::bottom, [&] {
         messages_panel(live, desk_.marks);
         tools_.each(&Tool::below_picture);
-        stage_.draw_readout(live.shown(), studio_.document.view);
+        colour_legend(live.shown(), studio_.document.view);
     });
     tile("stage", room, {}, [&] { stage_.draw(room.size(), live, studio_.document, desk_, tools_); });
+    if (const studio::Failure* failure = live.failure()) {
+        // Over the old picture, which would else jump at every half-typed line.
+        ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::panel);
+        fitted_tile("over the picture", room, Edge::top,
+                    [&] { failure_notice(*failure, live.shown().picture != nullptr, desk_.marks); });
+        ImGui::PopStyleColor();
+    }
     feedback.draw_toasts((room.min.x + room.max.x) / 2, room.max.y - em(1));
 }
 
 void Shell::draw_scene_tab() {
     studio::Document& document = studio_.document;
     const studio::Shown& shown = studio_.live.shown();
-    if (scene()) {
-        if (!scene()->description.empty()) caption(scene()->description);
-        controls_panel(*scene(), document.settings);
-    }
+    // The description is the code's first comment.
+    if (scene() && !scene()->description.empty() && !desk_.code_open) caption(scene()->description);
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.6F), 0});
+    const int columns = ImGui::GetWindowWidth() > em(30) ? 2 : 1;
+    const bool visible = ImGui::BeginTable("sections", columns, ImGuiTableFlags_SizingStretchSame);
+    ImGui::PopStyleVar();
+    if (!visible) return;
+    ImGui::TableNextColumn();
+    if (scene()) controls_panel(*scene(), document.settings);
     if (shown.picture) view_panel(shown.picture->layout(), document.view);
+    if (columns > 1 && scene()) {
+        ImGui::TableNextColumn();
+        ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset = 0;  // Or the other column's last row would lower it.
+    }
     launch_panel(studio_.live.program().get(), shown, document.settings, stage_.follow_view);
+    ImGui::EndTable();
 }
 
 }  // namespace wf::ui

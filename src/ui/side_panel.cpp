@@ -15,7 +15,7 @@ struct SideTab {
     const char* title;
     std::string badge;
 
-    float width() const { return ImGui::CalcTextSize(title).x + (badge.empty() ? 0 : em(1.15F)); }
+    float width() const { return ImGui::CalcTextSize(title).x; }
 };
 
 void draw_side_tab(const SideTab& tab, float spare, Desk& desk) {
@@ -31,7 +31,8 @@ void draw_side_tab(const SideTab& tab, float spare, Desk& desk) {
     if (chosen) draw.AddRectFilled({min.x, max.y - em(0.125F)}, max, colour::accent);
     if (tab.badge.empty()) return;
 
-    const ImVec2 centre(at.x + tab.width() - em(0.5F), (min.y + max.y) / 2);
+    // In the gap after the title, so that no tab moves when it appears.
+    const ImVec2 centre(at.x + tab.width() + em(0.5F), at.y + em(0.1F));
     const Font font(Face::medium, 0.75F);
     const ImVec2 extent = ImGui::CalcTextSize(tab.badge.c_str());
     draw.AddCircleFilled(centre, em(0.47F), colour::error);

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "studio/framing.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -53,17 +54,20 @@ std::string describe_pixel(const render::Picture& picture, Pixel pixel) {
                        fmt::join(std::span(value.channels).first(3), " "));
 }
 
-Image joined(const Image& first, const Image& second) {
-    const bool across = first.size.height == second.size.height && first.size.width < 2 * first.size.height;
-    const Pixel offset = across ? Pixel{first.size.width, 0} : Pixel{0, first.size.height};
-    Image whole({std::max(first.size.width, offset.x + second.size.width),
-                 std::max(first.size.height, offset.y + second.size.height)});
-    for (const auto& [part, at] : {std::pair{&first, Pixel{}}, std::pair{&second, offset}}) {
-        for (int y = 0; y < part->size.height; ++y) {
-            std::copy_n(&part->at(0, y), part->size.width, &whole.at(at.x, at.y + y));
-        }
+/// In a lower corner of the stage, out of the pointer's way. A row of its own would be empty most of the time.
+void draw_readout(const std::string& words) {
+    const Font font(Face::mono);
+    const ImVec2 extent = ImGui::CalcTextSize(words.c_str());
+    const ImVec2 size(extent.x + em(1), extent.y + em(0.5F));
+    const ImVec2 stage = ImGui::GetWindowPos();
+    ImVec2 min(stage.x + em(0.4F), stage.y + ImGui::GetWindowHeight() - size.y - em(0.4F));
+    if (const ImVec2 pointer = ImGui::GetMousePos(); pointer.x < min.x + size.x + em(2) && pointer.y > min.y - em(2)) {
+        min.x = stage.x + ImGui::GetWindowWidth() - size.x - em(0.4F);
     }
-    return whole;
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(min, {min.x + size.x, min.y + size.y}, colour::faded(colour::panel, 0.9F), em(0.3F));
+    draw.AddText({min.x + em(0.5F), min.y + em(0.25F)}, colour::text, words.c_str());
+    landmark_at("pixel", min, size, words);
 }
 
 }  // namespace
@@ -87,6 +91,7 @@ void Stage::draw(ImVec2 size, studio::Live& live, studio::Document& document, co
     View& view = document.view;
     const bool across = follow_view ? size.x > size.y : side_by_side(size, picture_size_);
     if (view.mode == ViewMode::both) (across ? size.x : size.y) = std::floor((across ? size.x : size.y) / 2);
+    joining_ = across ? Joining::across : Joining::down;
     if (follow_view) document.settings.size = in_pixels(size);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     if (view.mode != ViewMode::surface) draw_flat(size, live, view, desk, tools);
@@ -95,6 +100,9 @@ void Stage::draw(ImVec2 size, studio::Live& live, studio::Document& document, co
     }
     if (view.mode != ViewMode::flat) draw_surface(size, live, view, desk, tools);
     live.wants_heights = hovered_.has_value();
+    if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
+        draw_readout(describe_pixel(*shown.picture, *hovered_));
+    }
 }
 
 Stage::Pointer Stage::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) {
@@ -123,7 +131,8 @@ void Stage::draw_flat(ImVec2 size, studio::Live& live, const View& view, const D
     const studio::Shown& shown = live.shown();
     const Pointer pointer = read_pointer("2D view", size, shown.program->scene.uses_mouse);
     const Size pixels = in_pixels(size);
-    Placement placement = placement_.value_or(Placement::fit(picture_size_, pixels));
+    Placement placement =
+        placement_.value_or(studio::fit_with_overlay(picture_size_, desk.overlay.get(), view.flip, pixels));
     if (pointer.wheel != 0) placement_ = placement.zoomed(std::pow(1.25, pointer.wheel), *pointer.at);
     if (pointer.drag != Point{}) placement_ = placement.panned(pointer.drag);
     if (placement_) placement_ = placement = placement_->kept_in_view(picture_size_, pixels);
@@ -193,37 +202,27 @@ void Stage::draw_surface(ImVec2 size, studio::Live& live, View& view, const Desk
     if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*under); });
 }
 
-void Stage::draw_readout(const studio::Shown& shown, View& view) {
+void Stage::draw_zoom(const studio::Shown& shown, View& view) {
     if (!shown.picture) return;
-    const Layout& layout = shown.picture->layout();
-    if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y)
-        same_line_if_fits(em(layout.colour_mapped() ? 28 : 16.5F));
-    ImGui::AlignTextToFramePadding();
-    const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-    if (layout.colour_mapped()) {
-        const Range range = view.range.value_or(layout.range);
-        legend(Colormap::named(view.colormap), fmt::format("{:.3g}", range.low), fmt::format("{:.3g}", range.high), {},
-               std::min(em(15), ImGui::GetContentRegionAvail().x * 0.34F));
-        ImGui::SameLine(0, em(1.25F));
-    }
-    {
-        const Font font(Face::mono);
-        // The pointer was read over the last frame's picture.
-        const bool readable = hovered_ && layout.size == picture_size_ && shown.heights == layout.has_heights;
-        const std::string value = readable ? describe_pixel(*shown.picture, *hovered_) : "";
-        text(value);
-        landmark("pixel", value);
-    }
     const std::string label = view.mode == ViewMode::surface
-                                  ? "Reset view"
+                                  ? "Reset###Reset view"
                                   : fmt::format("{:.0f}%###Reset view", flat_.contents.placement.zoom * 100);
-    const float width = ImGui::CalcTextSize(label.c_str(), nullptr, true).x + em(1);
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(right - width);
-    if (button(label.c_str(), "The wheel zooms; a drag pans or orbits. Click to fit the picture again (0).",
-               Look::quiet, width)) {
-        reset(shown, view);
-    }
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+    const bool clicked =
+        button(label.c_str(), "The wheel zooms; a drag pans or orbits. Click to fit the picture again (0).",
+               Look::quiet, em(3.5F));
+    ImGui::PopStyleVar();
+    if (clicked) reset(shown, view);
+}
+
+void colour_legend(const studio::Shown& shown, const View& view) {
+    // An overlay changes the colours, and has a legend of its own.
+    if (!shown.picture || !shown.picture->layout().colour_mapped() || view.overlay != Overlay::none) return;
+    if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y) same_line_if_fits(em(9));
+    ImGui::AlignTextToFramePadding();
+    const Range range = view.range.value_or(shown.picture->layout().range);
+    legend(Colormap::named(view.colormap), fmt::format("{:.3g}", range.low), fmt::format("{:.3g}", range.high), {},
+           std::min(em(15), ImGui::GetContentRegionAvail().x));
 }
 
 void Stage::reset(const studio::Shown& shown, View& view) {
@@ -238,8 +237,8 @@ Image Stage::screenshot(const studio::Shown& shown, const View& view) const {
     if (view.mode == ViewMode::flat || !surface_) {
         return placement_ || flat_.contents.overlay ? flat_.target.read() : to_image(shown.picture->download(), view);
     }
-    return view.mode == ViewMode::surface ? surface_->target.read()
-                                          : joined(flat_.target.read(), surface_->target.read());
+    if (view.mode == ViewMode::surface) return surface_->target.read();
+    return joined(flat_.target.read(), surface_->target.read(), joining_);
 }
 
 }  // namespace wf::ui

@@ -21,9 +21,8 @@ class Stage {
 
     /// Fills `size` at the cursor.
     void draw(ImVec2 size, studio::Live& live, studio::Document& document, const Desk& desk, const Toolbox& tools);
-    /// One line, or the rest of the last if it has room: the colour map's legend, the value under the pointer, and the
-    /// zoom.
-    void draw_readout(const studio::Shown& shown, View& view);
+    /// A button that shows the zoom, and resets the views.
+    void draw_zoom(const studio::Shown& shown, View& view);
 
     /// Fits the picture to the 2D view again, and puts the camera back.
     void reset(const studio::Shown& shown, View& view);
@@ -67,6 +66,10 @@ class Stage {
     std::uint64_t identity_ = 0;
     std::shared_ptr<const compile::Program> ranged_program_;
     Size picture_size_;
+    Joining joining_ = Joining::across;  ///< Of the two views.
 };
+
+/// One line, or the rest of the last if it has room. Nothing, unless the picture shows a colour map's own colours.
+void colour_legend(const studio::Shown& shown, const View& view);
 
 }  // namespace wf::ui

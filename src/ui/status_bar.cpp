@@ -36,7 +36,8 @@ void backend_items(const studio::Shown& shown, studio::Machine& machine) {
     }
     ImGui::SameLine(0, em(1.4F));
 
-    if (!on_gpu && !reason.empty()) {
+    // In a narrow window a finding needs the room, and the tooltip still has the reason.
+    if (!on_gpu && !reason.empty() && (machine.lost() || ImGui::GetWindowWidth() > em(60))) {
         status_item("reason", machine.lost() ? "CUDA was lost" : "No usable NVIDIA GPU", reason,
                     machine.lost() ? colour::error : colour::muted);
     }
@@ -82,8 +83,14 @@ void status_bar(const studio::Live& live, Time now, studio::Machine& machine, co
     const studio::Shown& shown = live.shown();
     ImGui::AlignTextToFramePadding();
     backend_items(shown, machine);
+    if (shown.picture) launch_item(shown);
+    // Before the times, which are the first to be left out, and whose width changes all the time.
+    tools.each([](Tool& tool) {
+        const float left = ImGui::GetCursorPosX();
+        tool.status();
+        if (ImGui::GetCursorPosX() != left) ImGui::SameLine(0, em(1.4F));
+    });
     if (shown.picture) {
-        launch_item(shown);
         if (shown.program->scene.stateful && !live.settled() && now - shown.moment.time > Time(1, 2)) {
             status_item("replay", fmt::format("Replaying: {:.1f} s", shown.moment.time.seconds()), meaning_of("Tick"),
                         colour::accent);
@@ -101,7 +108,6 @@ void status_bar(const studio::Live& live, Time now, studio::Machine& machine, co
                         "The time from one picture on the screen to the next, with the wait for the display.");
         }
     }
-    tools.each(&Tool::status);
     if (live.building()) status_item("building", "Compiling…", {}, colour::accent);
 }
 

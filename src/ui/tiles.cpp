@@ -58,12 +58,14 @@ std::optional<float> splitter(const char* id, Rect place) {
     ImGui::SetCursorScreenPos(place.min);
     ImGui::InvisibleButton(id, place.size());
     landmark(id);
+    const bool upright = place.size().y > place.size().x;
     const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     if (lit) {
-        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
         ImGui::GetWindowDrawList()->AddRectFilled(place.min, place.max, colour::faded(colour::accent, 0.6F));
     }
-    return ImGui::IsItemActive() ? std::optional(ImGui::GetMousePos().x) : std::nullopt;
+    if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(0, 1)) return std::nullopt;
+    return upright ? ImGui::GetMousePos().x : ImGui::GetMousePos().y;
 }
 
 void divider(ImVec2 from, ImVec2 to) { ImGui::GetWindowDrawList()->AddLine(from, to, colour::raised); }

@@ -30,7 +30,7 @@ enum class Edge { top, bottom };
 /// A strip along one edge of `room`, as tall as its contents were in the last frame. An empty one takes no room.
 void fitted_tile(const char* id, Rect& room, Edge edge, const std::function<void()>& contents);
 
-/// A vertical line that can be dragged. Gives where to, while it is.
+/// A line, upright or level, that can be dragged across itself. Gives the new x or y, while it is.
 std::optional<float> splitter(const char* id, Rect place);
 
 /// A hairline between two points.

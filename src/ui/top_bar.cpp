@@ -37,7 +37,8 @@ void command_items(std::initializer_list<Command> commands, std::optional<Comman
     }
 }
 
-void draw_menus(studio::Machine& machine, const Toolbox& tools, std::optional<Command>& chosen) {
+void draw_menus(studio::Machine& machine, const Toolbox& tools, bool& panel_under_code,
+                std::optional<Command>& chosen) {
     if (begin_menu("File")) {
         command_items({Command::gallery}, chosen);
         tools.each(&Tool::file_menu);
@@ -47,6 +48,8 @@ void draw_menus(studio::Machine& machine, const Toolbox& tools, std::optional<Co
     }
     if (begin_menu("View")) {
         command_items({Command::reset_view, Command::larger_text, Command::smaller_text, Command::full_screen}, chosen);
+        if (menu_item("Panel under the code", nullptr, panel_under_code)) panel_under_code = !panel_under_code;
+        tooltip("When both are open in a window too narrow for three columns. A lesson keeps its three.");
         ImGui::Separator();
         command_items({Command::present, Command::present_folder}, chosen);
         ImGui::EndMenu();
@@ -92,7 +95,8 @@ void layout_buttons(View& view, Desk& desk, std::optional<Command>& chosen) {
 
 }  // namespace
 
-std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, const Toolbox& tools) {
+std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, const Toolbox& tools,
+                               studio::Preferences& preferences) {
     std::optional<Command> chosen;
     const float margin = std::floor((place.size().y - ImGui::GetFrameHeight()) / 2);
     draw_logo(place.cut_left(em(2.1F)));
@@ -101,7 +105,7 @@ std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, c
     menus.cut_top(margin);
     const auto menu_row = [&] {
         if (!ImGui::BeginMenuBar()) return;
-        draw_menus(studio.machine, tools, chosen);
+        draw_menus(studio.machine, tools, preferences.panel_under_code, chosen);
         ImGui::EndMenuBar();
     };
     tile("menus", menus, {}, menu_row, no_scrolling | ImGuiWindowFlags_MenuBar);
@@ -109,13 +113,11 @@ std::optional<Command> top_bar(Rect place, studio::Studio& studio, Desk& desk, c
          [&] { layout_buttons(studio.document.view, desk, chosen); });
     place.cut_right(em(0.75F));
     tile("scene title", place, {em(0.5F), margin}, [&] {
-        if (button("▦  Gallery##Gallery", "The built-in scenes (G)")) chosen = Command::gallery;
+        const char* const label = place.size().x > em(20) ? "▦  Gallery##Gallery" : "▦##Gallery";
+        if (button(label, "The gallery of built-in scenes (G)")) chosen = Command::gallery;
         ImGui::SameLine(0, em(0.75F));
         const auto& program = studio.live.program();
-        const std::string title = scene_title(program ? &program->scene : nullptr, studio.document.source());
-        const Font font(Face::medium);
-        text(title);
-        landmark("title", title);
+        title_line(program ? &program->scene : nullptr, studio.document.source(), ImGui::GetContentRegionAvail().x);
     });
     return chosen;
 }

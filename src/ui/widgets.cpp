@@ -1,27 +1,15 @@
 #include "ui/widgets.hpp"
 
 #include <fmt/format.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "ui/combo.hpp"
 #include "ui/glossary.hpp"
+#include "ui/labels.hpp"
 
 namespace wf::ui {
 namespace {
-
-std::string_view shown_part(std::string_view label) { return label.substr(0, label.find("##")); }
-
-std::string_view landmark_name(std::string_view label) {
-    const std::size_t mark = label.rfind("##");
-    return mark == std::string_view::npos ? label : label.substr(mark + 2);
-}
-
-std::string hidden(const char* label) { return fmt::format("##{}", landmark_name(label)); }
-
-float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
 
 /// Turns spaces into line breaks. ImGui alone would also break after the point in `0.5f` or `blockDim.x`.
 std::string wrapped(std::string_view words, float width) {
@@ -40,22 +28,12 @@ std::string wrapped(std::string_view words, float width) {
     return lines;
 }
 
-bool tooltip_due() { return ImGui::IsItemHovered(ImGuiHoveredFlags_DelayShort | ImGuiHoveredFlags_AllowWhenDisabled); }
-
-void show_tooltip(std::string_view title, std::string_view words) {
-    if (!ImGui::BeginTooltip()) return;
-    ImGui::PushTextWrapPos(em(22));
-    if (!title.empty()) {
-        const Font font(Face::medium);
-        text(title, colour::accent);
-    }
-    if (!words.empty()) {
-        const Font font(Face::regular);
-        text(words);
-        landmark("tooltip", words);
-    }
-    ImGui::PopTextWrapPos();
-    ImGui::EndTooltip();
+/// Not while the pointer rests where it clicked: the tooltip would cover what the click has brought up.
+bool tooltip_due() {
+    const ImGuiIO& io = ImGui::GetIO();
+    const float moved = std::hypot(io.MousePos.x - io.MouseClickedPos[0].x, io.MousePos.y - io.MouseClickedPos[0].y);
+    return moved > em(0.25F) && !ImGui::IsItemActive() &&
+           ImGui::IsItemHovered(ImGuiHoveredFlags_DelayShort | ImGuiHoveredFlags_AllowWhenDisabled);
 }
 
 bool styled_button(const char* label, Look look, float width) {
@@ -74,16 +52,6 @@ bool styled_button(const char* label, Look look, float width) {
     const bool clicked = ImGui::Button(label, {width < 0 ? -FLT_MIN : width, 0});
     ImGui::PopStyleColor(4);
     return clicked;
-}
-
-/// The entries of an open list. Gives the index that was clicked.
-std::optional<int> pick_from(const char* label, std::span<const std::string> options, std::string_view current) {
-    std::optional<int> picked;
-    for (std::size_t i = 0; i < options.size(); ++i) {
-        if (ImGui::Selectable(options[i].c_str(), options[i] == current)) picked = static_cast<int>(i);
-        landmark(fmt::format("{}/{}", landmark_name(label), options[i]));
-    }
-    return picked;
 }
 
 }  // namespace
@@ -144,38 +112,26 @@ bool notice(Severity severity, std::string_view words) {
     return clicked;
 }
 
-void tooltip(std::string_view words) {
-    if (!words.empty() && tooltip_due()) show_tooltip({}, words);
+void tooltip(std::string_view words) { titled_tooltip({}, words); }
+
+void titled_tooltip(std::string_view title, std::string_view words) {
+    if (words.empty() || !tooltip_due() || !ImGui::BeginTooltip()) return;
+    ImGui::PushTextWrapPos(em(22));
+    if (!title.empty()) {
+        const Font font(Face::medium);
+        text(title, colour::accent);
+    }
+    {
+        const Font font(Face::regular);
+        text(words);
+        landmark("tooltip", words);
+    }
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
 }
 
 void explain(std::string_view term) {
-    if (!tooltip_due()) return;
-    if (const std::string_view meaning = meaning_of(term); !meaning.empty()) show_tooltip(term, meaning);
-}
-
-void row(std::string_view label, std::string_view help) {
-    label = shown_part(label);
-    const float left = ImGui::GetCursorPosX();
-    const float column = std::min(std::round(ImGui::GetContentRegionAvail().x * 0.42F), em(10));
-    ImGui::AlignTextToFramePadding();
-    text(label, colour::muted);
-    if (help.empty()) {
-        explain(label);
-    } else if (tooltip_due()) {
-        show_tooltip(label, help);
-    }
-    // A long label keeps its line, and the item goes under it.
-    if (width_of(label) + em(0.25F) <= column) ImGui::SameLine();
-    ImGui::SetCursorPosX(left + column);
-    ImGui::SetNextItemWidth(-FLT_MIN);
-}
-
-void value_row(std::string_view label, std::string_view value, std::string_view help) {
-    ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
-    row(label, help);
-    paragraph(value);
-    ImGui::PopStyleVar();
-    landmark(landmark_name(label), value);
+    if (tooltip_due()) titled_tooltip(term, meaning_of(term));
 }
 
 bool button(const char* label, std::string_view help, Look look, float width) {
@@ -225,154 +181,6 @@ bool segmented(const char* id, int& chosen, std::initializer_list<const char*> o
     ImGui::EndGroup();
     ImGui::PopID();
     return chosen != before;
-}
-
-bool switch_row(const char* label, bool& value, std::string_view help) {
-    row(label, help);
-    const ImVec2 at = ImGui::GetCursorScreenPos();
-    const float height = ImGui::GetFrameHeight();
-    const bool clicked = ImGui::InvisibleButton(label, {em(2.1F), height});
-    if (clicked) value = !value;
-    landmark(landmark_name(label), value ? "on" : "off");
-
-    const float radius = em(0.55F);
-    const float middle = at.y + height / 2;
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled({at.x, middle - radius}, {at.x + em(2.1F), middle + radius},
-                       ImGui::GetColorU32(value ? colour::accent : colour::line), radius);
-    draw.AddCircleFilled({value ? at.x + em(2.1F) - radius : at.x + radius, middle}, radius * 0.72F,
-                         ImGui::GetColorU32(value ? colour::on_accent : colour::muted));
-    return clicked;
-}
-
-bool slider(const char* id, double& value, double low, double high, const char* format, ImGuiSliderFlags flags) {
-    const bool logarithmic = (flags & ImGuiSliderFlags_Logarithmic) != 0 && low > 0 && value > 0;
-    const double fraction = logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
-    const ImVec2 min = ImGui::GetCursorScreenPos();
-    const ImVec2 max(min.x + ImGui::CalcItemWidth(), min.y + ImGui::GetFrameHeight());
-    const float edge = std::lerp(min.x, max.x, fraction > 0 ? static_cast<float>(std::min(fraction, 1.0)) : 0.0F);
-
-    // A filled track in place of ImGui's grab, which would hide the number.
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    const float rounding = ImGui::GetStyle().FrameRounding;
-    draw.AddRectFilled(min, max, ImGui::GetColorU32(colour::raised), rounding);
-    draw.PushClipRect(min, {edge, max.y}, true);
-    draw.AddRectFilled(min, max, ImGui::GetColorU32(colour::faded(colour::accent, 0.38F)), rounding);
-    draw.PopClipRect();
-    for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}) {
-        ImGui::PushStyleColor(part, 0U);
-    }
-    for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
-        ImGui::PushStyleColor(part, colour::faded(colour::text, 0.07F));
-    }
-    ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, 1);
-    const bool changed =
-        ImGui::SliderScalar(hidden(id).c_str(), ImGuiDataType_Double, &value, &low, &high, format, flags);
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor(5);
-    landmark(landmark_name(id), fmt::format("{:g}", value));
-    return changed;
-}
-
-bool slider(const char* id, float& value, float low, float high, const char* format, ImGuiSliderFlags flags) {
-    double wide = value;
-    if (!slider(id, wide, low, high, format, flags)) return false;
-    value = static_cast<float>(wide);
-    return true;
-}
-
-bool slider_row(const char* label, float& value, float low, float high, const char* format, ImGuiSliderFlags flags) {
-    row(label);
-    return slider(label, value, low, high, format, flags);
-}
-
-bool slider_row(const char* label, int& value, int low, int high, const char* format) {
-    std::string real_format = format;
-    if (const std::size_t at = real_format.find("%d"); at != std::string::npos) real_format.replace(at, 2, "%.0f");
-    row(label);
-    double wide = value;
-    if (!slider(label, wide, low, high, real_format.c_str(), ImGuiSliderFlags_AlwaysClamp)) return false;
-    value = static_cast<int>(std::lround(wide));
-    return true;
-}
-
-bool choice_row(const char* label, int& chosen, std::span<const std::string> options, std::string_view help) {
-    row(label, help);
-    const bool known = chosen >= 0 && static_cast<std::size_t>(chosen) < options.size();
-    const std::string current = known ? options[chosen] : "";
-    std::optional<int> picked;
-    if (begin_combo(hidden(label), current)) {
-        picked = pick_from(label, options, current);
-        ImGui::EndCombo();
-    }
-    landmark(landmark_name(label), current);
-    if (!picked || *picked == chosen) return false;
-    chosen = *picked;
-    return true;
-}
-
-std::optional<std::string> field_row(const char* label, std::string value, std::span<const std::string> presets,
-                                     std::string_view help) {
-    row(label, help);
-    if (!presets.empty()) ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - em(0.125F));
-    ImGui::InputText(hidden(label).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
-    landmark(landmark_name(label), value);
-    std::optional<std::string> entered;
-    if (ImGui::IsItemDeactivatedAfterEdit()) entered = value;
-    if (presets.empty()) return entered;
-
-    ImGui::SameLine(0, em(0.125F));
-    const std::string list = fmt::format("##{} list", landmark_name(label));
-    ImGui::SetNextItemWidth(ImGui::GetFrameHeight());
-    if (begin_combo(list, {})) {
-        if (const auto picked = pick_from(label, presets, value)) entered = presets[*picked];
-        ImGui::EndCombo();
-    }
-    landmark(landmark_name(list));
-    return entered;
-}
-
-void draw_colour_bar(const Colormap& map, ImVec2 min, ImVec2 max) {
-    constexpr int steps = 32;
-    const auto edge = [&](int step) { return std::round(std::lerp(min.x, max.x, static_cast<float>(step) / steps)); };
-    const auto shade = [&](int step) { return to_colour(map.lookup(step, {0, steps})); };
-    for (int i = 0; i < steps; ++i) {
-        ImGui::GetWindowDrawList()->AddRectFilledMultiColor({edge(i), min.y}, {edge(i + 1), max.y}, shade(i),
-                                                            shade(i + 1), shade(i + 1), shade(i));
-    }
-}
-
-void legend(const Colormap& map, std::string_view low, std::string_view high, std::string_view title, float width) {
-    const float gap = em(0.4F);
-    const float right = ImGui::GetCursorScreenPos().x + (width > 0 ? width : ImGui::GetContentRegionAvail().x);
-    ImGui::BeginGroup();
-    if (!title.empty()) {
-        text(title);
-        explain(title);
-        // In a narrow panel the title takes a line of its own.
-        if (right - ImGui::GetItemRectMax().x > width_of(low) + width_of(high) + em(6)) ImGui::SameLine(0, 2 * gap);
-    }
-    text(low, colour::muted);
-    const float top = ImGui::GetItemRectMin().y;
-    ImGui::SameLine(0, gap);
-    const float left = ImGui::GetCursorScreenPos().x;
-    const float bar = std::max(right - left - gap - width_of(high), em(2));
-    draw_colour_bar(map, {left, top + em(0.15F)}, {left + bar, top + ImGui::GetTextLineHeight() - em(0.1F)});
-    ImGui::SameLine(0, bar + 2 * gap);
-    text(high, colour::muted);
-    ImGui::EndGroup();
-}
-
-void swatch(ImU32 colour, std::string_view meaning) {
-    ImGui::BeginGroup();
-    const float left = ImGui::GetCursorScreenPos().x;
-    ImGui::Dummy({em(0.8F), 0});
-    ImGui::SameLine(0, em(0.35F));
-    text(meaning, colour::muted);
-    const float top = ImGui::GetItemRectMin().y + (ImGui::GetTextLineHeight() - em(0.8F)) / 2;
-    ImGui::GetWindowDrawList()->AddRectFilled({left, top}, {left + em(0.8F), top + em(0.8F)}, colour, em(0.15F));
-    ImGui::EndGroup();
-    explain(meaning);
 }
 
 void same_line_if_fits(float width) {

@@ -28,6 +28,7 @@ bool notice(Severity severity, std::string_view words);
 
 /// For the item before it.
 void tooltip(std::string_view words);
+void titled_tooltip(std::string_view title, std::string_view words);
 /// The glossary's tooltip on a CUDA term (`assets/glossary.txt`), for the item before it. Other words get none.
 void explain(std::string_view term);
 

@@ -18,6 +18,8 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/image.hpp"
+#include "core/resources.hpp"
 #include "render/context.hpp"
 #include "ui/editor/typing.hpp"
 #include "ui/theme.hpp"
@@ -54,6 +56,14 @@ GLFWwindow* create_window(Size size, Window::Visibility visibility) {
                         glfw_complaint()));
     }
     return window;
+}
+
+/// Wayland has no such call: it finds the desktop entry by the app id, and takes that icon.
+void set_icon(GLFWwindow* window) {
+    if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return;
+    Image icon = decode_image(resource("assets/warpfield.png"));
+    const GLFWimage image{icon.size.width, icon.size.height, reinterpret_cast<unsigned char*>(icon.pixels.data())};
+    glfwSetWindowIcon(window, 1, &image);
 }
 
 /// The monitor under the window's centre.
@@ -128,6 +138,7 @@ Window::Window(Size size, Visibility visibility)
     glfwSwapInterval(1);
     render::load_gl(glfwGetProcAddress);
     glfwSetWindowSizeLimits(window_, smallest_window.width, smallest_window.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    set_icon(window_);
     glfwSetWindowUserPointer(window_, this);
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
         static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
@@ -154,6 +165,18 @@ Window::~Window() {
     ImGui_ImplGlfw_Shutdown();
     ImPlot::DestroyContext();
     ImGui::DestroyContext();
+}
+
+Size Window::Library::screen_size() const {
+    Size size;
+    float scale = 1;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &size.width, &size.height);
+        glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    }
+    if (size.width < smallest_window.width || size.height < smallest_window.height) return {1280, 720};
+    scale = std::max(scale, 1.0F);
+    return {static_cast<int>(size.width / scale), static_cast<int>(size.height / scale)};
 }
 
 void Window::wait(bool animating, bool ticking) {

@@ -18,6 +18,17 @@ class Window {
   public:
     enum class Visibility { shown, hidden };
 
+    /// The connection to the display. Every window makes one; keep another to ask about the screen beforehand.
+    struct Library {
+        Library();
+        Library(const Library&) = delete;
+        Library& operator=(const Library&) = delete;
+        ~Library();
+
+        /// What a window may cover of the main monitor, before the display's scale.
+        Size screen_size() const;
+    };
+
     /// `size` grows with the display's scale. Throws an Error that names what the system lacks.
     explicit Window(Size size, Visibility visibility = Visibility::shown);
     Window(const Window&) = delete;
@@ -46,13 +57,6 @@ class Window {
     void set_full_screen(bool full);
 
   private:
-    struct Library {
-        Library();
-        Library(const Library&) = delete;
-        Library& operator=(const Library&) = delete;
-        ~Library();
-    };
-
     float display_scale() const;
     float widget_scale(float zoom) const;
 

@@ -45,6 +45,11 @@ TEST(LabPanel, CalculatesSweepsAndCompares) {
     window.click("A/B");
     window.click("Pin this version as A");
     window.wait_for("At most by", "0 of 255");
+    window.click("tab/Scene");
+    window.enter("wavelength", "20");
+    window.settle();
+    window.click("tab/Lab");
+    EXPECT_NE(window.value("At most by"), "0 of 255") << "The result for the version before is still shown.";
 
     window.click("Sweep");
     window.click("Sweep block shapes");

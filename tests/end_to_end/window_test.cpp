@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "core/resources.hpp"
 #include "core/text.hpp"
 #include "support/gpu_probe.hpp"
 #include "support/pictures.hpp"
@@ -274,6 +275,20 @@ TEST(Window, SurvivesDamagedSettingsAndSavesNewOnes) {
     EXPECT_GT(window.wait_for("status bar").size.height, before);
     EXPECT_EQ(window.quit(), 0);
     EXPECT_THAT(read(file), HasSubstr("\"zoom\": 1.25"));
+}
+
+TEST(Window, HasTheDesktopEntrysClassAndIcon) {
+    WF_NEEDS_WINDOW();
+    const Window window({"--formula", "x", "--size", "8x8"}, {}, {640, 400});
+    const std::string entry(resource("assets/warpfield.desktop"));
+    EXPECT_THAT(entry, HasSubstr("\nStartupWMClass=" + window.desktop_class() + "\n"));
+    const Image icon = window.icon();
+    ASSERT_EQ(icon.size, (Size{128, 128}));
+    EXPECT_EQ(icon.at(0, 0).a, 0);
+    const Rgba middle = icon.at(64, 64);
+    EXPECT_THAT(std::string(resource("assets/warpfield.svg")),
+                HasSubstr(fmt::format(R"(x="27.5" y="27.5" width="9" height="9" rx="2" fill="#{:02x}{:02x}{:02x}")",
+                                      middle.r, middle.g, middle.b)));
 }
 
 TEST(Window, SaysInOneSentenceThatThereIsNoDisplay) {

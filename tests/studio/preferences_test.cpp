@@ -9,7 +9,12 @@ namespace {
 
 TEST(Preferences, ComeBackAsSaved) {
     const test::Scratch scratch;
-    const Preferences chosen{.window = {1900, 1000}, .zoom = 1.25F, .side_width = 22.5F, .code_width = 41};
+    const Preferences chosen{.window = Size{1900, 1000},
+                             .zoom = 1.25F,
+                             .side_width = 22.5F,
+                             .code_width = 41,
+                             .panel_under_code = false,
+                             .panel_share = 0.5F};
     write_preferences(scratch / "window.json", chosen);
     EXPECT_EQ(read_preferences(scratch / "window.json"), chosen);
     EXPECT_NE(test::read(scratch / "window.json").find("\"version\": 1"), std::string::npos);
@@ -22,9 +27,18 @@ TEST(Preferences, DamageCostsOnlyWhatIsDamaged) {
     for (const char* damaged : {"", "{\"zoom\": 1.", "[1, 2]", "null", "\xff\xfe{", R"({"zoom": 1e999})"}) {
         EXPECT_EQ(read_preferences(scratch.write("window.json", damaged)), Preferences{}) << damaged;
     }
-    const auto partly =
-        scratch.write("window.json", R"({"version": 9, "zoom": "big", "window_width": -4, "code_width": 44})");
+    const auto partly = scratch.write(
+        "window.json", R"({"version": 9, "zoom": "big", "window_width": -4, "panel_under_code": 0, "code_width": 44})");
     EXPECT_EQ(read_preferences(partly), Preferences{.code_width = 44});
+}
+
+TEST(Preferences, TheWindowOpensLargeOnALargeScreenAndNeverPastASmallOne) {
+    EXPECT_EQ(opening_size({}, {3840, 2160}), (Size{2880, 1620}));
+    EXPECT_EQ(opening_size({}, {5120, 1440}), (Size{1920, 1080}));
+    EXPECT_EQ(opening_size({}, {1366, 768}), (Size{1280, 720}));
+    EXPECT_EQ(opening_size({}, {1024, 700}), (Size{1024, 700}));
+    EXPECT_EQ(opening_size({.window = Size{900, 500}}, {3840, 2160}), (Size{900, 500}));
+    EXPECT_EQ(opening_size({.window = Size{3000, 1700}}, {1280, 720}), (Size{1280, 720}));
 }
 
 }  // namespace

@@ -292,6 +292,10 @@ int Window::quit() {
     return wait_for_exit();
 }
 
+std::string Window::desktop_class() const { return window_class(display_, std::stoul(window_id_)); }
+
+Image Window::icon() const { return window_icon(display_, std::stoul(window_id_)); }
+
 void Window::click_close() { request_close(display_, std::stoul(window_id_)); }
 
 int Window::wait_for_exit() {

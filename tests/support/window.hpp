@@ -81,6 +81,10 @@ class Window {
     /// The screen's pixels within a landmark; `frame` is the whole window, and `picture` the picture in the 2D view.
     Image pixels(std::string_view name = "frame");
 
+    /// As a task bar sees them.
+    std::string desktop_class() const;
+    Image icon() const;
+
     /// Presses Ctrl+Q, and gives the exit status.
     int quit();
     /// As the title bar's button does, which works while a dialog is open.

@@ -1,11 +1,11 @@
 #include "studio/export/darkroom.hpp"
 
-#include <algorithm>
 #include <optional>
 
 #include "export/flat.hpp"
 #include "render/context.hpp"
 #include "render/surface_view.hpp"
+#include "studio/framing.hpp"
 
 namespace wf::studio {
 namespace {
@@ -15,21 +15,9 @@ Image flat_picture(const Exposure& exposure, Size output) {
     const OverlayLayer* layer = exposure.annotation.layer.get();
     if (layer == nullptr && picture.size == output) return picture;
     // At the picture's own size nothing is scaled; at any other, there is room for the spare threads past its edge.
-    Size shown = picture.size;
-    if (layer != nullptr && picture.size != output) {
-        shown = {std::max(shown.width, layer->size.width), std::max(shown.height, layer->size.height)};
-    }
-    Placement placement = Placement::fit(shown, output);
-    if (exposure.view.flip) placement.top += (shown.height - picture.size.height) * placement.zoom;
+    const Placement placement =
+        fit_with_overlay(picture.size, picture.size == output ? nullptr : layer, exposure.view.flip, output);
     return output::draw_flat(picture, layer, exposure.view.flip, placement, output);
-}
-
-Image side_by_side(const Image& left, const Image& right) {
-    Image both({left.size.width + right.size.width, left.size.height});
-    for (int y = 0; y < both.size.height; ++y) {
-        std::copy_n(&right.at(0, y), right.size.width, std::copy_n(&left.at(0, y), left.size.width, &both.at(0, y)));
-    }
-    return both;
 }
 
 }  // namespace
@@ -82,7 +70,8 @@ output::ImageView Darkroom::develop(Exposure& exposure) const {
         if (as_painted) return {output_, reinterpret_cast<const Rgba*>(frame.picture.data())};
         image = flat_picture(exposure, output_);
     } else if (image.size.width < output_.width) {
-        image = side_by_side(flat_picture(exposure, {output_.width - image.size.width, output_.height}), image);
+        image =
+            joined(flat_picture(exposure, {output_.width - image.size.width, output_.height}), image, Joining::across);
     }
     output::draw_legend(image, annotation.legend);
     return image;

@@ -35,7 +35,7 @@ class FrameSource {
         if (request.view.mode == ViewMode::flat && request.supersampling > 1) enlarge(own);
 
         const Layout& layout = configure(frame_of(request, 0));
-        picture_ = executor_->allocate(picture_name(), layout.picture_bytes());
+        picture_ = executor_->allocate(player_.plan().picture_name(), layout.picture_bytes());
         if (layout.has_heights && (data || request.view.mode != ViewMode::flat)) {
             heights_ = executor_->allocate("heights", layout.height_bytes());
         }
@@ -96,12 +96,6 @@ class FrameSource {
             throw UsageError(fmt::format("Supersampling in 2D would paint {}, and the limit is {} pixels a side.",
                                          to_string(*larger_), max_picture_side));
         }
-    }
-
-    std::string picture_name() const {
-        const std::vector<scene::Binding>& arguments = player_.plan().painter().arguments;
-        const auto found = std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role);
-        return found == arguments.end() ? "picture" : found->name;
     }
 
     const Layout& configure(const ExportFrame& frame) {

@@ -18,15 +18,26 @@ constexpr int custom_export_size = export_sizes.size() + 1;
 constexpr auto film_formats = std::to_array(
     {output::Format::mp4, output::Format::webm, output::Format::gif, output::Format::png, output::Format::y4m});
 
-Size chosen_size(const ExportForm& form, const studio::Shown& shown) {
-    if (form.size_choice == 0) return shown.plan.size;
-    return form.size_choice == custom_export_size ? form.custom_size : export_sizes.at(form.size_choice - 1);
+bool is_drawn(const View& view) { return view.mode != ViewMode::flat || view.overlay != Overlay::none; }
+
+/// Lines, labels and legends need more pixels than a picture that is small enough to show its threads.
+bool too_small_to_draw(Size size) { return size.width < export_sizes[0].width && size.height < export_sizes[0].height; }
+
+int size_choice(const ExportForm& form, const studio::Shown& shown, const View& view) {
+    const bool film = form.kind == FormKind::film;
+    const bool drawn = form.kind != FormKind::data && (is_drawn(view) || form.slow_motion || (film && form.turntable));
+    return form.size_choice.value_or(drawn && too_small_to_draw(shown.plan.size) ? 1 : 0);
+}
+
+Size chosen_size(const ExportForm& form, const studio::Shown& shown, const View& view) {
+    const int choice = size_choice(form, shown, view);
+    if (choice == 0) return shown.plan.size;
+    return choice == custom_export_size ? form.custom_size : export_sizes.at(choice - 1);
 }
 
 /// Overlays and the slow motion are about the launch on the screen, and the 3D view keeps the picture's shape.
 bool may_repaint(const ExportForm& form, const studio::Shown& shown, const View& view) {
-    const bool pictured = view.mode == ViewMode::flat && view.overlay == Overlay::none && !form.slow_motion &&
-                          !(form.kind == FormKind::film && form.turntable);
+    const bool pictured = !is_drawn(view) && !form.slow_motion && !(form.kind == FormKind::film && form.turntable);
     return shown.program->scene.sizing == scene::Sizing::any && (pictured || form.kind == FormKind::data);
 }
 
@@ -57,15 +68,18 @@ void size_rows(ExportForm& form, const studio::Shown& shown, const View& view) {
     std::vector<std::string> names{"As the scene"};
     for (const Size size : export_sizes) names.push_back(spelled(size));
     names.emplace_back("Custom");
-    choice_row("File size", form.size_choice, names, "In pixels. It does not depend on the window or the screen.");
-    if (form.size_choice == custom_export_size) {
+    int choice = size_choice(form, shown, view);
+    if (choice_row("File size", choice, names, "In pixels. It does not depend on the window or the screen.")) {
+        form.size_choice = choice;
+    }
+    if (choice == custom_export_size) {
         row("Pixels");
         std::array sides{form.custom_size.width, form.custom_size.height};
         ImGui::InputInt2("##export pixels", sides.data());
         landmark("Export pixels");
         form.custom_size = {std::clamp(sides[0], 1, max_picture_side), std::clamp(sides[1], 1, max_picture_side)};
     }
-    if (form.kind != FormKind::data && repaintable && form.size_choice != 0) {
+    if (form.kind != FormKind::data && repaintable && choice != 0) {
         switch_row("Repaint", form.repaint,
                    "Run the kernel at the file's size. Otherwise the picture's pixels are scaled.");
     }
@@ -155,6 +169,10 @@ void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& 
     }
 }
 
+Size recording_size(const studio::Shown& shown, const View& view, bool overlaid) {
+    return (overlaid || is_drawn(view)) && too_small_to_draw(shown.plan.size) ? export_sizes[0] : shown.plan.size;
+}
+
 studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& shown, const View& view) {
     studio::ExportRequest request{.format = form.format(),
                                   .program = shown.program,
@@ -163,7 +181,7 @@ studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& sh
                                   .start = shown.moment,
                                   .legend = form.legend};
     const Size own = shown.plan.size;
-    const Size size = chosen_size(form, shown);
+    const Size size = chosen_size(form, shown, view);
     const bool data = form.kind == FormKind::data;
     if (size != own && (form.repaint || data) && may_repaint(form, shown, view)) {
         request.settings.size = size;

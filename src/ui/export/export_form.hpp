@@ -12,7 +12,7 @@ struct ExportForm {
     enum class Kind { still, film, data };
 
     Kind kind = Kind::still;
-    int size_choice = 0;
+    std::optional<int> size_choice;  ///< Unset, it suits what is shown.
     Size custom_size{2048, 2048};
     bool repaint = true;
     int supersampling = 1;
@@ -35,6 +35,8 @@ struct ExportForm {
 
 // `shown` must hold a picture.
 void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& view);
+/// The scene's size, unless that is too small for the 3D view or for what lies over the picture.
+Size recording_size(const studio::Shown& shown, const View& view, bool overlaid);
 /// All but the path.
 studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& shown, const View& view);
 

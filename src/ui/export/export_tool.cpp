@@ -63,8 +63,7 @@ class ExportTool final : public Tool {
         }
         heading("Record");
         caption("Films the picture as you use it: sliders, pointer, camera and edits.");
-        if (button("● Record…##Record", "Ctrl+R. It takes the film's format and rate, at the scene's size.",
-                   Look::plain, -1))
+        if (button("● Record…##Record", "Ctrl+R. It takes the film's format and rate.", Look::plain, -1))
             toggle_recording();
     }
 
@@ -129,7 +128,8 @@ class ExportTool final : public Tool {
             request_->format = format;
             exporter_.start(*request_, machine_.target(), ImGui::GetTime());
         } else {
-            exporter_.start_recording({path_, format, shown_.plan.size, form_.frame_rate()}, ImGui::GetTime());
+            const Size size = recording_size(shown_, document_.view, desk_.overlay != nullptr);
+            exporter_.start_recording({path_, format, size, form_.frame_rate()}, ImGui::GetTime());
         }
     }
 

@@ -34,6 +34,13 @@ std::string version_title(const LabSetup& setup) {
                        scene.fast_math ? "fast" : "precise");
 }
 
+bool same_version(const LabSetup& left, const LabSetup& right) {
+    const View& one = left.subject.view;
+    const View& other = right.subject.view;
+    return left.same_launch(right) && one.colormap == other.colormap && one.range == other.range &&
+           one.flip == other.flip;
+}
+
 void draw_times(const lab::Timing& a, const lab::Timing& b) {
     value_row("A, pinned", format_timing(a));
     value_row("B, now", format_timing(b));
@@ -62,12 +69,8 @@ void draw_difference(const lab::Difference& difference, const lab::Table& map) {
 
 void ComparePage::update() {
     try {
-        if (auto outcome = worker_.take()) {
-            outcome_ = std::move(outcome);
-            problem_.clear();
-        }
-    } catch (const Error& failure) {
-        outcome_.reset();
+        if (auto outcome = worker_.take()) outcome_ = std::move(outcome);
+    } catch (const std::exception& failure) {
         problem_ = failure.what();
     }
 }
@@ -78,13 +81,14 @@ void ComparePage::draw(const LabSetup& setup) {
         pinned_ = setup.subject;
         pinned_title_ = version_title(setup);
         compared_.reset();
-        outcome_.reset();
-        problem_.clear();
     }
     if (!pinned_)
         return caption("Then edit the code or change a setting, and see what it does to the time and the pixels.");
-    if (!worker_.busy() && (!compared_ || !compared_->same_launch(setup))) {
+    // A comparison under way is left to end, or a moving slider would restart it for ever.
+    if (!worker_.busy() && (!compared_ || !same_version(*compared_, setup))) {
         compared_ = setup;
+        outcome_.reset();
+        problem_.clear();
         // At one size and one moment, so that only the versions differ.
         lab::Subject a = *pinned_;
         a.moment = setup.subject.moment;
@@ -97,6 +101,10 @@ void ComparePage::draw(const LabSetup& setup) {
     }
     caption("A: " + pinned_title_);
     caption("B: " + version_title(setup));
+    if (worker_.busy()) {
+        text("Comparing…", colour::muted);
+        return landmark("comparing");
+    }
     if (!problem_.empty()) notice(Severity::error, problem_);
     if (!outcome_) return;
     const auto& [a, b, difference] = outcome_->comparison;

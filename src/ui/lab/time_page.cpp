@@ -59,7 +59,7 @@ void TimePage::update(const studio::Shown& shown) {
             speed_ = speed;
             problem_.clear();
         }
-    } catch (const Error& failure) {
+    } catch (const std::exception& failure) {
         // If CUDA is lost, the live scene finds that out by itself.
         speed_.reset();
         problem_ = failure.what();
