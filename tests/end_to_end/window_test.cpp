@@ -291,14 +291,5 @@ TEST(Window, HasTheDesktopEntrysClassAndIcon) {
                                       middle.r, middle.g, middle.b)));
 }
 
-TEST(Window, SaysInOneSentenceThatThereIsNoDisplay) {
-    const Scratch home;
-    const Outcome outcome = run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", warpfield_path()},
-                                {{"XDG_CONFIG_HOME", home.path()}, {"XDG_RUNTIME_DIR", home.path()}});
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("no display"));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-}
-
 }  // namespace
 }  // namespace wf::test

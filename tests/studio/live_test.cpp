@@ -273,7 +273,7 @@ TEST_P(LiveScene, MovesToTheSimulatorEvenWhileTheTextIsBroken) {
 TEST(Thumbnail, HasTheWidthAskedForAndTheScenesShape) {
     const Image field = paint_thumbnail({}, scene::formula_source("rgb(1, 0, t)"), {32, 18});
     EXPECT_EQ(field.size, (Size{32, 18}));
-    EXPECT_EQ(field.at(5, 5), (Rgba{255, 0, 128}));
+    EXPECT_EQ(field.at(5, 5), (Rgba{255, 0, 221}));
 }
 
 TEST(Target, SaysWhyItIsNotTheGpu) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/files.hpp"
+#include "core/json.hpp"
 #include "core/text.hpp"
 #include "export/png.hpp"
 #include "scene/edit.hpp"
@@ -74,7 +75,7 @@ std::string embed_scene(const scene::Scene& scene, const scene::Settings& settin
                         {"source", with_headers(text, scene.source.path.parent_path(), scene, done)},
                         {"time", to_string(moment.time)}};
     if (moment.mouse && scene.uses_mouse) json["mouse"] = {moment.mouse->x, moment.mouse->y};
-    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    return json_text(json);
 }
 
 Opening open_scene(std::string_view name_or_path) {
