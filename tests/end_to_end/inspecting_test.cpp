@@ -59,6 +59,25 @@ TEST(Inspecting, APixelLeadsToItsThreadAndItsWarp) {
     window.wait_for("traced pixel", "(193, 21)");
 }
 
+TEST(Inspecting, AFindingLeadsToAThreadThatHasNoPixel) {
+    WF_NEEDS_WINDOW();
+    const Scratch folder;
+    const auto file = folder.write("spare.cu",
+                                   "// @launch size=40x1 block=32\n"
+                                   "__global__ void paint(uchar4* out) {\n"
+                                   "    int x = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                                   "    out[x] = make_uchar4(9, 9, 9, 255);\n"
+                                   "}\n");
+    Window window({file, "--backend", "sim", "--paused"}, {}, {1024, 576});
+    window.click("findings status");
+    window.click("finding/out-of-bounds/follow");
+    window.wait_for("index/x", "= 1 * 32 + 8 = 40");
+    EXPECT_EQ(window.value("traced pixel"), "No pixel written");
+    window.key("ctrl+e ctrl+Home End BackSpace BackSpace");
+    window.type("40");
+    window.wait_gone("traced block");
+}
+
 TEST(Inspecting, AMapPausesThePictureAndSaysWhenItIsLeftBehind) {
     WF_NEEDS_WINDOW();
     Window window({"mandelbrot", "--size", "64x36", "--overlay", "divergence", "--backend", "sim"}, {}, {1024, 576});

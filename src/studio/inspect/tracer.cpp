@@ -9,7 +9,30 @@
 namespace wf::studio {
 namespace {
 
-PixelStory tell_story(inspect::Subject subject, Pixel pixel, DebugBuilds& builds, const std::stop_token& stop) {
+void trace_into(PixelStory& story, inspect::Subject subject, inspect::ThreadId thread, DebugBuilds& builds,
+                const std::stop_token& stop) {
+    subject.program = builds.of(subject);
+    const inspect::WarpTrace& trace = story.trace.emplace(inspect::trace_warp(subject, thread, stop));
+    story.lane = static_cast<int>(thread - trace.grid.thread_id(trace.block, trace.warp));
+    story.path = inspect::follow_thread(trace, story.lane, story.pixel);
+    // A field's warp starts in the generated kernel, which is not what the user came to see.
+    const auto own = std::ranges::find_if(trace.steps, &inspect::TraceStep::in_scene_file);
+    if (own != trace.steps.end()) story.step = static_cast<std::size_t>(own - trace.steps.begin());
+}
+
+/// Runs only the thread's own block, so it works in a frame that never ends, too.
+PixelStory tell_story(const inspect::Subject& subject, inspect::ThreadId thread, DebugBuilds& builds,
+                      const std::stop_token& stop) {
+    if (thread >= inspect::Numbering(scene::make_plan(subject.program->scene, subject.settings)).threads())
+        return {.written = false, .trouble = "That thread is no longer launched."};
+    PixelStory story;
+    trace_into(story, subject, thread, builds, stop);
+    story.pixel = story.path.pixel;
+    story.written = story.pixel.has_value();
+    return story;
+}
+
+PixelStory tell_story(const inspect::Subject& subject, Pixel pixel, DebugBuilds& builds, const std::stop_token& stop) {
     PixelStory story{pixel};
     const inspect::WriteMap writes = inspect::map_writes(subject, stop);
     inspect::ThreadId thread = writes.writer(pixel);
@@ -21,15 +44,7 @@ PixelStory tell_story(inspect::Subject subject, Pixel pixel, DebugBuilds& builds
         story.trouble = "No thread wrote this pixel.";
         return story;
     }
-    subject = subject.pinned_to(writes.layout);
-    subject.program = builds.of(subject);
-    story.trace = inspect::trace_warp(subject, thread, stop);
-    story.lane = writes.numbering.place(thread).lane();
-    story.path = inspect::follow_thread(*story.trace, story.lane, pixel);
-    // A field's warp starts in the generated kernel, which is not what the user came to see.
-    const std::vector<inspect::TraceStep>& steps = story.trace->steps;
-    const auto own = std::ranges::find_if(steps, &inspect::TraceStep::in_scene_file);
-    if (own != steps.end()) story.step = static_cast<std::size_t>(own - steps.begin());
+    trace_into(story, subject.pinned_to(writes.layout), thread, builds, stop);
 
     constexpr std::size_t most_pixels = 1024;
     const inspect::ThreadId first = thread - static_cast<inspect::ThreadId>(story.lane);
@@ -45,27 +60,33 @@ void PixelStory::choose_lane(int chosen) {
     lane = chosen;
     path = inspect::follow_thread(*trace, lane);
     written = path.pixel.has_value();
-    pixel = path.pixel.value_or(pixel);
+    if (written) pixel = path.pixel;
 }
 
-void Tracer::choose(std::optional<Pixel> pixel) {
-    pixel_ = pixel;
+inspect::ThreadId PixelStory::thread() const {
+    return trace->grid.thread_id(trace->block, trace->warp) + static_cast<inspect::ThreadId>(lane);
+}
+
+void Tracer::choose(std::optional<Lead> lead) {
+    lead_ = lead;
     asked_ = {};
-    if (pixel) return;
+    if (lead) return;
     worker_.cancel();
     story_.reset();
 }
 
 void Tracer::update(const Focus& focus) {
     if (!focus.subject.program) choose(std::nullopt);
-    if (pixel_ && focus.outdates(asked_)) {
-        if (story_ && asked_.program && !busy()) pixel_ = story_->pixel;
+    if (lead_ && focus.outdates(asked_)) {
+        // The user may have moved to another lane since.
+        if (story_ && story_->trace && asked_.program && !busy())
+            lead_ = std::holds_alternative<Pixel>(*lead_) ? Lead(story_->pixel.value()) : Lead(story_->thread());
         asked_ = focus.subject;
-        worker_.submit([this, subject = asked_, pixel = *pixel_](const std::stop_token& stop) -> PixelStory {
+        worker_.submit([this, subject = asked_, lead = *lead_](const std::stop_token& stop) -> PixelStory {
             try {
-                return tell_story(subject, pixel, builds_, stop);
+                return std::visit([&](auto start) { return tell_story(subject, start, builds_, stop); }, lead);
             } catch (const SceneError& error) {
-                return {.pixel = pixel, .trouble = error.diagnostics().front().message};
+                return {.written = false, .trouble = error.diagnostics().front().message};
             }
         });
     }

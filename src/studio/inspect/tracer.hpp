@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "inspect/thread_path.hpp"
 #include "studio/inspect/watching.hpp"
@@ -9,10 +10,10 @@
 
 namespace wf::studio {
 
-/// The warp behind a pixel, one of its lanes, and a place on its way through the source.
+/// The warp behind a pixel or a finding, one of its lanes, and a place on its way through the source.
 struct PixelStory {
-    Pixel pixel;
-    bool written = true;  ///< If not, the trace is of the thread whose place in the grid it is.
+    std::optional<Pixel> pixel;  ///< Unset for a finding's thread that wrote none.
+    bool written = true;         ///< If not, the trace is of the thread whose place in the grid it is.
     std::optional<inspect::WarpTrace> trace;
     std::string trouble;        ///< Why there is no trace.
     std::vector<Pixel> pixels;  ///< Some of those that the warp wrote.
@@ -23,23 +24,27 @@ struct PixelStory {
 
     /// Follows another lane of the warp, and moves to the pixel that it wrote.
     void choose_lane(int chosen);
+    inspect::ThreadId thread() const;
 };
 
-/// Follows the chosen pixel's thread in the background, and again after each change.
+/// A pixel, whose writer is meant, or a thread.
+using Lead = std::variant<Pixel, inspect::ThreadId>;
+
+/// Follows the chosen thread in the background, and again after each change.
 class Tracer {
   public:
     Tracer(const Wake& wake, DebugBuilds& builds) : builds_(builds), worker_(wake) {}
 
-    void choose(std::optional<Pixel> pixel);
+    void choose(std::optional<Lead> lead);
     void update(const Focus& focus);
 
-    /// Null until a pixel has been chosen and traced.
+    /// Null until something has been chosen and traced.
     PixelStory* story() { return story_ ? &*story_ : nullptr; }
     bool busy() const { return worker_.busy(); }
 
   private:
     DebugBuilds& builds_;
-    std::optional<Pixel> pixel_;
+    std::optional<Lead> lead_;
     inspect::Subject asked_;
     std::optional<PixelStory> story_;
     Worker<PixelStory> worker_;

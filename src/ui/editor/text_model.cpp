@@ -4,13 +4,13 @@
 #include <bit>
 #include <utility>
 
+#include "core/text.hpp"
+
 namespace wf::ui {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t max_undo_bytes = std::size_t{64} << 20;
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 }  // namespace
 

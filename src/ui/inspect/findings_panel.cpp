@@ -12,12 +12,16 @@
 namespace wf::ui {
 namespace {
 
-void line_link(std::string_view words, int line, const std::string& name, EditorMarks& marks) {
-    const std::string label = fmt::format("{} {}##{}", words, line, name);
+bool card_link(const std::string& label, std::string_view help) {
     same_line_if_fits(ImGui::CalcTextSize(label.c_str(), nullptr, true).x + em(1));
     ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
-    if (button(label.c_str(), "Show it in the code", Look::selected)) marks.go_to = line;
+    const bool clicked = button(label.c_str(), help, Look::selected);
     ImGui::PopStyleVar();
+    return clicked;
+}
+
+void line_link(std::string_view words, int line, const std::string& name, EditorMarks& marks) {
+    if (card_link(fmt::format("{} {}##{}", words, line, name), "Show it in the code")) marks.go_to = line;
 }
 
 void finding_card(const inspect::Finding& finding, FindingChoice& choice, EditorMarks& marks) {
@@ -42,6 +46,9 @@ void finding_card(const inspect::Finding& finding, FindingChoice& choice, Editor
         if (finding.line != 0) line_link("line", finding.line, name + "/line", marks);
         if (finding.fix_line != 0 && !marks.keeps_answers)
             line_link("fix on line", finding.fix_line, name + "/fix line", marks);
+        if (finding.thread && card_link("follow the thread##" + name + "/follow",
+                                        "See what the thread that is named here did, line by line"))
+            choice.to_follow = finding.thread;
         paragraph(finding.message);
         if (!finding.fix.empty()) {
             const std::string fix =

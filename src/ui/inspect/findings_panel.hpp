@@ -12,6 +12,7 @@ struct FindingChoice {
     bool marked = true;
     std::optional<inspect::Kind> only;
     bool line_counts = false;
+    std::optional<inspect::ThreadId> to_follow;  ///< A request, which the panel's owner clears.
 };
 
 /// `stale` says that the text no longer compiles, so that the findings are of an earlier one.

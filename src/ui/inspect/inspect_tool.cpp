@@ -29,8 +29,9 @@ void mark_pixels(const PictureArea& area, const studio::PixelStory& story) {
         const auto [min, max] = corners(pixel, 0);
         area.draw.AddRectFilled(min, max, colour::faded(colour::text, area.zoom < 6 ? 0.7F : 0.25F));
     }
+    if (!story.pixel) return;
     // Dark under light, to show on any picture.
-    const auto [min, max] = corners(story.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
+    const auto [min, max] = corners(*story.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
     area.draw.AddRect(min, max, colour::canvas, 0, 0, em(0.28F));
     area.draw.AddRect(min, max, colour::text, 0, 0, em(0.12F));
 }
@@ -78,7 +79,11 @@ class InspectTool final : public Tool {
         int page = static_cast<int>(page_);
         if (segmented("page", page, {"Findings##page/Findings", "Thread##page/Thread", "Warp##page/Warp"}))
             page_ = static_cast<Page>(page);
-        if (page_ == Page::findings) return findings_panel(checkup_, stale(), choice_, desk_.marks);
+        if (page_ == Page::findings) {
+            findings_panel(checkup_, stale(), choice_, desk_.marks);
+            if (const auto thread = std::exchange(choice_.to_follow, std::nullopt)) follow_finding(*thread);
+            return;
+        }
         if (!introduce_story()) return;
         if (page_ == Page::thread)
             thread_panel(*tracer_.story(), desk_.marks);
@@ -147,6 +152,14 @@ class InspectTool final : public Tool {
         desk_.show_tab(inspect_tab);
     }
 
+    void follow_finding(inspect::ThreadId thread) {
+        clock_.set_playing(false);
+        if (moves(checkup_.surveyed())) clock_.seek(checkup_.surveyed().moment.time);
+        tracer_.choose(std::nullopt);
+        tracer_.choose(thread);
+        show(Page::thread);
+    }
+
     void toggle_slow_motion() {
         if (playback_.active()) return playback_.stop();
         clock_.set_playing(false);
@@ -191,13 +204,14 @@ class InspectTool final : public Tool {
                       colour::muted);
             return false;
         }
-        const std::string title = story->written ? "Pixel " + inspect::to_string(story->pixel) : "No pixel written";
+        const std::string title =
+            story->written ? "Pixel " + inspect::to_string(story->pixel.value()) : "No pixel written";
         const bool timed = story->trace && moves(story->trace->subject);
         const bool cleared = heading(
             timed ? fmt::format("{} at {:.2f} s", title, story->trace->subject.moment.time.seconds()) : title, "Clear");
         landmark("traced pixel", title);
         if (!story->trouble.empty()) paragraph(story->trouble);
-        if (!story->written && story->trace)
+        if (!story->written && story->trace && story->pixel)
             caption("This thread has its place in the grid, but stores nothing there.");
         if (stale()) caption("This is from the last version that ran.");
         if (cleared) tracer_.choose(std::nullopt);
