@@ -92,6 +92,8 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
         add_borders(true, palette::with_alpha(palette::white, 210), overlay == Overlay::blocks ? 1 : 2);
 
     const Colormap::Table& lanes = Colormap::named(lane_colours).table();
+    // Stripes of a few large pixels would look like a pattern among the threads.
+    const bool striped = std::max(picture.width, picture.height) >= 200;
     PlaceCursor cursor(writes.numbering);
     std::size_t index = 0;
     for (int y = 0; y < layer->size.height; ++y) {
@@ -106,7 +108,9 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
             if (threads != nullptr) threads[index] = thread;
             Rgba& tint = layer->tint[index];
             if (outside)
-                tint = palette::with_alpha(palette::grey, palette::on_stripe(x, y, picture) ? 230 : 110);
+                tint = palette::with_alpha(palette::grey, !striped                            ? 170
+                                                          : palette::on_stripe(x, y, picture) ? 230
+                                                                                              : 110);
             else if (overlay == Overlay::blocks)
                 tint = cursor.odd_block() ? palette::with_alpha(palette::blue, 60)
                                           : palette::with_alpha(palette::white, 36);
