@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace wf::studio {
 namespace {
@@ -49,8 +50,7 @@ std::string encode_draft(const Draft& draft) {
                               {"text_bytes", draft.source.text.size()},
                               {"settings", draft_settings_json(draft.settings)},
                               {"view", view}};
-    return head.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n' + draft.source.text +
-           draft.saved_text;
+    return json_text(head) + '\n' + draft.source.text + draft.saved_text;
 }
 
 Draft decode_draft(std::string_view bytes) try {

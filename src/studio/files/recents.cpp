@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/json.hpp"
 
 namespace wf::studio {
 namespace {
@@ -35,7 +36,7 @@ void add_recent(const std::filesystem::path& list, const std::filesystem::path& 
     names.insert(names.begin(), name);
     names.resize(std::min(names.size(), most_recents));
     const nlohmann::json saved{{"version", 1}, {"files", names}};
-    write_file(list, saved.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    write_file(list, json_text(saved, 2) + '\n');
 }
 
 }  // namespace wf::studio

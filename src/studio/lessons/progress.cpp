@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "core/json.hpp"
 
 namespace wf::studio {
 
@@ -36,7 +37,7 @@ void LessonProgress::record(const std::string& key, const LessonWork& work) {
     works_[key] = work;
     nlohmann::json saved{{"version", 1}};
     for (const auto& [name, kept] : works_) saved["lessons"][name] = {{"text", kept.text}, {"passed", kept.passed}};
-    write_file(file_, saved.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
+    write_file(file_, json_text(saved, 1));
 }
 
 }  // namespace wf::studio

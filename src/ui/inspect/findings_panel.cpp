@@ -46,7 +46,7 @@ void finding_card(const inspect::Finding& finding, FindingChoice& choice, Editor
         if (finding.line != 0) line_link("line", finding.line, name + "/line", marks);
         if (finding.fix_line != 0 && !marks.keeps_answers)
             line_link("fix on line", finding.fix_line, name + "/fix line", marks);
-        if (finding.thread && card_link("follow the thread##" + name + "/follow",
+        if (finding.thread && card_link("Follow the thread##" + name + "/follow",
                                         "See what the thread that is named here did, line by line"))
             choice.to_follow = finding.thread;
         paragraph(finding.message);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ui/texture.hpp"
 #include "ui/widgets.hpp"
 
 namespace wf::ui {
@@ -15,10 +16,9 @@ void GoalView::update(const std::shared_ptr<const studio::GoalPicture>& goal) {
     if (std::exchange(goal_, goal) == goal) return;
     texture_.reset();
     if (!goal) return;
-    const Image& image = goal->image;
-    glBindTexture(GL_TEXTURE_2D, texture_.emplace(image.size).texture());
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.width, image.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    image.pixels.data());
+    texture_.emplace(texture_of(goal->image));
+    // As a thumbnail it is far smaller than the picture, and over the picture its pixels must be as sharp.
+    glBindTexture(GL_TEXTURE_2D, texture_->texture());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
