@@ -75,6 +75,17 @@ std::optional<Explanation> missing_term(const Stride& stride, char axis, Dim3 bl
                        fix};
 }
 
+/// x runs down the picture, yet the grid suits a picture whose x runs across, perhaps but for being rounded down.
+bool is_transposed(const Footprint& footprint, Dim3 block, Size size) {
+    const auto covers = [&](Size wanted, Dim3 slack) {
+        return footprint.width + slack.y > wanted.width && footprint.height + slack.x > wanted.height;
+    };
+    const Size turned{size.height, size.width};
+    const Dim3 exactly{1, 1};
+    return footprint.form == Footprint::Form::columns &&
+           ((covers(turned, exactly) && !covers(size, exactly)) || (covers(turned, block) && !covers(size, block)));
+}
+
 std::string rounded_up(std::int64_t pixels, std::int64_t block) {
     return fmt::format("({} + {}) / {} = {}", pixels, block - 1, block, divide_up(pixels, block));
 }
@@ -140,10 +151,8 @@ std::optional<Explanation> index_term(const Evidence& evidence) {
         return Explanation{fmt::format("All {} blocks paint the same tile: the index does not depend on blockIdx.",
                                        evidence.writes.grid().blocks()),
                            "Add the block's offset: x = blockIdx.x * blockDim.x + threadIdx.x, and y likewise."};
-    const Size size = evidence.plan.size;
-    const std::optional<Footprint> footprint = find_footprint(evidence.writes);
-    if (footprint && footprint->form == Footprint::Form::columns && footprint->width >= size.height &&
-        footprint->height >= size.width && (footprint->width < size.width || footprint->height < size.height))
+    if (const auto footprint = find_footprint(evidence.writes);
+        footprint && is_transposed(*footprint, block, evidence.plan.size))
         return Explanation{
             "x and y are swapped in the index: it moves on a whole row for each x, and one pixel for each y.",
             fmt::format("If x is the column, as the grid has it, the pixel is y * {} + x. (Only if x is meant as the "

@@ -150,10 +150,10 @@ void current_line(const inspect::TraceStep& step, EditorMarks& marks) {
     if (heading(place, step.in_scene_file() ? "Show##show line" : nullptr)) marks.go_to = step.line;
     const Font font(Face::mono, 0.95F);
     // Room for most lines, so that what is below stays put while stepping.
-    const float bottom = ImGui::GetCursorPosY() + (is_wide_page() ? 1.0F : 3.0F) * ImGui::GetTextLineHeight();
+    const float bottom = ImGui::GetCursorPosY() + 3 * ImGui::GetTextLineHeight();
     paragraph(inspect::spell(step.file->line(step.line)));
     landmark("stepped line", place);
-    ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), bottom));
+    if (!is_wide_page()) ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), bottom));
 }
 
 }  // namespace
@@ -169,8 +169,11 @@ void warp_panel(studio::PixelStory& story, EditorMarks& marks) {
     same_line_if_fits(em(16));
     caption(name);
     explain("Warp");
-    current_line(step, marks);
+    // Under the code there is little height, and the line is in sight above.
+    const bool wide = is_wide_page();
+    if (!wide) current_line(step, marks);
     variable_rows(story, step, variables);
+    if (wide) current_line(step, marks);
 }
 
 bool read_stepping_keys(studio::PixelStory& story, const EditorMarks& marks) {
