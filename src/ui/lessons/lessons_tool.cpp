@@ -31,7 +31,10 @@ class LessonsTool final : public Tool {
     void side_panel() override {
         const LessonRequest request =
             listing_ || !course_.current() ? lesson_list(course_) : lesson_page(course_, goal_, help_, listing_);
-        if (request.begin) begin(*request.begin);
+        if (request.begin) {
+            begin(*request.begin);
+            ImGui::SetScrollY(0);  // The list, or the lesson before, may have been scrolled.
+        }
         if (request.text) document_.set_text(*request.text);
         if (request.go_to > 0) desk_.marks.go_to = request.go_to;
         if (request.open_file) dialog_.open({FileRequest::Purpose::open, "Open a lesson", {".md"}, {}});
