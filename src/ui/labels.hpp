@@ -21,11 +21,12 @@ inline float width_of(std::string_view words) {
 
 /// The words if they fit, else as many of their characters as do before an ellipsis.
 inline std::string shortened(std::string_view words, float width) {
-    if (width_of(words) <= width) return std::string(words);
+    std::string kept(words);
+    if (width_of(kept) <= width) return kept;
     const char* rest = nullptr;
-    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…"), 0, words.data(),
-                                    words.data() + words.size(), &rest);
-    return rest == words.data() ? "" : std::string(words.data(), rest) + "…";
+    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…"), 0, kept.c_str(), nullptr, &rest);
+    kept.resize(static_cast<std::size_t>(rest - kept.c_str()));
+    return kept.empty() ? kept : kept + "…";
 }
 
 }  // namespace wf::ui
