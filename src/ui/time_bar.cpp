@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ui/combo.hpp"
+#include "ui/labels.hpp"
 #include "ui/tool.hpp"
 #include "ui/widgets.hpp"
 
@@ -47,8 +48,11 @@ void TimeBar::draw(studio::Clock& clock, bool still) {
     ImGui::EndDisabled();
 
     ImGui::SameLine();
-    if (still) return text("This scene does not use time.", colour::muted);
     const float room = ImGui::GetContentRegionAvail().x;
+    if (still) {
+        const char* const sentence = "This scene does not use time.";
+        return text(shortened(width_of(sentence) <= room ? sentence : "Time is not used.", room), colour::muted);
+    }
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float time_width = em(5);
     const float speed_width = room > em(14) ? em(4.5F) : 0;
