@@ -44,8 +44,11 @@ std::optional<Finding> finding_of(const Fault& fault, const SourceFile& source) 
         finding.count = fault.count;
         finding.fix = "Every thread that a barrier or a warp's mask names must come to it.";
         break;
-    case Fault::Kind::assertion:
     case Fault::Kind::trap:
+        finding.kind = Kind::assertion;
+        finding.fix = "Follow that thread to this line, and look at the values that brought it there.";
+        break;
+    case Fault::Kind::assertion:
         finding.kind = Kind::assertion;
         finding.fix = "Find out why the condition is false for that thread. Spare threads past the edge count too.";
         break;

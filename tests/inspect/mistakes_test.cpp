@@ -276,6 +276,7 @@ std::vector<Mistake> value_mistakes() {
          "infinite"},
         {"FormulaCreeps", scene::formula_source("x + t / 200"), {{"still", 0}}, 0, "a second"},
         {"AssertionFails", painter("assert(x < 63);" + grey("1")), {{"assert", 0}}, 5, "x < 63"},
+        {"ReachesATrap", painter("if (x == 63) __trap();" + grey("1")), {{"assert", 0}}, 5, "brought it there"},
         {"EndlessLoopThatTheOptimiserDeletes",
          painter("for (unsigned char k = 0; k < width * 8; ++k) {}" + grey("1"), "size=32x1 block=32x1"),
          {{"timeout", 0}},
