@@ -9,7 +9,7 @@ namespace wf::bench {
 std::vector<Section> check_sections(const Options& options) {
     const scene::Source ripple = scene::built_in_source("ripple");
     const scene::Settings settings{.size = options.quick ? Size{96, 54} : Size{1920, 1080}};
-    const inspect::Subject subject{compile::build(ripple, settings), settings};
+    const play::Subject subject{compile::build(ripple, settings), settings};
     const std::unique_ptr<Executor> executor = sim::make_executor();
     play::Player player(*executor, subject.program);
     const std::unique_ptr<Buffer> picture =

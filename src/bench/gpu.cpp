@@ -16,13 +16,13 @@ namespace {
 
 Size gpu_size(const Options& options) { return options.quick ? Size{256, 144} : Size{3840, 2160}; }
 
-double kernel_microseconds(const std::shared_ptr<gpu::Device>& device, bool guards, const lab::Subject& subject) {
+double kernel_microseconds(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject) {
     return lab::FrameTimer(device, guards, subject.program).time(subject).median * 1e6;
 }
 
 Section gpu_kernel_section(const std::shared_ptr<gpu::Device>& device, const Options& options, double tuned) {
     const Size size = gpu_size(options);
-    const lab::Subject usual = gpu_subject(*device, options, "ripple");
+    const play::Subject usual = gpu_subject(*device, options, "ripple");
     const double floor = lab::store_floor(device, size.area() * sizeof(Rgba)).median * 1e6;
     const double textbook = kernel_microseconds(device, false, gpu_subject(*device, options, "ripple_kernel"));
     const double guarded = kernel_microseconds(device, true, gpu_subject(*device, options, "ripple", tuned_settings()));
@@ -59,7 +59,7 @@ Section cupy_section(const Options& options, double tuned) {
 Section guard_section(const std::shared_ptr<gpu::Device>& device, const Options& options) {
     Section section{.title = fmt::format("What the guards cost on the gallery at {}", to_string(gpu_size(options)))};
     for (const scene::BuiltIn& built_in : scene::built_ins()) {
-        const lab::Subject subject = gpu_subject(*device, options, built_in.name);
+        const play::Subject subject = gpu_subject(*device, options, built_in.name);
         const double bare = kernel_microseconds(device, false, subject);
         section.rows.push_back({"guards_" + built_in.name, fmt::format("{}, over {:.1f} us", built_in.name, bare),
                                 kernel_microseconds(device, true, subject) / bare, "x", at_most(1.5)});
@@ -71,8 +71,8 @@ Section guard_section(const std::shared_ptr<gpu::Device>& device, const Options&
 
 scene::Settings tuned_settings() { return {.block = Dim3{8, 16}, .pixels_per_thread = 32, .fast_math = true}; }
 
-lab::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
-                         scene::Settings settings) {
+play::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
+                          scene::Settings settings) {
     settings.size = gpu_size(options);
     const auto program =
         compile::build(scene::built_in_source(name), settings, {.architecture = device.ptx_architecture()});

@@ -5,13 +5,13 @@
 
 #include "bench/report.hpp"
 #include "gpu/device.hpp"
-#include "lab/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::bench {
 
 /// A scene of the gallery at the benchmark's size.
-lab::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
-                         scene::Settings settings = {});
+play::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
+                          scene::Settings settings = {});
 /// Fast maths and several pixels a thread.
 scene::Settings tuned_settings();
 

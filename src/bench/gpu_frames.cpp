@@ -16,7 +16,7 @@ namespace {
 /// Warpfield's own way from a kernel to the screen.
 class SharedFrames {
   public:
-    SharedFrames(gpu::Executor& executor, lab::Subject subject, gpu::Path path, bool heights = false)
+    SharedFrames(gpu::Executor& executor, play::Subject subject, gpu::Path path, bool heights = false)
         : executor_(executor),
           subject_(std::move(subject)),
           player_(executor, subject_.program),
@@ -46,7 +46,7 @@ class SharedFrames {
 
   private:
     gpu::Executor& executor_;
-    lab::Subject subject_;
+    play::Subject subject_;
     play::Player player_;
     render::Picture picture_;
     std::unique_ptr<gpu::GlBuffers> shared_;
@@ -55,7 +55,7 @@ class SharedFrames {
 /// The ways that Warpfield is compared with. Each waits until its frame is drawn.
 class BaselineFrames {
   public:
-    BaselineFrames(gpu::Executor& executor, lab::Subject textbook, const render::Target& target)
+    BaselineFrames(gpu::Executor& executor, play::Subject textbook, const render::Target& target)
         : executor_(executor), textbook_(std::move(textbook)), target_(target), player_(executor, textbook_.program) {
         on_host_.resize(player_.configure(textbook_.settings, textbook_.view).picture_bytes());
         on_card_ = executor.allocate("picture", on_host_.size());
@@ -102,7 +102,7 @@ class BaselineFrames {
     }
 
     gpu::Executor& executor_;
-    lab::Subject textbook_;
+    play::Subject textbook_;
     const render::Target& target_;
     play::Player player_;
     std::unique_ptr<Buffer> on_card_;
@@ -114,7 +114,7 @@ class BaselineFrames {
 };
 
 double surface_frames_a_second(gpu::Executor& executor, const Options& options, int repeats) {
-    lab::Subject subject = gpu_subject(*executor.device(), options, "ripple");
+    play::Subject subject = gpu_subject(*executor.device(), options, "ripple");
     subject.settings.size = options.quick ? Size{64, 64} : Size{1024, 1024};
     SharedFrames frames(executor, subject, gpu::Path::interop, true);
     render::Target target(options.quick ? Size{256, 144} : Size{1920, 1080});
@@ -130,7 +130,7 @@ Section gpu_frame_section(const Options& options) {
     const auto device = gpu::Device::open(gpu::Device::Choice::of_gl_context);
     const auto guarded = gpu::make_executor(device);
     const auto bare = gpu::make_executor(device, {.guards = false});
-    const lab::Subject fast = gpu_subject(*device, options, "ripple", tuned_settings());
+    const play::Subject fast = gpu_subject(*device, options, "ripple", tuned_settings());
     SharedFrames tuned(*bare, fast, gpu::Path::interop);
     SharedFrames usual(*guarded, gpu_subject(*device, options, "ripple"), gpu::Path::interop);
     SharedFrames copied(*bare, fast, gpu::Path::copy);

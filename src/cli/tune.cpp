@@ -149,7 +149,7 @@ Exit run_tune(const TuneArguments& arguments) {
         .shape = plan.painter().shape};
     tuning.resources = lab::resources_of(program->ptx, lab::painter_entry(*program, plan), tuning.card.architecture);
     if (target.device) {
-        const lab::Subject subject{
+        const play::Subject subject{
             program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};
         // First, since it refuses a kernel that faults before that is ever run without guards.
         tuning.sweep = lab::sweep(target.device, arguments.guards, subject, lab::SweepPlan::usual(program->scene));

@@ -21,7 +21,7 @@ bool bears_on(const Finding& finding, const scene::Note& guess, const scene::Sce
 
 }  // namespace
 
-void add_assumptions(const Subject& subject, Finding& finding) {
+void add_assumptions(const play::Subject& subject, Finding& finding) {
     const scene::Scene& scene = subject.program->scene;
     if (scene.kind != scene::Kind::kernel || finding.kind == Kind::compile || finding.kind == Kind::unsupported ||
         !finding.assumption.empty())

@@ -12,7 +12,7 @@ Report check(const scene::Source& source, const scene::Settings& settings, const
     std::optional<Grader> grader;
     if (!std::holds_alternative<std::monostate>(options.reference)) grader.emplace(settings, options);
 
-    Subject subject{.settings = settings, .moment = options.moment};
+    play::Subject subject{.settings = settings, .moment = options.moment};
     SurveyOptions how{options.stop, options.instruction_limit};
     try {
         subject.program = compile::build(source, settings);

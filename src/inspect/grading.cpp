@@ -26,7 +26,7 @@ bool shares_gaps(const WriteMap& reference, const PixelSet& gaps) {
 /// Paints a subject's pictures, unwatched.
 class Easel {
   public:
-    Easel(const Subject& subject, const SurveyOptions& options)
+    Easel(const play::Subject& subject, const SurveyOptions& options)
         : executor_(sim::make_executor({.instruction_limit = options.instruction_limit})),
           canvas_(*executor_, subject.program),
           view_(subject.view),
@@ -117,7 +117,7 @@ Grader::Grader(const scene::Settings& settings, const CheckOptions& options)
     const auto& source = std::get<scene::Source>(options.reference);
     const scene::Settings shared = reference_settings(settings);
     try {
-        scene_ = Subject{compile::build(source, shared), shared};
+        scene_ = play::Subject{compile::build(source, shared), shared};
         size_ = scene::make_plan(scene_->program->scene, shared).size;
     } catch (const Error& error) {
         throw BrokenReference(source.name, error.what());
@@ -126,7 +126,7 @@ Grader::Grader(const scene::Settings& settings, const CheckOptions& options)
     for (const ViewOption& option : options.view) apply(scene_->view, option);
 }
 
-Subject Grader::matched(Subject subject) const {
+play::Subject Grader::matched(play::Subject subject) const {
     if (scene_) subject.view = scene_->view;
     const scene::Sizing sizing = subject.program->scene.sizing;
     const bool fits = sizing == scene::Sizing::any || (sizing == scene::Sizing::square && size_.width == size_.height);
@@ -134,14 +134,14 @@ Subject Grader::matched(Subject subject) const {
     return subject;
 }
 
-Subject Grader::counterpart(const Subject& subject, Size size) const {
-    Subject reference = *scene_;
+play::Subject Grader::counterpart(const play::Subject& subject, Size size) const {
+    play::Subject reference = *scene_;
     reference.moment = subject.moment;
     if (size != size_) reference.settings.size = size;
     return reference;
 }
 
-std::vector<Finding> Grader::compare(const Subject& subject, Size size, const SurveyOptions& options) const {
+std::vector<Finding> Grader::compare(const play::Subject& subject, Size size, const SurveyOptions& options) const {
     Easel own(subject, options);
     std::optional<Easel> reference;
     if (scene_) reference.emplace(counterpart(subject, size), options);
@@ -154,7 +154,7 @@ std::vector<Finding> Grader::compare(const Subject& subject, Size size, const Su
             throw BrokenReference(scene_->program->scene.source.name, to_string(reference->report().faults.front()));
         const Image actual = own.paint(moment);
         if (!own.report().faults.empty() && later != Time()) {
-            Subject then = subject;
+            play::Subject then = subject;
             then.moment = moment;
             std::vector<Finding> findings = survey(then, options).report.findings;
             for (Finding& finding : findings) {
@@ -173,7 +173,7 @@ std::vector<Finding> Grader::compare(const Subject& subject, Size size, const Su
     return {};
 }
 
-std::vector<Size> Grader::awkward_sizes(const Subject& subject, Size usual) const {
+std::vector<Size> Grader::awkward_sizes(const play::Subject& subject, Size usual) const {
     // No larger than usual, so that a grid written as plain numbers still covers them.
     const auto within = [](int side, int limit) { return side <= limit ? side : std::max(1, (limit - 2) | 1); };
     const Size wide{within(131, usual.width), within(77, usual.height)};
@@ -185,14 +185,14 @@ std::vector<Size> Grader::awkward_sizes(const Subject& subject, Size usual) cons
     return {};
 }
 
-std::vector<Finding> Grader::examine_at(Size size, const Subject& subject, Gaps gaps,
+std::vector<Finding> Grader::examine_at(Size size, const play::Subject& subject, Gaps gaps,
                                         const SurveyOptions& options) const {
-    const auto errors_of = [gaps](const Subject& any, const SurveyOptions& how) {
+    const auto errors_of = [gaps](const play::Subject& any, const SurveyOptions& how) {
         Report report = survey(any, how).report;
         if (gaps == Gaps::meant) drop_unwritten(report);
         return report;
     };
-    Subject resized = subject;
+    play::Subject resized = subject;
     resized.settings.size = size;
     Report there = errors_of(resized, options);
     const bool comparable = scene_ && (scene_->program->scene.sizing == scene::Sizing::any ||
@@ -210,7 +210,7 @@ std::vector<Finding> Grader::examine_at(Size size, const Subject& subject, Gaps 
     return there.findings;
 }
 
-Grader::Gaps Grader::excuse_gaps(const Subject& subject, const std::stop_token& stop, Report& report) const {
+Grader::Gaps Grader::excuse_gaps(const play::Subject& subject, const std::stop_token& stop, Report& report) const {
     if (!scene_) return Gaps::wrong;
     const WriteMap reference = map_writes(counterpart(subject, size_), stop);
     if (reference.painting.writers == 0 || std::ranges::count(reference.writers, no_thread) == 0) return Gaps::wrong;
@@ -219,7 +219,7 @@ Grader::Gaps Grader::excuse_gaps(const Subject& subject, const std::stop_token& 
     return Gaps::meant;
 }
 
-void Grader::grade(const Subject& subject, const SurveyOptions& options, Report& report) const {
+void Grader::grade(const play::Subject& subject, const SurveyOptions& options, Report& report) const {
     const auto add = [&](Finding& finding) {
         if (finding.severity() != Severity::error || report.find(finding.kind) != nullptr) return;
         add_assumptions(subject, finding);

@@ -72,7 +72,7 @@ std::optional<TimeUse> find_time_use(const scene::Scene& scene, const SourceFile
 
 }  // namespace
 
-std::optional<Finding> find_still(const Subject& subject, const Listing& listing, Executor& executor,
+std::optional<Finding> find_still(const play::Subject& subject, const Listing& listing, Executor& executor,
                                   const std::stop_token& stop) {
     const scene::Scene& scene = subject.program->scene;
     const std::optional<TimeUse> use = find_time_use(scene, listing.scene_file());

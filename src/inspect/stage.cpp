@@ -22,7 +22,7 @@ void check_watchable(const scene::Plan& plan) {
     std::ignore = Numbering(plan);
 }
 
-Stage::Stage(const Subject& subject, std::stop_token stop, sim::Options options)
+Stage::Stage(const play::Subject& subject, std::stop_token stop, sim::Options options)
     : moment_(subject.moment),
       stop_(std::move(stop)),
       executor_(sim::make_executor(observed_by(relay_, options))),

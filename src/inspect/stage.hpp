@@ -5,7 +5,7 @@
 #include <stop_token>
 
 #include "inspect/relay.hpp"
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::inspect {
@@ -17,7 +17,7 @@ class Stage {
     static constexpr Size largest_picture{7680, 4800};
 
     /// Throws SceneError, Error and Cancelled.
-    Stage(const Subject& subject, std::stop_token stop, sim::Options options = {});
+    Stage(const play::Subject& subject, std::stop_token stop, sim::Options options = {});
 
     const Layout& layout() const { return player_.layout(); }
     const Numbering& numbering() const { return numbering_; }

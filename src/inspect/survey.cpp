@@ -52,7 +52,7 @@ bool uses_y(std::string_view optimised_ptx) {
 
 class Surveyor {
   public:
-    Surveyor(const Subject& subject, const SurveyOptions& options, Survey& result)
+    Surveyor(const play::Subject& subject, const SurveyOptions& options, Survey& result)
         : subject_(subject), options_(options), listing_(subject.program->scene), result_(result) {}
 
     void run() {
@@ -71,7 +71,7 @@ class Surveyor {
         play::Canvas canvas(*executor, subject_.program, play::Heights::keep);
         subject_ = subject_.pinned_to(canvas.configure(subject_.settings, subject_.view, options_.stop));
         const Frame& frame = canvas.paint(subject_.moment, options_.stop);
-        Subject debug = subject_;
+        play::Subject debug = subject_;
         if (ends_early(canvas.report())) {
             const Fault* timeout = timeout_in(canvas.report());
             if (timeout == nullptr || !has_several_loops(listing_.scene_file())) return;
@@ -102,13 +102,13 @@ class Surveyor {
         return !result_.report.findings.empty();
     }
 
-    RunReport run_block(const Subject& debug, Dim3 block, std::uint64_t instruction_limit) const {
+    RunReport run_block(const play::Subject& debug, Dim3 block, std::uint64_t instruction_limit) const {
         BlockChoice choice(block);
         return Stage(debug, options_.stop, {.instruction_limit = instruction_limit}).watch({&choice});
     }
 
     /// The optimiser also turns a long loop that does end into a sum, and that is no mistake.
-    void excuse_finite_loop(const Subject& debug, const Fault& timeout) {
+    void excuse_finite_loop(const play::Subject& debug, const Fault& timeout) {
         if (timeout_in(run_block(debug, timeout.block, options_.instruction_limit)) != nullptr) return;
         Finding& finding = *std::ranges::find(result_.report.findings, Kind::timeout, &Finding::kind);
         finding = {.kind = Kind::unsupported,
@@ -124,7 +124,7 @@ class Surveyor {
         return costs.longest_block();
     }
 
-    bool examine(const Subject& debug, const sim::Options& limited, const scene::Plan& plan, const Frame& frame) {
+    bool examine(const play::Subject& debug, const sim::Options& limited, const scene::Plan& plan, const Frame& frame) {
         Stage stage(debug, options_.stop, limited);
         WriteProbe writes(stage.layout(), stage.numbering());
         DivergenceProbe divergence(listing_, stage.numbering(), result_.costs);
@@ -172,7 +172,7 @@ class Surveyor {
         return true;
     }
 
-    Subject subject_;
+    play::Subject subject_;
     const SurveyOptions& options_;
     Listing listing_;
     Numbering numbering_;
@@ -182,7 +182,7 @@ class Surveyor {
 
 }  // namespace
 
-Survey survey(const Subject& subject, const SurveyOptions& options) {
+Survey survey(const play::Subject& subject, const SurveyOptions& options) {
     const scene::Scene& scene = subject.program->scene;
     Survey result{.report = {.scene = scene.source.name}};
     std::vector<Finding>& findings = result.report.findings;

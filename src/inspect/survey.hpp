@@ -6,8 +6,8 @@
 
 #include "inspect/costs.hpp"
 #include "inspect/report.hpp"
-#include "inspect/subject.hpp"
 #include "inspect/write_map.hpp"
+#include "play/subject.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::inspect {
@@ -27,6 +27,6 @@ struct SurveyOptions {
 };
 
 /// Whatever is wrong with the subject becomes a finding. Throws Cancelled.
-Survey survey(const Subject& subject, const SurveyOptions& options = {});
+Survey survey(const play::Subject& subject, const SurveyOptions& options = {});
 
 }  // namespace wf::inspect

@@ -211,7 +211,7 @@ std::vector<Assignment> WarpTrace::variables_after(std::size_t step) const {
     return variables;
 }
 
-WarpTrace trace_warp(const Subject& subject, ThreadId thread, const std::stop_token& stop) {
+WarpTrace trace_warp(const play::Subject& subject, ThreadId thread, const std::stop_token& stop) {
     Stage stage(subject, stop);
     const ThreadPlace place = stage.numbering().place(thread);
     WarpTrace trace{subject,        std::make_shared<const Listing>(subject.program->scene),

@@ -10,7 +10,7 @@
 #include "inspect/debug_names.hpp"
 #include "inspect/listing.hpp"
 #include "inspect/probe.hpp"
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::inspect {
 
@@ -51,7 +51,7 @@ struct TraceStep {
 struct WarpTrace {
     static constexpr std::size_t max_steps = 20'000;
 
-    Subject subject;
+    play::Subject subject;
     std::shared_ptr<const Listing> listing;  ///< Which the steps point into.
     Layout layout;
     Grid grid;
@@ -72,6 +72,6 @@ struct WarpTrace {
 
 /// Runs the block of `thread` again and records its warp. The subject's program must be compiled with `-G`. Throws
 /// as `Stage` does.
-WarpTrace trace_warp(const Subject& subject, ThreadId thread, const std::stop_token& stop = {});
+WarpTrace trace_warp(const play::Subject& subject, ThreadId thread, const std::stop_token& stop = {});
 
 }  // namespace wf::inspect

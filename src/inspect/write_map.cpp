@@ -23,7 +23,7 @@ PixelSet WriteMap::written_by(const IndexSet& threads) const {
     return pixels;
 }
 
-WriteMap map_writes(const Subject& subject, const std::stop_token& stop) {
+WriteMap map_writes(const play::Subject& subject, const std::stop_token& stop) {
     Stage stage(subject, stop);
     WriteProbe writes(stage.layout(), stage.numbering());
     stage.watch({&writes});

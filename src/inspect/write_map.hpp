@@ -9,7 +9,7 @@
 #include "core/placement.hpp"
 #include "inspect/numbering.hpp"
 #include "inspect/report.hpp"
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::inspect {
 
@@ -47,7 +47,7 @@ struct WriteMap {
 };
 
 /// The cheapest observed run: only the accesses of the optimised program, on every core. Throws as `Stage` does.
-WriteMap map_writes(const Subject& subject, const std::stop_token& stop = {});
+WriteMap map_writes(const play::Subject& subject, const std::stop_token& stop = {});
 
 /// `(3, 4)`
 std::string to_string(Pixel pixel);

@@ -9,7 +9,7 @@
 namespace wf::lab {
 namespace {
 
-Image picture_of(Executor& executor, const Subject& subject, const std::stop_token& stop) {
+Image picture_of(Executor& executor, const play::Subject& subject, const std::stop_token& stop) {
     play::Canvas canvas(executor, subject.program);
     canvas.configure(subject.settings, subject.view, stop);
     const Frame& frame = canvas.paint(subject.early_moment(), stop);
@@ -35,8 +35,8 @@ Difference Difference::between(const Image& a, const Image& b) {
     return found;
 }
 
-Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& a, const Subject& b,
-                   const std::stop_token& stop) {
+Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& a,
+                   const play::Subject& b, const std::stop_token& stop) {
     // The pictures come first and with guards, so that a version that faults is never run without them.
     const std::unique_ptr<Executor> executor = device ? gpu::make_executor(device) : sim::make_executor();
     Comparison found{.difference = Difference::between(picture_of(*executor, a, stop), picture_of(*executor, b, stop))};

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/image.hpp"
-#include "lab/subject.hpp"
 #include "lab/timing.hpp"
+#include "play/subject.hpp"
 
 namespace wf::lab {
 
@@ -28,7 +28,7 @@ struct Comparison {
 };
 
 /// Paints two versions, in the simulator if `device` is null. Throws an Error if one of them faults.
-Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& a, const Subject& b,
-                   const std::stop_token& stop = {});
+Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& a,
+                   const play::Subject& b, const std::stop_token& stop = {});
 
 }  // namespace wf::lab

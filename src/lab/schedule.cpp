@@ -11,7 +11,7 @@
 
 namespace wf::lab {
 
-Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject,
+Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
                          const std::stop_token& stop) {
     const auto card = gpu::make_executor(device, {.guards = false});
     const compile::Program& program = *subject.program;

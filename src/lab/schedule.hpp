@@ -6,12 +6,12 @@
 
 #include "core/schedule.hpp"
 #include "gpu/device.hpp"
-#include "lab/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::lab {
 
 /// How the card runs the launch that paints the picture. Recording makes each block a little slower.
-Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject,
+Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
                          const std::stop_token& stop = {});
 
 /// Numbers in rows, for a heat map.

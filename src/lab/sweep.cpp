@@ -15,7 +15,7 @@ namespace {
 /// Tries launches of one program.
 class Trier {
   public:
-    Trier(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject)
+    Trier(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject)
         : subject_(subject),
           executor_(device ? gpu::make_executor(device) : sim::make_executor()),
           canvas_(*executor_, subject.program) {
@@ -56,7 +56,7 @@ class Trier {
         return pixels == 0 ? "" : fmt::format("It paints another picture: {} pixels differ.", pixels);
     }
 
-    Subject subject_;
+    play::Subject subject_;
     std::unique_ptr<Executor> executor_;
     play::Canvas canvas_;
     std::optional<FrameTimer> timer_;
@@ -93,8 +93,8 @@ SweepPlan SweepPlan::usual(const scene::Scene& scene) {
     return plan;
 }
 
-Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject, const SweepPlan& plan,
-            const std::stop_token& stop, const std::function<void(double)>& progress) {
+Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+            const SweepPlan& plan, const std::stop_token& stop, const std::function<void(double)>& progress) {
     const scene::Scene& scene = subject.program->scene;
     Trier own(device, guards, subject);
     const Frame expected = own.paint(stop);
@@ -107,7 +107,7 @@ Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const Subje
 
     std::size_t done = 0;
     for (const int pixels : plan.pixels_per_thread) {
-        Subject variant = subject;
+        play::Subject variant = subject;
         variant.settings = Trial{found.own().block, pixels}.applied_to(subject.settings, scene);
         if (compile::needs_rebuild(*subject.program, variant.settings)) {
             variant.program = compile::build(scene.source, variant.settings, subject.program->options);

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/subject.hpp"
 #include "lab/timing.hpp"
+#include "play/subject.hpp"
 
 namespace wf::lab {
 
@@ -44,8 +44,9 @@ struct SweepPlan {
 
 /// Each launch runs first with guards, to compare its picture; `guards` says how it is then timed. With no `device`,
 /// the simulator compares the pictures and nothing is timed. Throws an Error if the scene's own launch faults.
-Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject, const SweepPlan& plan,
-            const std::stop_token& stop = {}, const std::function<void(double fraction)>& progress = {});
+Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+            const SweepPlan& plan, const std::stop_token& stop = {},
+            const std::function<void(double fraction)>& progress = {});
 
 std::string to_csv(const Sweep& sweep);
 

@@ -65,7 +65,7 @@ FrameTimer::FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards,
                        std::shared_ptr<const compile::Program> program)
     : executor_(gpu::make_executor(device, {.guards = guards})), player_(*executor_, std::move(program)) {}
 
-Timing FrameTimer::time(const Subject& subject, int samples, const std::stop_token& stop) {
+Timing FrameTimer::time(const play::Subject& subject, int samples, const std::stop_token& stop) {
     const std::size_t bytes = player_.configure(subject.settings, subject.view, stop).picture_bytes();
     if (!picture_ || picture_->size() != bytes) picture_ = executor_->allocate("picture", bytes);
     const scene::Scene& scene = player_.scene();
@@ -80,7 +80,7 @@ Timing FrameTimer::time(const Subject& subject, int samples, const std::stop_tok
     return time_launches(*executor_, paint, samples, repeatable ? 100 : 1, stop);
 }
 
-Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const Subject& subject,
+Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
                     const std::stop_token& stop) {
     FrameTimer timer(device, guards, subject.program);
     const Timing kernel = timer.time(subject, 2 * default_samples, stop);

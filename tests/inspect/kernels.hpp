@@ -8,7 +8,7 @@
 
 #include "inspect/check.hpp"
 #include "inspect/report_text.hpp"
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::test {
 
@@ -31,7 +31,7 @@ inline scene::Source case_named(std::string_view name) {
     return scene::read_source(fmt::format("tests/data/cases/{}.cu", name));
 }
 
-inline inspect::Subject subject_of(const scene::Source& source, const scene::Settings& settings = {}) {
+inline play::Subject subject_of(const scene::Source& source, const scene::Settings& settings = {}) {
     return {compile::build(source, settings), settings};
 }
 

@@ -36,7 +36,7 @@ struct Traced {
 };
 
 Traced trace_pixel(const scene::Source& source, Pixel pixel) {
-    const inspect::Subject subject = subject_of(source);
+    const play::Subject subject = subject_of(source);
     const inspect::WriteMap map = inspect::map_writes(subject);
     Traced traced{inspect::trace_warp(subject.for_debugging(), map.writer(pixel))};
     traced.path = inspect::follow_thread(traced.trace, map.numbering.place(map.writer(pixel)).lane(), pixel);

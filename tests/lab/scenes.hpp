@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "lab/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::test {
 
-inline lab::Subject lab_subject(const scene::Source& source, scene::Settings settings = {}) {
+inline play::Subject lab_subject(const scene::Source& source, scene::Settings settings = {}) {
     if (!settings.size) settings.size = Size{96, 64};
     const auto program = compile::build(source, settings);
     return {program, std::move(settings), program->scene.view, {Time(1, 3)}};

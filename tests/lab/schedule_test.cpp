@@ -37,7 +37,7 @@ TEST_P(Trace, TimesEveryBlockAndChangesNoResult) {
 
 TEST(RealSchedule, UsesEveryMultiprocessor) {
     WF_NEEDS_GPU();
-    const Subject subject =
+    const play::Subject subject =
         test::lab_subject(scene::built_in_source("mandelbrot"), {.size = Size{1920, 1088}, .block = Dim3{16, 16}});
     const Schedule schedule = record_schedule(test::gpu_device(), true, subject);
     EXPECT_EQ(schedule.grid, (Dim3{120, 68}));

@@ -40,7 +40,7 @@ class ObservingAnnotator final : public Annotator {
         overlay_ = draw_survey_overlay(survey, overlay);
     }
 
-    inspect::Subject subject_;
+    play::Subject subject_;
     std::shared_ptr<const compile::Program> debug_program_;
     std::shared_ptr<const inspect::WriteMap> writes_;
     Annotation overlay_;

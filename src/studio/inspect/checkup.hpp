@@ -20,14 +20,14 @@ class Checkup {
     /// The newest survey of this scene, which stays while the next is under way; null if there is none.
     const std::shared_ptr<const inspect::Survey>& survey() const { return survey_; }
     /// What that survey is of.
-    const inspect::Subject& surveyed() const { return surveyed_; }
+    const play::Subject& surveyed() const { return surveyed_; }
     bool busy() const { return worker_.busy(); }
 
   private:
     DebugBuilds& builds_;
-    inspect::Subject asked_;
+    play::Subject asked_;
     std::shared_ptr<const inspect::Survey> survey_;
-    inspect::Subject surveyed_;
+    play::Subject surveyed_;
     Worker<inspect::Survey> worker_;
 };
 

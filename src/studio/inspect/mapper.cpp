@@ -28,7 +28,7 @@ void Mapper::update(const Focus& focus, Wish wish) {
     }
 }
 
-Mapper::Result Mapper::draw(const inspect::Subject& subject, const Wish& wish, Result result,
+Mapper::Result Mapper::draw(const play::Subject& subject, const Wish& wish, Result result,
                             const std::stop_token& stop) {
     try {
         if (wish.writes && !result.writes)

@@ -36,9 +36,9 @@ class Mapper {
         Annotation annotation;
     };
 
-    static Result draw(const inspect::Subject& subject, const Wish& wish, Result result, const std::stop_token& stop);
+    static Result draw(const play::Subject& subject, const Wish& wish, Result result, const std::stop_token& stop);
 
-    inspect::Subject asked_;
+    play::Subject asked_;
     Wish wish_;
     bool writes_current_ = false;
     Result result_;

@@ -9,7 +9,7 @@
 namespace wf::studio {
 namespace {
 
-void trace_into(PixelStory& story, inspect::Subject subject, inspect::ThreadId thread, DebugBuilds& builds,
+void trace_into(PixelStory& story, play::Subject subject, inspect::ThreadId thread, DebugBuilds& builds,
                 const std::stop_token& stop) {
     subject.program = builds.of(subject);
     const inspect::WarpTrace& trace = story.trace.emplace(inspect::trace_warp(subject, thread, stop));
@@ -21,7 +21,7 @@ void trace_into(PixelStory& story, inspect::Subject subject, inspect::ThreadId t
 }
 
 /// Runs only the thread's own block, so it works in a frame that never ends, too.
-PixelStory tell_story(const inspect::Subject& subject, inspect::ThreadId thread, DebugBuilds& builds,
+PixelStory tell_story(const play::Subject& subject, inspect::ThreadId thread, DebugBuilds& builds,
                       const std::stop_token& stop) {
     if (thread >= inspect::Numbering(scene::make_plan(subject.program->scene, subject.settings)).threads())
         return {.written = false, .trouble = "That thread is no longer launched."};
@@ -32,7 +32,7 @@ PixelStory tell_story(const inspect::Subject& subject, inspect::ThreadId thread,
     return story;
 }
 
-PixelStory tell_story(const inspect::Subject& subject, Pixel pixel, DebugBuilds& builds, const std::stop_token& stop) {
+PixelStory tell_story(const play::Subject& subject, Pixel pixel, DebugBuilds& builds, const std::stop_token& stop) {
     PixelStory story{pixel};
     const inspect::WriteMap writes = inspect::map_writes(subject, stop);
     inspect::ThreadId thread = writes.writer(pixel);

@@ -45,7 +45,7 @@ class Tracer {
   private:
     DebugBuilds& builds_;
     std::optional<Lead> lead_;
-    inspect::Subject asked_;
+    play::Subject asked_;
     std::optional<PixelStory> story_;
     Worker<PixelStory> worker_;
 };

@@ -19,12 +19,12 @@ Focus Focus::of(const Live& live, const Document& document, const Clock& clock) 
     return focus;
 }
 
-bool Focus::outdates(const inspect::Subject& earlier) const {
+bool Focus::outdates(const play::Subject& earlier) const {
     return subject.program != earlier.program || subject.settings != earlier.settings ||
            (!playing && subject.moment.time != earlier.moment.time);
 }
 
-std::shared_ptr<const compile::Program> DebugBuilds::of(const inspect::Subject& subject) {
+std::shared_ptr<const compile::Program> DebugBuilds::of(const play::Subject& subject) {
     const std::scoped_lock lock(mutex_);
     if (subject.program != optimised_) {
         debug_ = subject.for_debugging().program;

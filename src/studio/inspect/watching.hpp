@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::studio {
 
@@ -14,20 +14,20 @@ class Live;
 
 /// The frame that the window's observed runs should be about.
 struct Focus {
-    inspect::Subject subject;  ///< It has no program until one has compiled.
+    play::Subject subject;  ///< It has no program until one has compiled.
     bool playing = false;
 
     static Focus of(const Live& live, const Document& document, const Clock& clock);
     /// Whether what was learned of `earlier` is out of date. A playing scene's time alone does not make it so, or
     /// the work would never rest.
-    bool outdates(const inspect::Subject& earlier) const;
+    bool outdates(const play::Subject& earlier) const;
 };
 
 /// Compiles each program with `-G` once, for jobs on any thread.
 class DebugBuilds {
   public:
     /// Throws SceneError.
-    std::shared_ptr<const compile::Program> of(const inspect::Subject& subject);
+    std::shared_ptr<const compile::Program> of(const play::Subject& subject);
 
   private:
     std::mutex mutex_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 #include "ui/theme.hpp"
 
 namespace wf::ui {
@@ -9,7 +9,7 @@ namespace wf::ui {
 inline bool is_wide_page() { return ImGui::GetContentRegionAvail().x >= em(30); }
 
 /// Whether it matters at what time the subject was watched.
-inline bool moves(const inspect::Subject& subject) {
+inline bool moves(const play::Subject& subject) {
     return subject.program && (subject.program->scene.uses_time || subject.program->scene.stateful);
 }
 

@@ -90,7 +90,7 @@ void ComparePage::draw(const LabSetup& setup) {
         outcome_.reset();
         problem_.clear();
         // At one size and one moment, so that only the versions differ.
-        lab::Subject a = *pinned_;
+        play::Subject a = *pinned_;
         a.moment = setup.subject.moment;
         if (a.program->scene.sizing != scene::Sizing::fixed) a.settings.size = setup.plan.size;
         worker_.submit([a, setup](const std::stop_token& stop) {

@@ -3,13 +3,13 @@
 #include <memory>
 
 #include "gpu/device.hpp"
-#include "lab/subject.hpp"
+#include "play/subject.hpp"
 
 namespace wf::ui {
 
 /// What is on the screen, and where it runs. A background job takes a copy.
 struct LabSetup {
-    lab::Subject subject;
+    play::Subject subject;
     scene::Plan plan;
     std::shared_ptr<gpu::Device> device;  ///< Null in the simulator.
     bool guards = true;

@@ -1,6 +1,8 @@
-#include "inspect/subject.hpp"
+#include "play/subject.hpp"
 
-namespace wf::inspect {
+#include <algorithm>
+
+namespace wf::play {
 
 Subject Subject::pinned_to(const Layout& layout) const {
     Subject pinned = *this;
@@ -19,4 +21,10 @@ Subject Subject::for_debugging() const {
     return debug;
 }
 
-}  // namespace wf::inspect
+Moment Subject::early_moment() const {
+    Moment early = moment;
+    if (program->scene.stateful) early.time = std::min(moment.time, Time(1, 2));
+    return early;
+}
+
+}  // namespace wf::play

@@ -6,19 +6,21 @@
 #include "core/view.hpp"
 #include "play/player.hpp"
 
-namespace wf::inspect {
+namespace wf::play {
 
-/// One frame of one program: what every observed run is about.
+/// One frame of one program: what a check observes and the lab measures.
 struct Subject {
     std::shared_ptr<const compile::Program> program;
     scene::Settings settings;
     View view;
-    play::Moment moment;
+    Moment moment;
 
     /// The same with the layout's format and range written in, so that no trial run is needed.
     Subject pinned_to(const Layout& layout) const;
     /// The same frame of the program compiled with `-G`. Throws SceneError.
     Subject for_debugging() const;
+    /// A scene with state replays from its start for every measurement, so it is taken in its first half second.
+    Moment early_moment() const;
 };
 
-}  // namespace wf::inspect
+}  // namespace wf::play
