@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/display.hpp"
 #include "support/gpu_probe.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
@@ -41,19 +42,17 @@ void expect_one_sentence(const std::vector<std::string>& launcher, const std::st
     const test::Outcome doctor = run({"doctor"});
     EXPECT_THAT(doctor.out, testing::ContainsRegex(part + " +missing: " + words));
     EXPECT_EQ(doctor.err, "");
-    // Some versions of xvfb-run join the two streams.
     const test::Outcome window = run(window_options);
-    const std::string said = window.out + window.err;
     EXPECT_EQ(window.status, 1);
-    EXPECT_THAT(said, testing::ContainsRegex("^warpfield: " + words));
-    EXPECT_EQ(std::ranges::count(said, '\n'), 1) << said;
+    EXPECT_THAT(window.err, testing::ContainsRegex("^warpfield: " + words));
+    EXPECT_EQ(std::ranges::count(window.err, '\n'), 1) << window.err;
 }
 
-std::vector<std::string> on_a_display(const std::string& variable) {
-    return {"xvfb-run", "-a", "env", "-u", "WAYLAND_DISPLAY", variable};
+std::vector<std::string> on_display(const test::VirtualDisplay& display, const std::string& variable) {
+    return {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display.name(), variable};
 }
 
-bool has_program(const std::string& name) { return test::run({name, "--help"}).status != 127; }
+bool has_mesa_alone() { return test::VirtualDisplay::available() && !test::warpfield_has_gpu(); }
 
 TEST(Doctor, AndTheWindowSayThatThereIsNoDisplay) {
     const std::string words = "There is no display[^\n]*warpfield render";
@@ -62,15 +61,18 @@ TEST(Doctor, AndTheWindowSayThatThereIsNoDisplay) {
 }
 
 TEST(Doctor, AndTheWindowSayThatOpenGlIsTooOld) {
-    if (!has_program("xvfb-run") || test::warpfield_has_gpu()) GTEST_SKIP() << "It needs xvfb-run, and Mesa alone.";
-    expect_one_sentence(on_a_display("MESA_GL_VERSION_OVERRIDE=2.1"), "Window",
+    if (!has_mesa_alone()) GTEST_SKIP() << "It needs Xvfb, and no GPU.";
+    const test::VirtualDisplay display;
+    expect_one_sentence(on_display(display, "MESA_GL_VERSION_OVERRIDE=2.1"), "Window",
                         "The window needs OpenGL 3.3[^\n]*graphics driver");
 }
 
 TEST(Doctor, AndTheWindowSayThatTheDriverIsMissingOrOld) {
-    if (!has_program("xvfb-run") || !has_program("cc")) GTEST_SKIP() << "It needs xvfb-run and cc.";
+    if (!has_mesa_alone() || test::run({"cc", "--version"}).status != 0)
+        GTEST_SKIP() << "It needs Xvfb, cc and no GPU.";
+    const test::VirtualDisplay display;
     const test::Scratch folder;
-    const std::vector<std::string> launcher = on_a_display("LD_LIBRARY_PATH=" + folder.path().string());
+    const std::vector<std::string> launcher = on_display(display, "LD_LIBRARY_PATH=" + folder.path().string());
     // A file that cannot be loaded hides any real driver.
     folder.write("libcuda.so.1", "");
     expect_one_sentence(launcher, "Driver", "No NVIDIA driver was found[^\n]*install", {"--backend", "gpu"});

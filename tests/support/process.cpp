@@ -27,6 +27,18 @@ Outcome run(const std::vector<std::string>& command, const Environment& environm
     return outcome;
 }
 
+void start_logged(reproc::process& process, const std::vector<std::string>& command, const std::filesystem::path& log) {
+    const std::filesystem::path folder = log.parent_path();
+    reproc::options options;
+    options.redirect.in.type = reproc::redirect::discard;
+    options.redirect.path = log.c_str();
+    options.working_directory = folder.c_str();
+    options.stop = {{reproc::stop::terminate, reproc::milliseconds(5000)}, {reproc::stop::kill, reproc::infinite}};
+    if (const std::error_code error = process.start(command, options)) {
+        throw Error(fmt::format("Cannot start {}: {}.", command.front(), error.message()));
+    }
+}
+
 std::filesystem::path warpfield_path() {
     return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warpfield");
 }

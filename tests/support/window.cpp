@@ -6,7 +6,6 @@
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
-#include <reproc++/reproc.hpp>
 #include <thread>
 
 #include "core/error.hpp"
@@ -19,61 +18,21 @@ namespace {
 // Only a failing test waits this long.
 constexpr std::chrono::seconds window_patience{90};
 
-bool uses_given_display() { return std::getenv("WARPFIELD_TEST_DISPLAY") && std::getenv("DISPLAY"); }
-
-void start_logged(reproc::process& process, const std::vector<std::string>& command, const std::filesystem::path& log) {
-    const std::filesystem::path folder = log.parent_path();
-    reproc::options options;
-    options.redirect.in.type = reproc::redirect::discard;
-    options.redirect.path = log.c_str();
-    options.working_directory = folder.c_str();
-    options.stop = {{reproc::stop::terminate, reproc::milliseconds(5000)}, {reproc::stop::kill, reproc::infinite}};
-    if (const std::error_code error = process.start(command, options)) {
-        throw Error(fmt::format("Cannot start {}: {}.", command.front(), error.message()));
-    }
-}
-
 }  // namespace
 
-struct Window::Processes {
-    reproc::process server;
-    reproc::process app;
-    bool app_started = false;
-
-    std::optional<int> app_status() {
-        if (!app_started) return std::nullopt;
-        const auto [status, error] = app.wait(reproc::milliseconds(0));
-        return error ? std::nullopt : std::optional(status);
-    }
-};
+std::optional<int> Window::exit_status() {
+    const auto [status, error] = app_.wait(reproc::milliseconds(0));
+    return error ? std::nullopt : std::optional(status);
+}
 
 bool Window::available() {
-    static const bool found =
-        run({"xdotool", "version"}).status != 127 && (uses_given_display() || run({"Xvfb", "-help"}).status != 127);
+    static const bool found = run({"xdotool", "version"}).status != 127 && VirtualDisplay::available();
     return found;
 }
 
-Window::Window(const std::vector<std::string>& arguments, const Environment& environment, Size size)
-    : processes_(std::make_unique<Processes>()) {
-    if (uses_given_display()) {
-        display_ = std::getenv("DISPLAY");
-    } else {
-        // The server picks a free number, and prints it on a line of its own when it is ready.
-        start_logged(
-            processes_->server,
-            {"Xvfb", "-displayfd", "1", "-screen", "0", to_string(size) + "x24", "-nolisten", "tcp", "-noreset"},
-            scratch_ / "xvfb.log");
-        wait_until("Xvfb to start", [&] {
-            std::ifstream log(scratch_ / "xvfb.log");
-            for (std::string line; std::getline(log, line) && !log.eof();) {
-                if (to_number<int>(line)) display_ = ":" + line;
-            }
-            return !display_.empty();
-        });
-    }
-
+Window::Window(const std::vector<std::string>& arguments, const Environment& environment, Size size) : display_(size) {
     Environment variables = environment;
-    variables.insert({{"DISPLAY", display_},
+    variables.insert({{"DISPLAY", display_.name()},
                       {"XDG_CONFIG_HOME", scratch_ / "config"},
                       {"XDG_STATE_HOME", scratch_ / "state"},
                       {"WARPFIELD_LANDMARKS", scratch_ / "landmarks"}});
@@ -81,14 +40,13 @@ Window::Window(const std::vector<std::string>& arguments, const Environment& env
     for (const auto& [name, value] : variables) command.push_back(name + "=" + value);
     command.insert(command.end(), {warpfield_path(), "--window", to_string(size)});
     command.insert(command.end(), arguments.begin(), arguments.end());
-    start_logged(processes_->app, command, scratch_ / "warpfield.log");
-    processes_->app_started = true;
+    start_logged(app_, command, scratch_ / "warpfield.log");
 
     wait_for("frame");
     const std::string pid = std::to_string(process());
     wait_until("the window to appear", [&] {
         const std::string found =
-            run({"xdotool", "search", "--onlyvisible", "--pid", pid}, {{"DISPLAY", display_}}).out;
+            run({"xdotool", "search", "--onlyvisible", "--pid", pid}, {{"DISPLAY", display_.name()}}).out;
         window_id_ = split(found, "\n").front();
         return !window_id_.empty();
     });
@@ -103,7 +61,7 @@ Window::~Window() {
     EXPECT_EQ(output.find("[imgui-error]"), std::string::npos) << output.substr(0, 1000);
 }
 
-int Window::process() const { return processes_->app.pid().first; }
+int Window::process() { return app_.pid().first; }
 
 std::vector<Landmark> Window::landmarks() const {
     std::vector<Landmark> all;
@@ -131,14 +89,13 @@ void Window::give_up(const std::string& why) const {
     for (const Landmark& landmark : landmarks()) {
         shown += fmt::format("[{}{}{}] ", landmark.name, landmark.value.empty() ? "" : " = ", landmark.value);
     }
-    const auto log = scratch_ / (processes_->app_started ? "warpfield.log" : "xvfb.log");
-    throw Error(fmt::format("{}\nThe window showed: {}\nIts output: {}", why, shown, read(log)));
+    throw Error(fmt::format("{}\nThe window showed: {}\nIts output: {}", why, shown, read(scratch_ / "warpfield.log")));
 }
 
 void Window::wait_until(const std::string& what, const std::function<bool()>& condition) {
     const auto deadline = std::chrono::steady_clock::now() + window_patience;
     while (!condition()) {
-        if (const auto status = processes_->app_status(); status && !condition()) {
+        if (const auto status = exit_status(); status && !condition()) {
             give_up(fmt::format("warpfield ended with status {} while we waited for {}.", *status, what));
         }
         if (std::chrono::steady_clock::now() > deadline) give_up(fmt::format("We waited in vain for {}.", what));
@@ -174,7 +131,7 @@ void Window::wait_pictures(int count) {
 
 void Window::xdotool(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), "xdotool");
-    const Outcome outcome = run(arguments, {{"DISPLAY", display_}, {"LC_ALL", "C.UTF-8"}});
+    const Outcome outcome = run(arguments, {{"DISPLAY", display_.name()}, {"LC_ALL", "C.UTF-8"}});
     if (outcome.status != 0) give_up(fmt::format("`{}` failed: {}", fmt::join(arguments, " "), outcome.err));
 }
 
@@ -186,7 +143,7 @@ void Window::move_to(int x, int y) {
     xdotool({"mousemove", "--window", window_id_, std::to_string(x), std::to_string(y)});
     wait_until("the window to take in the input", [&] {
         const std::optional<Landmark> pointer = find("pointer");
-        return (pointer && pointer->x == x && pointer->y == y) || processes_->app_status() == 0;
+        return (pointer && pointer->x == x && pointer->y == y) || exit_status() == 0;
     });
 }
 
@@ -284,7 +241,7 @@ void Window::resize(Size size) {
 
 Image Window::pixels(std::string_view name) {
     const Landmark area = wait_for(name);
-    return read_screen(display_, std::stoul(window_id_), area.x, area.y, area.size);
+    return read_screen(display_.name(), std::stoul(window_id_), area.x, area.y, area.size);
 }
 
 int Window::quit() {
@@ -292,19 +249,19 @@ int Window::quit() {
     return wait_for_exit();
 }
 
-std::string Window::desktop_class() const { return window_class(display_, std::stoul(window_id_)); }
+std::string Window::desktop_class() const { return window_class(display_.name(), std::stoul(window_id_)); }
 
-Image Window::icon() const { return window_icon(display_, std::stoul(window_id_)); }
+Image Window::icon() const { return window_icon(display_.name(), std::stoul(window_id_)); }
 
-void Window::click_close() { request_close(display_, std::stoul(window_id_)); }
+void Window::click_close() { request_close(display_.name(), std::stoul(window_id_)); }
 
 int Window::wait_for_exit() {
-    wait_until("warpfield to end", [&] { return processes_->app_status().has_value(); });
-    return *processes_->app_status();
+    wait_until("warpfield to end", [&] { return exit_status().has_value(); });
+    return *exit_status();
 }
 
 void Window::kill() {
-    if (const std::error_code error = processes_->app.kill()) give_up(error.message());
+    if (const std::error_code error = app_.kill()) give_up(error.message());
     wait_for_exit();
 }
 

@@ -4,13 +4,13 @@
 
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/image.hpp"
+#include "support/display.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
 
@@ -28,8 +28,6 @@ struct Landmark {
 /// Runs the real `warpfield` on an X server, and uses it as a person would: with real clicks and keys, by what is on
 /// the screen. Each action returns once the window has drawn its effect. Whatever does not come about within a
 /// generous limit throws, which fails the test and lists what the window showed.
-///
-/// It starts an Xvfb of its own, unless WARPFIELD_TEST_DISPLAY is set, when it uses DISPLAY.
 class Window {
   public:
     /// Whether Xvfb (or a display to use) and xdotool are there.
@@ -42,7 +40,7 @@ class Window {
 
     const std::filesystem::path& folder() const { return scratch_.path(); }
     /// The program's process id.
-    int process() const;
+    int process();
 
     // What the window shows now.
     std::vector<Landmark> landmarks() const;
@@ -94,16 +92,15 @@ class Window {
     void kill();
 
   private:
-    struct Processes;
-
+    std::optional<int> exit_status();
     void xdotool(std::vector<std::string> arguments) const;
     void move_to(int x, int y);
     void await_input();
     [[noreturn]] void give_up(const std::string& why) const;
 
     Scratch scratch_;
-    std::unique_ptr<Processes> processes_;
-    std::string display_;
+    VirtualDisplay display_;
+    reproc::process app_;
     std::string window_id_;
     int pointer_x_ = 0;
     int pointer_y_ = 0;
