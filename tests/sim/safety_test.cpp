@@ -161,11 +161,8 @@ TEST(Limits, CapPrinting) {
 }
 
 TEST(Limits, RefuseLaunchesThatCudaWould) {
-    EXPECT_THAT(
-        [] {
-            run_cuda("KERNEL {}", {.shape = {{1}, {64, 64}}});
-        },
-        ThrowsMessage<SceneError>(HasSubstr("1024")));
+    EXPECT_THAT([] { run_cuda("KERNEL {}", {.shape = {{1}, {64, 64}}}); },
+                ThrowsMessage<SceneError>(HasSubstr("1024")));
     EXPECT_THAT(
         [] {
             run_cuda("KERNEL { __shared__ int a[9000]; a[TID] = TID; __syncthreads(); *out = a[*out]; }",

@@ -134,9 +134,7 @@ constexpr Rule control_table[] = {
     {"shfl", " sync up down bfly idx ", shuffle_lanes},
     {"vote", " sync all any uni ballot ", vote_lanes},
     {"match", " sync any all ",
-     [](Translator& t) {
-         poll_lanes(t, exchange_kind(t, Exchange::match_any, {"any", "all"}), t.type());
-     }},
+     [](Translator& t) { poll_lanes(t, exchange_kind(t, Exchange::match_any, {"any", "all"}), t.type()); }},
     {"activemask", "", read_active_mask},
     {"nanosleep", "", [](Translator& /*it may sleep for no time*/) {}},
     {"pmevent", " mask ", [](Translator& /*there are no counters*/) {}},

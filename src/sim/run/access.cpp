@@ -97,7 +97,7 @@ void read_place(Machine& machine, Place place, std::uint32_t lane, std::span<std
         std::memcpy(bytes.data(), host_address(machine, place, lane), bytes.size());
         return;
     }
-    for (std::size_t offset = place.offset; std::byte & byte : bytes) {
+    for (std::size_t offset = place.offset; std::byte& byte : bytes) {
         byte = *stack_byte(machine.stack[offset / sizeof(Word)], lane, offset);
         ++offset;
     }

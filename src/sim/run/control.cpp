@@ -112,8 +112,7 @@ const Op* run_switch(Machine& machine, const Op& op) {
         machine.scheduler.send(lanes, op.targets[index]);
         return true;
     };
-    const bool sent = for_each_value(
-        machine, choice.uniform(), [&](std::uint32_t lane) { return choice[lane]; }, send);
+    const bool sent = for_each_value(machine, choice.uniform(), [&](std::uint32_t lane) { return choice[lane]; }, send);
     return sent ? machine.scheduler.resume() : nullptr;
 }
 
