@@ -16,7 +16,7 @@ __global__ void laplacian(float* out, const uchar4* input,
     int top = blockIdx.y * blockDim.y;
 
     int first = threadIdx.y * blockDim.x + threadIdx.x;
-    int threads = blockDim.x * blockDim.y;
+    unsigned threads = blockDim.x * blockDim.y;
     for (int i = first; i < cells; i += threads) {
         int col = min(max(left - 1 + i % across, 0), width - 1);
         int row = min(max(top - 1 + i / across, 0), height - 1);
