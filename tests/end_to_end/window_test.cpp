@@ -181,7 +181,7 @@ TEST(Window, OpensAPngWithItsSceneLive) {
 
 TEST(Window, CarriesOnInTheSimulatorWhenCudaIsLost) {
     WF_NEEDS_WINDOW();
-    // Windows opened on the same display just after this real fault have stalled at their first frame.
+    // Windows opened on the same display just after this real fault can take seconds over their first frame.
     if (std::getenv("WARPFIELD_TEST_FAULT") == nullptr) GTEST_SKIP() << "Set WARPFIELD_TEST_FAULT=1, and run it alone.";
     if (!warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
     const Scratch scratch;
