@@ -170,6 +170,7 @@ TEST(Reading, RefusesWhatIsPastALimit) {
     refused("// @size 4x4\n", "Write @launch size=4x4.");
     refused("// @view range=0...1\n", "not a range");
     refused("\n// @launch pixels-per-thread=four\n", "a.cu:2:1: error: A thread may paint 1 to 64 pixels, not 'four'.");
+    refused("\n\x1b[32m__global__\x1b[0m void f(int* p) {}", "a.cu:2:1: error: This is a terminal's colour code");
     refused("void f() {\n g(1;\n}", "a.cu:2:3: error: This '(' is never closed.");
     refused(
         "// @launch kernel=many\nstruct S { int n[64]; };\n__global__ void many(int* p, S a, S b, S c, S d, int e) "

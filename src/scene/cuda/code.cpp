@@ -75,6 +75,10 @@ void Code::read(std::uint16_t file) {
         if (comment && token.text.starts_with("/*") && !token.text.ends_with("*/")) {
             fail(token, "This comment is never closed.", "End it with */.");
         }
+        if (token.text.starts_with('\x1b')) {
+            fail(token, "This is a terminal's colour code, not CUDA.",
+                 "Copy the source itself, or print it without colours.");
+        }
         (comment ? comments_ : code).push_back(token);
     }
 
