@@ -1,19 +1,19 @@
-#include "inspect/check.hpp"
+#include "check/check.hpp"
 
 #include "bench/sections.hpp"
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "studio/inspect/overlays.hpp"
 
 namespace wf::bench {
 
-std::vector<Section> check_sections(const Options& options) {
+std::vector<BenchSection> check_sections(const Options& options) {
     const scene::Source ripple = scene::built_in_source("ripple");
     const scene::Settings settings{.size = options.quick ? Size{96, 54} : Size{1920, 1080}};
-    const play::Subject subject{compile::build(ripple, settings), settings};
+    const play::FrameRequest request{compile::build(ripple, settings), settings};
     const std::unique_ptr<Executor> executor = sim::make_executor();
-    play::Player player(*executor, subject.program);
+    play::Player player(*executor, request.program);
     const std::unique_ptr<Buffer> picture =
-        executor->allocate("picture", player.configure(settings, subject.view).picture_bytes());
+        executor->allocate("picture", player.configure(settings, request.view).picture_bytes());
 
     const auto frame = [&] {
         player.paint({}, *picture);
@@ -22,7 +22,7 @@ std::vector<Section> check_sections(const Options& options) {
     const auto check = [&] {
         if (!inspect::check(ripple, settings).statistics) throw Error("The check of ripple did not run to its end.");
     };
-    const auto overlay = [&] { studio::draw_grid_overlay(inspect::map_writes(subject), Overlay::warps); };
+    const auto overlay = [&] { studio::draw_grid_overlay(inspect::map_writes(request), Overlay::warps); };
     const double peak = peak_megabytes_added(check);
     const std::vector<double> seconds = median_seconds({frame, check, overlay}, options.quick ? 1 : 5);
     return {{.title = "Watching ripple at " + to_string(*settings.size) + ", " + executor->description(),

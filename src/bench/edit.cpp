@@ -33,7 +33,7 @@ class StudioLoop {
 
     /// Until a picture of the document as it now stands is in the GL texture.
     void show_new_picture() {
-        const studio::Shown& shown = studio.live.shown();
+        const studio::ShownFrame& shown = studio.live.shown();
         const std::uint64_t serial = shown.serial;
         double longest = 0;
         while (true) {
@@ -59,7 +59,7 @@ class StudioLoop {
     double longest_update = 0;  ///< Of the last `show_new_picture`.
 };
 
-void measure_edits(Section& section, StudioLoop& loop, const std::string& name, const scene::Source& source,
+void measure_edits(BenchSection& section, StudioLoop& loop, const std::string& name, const scene::Source& source,
                    const Options& options) {
     studio::Studio& studio = loop.studio;
     studio.document.open({.source = source, .settings = {.size = options.quick ? Size{64, 36} : scene::default_size}});
@@ -73,7 +73,7 @@ void measure_edits(Section& section, StudioLoop& loop, const std::string& name, 
                             loop.show_new_picture();
                             stalls.push_back(loop.longest_update);
                         },
-                        [&] { compile::compile_cubin(freshly_edited(program->cuda), program->options); },
+                        [&] { nvrtc::compile_cubin(freshly_edited(program->cuda), program->options); },
                         [&] {
                             studio.clock.step(1);
                             loop.show_new_picture();
@@ -82,7 +82,7 @@ void measure_edits(Section& section, StudioLoop& loop, const std::string& name, 
     std::ranges::sort(stalls);
 
     const auto add = [&](const char* id, const char* label, double value, const char* unit,
-                         std::optional<Goal> goal = {}) {
+                         std::optional<SpeedGoal> goal = {}) {
         section.rows.push_back({name + "_" + id, name + ": " + label, value, unit, goal});
     };
     add("edit", "edit to new pixels", seconds[0] * 1e3, "ms");
@@ -93,12 +93,12 @@ void measure_edits(Section& section, StudioLoop& loop, const std::string& name, 
         at_most(1.3));
 }
 
-Section edit_section(Backend backend, const Options& options) {
+BenchSection edit_section(Backend backend, const Options& options) {
     scene::Source kernel = studio::starter_source(scene::Kind::kernel);
     kernel.text.insert(kernel.text.rfind("speed * t"), fmt::format("{}f + ", edited_number));
     const scene::Source formula = scene::formula_source(fmt::format("amp * sin(20*r - 4*t + {})", edited_number));
 
-    Section section{.title = backend == Backend::gpu ? "Editing, on the GPU" : "Editing, in the simulator"};
+    BenchSection section{.title = backend == Backend::gpu ? "Editing, on the GPU" : "Editing, in the simulator"};
     try {
         StudioLoop loop(backend);
         measure_edits(section, loop, "formula", formula, options);
@@ -108,13 +108,13 @@ Section edit_section(Backend backend, const Options& options) {
     } catch (const gpu::Unavailable& error) {
         section.skipped = error.what();
     }
-    for (Row& row : section.rows) row.id.insert(0, backend == Backend::gpu ? "gpu_" : "sim_");
+    for (Measurement& row : section.rows) row.id.insert(0, backend == Backend::gpu ? "gpu_" : "sim_");
     return section;
 }
 
 }  // namespace
 
-std::vector<Section> edit_sections(const Options& options) {
+std::vector<BenchSection> edit_sections(const Options& options) {
     std::optional<render::HeadlessContext> context;
     try {
         context.emplace();

@@ -7,7 +7,7 @@
 #include "core/files.hpp"
 #include "export/ffmpeg.hpp"
 #include "export/film.hpp"
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "studio/export/job.hpp"
 
 namespace wf::bench {
@@ -23,9 +23,10 @@ studio::ExportRequest ripple_film(const Executor& executor, Size size, std::int6
     return request;
 }
 
-Section mp4_section(const studio::Target& target, Executor& executor, Size size, std::int64_t frames, int repeats) {
-    Section section{.title = fmt::format("MP4 export of ripple, {} frames of {}, on {}", frames, to_string(size),
-                                         executor.description())};
+BenchSection mp4_section(const studio::RunTarget& target, Executor& executor, Size size, std::int64_t frames,
+                         int repeats) {
+    BenchSection section{.title = fmt::format("MP4 export of ripple, {} frames of {}, on {}", frames, to_string(size),
+                                              executor.description())};
     try {
         output::find_ffmpeg();
     } catch (const Error& error) {
@@ -39,17 +40,17 @@ Section mp4_section(const studio::Target& target, Executor& executor, Size size,
     request.format = output::Format::mp4;
     const output::FilmSpec spec{request.path, request.format, size, request.rate};
 
-    play::Canvas canvas(executor, request.program);
-    canvas.configure(request.settings, request.view);
+    play::OffscreenPlayer offscreen(executor, request.program);
+    offscreen.configure(request.settings, request.view);
     std::vector<std::string> converted(static_cast<std::size_t>(frames));
     {
         const auto film = output::open_film(spec);
         for (std::int64_t i = 0; i < frames; ++i) {
-            film->encode(to_image(canvas.paint({request.rate.time_of(i)}), request.view), converted[i]);
+            film->encode(to_image(offscreen.paint({request.rate.time_of(i)}), request.view), converted[i]);
         }
     }
     const auto render = [&] {
-        for (std::int64_t i = 0; i < frames; ++i) canvas.paint({request.rate.time_of(i)});
+        for (std::int64_t i = 0; i < frames; ++i) offscreen.paint({request.rate.time_of(i)});
     };
     const auto encode = [&] {
         const auto film = output::open_film(spec);
@@ -66,8 +67,8 @@ Section mp4_section(const studio::Target& target, Executor& executor, Size size,
     return section;
 }
 
-Section y4m_section(const studio::Target& target, const Executor& executor, Size size, std::int64_t frames,
-                    int repeats) {
+BenchSection y4m_section(const studio::RunTarget& target, const Executor& executor, Size size, std::int64_t frames,
+                         int repeats) {
     studio::ExportRequest request = ripple_film(executor, size, frames);
     request.path = "/dev/null";
     request.format = output::Format::y4m;
@@ -80,8 +81,8 @@ Section y4m_section(const studio::Target& target, const Executor& executor, Size
 
 }  // namespace
 
-std::vector<Section> export_sections(const Options& options) {
-    const studio::Target target = studio::choose_target(std::nullopt);
+std::vector<BenchSection> export_sections(const Options& options) {
+    const studio::RunTarget target = studio::choose_target(std::nullopt);
     const std::unique_ptr<Executor> executor = target.make_executor();
     if (options.quick)
         return {mp4_section(target, *executor, {64, 48}, 3, 1), y4m_section(target, *executor, {64, 48}, 3, 1)};

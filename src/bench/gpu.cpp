@@ -16,16 +16,16 @@ namespace {
 
 Size gpu_size(const Options& options) { return options.quick ? Size{256, 144} : Size{3840, 2160}; }
 
-double kernel_microseconds(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject) {
-    return lab::FrameTimer(device, guards, subject.program).time(subject).median * 1e6;
+double kernel_microseconds(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request) {
+    return lab::FrameTimer(device, guards, request.program).time(request).median * 1e6;
 }
 
-Section gpu_kernel_section(const std::shared_ptr<gpu::Device>& device, const Options& options, double tuned) {
+BenchSection gpu_kernel_section(const std::shared_ptr<gpu::Device>& device, const Options& options, double tuned) {
     const Size size = gpu_size(options);
-    const play::Subject usual = gpu_subject(*device, options, "ripple");
+    const play::FrameRequest usual = gpu_request(*device, options, "ripple");
     const double floor = lab::store_floor(device, size.area() * sizeof(Rgba)).median * 1e6;
-    const double textbook = kernel_microseconds(device, false, gpu_subject(*device, options, "ripple_kernel"));
-    const double guarded = kernel_microseconds(device, true, gpu_subject(*device, options, "ripple", tuned_settings()));
+    const double textbook = kernel_microseconds(device, false, gpu_request(*device, options, "ripple_kernel"));
+    const double guarded = kernel_microseconds(device, true, gpu_request(*device, options, "ripple", tuned_settings()));
     const double by_default = kernel_microseconds(device, true, usual);
     return {.title = fmt::format("The ripple's kernel at {} on the {}", to_string(size), device->info().name),
             .rows = {
@@ -43,7 +43,7 @@ Section gpu_kernel_section(const std::shared_ptr<gpu::Device>& device, const Opt
             }};
 }
 
-Section cupy_section(const Options& options, double tuned) {
+BenchSection cupy_section(const Options& options, double tuned) {
     const Size size = gpu_size(options);
     const std::vector<std::string> command{"python3", "-c", std::string(resource("assets/bench/ripple_cupy.py")),
                                            std::to_string(size.width), std::to_string(size.height)};
@@ -56,13 +56,14 @@ Section cupy_section(const Options& options, double tuned) {
                      {"cupy_over_ripple", "CuPy over the tuned kernel", *seconds * 1e6 / tuned, "x", at_least(3)}}};
 }
 
-Section guard_section(const std::shared_ptr<gpu::Device>& device, const Options& options) {
-    Section section{.title = fmt::format("What the guards cost on the gallery at {}", to_string(gpu_size(options)))};
+BenchSection guard_section(const std::shared_ptr<gpu::Device>& device, const Options& options) {
+    BenchSection section{.title =
+                             fmt::format("What the guards cost on the gallery at {}", to_string(gpu_size(options)))};
     for (const scene::BuiltIn& built_in : scene::built_ins()) {
-        const play::Subject subject = gpu_subject(*device, options, built_in.name);
-        const double bare = kernel_microseconds(device, false, subject);
+        const play::FrameRequest request = gpu_request(*device, options, built_in.name);
+        const double bare = kernel_microseconds(device, false, request);
         section.rows.push_back({"guards_" + built_in.name, fmt::format("{}, over {:.1f} us", built_in.name, bare),
-                                kernel_microseconds(device, true, subject) / bare, "x", at_most(1.5)});
+                                kernel_microseconds(device, true, request) / bare, "x", at_most(1.5)});
     }
     return section;
 }
@@ -71,24 +72,24 @@ Section guard_section(const std::shared_ptr<gpu::Device>& device, const Options&
 
 scene::Settings tuned_settings() { return {.block = Dim3{8, 16}, .pixels_per_thread = 32, .fast_math = true}; }
 
-play::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
-                          scene::Settings settings) {
+play::FrameRequest gpu_request(const gpu::Device& device, const Options& options, std::string_view name,
+                               scene::Settings settings) {
     settings.size = gpu_size(options);
     const auto program =
         compile::build(scene::built_in_source(name), settings, {.architecture = device.ptx_architecture()});
     return {program, std::move(settings), program->scene.view, {Time(2, 5)}};
 }
 
-std::vector<Section> gpu_sections(const Options& options) {
+std::vector<BenchSection> gpu_sections(const Options& options) {
     std::shared_ptr<gpu::Device> device;
     try {
         device = gpu::Device::open();
     } catch (const gpu::Unavailable& missing) {
         return {{.title = "The GPU", .skipped = missing.what()}};
     }
-    const double tuned = kernel_microseconds(device, false, gpu_subject(*device, options, "ripple", tuned_settings()));
-    std::vector<Section> sections{gpu_kernel_section(device, options, tuned), cupy_section(options, tuned),
-                                  guard_section(device, options)};
+    const double tuned = kernel_microseconds(device, false, gpu_request(*device, options, "ripple", tuned_settings()));
+    std::vector<BenchSection> sections{gpu_kernel_section(device, options, tuned), cupy_section(options, tuned),
+                                       guard_section(device, options)};
     try {
         sections.push_back(gpu_frame_section(options));
     } catch (const Error& missing) {

@@ -5,17 +5,17 @@
 
 #include "bench/report.hpp"
 #include "gpu/device.hpp"
-#include "play/subject.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::bench {
 
 /// A scene of the gallery at the benchmark's size.
-play::Subject gpu_subject(const gpu::Device& device, const Options& options, std::string_view name,
-                          scene::Settings settings = {});
+play::FrameRequest gpu_request(const gpu::Device& device, const Options& options, std::string_view name,
+                               scene::Settings settings = {});
 /// Fast maths and several pixels a thread.
 scene::Settings tuned_settings();
 
 /// Whole frames, through OpenGL. Throws an Error if there is none.
-Section gpu_frame_section(const Options& options);
+BenchSection gpu_frame_section(const Options& options);
 
 }  // namespace wf::bench

@@ -16,11 +16,11 @@ namespace {
 /// Warpfield's own way from a kernel to the screen.
 class SharedFrames {
   public:
-    SharedFrames(gpu::Executor& executor, play::Subject subject, gpu::Path path, bool heights = false)
+    SharedFrames(gpu::Executor& executor, play::FrameRequest request, gpu::Path path, bool heights = false)
         : executor_(executor),
-          subject_(std::move(subject)),
-          player_(executor, subject_.program),
-          picture_(player_.configure(subject_.settings, subject_.view)) {
+          request_(std::move(request)),
+          player_(executor, request_.program),
+          picture_(player_.configure(request_.settings, request_.view)) {
         const Layout& layout = picture_.layout();
         std::vector<gpu::GlBuffer> buffers{{"picture", picture_.picture_buffer(), layout.picture_bytes()}};
         if (heights) buffers.push_back({"heights", picture_.heights_buffer(), layout.height_bytes()});
@@ -36,17 +36,17 @@ class SharedFrames {
     /// Paints the next tick, lets `view` draw it, and waits for both.
     void show(const std::function<void(const render::Picture&, const View&)>& view) {
         const auto mapped = shared_->map();
-        subject_.moment.time = subject_.moment.time + Time::from_ticks(1);
-        player_.paint(subject_.moment, *mapped[0], mapped.size() > 1 ? mapped[1] : nullptr);
+        request_.moment.time = request_.moment.time + Time::from_ticks(1);
+        player_.paint(request_.moment, *mapped[0], mapped.size() > 1 ? mapped[1] : nullptr);
         shared_->unmap();
-        view(picture_, subject_.view);
+        view(picture_, request_.view);
         render::finish_gl();
         lab::require_no_fault(executor_.finish());
     }
 
   private:
     gpu::Executor& executor_;
-    play::Subject subject_;
+    play::FrameRequest request_;
     play::Player player_;
     render::Picture picture_;
     std::unique_ptr<gpu::GlBuffers> shared_;
@@ -55,7 +55,7 @@ class SharedFrames {
 /// The ways that Warpfield is compared with. Each waits until its frame is drawn.
 class BaselineFrames {
   public:
-    BaselineFrames(gpu::Executor& executor, play::Subject textbook, const render::Target& target)
+    BaselineFrames(gpu::Executor& executor, play::FrameRequest textbook, const render::RenderTarget& target)
         : executor_(executor), textbook_(std::move(textbook)), target_(target), player_(executor, textbook_.program) {
         on_host_.resize(player_.configure(textbook_.settings, textbook_.view).picture_bytes());
         on_card_ = executor.allocate("picture", on_host_.size());
@@ -67,7 +67,7 @@ class BaselineFrames {
 
     void draw_texture() {
         const render::DrawScope scope(no_vertices_);
-        shaders_.use("fullscreen.vert", {"bench_texture.frag"}).set("pixels", render::Unit::first, pixels_);
+        shaders_.use("fullscreen.vert", {"bench_texture.frag"}).set("pixels", render::TextureUnit::first, pixels_);
         draw();
     }
 
@@ -86,7 +86,7 @@ class BaselineFrames {
         const render::Shader& shader = shaders_.use("fullscreen.vert", {"bench_ripple.frag"});
         shader.set("size", render::to_vector(target_.size()));
         shader.set("t", static_cast<float>(textbook_.moment.time.seconds()));
-        shader.set("colours", render::Unit::first, colours_);
+        shader.set("colours", render::TextureUnit::first, colours_);
         draw();
     }
 
@@ -102,8 +102,8 @@ class BaselineFrames {
     }
 
     gpu::Executor& executor_;
-    play::Subject textbook_;
-    const render::Target& target_;
+    play::FrameRequest textbook_;
+    const render::RenderTarget& target_;
     play::Player player_;
     std::unique_ptr<Buffer> on_card_;
     std::vector<std::byte> on_host_;
@@ -114,10 +114,10 @@ class BaselineFrames {
 };
 
 double surface_frames_a_second(gpu::Executor& executor, const Options& options, int repeats) {
-    play::Subject subject = gpu_subject(*executor.device(), options, "ripple");
-    subject.settings.size = options.quick ? Size{64, 64} : Size{1024, 1024};
-    SharedFrames frames(executor, subject, gpu::Path::interop, true);
-    render::Target target(options.quick ? Size{256, 144} : Size{1920, 1080});
+    play::FrameRequest request = gpu_request(*executor.device(), options, "ripple");
+    request.settings.size = options.quick ? Size{64, 64} : Size{1024, 1024};
+    SharedFrames frames(executor, request, gpu::Path::interop, true);
+    render::RenderTarget target(options.quick ? Size{256, 144} : Size{1920, 1080});
     render::SurfaceView surface;
     const auto draw = [&](const render::Picture& picture, const View& view) { surface.draw(target, picture, view); };
     return 1 / median_seconds({[&] { frames.show(draw); }}, repeats).front();
@@ -125,17 +125,17 @@ double surface_frames_a_second(gpu::Executor& executor, const Options& options, 
 
 }  // namespace
 
-Section gpu_frame_section(const Options& options) {
+BenchSection gpu_frame_section(const Options& options) {
     const render::HeadlessContext context;
     const auto device = gpu::Device::open(gpu::Device::Choice::of_gl_context);
     const auto guarded = gpu::make_executor(device);
     const auto bare = gpu::make_executor(device, {.guards = false});
-    const play::Subject fast = gpu_subject(*device, options, "ripple", tuned_settings());
+    const play::FrameRequest fast = gpu_request(*device, options, "ripple", tuned_settings());
     SharedFrames tuned(*bare, fast, gpu::Path::interop);
-    SharedFrames usual(*guarded, gpu_subject(*device, options, "ripple"), gpu::Path::interop);
+    SharedFrames usual(*guarded, gpu_request(*device, options, "ripple"), gpu::Path::interop);
     SharedFrames copied(*bare, fast, gpu::Path::copy);
-    render::Target target(*fast.settings.size);
-    BaselineFrames baseline(*bare, gpu_subject(*device, options, "ripple_kernel"), target);
+    render::RenderTarget target(*fast.settings.size);
+    BaselineFrames baseline(*bare, gpu_request(*device, options, "ripple_kernel"), target);
     render::FlatView flat;
     const auto draw = [&](const render::Picture& picture, const View& view) { flat.draw(target, picture, view, {}); };
     const auto map_alone = [&] {

@@ -28,17 +28,17 @@ std::vector<double> median_seconds(const std::vector<std::function<void()>>& wor
     return medians;
 }
 
-std::string to_text(const Section& section) {
+std::string to_text(const BenchSection& section) {
     std::string text = fmt::format("{}\n", section.title.empty() ? section.name : section.title);
     if (!section.skipped.empty()) text += fmt::format("  skipped: {}\n", section.skipped);
     std::size_t width = 0;
-    for (const Row& row : section.rows) width = std::max(width, row.label.size());
-    for (const Row& row : section.rows) {
+    for (const Measurement& row : section.rows) width = std::max(width, row.label.size());
+    for (const Measurement& row : section.rows) {
         const int decimals = row.value < 10 ? 2 : (row.value < 1000 ? 1 : 0);
         text += fmt::format("  {:<{}} {:>9.{}f} {}", row.label, width, row.value, decimals, row.unit);
         if (row.goal) {
             text += fmt::format("{:{}}goal {} {}: {}", "", 6 - std::min<std::size_t>(row.unit.size(), 5),
-                                row.goal->bound == Goal::Bound::at_most ? "<=" : ">=", row.goal->limit,
+                                row.goal->bound == SpeedGoal::Bound::at_most ? "<=" : ">=", row.goal->limit,
                                 row.goal->met_by(row.value) ? "met" : "MISSED");
         }
         text += '\n';
@@ -46,15 +46,15 @@ std::string to_text(const Section& section) {
     return text;
 }
 
-std::string to_json(const std::vector<Section>& sections) {
+std::string to_json(const std::vector<BenchSection>& sections) {
     using Json = nlohmann::ordered_json;
     Json list = Json::array();
-    for (const Section& section : sections) {
+    for (const BenchSection& section : sections) {
         Json rows = Json::array();
-        for (const Row& row : section.rows) {
+        for (const Measurement& row : section.rows) {
             Json entry{{"id", row.id}, {"label", row.label}, {"value", row.value}, {"unit", row.unit}};
             if (row.goal) {
-                entry[row.goal->bound == Goal::Bound::at_most ? "at_most" : "at_least"] = row.goal->limit;
+                entry[row.goal->bound == SpeedGoal::Bound::at_most ? "at_most" : "at_least"] = row.goal->limit;
                 entry["met"] = row.goal->met_by(row.value);
             }
             rows.push_back(entry);

@@ -7,7 +7,7 @@
 
 namespace wf::bench {
 
-struct Goal {
+struct SpeedGoal {
     enum class Bound { at_most, at_least };
 
     Bound bound = Bound::at_most;
@@ -16,23 +16,23 @@ struct Goal {
     bool met_by(double value) const { return bound == Bound::at_most ? value <= limit : value >= limit; }
 };
 
-inline Goal at_most(double limit) { return {Goal::Bound::at_most, limit}; }
-inline Goal at_least(double limit) { return {Goal::Bound::at_least, limit}; }
+inline SpeedGoal at_most(double limit) { return {SpeedGoal::Bound::at_most, limit}; }
+inline SpeedGoal at_least(double limit) { return {SpeedGoal::Bound::at_least, limit}; }
 
 /// A measurement, or a ratio of two from the same run.
-struct Row {
+struct Measurement {
     std::string id;  ///< Stable, for scripts: `ripple_over_floor`.
     std::string label;
     double value = 0;
     std::string unit;  ///< `us`, `ms`, `x`, `fps` or `MB`.
-    std::optional<Goal> goal;
+    std::optional<SpeedGoal> goal;
 };
 
-struct Section {
+struct BenchSection {
     std::string name;     ///< What `--only` takes. The runner fills it in.
     std::string title;    ///< What was measured, and on which device.
     std::string skipped;  ///< Why there are no rows.
-    std::vector<Row> rows;
+    std::vector<Measurement> rows;
 };
 
 struct Options {
@@ -41,13 +41,13 @@ struct Options {
 };
 
 /// The median wall time of each piece of work, in seconds. After a warm-up they take turns, so that a busy moment
-/// of the machine falls on all alike.
+/// of the backend_choice falls on all alike.
 std::vector<double> median_seconds(const std::vector<std::function<void()>>& work, int repeats);
 
 /// How far the work raises the process's resident memory, at its highest.
 double peak_megabytes_added(const std::function<void()>& work);
 
-std::string to_text(const Section& section);
-std::string to_json(const std::vector<Section>& sections);
+std::string to_text(const BenchSection& section);
+std::string to_json(const std::vector<BenchSection>& sections);
 
 }  // namespace wf::bench

@@ -7,16 +7,16 @@
 
 namespace wf::bench {
 
-// Each runs its own baselines, and says why it skips what this machine cannot measure.
-std::vector<Section> gpu_sections(const Options& options);
-std::vector<Section> simulator_sections(const Options& options);
-std::vector<Section> edit_sections(const Options& options);
-std::vector<Section> export_sections(const Options& options);
-std::vector<Section> check_sections(const Options& options);
+// Each runs its own baselines, and says why it skips what this backend_choice cannot measure.
+std::vector<BenchSection> gpu_sections(const Options& options);
+std::vector<BenchSection> simulator_sections(const Options& options);
+std::vector<BenchSection> edit_sections(const Options& options);
+std::vector<BenchSection> export_sections(const Options& options);
+std::vector<BenchSection> check_sections(const Options& options);
 
 struct Suite {
     std::string_view name;
-    std::vector<Section> (*run)(const Options&);
+    std::vector<BenchSection> (*run)(const Options&);
 };
 
 inline constexpr auto suites = std::to_array<Suite>({

@@ -57,7 +57,7 @@ void check_same_picture(const SimulatorRace& race, std::span<const std::byte> si
     }
 }
 
-void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Row>& rows) {
+void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Measurement>& rows) {
     const Time time(1, 2);
     const Colormap::Table& colours = Colormap::named(race.colormap).table();
     std::vector<Rgba> native(size.area());
@@ -70,7 +70,7 @@ void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Row
     check_same_picture(race, one_core.bytes(), std::as_bytes(std::span(native)));
 
     const auto add = [&](std::string_view id, std::string_view label, double value, const char* unit,
-                         std::optional<Goal> goal) {
+                         std::optional<SpeedGoal> goal) {
         rows.push_back(
             {fmt::format("{}_{}", race.scene, id), fmt::format("{}: {}", race.scene, label), value, unit, goal});
     };
@@ -83,7 +83,7 @@ void run_race(const SimulatorRace& race, Size size, int repeats, std::vector<Row
 }
 
 /// A block for each pixel is the most threads and blocks that a picture can have.
-Row peak_memory(const SimulatorRace& race, Size size) {
+Measurement peak_memory(const SimulatorRace& race, Size size) {
     const auto paint = [&] {
         SimulatedScene(race, {.size = size, .block = Dim3{1, 1, 1}, .pixels_per_thread = 1}, 0).paint({});
     };
@@ -93,11 +93,12 @@ Row peak_memory(const SimulatorRace& race, Size size) {
 
 }  // namespace
 
-std::vector<Section> simulator_sections(const Options& options) {
+std::vector<BenchSection> simulator_sections(const Options& options) {
     const Size size = options.quick ? Size{160, 90} : Size{1280, 720};
     const std::vector<SimulatorRace> races{{"ripple", "viridis", {-1, 1}, paint_ripple, 1, 41},
                                            {"mandelbrot", "magma", {0, 1}, paint_mandelbrot, 2, 9}};
-    Section section{.title = fmt::format("Simulator ({}) at {}", sim::make_executor()->description(), to_string(size))};
+    BenchSection section{.title =
+                             fmt::format("Simulator ({}) at {}", sim::make_executor()->description(), to_string(size))};
     for (const SimulatorRace& race : races) run_race(race, size, options.quick ? 1 : race.repeats, section.rows);
     section.rows.push_back(peak_memory(races[0], options.quick ? size : Size{3840, 2160}));
     return {section};

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "core/colormap.hpp"
 #include "core/geometry.hpp"
+#include "picture/colormap.hpp"
 
 namespace wf::bench {
 

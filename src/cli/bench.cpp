@@ -16,10 +16,10 @@ struct BenchArguments {
 };
 
 Exit run_bench(const BenchArguments& arguments) {
-    std::vector<bench::Section> sections;
+    std::vector<bench::BenchSection> sections;
     for (const auto& [name, run] : bench::suites) {
         if (!arguments.only.empty() && std::ranges::count(arguments.only, name) == 0) continue;
-        for (bench::Section& section : run(arguments.options)) {
+        for (bench::BenchSection& section : run(arguments.options)) {
             section.name = name;
             if (!arguments.json) fmt::print("{}\n", to_text(section));
             flush_output();

@@ -1,4 +1,4 @@
-#include "inspect/check.hpp"
+#include "check/check.hpp"
 
 #include <fmt/format.h>
 
@@ -8,12 +8,12 @@
 #include <optional>
 #include <utility>
 
+#include "check/report_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/scene_files.hpp"
 #include "cli/scene_options.hpp"
 #include "core/text.hpp"
-#include "inspect/failures.hpp"
-#include "inspect/report_text.hpp"
+#include "inspect/explain/failures.hpp"
 
 namespace wf::cli {
 namespace {
@@ -78,7 +78,7 @@ void check_common_inputs(const SceneOptions& asked, inspect::CheckOptions option
 /// `30 scenes: 24 pass, 5 fail, 1 ungraded`
 std::string tally_text(const std::vector<inspect::Verdict>& verdicts) {
     using enum inspect::Verdict;
-    std::string text = inspect::counted(verdicts.size(), "scene") + ":";
+    std::string text = counted(verdicts.size(), "scene") + ":";
     for (const inspect::Verdict verdict : {pass, fail, ungraded}) {
         const auto count = std::ranges::count(verdicts, verdict);
         if (count > 0) text += fmt::format("{} {} {}", text.ends_with(':') ? "" : ",", count, to_string(verdict));
@@ -136,7 +136,7 @@ Exit run_check(const CheckRequest& request) {
         verdicts.push_back(report.verdict());
         showed_statistics = showed_statistics || (as_text && report.statistics);
     }
-    if (showed_statistics) fmt::print("{}\n", inspect::statistics_caveat);
+    if (showed_statistics) fmt::print("{}\n", statistics_caveat);
     if (verdicts.size() > 1) fmt::print(as_text ? stdout : stderr, "{}\n", tally_text(verdicts));
     assignments.require_used();
     return std::ranges::count(verdicts, inspect::Verdict::pass) == std::ssize(verdicts) ? Exit::done : Exit::failed;

@@ -5,13 +5,13 @@
 #include <optional>
 
 #include "cli/commands.hpp"
-#include "compile/nvrtc.hpp"
 #include "export/ffmpeg.hpp"
 #include "gpu/gl_buffers.hpp"
+#include "nvrtc/nvrtc.hpp"
 #include "render/context.hpp"
 #include "render/picture.hpp"
 #include "sim/executor.hpp"
-#include "ui/window.hpp"
+#include "ui/shell/window.hpp"
 
 namespace wf::cli {
 namespace {
@@ -74,9 +74,9 @@ bool examine_window() {
 }
 
 Exit run_doctor() {
-    tell("Warpfield", fmt::format("{}, with NVRTC {}", WARPFIELD_VERSION, compile::nvrtc_version()));
+    tell("Warpfield", fmt::format("{}, with NVRTC {}", WARPFIELD_VERSION, nvrtc::version()));
     examine("CUDA headers", [] {
-        const std::filesystem::path folder = compile::cuda_include_folder();
+        const std::filesystem::path folder = nvrtc::cuda_include_folder();
         if (folder.empty()) throw Error("Scenes cannot include cuda_fp16.h and the like: install cuda-cudart-dev.");
         return folder.string();
     });

@@ -88,7 +88,7 @@ Exit run_render(const RenderArguments& arguments) {
     const Interrupts interrupts;
     studio::ExportRequest request = request_for(arguments);
     const studio::Opening opening = arguments.scene.opening();
-    const studio::Target target = studio::choose_target(arguments.scene.backend);
+    const studio::RunTarget target = studio::choose_target(arguments.scene.backend);
     request.program =
         compile::build(opening.source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
     scene::check_settings(request.program->scene, opening.settings);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "studio/executors.hpp"
 #include "studio/export/embedded_scene.hpp"
+#include "studio/run_target.hpp"
 
 namespace wf::cli {
 namespace {

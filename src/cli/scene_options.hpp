@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/executor.hpp"
 #include "core/time.hpp"
-#include "core/view.hpp"
+#include "launch/executor.hpp"
+#include "picture/view.hpp"
 #include "scene/scene.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"

@@ -11,7 +11,7 @@
 #include "core/json.hpp"
 #include "lab/occupancy.hpp"
 #include "lab/sweep.hpp"
-#include "studio/executors.hpp"
+#include "studio/run_target.hpp"
 
 namespace wf::cli {
 namespace {
@@ -39,7 +39,7 @@ struct Tuning {
 
 constexpr auto block_sizes = std::to_array<std::uint32_t>({32, 64, 128, 256, 512, 1024});
 
-std::string launch_options(const lab::Trial& trial, const scene::Scene& scene) {
+std::string launch_options(const lab::SweepEntry& trial, const scene::Scene& scene) {
     const bool generated = scene.kind != scene::Kind::kernel;
     return fmt::format("--block {}{}", to_string(trial.block),
                        generated ? fmt::format(" --pixels-per-thread {}", trial.pixels_per_thread) : "");
@@ -70,9 +70,9 @@ void print_speed(const lab::Speed& speed) {
 }
 
 void print_sweep(const lab::Sweep& sweep, const scene::Scene& scene) {
-    std::map<std::array<std::uint32_t, 3>, std::map<int, const lab::Trial*>> rows;
+    std::map<std::array<std::uint32_t, 3>, std::map<int, const lab::SweepEntry*>> rows;
     std::set<int> columns;
-    for (const lab::Trial& trial : sweep.trials) {
+    for (const lab::SweepEntry& trial : sweep.trials) {
         rows[{static_cast<std::uint32_t>(trial.block.count()), trial.block.x, trial.block.y}][trial.pixels_per_thread] =
             &trial;
         columns.insert(trial.pixels_per_thread);
@@ -82,14 +82,14 @@ void print_sweep(const lab::Sweep& sweep, const scene::Scene& scene) {
     for (const auto& [order, cells] : rows) {
         fmt::print("\n{:>9}", to_string(cells.begin()->second->block));
         for (const int pixels : columns) {
-            const lab::Trial* trial = cells.contains(pixels) ? cells.at(pixels) : nullptr;
+            const lab::SweepEntry* trial = cells.contains(pixels) ? cells.at(pixels) : nullptr;
             const char mark = trial == &sweep.best() ? '*' : trial && !trial->problem.empty() ? '!' : ' ';
             fmt::print("{:>9}{}", trial && trial->timing ? fmt::format("{:.1f}", trial->timing->median * 1e6) : "-",
                        mark);
         }
     }
     fmt::print("\n\n");
-    for (const lab::Trial& trial : sweep.trials) {
+    for (const lab::SweepEntry& trial : sweep.trials) {
         if (!trial.problem.empty()) fmt::print("! {}: {}\n", launch_options(trial, scene), trial.problem);
     }
     const double best = sweep.best().timing->median;
@@ -102,7 +102,7 @@ nlohmann::ordered_json tuning_json(const Tuning& tuning) {
     const auto timing_json = [](const lab::Timing& timing) {
         return Json{{"median_us", timing.median * 1e6}, {"low_us", timing.low * 1e6}, {"high_us", timing.high * 1e6}};
     };
-    const auto trial_json = [&](const lab::Trial& trial) {
+    const auto trial_json = [&](const lab::SweepEntry& trial) {
         return Json{{"block", {trial.block.x, trial.block.y, trial.block.z}},
                     {"pixels_per_thread", trial.pixels_per_thread},
                     {"time", trial.timing ? timing_json(*trial.timing) : Json()},
@@ -126,7 +126,7 @@ nlohmann::ordered_json tuning_json(const Tuning& tuning) {
     json["kernel"] = timing_json(tuning.speed->kernel);
     json["store_floor"] = timing_json(tuning.speed->floor);
     json["best"] = trial_json(tuning.sweep->best());
-    for (const lab::Trial& trial : tuning.sweep->trials) json["sweep"].push_back(trial_json(trial));
+    for (const lab::SweepEntry& trial : tuning.sweep->trials) json["sweep"].push_back(trial_json(trial));
     return json;
 }
 
@@ -137,7 +137,7 @@ Exit run_tune(const TuneArguments& arguments) {
         throw UsageError("--csv lists times, which are measured only on a GPU. Use --json for what is calculated.");
     const studio::Opening opening = options.opening();
     const scene::Source& source = opening.source;
-    const studio::Target target = studio::choose_target(arguments.card ? Backend::sim : options.backend);
+    const studio::RunTarget target = studio::choose_target(arguments.card ? Backend::sim : options.backend);
     const auto program =
         compile::build(source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
     scene::check_settings(program->scene, opening.settings);
@@ -149,11 +149,11 @@ Exit run_tune(const TuneArguments& arguments) {
         .shape = plan.painter().shape};
     tuning.resources = lab::resources_of(program->ptx, lab::painter_entry(*program, plan), tuning.card.architecture);
     if (target.device) {
-        const play::Subject subject{
+        const play::FrameRequest request{
             program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};
         // First, since it refuses a kernel that faults before that is ever run without guards.
-        tuning.sweep = lab::sweep(target.device, arguments.guards, subject, lab::SweepPlan::usual(program->scene));
-        tuning.speed = lab::measure_speed(target.device, arguments.guards, subject);
+        tuning.sweep = lab::sweep(target.device, arguments.guards, request, lab::SweepPlan::usual(program->scene));
+        tuning.speed = lab::measure_speed(target.device, arguments.guards, request);
     } else if (arguments.csv) {
         throw Error(fmt::format("--csv lists times, which need a GPU. {}", target.reason));
     }

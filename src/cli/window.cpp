@@ -4,6 +4,7 @@
 #include "cli/interrupts.hpp"
 #include "cli/scene_options.hpp"
 #include "core/text.hpp"
+#include "reader/read_scene.hpp"
 #include "ui/app.hpp"
 
 namespace wf::cli {
@@ -19,7 +20,7 @@ struct WindowOptions {
 void check_assignments(const studio::Opening& opening) {
     if (opening.settings.values.empty() && opening.settings.constants.empty()) return;
     try {
-        scene::check_settings(scene::read_scene(opening.source, opening.settings), opening.settings);
+        scene::check_settings(reader::read_scene(opening.source, opening.settings), opening.settings);
     } catch (const SceneError&) {
         return;
     }

@@ -8,19 +8,19 @@
 #include <utility>
 
 #include "compile/program.hpp"
-#include "compile/slips.hpp"
+#include "compile/typos.hpp"
 #include "core/text.hpp"
-#include "scene/cuda/code.hpp"
-#include "scene/roles.hpp"
+#include "reader/cuda/code.hpp"
+#include "reader/kernel/roles.hpp"
 
 namespace wf::compile {
 namespace {
 
 /// Whether the name is spelled like a constant and is only ever used as a number would be.
-bool could_be_constant(std::string_view name, scene::Tokens code) {
+bool could_be_constant(std::string_view name, Tokens code) {
     const bool capitals = std::ranges::none_of(name, [](char byte) { return byte >= 'a' && byte <= 'z'; });
-    if (!capitals && scene::meaning_of(name) != scene::Meaning::width &&
-        scene::meaning_of(name) != scene::Meaning::height) {
+    if (!capitals && reader::meaning_of(name) != reader::Meaning::width &&
+        reader::meaning_of(name) != reader::Meaning::height) {
         return false;
     }
     for (std::size_t at = 0; at < code.size(); ++at) {
@@ -36,11 +36,11 @@ std::string likely_value(const std::string& name) {
     if (has("tile") || has("block") || has("thread")) return "16";
     if (has("radius") || has("channel") || has("mask") || has("blur")) return "3";
     if (has("iter")) return "256";
-    return scene::meaning_of(name) == scene::Meaning::none ? "1" : "512";
+    return reader::meaning_of(name) == reader::Meaning::none ? "1" : "512";
 }
 
 bool is_own(const Diagnostic& diagnostic, const scene::Scene& scene) {
-    return diagnostic.file == user_file && !scene.source.is_formula;
+    return diagnostic.file == nvrtc::user_file && !scene.source.is_formula;
 }
 
 /// A note belongs to the diagnostic before it.
@@ -65,10 +65,10 @@ std::vector<Diagnostic> in_users_terms(std::vector<Diagnostic> diagnostics, cons
             diagnostic.file = scene.source.name;
         } else if (header != scene.headers.end()) {
             diagnostic.file = header->path.string();
-            diagnostic = scene::seen_from_scene(diagnostic, scene.source.name, header->line);
+            diagnostic = reader::seen_from_scene(diagnostic, scene.source.name, header->line);
         } else if (diagnostic.file.find('/') != std::string::npos) {
             // It is in one of CUDA's headers.
-            diagnostic = scene::seen_from_scene(diagnostic, scene.source.name, scene.launches.back().kernel_line);
+            diagnostic = reader::seen_from_scene(diagnostic, scene.source.name, scene.launches.back().kernel_line);
         } else {
             // It is in what we wrote around the user's code, so the nearest thing of theirs is the kernel or field.
             diagnostic.file = scene.source.name;
@@ -81,8 +81,8 @@ std::vector<Diagnostic> in_users_terms(std::vector<Diagnostic> diagnostics, cons
 }
 
 void throw_explained(const SceneError& error, const scene::Scene& scene) {
-    std::vector<scene::Token> code = scene::tokenize(scene.device_code);
-    std::erase_if(code, [](const scene::Token& token) { return token.kind == scene::Token::Kind::comment; });
+    std::vector<Token> code = tokenize(scene.device_code);
+    std::erase_if(code, [](const Token& token) { return token.kind == Token::Kind::comment; });
     std::vector<Diagnostic> diagnostics = error.diagnostics();
     // Warnings beside an error are mostly its echoes.
     erase_with_notes(diagnostics,

@@ -6,19 +6,20 @@
 #include <utility>
 
 #include "compile/explain.hpp"
+#include "reader/read_scene.hpp"
 
 namespace wf::compile {
 namespace {
 
-Unit unit_of(const scene::Scene& scene) {
-    Unit unit;
+nvrtc::Unit unit_of(const scene::Scene& scene) {
+    nvrtc::Unit unit;
     if (!scene.prelude.empty())
-        unit.text = fmt::format("#line 1 \"host_names.cuh\"\n{}#line 1 \"{}\"\n", scene.prelude, user_file);
+        unit.text = fmt::format("#line 1 \"host_names.cuh\"\n{}#line 1 \"{}\"\n", scene.prelude, nvrtc::user_file);
     unit.text += scene.device_code;
     if (!scene.generated.empty()) unit.text += fmt::format("\n\n#line 1 \"{}\"\n{}", generated_file, scene.generated);
     for (const scene::Header& header : scene.headers) unit.headers[header.name] = header.device_code;
     for (const scene::LaunchSpec& launch : scene.launches) unit.names.push_back(launch.kernel);
-    for (const scene::Variable& variable : scene.variables) unit.names.push_back("&" + variable.name);
+    for (const scene::ConstantVariable& variable : scene.variables) unit.names.push_back("&" + variable.name);
     return unit;
 }
 
@@ -43,16 +44,16 @@ MissingConstants::MissingConstants(std::vector<Diagnostic> diagnostics, std::vec
     : SceneError(Kind::compile, std::move(diagnostics)), constants_(std::move(constants)) {}
 
 std::shared_ptr<const Program> build(const scene::Source& source, const scene::Settings& settings,
-                                     const Options& options) {
+                                     const nvrtc::Options& options) {
     auto program = std::make_shared<Program>();
-    const scene::Scene& scene = program->scene = scene::read_scene(source, settings);
+    const scene::Scene& scene = program->scene = reader::read_scene(source, settings);
     program->settings = settings;
     program->options = options;
     program->options.fast_math = options.fast_math || scene.fast_math;
 
-    Compiled compiled;
+    nvrtc::Compiled compiled;
     try {
-        compiled = compile_unit(unit_of(scene), program->options);
+        compiled = nvrtc::compile_unit(unit_of(scene), program->options);
     } catch (const SceneError& error) {
         throw_explained(error, scene);
     }

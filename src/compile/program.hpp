@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/nvrtc.hpp"
 #include "core/error.hpp"
+#include "nvrtc/nvrtc.hpp"
 #include "scene/scene.hpp"
 
 namespace wf::compile {
@@ -17,7 +17,7 @@ inline constexpr std::string_view generated_file = "field_kernel.cuh";
 /// A compiled scene. It never changes, so threads share it freely.
 struct Program {
     scene::Scene scene;
-    Options options;
+    nvrtc::Options options;
     std::string cuda;  ///< For "Show kernel": the device code and any generated kernel, as one file that compiles.
     std::string ptx;
     std::vector<std::string> entries;    ///< PTX names, in the order of `scene.launches`.
@@ -46,7 +46,7 @@ class MissingConstants : public SceneError {
 /// Thread-safe. Throws SceneError, with the user's own line or the formula's column. Fast maths is on if the options,
 /// the settings or the file ask for it.
 std::shared_ptr<const Program> build(const scene::Source& source, const scene::Settings& settings = {},
-                                     const Options& options = {});
+                                     const nvrtc::Options& options = {});
 
 /// Whether `settings` changes what is compiled in: the kernel, pixels per thread, fast maths or a constant.
 bool needs_rebuild(const Program& program, const scene::Settings& settings);

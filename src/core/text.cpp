@@ -1,5 +1,7 @@
 #include "core/text.hpp"
 
+#include <fmt/format.h>
+
 namespace wf {
 
 std::string_view trim(std::string_view text) {
@@ -25,6 +27,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     }
     parts.push_back(text);
     return parts;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace wf

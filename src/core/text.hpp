@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 /// Keeps empty parts, so the result is never empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+/// `1 pixel`, `2,352 pixels`.
+std::string counted(std::uint64_t count, std::string_view noun);
+
 /// Whether the byte is the second or a later one of a UTF-8 character.
 constexpr bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 

@@ -8,23 +8,23 @@
 #include <optional>
 #include <vector>
 
-#include "core/border_scale.hpp"
+#include "picture/border_scale.hpp"
 
 namespace wf::output {
 namespace {
 
 /// The picture's columns, or rows, under one of the output's.
-struct Footprint {
+struct SourceSpan {
     double centre = 0;
     int first = 0;
     std::vector<float> weights;  ///< They add up to 1. Empty outside the picture.
 };
 
-std::vector<Footprint> footprints(int output, int picture, double start, double zoom) {
-    std::vector<Footprint> all(static_cast<std::size_t>(output));
+std::vector<SourceSpan> footprints(int output, int picture, double start, double zoom) {
+    std::vector<SourceSpan> all(static_cast<std::size_t>(output));
     const double slack = std::max((1 / zoom - picture) / 2, 0.0);
     for (int i = 0; i < output; ++i) {
-        Footprint& footprint = all[i];
+        SourceSpan& footprint = all[i];
         footprint.centre = (i + 0.5 - std::round(start)) / zoom;
         const double low = std::max(footprint.centre - 0.5 / zoom, 0.0);
         const double high = std::min<double>(footprint.centre + 0.5 / zoom, picture);
@@ -39,7 +39,7 @@ std::vector<Footprint> footprints(int output, int picture, double start, double 
 }
 
 /// Squares add up nearly as light does, so fine bright detail does not turn dark.
-Rgba mean_colour(const Image& picture, const Footprint& columns, const Footprint& rows) {
+Rgba mean_colour(const Image& picture, const SourceSpan& columns, const SourceSpan& rows) {
     if (columns.weights.empty() || rows.weights.empty()) return backdrop;
     if (columns.weights.size() == 1 && rows.weights.size() == 1) return picture.at(columns.first, rows.first);
     std::array<float, 3> sum{};
@@ -107,8 +107,9 @@ Rgba blended(Rgba under, Rgba over, float cover) {
 }
 
 Image draw_flat(const Image& picture, const OverlayLayer* overlay, bool flip, const Placement& placement, Size output) {
-    const std::vector<Footprint> columns = footprints(output.width, picture.size.width, placement.left, placement.zoom);
-    const std::vector<Footprint> rows = footprints(output.height, picture.size.height, placement.top, placement.zoom);
+    const std::vector<SourceSpan> columns =
+        footprints(output.width, picture.size.width, placement.left, placement.zoom);
+    const std::vector<SourceSpan> rows = footprints(output.height, picture.size.height, placement.top, placement.zoom);
     std::optional<FlatOverlay> layer;
     if (overlay != nullptr) layer.emplace(*overlay, placement.zoom, border_scale(output, placement.zoom));
     Image image(output);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/image.hpp"
-#include "core/overlay_layer.hpp"
-#include "core/placement.hpp"
+#include "picture/image.hpp"
+#include "picture/overlay_layer.hpp"
+#include "picture/placement.hpp"
 
 namespace wf::output {
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 
 namespace wf::output {
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "core/glyphs.hpp"
 #include "export/flat.hpp"
+#include "picture/glyphs.hpp"
 
 namespace wf::output {
 namespace {
@@ -56,9 +56,9 @@ float text_width(const std::string& text) {
 }
 
 /// Draws in ems from a corner of the image.
-class Card {
+class LegendPainter {
   public:
-    Card(Image& image, Point corner, float em) : image_(image), corner_(corner), em_(em) {}
+    LegendPainter(Image& image, Point corner, float em) : image_(image), corner_(corner), em_(em) {}
 
     /// `colour` takes the place within the box, from 0 to 1 each way.
     template <typename Colour>
@@ -118,7 +118,7 @@ void draw_legend(Image& image, const Legend& legend) {
     const Point room{static_cast<float>(image.size.width), static_cast<float>(image.size.height)};
     const float em = std::min({std::max(room.y / 42, 12.0F), room.x / (size.x + 2 * margin), room.y / 3 / size.y});
     if (em < 9) return;
-    Card card(image, {margin * em, room.y - (size.y + margin) * em}, em);
+    LegendPainter card(image, {margin * em, room.y - (size.y + margin) * em}, em);
     card.fill({0, 0}, size, [](Point) { return card_colour; });
     float top = margin / 2;
     if (!legend.title.empty()) {

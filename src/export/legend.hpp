@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 
 namespace wf::output {
 

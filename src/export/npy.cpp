@@ -11,7 +11,7 @@ namespace wf::output {
 static_assert(std::endian::native == std::endian::little);
 
 std::string npy_header(const Layout& layout, std::optional<std::int64_t> frames) {
-    using enum PixelFormat::Element;
+    using enum Scalar;
     const PixelFormat format = layout.has_heights ? PixelFormat{f32, 1} : layout.format;
     std::vector<std::int64_t> shape{layout.size.height, layout.size.width};
     if (frames) shape.insert(shape.begin(), *frames);

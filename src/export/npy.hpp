@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/frame.hpp"
+#include "picture/frame.hpp"
 
 namespace wf::output {
 

@@ -20,7 +20,7 @@ using Linker = std::unique_ptr<nvJitLink, DestroyLinker>;
 /// Null if it does not know the architecture.
 Linker make_linker(int architecture, int max_registers = 0) {
     const std::string target = fmt::format("-arch=sm_{}", architecture);
-    // The driver's cache would fill with one entry for each key stroke, and a hit has no log.
+    // The driver's cache would fill with one entry for each key outcome, and a hit has no log.
     std::vector options{target.c_str(), "-no-cache", "-verbose"};
     const std::string cap = fmt::format("-maxrregcount={}", max_registers);
     if (max_registers > 0) options.push_back(cap.c_str());

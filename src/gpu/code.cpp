@@ -6,7 +6,7 @@
 
 namespace wf::gpu {
 
-Code::Code(const Device& device, std::string_view ptx, int max_registers) : device_(&device) {
+LoadedCode::LoadedCode(const Device& device, std::string_view ptx, int max_registers) : device_(&device) {
     // The driver takes PTX too, but only up to its own version, which may be older than our compiler's.
     const int architecture = device.info().architecture;
     const std::string image =
@@ -14,14 +14,14 @@ Code::Code(const Device& device, std::string_view ptx, int max_registers) : devi
     module_ = ModuleHandle(device, "load the kernel", &Driver::cuModuleLoadData, image.c_str());
 }
 
-CUfunction Code::kernel(const std::string& name) const {
+CUfunction LoadedCode::kernel(const std::string& name) const {
     CUfunction function = nullptr;
     call(*device_, fmt::format("find the kernel `{}`", name).c_str(), &Driver::cuModuleGetFunction, &function,
          module_.get(), name.c_str());
     return function;
 }
 
-Region Code::variable(const std::string& name) const {
+VariableRange LoadedCode::variable(const std::string& name) const {
     CUdeviceptr address = 0;
     std::size_t size = 0;
     call(*device_, fmt::format("find the variable `{}`", name).c_str(), &Driver::cuModuleGetGlobal, &address, &size,
@@ -29,7 +29,7 @@ Region Code::variable(const std::string& name) const {
     return {address, size};
 }
 
-int Code::max_threads(const std::string& name) const {
+int LoadedCode::max_threads(const std::string& name) const {
     int threads = 0;
     call(*device_, "describe the kernel", &Driver::cuFuncGetAttribute, &threads,
          CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel(name));

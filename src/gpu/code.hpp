@@ -4,28 +4,28 @@
 #include <span>
 #include <string_view>
 
-#include "core/executor.hpp"
 #include "gpu/stream.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::gpu {
 
 /// A variable's place on the card.
-struct Region {
+struct VariableRange {
     std::uint64_t address = 0;
     std::uint64_t size = 0;
 
-    auto operator<=>(const Region&) const = default;
+    auto operator<=>(const VariableRange&) const = default;
 };
 
 /// PTX, assembled for the card and loaded onto it.
-class Code {
+class LoadedCode {
   public:
     /// Throws SceneError.
-    Code(const Device& device, std::string_view ptx, int max_registers = 0);
+    LoadedCode(const Device& device, std::string_view ptx, int max_registers = 0);
 
     // These throw Error if there is no such name.
     CUfunction kernel(const std::string& name) const;
-    Region variable(const std::string& name) const;
+    VariableRange variable(const std::string& name) const;
     /// The largest block that the kernel's registers and launch bounds allow.
     int max_threads(const std::string& name) const;
 

@@ -45,10 +45,10 @@ void check_arguments(const ptx::Function& kernel, std::span<const Argument> argu
 }
 
 /// Guards need a few registers, which must not make a block too large that the `original` kernel could launch.
-Code load_code(const Device& device, const ptx::Module& module, std::string_view original) {
+LoadedCode load_code(const Device& device, const ptx::Module& module, std::string_view original) {
     ptx::check_constant_memory(module);
-    Code code(device, module.text);
-    std::optional<Code> unguarded;
+    LoadedCode code(device, module.text);
+    std::optional<LoadedCode> unguarded;
     int threads_lost = 0;
     for (const ptx::Function& kernel : module.functions) {
         if (original.empty() || !kernel.is_entry) continue;
@@ -123,9 +123,9 @@ class CardModule final : public Module {
 
     Queue& queue_;
     ptx::Module source_;
-    Code code_;
+    LoadedCode code_;
     std::map<std::string, CUfunction, std::less<>> kernels_;
-    std::map<std::string, Region, std::less<>> variables_;
+    std::map<std::string, VariableRange, std::less<>> variables_;
     // Kept between launches, so that a frame allocates nothing.
     std::vector<std::uint64_t> addresses_;
     std::vector<void*> parameters_;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/executor.hpp"
 #include "gpu/device.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::gpu {
 

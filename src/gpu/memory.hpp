@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/executor.hpp"
 #include "gpu/stream.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::gpu {
 

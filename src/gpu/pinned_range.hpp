@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::gpu {
 

@@ -64,8 +64,4 @@ Verdict Report::verdict() const {
     return has_error() ? Verdict::fail : Verdict::pass;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
-}
-
 }  // namespace wf::inspect

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::lab {
 namespace {
 
-Image picture_of(Executor& executor, const play::Subject& subject, const std::stop_token& stop) {
-    play::Canvas canvas(executor, subject.program);
-    canvas.configure(subject.settings, subject.view, stop);
-    const Frame& frame = canvas.paint(subject.early_moment(), stop);
-    require_no_fault(canvas.report());
-    return to_image(frame, subject.view);
+Image picture_of(Executor& executor, const play::FrameRequest& request, const std::stop_token& stop) {
+    play::OffscreenPlayer offscreen(executor, request.program);
+    offscreen.configure(request.settings, request.view, stop);
+    const Frame& frame = offscreen.paint(request.early_moment(), stop);
+    require_no_fault(offscreen.report());
+    return to_image(frame, request.view);
 }
 
 }  // namespace
@@ -35,8 +35,8 @@ Difference Difference::between(const Image& a, const Image& b) {
     return found;
 }
 
-Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& a,
-                   const play::Subject& b, const std::stop_token& stop) {
+Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& a,
+                   const play::FrameRequest& b, const std::stop_token& stop) {
     // The pictures come first and with guards, so that a version that faults is never run without them.
     const std::unique_ptr<Executor> executor = device ? gpu::make_executor(device) : sim::make_executor();
     Comparison found{.difference = Difference::between(picture_of(*executor, a, stop), picture_of(*executor, b, stop))};

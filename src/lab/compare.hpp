@@ -6,9 +6,9 @@
 #include <stop_token>
 #include <vector>
 
-#include "core/image.hpp"
 #include "lab/timing.hpp"
-#include "play/subject.hpp"
+#include "picture/image.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::lab {
 
@@ -28,7 +28,7 @@ struct Comparison {
 };
 
 /// Paints two versions, in the simulator if `device` is null. Throws an Error if one of them faults.
-Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& a,
-                   const play::Subject& b, const std::stop_token& stop = {});
+Comparison compare(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& a,
+                   const play::FrameRequest& b, const std::stop_token& stop = {});
 
 }  // namespace wf::lab

@@ -5,25 +5,25 @@
 #include "gpu/executor.hpp"
 #include "lab/occupancy.hpp"
 #include "lab/timing.hpp"
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "ptx/guard.hpp"
 #include "ptx/trace.hpp"
 
 namespace wf::lab {
 
-Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
                          const std::stop_token& stop) {
     const auto card = gpu::make_executor(device, {.guards = false});
-    const compile::Program& program = *subject.program;
-    ptx::Tracer tracer(*card, painter_entry(program, scene::make_plan(program.scene, subject.settings)));
+    const compile::Program& program = *request.program;
+    ptx::BlockTimer tracer(*card, painter_entry(program, scene::make_plan(program.scene, request.settings)));
     const auto guarded = guards ? ptx::with_guards(tracer, card->options().deadline_seconds) : nullptr;
-    play::Canvas canvas(guarded ? *guarded : tracer, subject.program);
-    canvas.configure(subject.settings, subject.view, stop);
+    play::OffscreenPlayer offscreen(guarded ? *guarded : tracer, request.program);
+    offscreen.configure(request.settings, request.view, stop);
     // Twice, because a first launch finds the caches cold.
     for (int turn = 0; turn < 2; ++turn) {
-        canvas.player().restart();
-        canvas.paint(subject.early_moment(), stop);
-        require_no_fault(canvas.report());
+        offscreen.player().restart();
+        offscreen.paint(request.early_moment(), stop);
+        require_no_fault(offscreen.report());
     }
     return tracer.schedule();
 }

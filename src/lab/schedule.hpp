@@ -4,14 +4,14 @@
 #include <stop_token>
 #include <vector>
 
-#include "core/schedule.hpp"
 #include "gpu/device.hpp"
-#include "play/subject.hpp"
+#include "launch/schedule.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::lab {
 
 /// How the card runs the launch that paints the picture. Recording makes each block a little slower.
-Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
                          const std::stop_token& stop = {});
 
 /// Numbers in rows, for a heat map.

@@ -6,35 +6,35 @@
 
 #include "core/csv.hpp"
 #include "lab/compare.hpp"
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::lab {
 namespace {
 
 /// Tries launches of one program.
-class Trier {
+class SweepRunner {
   public:
-    Trier(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject)
-        : subject_(subject),
+    SweepRunner(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request)
+        : request_(request),
           executor_(device ? gpu::make_executor(device) : sim::make_executor()),
-          canvas_(*executor_, subject.program) {
-        if (device) timer_.emplace(device, guards, subject.program);
+          offscreen_(*executor_, request.program) {
+        if (device) timer_.emplace(device, guards, request.program);
     }
 
     const Frame& paint(const std::stop_token& stop) {
-        canvas_.configure(subject_.settings, subject_.view, stop);
-        canvas_.player().restart();
-        const Frame& frame = canvas_.paint(subject_.early_moment(), stop);
-        require_no_fault(canvas_.report());
+        offscreen_.configure(request_.settings, request_.view, stop);
+        offscreen_.player().restart();
+        const Frame& frame = offscreen_.paint(request_.early_moment(), stop);
+        require_no_fault(offscreen_.report());
         return frame;
     }
 
-    void run(Trial& trial, const Frame& expected, const std::stop_token& stop) {
-        subject_.settings = trial.applied_to(subject_.settings, subject_.program->scene);
+    void run(SweepEntry& trial, const Frame& expected, const std::stop_token& stop) {
+        request_.settings = trial.applied_to(request_.settings, request_.program->scene);
         try {
             trial.problem = difference_from(expected, paint(stop));
-            if (timer_) trial.timing = timer_->time(subject_, default_samples, stop);
+            if (timer_) trial.timing = timer_->time(request_, default_samples, stop);
         } catch (const Cancelled&) {
             throw;
         } catch (const gpu::Lost&) {
@@ -46,33 +46,33 @@ class Trier {
         }
     }
 
-    Dim3 block() const { return canvas_.player().plan().painter().shape.block; }
+    Dim3 block() const { return offscreen_.player().plan().painter().shape.block; }
 
   private:
     std::string difference_from(const Frame& expected, const Frame& frame) const {
         if (frame.layout == expected.layout && frame.picture == expected.picture) return {};
         const std::size_t pixels =
-            Difference::between(to_image(expected, subject_.view), to_image(frame, subject_.view)).pixels;
+            Difference::between(to_image(expected, request_.view), to_image(frame, request_.view)).pixels;
         return pixels == 0 ? "" : fmt::format("It paints another picture: {} pixels differ.", pixels);
     }
 
-    play::Subject subject_;
+    play::FrameRequest request_;
     std::unique_ptr<Executor> executor_;
-    play::Canvas canvas_;
+    play::OffscreenPlayer offscreen_;
     std::optional<FrameTimer> timer_;
 };
 
 }  // namespace
 
-scene::Settings Trial::applied_to(scene::Settings settings, const scene::Scene& scene) const {
+scene::Settings SweepEntry::applied_to(scene::Settings settings, const scene::Scene& scene) const {
     settings.block = block;
     if (scene.kind != scene::Kind::kernel) settings.pixels_per_thread = pixels_per_thread;
     return settings;
 }
 
-const Trial& Sweep::best() const {
-    const Trial* best = &own();
-    for (const Trial& trial : trials) {
+const SweepEntry& Sweep::best() const {
+    const SweepEntry* best = &own();
+    for (const SweepEntry& trial : trials) {
         if (trial.usable() && (!best->usable() || trial.timing->median < best->timing->median)) best = &trial;
     }
     return *best;
@@ -93,10 +93,10 @@ SweepPlan SweepPlan::usual(const scene::Scene& scene) {
     return plan;
 }
 
-Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
             const SweepPlan& plan, const std::stop_token& stop, const std::function<void(double)>& progress) {
-    const scene::Scene& scene = subject.program->scene;
-    Trier own(device, guards, subject);
+    const scene::Scene& scene = request.program->scene;
+    SweepRunner own(device, guards, request);
     const Frame expected = own.paint(stop);
     Sweep found{.size = expected.layout.size, .guards = guards, .trials = {{own.block(), scene.pixels_per_thread}}};
     own.run(found.trials.front(), expected, stop);
@@ -107,15 +107,15 @@ Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play:
 
     std::size_t done = 0;
     for (const int pixels : plan.pixels_per_thread) {
-        play::Subject variant = subject;
-        variant.settings = Trial{found.own().block, pixels}.applied_to(subject.settings, scene);
-        if (compile::needs_rebuild(*subject.program, variant.settings)) {
-            variant.program = compile::build(scene.source, variant.settings, subject.program->options);
+        play::FrameRequest variant = request;
+        variant.settings = SweepEntry{found.own().block, pixels}.applied_to(request.settings, scene);
+        if (compile::needs_rebuild(*request.program, variant.settings)) {
+            variant.program = compile::build(scene.source, variant.settings, request.program->options);
         }
-        Trier trier(device, guards, variant);
+        SweepRunner trier(device, guards, variant);
         for (const Dim3 block : plan.blocks) {
             if (block != found.own().block || pixels != found.own().pixels_per_thread) {
-                trier.run(found.trials.emplace_back(Trial{block, pixels}), expected, stop);
+                trier.run(found.trials.emplace_back(SweepEntry{block, pixels}), expected, stop);
             }
             if (progress)
                 progress(static_cast<double>(++done) /

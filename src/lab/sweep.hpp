@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "lab/timing.hpp"
-#include "play/subject.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::lab {
 
 /// One way to launch a scene, and how it went.
-struct Trial {
+struct SweepEntry {
     Dim3 block;
     int pixels_per_thread = 1;
     std::optional<Timing> timing;  ///< Unset if the launch is refused or faults, and in the simulator.
@@ -27,11 +27,11 @@ struct Trial {
 struct Sweep {
     Size size;
     bool guards = true;
-    std::vector<Trial> trials;  ///< The first is the scene's own launch.
+    std::vector<SweepEntry> trials;  ///< The first is the scene's own launch.
 
-    const Trial& own() const { return trials.front(); }
+    const SweepEntry& own() const { return trials.front(); }
     /// The fastest that paints the same picture.
-    const Trial& best() const;
+    const SweepEntry& best() const;
 };
 
 struct SweepPlan {
@@ -44,7 +44,7 @@ struct SweepPlan {
 
 /// Each launch runs first with guards, to compare its picture; `guards` says how it is then timed. With no `device`,
 /// the simulator compares the pictures and nothing is timed. Throws an Error if the scene's own launch faults.
-Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
             const SweepPlan& plan, const std::stop_token& stop = {},
             const std::function<void(double fraction)>& progress = {});
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "compile/nvrtc.hpp"
 #include "core/resources.hpp"
+#include "nvrtc/nvrtc.hpp"
 
 namespace wf::lab {
 
@@ -47,7 +47,7 @@ Timing time_launches(gpu::Executor& executor, const std::function<void()>& launc
 Timing store_floor(const std::shared_ptr<gpu::Device>& device, std::size_t bytes, int samples) {
     const auto executor = gpu::make_executor(device, {.guards = false});
     const auto module = executor->load(
-        compile::compile_cuda(resource("kernels/lab/store_floor.cu"), {.architecture = executor->ptx_architecture()}));
+        nvrtc::compile_cuda(resource("kernels/lab/store_floor.cu"), {.architecture = executor->ptx_architecture()}));
     const auto count = static_cast<std::uint32_t>(divide_up<std::size_t>(bytes, 16));
     const auto buffer = executor->allocate("out", std::size_t{16} * count);
     const std::array<Argument, 2> arguments{buffer.get(), std::as_bytes(std::span(&count, 1))};
@@ -65,11 +65,11 @@ FrameTimer::FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards,
                        std::shared_ptr<const compile::Program> program)
     : executor_(gpu::make_executor(device, {.guards = guards})), player_(*executor_, std::move(program)) {}
 
-Timing FrameTimer::time(const play::Subject& subject, int samples, const std::stop_token& stop) {
-    const std::size_t bytes = player_.configure(subject.settings, subject.view, stop).picture_bytes();
+Timing FrameTimer::time(const play::FrameRequest& request, int samples, const std::stop_token& stop) {
+    const std::size_t bytes = player_.configure(request.settings, request.view, stop).picture_bytes();
     if (!picture_ || picture_->size() != bytes) picture_ = executor_->allocate("picture", bytes);
     const scene::Scene& scene = player_.scene();
-    play::Moment moment = subject.early_moment();
+    play::Moment moment = request.early_moment();
     const auto paint = [&] {
         player_.paint(moment, *picture_, nullptr, stop);
         if (scene.stateful) moment.time = moment.time + Time::from_ticks(1);
@@ -80,10 +80,10 @@ Timing FrameTimer::time(const play::Subject& subject, int samples, const std::st
     return time_launches(*executor_, paint, samples, repeatable ? 100 : 1, stop);
 }
 
-Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
                     const std::stop_token& stop) {
-    FrameTimer timer(device, guards, subject.program);
-    const Timing kernel = timer.time(subject, 2 * default_samples, stop);
+    FrameTimer timer(device, guards, request.program);
+    const Timing kernel = timer.time(request, 2 * default_samples, stop);
     return {kernel, store_floor(device, timer.layout().picture_bytes()), timer.layout(), guards};
 }
 

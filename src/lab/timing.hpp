@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gpu/executor.hpp"
-#include "play/subject.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::lab {
 
@@ -38,7 +38,7 @@ class FrameTimer {
                std::shared_ptr<const compile::Program> program);
 
     /// All the launches of one frame, or of one tick.
-    Timing time(const play::Subject& subject, int samples = default_samples, const std::stop_token& stop = {});
+    Timing time(const play::FrameRequest& request, int samples = default_samples, const std::stop_token& stop = {});
     /// Of the last `time`.
     const Layout& layout() const { return player_.layout(); }
 
@@ -62,7 +62,7 @@ struct Speed {
     }
 };
 
-Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const play::Subject& subject,
+Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
                     const std::stop_token& stop = {});
 
 /// Throws an Error that tells the first fault, if there is one.

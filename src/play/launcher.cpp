@@ -20,8 +20,8 @@ struct FixedInputs {
 void put(const scene::Binding& binding, std::initializer_list<double> components, std::byte* value) {
     std::byte* place = value + binding.offset;
     for (const double component : components) {
-        scene::store(binding.scalar, component, place);
-        place += scene::bytes_of(binding.scalar);
+        store(binding.scalar, component, place);
+        place += bytes_of(binding.scalar);
     }
 }
 
@@ -35,12 +35,12 @@ void fill_fixed(const scene::Binding& binding, const FixedInputs& inputs, std::b
     case Role::expression: put(binding, {scene::argument_value(binding, inputs.size, inputs.shape)}, value); break;
     default: break;
     }
-    for (const scene::Slot& slot : binding.slots) {
+    for (const scene::ControlSlot& slot : binding.slots) {
         const scene::Control& control = inputs.scene.controls[slot.control];
         std::byte* place = value + slot.offset;
         for (const double component : scene::value_of(control, inputs.settings)) {
-            scene::store(control.type, component, place);
-            place += scene::bytes_of(control.type);
+            store(control.type, component, place);
+            place += bytes_of(control.type);
         }
     }
     for (const scene::Binding& member : binding.members) fill_fixed(member, inputs, value);
@@ -68,7 +68,7 @@ Launcher::Launcher(const compile::Program& program, scene::Plan plan, const scen
                    PixelFormat format, Range range)
     : program_(&program), plan_(std::move(plan)) {
     FixedInputs inputs{program.scene, settings, plan_.size, {}, format, range};
-    for (const scene::Variable& variable : program.scene.variables) {
+    for (const scene::ConstantVariable& variable : program.scene.variables) {
         fill_fixed(variable.value, inputs, variables_.emplace_back(variable.initial).data());
     }
     for (const scene::Launch& launch : plan_.launches) {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "compile/program.hpp"
-#include "core/executor.hpp"
 #include "core/time.hpp"
+#include "launch/executor.hpp"
 #include "play/memory.hpp"
 #include "scene/plan.hpp"
 

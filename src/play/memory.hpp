@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/executor.hpp"
-#include "core/frame.hpp"
+#include "launch/executor.hpp"
+#include "picture/frame.hpp"
 #include "scene/plan.hpp"
 
 namespace wf::play {

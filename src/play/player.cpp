@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/colormap.hpp"
+#include "picture/colormap.hpp"
 #include "play/launcher.hpp"
 #include "play/memory.hpp"
 #include "play/trial.hpp"
@@ -87,7 +87,7 @@ Trial Player::Parts::run_trial(const scene::Plan& plan, const scene::Settings& s
     const bool pitched =
         std::ranges::count(plan.painter().arguments, scene::Binding::Role::pitch, &scene::Binding::role) > 0;
     if (asked.channels == 0) {
-        const int usual = asked.element == PixelFormat::Element::u8 ? 4 : 1;
+        const int usual = asked.element == Scalar::u8 ? 4 : 1;
         result.format.channels = channels_written(bytes, plan.size, asked.element, pitched).value_or(usual);
     }
     if (result.format.channels == 1) {
@@ -104,7 +104,7 @@ Layout Player::Parts::find_layout(const scene::Plan& plan, const scene::Settings
     if (scene.kind != scene::Kind::kernel) return {.size = plan.size, .has_heights = scene.has_heights};
 
     Layout found{.size = plan.size, .format = settings.format.value_or(scene.format)};
-    const bool of_bytes = found.format.element == PixelFormat::Element::u8;
+    const bool of_bytes = found.format.element == Scalar::u8;
     const bool tried = trial && trial->asked == found.format;
     // A simulation's bytes are often only 0 and 1. Elsewhere that is a mistake, and should look as dark as it is.
     const bool spans_bytes = of_bytes && scene.carries.empty();

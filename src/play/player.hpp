@@ -7,10 +7,10 @@
 #include <stop_token>
 
 #include "compile/program.hpp"
-#include "core/executor.hpp"
-#include "core/frame.hpp"
 #include "core/time.hpp"
-#include "core/view.hpp"
+#include "launch/executor.hpp"
+#include "picture/frame.hpp"
+#include "picture/view.hpp"
 #include "scene/plan.hpp"
 
 namespace wf::play {

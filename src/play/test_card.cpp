@@ -49,11 +49,8 @@ Image test_card(Size size) {
 }
 
 std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
-    using Element = PixelFormat::Element;
-    const bool real = format.element == Element::f32;
-    const auto scalar = real                            ? scene::Scalar::f32
-                        : format.element == Element::u8 ? scene::Scalar::u8
-                                                        : scene::Scalar::i32;
+    const bool real = format.element == Scalar::f32;
+    const auto scalar = real ? Scalar::f32 : format.element == Scalar::u8 ? Scalar::u8 : Scalar::i32;
     std::vector<std::byte> bytes(image.pixels.size() * format.bytes());
     std::byte* place = bytes.data();
     for (const Rgba& pixel : image.pixels) {
@@ -61,7 +58,7 @@ std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
         if (format.bgr) std::swap(levels[0], levels[2]);
         if (format.channels == 1) levels[0] = (299 * pixel.r + 587 * pixel.g + 114 * pixel.b + 500) / 1000;
         for (const int level : std::span(levels).first(static_cast<std::size_t>(format.channels))) {
-            scene::store(scalar, real ? level / 255.0 : level, place);
+            store(scalar, real ? level / 255.0 : level, place);
             place += format.element_bytes();
         }
     }

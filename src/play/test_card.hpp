@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/frame.hpp"
-#include "core/image.hpp"
+#include "picture/frame.hpp"
+#include "picture/image.hpp"
 
 namespace wf::play {
 

@@ -31,8 +31,7 @@ std::vector<std::byte> trial_noise(std::size_t bytes) {
     return noise;
 }
 
-std::optional<int> channels_written(std::span<const std::byte> picture, Size size, PixelFormat::Element element,
-                                    bool pitched) {
+std::optional<int> channels_written(std::span<const std::byte> picture, Size size, Scalar element, bool pitched) {
     // A shorter gap is an alpha that was skipped, or a value that happens to equal the filling.
     constexpr std::size_t row_gap = 8;
     const std::size_t bytes = PixelFormat{element}.element_bytes();
@@ -64,7 +63,7 @@ std::optional<int> channels_written(std::span<const std::byte> picture, Size siz
     return filled < 1.5 ? 1 : filled < 3.2 ? 3 : 4;
 }
 
-Range range_written(std::span<const std::byte> picture, PixelFormat::Element element, Sample sample) {
+Range range_written(std::span<const std::byte> picture, Scalar element, Sample sample) {
     const PixelFormat format{element, 1};
     double low = 0;
     double high = 0;
@@ -75,10 +74,10 @@ Range range_written(std::span<const std::byte> picture, PixelFormat::Element ele
         low = std::min(low, value);
         high = std::max(high, value);
     }
-    if (element == PixelFormat::Element::f32 && low >= -1.5 && high <= 1.5) {
+    if (element == Scalar::f32 && low >= -1.5 && high <= 1.5) {
         return low == 0 && sample == Sample::typical ? Range{0, 1} : Range{};
     }
-    if (element == PixelFormat::Element::u8 && high > 100) return {0, 255};
+    if (element == Scalar::u8 && high > 100) return {0, 255};
     if (low == high || (low == 0 && high > 200 && high <= 255)) return {0, 255};
     return {low < 0 ? -round_bound(-low) : 0, round_bound(high)};
 }

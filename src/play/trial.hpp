@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/frame.hpp"
+#include "picture/frame.hpp"
 
 // Reading a trial run: a picture that was filled with `unwritten_byte` and then painted once.
 namespace wf::play {
@@ -17,13 +17,12 @@ std::vector<std::byte> trial_noise(std::size_t bytes);
 
 /// 1, 3 or 4, from a picture with room for 4; nothing if no element was written. It looks past the mistakes that
 /// learners make, such as a grid that is rounded down or covers one tile. `pitched`: rows were 4 channels apart.
-std::optional<int> channels_written(std::span<const std::byte> picture, Size size, PixelFormat::Element element,
-                                    bool pitched);
+std::optional<int> channels_written(std::span<const std::byte> picture, Size size, Scalar element, bool pitched);
 
 /// Whether other frames have values like these, or may swing below zero where this one does not.
 enum class Sample { typical, one_moment };
 
 /// A round range for the colour map that holds the values.
-Range range_written(std::span<const std::byte> picture, PixelFormat::Element element, Sample sample);
+Range range_written(std::span<const std::byte> picture, Scalar element, Sample sample);
 
 }  // namespace wf::play

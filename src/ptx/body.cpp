@@ -51,7 +51,7 @@ class BodyReader {
             lexer_.skip_through(";");
         } else if (lexer_.at(".reg")) {
             read_registers();
-        } else if (lexer_.at(Token::Kind::directive)) {
+        } else if (lexer_.at(PtxToken::Kind::directive)) {
             read_variables();
         } else {
             read_instruction_or_label();
@@ -86,7 +86,7 @@ class BodyReader {
     void read_registers() {
         const Type type = read_attributes(lexer_).type;
         do {
-            Scope::Registers& registers = scopes_.back().declared[lexer_.expect(Token::Kind::word, "a name").text];
+            Scope::Registers& registers = scopes_.back().declared[lexer_.expect(PtxToken::Kind::word, "a name").text];
             registers.type = type;
             if (lexer_.accept("<")) {
                 registers.count = lexer_.integer();
@@ -131,9 +131,9 @@ class BodyReader {
     void read_instruction_or_label() {
         Instruction instruction{.position = position_, .inlined_at = inlined_at_, .extent = lexer_.peek().extent};
         if (lexer_.accept("@")) instruction.guard = read_operand();
-        instruction.opcode = lexer_.expect(Token::Kind::word, "an instruction").text;
+        instruction.opcode = lexer_.expect(PtxToken::Kind::word, "an instruction").text;
         if (lexer_.accept(":")) return read_label(instruction.opcode);
-        while (lexer_.at(Token::Kind::directive)) {
+        while (lexer_.at(PtxToken::Kind::directive)) {
             const std::string_view name = lexer_.take().text.substr(1);
             instruction.modifiers.emplace_back(name);
             if (const Type type = type_named(name); type != Type::none) instruction.types.push_back(type);
@@ -187,7 +187,7 @@ class BodyReader {
             if (operand.elements.empty()) lexer_.fail("an address is empty");
             operand.offset = std::exchange(operand.elements.front().offset, 0);
         } else {
-            operand = lexer_.at(Token::Kind::word) ? read_name() : lexer_.literal();
+            operand = lexer_.at(PtxToken::Kind::word) ? read_name() : lexer_.literal();
             operand.extent = {begin, lexer_.taken_end()};
             operand.offset = read_offset(lexer_);
             operand.negated = negated;
@@ -201,7 +201,7 @@ class BodyReader {
         std::string name(lexer_.take().text);
         if (name == "_") return {};
         if (name == "WARP_SZ") return {.kind = Operand::Kind::integer, .bits = 32};
-        if (lexer_.at(Token::Kind::directive)) name += lexer_.take().text;
+        if (lexer_.at(PtxToken::Kind::directive)) name += lexer_.take().text;
         for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
             if (const auto found = scope->symbols.find(name); found != scope->symbols.end()) return found->second;
             if (const Type type = register_type(*scope, name); type != Type::none) {

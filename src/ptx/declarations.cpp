@@ -13,7 +13,7 @@ constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 40;
 Relocation read_address_value(Lexer& lexer, const Module& module, std::size_t at) {
     Relocation relocation{.at = at, .generic = lexer.accept("generic")};
     if (relocation.generic) lexer.expect("(");
-    relocation.target = module_symbol(module, lexer.expect(Token::Kind::word, "a name").text);
+    relocation.target = module_symbol(module, lexer.expect(PtxToken::Kind::word, "a name").text);
     if (relocation.generic) lexer.expect(")");
     relocation.target.offset = read_offset(lexer);
     return relocation;
@@ -21,7 +21,7 @@ Relocation read_address_value(Lexer& lexer, const Module& module, std::size_t at
 
 void read_initial_value(Lexer& lexer, const Module& module, Variable& variable) {
     std::uint64_t bits = 0;
-    if (lexer.at(Token::Kind::word)) {
+    if (lexer.at(PtxToken::Kind::word)) {
         variable.relocations.push_back(read_address_value(lexer, module, variable.initial.size()));
     } else if (const Operand number = lexer.literal(); lexer.accept("(")) {
         variable.relocations.push_back(read_address_value(lexer, module, variable.initial.size()));
@@ -60,7 +60,7 @@ std::uint32_t vector_size_named(std::string_view name) {
 Variable read_attributes(Lexer& lexer) {
     Variable variable{.size = 1, .alignment = 0, .extent = lexer.peek().extent};
     std::optional<Space> space;
-    while (lexer.at(Token::Kind::directive)) {
+    while (lexer.at(PtxToken::Kind::directive)) {
         const std::string_view name = lexer.take().text.substr(1);
         if (name == "align") {
             variable.alignment = static_cast<std::uint32_t>(lexer.integer());
@@ -83,7 +83,7 @@ Variable read_attributes(Lexer& lexer) {
 
 Variable read_declarator(Lexer& lexer, const Variable& attributes, const Module& module) {
     Variable variable = attributes;
-    variable.name = lexer.expect(Token::Kind::word, "a name").text;
+    variable.name = lexer.expect(PtxToken::Kind::word, "a name").text;
     while (lexer.accept("[")) {
         const std::uint64_t count = lexer.at("]") ? 0 : lexer.integer();
         if (count > max_variable_bytes / std::max<std::size_t>(variable.size, 1)) {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::ptx {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::ptx {
 

@@ -45,8 +45,8 @@ std::pair<Operand::Kind, std::optional<std::uint64_t>> number_value(std::string_
 
 Lexer::Lexer(std::string_view text) : text_(text) { next_ = scan(); }
 
-Token Lexer::take() {
-    if (at(Token::Kind::end)) fail("it ends too early");
+PtxToken Lexer::take() {
+    if (at(PtxToken::Kind::end)) fail("it ends too early");
     taken_end_ = next_.extent.end;
     return std::exchange(next_, scan());
 }
@@ -57,12 +57,12 @@ bool Lexer::accept(std::string_view text) {
     return true;
 }
 
-Token Lexer::expect(std::string_view text) {
+PtxToken Lexer::expect(std::string_view text) {
     if (!at(text)) fail(fmt::format("expected `{}`, found `{}`", text, next_.text));
     return take();
 }
 
-Token Lexer::expect(Token::Kind kind, std::string_view description) {
+PtxToken Lexer::expect(PtxToken::Kind kind, std::string_view description) {
     if (!at(kind)) fail(fmt::format("expected {}, found `{}`", description, next_.text));
     return take();
 }
@@ -70,7 +70,7 @@ Token Lexer::expect(Token::Kind kind, std::string_view description) {
 Operand Lexer::literal() {
     const bool negative = accept("-");
     const auto [kind, bits] = number_value(next_.text);
-    if (!at(Token::Kind::number) || !bits) fail(fmt::format("expected a number, found `{}`", next_.text));
+    if (!at(PtxToken::Kind::number) || !bits) fail(fmt::format("expected a number, found `{}`", next_.text));
     take();
     if (!negative) return {.kind = kind, .bits = *bits};
     if (kind == Operand::Kind::integer) return {.kind = kind, .bits = 0 - *bits};
@@ -83,7 +83,7 @@ std::int64_t Lexer::integer() {
     return static_cast<std::int64_t>(number.bits);
 }
 
-Token Lexer::skip_through(std::string_view text) {
+PtxToken Lexer::skip_through(std::string_view text) {
     while (!at(text)) take();
     return take();
 }
@@ -112,25 +112,25 @@ void Lexer::skip_space() {
     }
 }
 
-Token Lexer::scan() {
+PtxToken Lexer::scan() {
     skip_space();
     const std::size_t begin = cursor_;
     if (begin == text_.size()) return {.extent = {begin, begin}};
     const auto ahead = [&](std::size_t by = 0) { return cursor_ + by < text_.size() ? text_[cursor_ + by] : '\0'; };
     const char first = text_[cursor_++];
-    auto kind = Token::Kind::punctuation;
+    auto kind = PtxToken::Kind::punctuation;
     if (is_digit(first)) {
-        kind = Token::Kind::number;
+        kind = PtxToken::Kind::number;
         const bool decimal = first != '0' || ahead() == '.';
         const auto at_exponent_sign = [&] {
             return decimal && (ahead() == '-' || ahead() == '+') && (text_[cursor_ - 1] | ' ') == 'e';
         };
         while (continues_word(ahead()) || ahead() == '.' || at_exponent_sign()) ++cursor_;
     } else if (first == '.' || first == '%' || continues_word(first)) {
-        kind = first == '.' ? Token::Kind::directive : Token::Kind::word;
+        kind = first == '.' ? PtxToken::Kind::directive : PtxToken::Kind::word;
         while (continues_word(ahead()) || (ahead() == ':' && ahead(1) == ':')) cursor_ += ahead() == ':' ? 2 : 1;
     } else if (first == '"') {
-        kind = Token::Kind::string;
+        kind = PtxToken::Kind::string;
         while (cursor_ < text_.size() && ahead() != '"') cursor_ += ahead() == '\\' ? 2 : 1;
         cursor_ = std::min(cursor_ + 1, text_.size());
     }

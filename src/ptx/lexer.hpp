@@ -8,7 +8,7 @@
 
 namespace wf::ptx {
 
-struct Token {
+struct PtxToken {
     /// A `word` is a name or an opcode, up to its first dot. A `directive` starts with a dot, as modifiers do.
     enum class Kind : std::uint8_t { end, word, directive, number, string, punctuation };
 
@@ -22,32 +22,32 @@ class Lexer {
   public:
     explicit Lexer(std::string_view text);
 
-    const Token& peek() const { return next_; }
+    const PtxToken& peek() const { return next_; }
     bool at(std::string_view text) const { return next_.text == text; }
-    bool at(Token::Kind kind) const { return next_.kind == kind; }
+    bool at(PtxToken::Kind kind) const { return next_.kind == kind; }
     /// Where the token taken last ends.
     std::size_t taken_end() const { return taken_end_; }
 
-    Token take();
+    PtxToken take();
     bool accept(std::string_view text);
-    Token expect(std::string_view text);
-    Token expect(Token::Kind kind, std::string_view description);
+    PtxToken expect(std::string_view text);
+    PtxToken expect(PtxToken::Kind kind, std::string_view description);
     /// An integer or a floating-point literal, with its sign.
     Operand literal();
     std::int64_t integer();
     /// Takes everything up to and including `text`, which it returns.
-    Token skip_through(std::string_view text);
+    PtxToken skip_through(std::string_view text);
 
     [[noreturn]] void fail(const std::string& message) const;
 
   private:
     void skip_space();
-    Token scan();
+    PtxToken scan();
 
     std::string_view text_;
     std::size_t cursor_ = 0;
     std::size_t taken_end_ = 0;
-    Token next_;
+    PtxToken next_;
 };
 
 }  // namespace wf::ptx

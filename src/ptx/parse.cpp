@@ -27,11 +27,11 @@ std::vector<Variable> read_parameters(Lexer& lexer, const Module& module, Extent
 }
 
 void read_tuning(Lexer& lexer, Function& function) {
-    while (lexer.at(Token::Kind::directive)) {
+    while (lexer.at(PtxToken::Kind::directive)) {
         const std::string_view name = lexer.take().text;
         if (name == ".pragma") lexer.skip_through(";");
         std::uint64_t product = 1;
-        while (lexer.at(Token::Kind::number)) {
+        while (lexer.at(PtxToken::Kind::number)) {
             product *= lexer.integer();
             lexer.accept(",");
         }
@@ -42,7 +42,7 @@ void read_tuning(Lexer& lexer, Function& function) {
 void read_function(Lexer& lexer, Module& module, std::size_t begin) {
     Function function{.is_entry = lexer.take().text == ".entry"};
     const std::vector<Variable> results = read_parameters(lexer, module, function.parameters_extent);
-    function.name = lexer.expect(Token::Kind::word, "a function's name").text;
+    function.name = lexer.expect(PtxToken::Kind::word, "a function's name").text;
     function.variables = read_parameters(lexer, module, function.parameters_extent);
     function.parameter_count = static_cast<std::uint32_t>(function.variables.size());
     function.result_count = static_cast<std::uint32_t>(results.size());
@@ -93,7 +93,7 @@ void read_header(Lexer& lexer, Module& module) {
 
 void read_file_name(Lexer& lexer, Module& module) {
     const auto number = static_cast<int>(lexer.integer());
-    const std::string_view quoted = lexer.expect(Token::Kind::string, "a file's name").text;
+    const std::string_view quoted = lexer.expect(PtxToken::Kind::string, "a file's name").text;
     module.files[number] = quoted.substr(1, quoted.size() - 2);
     while (lexer.accept(",")) lexer.integer();
 }
@@ -119,7 +119,7 @@ Module parse(std::string_view text) {
     Module module{.text = std::string(text)};
     Lexer lexer(text);
     read_header(lexer, module);
-    while (!lexer.at(Token::Kind::end)) {
+    while (!lexer.at(PtxToken::Kind::end)) {
         const std::size_t begin = lexer.peek().extent.begin;
         const bool external = lexer.accept(".extern");
         if (lexer.at(".visible") || lexer.at(".weak") || lexer.at(".common")) lexer.take();

@@ -64,9 +64,9 @@ std::string with_stamps(const Module& module, const Function& kernel) {
 
 }  // namespace
 
-class Tracer::TracedModule final : public wf::Module {
+class BlockTimer::TracedModule final : public wf::Module {
   public:
-    TracedModule(Tracer& tracer, std::string_view ptx) : tracer_(tracer), plain_(tracer.below().load(ptx)) {}
+    TracedModule(BlockTimer& tracer, std::string_view ptx) : trace_(tracer), plain_(tracer.below().load(ptx)) {}
 
     void write_variable(std::string_view name, std::span<const std::byte> bytes) override {
         plain_->write_variable(name, bytes);
@@ -74,7 +74,7 @@ class Tracer::TracedModule final : public wf::Module {
 
     void launch(std::string_view entry, const LaunchShape& shape, std::span<const Argument> arguments,
                 const std::stop_token& stop) override {
-        if (entry != tracer_.kernel_) return plain_->launch(entry, shape, arguments, stop);
+        if (entry != trace_.kernel_) return plain_->launch(entry, shape, arguments, stop);
         check_launch(shape);
         if (shape.grid.count() > max_blocks) {
             throw Error(
@@ -82,28 +82,28 @@ class Tracer::TracedModule final : public wf::Module {
                             "smaller picture.",
                             shape.grid.count(), max_blocks));
         }
-        if (!tracer_.stamps_ || tracer_.grid_ != shape.grid) {
-            tracer_.stamps_ = tracer_.allocate("the schedule", shape.grid.count() * sizeof(BlockStamps));
-            tracer_.grid_ = shape.grid;
+        if (!trace_.stamps_ || trace_.grid_ != shape.grid) {
+            trace_.stamps_ = trace_.allocate("the schedule", shape.grid.count() * sizeof(BlockStamps));
+            trace_.grid_ = shape.grid;
         }
-        tracer_.stamps_->fill(std::byte{0});
+        trace_.stamps_->fill(std::byte{0});
         std::vector<Argument> extended(arguments.begin(), arguments.end());
-        extended.emplace_back(tracer_.stamps_.get());
+        extended.emplace_back(trace_.stamps_.get());
         plain_->launch(entry, shape, extended, stop);
     }
 
   private:
-    Tracer& tracer_;
+    BlockTimer& trace_;
     std::unique_ptr<wf::Module> plain_;
 };
 
-std::unique_ptr<wf::Module> Tracer::load(std::string_view ptx) {
+std::unique_ptr<wf::Module> BlockTimer::load(std::string_view ptx) {
     const ptx::Module module = parse(ptx);
     const Function* kernel = module.find_function(kernel_);
     return std::make_unique<TracedModule>(*this, kernel ? with_stamps(module, *kernel) : module.text);
 }
 
-Schedule Tracer::schedule() const {
+Schedule BlockTimer::schedule() const {
     if (!stamps_) throw Error("The kernel was not launched, so it has no schedule.");
     std::vector<BlockStamps> stamps(grid_.count());
     stamps_->read(std::as_writable_bytes(std::span(stamps)));

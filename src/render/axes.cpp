@@ -29,7 +29,7 @@ std::vector<double> ticks_of(const Axis& axis) {
 
 class AxisPainter {
   public:
-    AxisPainter(Marks& marks, const Stage& stage) : marks_(marks), stage_(stage) {}
+    AxisPainter(LabelBatch& labels, const SurfaceSpace& space) : labels_(labels), stage_(space) {}
 
     /// Nothing for a point behind the camera.
     std::optional<glm::vec3> project(glm::vec3 point) const {
@@ -41,7 +41,7 @@ class AxisPainter {
     void line(glm::vec3 from, glm::vec3 to, glm::vec4 colour) {
         const auto start = project(from);
         const auto end = project(to);
-        if (start && end) marks_.line(*start, *end, stage_.line_scale, colour);
+        if (start && end) labels_.line(*start, *end, stage_.line_scale, colour);
     }
 
     /// Draws the axis from `middle - half` to `middle + half`, with its ticks and labels towards `outward`.
@@ -74,7 +74,7 @@ class AxisPainter {
   private:
     /// Writes the text beside `point`, unless it would touch another label. Returns how far it reaches along `away`.
     float label(const std::string& text, glm::vec2 point, glm::vec2 away, float size, glm::vec4 colour) {
-        const glm::vec2 half = marks_.measure(text, size) / 2.0F;
+        const glm::vec2 half = labels_.measure(text, size) / 2.0F;
         const float reach = glm::dot(half, glm::abs(away));
         const glm::vec2 centre = point + (reach + 0.35F * size) * away;
         const bool crowded = std::ranges::any_of(boxes_, [&](const Box& box) {
@@ -83,7 +83,7 @@ class AxisPainter {
         });
         if (crowded) return 0;
         boxes_.push_back({centre, half});
-        marks_.text(text, centre, size, colour);
+        labels_.text(text, centre, size, colour);
         return 2 * reach;
     }
 
@@ -92,8 +92,8 @@ class AxisPainter {
         glm::vec2 half;
     };
 
-    Marks& marks_;
-    const Stage& stage_;
+    LabelBatch& labels_;
+    const SurfaceSpace& stage_;
     std::vector<Box> boxes_;
 };
 
@@ -118,10 +118,10 @@ Axes::Axes(const Layout& layout, const View& view, const HeightAxis& heights) {
           round_step(range.high - range.low, 4)};
 }
 
-void mark_axes(Marks& marks, const Axes& axes, const Stage& stage) {
-    AxisPainter painter(marks, stage);
-    const glm::vec2 near(stage.eye.x >= 0 ? 1 : -1, stage.eye.z >= 0 ? 1 : -1);
-    const glm::vec2 edge = glm::vec2(stage.extent.x, stage.extent.z) + axis_gap;
+void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space) {
+    AxisPainter painter(labels, space);
+    const glm::vec2 near(space.eye.x >= 0 ? 1 : -1, space.eye.z >= 0 ? 1 : -1);
+    const glm::vec2 edge = glm::vec2(space.extent.x, space.extent.z) + axis_gap;
     const auto corner = [&](glm::vec2 signs, float height) {
         return glm::vec3(signs.x * edge.x, height, signs.y * edge.y);
     };
@@ -129,17 +129,17 @@ void mark_axes(Marks& marks, const Axes& axes, const Stage& stage) {
     // Of the two corners at the sides, the one that the camera has on its left.
     const glm::vec2 left = near.x * near.y > 0 ? glm::vec2(-near.x, near.y) : glm::vec2(near.x, -near.y);
     for (const double value : ticks_of(axes.up)) {
-        const float height = axes.up.position(value) * stage.extent.y / 2;
+        const float height = axes.up.position(value) * space.extent.y / 2;
         painter.line(corner(left, height), corner(-near, height), guide_colour);
         painter.line(corner(-near, height), corner(-left, height), guide_colour);
     }
     for (const glm::vec2 signs : {-near, -left}) {
-        painter.line(corner(signs, stage.floor_height), corner(signs, stage.extent.y / 2), guide_colour);
+        painter.line(corner(signs, space.floor_height), corner(signs, space.extent.y / 2), guide_colour);
     }
-    const glm::vec3 leftward = -glm::normalize(glm::vec3(stage.to_clip[0].x, 0, stage.to_clip[2].x));
-    painter.axis(axes.up, corner(left, 0), {0, stage.extent.y / 2, 0}, leftward);
-    painter.axis(axes.across, corner({0, near.y}, stage.floor_height), {stage.extent.x, 0, 0}, {0, 0, near.y});
-    painter.axis(axes.down, corner({near.x, 0}, stage.floor_height), {0, 0, stage.extent.z}, {near.x, 0, 0});
+    const glm::vec3 leftward = -glm::normalize(glm::vec3(space.to_clip[0].x, 0, space.to_clip[2].x));
+    painter.axis(axes.up, corner(left, 0), {0, space.extent.y / 2, 0}, leftward);
+    painter.axis(axes.across, corner({0, near.y}, space.floor_height), {space.extent.x, 0, 0}, {0, 0, near.y});
+    painter.axis(axes.down, corner({near.x, 0}, space.floor_height), {0, 0, space.extent.z}, {near.x, 0, 0});
 }
 
 }  // namespace wf::render

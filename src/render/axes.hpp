@@ -3,8 +3,8 @@
 #include <string>
 
 #include "render/height_axis.hpp"
-#include "render/marks.hpp"
-#include "render/stage.hpp"
+#include "render/label_batch.hpp"
+#include "render/surface_space.hpp"
 
 namespace wf::render {
 
@@ -29,6 +29,6 @@ struct Axes {
 };
 
 /// Puts the ticks on the two edges nearest the camera, and the height scale on the leftmost corner.
-void mark_axes(Marks& marks, const Axes& axes, const Stage& stage);
+void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space);
 
 }  // namespace wf::render

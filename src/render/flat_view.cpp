@@ -5,7 +5,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "core/border_scale.hpp"
+#include "picture/border_scale.hpp"
 #include "render/inputs.hpp"
 
 namespace wf::render {
@@ -31,7 +31,7 @@ struct FlatView::Resources {
 FlatView::FlatView() : resources_(std::make_unique<Resources>()) {}
 FlatView::~FlatView() = default;
 
-void FlatView::draw(Target& target, const Picture& picture, const View& view, const Placement& placement,
+void FlatView::draw(RenderTarget& target, const Picture& picture, const View& view, const Placement& placement,
                     const std::shared_ptr<const OverlayLayer>& overlay) {
     Resources& own = *resources_;
     const DrawScope scope(own.no_vertices);

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "core/overlay_layer.hpp"
-#include "core/placement.hpp"
-#include "core/view.hpp"
+#include "picture/overlay_layer.hpp"
+#include "picture/placement.hpp"
+#include "picture/view.hpp"
 #include "render/picture.hpp"
-#include "render/target.hpp"
+#include "render/render_target.hpp"
 
 namespace wf::render {
 
@@ -18,7 +18,7 @@ class FlatView {
     ~FlatView();
 
     /// Fills the target, and leaves framebuffer 0 bound. The overlay is uploaded only when the pointer changes.
-    void draw(Target& target, const Picture& picture, const View& view, const Placement& placement,
+    void draw(RenderTarget& target, const Picture& picture, const View& view, const Placement& placement,
               const std::shared_ptr<const OverlayLayer>& overlay = {});
 
   private:

@@ -11,11 +11,11 @@
 namespace wf::render {
 namespace {
 
-void attach_stage(GLuint program, GLenum stage, std::initializer_list<std::string_view> files,
+void attach_stage(GLuint program, GLenum space, std::initializer_list<std::string_view> files,
                   const std::string& defines) {
     std::string source = "#version 330 core\n" + defines;
     for (const std::string_view file : files) source += resource(fmt::format("shaders/{}", file));
-    const GLuint shader = glCreateShader(stage);
+    const GLuint shader = glCreateShader(space);
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
     glCompileShader(shader);
@@ -98,7 +98,7 @@ Shader::Shader(std::string_view vertex, std::initializer_list<std::string_view> 
     throw Error(fmt::format("The graphics driver cannot link {}: {}", *std::rbegin(fragment), log.data()));
 }
 
-void Shader::set(const char* name, Unit unit, const GlTexture& texture, GLenum kind) const {
+void Shader::set(const char* name, TextureUnit unit, const GlTexture& texture, GLenum kind) const {
     glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
     glBindTexture(kind, texture.name());
     glActiveTexture(GL_TEXTURE0);

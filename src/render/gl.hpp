@@ -14,7 +14,7 @@
 #include <string_view>
 
 #include "core/geometry.hpp"
-#include "core/placement.hpp"
+#include "picture/placement.hpp"
 #include "render/handle.hpp"
 
 namespace wf::render {
@@ -44,7 +44,7 @@ class DrawScope {
 };
 
 /// Fixed for all programs, so that no two samplers of different types ever share a unit.
-enum class Unit {
+enum class TextureUnit {
     scratch,
     picture_words,
     height_words,
@@ -60,13 +60,13 @@ enum class Unit {
 /// A linked program. The setters act on the program in use, and ignore a uniform that it does not have.
 class Shader {
   public:
-    /// The stages are files of `shaders/`; the fragment stage is several, joined. `defines` goes before both.
+    /// The stages are files of `shaders/`; the fragment space is several, joined. `defines` goes before both.
     Shader(std::string_view vertex, std::initializer_list<std::string_view> fragment, const std::string& defines);
 
     void use() const { glUseProgram(program_.name()); }
     void set(const char* name, int value) const { glUniform1i(find(name), value); }
     void set(const char* name, bool value) const { glUniform1i(find(name), value ? 1 : 0); }
-    void set(const char* name, Unit unit) const { set(name, static_cast<int>(unit)); }
+    void set(const char* name, TextureUnit unit) const { set(name, static_cast<int>(unit)); }
     void set(const char* name, float value) const { glUniform1f(find(name), value); }
     void set(const char* name, glm::ivec2 value) const { glUniform2i(find(name), value.x, value.y); }
     void set(const char* name, glm::vec2 value) const { glUniform2fv(find(name), 1, &value.x); }
@@ -75,7 +75,7 @@ class Shader {
     void set(const char* name, const glm::mat4& value) const {
         glUniformMatrix4fv(find(name), 1, GL_FALSE, &value[0].x);
     }
-    void set(const char* name, Unit unit, const GlTexture& texture, GLenum kind = GL_TEXTURE_2D) const;
+    void set(const char* name, TextureUnit unit, const GlTexture& texture, GLenum kind = GL_TEXTURE_2D) const;
 
   private:
     int find(const char* name) const { return glGetUniformLocation(program_.name(), name); }

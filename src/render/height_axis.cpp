@@ -22,8 +22,8 @@ Range rounded_range(double low, double high) {
     return {std::floor(low / step + slack) * step, std::ceil(high / step - slack) * step};
 }
 
-Range fitted_range(const ChannelSurvey& seen, const Layout& layout, const View& view) {
-    const Range colours{0, layout.format.element == PixelFormat::Element::f32 ? 1.0 : 255.0};
+Range fitted_range(const ChannelRange& seen, const Layout& layout, const View& view) {
+    const Range colours{0, layout.format.element == Scalar::f32 ? 1.0 : 255.0};
     const Range usual = layout.colour_mapped() ? view.range.value_or(layout.range) : colours;
     const auto [low, high] = std::minmax(usual.low, usual.high);
     if (seen.lowest > seen.highest) return {low, high};
@@ -42,7 +42,7 @@ Range fitted_range(const ChannelSurvey& seen, const Layout& layout, const View& 
 
 }  // namespace
 
-void HeightAxis::include(const Survey& survey, const Layout& layout, const View& view) {
+void HeightAxis::include(const ChannelRanges& survey, const Layout& layout, const View& view) {
     if (format_ != layout.format) *this = {};
     format_ = layout.format;
     const bool undecided = seen_[channel_].variance == 0;
@@ -50,7 +50,7 @@ void HeightAxis::include(const Survey& survey, const Layout& layout, const View&
         seen_[i] = {std::min(seen_[i].lowest, survey[i].lowest), std::max(seen_[i].highest, survey[i].highest),
                     std::max(seen_[i].variance, survey[i].variance)};
     }
-    const auto liveliest = std::ranges::max_element(seen_.begin(), seen_.begin() + 3, {}, &ChannelSurvey::variance);
+    const auto liveliest = std::ranges::max_element(seen_.begin(), seen_.begin() + 3, {}, &ChannelRange::variance);
     if (view.channel != HeightChannel::automatic) {
         channel_ = static_cast<int>(view.channel) - static_cast<int>(HeightChannel::red);
     } else if (undecided || chosen_ || liveliest->variance > takeover_ratio * seen_[channel_].variance) {

@@ -4,34 +4,34 @@
 #include <limits>
 #include <optional>
 
-#include "core/frame.hpp"
+#include "picture/frame.hpp"
 
 namespace wf::render {
 
 /// The finite values of one channel of a picture.
-struct ChannelSurvey {
+struct ChannelRange {
     double lowest = std::numeric_limits<double>::infinity();
     double highest = -std::numeric_limits<double>::infinity();
     double variance = 0;
 };
 
 /// Red, green, blue and luma; a picture with one value a pixel has it in all four.
-using Survey = std::array<ChannelSurvey, 4>;
+using ChannelRanges = std::array<ChannelRange, 4>;
 
 /// Chooses the channel and the range of the 3D view's heights from all the pictures that it has been shown.
 class HeightAxis {
   public:
-    void include(const Survey& survey, const Layout& layout, const View& view);
+    void include(const ChannelRanges& survey, const Layout& layout, const View& view);
 
     Range range() const { return range_; }
-    /// An index into a Survey.
+    /// An index into a ChannelRanges.
     int channel() const { return channel_; }
     HeightChannel channel_name() const {
         return static_cast<HeightChannel>(channel_ + static_cast<int>(HeightChannel::red));
     }
 
   private:
-    Survey seen_;
+    ChannelRanges seen_;
     std::optional<PixelFormat> format_;
     Range range_;
     int channel_ = 0;

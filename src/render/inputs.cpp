@@ -26,8 +26,8 @@ std::string PictureInput::defines(const Picture& picture) {
     return fmt::format(
         "#define BYTES {:d}\n#define FLOATS {:d}\n#define CHANNELS {}\n#define BGR {:d}\n#define HEIGHTS {:d}\n"
         "#define PAGED {:d}\n",
-        format.element == PixelFormat::Element::u8, format.element == PixelFormat::Element::f32, format.channels,
-        format.bgr, picture.layout().has_heights, picture.paged());
+        format.element == Scalar::u8, format.element == Scalar::f32, format.channels, format.bgr,
+        picture.layout().has_heights, picture.paged());
 }
 
 void PictureInput::bind(const Shader& shader, const Picture& picture, const View& view) {
@@ -38,11 +38,11 @@ void PictureInput::bind(const Shader& shader, const Picture& picture, const View
         colormap_name_ = view.colormap;
     }
     const Layout& layout = picture.layout();
-    picture.bind_picture(static_cast<int>(Unit::picture_words));
-    if (layout.has_heights) picture.bind_heights(static_cast<int>(Unit::height_words));
-    shader.set("picture_words", Unit::picture_words);
-    shader.set("height_words", Unit::height_words);
-    shader.set("colormap", Unit::colormap, colormap_);
+    picture.bind_picture(static_cast<int>(TextureUnit::picture_words));
+    if (layout.has_heights) picture.bind_heights(static_cast<int>(TextureUnit::height_words));
+    shader.set("picture_words", TextureUnit::picture_words);
+    shader.set("height_words", TextureUnit::height_words);
+    shader.set("colormap", TextureUnit::colormap, colormap_);
     shader.set("picture_size", to_vector(layout.size));
     shader.set("flip", view.flip);
     shader.set("colour_range", to_offset_and_scale(view.range.value_or(layout.range)));
@@ -84,8 +84,8 @@ std::string OverlayInput::defines() const {
 }
 
 void OverlayInput::bind(const Shader& shader, float line_scale) const {
-    shader.set("overlay_tint", Unit::overlay_tint, tint_);
-    shader.set("border_distances", Unit::border_distances, distances_, GL_TEXTURE_2D_ARRAY);
+    shader.set("overlay_tint", TextureUnit::overlay_tint, tint_);
+    shader.set("border_distances", TextureUnit::border_distances, distances_, GL_TEXTURE_2D_ARRAY);
     shader.set("overlay_size", glm::vec2(to_vector(size_)));
     for (int level = 0; level < border_count(); ++level) {
         const auto& [regions, colour, width] = layer_->borders[level];

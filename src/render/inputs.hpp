@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/overlay_layer.hpp"
+#include "picture/overlay_layer.hpp"
 #include "render/gl.hpp"
 #include "render/picture.hpp"
 

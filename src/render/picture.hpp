@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "core/frame.hpp"
+#include "picture/frame.hpp"
 #include "render/handle.hpp"
 
 namespace wf::render {

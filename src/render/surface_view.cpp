@@ -8,7 +8,7 @@
 
 #include "render/axes.hpp"
 #include "render/context.hpp"
-#include "render/terrain.hpp"
+#include "render/height_mesh.hpp"
 
 namespace wf::render {
 namespace {
@@ -37,7 +37,7 @@ class DepthCanvas {
     }
 
     /// Leaves the canvas bound.
-    void copy_to(const Target& target) const {
+    void copy_to(const RenderTarget& target) const {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer());
         glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT,
                           GL_NEAREST);
@@ -63,149 +63,149 @@ glm::mat4 tile_transform(glm::vec2 whole, glm::vec2 corner, glm::vec2 size) {
 }
 
 /// What one picture is drawn with, whichever tile of it is drawn.
-struct Shot {
+struct DrawSetup {
     Size picture;
     View view;
-    Stage stage;
+    SurfaceSpace space;
     Axes axes;
 };
 
 }  // namespace
 
 struct SurfaceView::Resources {
-    explicit Resources(const SurfaceQuality& chosen) : quality(chosen), terrain(chosen) {}
+    explicit Resources(const SurfaceQuality& chosen) : quality(chosen), mesh(chosen) {}
 
     void prepare(const Picture& picture, const View& view, const std::shared_ptr<const OverlayLayer>& layer,
                  Size output, int supersampling);
-    void draw_tile(Target& target, glm::vec2 corner);
+    void draw_tile(RenderTarget& target, glm::vec2 corner);
     const Shader& use_mesh_shader(std::initializer_list<std::string_view> fragment, const std::string& defines,
                                   const glm::mat4& to_clip);
     void draw_surface(const glm::mat4& to_clip);
     void draw_walls(const glm::mat4& to_clip);
     void draw_floor(const glm::mat4& to_clip);
-    void smooth_edges(const Target& scratch);
+    void smooth_edges(const RenderTarget& scratch);
 
     SurfaceQuality quality;
     GlVertexArray no_vertices;
     Shaders shaders;
-    Terrain terrain;
+    HeightMesh mesh;
     HeightAxis heights;
     OverlayInput overlay;
-    Marks marks;
+    LabelBatch labels;
     DepthCanvas canvas;
     DepthCanvas probe;
-    Target tile;
-    Target averaged;
-    std::optional<Shot> shot;
+    RenderTarget tile;
+    RenderTarget averaged;
+    std::optional<DrawSetup> setup;
 };
 
 void SurfaceView::Resources::prepare(const Picture& picture, const View& view,
                                      const std::shared_ptr<const OverlayLayer>& layer, Size output, int supersampling) {
     const Layout& layout = picture.layout();
-    heights.include(terrain.survey(shaders, picture, view), layout, view);
-    shot = {layout.size, view, Stage(layout.size, view, output, supersampling), Axes(layout, view, heights)};
-    terrain.build(shaders, picture, view, heights, shot->stage);
+    heights.include(mesh.survey(shaders, picture, view), layout, view);
+    setup = {layout.size, view, SurfaceSpace(layout.size, view, output, supersampling), Axes(layout, view, heights)};
+    mesh.build(shaders, picture, view, heights, setup->space);
     overlay.update(layer);
-    marks.clear(shot->stage.pixels);
-    if (view.axes) mark_axes(marks, shot->axes, shot->stage);
+    labels.clear(setup->space.pixels);
+    if (view.axes) mark_axes(labels, setup->axes, setup->space);
 }
 
 const Shader& SurfaceView::Resources::use_mesh_shader(std::initializer_list<std::string_view> fragment,
                                                       const std::string& defines, const glm::mat4& to_clip) {
     const Shader& shader = shaders.use("surface.vert", fragment, defines);
-    terrain.bind(shader);
+    mesh.bind(shader);
     shader.set("to_clip", to_clip);
-    shader.set("extent", shot->stage.extent);
+    shader.set("extent", setup->space.extent);
     return shader;
 }
 
 void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
-    const Stage& stage = shot->stage;
+    const SurfaceSpace& space = setup->space;
     const std::string defines =
-        overlay.defines() + "#define WALLS 0\n#define WIREFRAME " + (shot->view.wireframe ? "1\n" : "0\n");
+        overlay.defines() + "#define WALLS 0\n#define WIREFRAME " + (setup->view.wireframe ? "1\n" : "0\n");
     const Shader& shader = use_mesh_shader({"overlay.glsl", "surface.frag"}, defines, to_clip);
-    const glm::vec2 picture = to_vector(shot->picture);
-    overlay.bind(shader, stage.line_scale);
-    shader.set("eye", stage.eye);
-    shader.set("key_light", stage.key_light);
-    shader.set("fill_light", stage.fill_light);
+    const glm::vec2 picture = to_vector(setup->picture);
+    overlay.bind(shader, space.line_scale);
+    shader.set("eye", space.eye);
+    shader.set("key_light", space.key_light);
+    shader.set("fill_light", space.fill_light);
     shader.set("picture_size", picture);
-    shader.set("flip", shot->view.flip);
-    shader.set("line_scale", stage.line_scale);
+    shader.set("flip", setup->view.flip);
+    shader.set("line_scale", space.line_scale);
     shader.set("wire_cells",
-               glm::min(glm::ceil(wires_along_longer_side * glm::vec2(stage.extent.x, stage.extent.z)), picture));
+               glm::min(glm::ceil(wires_along_longer_side * glm::vec2(space.extent.x, space.extent.z)), picture));
     glFrontFace(GL_CW);  // The projection turns y down.
     // From over its top, the surface and its walls hide every face that is turned away.
-    if (stage.eye.y > std::max(std::abs(stage.extent.y), stage.floor_height)) glEnable(GL_CULL_FACE);
-    terrain.draw_mesh();
+    if (space.eye.y > std::max(std::abs(space.extent.y), space.floor_height)) glEnable(GL_CULL_FACE);
+    mesh.draw_mesh();
     glDisable(GL_CULL_FACE);
     glFrontFace(GL_CCW);
 }
 
 void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
-    const Stage& stage = shot->stage;
+    const SurfaceSpace& space = setup->space;
     const Shader& shader = use_mesh_shader({"wall.frag"}, "#define WALLS 1\n", to_clip);
-    shader.set("floor_height", stage.floor_height);
-    const glm::ivec2 last = to_vector(terrain.mesh_size()) - 1;
+    shader.set("floor_height", space.floor_height);
+    const glm::ivec2 last = to_vector(mesh.mesh_size()) - 1;
     for (const glm::ivec2 normal : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)}) {
         const glm::vec3 outward(normal.x, 0, normal.y);
-        if (glm::dot(outward, stage.eye - outward * stage.extent) <= 0) continue;
+        if (glm::dot(outward, space.eye - outward * space.extent) <= 0) continue;
         const glm::ivec2 step = 1 - glm::abs(normal);
         shader.set("wall_start", glm::max(normal, 0) * last);
         shader.set("wall_step", step);
-        shader.set("brightness", 0.82F + 0.4F * glm::dot(outward, stage.key_light));
+        shader.set("brightness", 0.82F + 0.4F * glm::dot(outward, space.key_light));
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * (step.x * last.x + step.y * last.y + 1));
     }
 }
 
 void SurfaceView::Resources::draw_floor(const glm::mat4& to_clip) {
-    const auto& [picture, view, stage, axes] = *shot;
-    const glm::vec2 half(stage.extent.x, stage.extent.z);
+    const auto& [picture, view, space, axes] = *setup;
+    const glm::vec2 half(space.extent.x, space.extent.z);
     const glm::vec2 origin(axes.across.position(0), axes.down.position(0));
     const glm::vec2 first_tick(axes.across.position(axes.across.step), axes.down.position(axes.down.step));
     const Shader& shader = shaders.use("floor.vert", {"floor.frag"});
     shader.set("to_clip", to_clip);
     shader.set("half_size", half + floor_margin);
-    shader.set("floor_height", stage.floor_height);
-    shader.set("extent", stage.extent);
-    shader.set("key_light", stage.key_light);
+    shader.set("floor_height", space.floor_height);
+    shader.set("extent", space.extent);
+    shader.set("key_light", space.key_light);
     shader.set("backdrop", backdrop_colour());
     shader.set("margin", floor_margin);
     shader.set("grid_origin", origin * half);
     shader.set("grid_step", glm::abs(first_tick - origin) * half);
     shader.set("grid_strength", view.axes ? 1.0F : 0.0F);
-    shader.set("line_scale", stage.line_scale);
+    shader.set("line_scale", space.line_scale);
     glDepthMask(GL_FALSE);  // Axes lie on it, and picking must not find it.
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     glDepthMask(GL_TRUE);
 }
 
-void SurfaceView::Resources::smooth_edges(const Target& scratch) {
+void SurfaceView::Resources::smooth_edges(const RenderTarget& scratch) {
     canvas.copy_to(scratch);
-    shaders.use("fullscreen.vert", {"smooth_edges.frag"}).set("source", Unit::scratch);
+    shaders.use("fullscreen.vert", {"smooth_edges.frag"}).set("source", TextureUnit::scratch);
     glBindTexture(GL_TEXTURE_2D, scratch.texture());
     glDisable(GL_DEPTH_TEST);
     draw_fullscreen();
     glEnable(GL_DEPTH_TEST);
 }
 
-void SurfaceView::Resources::draw_tile(Target& target, glm::vec2 corner) {
+void SurfaceView::Resources::draw_tile(RenderTarget& target, glm::vec2 corner) {
     const Size size = target.size();
-    const Stage& stage = shot->stage;
-    const glm::mat4 to_tile = tile_transform(stage.pixels, corner, to_vector(size));
-    const glm::mat4 to_clip = to_tile * stage.to_clip;
+    const SurfaceSpace& space = setup->space;
+    const glm::mat4 to_tile = tile_transform(space.pixels, corner, to_vector(size));
+    const glm::mat4 to_clip = to_tile * space.to_clip;
     canvas.bind(size, quality.samples);
     const glm::vec3 clear = backdrop_colour();
     glClearColor(clear.r, clear.g, clear.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
     // From below there is only the sheet, so that its underside can be seen.
-    const bool above = stage.eye.y > stage.floor_height;
+    const bool above = space.eye.y > space.floor_height;
     if (above) draw_walls(to_clip);
     draw_surface(to_clip);
     if (above) draw_floor(to_clip);
     if (quality.samples == 0) smooth_edges(target);
-    marks.draw(shaders, to_tile);
+    labels.draw(shaders, to_tile);
     glDisable(GL_DEPTH_TEST);
     canvas.copy_to(target);
 }
@@ -227,7 +227,7 @@ SurfaceQuality SurfaceQuality::exported(Size size) {
 SurfaceView::SurfaceView(const SurfaceQuality& quality) : resources_(std::make_unique<Resources>(quality)) {}
 SurfaceView::~SurfaceView() = default;
 
-void SurfaceView::draw(Target& target, const Picture& picture, const View& view,
+void SurfaceView::draw(RenderTarget& target, const Picture& picture, const View& view,
                        const std::shared_ptr<const OverlayLayer>& overlay) {
     const DrawScope scope(resources_->no_vertices);
     resources_->prepare(picture, view, overlay, target.size(), 1);
@@ -254,7 +254,7 @@ Image SurfaceView::render(Size size, int supersampling, const Picture& picture, 
         if (supersampling > 1) {
             const Shader& shader = own.shaders.use("fullscreen.vert", {"downsample.frag"});
             glBindTexture(GL_TEXTURE_2D, own.tile.texture());
-            shader.set("source", Unit::scratch);
+            shader.set("source", TextureUnit::scratch);
             shader.set("factor", supersampling);
             draw_into(own.averaged.framebuffer(), step);
             draw_fullscreen();
@@ -273,7 +273,7 @@ Image SurfaceView::render(Size size, int supersampling, const Picture& picture, 
 void SurfaceView::include_in_range(const Picture& picture, const View& view) {
     Resources& own = *resources_;
     const DrawScope scope(own.no_vertices);
-    own.heights.include(own.terrain.survey(own.shaders, picture, view), picture.layout(), view);
+    own.heights.include(own.mesh.survey(own.shaders, picture, view), picture.layout(), view);
 }
 
 void SurfaceView::forget_range() { resources_->heights = {}; }
@@ -283,9 +283,9 @@ HeightChannel SurfaceView::channel() const { return resources_->heights.channel_
 std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
     Resources& own = *resources_;
     const glm::ivec2 at = glm::floor(glm::vec2(point.x, point.y));
-    if (!own.shot || glm::vec2(at) != glm::clamp(glm::vec2(at), glm::vec2(0), own.shot->stage.pixels - 1.0F))
+    if (!own.setup || glm::vec2(at) != glm::clamp(glm::vec2(at), glm::vec2(0), own.setup->space.pixels - 1.0F))
         return std::nullopt;
-    const auto& [picture, view, stage, axes] = *own.shot;
+    const auto& [picture, view, space, axes] = *own.setup;
 
     // A multisampled buffer cannot be read directly.
     const DrawScope scope(own.no_vertices);
@@ -297,9 +297,9 @@ std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
     glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
     if (depth >= 1) return std::nullopt;
 
-    const glm::vec3 device = 2.0F * glm::vec3((glm::vec2(at) + 0.5F) / stage.pixels, depth) - 1.0F;
-    const glm::vec4 world = glm::inverse(stage.to_clip) * glm::vec4(device, 1);
-    const glm::vec2 uv = (glm::vec2(world.x / stage.extent.x, world.z / stage.extent.z) / world.w + 1.0F) / 2.0F;
+    const glm::vec3 device = 2.0F * glm::vec3((glm::vec2(at) + 0.5F) / space.pixels, depth) - 1.0F;
+    const glm::vec4 world = glm::inverse(space.to_clip) * glm::vec4(device, 1);
+    const glm::vec2 uv = (glm::vec2(world.x / space.extent.x, world.z / space.extent.z) / world.w + 1.0F) / 2.0F;
     const glm::ivec2 shown =
         glm::clamp(glm::ivec2(uv * glm::vec2(to_vector(picture))), glm::ivec2(0), to_vector(picture) - 1);
     return Pixel{shown.x, view.flip ? picture.height - 1 - shown.y : shown.y};

@@ -4,11 +4,11 @@
 #include <memory>
 #include <optional>
 
-#include "core/overlay_layer.hpp"
-#include "core/placement.hpp"
-#include "core/view.hpp"
+#include "picture/overlay_layer.hpp"
+#include "picture/placement.hpp"
+#include "picture/view.hpp"
 #include "render/picture.hpp"
-#include "render/target.hpp"
+#include "render/render_target.hpp"
 
 namespace wf::render {
 
@@ -38,7 +38,7 @@ class SurfaceView {
 
     /// Fills the target, and leaves framebuffer 0 bound. If the layout has heights, the picture must hold them. The
     /// overlay is uploaded only when the pointer changes.
-    void draw(Target& target, const Picture& picture, const View& view,
+    void draw(RenderTarget& target, const Picture& picture, const View& view,
               const std::shared_ptr<const OverlayLayer>& overlay = {});
 
     /// The same picture at any size, drawn in tiles at `supersampling` times that size and averaged. `progress` hears

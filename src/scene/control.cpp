@@ -10,56 +10,10 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "core/view.hpp"
-#include "scene/cuda/expression.hpp"
+#include "picture/view.hpp"
+#include "scene/expression.hpp"
 
 namespace wf::scene {
-namespace {
-
-template <typename Number>
-void store_as(double value, std::byte* place) {
-    using Limits = std::numeric_limits<Number>;
-    const Number number = value >= static_cast<double>(Limits::max())      ? Limits::max()
-                          : value <= static_cast<double>(Limits::lowest()) ? Limits::lowest()
-                                                                           : static_cast<Number>(value);
-    std::memcpy(place, &number, sizeof number);
-}
-
-std::uint16_t half_bits(double value) {
-    constexpr double largest = 65504;
-    const double magnitude = std::min(std::abs(value), largest);
-    const int exponent = std::max(magnitude > 0 ? std::ilogb(magnitude) : -14, -14);
-    // The significand's leading bit carries into the exponent field, which covers subnormals too.
-    const auto bits = ((exponent + 14) << 10) + static_cast<int>(std::nearbyint(std::ldexp(magnitude, 10 - exponent)));
-    return static_cast<std::uint16_t>(value < 0 ? bits | 0x8000 : bits);
-}
-
-}  // namespace
-
-std::size_t bytes_of(Scalar scalar) {
-    using enum Scalar;
-    if (scalar <= u8) return 1;
-    if (scalar <= u16 || scalar == f16) return 2;
-    return scalar <= u32 || scalar == f32 ? 4 : 8;
-}
-
-void store(Scalar scalar, double value, std::byte* place) {
-    switch (scalar) {
-    case Scalar::boolean: return store_as<std::uint8_t>(value != 0 ? 1 : 0, place);
-    case Scalar::i8: return store_as<std::int8_t>(value, place);
-    case Scalar::u8: return store_as<std::uint8_t>(value, place);
-    case Scalar::i16: return store_as<std::int16_t>(value, place);
-    case Scalar::u16: return store_as<std::uint16_t>(value, place);
-    case Scalar::i32: return store_as<std::int32_t>(value, place);
-    case Scalar::u32: return store_as<std::uint32_t>(value, place);
-    case Scalar::i64: return store_as<std::int64_t>(value, place);
-    case Scalar::u64: return store_as<std::uint64_t>(value, place);
-    case Scalar::f16: return store_as<std::uint16_t>(half_bits(value), place);
-    case Scalar::f32: return store_as<float>(value, place);
-    case Scalar::f64: return store_as<double>(value, place);
-    }
-}
-
 Value value_of(const Control& control, const Settings& settings) {
     const auto found = settings.values.find(control.name);
     if (found == settings.values.end()) return control.initial;

@@ -8,16 +8,10 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/scalar.hpp"
 #include "scene/settings.hpp"
 
 namespace wf::scene {
-
-enum class Scalar : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
-
-std::size_t bytes_of(Scalar scalar);
-inline bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
-/// Writes `value` as the device holds it, clamping an integer to its type.
-void store(Scalar scalar, double value, std::byte* place);
 
 struct TextSpan {
     std::size_t begin = 0;

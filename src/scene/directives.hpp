@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/cuda/tokens.hpp"
+#include "lexer/tokens.hpp"
 
 namespace wf::scene {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scene/cuda/expression.hpp"
+#include "scene/expression.hpp"
 
 namespace wf::scene {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 #include "scene/scene.hpp"
 
 namespace wf::scene {

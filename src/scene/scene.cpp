@@ -3,140 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <optional>
+#include <algorithm>
 
-#include "scene/constants.hpp"
-#include "scene/controls.hpp"
-#include "scene/cuda/device_code.hpp"
-#include "scene/directives.hpp"
-#include "scene/field.hpp"
-#include "scene/formula/formula.hpp"
-#include "scene/reading.hpp"
+#include "scene/expression.hpp"
 
 namespace wf::scene {
 namespace {
-
-/// The code of a formula's file, apart from its sliders' values.
-std::vector<std::string_view> formula_skeleton(Tokens tokens) {
-    std::vector<std::string_view> words;
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (tokens[at] == "=" && tokens[at - 3] == "__constant__") at = tokens.find(";", at);
-        if (tokens[at].kind != Token::Kind::comment) words.push_back(tokens[at].text);
-    }
-    return words;
-}
-
-/// Whether the file is still what its `@formula` line translates to.
-bool is_saved_formula(const Code& code, const std::string& formula) {
-    try {
-        return !formula.empty() &&
-               formula_skeleton(code.tokens()) == formula_skeleton(tokenize(formula_scene_text(formula)));
-    } catch (const SceneError&) {
-        return false;
-    }
-}
-
-void read_options(const Reading& reading, const Settings& settings) {
-    Scene& scene = reading.scene;
-    const Statements& statements = reading.statements;
-    scene.fast_math = settings.fast_math.value_or(statements.stated(&Settings::fast_math).value_or(false));
-    if (const auto image = statements.stated(&Settings::image); !image.empty()) {
-        scene.image = scene.source.path.parent_path() / image;
-    }
-    if (scene.kind == Kind::kernel) return;
-    scene.pixels_per_thread =
-        settings.pixels_per_thread.value_or(statements.stated(&Settings::pixels_per_thread).value_or(1));
-    if (scene.pixels_per_thread < 1 || scene.pixels_per_thread > max_pixels_per_thread) {
-        reading.code.fail({}, fmt::format("A thread may paint 1 to {} pixels.", max_pixels_per_thread), {},
-                          SceneError::Kind::launch);
-    }
-}
-
-/// A snapshot keeps in `@options` what the user had set over the file's own launch.
-void apply_snapshot(const StatedLaunch& options, Scene& scene) {
-    scene.notes = standing_notes(scene, options.settings);
-    scene.size = options.settings.size.value_or(scene.size);
-    for (LaunchSpec& launch : scene.launches) {
-        if (!launch.paints()) continue;
-        if (!options.block.empty()) launch.block = options.block;
-        if (!options.settings.grid.empty()) launch.grid = options.settings.grid;
-    }
-}
-
-void explain_dropped_names(const Outline& outline, const Items& kept, Scene& scene) {
-    for (const Item& item : outline.items()) {
-        if (kept.contains(&item) || item.on_device || item.is_constant || item.kind == Item::Kind::type) continue;
-        for (const std::string_view name : item.names) {
-            scene.undefined_hints[std::string(name)] =
-                item.kind == Item::Kind::function
-                    ? fmt::format("{} is a host function. Write __device__ before it to call it from a kernel.", name)
-                    : fmt::format("{} is a host variable. Make it const or __constant__, or pass it as an argument.",
-                                  name);
-        }
-    }
-}
-
-void write_device_code(const Reading& reading, const Items& kept, const ConstantChanges& changes) {
-    Scene& scene = reading.scene;
-    std::vector<std::string> texts = device_texts(reading.code, reading.outline, kept, changes.edits);
-    scene.device_code = std::move(texts[0]);
-    if (scene.text.starts_with("\uFEFF")) scene.device_code.erase(0, 3);
-    for (std::size_t index = 1; index < texts.size(); ++index) {
-        const CodeFile& file = reading.code.files()[index];
-        scene.headers.push_back({file.path, file.name, std::move(texts[index]), file.included_at});
-    }
-    for (const auto& [name, value] : changes.macros) scene.prelude += fmt::format("#define {} {}\n", name, value);
-    scene.prelude += host_names_for(reading.outline, kept);
-    explain_dropped_names(reading.outline, kept, scene);
-    for (const MissingHeader& header : reading.code.missing_headers()) {
-        scene.missing_headers.push_back(header.name);
-        // If the device code needed it, the compiler's error will say so.
-        reading.found({.line = header.line},
-                      fmt::format("The header {} is not there, and is taken to be for the host.", header.name));
-    }
-}
-
-void read_code(const Code& code, const Settings& settings, const ConstantChanges& changes, Scene& scene) {
-    const Outline outline(code.tokens());
-    const Statements statements = read_statements(code, scene);
-    Values values(code.tokens(), outline);
-    for (const auto& [name, value] : changes.variables) values.bound[name] = parse_expression(value);
-    GivenValues given;
-    const Reading reading{code, outline, values, statements, given, scene};
-
-    for (const Item* kernel : outline.kernels()) scene.kernels.push_back(kernel->full_name());
-    const Item* field = scene.kernels.empty() ? find_field(outline) : nullptr;
-    if (scene.kernels.empty() && field == nullptr) {
-        code.fail({.line = 1}, "There is nothing to paint with: no __global__ kernel, and no function called field.",
-                  "Start from __device__ float field(float x, float y, float t) { return sinf(10 * x - t); }");
-    }
-    if (field != nullptr) {
-        scene.kind = scene.source.is_formula || is_saved_formula(code, scene.formula) ? Kind::formula : Kind::field;
-    }
-    if (scene.kind != Kind::formula) scene.formula.clear();
-    read_options(reading, settings);
-
-    std::vector<const Item*> roots{field};
-    if (field != nullptr) {
-        read_field(reading, *field);
-    } else {
-        roots = read_kernels(reading, settings);
-    }
-    apply_snapshot(statements.options, scene);
-    // In a file written for us every mistake should show; in a whole program, only those that are in the way.
-    for (const Item& item : outline.items()) {
-        const bool other_kernel = item.is_kernel && item.has_body;
-        const bool suspect = item.on_device || !item.tokens.back().is_any({";", "}"});
-        if (suspect && !scene.own_launch && !other_kernel && item.tokens[0].file == 0) roots.push_back(&item);
-    }
-    const Items kept = reached_from(outline, roots);
-    read_variables(reading, kept);
-    scene.has_device_variables = std::ranges::any_of(kept, [](const Item* item) {
-        return item->kind == Item::Kind::variable && item->on_device && !item->is_constant &&
-               !item->tokens.mentions("__constant__");
-    });
-    write_device_code(reading, kept, changes);
-}
 
 bool is_overruled(const Note& note, const Settings& settings) {
     switch (note.about) {
@@ -152,30 +24,6 @@ bool is_overruled(const Note& note, const Settings& settings) {
 }  // namespace
 
 bool LaunchSpec::paints() const { return std::ranges::count(arguments, Binding::Role::picture, &Binding::role) > 0; }
-
-Scene read_scene(const Source& source, const Settings& settings) {
-    if (source.text.size() > max_source_bytes) {
-        throw SceneError(SceneError::Kind::compile,
-                         {{.file = source.name, .message = "The source is larger than 1 MB, which is the limit."}});
-    }
-    Scene scene{.source = source, .text = source.is_formula ? formula_scene_text(source.text) : source.text};
-    std::optional<Code> code(std::in_place, source, scene.text);
-    const ConstantChanges changes =
-        settings.constants.empty() ? ConstantChanges{} : find_constant_changes(*code, settings.constants);
-    if (!changes.macros.empty()) code.emplace(source, scene.text, changes.macros);
-    scene.constants = changes.macros;
-    scene.constants.insert(changes.variables.begin(), changes.variables.end());
-
-    read_code(*code, settings, changes, scene);
-    if (scene.kind == Kind::formula) {
-        for (const Diagnostic& note : translate_formula(scene.formula).notes)
-            scene.notes.push_back({note.message, 0, true});
-    }
-    scene.description = leading_description(code->files()[0].text);
-    if (scene.title.empty())
-        scene.title = source.is_formula ? scene.formula : std::filesystem::path(source.name).stem().string();
-    return scene;
-}
 
 std::vector<Note> standing_notes(const Scene& scene, const Settings& settings) {
     std::vector<Note> notes = scene.notes;

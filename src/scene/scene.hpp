@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/frame.hpp"
 #include "core/time.hpp"
-#include "core/view.hpp"
+#include "picture/frame.hpp"
+#include "picture/view.hpp"
 #include "scene/control.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
@@ -40,7 +40,7 @@ struct Note {
 };
 
 /// Where a control's components lie within an argument or a variable.
-struct Slot {
+struct ControlSlot {
     std::size_t control = 0;  ///< Index into `Scene::controls`.
     std::size_t offset = 0;
 };
@@ -72,7 +72,7 @@ struct Binding {
     Scalar scalar = Scalar::i32;
     std::string buffer;      ///< For pointers: `BufferSpec::name`.
     std::string expression;  ///< For `Role::expression`.
-    std::vector<Slot> slots;
+    std::vector<ControlSlot> slots;
     std::vector<Binding> members;  ///< The parts of a struct or vector that have a role of their own.
     std::size_t offset = 0;        ///< Of a member.
     bool carried = false;          ///< After the first tick, the pointer gets its buffer's `Carry` instead.
@@ -116,7 +116,7 @@ struct LaunchSpec {
 };
 
 /// A `__constant__` variable that we set.
-struct Variable {
+struct ConstantVariable {
     std::string name;  ///< As C++ names it.
     std::vector<std::byte> initial;
     Binding value;
@@ -170,15 +170,12 @@ struct Scene {
     std::vector<LaunchSpec> launches;
     std::vector<BufferSpec> buffers;
     std::vector<Carry> carries;
-    std::vector<Variable> variables;
+    std::vector<ConstantVariable> variables;
     std::string prelude;  ///< What comes before the device code: missing constants, and names from host headers.
     std::map<std::string, std::string> undefined_hints;  ///< Why the compiler may not find a name that the text has.
     std::string device_code;  ///< `text` with the host code blanked. Lines and columns are unchanged.
     std::string generated;    ///< The kernel written for a formula or a field.
 };
-
-/// Understands a source without compiling it. Throws SceneError.
-Scene read_scene(const Source& source, const Settings& settings = {});
 
 /// The scene's notes, without the guesses that `settings` overrules.
 std::vector<Note> standing_notes(const Scene& scene, const Settings& settings);

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/frame.hpp"
 #include "core/geometry.hpp"
+#include "picture/frame.hpp"
 
 namespace wf::scene {
 

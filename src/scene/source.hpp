@@ -9,7 +9,6 @@
 namespace wf::scene {
 
 inline constexpr std::size_t max_source_bytes = 1 << 20;
-inline constexpr int max_nesting = 200;
 
 /// A scene as its author wrote it, byte for byte.
 struct Source {

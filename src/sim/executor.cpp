@@ -50,7 +50,7 @@ class HostBuffer final : public Buffer {
 
 class SimulatedModule final : public Module {
   public:
-    SimulatedModule(Device& device, std::string_view text) : device_(device), module_(ptx::parse(text)) {
+    SimulatedModule(SimulatorState& device, std::string_view text) : device_(device), module_(ptx::parse(text)) {
         ptx::check_constant_memory(module_);
         for (const ptx::Variable& variable : module_.variables) {
             const bool is_stored = variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
@@ -80,7 +80,7 @@ class SimulatedModule final : public Module {
         if (function == nullptr || !function->is_entry || !function->defined) {
             throw SceneError(SceneError::Kind::launch, {{.message = fmt::format("There is no kernel `{}`.", entry)}});
         }
-        std::unique_ptr<Program>& program = programs_[function];
+        std::unique_ptr<DecodedKernel>& program = programs_[function];
         if (!program) program = decode(module_, *function, addresses_, device_.kernels);
         const tbb::tick_count start = tbb::tick_count::now();
         launch_kernel(device_, {*program, addresses_}, shape, arguments, stop);
@@ -100,11 +100,11 @@ class SimulatedModule final : public Module {
         }
     }
 
-    Device& device_;
+    SimulatorState& device_;
     ptx::Module module_;
     std::vector<std::shared_ptr<Allocation>> variables_;
     std::vector<std::uint64_t> addresses_;
-    std::map<const ptx::Function*, std::unique_ptr<Program>> programs_;
+    std::map<const ptx::Function*, std::unique_ptr<DecodedKernel>> programs_;
 };
 
 class Simulator final : public Executor {
@@ -130,7 +130,7 @@ class Simulator final : public Executor {
     RunReport finish() override { return std::exchange(device_.report, {}); }
 
   private:
-    Device device_;
+    SimulatorState device_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::sim {
 

@@ -10,10 +10,10 @@
 #include <cstring>
 
 #include "core/error.hpp"
-#include "core/grid.hpp"
+#include "launch/grid.hpp"
 #include "sim/decode/decode.hpp"
 #include "sim/run/handlers.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
 namespace {
@@ -22,7 +22,7 @@ namespace {
     throw SceneError(SceneError::Kind::launch, {{.message = std::move(message), .fix = std::move(fix)}});
 }
 
-std::vector<std::byte> pack_arguments(const Program& program, std::span<const Argument> arguments) {
+std::vector<std::byte> pack_arguments(const DecodedKernel& program, std::span<const Argument> arguments) {
     const ptx::Function& entry = *program.entry->function;
     if (arguments.size() != entry.parameter_count) {
         refuse_launch(fmt::format("`{}` takes {} arguments, not {}.", ptx::source_name(entry.name),
@@ -65,16 +65,16 @@ void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int th
     std::vector<Outcome> outcomes(workers);
     const auto work = [&](int worker) {
         try {
-            Machine machine(job, worker);
+            Interpreter interpreter(job, worker);
             for (std::uint64_t begin = next.fetch_add(share); begin < last && begin < job.cutoff;
                  begin = next.fetch_add(share)) {
                 for (std::uint64_t batch = begin; batch < std::min(begin + share, last) && batch < job.cutoff;
                      ++batch) {
                     if (job.stop.stop_requested()) throw Cancelled();
-                    machine.run(batch);
+                    interpreter.run(batch);
                 }
             }
-            outcomes[worker] = std::move(machine.outcome);
+            outcomes[worker] = std::move(interpreter.outcome);
         } catch (...) {
             job.cutoff = 0;
             throw;
@@ -89,7 +89,7 @@ void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int th
     for (const Outcome& outcome : outcomes) total.merge(outcome);
 }
 
-bool wants_events(const Interest& interest, const Program& observed) {
+bool wants_events(const Interest& interest, const DecodedKernel& observed) {
     const auto has_watch = [](const Routine& routine) {
         return std::ranges::find(routine.ops, &run_before_event, &Op::run) != routine.ops.end();
     };
@@ -97,7 +97,7 @@ bool wants_events(const Interest& interest, const Program& observed) {
            interest.syncs || interest.only_block || std::ranges::any_of(observed.routines, has_watch);
 }
 
-void run_observed(Device& device, const Kernel& kernel, const Job& plain, std::span<const Argument> arguments,
+void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain, std::span<const Argument> arguments,
                   Outcome& outcome) {
     Observer& observer = *device.options.observer;
     const ptx::Module& module = *kernel.program.module;
@@ -106,7 +106,7 @@ void run_observed(Device& device, const Kernel& kernel, const Job& plain, std::s
     const Interest interest =
         observer.begin_launch({module, entry, plain.shape, arguments, plain.memory.regions(), threads});
     const auto program = decode(module, entry, kernel.variable_addresses, device.kernels, &observer, interest);
-    const auto job_for = [&](const Program& run, Observer* watcher, const Interest& wanted) {
+    const auto job_for = [&](const DecodedKernel& run, Observer* watcher, const Interest& wanted) {
         return Job{run,
                    plain.memory,
                    plain.kernels,
@@ -137,9 +137,9 @@ void run_observed(Device& device, const Kernel& kernel, const Job& plain, std::s
 
 }  // namespace
 
-void launch_kernel(Device& device, const Kernel& kernel, const LaunchShape& shape, std::span<const Argument> arguments,
-                   const std::stop_token& stop) {
-    const Program& program = kernel.program;
+void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchShape& shape,
+                   std::span<const Argument> arguments, const std::stop_token& stop) {
+    const DecodedKernel& program = kernel.program;
     check_launch(shape);
     std::vector<std::byte> parameters = pack_arguments(program, arguments);
     const MemoryMap memory(device.heap, program, parameters, shape.shared_bytes);

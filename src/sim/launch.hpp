@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 #include "sim/executor.hpp"
 #include "sim/math/vector_kernels.hpp"
 #include "sim/memory.hpp"
@@ -15,7 +15,7 @@
 namespace wf::sim {
 
 /// What an executor's modules share.
-struct Device {
+struct SimulatorState {
     Options options;  ///< With `threads` settled.
     const VectorKernels& kernels;
     Heap heap;
@@ -24,12 +24,12 @@ struct Device {
 
 /// A module's kernel, ready to run.
 struct Kernel {
-    const Program& program;
+    const DecodedKernel& program;
     std::span<const std::uint64_t> variable_addresses;
 };
 
 /// Runs it to its end, and adds to the device's report. Throws SceneError and Cancelled.
-void launch_kernel(Device& device, const Kernel& kernel, const LaunchShape& shape, std::span<const Argument> arguments,
-                   const std::stop_token& stop);
+void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchShape& shape,
+                   std::span<const Argument> arguments, const std::stop_token& stop);
 
 }  // namespace wf::sim

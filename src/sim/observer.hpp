@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::sim {

@@ -18,17 +18,18 @@ using Word = std::uint32_t;
 
 inline std::size_t words_in(std::size_t bytes) { return divide_up(bytes, sizeof(Word)); }
 
-/// Names a row of words, one for each lane. From 0 up, a row of the current call; below 0, `Program::fixed[~slot]`.
-using Slot = std::int32_t;
+/// Names a row of words, one for each lane. From 0 up, a row of the current call; below 0,
+/// `DecodedKernel::fixed[~slot]`.
+using RowSlot = std::int32_t;
 
-struct Machine;
+struct Interpreter;
 struct Op;
 
 /// Runs an op for the active lanes. Returns the next one, or null when no lanes are ready.
-using Handler = const Op* (*)(Machine&, const Op&);
+using Handler = const Op* (*)(Interpreter&, const Op&);
 
 /// The instruction that an op came from.
-struct Site {
+struct OpSource {
     const ptx::Function* function = nullptr;
     const ptx::Instruction* instruction = nullptr;
     /// In the user's source; where the compiler gave none, the last one before it. 0 in a library function.
@@ -42,8 +43,8 @@ struct Op {
     /// Lanes that wait elsewhere may still need their words of the outputs.
     bool merges = false;
     VectorOp vector = VectorOp::none;
-    std::array<Slot, 4> out{};
-    std::array<Slot, 8> in{};
+    std::array<RowSlot, 4> out{};
+    std::array<RowSlot, 8> in{};
 
     /// For the op that ends a block: how many ops the block has, and where it leads.
     std::uint32_t cost = 0;
@@ -55,7 +56,7 @@ struct Op {
     bool pure = false;        ///< It does nothing but set its outputs.
     Scalar scalar = nullptr;  ///< What `run_scalar` computes.
     Handler inner = nullptr;  ///< What `run_rounded` runs.
-    const Site* site = nullptr;
+    const OpSource* site = nullptr;
 };
 
 /// A row that is the same in every call.
@@ -88,16 +89,16 @@ struct Routine {
     std::int32_t rows = 0;
     std::int32_t argument_rows = 0;  ///< The most that a call from it passes.
     std::uint32_t stack_bytes = 0;
-    std::vector<Slot> registers;  ///< The low word of each PTX register. Only in an observed program.
+    std::vector<RowSlot> registers;  ///< The low word of each PTX register. Only in an observed program.
 };
 
 /// A kernel and all that it may call, decoded.
-struct Program {
+struct DecodedKernel {
     const ptx::Module* module = nullptr;
     const Routine* entry = nullptr;
     std::vector<Routine> routines;  ///< As `ptx::Module::functions`; those out of reach have no ops.
     std::vector<FixedRow> fixed;
-    std::deque<Site> sites;
+    std::deque<OpSource> sites;
     /// Those that it uses. The first stands for all dynamic shared memory, and is null if there is none.
     std::vector<const ptx::Variable*> shared{nullptr};
     std::vector<std::size_t> parameter_offsets;  ///< One more than there are parameters: the last is their size.
@@ -105,8 +106,8 @@ struct Program {
     bool uses_warps = false;                     ///< It can tell which lanes share a warp.
     bool cooperates = false;                     ///< Threads of a block can wait for each other.
 
-    Program() = default;
-    Program(Program&&) = delete;
+    DecodedKernel() = default;
+    DecodedKernel(DecodedKernel&&) = delete;
 };
 
 }  // namespace wf::sim

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/time.hpp"
-#include "core/view.hpp"
+#include "picture/view.hpp"
 #include "scene/scene.hpp"
 
 namespace wf::studio {

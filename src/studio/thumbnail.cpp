@@ -1,20 +1,21 @@
 #include "studio/thumbnail.hpp"
 
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 
 namespace wf::studio {
 
-Image paint_thumbnail(const Target& target, const scene::Source& source, Size size, const std::stop_token& stop) {
+Image paint_thumbnail(const RunTarget& target, const scene::Source& source, Size size, const std::stop_token& stop) {
     const auto executor = target.make_executor();
     const auto program = compile::build(source, {}, {.architecture = executor->ptx_architecture()});
     const scene::Scene& scene = program->scene;
     scene::Settings settings;
     if (scene.sizing == scene::Sizing::any) settings.size = size;
 
-    play::Canvas canvas(*executor, program);
-    canvas.configure(settings, scene.view, stop);
+    play::OffscreenPlayer offscreen(*executor, program);
+    offscreen.configure(settings, scene.view, stop);
     // At a round time a standing wave may well be flat.
-    const Image image = to_image(canvas.paint({.time = scene.stateful ? Time(3, 2) : Time(13, 15)}, stop), scene.view);
+    const Image image =
+        to_image(offscreen.paint({.time = scene.stateful ? Time(3, 2) : Time(13, 15)}, stop), scene.view);
     return resized(image, {size.width, std::max(size.width * image.size.height / image.size.width, 1)});
 }
 

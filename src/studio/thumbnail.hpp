@@ -2,13 +2,14 @@
 
 #include <stop_token>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 #include "scene/source.hpp"
-#include "studio/executors.hpp"
+#include "studio/run_target.hpp"
 
 namespace wf::studio {
 
 /// The scene a little way in, in 2D, at about that size. A scene of fixed size keeps its shape. Throws Error.
-Image paint_thumbnail(const Target& target, const scene::Source& source, Size size, const std::stop_token& stop = {});
+Image paint_thumbnail(const RunTarget& target, const scene::Source& source, Size size,
+                      const std::stop_token& stop = {});
 
 }  // namespace wf::studio

@@ -5,14 +5,14 @@
 #include <cstdlib>
 #include <utility>
 
-#include "studio/folders.hpp"
-#include "ui/shell.hpp"
+#include "studio/files/folders.hpp"
+#include "ui/shell/shell.hpp"
 
 namespace wf::ui {
 namespace {
 
 /// What a script needs in order to wait for the window rather than for a clock.
-void progress_landmarks(const Window& window, const studio::Live& live) {
+void progress_landmarks(const Window& window, const studio::LiveScene& live) {
     landmark_at("frame", {}, ImGui::GetIO().DisplaySize, std::to_string(ImGui::GetFrameCount()));
     landmark_at("painted", {}, {}, std::to_string(live.shown().serial));
     landmark_at("settled", {}, {}, live.settled() ? "on" : "off");

@@ -3,9 +3,9 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 #include "studio/document.hpp"
-#include "studio/slides.hpp"
+#include "studio/files/slides.hpp"
 
 namespace wf::ui {
 

@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/overlay_layer.hpp"
-#include "core/placement.hpp"
-#include "core/schedule.hpp"
-#include "ui/marks.hpp"
+#include "editor/editor_marks.hpp"
+#include "launch/schedule.hpp"
+#include "picture/overlay_layer.hpp"
+#include "picture/placement.hpp"
 
 namespace wf::studio {
 struct Studio;

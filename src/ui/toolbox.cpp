@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ui/feedback.hpp"
+#include "widgets/feedback.hpp"
 
 namespace wf::ui {
 

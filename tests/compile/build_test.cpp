@@ -28,7 +28,7 @@ TEST(Build, AnErrorNamesTheUsersLineAndColumn) {
 
 TEST(Build, TheRuntimesNamesAreThereWhetherUsedOrAskedAfter) {
     const auto ptx_of = [](const std::string& body) {
-        return compile_cuda("__global__ void k(int* out) {\n" + body + "\n}");
+        return nvrtc::compile_cuda("__global__ void k(int* out) {\n" + body + "\n}");
     };
     EXPECT_THAT(ptx_of("*out = tex1Dfetch<int>(cudaTextureObject_t(*out), 0);"), HasSubstr("tex.1d"));
     EXPECT_THAT(ptx_of("#ifdef cudaStreamNonBlocking\n*out = 123456;\n#endif"), HasSubstr("123456"));
@@ -109,7 +109,7 @@ TEST(Build, OnlyWhatIsCompiledInNeedsARebuild) {
     EXPECT_FALSE(needs_rebuild(*program, settings));
     EXPECT_TRUE(needs_rebuild(*program, {.pixels_per_thread = 4}));
     EXPECT_TRUE(needs_rebuild(*program, {.fast_math = true}));
-    EXPECT_THAT(compile_cuda(program->cuda), HasSubstr(program->entries[0]));
+    EXPECT_THAT(nvrtc::compile_cuda(program->cuda), HasSubstr(program->entries[0]));
 }
 
 }  // namespace

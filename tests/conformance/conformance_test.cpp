@@ -7,8 +7,8 @@
 #include <map>
 #include <sstream>
 
-#include "compile/nvrtc.hpp"
 #include "conformance/suite.hpp"
+#include "nvrtc/nvrtc.hpp"
 #include "support/backends.hpp"
 #include "support/scratch.hpp"
 
@@ -23,8 +23,8 @@ std::string source_of(std::string_view file) {
 }
 
 std::string ptx_of(const std::string& source, bool debug) {
-    return compile::compile_cuda(test::read("tests/conformance/kernels/prelude.cuh") + source,
-                                 {.debug = debug, .fmad = false});
+    return nvrtc::compile_cuda(test::read("tests/conformance/kernels/prelude.cuh") + source,
+                               {.debug = debug, .fmad = false});
 }
 
 std::map<std::string, std::vector<std::uint64_t>> recorded_results() {

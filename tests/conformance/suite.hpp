@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::conformance {
 

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
-#include "core/frame.hpp"
+#include "picture/frame.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
 

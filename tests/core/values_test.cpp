@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "core/error.hpp"
-#include "core/executor.hpp"
 #include "core/geometry.hpp"
 #include "core/time.hpp"
-#include "core/view.hpp"
+#include "launch/executor.hpp"
+#include "picture/view.hpp"
 
 namespace wf {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 #include "support/pictures.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"

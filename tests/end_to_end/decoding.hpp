@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/image.hpp"
 #include "export/ffmpeg.hpp"
+#include "picture/image.hpp"
 #include "support/process.hpp"
 
 namespace wf::test {

@@ -2,7 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "scene/edit.hpp"
+#include "reader/edit.hpp"
+#include "reader/read_scene.hpp"
 #include "scene/plan.hpp"
 
 /// Any text is either refused with an Error, or split with every line in its place.

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "compile/nvrtc.hpp"
+#include "nvrtc/nvrtc.hpp"
 #include "ptx/guard/sites.hpp"
 
 namespace wf::ptx::guard {
@@ -61,7 +61,7 @@ TEST(CountedLoops, KeepEveryGuardWhereTheCountIsInDoubt) {
 }
 
 TEST(CountedLoops, IncludeTheOneInAPreciseSine) {
-    const std::string ptx = compile::compile_cuda("__global__ void k(float* out) { *out = sinf(*out); }");
+    const std::string ptx = nvrtc::compile_cuda("__global__ void k(float* out) { *out = sinf(*out); }");
     ASSERT_NE(ptx.find("nounroll"), std::string::npos);
     EXPECT_EQ(rewrite(parse(ptx), 1).ptx.find("%globaltimer"), std::string::npos);
 }

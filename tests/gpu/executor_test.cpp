@@ -73,7 +73,7 @@ TEST(Card, LaunchesWithGuardsEveryBlockThatItCanWithout) {
                         "while (n--) for (int j = 0; j < {0}; ++j) v[j] += v[(j + 1) % {0}] * out[n + j];"
                         "for (int j = 0; j < {0}; ++j) out[(i + j) % 64] = v[j];",
                         values));
-        const auto threads = static_cast<std::uint32_t>(Code(*test::gpu_device(), ptx).max_threads("k"));
+        const auto threads = static_cast<std::uint32_t>(LoadedCode(*test::gpu_device(), ptx).max_threads("k"));
         EXPECT_NO_THROW(test::IntKernel(*executor, ptx).run(0, {.block = {threads}})) << values;
     }
 }

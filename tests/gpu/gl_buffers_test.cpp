@@ -26,7 +26,7 @@ TEST_P(SharedBuffers, ShowWhatKernelsWroteAndKeepItAtEverySize) {
     WF_NEEDS_GPU();
     const render::HeadlessContext context;
     const auto executor = make_executor(Device::open(Device::Choice::of_gl_context));
-    const auto module = executor->load(compile::compile_cuda(R"(
+    const auto module = executor->load(nvrtc::compile_cuda(R"(
         extern "C" __global__ void k(int* picture, float* heights) {
             int i = blockIdx.y * gridDim.x + blockIdx.x;
             picture[i] += i;

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "gpu/assemble.hpp"
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "ptx/guard.hpp"
 #include "ptx/guard/sites.hpp"
 #include "support/backends.hpp"
@@ -40,10 +40,10 @@ TEST_P(GuardedGallery, PaintsTheSamePictures) {
         const scene::Settings settings{.size = Size{67, 35}};
         const auto program = compile::build(scene::built_in_source(built_in.name), settings, {.fmad = false});
         const auto paint = [&](Executor& executor) {
-            play::Canvas canvas(executor, program);
-            canvas.configure(settings, program->scene.view);
-            Image image = to_image(canvas.paint({Time(1, 10)}), program->scene.view);
-            EXPECT_TRUE(canvas.report().faults.empty()) << built_in.name;
+            play::OffscreenPlayer offscreen(executor, program);
+            offscreen.configure(settings, program->scene.view);
+            Image image = to_image(offscreen.paint({Time(1, 10)}), program->scene.view);
+            EXPECT_TRUE(offscreen.report().faults.empty()) << built_in.name;
             return image;
         };
         EXPECT_TRUE(test::same_picture(paint(*guarded), paint(*plain))) << built_in.name;

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/nvrtc.hpp"
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
+#include "nvrtc/nvrtc.hpp"
 
 namespace wf::test {
 
@@ -57,10 +57,10 @@ class IntKernel {
 
 /// The PTX of an IntKernel, in which `i` is the thread's number. `before` is line 1, and `body` starts on line 3.
 inline std::string int_kernel_ptx(std::string_view body, std::string_view before = {}, bool debug = false) {
-    return compile::compile_cuda(fmt::format("{}\nextern \"C\" __global__ void k(int* out, const int* in, int n) {{ "
-                                             "int i = blockIdx.x * blockDim.x + threadIdx.x;\n{}\n}}\n",
-                                             before, body),
-                                 {.debug = debug});
+    return nvrtc::compile_cuda(fmt::format("{}\nextern \"C\" __global__ void k(int* out, const int* in, int n) {{ "
+                                           "int i = blockIdx.x * blockDim.x + threadIdx.x;\n{}\n}}\n",
+                                           before, body),
+                               {.debug = debug});
 }
 
 }  // namespace wf::test

@@ -1,5 +1,5 @@
 #include "inspect/kernels.hpp"
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 
 namespace wf::test {
 namespace {

@@ -6,9 +6,9 @@
 #include <map>
 #include <string>
 
-#include "inspect/check.hpp"
-#include "inspect/report_text.hpp"
-#include "play/subject.hpp"
+#include "check/check.hpp"
+#include "check/report_text.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::test {
 
@@ -31,7 +31,7 @@ inline scene::Source case_named(std::string_view name) {
     return scene::read_source(fmt::format("tests/data/cases/{}.cu", name));
 }
 
-inline play::Subject subject_of(const scene::Source& source, const scene::Settings& settings = {}) {
+inline play::FrameRequest subject_of(const scene::Source& source, const scene::Settings& settings = {}) {
     return {compile::build(source, settings), settings};
 }
 

@@ -1,6 +1,6 @@
-#include "inspect/footprint.hpp"
 #include "inspect/kernels.hpp"
-#include "inspect/slow_motion.hpp"
+#include "inspect/maps/footprint.hpp"
+#include "inspect/maps/slow_motion.hpp"
 
 namespace wf::test {
 namespace {

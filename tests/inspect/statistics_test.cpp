@@ -1,12 +1,12 @@
+#include "inspect/inspection.hpp"
 #include "inspect/kernels.hpp"
-#include "inspect/survey.hpp"
 
 namespace wf::test {
 namespace {
 
 /// Of a kernel that computes `v` and stores it, in 8 blocks of 8 warps.
-inspect::Survey survey_of(std::string_view body) {
-    return inspect::survey(
+inspect::Inspection survey_of(std::string_view body) {
+    return inspect::examine(
         subject_of(painter(fmt::format("{}\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", body))));
 }
 
@@ -44,19 +44,21 @@ TEST(Memory, CountsBankConflicts) {
 }
 
 TEST(Memory, CountsSectorsForEachWarpAndLine) {
-    const inspect::Survey survey = survey_of("int v = x;");
-    EXPECT_EQ(survey.report.statistics.value().sectors_per_store, 4);
-    EXPECT_THAT(survey.costs.warp_sectors, ::testing::Each(4));
-    EXPECT_EQ(survey.costs.line_memory.at(6).stores.accesses, 64U);
+    const inspect::Inspection inspection = survey_of("int v = x;");
+    EXPECT_EQ(inspection.report.statistics.value().sectors_per_store, 4);
+    EXPECT_THAT(inspection.costs.warp_sectors, ::testing::Each(4));
+    EXPECT_EQ(inspection.costs.line_memory.at(6).stores.accesses, 64U);
 }
 
 TEST(Costs, CountLinesAndEachThreadsInstructions) {
-    const inspect::Survey survey = survey_of("float v = 0;\n for (int k = 0; k < x; ++k)\n v = cosf(v);");
+    const inspect::Inspection inspection = survey_of("float v = 0;\n for (int k = 0; k < x; ++k)\n v = cosf(v);");
     const std::uint64_t rounds = 32 * (63 * 64 / 2);
-    EXPECT_EQ(survey.costs.lines.at(5).threads, 2048U);
-    EXPECT_EQ(survey.costs.lines.at(6).threads, rounds + 2048);
-    EXPECT_EQ(survey.costs.lines.at(7).threads, rounds);
-    const auto instructions = [&](int x) { return survey.costs.thread_instructions.at(survey.writes->writer({x, 3})); };
+    EXPECT_EQ(inspection.costs.lines.at(5).threads, 2048U);
+    EXPECT_EQ(inspection.costs.lines.at(6).threads, rounds + 2048);
+    EXPECT_EQ(inspection.costs.lines.at(7).threads, rounds);
+    const auto instructions = [&](int x) {
+        return inspection.costs.thread_instructions.at(inspection.writes->writer({x, 3}));
+    };
     EXPECT_GT(instructions(0), 5U);
     EXPECT_GT(instructions(15), 5 * instructions(0));
     EXPECT_GT(instructions(63), 3 * instructions(15));

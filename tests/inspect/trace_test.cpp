@@ -1,8 +1,8 @@
 #include <fmt/ranges.h>
 
 #include "inspect/kernels.hpp"
-#include "inspect/thread_path.hpp"
-#include "inspect/write_map.hpp"
+#include "inspect/maps/write_map.hpp"
+#include "inspect/trace/thread_path.hpp"
 
 namespace wf::test {
 namespace {
@@ -36,9 +36,9 @@ struct Traced {
 };
 
 Traced trace_pixel(const scene::Source& source, Pixel pixel) {
-    const play::Subject subject = subject_of(source);
-    const inspect::WriteMap map = inspect::map_writes(subject);
-    Traced traced{inspect::trace_warp(subject.for_debugging(), map.writer(pixel))};
+    const play::FrameRequest request = subject_of(source);
+    const inspect::WriteMap map = inspect::map_writes(request);
+    Traced traced{inspect::trace_warp(request.for_debugging(), map.writer(pixel))};
     traced.path = inspect::follow_thread(traced.trace, map.numbering.place(map.writer(pixel)).lane(), pixel);
     return traced;
 }

@@ -10,7 +10,7 @@ namespace wf::lab {
 namespace {
 
 std::string hungry_ptx(int values, int shared_floats) {
-    return compile::compile_cuda(fmt::format(R"(
+    return nvrtc::compile_cuda(fmt::format(R"(
         extern "C" __global__ void other(float* p) {{ *p = 1; }}
         extern "C" __global__ void k(float* p) {{
             __shared__ float s[{1}];
@@ -20,7 +20,7 @@ std::string hungry_ptx(int values, int shared_floats) {
             __syncthreads();
             for (int i = 0; i < {0}; ++i) p[i * 32 + threadIdx.x] = v[{0} - 1 - i] + s[i];
         }})",
-                                             values, shared_floats));
+                                           values, shared_floats));
 }
 
 TEST(Occupancy, ReadsTheAssemblersFiguresForEveryCard) {
@@ -37,7 +37,7 @@ TEST(Occupancy, ReadsTheAssemblersFiguresForEveryCard) {
 }
 
 TEST(Occupancy, CountsLocalArrays) {
-    const std::string ptx = compile::compile_cuda(
+    const std::string ptx = nvrtc::compile_cuda(
         R"(extern "C" __global__ void k(int* p) { int v[256] = {}; v[p[0]] = 1; p[1] = v[p[2]]; })");
     EXPECT_EQ(resources_of(ptx, "k", 86).local_bytes, 1024U);
 }
@@ -67,7 +67,7 @@ TEST(Occupancy, AgreesWithTheDriver) {
     const gpu::Device& device = *test::gpu_device();
     for (const auto& [values, shared] : {std::pair(2, 64), std::pair(60, 1000), std::pair(8, 9000)}) {
         const std::string ptx = hungry_ptx(values, shared);
-        const gpu::Code code(device, ptx);
+        const gpu::LoadedCode code(device, ptx);
         const Resources resources = resources_of(ptx, "k", device.info().architecture);
         for (const std::uint32_t threads : {32, 100, 256, 768}) {
             int blocks = 0;

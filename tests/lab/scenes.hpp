@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "play/subject.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::test {
 
-inline play::Subject lab_subject(const scene::Source& source, scene::Settings settings = {}) {
+inline play::FrameRequest lab_subject(const scene::Source& source, scene::Settings settings = {}) {
     if (!settings.size) settings.size = Size{96, 64};
     const auto program = compile::build(source, settings);
     return {program, std::move(settings), program->scene.view, {Time(1, 3)}};

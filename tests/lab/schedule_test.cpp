@@ -20,7 +20,7 @@ WF_ON_BACKENDS(Trace);
 
 TEST_P(Trace, TimesEveryBlockAndChangesNoResult) {
     const auto plain = make_executor(false);
-    ptx::Tracer tracer(*plain, "k");
+    ptx::BlockTimer tracer(*plain, "k");
     const auto guarded = ptx::with_guards(tracer, 5);
     test::IntKernel kernel(*guarded,
                            test::int_kernel_ptx("if (i >= 64) return; float x = i; while (n--) x = x * x + 0.1f;"
@@ -37,9 +37,9 @@ TEST_P(Trace, TimesEveryBlockAndChangesNoResult) {
 
 TEST(RealSchedule, UsesEveryMultiprocessor) {
     WF_NEEDS_GPU();
-    const play::Subject subject =
+    const play::FrameRequest request =
         test::lab_subject(scene::built_in_source("mandelbrot"), {.size = Size{1920, 1088}, .block = Dim3{16, 16}});
-    const Schedule schedule = record_schedule(test::gpu_device(), true, subject);
+    const Schedule schedule = record_schedule(test::gpu_device(), true, request);
     EXPECT_EQ(schedule.grid, (Dim3{120, 68}));
     std::set<std::uint32_t> used;
     for (const BlockRun& block : schedule.blocks) used.insert(block.multiprocessor);

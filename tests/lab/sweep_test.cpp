@@ -25,7 +25,7 @@ TEST_P(Lab, SweepsAFieldsShapesAndPixelsPerThread) {
     ASSERT_EQ(found.trials.size(), 6U);
     EXPECT_EQ(found.own().block, (Dim3{16, 16}));
     EXPECT_EQ(found.trials.back().pixels_per_thread, 8);
-    for (const Trial& trial : found.trials) {
+    for (const SweepEntry& trial : found.trials) {
         EXPECT_EQ(trial.problem, "");
         // The simulator's time is never offered as a GPU's.
         EXPECT_EQ(trial.timing.has_value(), GetParam() == Backend::gpu);
@@ -50,7 +50,7 @@ TEST_P(Lab, NeverTimesAShapeThatFaults) {
 }
 
 TEST_P(Lab, SweepsASceneWithState) {
-    for (const Trial& trial : swept(scene::built_in_source("life"), {{{8, 8}, {32, 4}}, {1}}).trials) {
+    for (const SweepEntry& trial : swept(scene::built_in_source("life"), {{{8, 8}, {32, 4}}, {1}}).trials) {
         EXPECT_EQ(trial.problem, "");
     }
 }

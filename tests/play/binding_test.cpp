@@ -70,27 +70,27 @@ TEST_P(Arguments, AFilterGetsTheImageOrATestCard) {
 }
 
 TEST_P(Arguments, LaunchesShareBuffersThatAreZeroedEachFrame) {
-    play::Canvas canvas =
+    play::OffscreenPlayer offscreen =
         open(cuda("// @launch kernel=count\n// @launch kernel=show block=8x8\n// @buffer total count=1\n" +
                   per_pixel("float4* half_way, int* total", "atomicAdd(total, 1); half_way[i].x = x;", "count") +
                   per_pixel("float4* half_way, const int* total, uchar4* out",
                             "out[i] = make_uchar4(half_way[i].x, y, *total / height, 0);", "show")));
-    canvas.paint({});
-    EXPECT_TRUE(same_picture(to_image(canvas.paint({}), {}), ramps(small, small.width)));
+    offscreen.paint({});
+    EXPECT_TRUE(same_picture(to_image(offscreen.paint({}), {}), ramps(small, small.width)));
 }
 
 TEST_P(Arguments, StateReplaysToTheSamePictureByAnyRoute) {
-    play::Canvas canvas =
+    play::OffscreenPlayer offscreen =
         open(cuda(per_pixel("const int* previous, int* next, uchar4* out, int ticks",
                             "next[i] = previous[i] + ticks + 1; out[i] = make_uchar4(x, y, next[i], 0);")));
     for (const int tick : {0, 3, 3, 4, 10, 2}) {
-        const Image image = to_image(canvas.paint({Time::from_ticks(tick)}), {});
+        const Image image = to_image(offscreen.paint({Time::from_ticks(tick)}), {});
         EXPECT_TRUE(same_picture(image, ramps(small, (tick + 1) * (tick + 2) / 2))) << tick;
     }
-    const auto picture = executor().allocate("out", canvas.player().layout().picture_bytes());
-    EXPECT_FALSE(canvas.player().paint({Time::from_ticks(9)}, *picture, nullptr, {}, 4));
-    EXPECT_EQ(canvas.player().tick(), 6);
-    EXPECT_TRUE(canvas.player().paint({Time::from_ticks(9)}, *picture, nullptr, {}, 4));
+    const auto picture = executor().allocate("out", offscreen.player().layout().picture_bytes());
+    EXPECT_FALSE(offscreen.player().paint({Time::from_ticks(9)}, *picture, nullptr, {}, 4));
+    EXPECT_EQ(offscreen.player().tick(), 6);
+    EXPECT_TRUE(offscreen.player().paint({Time::from_ticks(9)}, *picture, nullptr, {}, 4));
     executor().finish();
 }
 

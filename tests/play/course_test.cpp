@@ -36,7 +36,7 @@ TEST_P(Courses, AFilterFindsItsImageUnderAnyUsualNameOrInPlace) {
     const Image card = play::test_card(small);
     EXPECT_TRUE(same_picture(paint(per_pixel("const uchar4* rgbaImage, uchar4* out", "out[i] = rgbaImage[i];")), card));
     const Image green = paint(per_pixel("uchar4* img, unsigned char* out", "out[i] = img[i].y;"));
-    play::Canvas halved = open(cuda(per_pixel("unsigned char* image", "image[3 * i + 2] /= 2;")));
+    play::OffscreenPlayer halved = open(cuda(per_pixel("unsigned char* image", "image[3 * i + 2] /= 2;")));
     halved.paint({});
     const Image again = to_image(halved.paint({}), {});
     for (int x = 0; x < small.width; ++x) {
@@ -103,9 +103,9 @@ TEST_P(Courses, AHostLoopTakesOneStepATick) {
         {"int main() { GO(start, a) GO(advance, a, b) swap(a, b); GO(advance, a, b) GO(show, b, p) }", 5, 5},
         {"int main() { GO(start, a) for (;;) GO(advance, a, b) GO(show, b, p) }", 3, 3}};
     for (const auto& [host, first, fourth] : cases) {
-        play::Canvas canvas = open(cuda(simulation(host)));
+        play::OffscreenPlayer offscreen = open(cuda(simulation(host)));
         for (const auto& [tick, blue] : {std::pair{0, first}, {3, fourth}, {3, fourth}, {0, first}}) {
-            const Image image = to_image(canvas.paint({Time::from_ticks(tick)}), {});
+            const Image image = to_image(offscreen.paint({Time::from_ticks(tick)}), {});
             EXPECT_TRUE(same_picture(image, ramps(small, blue))) << host << " at tick " << tick;
         }
     }
@@ -171,14 +171,15 @@ TEST_P(Courses, WholeNumberConstantsKeepEveryBit) {
 }
 
 TEST_P(Courses, DeviceVariablesStartAgainWithTheScene) {
-    play::Canvas canvas = open(cuda("__device__ int runs = 5;\n__constant__ int step = 1;\n" +
-                                    per_pixel("uchar4* out, float t", "if (i == 0) out[0].x = runs += step;")),
-                               {.size = small, .values = {{"step", "10"}}});
-    const auto red_at = [&](int second) { return to_image(canvas.paint({Time(second, 1)}), {}).at(0, 0).r; };
+    play::OffscreenPlayer offscreen =
+        open(cuda("__device__ int runs = 5;\n__constant__ int step = 1;\n" +
+                  per_pixel("uchar4* out, float t", "if (i == 0) out[0].x = runs += step;")),
+             {.size = small, .values = {{"step", "10"}}});
+    const auto red_at = [&](int second) { return to_image(offscreen.paint({Time(second, 1)}), {}).at(0, 0).r; };
     EXPECT_EQ(red_at(1), 15);
     EXPECT_EQ(red_at(2), 25);
     EXPECT_EQ(red_at(1), 15);
-    canvas.player().restart();
+    offscreen.player().restart();
     EXPECT_EQ(red_at(3), 15);
 }
 

@@ -1,5 +1,6 @@
 #include "play/scenes.hpp"
-#include "scene/edit.hpp"
+#include "reader/edit.hpp"
+#include "reader/read_scene.hpp"
 
 namespace wf::test {
 namespace {
@@ -24,16 +25,16 @@ Image exact_ripple(Size size, double amplitude, double t) {
 TEST_P(Fields, MatchDoublePrecisionAtAwkwardSizesAndBlocks) {
     for (const int pixels : {1, 3, 4, 8}) {
         scene::Settings settings{.size = small, .pixels_per_thread = pixels, .values = {{"amp", "0.7"}}};
-        play::Canvas canvas = open(scene::formula_source("amp * sin(20*r - 4*t) + y/4"), settings);
+        play::OffscreenPlayer offscreen = open(scene::formula_source("amp * sin(20*r - 4*t) + y/4"), settings);
         for (const Size size : {Size{1, 1}, Size{257, 131}, Size{64, 9}, Size{2, 33}}) {
             for (const Dim3 block : {Dim3{16, 16}, Dim3{256}, Dim3{7, 3, 5}}) {
                 settings.size = size;
                 settings.block = block;
-                canvas.configure(settings, {});
-                const Image image = to_image(canvas.paint({Time(1, 2)}), {});
+                offscreen.configure(settings, {});
+                const Image image = to_image(offscreen.paint({Time(1, 2)}), {});
                 EXPECT_TRUE(same_picture(image, exact_ripple(size, 0.7, 0.5), 1))
                     << pixels << " pixels a thread, " << to_string(size) << ", block " << to_string(block);
-                EXPECT_THAT(canvas.report().faults, ::testing::IsEmpty());
+                EXPECT_THAT(offscreen.report().faults, ::testing::IsEmpty());
             }
         }
     }
@@ -43,21 +44,21 @@ TEST_P(Fields, GiveColoursHeightsAndTheMouse) {
     const auto colour = scene::formula_source("rgb(px/255, py/255, 2)");
     EXPECT_TRUE(same_picture(play::paint_image(executor(), colour, {.size = small}), ramps(small, 255)));
 
-    play::Canvas canvas = open(scene::formula_source("mouse_x + 10 mouse_y + px"), {.size = Size{8, 4}});
-    EXPECT_EQ(canvas.paint({}).heights[3], 3);
-    EXPECT_EQ(canvas.paint({.mouse = Point{8, 0}}).heights[3], 15);
+    play::OffscreenPlayer offscreen = open(scene::formula_source("mouse_x + 10 mouse_y + px"), {.size = Size{8, 4}});
+    EXPECT_EQ(offscreen.paint({}).heights[3], 3);
+    EXPECT_EQ(offscreen.paint({.mouse = Point{8, 0}}).heights[3], 15);
 }
 
 TEST_P(Fields, AreRepaintedOnlyWhenSomethingChanged) {
-    play::Canvas canvas = open(scene::formula_source("k x"));
-    canvas.paint({});
-    canvas.configure({.size = small}, {});
-    EXPECT_FALSE(canvas.player().needs_paint({Time(5, 1), Point{1, 1}}));
-    canvas.configure({.size = small, .values = {{"k", "2"}}}, {});
-    EXPECT_TRUE(canvas.player().needs_paint({}));
-    canvas.paint({});
-    canvas.configure({.size = small, .values = {{"k", "2"}}}, {.colormap = "gray"});
-    EXPECT_TRUE(canvas.player().needs_paint({}));
+    play::OffscreenPlayer offscreen = open(scene::formula_source("k x"));
+    offscreen.paint({});
+    offscreen.configure({.size = small}, {});
+    EXPECT_FALSE(offscreen.player().needs_paint({Time(5, 1), Point{1, 1}}));
+    offscreen.configure({.size = small, .values = {{"k", "2"}}}, {});
+    EXPECT_TRUE(offscreen.player().needs_paint({}));
+    offscreen.paint({});
+    offscreen.configure({.size = small, .values = {{"k", "2"}}}, {.colormap = "gray"});
+    EXPECT_TRUE(offscreen.player().needs_paint({}));
 }
 
 TEST_P(Fields, KeepTheirPictureWhenSavedOrEditedAsAKernel) {
@@ -65,15 +66,15 @@ TEST_P(Fields, KeepTheirPictureWhenSavedOrEditedAsAKernel) {
         const scene::Settings settings{.size = small, .pixels_per_thread = 4, .values = {{"amp", "0.5"}}};
         const View view{.colormap = "magma", .range = Range{-2, 1}};
         const play::Moment moment{Time(1, 2), Point{3, 4}};
-        play::Canvas canvas = open(scene::formula_source(formula), settings);
-        canvas.configure(settings, view);
-        const Image expected = to_image(canvas.paint(moment), view);
+        play::OffscreenPlayer offscreen = open(scene::formula_source(formula), settings);
+        offscreen.configure(settings, view);
+        const Image expected = to_image(offscreen.paint(moment), view);
 
-        const std::string saved = saved_text(canvas.player().scene(), settings, view);
-        EXPECT_EQ(read_scene(cuda(saved)).formula, formula);
+        const std::string saved = reader::saved_text(offscreen.player().scene(), settings, view);
+        EXPECT_EQ(reader::read_scene(cuda(saved)).formula, formula);
         EXPECT_TRUE(same_picture(paint(saved, {}, moment), expected));
-        const std::string kernel = as_kernel(canvas.player().scene(), settings, view);
-        EXPECT_EQ(read_scene(cuda(kernel)).kind, scene::Kind::kernel);
+        const std::string kernel = reader::as_kernel(offscreen.player().scene(), settings, view);
+        EXPECT_EQ(reader::read_scene(cuda(kernel)).kind, scene::Kind::kernel);
         EXPECT_TRUE(same_picture(paint(kernel, {}, moment), expected, 1));
     }
 }
@@ -82,9 +83,9 @@ TEST(EditAsKernel, EveryFieldInTheGalleryCompilesAndKeepsItsUseOfTime) {
     std::vector<scene::Source> sources{scene::formula_source("x y")};
     for (const scene::BuiltIn& built_in : scene::built_ins()) sources.push_back(scene::built_in_source(built_in.name));
     for (const scene::Source& source : sources) {
-        const scene::Scene field = read_scene(source);
+        const scene::Scene field = reader::read_scene(source);
         if (field.kind == scene::Kind::kernel) continue;
-        const auto program = compile::build(cuda(as_kernel(field, {}, field.view)));
+        const auto program = compile::build(cuda(reader::as_kernel(field, {}, field.view)));
         EXPECT_EQ(program->scene.uses_time, field.uses_time) << source.name;
         EXPECT_EQ(program->scene.controls.size(), field.controls.size()) << source.name;
     }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "support/backends.hpp"
 #include "support/pictures.hpp"
 
@@ -42,11 +42,11 @@ class SceneTest : public OnBackends {
         return play::paint_image(executor(), cuda(text), settings, moment);
     }
 
-    play::Canvas open(const scene::Source& source, const scene::Settings& settings = {.size = small}) {
+    play::OffscreenPlayer open(const scene::Source& source, const scene::Settings& settings = {.size = small}) {
         const auto program = compile::build(source, settings, {.architecture = executor().ptx_architecture()});
-        play::Canvas canvas(executor(), program, play::Heights::keep);
-        canvas.configure(settings, program->scene.view);
-        return canvas;
+        play::OffscreenPlayer offscreen(executor(), program, play::Heights::keep);
+        offscreen.configure(settings, program->scene.view);
+        return offscreen;
     }
 };
 

@@ -18,7 +18,7 @@ class Flat : public ::testing::Test {
                const std::shared_ptr<const OverlayLayer>& overlay = {}, std::size_t max_texels = SIZE_MAX) {
         Picture picture(frame.layout, max_texels);
         picture.upload(frame);
-        Target target(size);
+        RenderTarget target(size);
         flat.draw(target, picture, view, placement, overlay);
         return target.read();
     }

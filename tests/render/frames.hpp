@@ -4,7 +4,7 @@
 #include <functional>
 #include <random>
 
-#include "core/frame.hpp"
+#include "picture/frame.hpp"
 
 namespace wf::test {
 
@@ -35,7 +35,7 @@ inline Frame colour_frame(Size size, const std::function<Rgba(int, int)>& colour
 
 /// Values inside and outside the format's range, with some NaN and infinity among floats.
 inline Frame noise_frame(Size size, PixelFormat format) {
-    const bool floats = format.element == PixelFormat::Element::f32;
+    const bool floats = format.element == Scalar::f32;
     Frame frame{{size, format, false, {0, floats ? 1.0 : 255.0}}};
     frame.picture.resize(frame.layout.picture_bytes());
     std::mt19937 random(7);

@@ -21,7 +21,7 @@ class Surface : public ::testing::Test {
 
     HeadlessContext context;
     SurfaceView surface{SurfaceQuality::exported({160, 120})};
-    Target target{{160, 120}};
+    RenderTarget target{{160, 120}};
 };
 
 Frame bump(double height) {
@@ -139,7 +139,7 @@ TEST_F(Surface, TheSmallestPicturesHaveASurface) {
 
 Range axis_for(double lowest, double highest, std::optional<Range> stated = {}) {
     HeightAxis axis;
-    const ChannelSurvey values{lowest, highest, 1};
+    const ChannelRange values{lowest, highest, 1};
     axis.include({values, values, values, values}, {{8, 8}, {}, true}, {.range = stated});
     return axis.range();
 }

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/nvrtc.hpp"
+#include "nvrtc/nvrtc.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::sim {
@@ -39,7 +39,7 @@ inline TrialResult run_ptx(std::string_view ptx, const Trial& trial) {
 /// `KERNEL {` opens the kernel, and `TID` is a thread's number in a one-dimensional grid. Lines count from the
 /// source's first.
 inline std::string trial_ptx(std::string_view source, bool debug = false) {
-    return compile::compile_cuda(
+    return nvrtc::compile_cuda(
         "#define KERNEL extern \"C\" __global__ void k(int* out)\n"
         "#define TID int(blockIdx.x * blockDim.x + threadIdx.x)\n#line 1\n" +
             std::string(source),

@@ -1,4 +1,4 @@
-#include "studio/clock.hpp"
+#include "studio/live/clock.hpp"
 
 #include <gtest/gtest.h>
 

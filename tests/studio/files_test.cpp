@@ -6,7 +6,8 @@
 #include <thread>
 
 #include "core/files.hpp"
-#include "scene/formula/formula.hpp"
+#include "reader/formula/formula.hpp"
+#include "reader/read_scene.hpp"
 #include "studio/files/new_scenes.hpp"
 #include "studio/files/recents.hpp"
 #include "studio/files/recovery.hpp"
@@ -64,14 +65,14 @@ TEST_F(SceneFileTest, SavesASliderAndTouchesNothingElse) {
     EXPECT_EQ(document.source().text, expected);
     EXPECT_FALSE(file.modified());
 
-    const scene::Scene saved = scene::read_scene(document.source());
+    const scene::Scene saved = reader::read_scene(document.source());
     file.update(&saved);
     EXPECT_EQ(document.settings, scene::Settings{});
     EXPECT_FALSE(file.modified());
 }
 
 TEST_F(SceneFileTest, AValueJustTypedWinsOverItsSlider) {
-    const scene::Scene built = scene::read_scene(document.source());
+    const scene::Scene built = reader::read_scene(document.source());
     document.settings.values["gain"] = "2.5";
     document.set_text(std::string(course_text).replace(course_text.find("1.0f"), 4, "3.0f"));
     file.save(path, &built);
@@ -294,7 +295,7 @@ TEST(Recents, ListNewestFirstWithoutRepeatsOrFilesThatAreGone) {
 
 TEST(NewScenes, StartersAreOfTheirKindAndPastesAreToldApart) {
     for (const scene::Kind kind : {scene::Kind::formula, scene::Kind::field, scene::Kind::kernel}) {
-        EXPECT_EQ(scene::read_scene(starter_source(kind)).kind, kind);
+        EXPECT_EQ(reader::read_scene(starter_source(kind)).kind, kind);
     }
     EXPECT_TRUE(pasted_source(" sin(x)\r\n").is_formula);
     EXPECT_EQ(pasted_source(course_text).text, course_text);
@@ -302,9 +303,9 @@ TEST(NewScenes, StartersAreOfTheirKindAndPastesAreToldApart) {
 }
 
 TEST(NewScenes, AnotherFormulaKeepsItsFilesSettingsAndSliders) {
-    std::string file = "// @view mode=3d\n" + scene::formula_scene_text("a x + b");
+    std::string file = "// @view mode=3d\n" + reader::formula_scene_text("a x + b");
     file.replace(file.find("a = 1.0f;"), 9, "a = 7.0f;  // @range 0..9");
-    const scene::Scene scene = scene::read_scene({.name = "f.cu", .text = with_formula(file, "a y + c")});
+    const scene::Scene scene = reader::read_scene({.name = "f.cu", .text = with_formula(file, "a y + c")});
     EXPECT_EQ(scene.formula, "a y + c");
     EXPECT_EQ(scene.view.mode, ViewMode::surface);
     ASSERT_EQ(scene.controls.size(), 2U);

@@ -7,7 +7,7 @@
 #include "core/resources.hpp"
 #include "core/text.hpp"
 #include "studio/lessons/course.hpp"
-#include "studio/lessons/marking.hpp"
+#include "studio/lessons/lesson_check.hpp"
 #include "studio/lessons/progress.hpp"
 #include "support/scratch.hpp"
 
@@ -29,12 +29,12 @@ TEST_P(BuiltInLesson, StartFailsForItsOwnReasonAndSolutionPasses) {
     // What the code pane holds of a line at 1280x720.
     for (const std::string_view line : split(lesson.start, "\n")) EXPECT_LE(line.size(), 62U) << line;
 
-    const LessonMark start = mark_lesson(lesson, lesson.start);
+    const LessonResult start = check_lesson(lesson, lesson.start);
     EXPECT_FALSE(start.passed);
     EXPECT_EQ(start.report.findings.empty() ? std::nullopt : std::optional(start.report.findings[0].kind),
               causes[GetParam()]);
 
-    const LessonMark solution = mark_lesson(lesson, lesson.solution);
+    const LessonResult solution = check_lesson(lesson, lesson.solution);
     EXPECT_TRUE(solution.passed);
     for (const inspect::Finding& finding : solution.report.findings) ADD_FAILURE() << finding.message;
 }
@@ -43,7 +43,7 @@ INSTANTIATE_TEST_SUITE_P(Each, BuiltInLesson, ::testing::Range<std::size_t>(0, 1
 
 TEST(Lesson, BlockShapeFromThePanelCounts) {
     const Lesson lesson = built_in_lessons().at(5);
-    EXPECT_TRUE(mark_lesson(lesson, lesson.start, {.block = Dim3{64, 2}}).passed);
+    EXPECT_TRUE(check_lesson(lesson, lesson.start, {.block = Dim3{64, 2}}).passed);
 }
 
 TEST(Lesson, OneThreadAddingEverythingIsNoReduction) {
@@ -52,7 +52,7 @@ TEST(Lesson, OneThreadAddingEverythingIsNoReduction) {
     const std::string_view round = "if (i < pairs) sums[i] += sums[i + pairs];";
     serial.replace(serial.find(round), round.size(),
                    "if (i == 0 && pairs == 1) for (int k = 1; k < 256; ++k) sums[0] += sums[k];");
-    const LessonMark mark = mark_lesson(lesson, serial);
+    const LessonResult mark = check_lesson(lesson, serial);
     EXPECT_FALSE(mark.report.has_error());
     EXPECT_FALSE(mark.passed);
 }

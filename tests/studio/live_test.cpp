@@ -4,7 +4,7 @@
 #include <chrono>
 #include <thread>
 
-#include "play/canvas.hpp"
+#include "play/offscreen_player.hpp"
 #include "render/context.hpp"
 #include "studio/studio.hpp"
 #include "studio/thumbnail.hpp"
@@ -36,7 +36,7 @@ __global__ void count(uchar4* out, const int* previous, int* next, int width) {
     out[i] = make_uchar4(next[i] & 255, next[i] >> 8, 0, 255);
 })";
 
-class LiveScene : public test::OnBackends {
+class LiveStudio : public test::OnBackends {
   protected:
     void SetUp() override {
         OnBackends::SetUp();
@@ -64,7 +64,7 @@ class LiveScene : public test::OnBackends {
         settle();
     }
 
-    Live& live() { return studio->live; }
+    LiveScene& live() { return studio->live; }
     Document& document() { return studio->document; }
     Image picture() { return to_image(live().shown().picture->download(), document().view); }
     int red() { return picture().pixels.back().r; }
@@ -76,13 +76,13 @@ class LiveScene : public test::OnBackends {
     std::optional<Studio> studio;
 };
 
-WF_ON_BACKENDS(LiveScene);
+WF_ON_BACKENDS(LiveStudio);
 
-TEST_P(LiveScene, ShowsWhatAnExportWouldAtEverySizeAndOnEitherPath) {
+TEST_P(LiveStudio, ShowsWhatAnExportWouldAtEverySizeAndOnEitherPath) {
     const scene::Source ripple = scene::built_in_source("ripple");
     document().open({.source = ripple, .settings = {.size = Size{8, 8}}, .time = Time(3, 2)});
     for (const bool interop : {true, false}) {
-        studio->machine.interop = interop;
+        studio->backend_choice.interop = interop;
         for (const Size size : {Size{257, 131}, Size{1, 1}, Size{131, 257}}) {
             document().settings.size = size;
             settle();
@@ -94,7 +94,7 @@ TEST_P(LiveScene, ShowsWhatAnExportWouldAtEverySizeAndOnEitherPath) {
     EXPECT_EQ(live().shown().path, GetParam() == Backend::gpu ? std::optional(gpu::Path::copy) : std::nullopt);
 }
 
-TEST_P(LiveScene, AControlActsWithNoRecompile) {
+TEST_P(LiveStudio, AControlActsWithNoRecompile) {
     open(flat_kernel("level"));
     const auto program = live().program();
     EXPECT_EQ(red(), 10);
@@ -104,7 +104,7 @@ TEST_P(LiveScene, AControlActsWithNoRecompile) {
     EXPECT_EQ(live().program(), program);
 }
 
-TEST_P(LiveScene, TheLastGoodProgramRunsOnThroughABrokenEdit) {
+TEST_P(LiveStudio, TheLastGoodProgramRunsOnThroughABrokenEdit) {
     open(flat_kernel("level + t"));
     document().settings.values["level"] = "50";
     edit(flat_kernel("level +"));
@@ -118,7 +118,7 @@ TEST_P(LiveScene, TheLastGoodProgramRunsOnThroughABrokenEdit) {
     EXPECT_EQ(red(), 104);
 }
 
-TEST_P(LiveScene, ANewValueInTheTextWinsOverTheSlider) {
+TEST_P(LiveStudio, ANewValueInTheTextWinsOverTheSlider) {
     open(flat_kernel("level"));
     document().settings.values["level"] = "50";
     document().view.mode = ViewMode::surface;
@@ -128,7 +128,7 @@ TEST_P(LiveScene, ANewValueInTheTextWinsOverTheSlider) {
     EXPECT_EQ(document().view.mode, ViewMode::surface);
 }
 
-TEST_P(LiveScene, TheNewestEditWins) {
+TEST_P(LiveStudio, TheNewestEditWins) {
     open(flat_kernel("0"));
     for (int value = 1; value <= 30; ++value) {
         document().set_text(flat_kernel(std::to_string(value)));
@@ -138,7 +138,7 @@ TEST_P(LiveScene, TheNewestEditWins) {
     EXPECT_EQ(red(), 30);
 }
 
-TEST_P(LiveScene, ABrokenSceneDoesNotShowTheOneBeforeIt) {
+TEST_P(LiveStudio, ABrokenSceneDoesNotShowTheOneBeforeIt) {
     open(flat_kernel("1"));
     open(flat_kernel("DIM"));
     EXPECT_EQ(live().shown().picture, nullptr);
@@ -149,7 +149,7 @@ TEST_P(LiveScene, ABrokenSceneDoesNotShowTheOneBeforeIt) {
     EXPECT_EQ(red(), 33);
 }
 
-TEST_P(LiveScene, AnIllegalBlockIsRefusedAndMended) {
+TEST_P(LiveStudio, AnIllegalBlockIsRefusedAndMended) {
     open(flat_kernel("9"));
     document().settings.block = Dim3{64, 64};
     settle();
@@ -162,7 +162,7 @@ TEST_P(LiveScene, AnIllegalBlockIsRefusedAndMended) {
     EXPECT_EQ(live().shown().plan.painter().shape.grid, (Dim3{5, 3}));
 }
 
-TEST_P(LiveScene, ASceneThatIgnoresTimeIsPaintedOnce) {
+TEST_P(LiveStudio, ASceneThatIgnoresTimeIsPaintedOnce) {
     document().open({.source = scene::formula_source("x * y"), .settings = {.size = Size{32, 32}}});
     studio->clock.set_playing(true);
     settle();
@@ -174,7 +174,7 @@ TEST_P(LiveScene, ASceneThatIgnoresTimeIsPaintedOnce) {
     EXPECT_FALSE(live().wants_update());
 }
 
-TEST_P(LiveScene, ReportsFaultsAndOutputAndRecovers) {
+TEST_P(LiveStudio, ReportsFaultsAndOutputAndRecovers) {
     open(flat_kernel("5", R"(if (x + y == 0) { printf("hello %d\n", level); out[width * height] = uchar4{}; })"));
     const RunReport& report = live().shown().report;
     ASSERT_EQ(report.faults.size(), 1);
@@ -190,14 +190,14 @@ TEST_P(LiveScene, ReportsFaultsAndOutputAndRecovers) {
 constexpr const char* endless_at_ten =
     "volatile int turns = 0; while (level == 10 && turns < 1000000000) turns = turns + 1;";
 
-TEST_P(LiveScene, AnEditCancelsAFrameThatNeverEnds) {
+TEST_P(LiveStudio, AnEditCancelsAFrameThatNeverEnds) {
     document().open({.source = {.name = "test.cu", .text = flat_kernel("t", endless_at_ten)}});
     update_until([&] { return live().program() != nullptr; });
     edit(flat_kernel("8"));
     EXPECT_EQ(red(), 8);
 }
 
-TEST_P(LiveScene, AKernelThatTimedOutRestsUntilSomethingChanges) {
+TEST_P(LiveStudio, AKernelThatTimedOutRestsUntilSomethingChanges) {
     open(flat_kernel("level + t", endless_at_ten));
     ASSERT_TRUE(live().stalled());
     const std::uint64_t painted = live().shown().serial;
@@ -212,7 +212,7 @@ TEST_P(LiveScene, AKernelThatTimedOutRestsUntilSomethingChanges) {
     EXPECT_EQ(red(), 11);
 }
 
-TEST_P(LiveScene, StateCatchesUpWithTheClockInEitherDirection) {
+TEST_P(LiveStudio, StateCatchesUpWithTheClockInEitherDirection) {
     open(tick_counter);
     for (const int tick : {700, 3}) {
         studio->clock.seek(Time::from_ticks(tick));
@@ -222,7 +222,7 @@ TEST_P(LiveScene, StateCatchesUpWithTheClockInEitherDirection) {
     }
 }
 
-TEST_P(LiveScene, TheClockWaitsForStateThatCannotKeepUp) {
+TEST_P(LiveStudio, TheClockWaitsForStateThatCannotKeepUp) {
     open(tick_counter);
     studio->clock.set_playing(true);
     studio->update(0);
@@ -231,13 +231,13 @@ TEST_P(LiveScene, TheClockWaitsForStateThatCannotKeepUp) {
     EXPECT_LT(studio->clock.now(), Time(1, 1));
 }
 
-TEST_P(LiveScene, ANarrowRangeFarFromZeroCanBeTyped) {
+TEST_P(LiveStudio, ANarrowRangeFarFromZeroCanBeTyped) {
     open(flat_kernel("4"));
     edit("// @view range=100000000..100000001\n" + flat_kernel("4"));
     EXPECT_EQ(document().view.range, (Range{100000000, 100000001}));
 }
 
-TEST_P(LiveScene, AHeldSceneWaitsToBeReleased) {
+TEST_P(LiveStudio, AHeldSceneWaitsToBeReleased) {
     document().open({.source = {.name = "test.cu", .text = flat_kernel("4")}});
     document().held = true;
     settle();
@@ -247,7 +247,7 @@ TEST_P(LiveScene, AHeldSceneWaitsToBeReleased) {
     EXPECT_EQ(red(), 4);
 }
 
-TEST_P(LiveScene, AHeldSceneAsksForNoFramesAfterOneThatPlayed) {
+TEST_P(LiveStudio, AHeldSceneAsksForNoFramesAfterOneThatPlayed) {
     open(flat_kernel("t"));
     studio->clock.set_playing(true);
     settle();
@@ -258,16 +258,16 @@ TEST_P(LiveScene, AHeldSceneAsksForNoFramesAfterOneThatPlayed) {
     EXPECT_FALSE(live().wants_update());
 }
 
-TEST_P(LiveScene, MovesToTheSimulatorEvenWhileTheTextIsBroken) {
+TEST_P(LiveStudio, MovesToTheSimulatorEvenWhileTheTextIsBroken) {
     open(flat_kernel("level"));
     edit(flat_kernel("level +"));
-    studio->machine.lose_gpu("CUDA was lost.");
+    studio->backend_choice.lose_gpu("CUDA was lost.");
     document().settings.values["level"] = "12";
     settle();
     EXPECT_EQ(live().shown().backend, Backend::sim);
     EXPECT_EQ(red(), 12);
     EXPECT_NE(live().failure(), nullptr);
-    EXPECT_THAT(studio->machine.target().reason, HasSubstr("simulator has taken over"));
+    EXPECT_THAT(studio->backend_choice.target().reason, HasSubstr("simulator has taken over"));
 }
 
 TEST(Thumbnail, HasTheWidthAskedForAndTheScenesShape) {
@@ -276,10 +276,10 @@ TEST(Thumbnail, HasTheWidthAskedForAndTheScenesShape) {
     EXPECT_EQ(field.at(5, 5), (Rgba{255, 0, 221}));
 }
 
-TEST(Target, SaysWhyItIsNotTheGpu) {
+TEST(RunTarget, SaysWhyItIsNotTheGpu) {
     EXPECT_EQ(choose_target(parse_backend("sim")).make_executor()->backend(), Backend::sim);
     EXPECT_THROW(parse_backend("cpu"), UsageError);
-    const Target automatic = choose_target(parse_backend("auto"));
+    const RunTarget automatic = choose_target(parse_backend("auto"));
     EXPECT_EQ(automatic.backend() == Backend::gpu, test::gpu_device() != nullptr);
     EXPECT_EQ(automatic.reason.empty(), test::gpu_device() != nullptr);
     if (!test::gpu_device()) {

@@ -1,4 +1,4 @@
-#include "studio/preferences.hpp"
+#include "studio/files/preferences.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "studio/slides.hpp"
+#include "studio/files/slides.hpp"
 
 #include <gtest/gtest.h>
 

@@ -20,7 +20,7 @@ struct MemoryInUse {
     double card_megabytes = 0;
 };
 
-MemoryInUse memory_in_use(const Target& target) {
+MemoryInUse memory_in_use(const RunTarget& target) {
     render::finish_gl();
     const auto heap = mallinfo2();
     std::size_t free = 0;
@@ -75,9 +75,9 @@ TEST_P(Soak, MemoryStaysFlatThroughEditsResizesAndSwitches) {
     std::mt19937 random(7);
 
     disturb(studio, 16, random);  // Fills the caches of the compiler and the drivers.
-    const MemoryInUse before = memory_in_use(studio.machine.target());
+    const MemoryInUse before = memory_in_use(studio.backend_choice.target());
     disturb(studio, changes, random);
-    const MemoryInUse after = memory_in_use(studio.machine.target());
+    const MemoryInUse after = memory_in_use(studio.backend_choice.target());
 
     fmt::print("{} changes: heap {:.1f} to {:.1f} MB, card {:.1f} to {:.1f} MB\n", changes, before.host_megabytes,
                after.host_megabytes, before.card_megabytes, after.card_megabytes);

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "core/executor.hpp"
 #include "gpu/executor.hpp"
+#include "launch/executor.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::test {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 
 namespace wf::test {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 #include "support/display.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"

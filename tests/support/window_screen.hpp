@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/image.hpp"
+#include "picture/image.hpp"
 
 namespace wf::test {
 

@@ -1,14 +1,14 @@
-#include "ui/editor/code_editor.hpp"
+#include "editor/code_editor.hpp"
 
 #include <gtest/gtest.h>
 #include <imgui.h>
 
+#include "editor/typing.hpp"
 #include "support/scratch.hpp"
-#include "ui/editor/file_dialog.hpp"
-#include "ui/editor/source_notes.hpp"
-#include "ui/editor/typing.hpp"
-#include "ui/feedback.hpp"
-#include "ui/theme.hpp"
+#include "ui/code/source_notes.hpp"
+#include "ui/files/file_dialog.hpp"
+#include "widgets/feedback.hpp"
+#include "widgets/theme.hpp"
 
 namespace wf::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/panes.hpp"
+#include "ui/shell/panes.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,14 +1,14 @@
-#include "ui/editor/text_model.hpp"
+#include "editor/text_model.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "ui/editor/number_drag.hpp"
-#include "ui/editor/syntax.hpp"
-#include "ui/editor/text_commands.hpp"
-#include "ui/editor/text_rows.hpp"
+#include "editor/number_drag.hpp"
+#include "editor/syntax.hpp"
+#include "editor/text_commands.hpp"
+#include "editor/text_rows.hpp"
 
 namespace wf::ui {
 namespace {

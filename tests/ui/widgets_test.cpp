@@ -1,8 +1,8 @@
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <gmock/gmock.h>
 
-#include "ui/glossary.hpp"
+#include "widgets/glossary.hpp"
 
 namespace wf::ui {
 namespace {

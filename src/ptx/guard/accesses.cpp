@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t max_limits = 192;
 
 /// Accesses through one pointer in straight-line code, which one check covers.
-struct Group {
+struct AccessGroup {
     const Operand* base = nullptr;
     Space space = Space::generic;
     std::optional<Root> root;
@@ -22,9 +22,9 @@ struct Group {
     std::vector<const Instruction*> members;
 };
 
-Access::Kind access_kind(const Instruction& instruction) {
-    if (instruction.opcode.starts_with("ld")) return Access::Kind::load;
-    return instruction.opcode == "st" ? Access::Kind::store : Access::Kind::atomic;
+GuardedAccess::Kind access_kind(const Instruction& instruction) {
+    if (instruction.opcode.starts_with("ld")) return GuardedAccess::Kind::load;
+    return instruction.opcode == "st" ? GuardedAccess::Kind::store : GuardedAccess::Kind::atomic;
 }
 
 class AccessWriter {
@@ -32,7 +32,7 @@ class AccessWriter {
     explicit AccessWriter(Writer& writer) : writer_(writer), pointers_(writer.pointers) {}
 
     void write() {
-        for (const Group& group : find_groups()) write(group);
+        for (const AccessGroup& group : find_groups()) write(group);
     }
 
   private:
@@ -42,9 +42,9 @@ class AccessWriter {
         if (!root) return std::nullopt;
         const Space home = space_of(*root);
         const bool read_only = home == Space::constant || home == Space::param;
-        const Access::Kind kind = access_kind(instruction);
-        if ((space != Space::generic && space != home) || (read_only && kind != Access::Kind::load) ||
-            (home == Space::local && kind == Access::Kind::atomic)) {
+        const GuardedAccess::Kind kind = access_kind(instruction);
+        if ((space != Space::generic && space != home) || (read_only && kind != GuardedAccess::Kind::load) ||
+            (home == Space::local && kind == GuardedAccess::Kind::atomic)) {
             return std::nullopt;
         }
         return root;
@@ -56,14 +56,14 @@ class AccessWriter {
     }
 
     /// Nothing if the instruction needs no check.
-    std::optional<Group> group_of(const Instruction& instruction) const {
+    std::optional<AccessGroup> group_of(const Instruction& instruction) const {
         const Operand* address = instruction.address();
         if (!address || instruction.opcode.starts_with("prefetch")) return std::nullopt;
         const std::uint32_t width = instruction.access_size();
         if (!is_one_of(instruction, {"ld", "ldu", "st", "atom", "red"}) || width == 0) {
             writer_.refuse(instruction, fmt::format("the instruction `{}`", instruction.spelling()));
         }
-        Group group{.base = &address->elements.front(), .space = instruction.space, .members = {&instruction}};
+        AccessGroup group{.base = &address->elements.front(), .space = instruction.space, .members = {&instruction}};
         const bool named = group.base->kind == Operand::Kind::global || group.base->kind == Operand::Kind::variable;
         if (named && group.space == Space::param) return std::nullopt;
         if (named && group.space == Space::generic) group.space = pointers_.root(*group.base)->space();
@@ -81,14 +81,14 @@ class AccessWriter {
         return group;
     }
 
-    std::optional<Affine> exact_form(const Group& group) const {
+    std::optional<Affine> exact_form(const AccessGroup& group) const {
         const std::optional<Affine> form = pointers_.affine(*group.base);
         if (!form || !group.root || form->root != group.root) return std::nullopt;
         const bool same_kind = group.root->space() == Space::global || form->generic == (group.space == Space::generic);
         return same_kind ? form : std::nullopt;
     }
 
-    static bool can_join(const Group& group, const Group& next) {
+    static bool can_join(const AccessGroup& group, const AccessGroup& next) {
         if (group.space != next.space || group.root != next.root) return false;
         if (next.known_aligned) return true;
         // Otherwise the first one's alignment is checked, and must speak for this one too.
@@ -98,7 +98,7 @@ class AccessWriter {
                (added.address()->offset - first.address()->offset) % added.access_size() == 0;
     }
 
-    std::vector<Group> find_groups() const {
+    std::vector<AccessGroup> find_groups() const {
         const std::vector<Instruction>& body = writer_.function.body;
         std::set<std::size_t> joins;
         for (const Instruction& instruction : body) {
@@ -109,12 +109,12 @@ class AccessWriter {
         for (const auto& [name, index] : writer_.function.labels) {
             if (!name.starts_with("$L__tmp")) joins.insert(index);
         }
-        std::vector<Group> groups;
+        std::vector<AccessGroup> groups;
         std::map<std::uint32_t, std::size_t> open;  // By base register.
         for (std::size_t i = 0; i < body.size(); ++i) {
             const Instruction& instruction = body[i];
             if (joins.contains(i) || transfers_control(instruction)) open.clear();
-            if (std::optional<Group> group = group_of(instruction)) {
+            if (std::optional<AccessGroup> group = group_of(instruction)) {
                 const bool sociable = group->root && group->base->kind == Operand::Kind::reg && !instruction.guard;
                 const auto found = sociable ? open.find(group->base->index) : open.end();
                 if (found != open.end() && can_join(groups[found->second], *group)) {
@@ -141,15 +141,15 @@ class AccessWriter {
                            offset);
     }
 
-    Target target_of(const Root& root) const {
+    CheckedMemory target_of(const Root& root) const {
         const Variable& variable = *root.variable;
         if (root.is_argument) {
-            return {.kind = Target::Kind::argument,
+            return {.kind = CheckedMemory::Kind::argument,
                     .space = Space::global,
                     .argument = static_cast<std::uint32_t>(&variable - writer_.function.variables.data())};
         }
         const bool dynamic = variable.space == Space::shared && variable.size == 0;
-        return {.kind = dynamic ? Target::Kind::dynamic_shared : Target::Kind::variable,
+        return {.kind = dynamic ? CheckedMemory::Kind::dynamic_shared : CheckedMemory::Kind::variable,
                 .space = space_of(root),
                 .name = source_name(variable.name),
                 .size = variable.size};
@@ -158,10 +158,10 @@ class AccessWriter {
     /// Puts `Reach::places` in `%wf_r1` or `%wf_d1`. Nothing if there is no room for another limit.
     std::optional<std::string> load_places(const Site& site, int bits) {
         const std::string_view result = bits == 32 ? "%wf_r1" : "%wf_d1";
-        if (site.target.kind == Target::Kind::variable) {
+        if (site.target.kind == CheckedMemory::Kind::variable) {
             return fmt::format("mov.u{} {}, {};\n", bits, result, site.reach.places(site.target.size));
         }
-        if (site.target.kind == Target::Kind::dynamic_shared) {
+        if (site.target.kind == CheckedMemory::Kind::dynamic_shared) {
             return fmt::format(
                 "mov.u32 %wf_r1, %dynamic_smem_size;\nsub.s32 %wf_r1, %wf_r1, {};\nmax.s32 %wf_r1, %wf_r1, 0;\n{}",
                 site.reach.end - site.reach.first - 1, bits == 32 ? "" : "cvt.u64.u32 %wf_d1, %wf_r1;\n");
@@ -192,14 +192,14 @@ class AccessWriter {
         std::string evidence;  ///< A 32-bit register, or empty for `%wf_d0`.
     };
 
-    std::optional<Check> check_against_root(const Group& group, Site& site) {
+    std::optional<Check> check_against_root(const AccessGroup& group, Site& site) {
         site.target = target_of(*group.root);
         std::optional<Affine> form = exact_form(group);
-        if (form && (!form->widener || site.target.kind == Target::Kind::dynamic_shared)) form.reset();
+        if (form && (!form->widener || site.target.kind == CheckedMemory::Kind::dynamic_shared)) form.reset();
         if (form) site.reach = {.scale = form->scale, .is_signed = form->is_signed};
-        for (Access& access : site.accesses) access.offset += form ? form->constant : 0;
+        for (GuardedAccess& access : site.accesses) access.offset += form ? form->constant : 0;
         site.reach.first = site.reach.end = site.accesses.front().offset;
-        for (const Access& access : site.accesses) {
+        for (const GuardedAccess& access : site.accesses) {
             site.reach.first = std::min(site.reach.first, access.offset);
             site.reach.end = std::max(site.reach.end, access.offset + access.width);
         }
@@ -229,9 +229,9 @@ class AccessWriter {
     }
 
     /// For a pointer that could be to anything. It is slow, and optimised code seldom has one.
-    Check check_against_all(const Instruction& instruction, const Group& group) {
+    Check check_against_all(const Instruction& instruction, const AccessGroup& group) {
         const std::uint32_t width = instruction.access_size();
-        const Access::Kind kind = access_kind(instruction);
+        const GuardedAccess::Kind kind = access_kind(instruction);
         std::string code = wide_address(*group.base, instruction.address()->offset);
         const auto in_window = [&](Space space, std::string_view address, std::string_view also) {
             writer_.uses_windows = true;
@@ -251,9 +251,9 @@ class AccessWriter {
             "call (__wf_d), __wf_reach, (__wf_a, __wf_b, __wf_c);\nld.param.b32 %wf_r0, [__wf_d];\n}}\n"
             "setp.ne.u32 %wf_p, %wf_r0, 0;\n",
             group.space == Space::constant ? "cvta.const.u64" : "mov.u64", width,
-            kind == Access::Kind::load && group.space != Space::global ? 1 : 0);
+            kind == GuardedAccess::Kind::load && group.space != Space::global ? 1 : 0);
         for (const Space space : {Space::shared, Space::local}) {
-            if (group.space != Space::generic || (space == Space::local && kind == Access::Kind::atomic)) break;
+            if (group.space != Space::generic || (space == Space::local && kind == GuardedAccess::Kind::atomic)) break;
             code += fmt::format(
                 "isspacep.{0} %wf_q, %wf_d0;\ncvta.to.{0}.u64 %wf_d1, %wf_d0;\n{1}"
                 "or.pred %wf_p, %wf_p, %wf_q;\n",
@@ -262,7 +262,7 @@ class AccessWriter {
         return {code};
     }
 
-    std::string check_alignment(const Group& group) const {
+    std::string check_alignment(const AccessGroup& group) const {
         const Instruction& first = *group.members.front();
         if (group.known_aligned || first.access_size() == 1) return {};
         const Operand& base = *group.base;
@@ -276,7 +276,7 @@ class AccessWriter {
                            -first.address()->offset & mask);
     }
 
-    void write(const Group& group) {
+    void write(const AccessGroup& group) {
         const Instruction& first = *group.members.front();
         Site site;
         for (const Instruction* member : group.members) {

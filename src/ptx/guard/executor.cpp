@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/grid.hpp"
+#include "launch/grid.hpp"
 #include "ptx/guard.hpp"
 #include "ptx/guard/sites.hpp"
 #include "ptx/layer.hpp"
@@ -24,9 +24,9 @@ struct Area {
 };
 
 /// The report, and what is needed to read it.
-class Ledger {
+class FaultTable {
   public:
-    explicit Ledger(Executor& plain) : buffer_(plain.allocate("the guards' report", report_bytes)) {}
+    explicit FaultTable(Executor& plain) : buffer_(plain.allocate("the guards' report", report_bytes)) {}
 
     Buffer& buffer() { return *buffer_; }
     std::uint64_t next_launch() { return ++launches_; }
@@ -79,7 +79,7 @@ class Ledger {
         bool written = prints > 0;
         for (const Area& area : std::span(areas_).first(in_use_)) {
             for (std::size_t site = 1; site < area.code->sites.size(); ++site) {
-                const auto slot = at<Slot>(area.offset + site * sizeof(Slot));
+                const auto slot = at<FaultSlot>(area.offset + site * sizeof(FaultSlot));
                 if (slot.count > 0) add(explain(area.code->sites[site], slot, area.shape, area.arguments));
                 written |= slot.count > 0;
             }
@@ -94,7 +94,7 @@ class Ledger {
         const Guarded& code = *area.code;
         for (std::size_t i = 0; i < code.texts.size(); ++i) {
             const std::uint64_t skipped =
-                address - at<std::uint64_t>(area.offset + code.sites.size() * sizeof(Slot) + 8 * i);
+                address - at<std::uint64_t>(area.offset + code.sites.size() * sizeof(FaultSlot) + 8 * i);
             if (skipped <= code.texts[i].size()) return code.texts[i].substr(skipped);
         }
         return address == 0 ? "(null)" : "(not a string literal)";
@@ -129,7 +129,7 @@ class Ledger {
 
 class GuardedModule final : public wf::Module {
   public:
-    GuardedModule(Ledger& ledger, Guarded code, std::unique_ptr<wf::Module> plain)
+    GuardedModule(FaultTable& ledger, Guarded code, std::unique_ptr<wf::Module> plain)
         : ledger_(ledger), code_(std::make_shared<Guarded>(std::move(code))), plain_(std::move(plain)) {}
 
     void write_variable(std::string_view name, std::span<const std::byte> bytes) override {
@@ -175,7 +175,7 @@ class GuardedModule final : public wf::Module {
         written_table_ = table_;
     }
 
-    Ledger& ledger_;
+    FaultTable& ledger_;
     std::shared_ptr<const Guarded> code_;
     std::unique_ptr<wf::Module> plain_;
     std::vector<std::array<std::uint64_t, 2>> written_table_;
@@ -208,7 +208,7 @@ class GuardedExecutor final : public Layer {
   private:
     double deadline_seconds_;
     LoadGuarded load_;
-    Ledger ledger_;
+    FaultTable ledger_;
 };
 
 }  // namespace

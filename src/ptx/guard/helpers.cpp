@@ -97,7 +97,7 @@ std::string define_print(const Module& module, Guarded& guarded) {
     for (const Variable& variable : module.variables) {
         if (variable.initial.empty() || variable.type != Type::b8) continue;
         addresses += fmt::format("{}st.global.u64 [%to+{}], %word;\n", generic_address("%word", variable),
-                                 guarded.sites.size() * sizeof(Slot) + 8 * guarded.texts.size());
+                                 guarded.sites.size() * sizeof(FaultSlot) + 8 * guarded.texts.size());
         guarded.texts.push_back(literal_text(variable));
     }
     return fmt::format(R"({signature}

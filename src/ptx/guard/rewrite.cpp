@@ -26,7 +26,7 @@ mov.u32 %wf_r0, %ntid.y; mov.u32 %wf_r1, %tid.y; mad.lo.u32 %wf_r3, %wf_r3, %wf_
 mov.u32 %wf_r0, %ntid.x; mov.u32 %wf_r1, %tid.x; mad.lo.u32 %wf_r3, %wf_r3, %wf_r0, %wf_r1;
 )";
 
-/// Fills the Slot of the site in `%wf_r0`, with the evidence in `%wf_r1`.
+/// Fills the FaultSlot of the site in `%wf_r0`, with the evidence in `%wf_r1`.
 constexpr std::string_view fill_slot = R"(mov.b64 %wf_d1, {%wf_r1, %wf_r3};
 not.b64 %wf_d1, %wf_d1;
 add.s64 %wf_d0, %wf_report, %wf_area;
@@ -157,7 +157,7 @@ void write_frame(Writer& writer) {
 void add_hidden_parameters(const Module& module, Splice& splice) {
     if (std::ranges::none_of(module.functions, [](const Function& f) { return f.defined && !f.is_entry; })) return;
     Lexer lexer(module.text);
-    while (!lexer.at(Token::Kind::end)) {
+    while (!lexer.at(PtxToken::Kind::end)) {
         const std::string_view keyword = lexer.take().text;
         if (keyword != ".func" && keyword != ".callprototype") continue;
         if (lexer.at("(")) lexer.skip_through(")");

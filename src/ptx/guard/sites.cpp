@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/grid.hpp"
+#include "launch/grid.hpp"
 
 namespace wf::ptx::guard {
 namespace {
@@ -15,13 +15,13 @@ constexpr std::int64_t largest_unsigned = std::numeric_limits<std::uint32_t>::ma
 
 std::int64_t divide_down(std::int64_t value, std::int64_t step) { return value / step - (value % step < 0 ? 1 : 0); }
 
-std::string deed(const Access& access) {
+std::string deed(const GuardedAccess& access) {
     constexpr std::array verbs{"reads", "writes", "updates"};
     return fmt::format("It {} {} byte{}", verbs.at(static_cast<std::size_t>(access.kind)), access.width,
                        access.width == 1 ? "" : "s");
 }
 
-Fault misaligned(const Access& access, const std::string& place) {
+Fault misaligned(const GuardedAccess& access, const std::string& place) {
     return {.kind = Fault::Kind::misaligned,
             .line = access.line,
             .message = fmt::format("{} at {}, which is not a multiple of {}.", deed(access), place, access.width)};
@@ -29,7 +29,7 @@ Fault misaligned(const Access& access, const std::string& place) {
 
 /// The evidence is the address, as far as it fits.
 Fault explain_untraced(const Site& site, std::int32_t address) {
-    const Access& access = site.accesses.front();
+    const GuardedAccess& access = site.accesses.front();
     if (address % access.width != 0) return misaligned(access, "an address");
     const Space space = site.target.space;
     const std::string place = space == Space::shared           ? "outside the block's shared memory"
@@ -39,9 +39,9 @@ Fault explain_untraced(const Site& site, std::int32_t address) {
     return {.line = access.line, .message = fmt::format("{} {}.", deed(access), place)};
 }
 
-Pointee pointee_of(const Target& target, const LaunchShape& shape, std::span<const Pointee> arguments) {
-    if (target.kind == Target::Kind::argument) return arguments[target.argument];
-    return {target.name, target.kind == Target::Kind::dynamic_shared ? shape.shared_bytes : target.size};
+Pointee pointee_of(const CheckedMemory& target, const LaunchShape& shape, std::span<const Pointee> arguments) {
+    if (target.kind == CheckedMemory::Kind::argument) return arguments[target.argument];
+    return {target.name, target.kind == CheckedMemory::Kind::dynamic_shared ? shape.shared_bytes : target.size};
 }
 
 Fault explain_access(const Site& site, std::uint32_t evidence, const Pointee& pointee) {
@@ -49,7 +49,7 @@ Fault explain_access(const Site& site, std::uint32_t evidence, const Pointee& po
     const std::int64_t number = reach.is_signed ? std::int64_t{static_cast<std::int32_t>(evidence)} : evidence;
     const std::int64_t place = reach.scale > 0 ? number * reach.scale : number - reach.first;
     const std::string what = site.target.space == Space::local ? "the thread's local memory" : "`" + pointee.name + "`";
-    for (const Access& access : site.accesses) {
+    for (const GuardedAccess& access : site.accesses) {
         const std::int64_t at = place + access.offset;
         const bool clamped = reach.scale == 0 && (number == Index::min() || number >= Index::max() - 15);
         if (!clamped && at >= 0 && at + access.width <= static_cast<std::int64_t>(pointee.size)) continue;
@@ -59,7 +59,7 @@ Fault explain_access(const Site& site, std::uint32_t evidence, const Pointee& po
             .message = fmt::format("{} {} {}, which has {} bytes.", deed(access),
                                    clamped ? "far outside" : fmt::format("at offset {} of", at), what, pointee.size)};
     }
-    const Access& access = site.accesses.front();
+    const GuardedAccess& access = site.accesses.front();
     return misaligned(access, fmt::format("offset {} of {}", place + access.offset, what));
 }
 
@@ -77,11 +77,11 @@ std::uint64_t Reach::places(std::size_t size) const {
     return std::clamp<std::int64_t>(highest - lowest() + 1, 0, largest_unsigned);
 }
 
-Fault explain(const Site& site, const Slot& slot, const LaunchShape& shape, std::span<const Pointee> arguments) {
+Fault explain(const Site& site, const FaultSlot& slot, const LaunchShape& shape, std::span<const Pointee> arguments) {
     const std::uint64_t first = ~slot.inverted_first;
     const auto evidence = static_cast<std::uint32_t>(first);
     Fault fault = site.accesses.empty() ? site.fault
-                  : site.target.kind == Target::Kind::anything
+                  : site.target.kind == CheckedMemory::Kind::anything
                       ? explain_untraced(site, static_cast<std::int32_t>(evidence))
                       : explain_access(site, evidence, pointee_of(site.target, shape, arguments));
     fault.count = slot.count;

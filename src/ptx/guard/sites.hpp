@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::ptx::guard {
@@ -22,7 +22,7 @@ struct ReportHeader {
 };
 
 /// A launch's area has a slot for each site, and then the address of each of `Guarded::texts`.
-struct Slot {
+struct FaultSlot {
     std::uint64_t count = 0;
     /// The thread's number in the launch, then 32 bits of evidence. It is inverted, so that an atomic maximum on
     /// zeroed memory keeps the first thread, and the message is the same in every frame.
@@ -44,7 +44,7 @@ inline constexpr std::string_view buffer_table = "__wf_buffers";
 inline constexpr std::size_t max_table_buffers = 511;
 
 /// What a check compares an address with.
-struct Target {
+struct CheckedMemory {
     enum class Kind : std::uint8_t { anything, argument, variable, dynamic_shared };
 
     Kind kind = Kind::anything;
@@ -68,7 +68,7 @@ struct Reach {
     bool operator==(const Reach&) const = default;
 };
 
-struct Access {
+struct GuardedAccess {
     enum class Kind : std::uint8_t { load, store, atomic };
 
     Kind kind = Kind::load;
@@ -80,8 +80,8 @@ struct Access {
 /// A place where a thread can fault. Either it has accesses, and the evidence says which fault it was, or it has one.
 struct Site {
     Fault fault;
-    std::vector<Access> accesses;
-    Target target;
+    std::vector<GuardedAccess> accesses;
+    CheckedMemory target;
     Reach reach;
 };
 
@@ -104,7 +104,9 @@ struct Guarded {
     std::vector<std::string> texts;  ///< The strings that `printf` can name.
     bool reads_buffer_table = false;
 
-    std::size_t area_bytes() const { return (sites.size() + divide_up<std::size_t>(texts.size(), 2)) * sizeof(Slot); }
+    std::size_t area_bytes() const {
+        return (sites.size() + divide_up<std::size_t>(texts.size(), 2)) * sizeof(FaultSlot);
+    }
 };
 
 /// Throws SceneError.
@@ -119,6 +121,6 @@ struct Pointee {
 };
 
 /// Reads a slot that some thread has written.
-Fault explain(const Site& site, const Slot& slot, const LaunchShape& shape, std::span<const Pointee> arguments);
+Fault explain(const Site& site, const FaultSlot& slot, const LaunchShape& shape, std::span<const Pointee> arguments);
 
 }  // namespace wf::ptx::guard

@@ -12,33 +12,33 @@ class RowAllocator {
     RowAllocator(const Graph& graph, Linkage& linkage, Routine& routine)
         : linkage_(linkage), lasting_(lasting_variables(graph)), rows_(graph.variables), live_(graph.variables) {
         std::vector<bool> is_argument(graph.variables);
-        for (const Slot argument : graph.arguments) is_argument[argument] = true;
-        for (Slot variable = 0; variable < graph.variables; ++variable) {
+        for (const RowSlot argument : graph.arguments) is_argument[argument] = true;
+        for (RowSlot variable = 0; variable < graph.variables; ++variable) {
             if (lasting_[variable] && !is_argument[variable]) rows_[variable] = routine.rows++;
         }
-        for (const Slot argument : graph.arguments) rows_[argument] = routine.rows + routine.argument_rows++;
+        for (const RowSlot argument : graph.arguments) rows_[argument] = routine.rows + routine.argument_rows++;
     }
 
     /// Goes backwards, so that a scratch row is taken at its last read and given up at its write.
     void allocate(Block& block) {
         for (auto op = block.ops.rbegin(); op != block.ops.rend(); ++op) {
-            const std::array<Slot, 4> written = op->out;
-            for (Slot& slot : std::span(op->out).first(op->outputs)) {
+            const std::array<RowSlot, 4> written = op->out;
+            for (RowSlot& slot : std::span(op->out).first(op->outputs)) {
                 op->merges = op->merges || lasting_[slot];
                 slot = row_of(slot);
             }
-            for (const Slot variable : std::span(written).first(op->outputs)) {
+            for (const RowSlot variable : std::span(written).first(op->outputs)) {
                 if (!lasting_[variable]) spare_.push_back(rows_[variable]);
                 live_[variable] = false;
             }
-            for (Slot& slot : std::span(op->in).first(op->inputs)) {
+            for (RowSlot& slot : std::span(op->in).first(op->inputs)) {
                 if (slot >= 0) slot = row_of(slot);
             }
         }
     }
 
   private:
-    Slot row_of(Slot variable) {
+    RowSlot row_of(RowSlot variable) {
         if (!lasting_[variable] && !live_[variable]) {
             if (spare_.empty()) spare_.push_back(linkage_.fixed({FixedRow::Kind::scratch, scratch_rows_++}));
             rows_[variable] = spare_.back();
@@ -50,9 +50,9 @@ class RowAllocator {
 
     Linkage& linkage_;
     std::vector<bool> lasting_;
-    std::vector<Slot> rows_;
+    std::vector<RowSlot> rows_;
     std::vector<bool> live_;
-    std::vector<Slot> spare_;
+    std::vector<RowSlot> spare_;
     Word scratch_rows_ = 0;
 };
 

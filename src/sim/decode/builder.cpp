@@ -16,8 +16,8 @@ void apply_rounding(Op& op, Rounding rounding) {
 
 }  // namespace
 
-Slot Linkage::fixed(FixedRow row) {
-    const auto [place, is_new] = slots_.try_emplace(row, ~static_cast<Slot>(program.fixed.size()));
+RowSlot Linkage::fixed(FixedRow row) {
+    const auto [place, is_new] = slots_.try_emplace(row, ~static_cast<RowSlot>(program.fixed.size()));
     if (is_new) program.fixed.push_back(row);
     return place->second;
 }
@@ -38,17 +38,17 @@ void Linkage::reach(std::uint32_t function) {
     if (std::ranges::find(reached, function) == reached.end()) reached.push_back(function);
 }
 
-Slot Builder::variables(std::size_t count) {
-    return std::exchange(graph.variables, graph.variables + static_cast<Slot>(count));
+RowSlot Builder::variables(std::size_t count) {
+    return std::exchange(graph.variables, graph.variables + static_cast<RowSlot>(count));
 }
 
-std::optional<Word> Builder::known(Slot slot) const {
+std::optional<Word> Builder::known(RowSlot slot) const {
     if (slot >= 0) return std::nullopt;
     const FixedRow& row = linkage_.program.fixed[~slot];
     return row.kind == FixedRow::Kind::constant ? std::optional(row.value) : std::nullopt;
 }
 
-Op& Builder::emit(Handler run, std::span<const Slot> inputs, std::size_t outputs) {
+Op& Builder::emit(Handler run, std::span<const RowSlot> inputs, std::size_t outputs) {
     Op op{.run = run,
           .outputs = static_cast<std::uint8_t>(outputs),
           .inputs = static_cast<std::uint8_t>(inputs.size()),
@@ -58,7 +58,7 @@ Op& Builder::emit(Handler run, std::span<const Slot> inputs, std::size_t outputs
     return graph.blocks[current_].ops.emplace_back(op);
 }
 
-Op& Builder::emit_vector(VectorOp operation, std::initializer_list<Slot> inputs, std::size_t outputs,
+Op& Builder::emit_vector(VectorOp operation, std::initializer_list<RowSlot> inputs, std::size_t outputs,
                          Rounding rounding) {
     Op& op = emit(linkage_.kernels.handler(operation), inputs, outputs);
     op.vector = operation;
@@ -67,17 +67,17 @@ Op& Builder::emit_vector(VectorOp operation, std::initializer_list<Slot> inputs,
     return op;
 }
 
-Slot Builder::vector(VectorOp operation, std::initializer_list<Slot> inputs, Rounding rounding) {
+RowSlot Builder::vector(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding) {
     return emit_vector(operation, inputs, 1, rounding).out[0];
 }
 
-Value Builder::vector_64(VectorOp operation, std::initializer_list<Slot> inputs, Rounding rounding) {
+Value Builder::vector_64(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding) {
     const Op& op = emit_vector(operation, inputs, 2, rounding);
     return {op.out[0], op.out[1]};
 }
 
 Value Builder::scalar(Scalar function, Mode mode, std::initializer_list<Value> inputs, bool wide) {
-    std::vector<Slot> words;
+    std::vector<RowSlot> words;
     for (const Value& input : inputs) words.insert(words.end(), {input.low, input.high});
     words.resize(Op().in.size(), constant(0));
     Op& op = emit(run_scalar, words, wide ? 2 : 1);
@@ -88,7 +88,7 @@ Value Builder::scalar(Scalar function, Mode mode, std::initializer_list<Value> i
     return wide ? Value{op.out[0], op.out[1]} : narrow(op.out[0]);
 }
 
-void Builder::move(Slot to, Slot from) { emit_vector(VectorOp::move, {from}, 1, Rounding::nearest).out[0] = to; }
+void Builder::move(RowSlot to, RowSlot from) { emit_vector(VectorOp::move, {from}, 1, Rounding::nearest).out[0] = to; }
 
 Value Builder::extend(Value value, ptx::Type type) {
     const std::uint32_t bits = 8 * ptx::size_of(type);
@@ -101,12 +101,12 @@ Value Builder::extend(Value value, ptx::Type type) {
 
 Value Builder::extend_64(Value value, ptx::Type type) {
     if (ptx::size_of(type) == 8) return value;
-    const Slot low = extend(value, type).low;
+    const RowSlot low = extend(value, type).low;
     return {low, ptx::is_signed(type) ? vector(VectorOp::shift_right_s, {low, constant(31)}) : constant(0)};
 }
 
-Value Builder::select(Value yes, Value no, Slot choice, bool wide) {
-    const Slot low = vector(VectorOp::select, {yes.low, no.low, choice});
+Value Builder::select(Value yes, Value no, RowSlot choice, bool wide) {
+    const RowSlot low = vector(VectorOp::select, {yes.low, no.low, choice});
     return {low, wide ? vector(VectorOp::select, {yes.high, no.high, choice}) : constant(0)};
 }
 

@@ -19,27 +19,27 @@ struct Unsupported {};
 /// What the functions of a program share while they are decoded.
 class Linkage {
   public:
-    Linkage(Program& decoded, const VectorKernels& simd, std::span<const std::uint64_t> variable_addresses)
+    Linkage(DecodedKernel& decoded, const VectorKernels& simd, std::span<const std::uint64_t> variable_addresses)
         : program(decoded), kernels(simd), addresses(variable_addresses) {}
 
-    Slot fixed(FixedRow row);
+    RowSlot fixed(FixedRow row);
     Word shared_address(const ptx::Variable& variable);
     /// Has the function decoded, if it has not been yet.
     void reach(std::uint32_t function);
 
-    Program& program;
+    DecodedKernel& program;
     const VectorKernels& kernels;
     std::span<const std::uint64_t> addresses;  ///< Of the module's global and constant variables.
     std::vector<std::uint32_t> reached;
 
   private:
-    std::map<FixedRow, Slot> slots_;
+    std::map<FixedRow, RowSlot> slots_;
 };
 
 /// Up to 64 bits. The high word of a narrower value is zero.
 struct Value {
-    Slot low = 0;
-    Slot high = 0;
+    RowSlot low = 0;
+    RowSlot high = 0;
 };
 
 /// Appends ops to a graph.
@@ -47,32 +47,32 @@ class Builder {
   public:
     explicit Builder(Linkage& linkage) : linkage_(linkage) { graph.blocks.emplace_back(); }
 
-    Slot variables(std::size_t count);
-    Slot constant(Word word) { return linkage_.fixed({FixedRow::Kind::constant, word}); }
+    RowSlot variables(std::size_t count);
+    RowSlot constant(Word word) { return linkage_.fixed({FixedRow::Kind::constant, word}); }
     Value constant_64(std::uint64_t bits) {
         return {constant(static_cast<Word>(bits)), constant(static_cast<Word>(bits >> 32))};
     }
-    Value narrow(Slot low) { return {low, constant(0)}; }
+    Value narrow(RowSlot low) { return {low, constant(0)}; }
     /// The slot's value, if it is a constant.
-    std::optional<Word> known(Slot slot) const;
+    std::optional<Word> known(RowSlot slot) const;
 
     /// Gives the op that many new variables as outputs. The reference lasts until the next op.
-    Op& emit(Handler run, std::span<const Slot> inputs = {}, std::size_t outputs = 0);
-    Op& emit(Handler run, std::initializer_list<Slot> inputs, std::size_t outputs = 0) {
+    Op& emit(Handler run, std::span<const RowSlot> inputs = {}, std::size_t outputs = 0);
+    Op& emit(Handler run, std::initializer_list<RowSlot> inputs, std::size_t outputs = 0) {
         return emit(run, std::span(inputs.begin(), inputs.size()), outputs);
     }
-    Slot vector(VectorOp operation, std::initializer_list<Slot> inputs, Rounding rounding = Rounding::nearest);
-    Value vector_64(VectorOp operation, std::initializer_list<Slot> inputs, Rounding rounding = Rounding::nearest);
+    RowSlot vector(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding = Rounding::nearest);
+    Value vector_64(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding = Rounding::nearest);
     /// The result has 64 bits if `wide`.
     Value scalar(Scalar function, Mode mode, std::initializer_list<Value> inputs, bool wide);
-    void move(Slot to, Slot from);
+    void move(RowSlot to, RowSlot from);
 
     /// An integer of that type as 32 or 64 bits with none unspecified.
     Value extend(Value value, ptx::Type type);
     /// The same, always as 64 bits.
     Value extend_64(Value value, ptx::Type type);
-    Value select(Value yes, Value no, Slot choice, bool wide);
-    Slot invert(Slot bits) { return vector(VectorOp::bit_xor, {bits, constant(~0U)}); }
+    Value select(Value yes, Value no, RowSlot choice, bool wide);
+    RowSlot invert(RowSlot bits) { return vector(VectorOp::bit_xor, {bits, constant(~0U)}); }
 
     std::uint32_t add_block(std::uint32_t origin);
     std::uint32_t current_block() const { return current_; }
@@ -83,11 +83,11 @@ class Builder {
     void lead_on();
 
     Graph graph;
-    const Site* site = nullptr;  ///< Given to each op.
-    std::uint32_t position = 0;  ///< Of the site's instruction in its function.
+    const OpSource* site = nullptr;  ///< Given to each op.
+    std::uint32_t position = 0;      ///< Of the site's instruction in its function.
 
   private:
-    Op& emit_vector(VectorOp operation, std::initializer_list<Slot> inputs, std::size_t outputs, Rounding rounding);
+    Op& emit_vector(VectorOp operation, std::initializer_list<RowSlot> inputs, std::size_t outputs, Rounding rounding);
 
     Linkage& linkage_;
     std::uint32_t current_ = 0;

@@ -24,21 +24,21 @@ void end_thread(Translator& t) {
 }
 
 /// The rows of a call's arguments or results, one after another.
-std::vector<Slot> passed_rows(const Translator& t, const ptx::Operand& list) {
-    std::vector<Slot> rows;
+std::vector<RowSlot> passed_rows(const Translator& t, const ptx::Operand& list) {
+    std::vector<RowSlot> rows;
     for (const ptx::Operand& passed : list.elements) {
         if (passed.kind != ptx::Operand::Kind::variable || !t.homes[passed.index].first_row) throw Unsupported{};
         for (std::size_t i = 0; i < words_in(t.variable(passed).size); ++i) {
-            rows.push_back(*t.homes[passed.index].first_row + static_cast<Slot>(i));
+            rows.push_back(*t.homes[passed.index].first_row + static_cast<RowSlot>(i));
         }
     }
     return rows;
 }
 
-void call_runtime(Translator& t, std::string_view name, std::span<const Slot> arguments,
-                  std::span<const Slot> results) {
+void call_runtime(Translator& t, std::string_view name, std::span<const RowSlot> arguments,
+                  std::span<const RowSlot> results) {
     if (name == "vprintf" && arguments.size() == 4) {
-        const Slot count = t.emit(run_print, arguments, 1).out[0];
+        const RowSlot count = t.emit(run_print, arguments, 1).out[0];
         if (!results.empty()) t.move(results[0], count);
     } else if (name == "__assertfail" && arguments.size() >= 2) {
         t.emit(run_failed_assertion, arguments.first(2));
@@ -50,8 +50,8 @@ void call_runtime(Translator& t, std::string_view name, std::span<const Slot> ar
 
 void call_function(Translator& t) {
     const std::vector<ptx::Function>& functions = t.linkage.program.module->functions;
-    const std::vector<Slot> results = passed_rows(t, t.operand(0));
-    const std::vector<Slot> arguments = passed_rows(t, t.operand(2));
+    const std::vector<RowSlot> results = passed_rows(t, t.operand(0));
+    const std::vector<RowSlot> arguments = passed_rows(t, t.operand(2));
     const ptx::Operand& target = t.operand(1);
     const bool direct = target.kind == ptx::Operand::Kind::function;
     if (direct && !functions[target.index].defined) return call_runtime(t, target.name, arguments, results);
@@ -65,7 +65,7 @@ void call_function(Translator& t) {
     for (std::size_t i = 0; i < results.size(); ++i) t.move(results[i], t.argument(arguments.size() + i));
 }
 
-void emit_exchange(Translator& t, Exchange kind, Value value, std::size_t mask_index, Slot lane, Slot clamp) {
+void emit_exchange(Translator& t, Exchange kind, Value value, std::size_t mask_index, RowSlot lane, RowSlot clamp) {
     t.linkage.program.uses_warps = true;
     const bool returns = kind != Exchange::sync;
     Op& op = t.emit(run_exchange, {t.word(mask_index), value.low, value.high, lane, clamp}, returns ? 2 : 0);
@@ -96,7 +96,7 @@ void vote_lanes(Translator& t) {
 }
 
 void wait_at_barrier(Translator& t) {
-    const Slot zero = t.constant(0);
+    const RowSlot zero = t.constant(0);
     if (t.has("warp")) return emit_exchange(t, Exchange::sync, {zero, zero}, 0, zero, zero);
     const auto kind = static_cast<Barrier>(t.choice({"sync", "arrive", "popc", "and", "or"}).value_or(0));
     const std::size_t reduces = kind >= Barrier::count ? 1 : 0;
@@ -109,7 +109,7 @@ void wait_at_barrier(Translator& t) {
                      reduces != 0 ? t.in(operands - 1, ptx::Type::pred).low : zero},
                     reduces);
     op.mode.variant = static_cast<std::uint8_t>(kind);
-    const Slot result = op.out[0];
+    const RowSlot result = op.out[0];
     t.lead_on();
     if (reduces != 0) t.out(result);
 }

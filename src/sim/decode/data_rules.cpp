@@ -15,7 +15,7 @@ bool is_list(const ptx::Operand& operand) { return operand.kind == ptx::Operand:
 void move_data(Translator& t) {
     const std::uint32_t size = ptx::size_of(t.type());
     if (is_list(t.operand(1))) {
-        const std::vector<Slot> words = pack_words(t, t.operand(1).elements, size);
+        const std::vector<RowSlot> words = pack_words(t, t.operand(1).elements, size);
         return t.out(words.size() == 2 ? Value{words[0], words[1]} : t.narrow(words[0]));
     }
     const Value value = t.in(1);
@@ -25,7 +25,7 @@ void move_data(Translator& t) {
     unpack_words(t, words, t.operand(0).elements, size, false);
 }
 
-Slot clamped(Translator& t, Slot value, Type type) {
+RowSlot clamped(Translator& t, RowSlot value, Type type) {
     const std::uint32_t bits = 8 * ptx::size_of(type);
     if (bits == 32) return value;
     if (!ptx::is_signed(type)) return t.vector(VectorOp::min_u, {value, t.constant((1U << bits) - 1)});
@@ -33,12 +33,12 @@ Slot clamped(Translator& t, Slot value, Type type) {
     return t.vector(VectorOp::max_s, {t.vector(VectorOp::min_s, {value, t.constant(largest)}), t.constant(~largest)});
 }
 
-Slot whole_float(Translator& t, Slot value, Rounding rounding) {
+RowSlot whole_float(Translator& t, RowSlot value, Rounding rounding) {
     constexpr std::array operations{VectorOp::round_f32, VectorOp::trunc_f32, VectorOp::floor_f32, VectorOp::ceil_f32};
     return t.vector(operations.at(static_cast<std::size_t>(rounding)), {value});
 }
 
-std::optional<Value> convert_from_single(Translator& t, Slot value, Mode mode) {
+std::optional<Value> convert_from_single(Translator& t, RowSlot value, Mode mode) {
     if (mode.type == Type::f32) {
         if (mode.variant == 1) value = whole_float(t, value, mode.rounding);
         return t.narrow(mode.saturate ? t.vector(VectorOp::saturate, {value}) : value);
@@ -80,7 +80,7 @@ std::optional<Value> convert_quickly(Translator& t, Value value, Mode mode) {
         return t.wide() ? t.extend_64(value, mode.source) : t.extend(value, mode.source);
     }
     if (ptx::size_of(mode.source) == 8) return std::nullopt;
-    const Slot exact = t.extend(value, mode.source).low;
+    const RowSlot exact = t.extend(value, mode.source).low;
     if (mode.type == Type::f32) {
         return t.narrow(
             t.vector(mode.source == Type::u32 ? VectorOp::u32_to_f32 : VectorOp::s32_to_f32, {exact}, mode.rounding));
@@ -108,7 +108,7 @@ void convert_data(Translator& t) {
     write_extended(t, t.operand(0), result, mode.type);
 }
 
-struct Comparison {
+struct CompareRule {
     enum Relation : std::uint8_t { equal, differ, less, less_equal, unordered };
 
     std::string_view name;
@@ -117,33 +117,33 @@ struct Comparison {
     bool inverted;
 };
 
-constexpr std::array<Comparison, 18> comparisons{{{"eq", Comparison::equal, false, false},
-                                                  {"ne", Comparison::differ, false, false},
-                                                  {"lt", Comparison::less, false, false},
-                                                  {"le", Comparison::less_equal, false, false},
-                                                  {"gt", Comparison::less, true, false},
-                                                  {"ge", Comparison::less_equal, true, false},
-                                                  {"lo", Comparison::less, false, false},
-                                                  {"ls", Comparison::less_equal, false, false},
-                                                  {"hi", Comparison::less, true, false},
-                                                  {"hs", Comparison::less_equal, true, false},
-                                                  {"equ", Comparison::differ, false, true},
-                                                  {"neu", Comparison::equal, false, true},
-                                                  {"ltu", Comparison::less_equal, true, true},
-                                                  {"leu", Comparison::less, true, true},
-                                                  {"gtu", Comparison::less_equal, false, true},
-                                                  {"geu", Comparison::less, false, true},
-                                                  {"num", Comparison::unordered, false, true},
-                                                  {"nan", Comparison::unordered, false, false}}};
+constexpr std::array<CompareRule, 18> comparisons{{{"eq", CompareRule::equal, false, false},
+                                                   {"ne", CompareRule::differ, false, false},
+                                                   {"lt", CompareRule::less, false, false},
+                                                   {"le", CompareRule::less_equal, false, false},
+                                                   {"gt", CompareRule::less, true, false},
+                                                   {"ge", CompareRule::less_equal, true, false},
+                                                   {"lo", CompareRule::less, false, false},
+                                                   {"ls", CompareRule::less_equal, false, false},
+                                                   {"hi", CompareRule::less, true, false},
+                                                   {"hs", CompareRule::less_equal, true, false},
+                                                   {"equ", CompareRule::differ, false, true},
+                                                   {"neu", CompareRule::equal, false, true},
+                                                   {"ltu", CompareRule::less_equal, true, true},
+                                                   {"leu", CompareRule::less, true, true},
+                                                   {"gtu", CompareRule::less_equal, false, true},
+                                                   {"geu", CompareRule::less, false, true},
+                                                   {"num", CompareRule::unordered, false, true},
+                                                   {"nan", CompareRule::unordered, false, false}}};
 
-Slot compare_integers(Translator& t, Comparison::Relation relation, Value a, Value b, Type type) {
+RowSlot compare_integers(Translator& t, CompareRule::Relation relation, Value a, Value b, Type type) {
     a = t.extend(a, type);
     b = t.extend(b, type);
-    if (relation == Comparison::less) return integer_less(t, a, b, type, false);
-    if (relation == Comparison::less_equal) return integer_less(t, b, a, type, true);
-    const bool differ = relation == Comparison::differ;
-    const Slot invert = t.constant(differ ? all_lanes : 0);
-    const Slot low = t.vector(VectorOp::equal, {a.low, b.low, invert});
+    if (relation == CompareRule::less) return integer_less(t, a, b, type, false);
+    if (relation == CompareRule::less_equal) return integer_less(t, b, a, type, true);
+    const bool differ = relation == CompareRule::differ;
+    const RowSlot invert = t.constant(differ ? all_lanes : 0);
+    const RowSlot low = t.vector(VectorOp::equal, {a.low, b.low, invert});
     if (ptx::size_of(type) < 8) return low;
     return t.vector(differ ? VectorOp::bit_or : VectorOp::bit_and,
                     {low, t.vector(VectorOp::equal, {a.high, b.high, invert})});
@@ -157,13 +157,13 @@ Value half_as_single(Translator& t, Value half, Type type) {
     return t.scalar(scalar::convert, {.type = Type::f32, .source = type}, {half}, false);
 }
 
-Slot compare_values(Translator& t, Value a, Value b, Type type) {
-    const auto* const found = std::ranges::find_if(comparisons, [&](const Comparison& c) { return t.has(c.name); });
+RowSlot compare_values(Translator& t, Value a, Value b, Type type) {
+    const auto* const found = std::ranges::find_if(comparisons, [&](const CompareRule& c) { return t.has(c.name); });
     if (found == comparisons.end()) throw Unsupported{};
     if (found->swapped) std::swap(a, b);
     if (!ptx::is_float(type)) return compare_integers(t, found->relation, a, b, type);
     const auto from = [&](VectorOp first) { return static_cast<VectorOp>(static_cast<int>(first) + found->relation); };
-    const Slot invert = t.constant(found->inverted ? all_lanes : 0);
+    const RowSlot invert = t.constant(found->inverted ? all_lanes : 0);
     if (type == Type::f64) return t.vector(from(VectorOp::equal_f64), {a.low, a.high, b.low, b.high, invert});
     if (type != Type::f32) {
         a = half_as_single(t, a, type);
@@ -173,18 +173,18 @@ Slot compare_values(Translator& t, Value a, Value b, Type type) {
 }
 
 /// The result, and a second: that of the upper halves if they are packed, and otherwise the opposite.
-std::array<Slot, 2> comparison_results(Translator& t) {
+std::array<RowSlot, 2> comparison_results(Translator& t) {
     const Type type = t.mode().source;
     const Value a = float_operand(t, 1, type);
     const Value b = float_operand(t, 2, type);
-    const Slot first = compare_values(t, a, b, unpacked(type));
+    const RowSlot first = compare_values(t, a, b, unpacked(type));
     std::array results{first, unpacked(type) == type
                                   ? t.invert(first)
                                   : compare_values(t, upper_half(t, a), upper_half(t, b), unpacked(type))};
     if (const auto operation = t.choice({"and", "or", "xor"})) {
         constexpr std::array operations{VectorOp::bit_and, VectorOp::bit_or, VectorOp::bit_xor};
-        const Slot other = t.in(3, Type::pred).low;
-        for (Slot& result : results) result = t.vector(operations.at(*operation), {result, other});
+        const RowSlot other = t.in(3, Type::pred).low;
+        for (RowSlot& result : results) result = t.vector(operations.at(*operation), {result, other});
     }
     return results;
 }
@@ -205,10 +205,11 @@ void set_number(Translator& t) {
 void select_by_predicate(Translator& t) { t.out(t.select(t.in(1), t.in(2), t.in(3, Type::pred).low, t.wide())); }
 
 void select_by_sign(Translator& t) {
-    const Slot zero = t.constant(0);
-    const Slot value = float_operand(t, 3, t.type(1)).low;
-    const Slot not_negative = t.type(1) == Type::f32 ? t.vector(VectorOp::less_equal_f32, {zero, value, zero})
-                                                     : t.vector(VectorOp::less_s, {value, zero, t.constant(all_lanes)});
+    const RowSlot zero = t.constant(0);
+    const RowSlot value = float_operand(t, 3, t.type(1)).low;
+    const RowSlot not_negative = t.type(1) == Type::f32
+                                     ? t.vector(VectorOp::less_equal_f32, {zero, value, zero})
+                                     : t.vector(VectorOp::less_s, {value, zero, t.constant(all_lanes)});
     t.out(t.select(t.in(1), t.in(2), not_negative, t.wide()));
 }
 
@@ -225,7 +226,7 @@ constexpr Rule data_table[] = {
 
 }  // namespace
 
-void write_pair(Translator& t, Slot first, Slot second) {
+void write_pair(Translator& t, RowSlot first, RowSlot second) {
     const ptx::Operand& target = t.operand(0);
     if (!is_list(target)) return t.out(first);
     if (target.elements.size() != 2) throw Unsupported{};
@@ -240,11 +241,11 @@ void write_extended(Translator& t, const ptx::Operand& target, Value value, Type
     t.write(target, value);
 }
 
-std::vector<Slot> pack_words(Translator& t, std::span<const ptx::Operand> elements, std::uint32_t bytes) {
+std::vector<RowSlot> pack_words(Translator& t, std::span<const ptx::Operand> elements, std::uint32_t bytes) {
     if (elements.empty() || bytes == 0 || bytes % elements.size() != 0) throw Unsupported{};
     const std::size_t size = bytes / elements.size();
     const Type bits = size == 8 ? Type::b64 : Type::b32;
-    std::vector<Slot> parts;
+    std::vector<RowSlot> parts;
     for (const ptx::Operand& element : elements) {
         const Value value = t.read(element, ptx::size_of(t.type()) == size ? t.type() : bits);
         parts.push_back(value.low);
@@ -253,7 +254,7 @@ std::vector<Slot> pack_words(Translator& t, std::span<const ptx::Operand> elemen
     if (size >= sizeof(Word) || parts.size() == 1) return parts;
     const std::size_t in_word = sizeof(Word) / size;
     parts.resize(words_in(bytes) * in_word, t.constant(0));
-    std::vector<Slot> words;
+    std::vector<RowSlot> words;
     for (std::size_t i = 0; i < parts.size(); i += in_word) {
         words.push_back(size == 2
                             ? t.vector(VectorOp::pack_halves, {parts[i], parts[i + 1]})
@@ -262,7 +263,7 @@ std::vector<Slot> pack_words(Translator& t, std::span<const ptx::Operand> elemen
     return words;
 }
 
-void unpack_words(Translator& t, std::span<const Slot> words, std::span<const ptx::Operand> elements,
+void unpack_words(Translator& t, std::span<const RowSlot> words, std::span<const ptx::Operand> elements,
                   std::uint32_t bytes, bool extends) {
     if (elements.empty() || bytes == 0 || bytes % elements.size() != 0) throw Unsupported{};
     const std::size_t size = bytes / elements.size();

@@ -40,8 +40,8 @@ class FunctionDecoder {
     }
 
     void decode() {
-        Program& program = t_.linkage.program;
-        t_.site = &program.sites.emplace_back(Site{&t_.function, body_.empty() ? nullptr : body_.data()});
+        DecodedKernel& program = t_.linkage.program;
+        t_.site = &program.sites.emplace_back(OpSource{&t_.function, body_.empty() ? nullptr : body_.data()});
         spill_parameters(t_);
         for (t_.position = 0; t_.position < body_.size(); ++t_.position) {
             enter_label();
@@ -49,7 +49,8 @@ class FunctionDecoder {
             const int line = program.module->user_line(instruction);
             // `-G` does not say where a header's code was inlined, but it follows the line that called it.
             const bool is_placed = line != 0 || (instruction.position.line != 0 && !program.module->debug);
-            t_.site = &program.sites.emplace_back(Site{&t_.function, &instruction, is_placed ? line : t_.site->line});
+            t_.site =
+                &program.sites.emplace_back(OpSource{&t_.function, &instruction, is_placed ? line : t_.site->line});
             if (interest_.lines && t_.position >= run_end_) begin_run();
             decode_guarded();
         }
@@ -128,11 +129,11 @@ class FunctionDecoder {
 
 /// Rows keep what the last batch left in them, and which batch that was depends on how the cores shared the work.
 void zero_unset_variables(Builder& builder) {
-    const std::vector<Slot> unset = unset_variables(builder.graph);
+    const std::vector<RowSlot> unset = unset_variables(builder.graph);
     std::vector<Op>& first = builder.graph.blocks[0].ops;
     const std::vector<Op> rest = std::exchange(first, {});
     builder.continue_in(0);
-    for (const Slot variable : unset) builder.move(variable, builder.constant(0));
+    for (const RowSlot variable : unset) builder.move(variable, builder.constant(0));
     first.insert(first.end(), rest.begin(), rest.end());
 }
 
@@ -150,10 +151,10 @@ std::vector<std::size_t> lay_out_parameters(const ptx::Function& entry) {
 
 }  // namespace
 
-std::unique_ptr<Program> decode(const ptx::Module& module, const ptx::Function& entry,
-                                std::span<const std::uint64_t> addresses, const VectorKernels& kernels,
-                                Observer* observer, const Interest& interest) {
-    auto program = std::make_unique<Program>();
+std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Function& entry,
+                                      std::span<const std::uint64_t> addresses, const VectorKernels& kernels,
+                                      Observer* observer, const Interest& interest) {
+    auto program = std::make_unique<DecodedKernel>();
     program->module = &module;
     program->routines.resize(module.functions.size());
     program->parameter_offsets = lay_out_parameters(entry);

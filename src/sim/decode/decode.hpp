@@ -12,8 +12,8 @@ namespace wf::sim {
 
 /// Decodes a kernel and all that it may call. `addresses` are those of the module's variables. With an observer, the
 /// program has the events that it asks for, and keeps every register readable. Throws SceneError.
-std::unique_ptr<Program> decode(const ptx::Module& module, const ptx::Function& entry,
-                                std::span<const std::uint64_t> addresses, const VectorKernels& kernels,
-                                Observer* observer = nullptr, const Interest& interest = {});
+std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Function& entry,
+                                      std::span<const std::uint64_t> addresses, const VectorKernels& kernels,
+                                      Observer* observer = nullptr, const Interest& interest = {});
 
 }  // namespace wf::sim

@@ -13,7 +13,9 @@ Value float_in(Translator& t, std::size_t index) {
     return index < t.instruction().operands.size() ? float_operand(t, index, t.type()) : t.constant_64(0);
 }
 
-Slot flushed_result(Translator& t, Slot result) { return t.has("ftz") ? t.vector(VectorOp::flush, {result}) : result; }
+RowSlot flushed_result(Translator& t, RowSlot result) {
+    return t.has("ftz") ? t.vector(VectorOp::flush, {result}) : result;
+}
 
 /// Halves, packed halves, and `tanh`.
 void float_per_lane(Translator& t, FloatOp operation) {
@@ -42,7 +44,7 @@ void float_arithmetic_rule(Translator& t) {
                            : t.vector_64(twice, {a.low, a.high, b.low, b.high}, rounding));
     }
     const VectorOp chosen = t.has("ftz") ? flushing : single;
-    const Slot result =
+    const RowSlot result =
         three ? t.vector(chosen, {a.low, b.low, c.low}, rounding) : t.vector(chosen, {a.low, b.low}, rounding);
     t.out(t.has("sat") ? t.vector(VectorOp::saturate, {result}) : result);
 }
@@ -108,7 +110,7 @@ void reciprocal_root(Translator& t) {
 void copy_sign(Translator& t) {
     const Value sign = t.in(1);
     const Value magnitude = t.in(2);
-    const Slot top = t.constant(1U << 31);
+    const RowSlot top = t.constant(1U << 31);
     if (t.wide()) return t.out({magnitude.low, t.vector(VectorOp::select, {sign.high, magnitude.high, top})});
     t.out(t.vector(VectorOp::select, {sign.low, magnitude.low, top}));
 }

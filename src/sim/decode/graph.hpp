@@ -20,13 +20,13 @@ struct Block {
 /// A function while it is decoded. Slots from 0 up are variables, as many as it likes, until rows are allocated.
 struct Graph {
     std::vector<Block> blocks;  ///< It starts in the first, which no block leads to.
-    Slot variables = 0;
+    RowSlot variables = 0;
     /// The first variables are the parameters and results, and then any registers that an observer may read. They stay
     /// in the rows of their own numbers, and every write to them happens.
-    Slot pinned = 0;
-    Slot interface = 0;           ///< How many of those are parameters and results.
-    Slot parameters = 0;          ///< How many of those are parameters.
-    std::vector<Slot> arguments;  ///< The variables that are the first rows of a function that it calls.
+    RowSlot pinned = 0;
+    RowSlot interface = 0;           ///< How many of those are parameters and results.
+    RowSlot parameters = 0;          ///< How many of those are parameters.
+    std::vector<RowSlot> arguments;  ///< The variables that are the first rows of a function that it calls.
 };
 
 std::vector<BlockList> predecessors_in(const Graph& graph);
@@ -40,6 +40,6 @@ void order_blocks(Graph& graph);
 /// Which variables hold a value from one block to another, or must be treated so.
 std::vector<bool> lasting_variables(const Graph& graph);
 /// The variables that some path reads before it writes them.
-std::vector<Slot> unset_variables(const Graph& graph);
+std::vector<RowSlot> unset_variables(const Graph& graph);
 
 }  // namespace wf::sim

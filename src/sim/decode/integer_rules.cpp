@@ -24,8 +24,8 @@ Value saturated_sum(Translator& t, Value a, Value b, bool subtracts) {
 
 /// For `.cc` and the instructions that take a carry in.
 Value carrying_sum(Translator& t, Value a, Value b, bool subtracts) {
-    Slot carry = t.instruction().opcode.ends_with('c') ? t.carry : t.constant(0);
-    const auto add_words = [&](Slot x, Slot y) {
+    RowSlot carry = t.instruction().opcode.ends_with('c') ? t.carry : t.constant(0);
+    const auto add_words = [&](RowSlot x, RowSlot y) {
         const Value sum =
             t.scalar(scalar::add_with_carry, {.variant = subtracts}, {t.narrow(x), t.narrow(y), t.narrow(carry)}, true);
         carry = sum.high;
@@ -52,8 +52,8 @@ void add_integers(Translator& t) {
 }
 
 Value wide_product(Translator& t, Value addend) {
-    const Slot a = exact(t, 1).low;
-    const Slot b = exact(t, 2).low;
+    const RowSlot a = exact(t, 1).low;
+    const RowSlot b = exact(t, 2).low;
     if (ptx::size_of(t.type()) < 4) return t.narrow(t.vector(VectorOp::multiply_add, {a, b, addend.low}));
     return t.vector_64(by_sign(t, VectorOp::wide_multiply_add_s, VectorOp::wide_multiply_add_u),
                        {a, b, addend.low, addend.high});
@@ -74,7 +74,8 @@ Value integer_product(Translator& t) {
                                                     : t.vector(VectorOp::shift_right_u, {whole.low, t.constant(16)}));
     }
     if (!t.wide()) return t.narrow(t.vector(VectorOp::multiply, {a.low, b.low}));
-    const Slot cross = t.vector(VectorOp::multiply_add, {a.low, b.high, t.vector(VectorOp::multiply, {a.high, b.low})});
+    const RowSlot cross =
+        t.vector(VectorOp::multiply_add, {a.low, b.high, t.vector(VectorOp::multiply, {a.high, b.low})});
     return t.vector_64(VectorOp::wide_multiply_add_u, {a.low, b.low, zero.low, cross});
 }
 
@@ -93,7 +94,7 @@ void divide_integers(Translator& t) {
     t.out(t.vector(by_sign(t, if_signed, if_not), {exact(t, 1).low, exact(t, 2).low}));
 }
 
-Slot is_below(Translator& t, Value a, Value b) { return integer_less(t, a, b, t.type(), false); }
+RowSlot is_below(Translator& t, Value a, Value b) { return integer_less(t, a, b, t.type(), false); }
 
 template <bool largest>
 void extreme_integer(Translator& t) {
@@ -123,7 +124,7 @@ void sum_absolute_difference(Translator& t) {
 }
 
 Value bitwise(Translator& t, VectorOp operation, Value a, Value b) {
-    const Slot low = t.vector(operation, {a.low, b.low});
+    const RowSlot low = t.vector(operation, {a.low, b.low});
     return {low, t.wide() ? t.vector(operation, {a.high, b.high}) : t.constant(0)};
 }
 
@@ -134,25 +135,25 @@ void combine_bits(Translator& t) {
 
 void logical_not(Translator& t) {
     const Value a = exact(t, 1);
-    const Slot zero = t.constant(0);
-    const Slot is_zero = t.vector(VectorOp::equal, {t.vector(VectorOp::bit_or, {a.low, a.high}), zero, zero});
+    const RowSlot zero = t.constant(0);
+    const RowSlot is_zero = t.vector(VectorOp::equal, {t.vector(VectorOp::bit_or, {a.low, a.high}), zero, zero});
     t.out(t.vector(VectorOp::bit_and, {is_zero, t.constant(1)}));
 }
 
 void shift_left_bits(Translator& t) {
     const Value a = t.in(1);
-    const Slot by = t.word(2);
+    const RowSlot by = t.word(2);
     if (!t.wide()) return t.out(t.vector(VectorOp::shift_left, {a.low, by}));
     if (!t.known(by)) return t.out(t.scalar(scalar::shift_left_64, t.mode(), {a, t.narrow(by)}, true));
     const Word amount = *t.known(by);
     if (amount >= 32) return t.out({t.constant(0), t.vector(VectorOp::shift_left, {a.low, t.constant(amount - 32)})});
-    const Slot high = t.vector(VectorOp::funnel_right, {a.low, a.high, t.constant(32 - amount)});
+    const RowSlot high = t.vector(VectorOp::funnel_right, {a.low, a.high, t.constant(32 - amount)});
     t.out({t.vector(VectorOp::shift_left, {a.low, by}), high});
 }
 
 void shift_right_bits(Translator& t) {
     const Value a = exact(t, 1);
-    const Slot by = t.word(2);
+    const RowSlot by = t.word(2);
     const VectorOp shift = by_sign(t, VectorOp::shift_right_s, VectorOp::shift_right_u);
     if (!t.wide()) return t.out(t.vector(shift, {a.low, by}));
     if (!t.known(by)) return t.out(t.scalar(scalar::shift_right_64, t.mode(), {a, t.narrow(by)}, true));
@@ -163,19 +164,19 @@ void shift_right_bits(Translator& t) {
 }
 
 /// A bit count operand, wrapped or clamped to 32.
-Slot bit_count(Translator& t, std::size_t index) {
+RowSlot bit_count(Translator& t, std::size_t index) {
     return t.has("clamp") ? t.vector(VectorOp::min_u, {t.word(index), t.constant(32)})
                           : t.vector(VectorOp::bit_and, {t.word(index), t.constant(31)});
 }
 
 void funnel_shift(Translator& t) {
-    Slot by = bit_count(t, 3);
+    RowSlot by = bit_count(t, 3);
     if (t.has("l")) by = t.vector(VectorOp::subtract, {t.constant(32), by});
     t.out(t.vector(VectorOp::funnel_right, {t.word(1), t.word(2), by}));
 }
 
 void make_bit_mask(Translator& t) {
-    const Slot ones = t.invert(t.vector(VectorOp::shift_left, {t.constant(~0U), bit_count(t, 2)}));
+    const RowSlot ones = t.invert(t.vector(VectorOp::shift_left, {t.constant(~0U), bit_count(t, 2)}));
     t.out(t.vector(VectorOp::shift_left, {ones, bit_count(t, 1)}));
 }
 
@@ -202,7 +203,7 @@ void per_lane(Translator& t) {
 
 void count_ones(Translator& t) {
     const Value a = t.in(1);
-    const Slot low = t.vector(VectorOp::count_ones, {a.low});
+    const RowSlot low = t.vector(VectorOp::count_ones, {a.low});
     t.out(t.wide() ? t.vector(VectorOp::add, {low, t.vector(VectorOp::count_ones, {a.high})}) : low);
 }
 
@@ -224,7 +225,7 @@ std::optional<KnownField> known_field(Translator& t, std::size_t index) {
 void extract_field(Translator& t) {
     const std::optional<KnownField> field = known_field(t, 2);
     if (!field) return run_per_lane(t, scalar::extract_bits, 0);
-    const Slot shifted = t.vector(VectorOp::shift_right_u, {t.word(1), t.constant(field->start)});
+    const RowSlot shifted = t.vector(VectorOp::shift_right_u, {t.word(1), t.constant(field->start)});
     t.out(ptx::is_signed(t.type()) ? t.vector(VectorOp::sign_extend, {shifted, t.constant(1U << (field->length - 1))})
                                    : t.vector(VectorOp::bit_and, {shifted, t.constant(field->mask())}));
 }
@@ -232,14 +233,14 @@ void extract_field(Translator& t) {
 void insert_field(Translator& t) {
     const std::optional<KnownField> field = known_field(t, 3);
     if (!field) return run_per_lane(t, scalar::insert_bits, 0, 2);
-    const Slot shifted = t.vector(VectorOp::shift_left, {t.word(1), t.constant(field->start)});
+    const RowSlot shifted = t.vector(VectorOp::shift_left, {t.word(1), t.constant(field->start)});
     t.out(t.vector(VectorOp::select, {shifted, t.word(2), t.constant(field->mask() << field->start)}));
 }
 
 /// With a known selector that copies no sign, as when a compiler packs a colour.
 void permute_known(Translator& t, Word selector) {
-    std::array<Slot, 4> bytes{};
-    for (Slot& byte : bytes) {
+    std::array<RowSlot, 4> bytes{};
+    for (RowSlot& byte : bytes) {
         byte = t.word(1 + (selector >> 2 & 1));
         if ((selector & 3) != 0) byte = t.vector(VectorOp::shift_right_u, {byte, t.constant(8 * (selector & 3))});
         selector >>= 4;
@@ -303,9 +304,9 @@ constexpr Rule integer_table[] = {
 
 }  // namespace
 
-Slot integer_less(Translator& t, Value a, Value b, Type type, bool inverted) {
+RowSlot integer_less(Translator& t, Value a, Value b, Type type, bool inverted) {
     const VectorOp less = ptx::is_signed(type) ? VectorOp::less_s : VectorOp::less_u;
-    const Slot invert = t.constant(inverted ? all_lanes : 0);
+    const RowSlot invert = t.constant(inverted ? all_lanes : 0);
     if (ptx::size_of(type) < 8) return t.vector(less, {a.low, b.low, invert});
     return t.vector(VectorOp::select,
                     {t.vector(VectorOp::less_u, {a.low, b.low, invert}), t.vector(less, {a.high, b.high, invert}),

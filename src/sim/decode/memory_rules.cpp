@@ -28,11 +28,11 @@ bool is_symbol(const ptx::Operand& operand) {
     return operand.kind == ptx::Operand::Kind::global || operand.kind == ptx::Operand::Kind::variable;
 }
 
-Op& emit_access(Translator& t, Handler run, std::span<const Slot> values, std::size_t outputs) {
+Op& emit_access(Translator& t, Handler run, std::span<const RowSlot> values, std::size_t outputs) {
     const ptx::Operand& base = memory_operand(t).elements[0];
     const Space space = is_symbol(base) ? t.variable(base).space : t.instruction().space;
     const Value at = generic_address(t, t.read(base, ptx::Type::u64), space);
-    std::vector<Slot> inputs{at.low, at.high};
+    std::vector<RowSlot> inputs{at.low, at.high};
     inputs.insert(inputs.end(), values.begin(), values.end());
     const std::uint32_t size = t.instruction().access_size();
     if (size == 0 || size > widest_access || inputs.size() > 2 + words_in(widest_access)) throw Unsupported{};
@@ -46,22 +46,22 @@ Op& emit_access(Translator& t, Handler run, std::span<const Slot> values, std::s
 }
 
 /// The rows that hold the bytes, if the access names a parameter that is kept in rows.
-std::vector<Slot> parameter_rows(Translator& t) {
+std::vector<RowSlot> parameter_rows(Translator& t) {
     const ptx::Operand& base = memory_operand(t).elements[0];
     if (base.kind != ptx::Operand::Kind::variable || t.variable(base).space != Space::param) return {};
-    const Home& home = t.homes[base.index];
+    const VariablePlace& home = t.homes[base.index];
     const std::int64_t offset = memory_operand(t).offset;
     const std::uint32_t size = t.instruction().access_size();
     if (home.stack_offset && base.index < t.function.parameter_count) return {};
     if (offset < 0 || size == 0 ||
         static_cast<std::size_t>(offset) + size > words_in(t.variable(base).size) * sizeof(Word))
         throw Unsupported{};
-    std::vector<Slot> rows;
+    std::vector<RowSlot> rows;
     for (std::size_t i = 0; i < words_in(size); ++i) {
         const auto word = static_cast<Word>(offset / sizeof(Word) + i);
         rows.push_back(
             home.first_row
-                ? *home.first_row + static_cast<Slot>(word)
+                ? *home.first_row + static_cast<RowSlot>(word)
                 : t.linkage.fixed(
                       {FixedRow::Kind::parameter,
                        static_cast<Word>(t.linkage.program.parameter_offsets.at(base.index) / sizeof(Word)) + word}));
@@ -77,7 +77,7 @@ std::span<const ptx::Operand> elements_of(const ptx::Operand& operand) {
 
 void load_data(Translator& t) {
     const std::uint32_t size = t.instruction().access_size();
-    std::vector<Slot> words = parameter_rows(t);
+    std::vector<RowSlot> words = parameter_rows(t);
     if (words.empty()) {
         if (size > widest_access) throw Unsupported{};
         const Op& op = emit_access(t, run_load, {}, words_in(size));
@@ -90,9 +90,9 @@ void load_data(Translator& t) {
 
 void store_data(Translator& t) {
     const std::uint32_t size = t.instruction().access_size();
-    std::vector<Slot> words = pack_words(t, elements_of(t.operand(1)), size);
+    std::vector<RowSlot> words = pack_words(t, elements_of(t.operand(1)), size);
     if (words.size() != words_in(size)) throw Unsupported{};
-    const std::vector<Slot> rows = parameter_rows(t);
+    const std::vector<RowSlot> rows = parameter_rows(t);
     if (rows.empty()) {
         emit_access(t, run_store, words, 0);
         return;
@@ -100,7 +100,7 @@ void store_data(Translator& t) {
     if (rows[0] < 0) throw Unsupported{};
     if (size < sizeof(Word)) {
         const Word shift = shift_in_word(t);
-        const Slot moved = shift == 0 ? words[0] : t.vector(VectorOp::shift_left, {words[0], t.constant(shift)});
+        const RowSlot moved = shift == 0 ? words[0] : t.vector(VectorOp::shift_left, {words[0], t.constant(shift)});
         words[0] = t.vector(VectorOp::select, {moved, rows[0], t.constant(((1U << (8 * size)) - 1) << shift)});
     }
     for (std::size_t i = 0; i < rows.size(); ++i) t.move(rows[i], words[i]);
@@ -126,7 +126,7 @@ void convert_address(Translator& t) {
 }
 
 void test_space(Translator& t) {
-    const Slot zone =
+    const RowSlot zone =
         t.vector(VectorOp::shift_right_u, {t.in(1, ptx::Type::u64).high, t.constant(address::zone_bits - 32)});
     const auto is_zone = [&](std::uint64_t which) {
         return t.vector(VectorOp::equal, {zone, t.constant(static_cast<Word>(which)), t.constant(0)});
@@ -135,14 +135,15 @@ void test_space(Translator& t) {
     if (space == Space::shared) return t.out(is_zone(address::shared_zone));
     if (space == Space::local) return t.out(is_zone(address::stack_zone));
     if (space == Space::param) return t.out(is_zone(address::parameter_zone));
-    Slot is_constant = t.constant(0);
+    RowSlot is_constant = t.constant(0);
     for (std::size_t i = 0; const ptx::Variable& variable : t.linkage.program.module->variables) {
         const std::uint64_t zone_of_variable = address::zone_of(t.linkage.addresses[i++]);
         if (variable.space == Space::constant)
             is_constant = t.vector(VectorOp::bit_or, {is_constant, is_zone(zone_of_variable)});
     }
     if (space == Space::constant) return t.out(is_constant);
-    const Slot is_special = t.vector(VectorOp::bit_or, {is_zone(address::shared_zone), is_zone(address::stack_zone)});
+    const RowSlot is_special =
+        t.vector(VectorOp::bit_or, {is_zone(address::shared_zone), is_zone(address::stack_zone)});
     t.out(t.invert(t.vector(VectorOp::bit_or, {is_special, is_constant})));
 }
 
@@ -175,11 +176,11 @@ constexpr Rule memory_table[] = {
 
 void spill_parameters(Translator& t) {
     for (std::size_t i = 0; i < t.function.parameter_count; ++i) {
-        const Home& home = t.homes[i];
+        const VariablePlace& home = t.homes[i];
         if (!home.stack_offset || !home.first_row) continue;
         const Value at = generic_address(t, t.stack_address(*home.stack_offset), Space::local);
         for (std::size_t word = 0; word < words_in(t.function.variables[i].size); ++word) {
-            Op& op = t.emit(run_store, {at.low, at.high, *home.first_row + static_cast<Slot>(word)});
+            Op& op = t.emit(run_store, {at.low, at.high, *home.first_row + static_cast<RowSlot>(word)});
             op.immediate = static_cast<std::int64_t>(word * sizeof(Word));
             op.access_size = sizeof(Word);
         }

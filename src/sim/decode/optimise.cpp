@@ -9,17 +9,17 @@
 namespace wf::sim {
 namespace {
 
-std::span<Slot> inputs_of(Op& op) { return std::span(op.in).first(op.inputs); }
-std::span<const Slot> inputs_of(const Op& op) { return std::span(op.in).first(op.inputs); }
-std::span<const Slot> outputs_of(const Op& op) { return std::span(op.out).first(op.outputs); }
+std::span<RowSlot> inputs_of(Op& op) { return std::span(op.in).first(op.inputs); }
+std::span<const RowSlot> inputs_of(const Op& op) { return std::span(op.in).first(op.inputs); }
+std::span<const RowSlot> outputs_of(const Op& op) { return std::span(op.out).first(op.outputs); }
 
 bool is_move(const Op& op) { return op.vector == VectorOp::move; }
 
 /// Variables that something other than this function's ops reads or writes.
-std::vector<bool> shared_variables(const Graph& graph, Slot first_count) {
+std::vector<bool> shared_variables(const Graph& graph, RowSlot first_count) {
     std::vector<bool> shared(graph.variables);
     std::fill_n(shared.begin(), first_count, true);
-    for (const Slot argument : graph.arguments) shared[argument] = true;
+    for (const RowSlot argument : graph.arguments) shared[argument] = true;
     return shared;
 }
 
@@ -31,21 +31,21 @@ struct Usage {
     explicit Usage(Graph& graph) : reads(graph.variables), writes(graph.variables), writer(graph.variables) {
         for (Block& block : graph.blocks) {
             for (Op& op : block.ops) {
-                for (const Slot slot : inputs_of(op)) {
+                for (const RowSlot slot : inputs_of(op)) {
                     if (slot >= 0) ++reads[slot];
                 }
-                for (const Slot slot : outputs_of(op)) {
+                for (const RowSlot slot : outputs_of(op)) {
                     ++writes[slot];
                     writer[slot] = &op;
                 }
             }
         }
-        for (const Slot argument : graph.arguments) ++writes[argument];
-        for (Slot slot = 0; slot < graph.interface; ++slot) ++writes[slot];
+        for (const RowSlot argument : graph.arguments) ++writes[argument];
+        for (RowSlot slot = 0; slot < graph.interface; ++slot) ++writes[slot];
     }
 
     /// The one op that writes it, if there is just one.
-    Op* only_writer(Slot slot) const { return slot >= 0 && writes[slot] == 1 ? writer[slot] : nullptr; }
+    Op* only_writer(RowSlot slot) const { return slot >= 0 && writes[slot] == 1 ? writer[slot] : nullptr; }
 };
 
 void remove_marked(Block& block) {
@@ -64,7 +64,7 @@ void write_directly(Graph& graph) {
             if (source == nullptr || usage.reads[op.in[0]] != 1 || shared[op.in[0]]) continue;
             constexpr std::ptrdiff_t furthest = 32;
             if (std::less<>()(source, ops.data()) || !std::less<>()(source, &op) || &op - source > furthest) continue;
-            const Slot target = op.out[0];
+            const RowSlot target = op.out[0];
             const auto is_in_the_way = [&](const Op& other) {
                 return other.run != nullptr &&
                        ((!other.pure && target < graph.pinned) || std::ranges::count(inputs_of(other), target) != 0 ||
@@ -84,7 +84,7 @@ void write_directly(Graph& graph) {
 /// Reads the original instead of a copy: anywhere for a fixed row, and otherwise within a block.
 void read_originals(Graph& graph) {
     struct Copy {
-        Slot original = 0;
+        RowSlot original = 0;
         std::size_t made_at = 0;
     };
     const Usage usage(graph);
@@ -95,7 +95,7 @@ void read_originals(Graph& graph) {
         const std::size_t block_start = now;
         for (Op& op : block.ops) {
             ++now;
-            for (Slot& slot : inputs_of(op)) {
+            for (RowSlot& slot : inputs_of(op)) {
                 if (slot < 0) continue;
                 const auto [original, made_at] = copies[slot];
                 if (made_at > block_start && (original < 0 || written_at[original] < made_at)) {
@@ -105,7 +105,7 @@ void read_originals(Graph& graph) {
                     slot = writer->in[0];
                 }
             }
-            for (const Slot slot : outputs_of(op)) {
+            for (const RowSlot slot : outputs_of(op)) {
                 written_at[slot] = now;
                 copies[slot] = is_move(op) ? Copy{op.in[0], now} : Copy{};
             }
@@ -118,14 +118,14 @@ void remove_dead_ops(Graph& graph) {
     std::vector<bool> needed(graph.variables);
     for (Block& block : graph.blocks) {
         for (auto op = block.ops.rbegin(); op != block.ops.rend(); ++op) {
-            const auto is_needed = [&](Slot slot) { return lasting[slot] || needed[slot]; };
+            const auto is_needed = [&](RowSlot slot) { return lasting[slot] || needed[slot]; };
             if ((op->pure && std::ranges::none_of(outputs_of(*op), is_needed)) ||
                 (is_move(*op) && op->in[0] == op->out[0])) {
                 op->run = nullptr;
                 continue;
             }
-            for (const Slot slot : outputs_of(*op)) needed[slot] = false;
-            for (const Slot slot : inputs_of(*op)) {
+            for (const RowSlot slot : outputs_of(*op)) needed[slot] = false;
+            for (const RowSlot slot : inputs_of(*op)) {
                 if (slot >= 0) needed[slot] = true;
             }
         }
@@ -150,11 +150,11 @@ class Fuser {
     }
 
   private:
-    bool is_constant(Slot slot, Word mask, Word value) const {
+    bool is_constant(RowSlot slot, Word mask, Word value) const {
         return slot < 0 && fixed_[~slot].kind == FixedRow::Kind::constant && (fixed_[~slot].value & mask) == value;
     }
 
-    bool is_flushed(Slot slot) const {
+    bool is_flushed(RowSlot slot) const {
         if (slot < 0) {
             return fixed_[~slot].kind == FixedRow::Kind::constant &&
                    (!is_constant(slot, 0x7f800000, 0) || is_constant(slot, 0x7fffffff, 0));
@@ -209,7 +209,7 @@ void skip_hidden_nans(Graph& graph, const VectorKernels& kernels) {
                 // A select of bits, rather than of lanes, has a constant for its choice.
                 const bool whole = copies && (op.vector != VectorOp::select || op.in[2] >= 0);
                 if (ignores_nan_bits(op.vector) || (whole && !visible[op.out[0]])) continue;
-                for (const Slot slot : inputs_of(op)) {
+                for (const RowSlot slot : inputs_of(op)) {
                     if (slot >= 0 && !visible[slot]) visible[slot] = changed = true;
                 }
             }
@@ -232,10 +232,10 @@ std::vector<bool> lasting_variables(const Graph& graph) {
         for (const Op& op : block.ops) {
             // Other lanes run while these wait, so their operands cannot be in scratch rows.
             const bool waits = op.run == run_barrier || op.run == run_exchange;
-            for (const Slot slot : inputs_of(op)) {
+            for (const RowSlot slot : inputs_of(op)) {
                 if (slot >= 0 && (waits || written_in[slot] != &block)) lasting[slot] = true;
             }
-            for (const Slot slot : outputs_of(op)) {
+            for (const RowSlot slot : outputs_of(op)) {
                 written_in[slot] = &block;
                 if (waits) lasting[slot] = true;
             }

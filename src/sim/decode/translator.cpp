@@ -116,7 +116,7 @@ Mode Translator::mode() const {
 Value Translator::read(const ptx::Operand& source, ptx::Type as) {
     switch (source.kind) {
     case Kind::reg: {
-        const Slot low = registers[source.index];
+        const RowSlot low = registers[source.index];
         if (source.negated) return narrow(invert(low));
         return ptx::size_of(as) == 8 && ptx::size_of(function.registers[source.index].type) == 8 ? Value{low, low + 1}
                                                                                                  : narrow(low);
@@ -132,7 +132,7 @@ Value Translator::read(const ptx::Operand& source, ptx::Type as) {
 void Translator::write(const ptx::Operand& target, Value value) {
     if (target.kind == Kind::sink) return;
     if (target.kind != Kind::reg) throw Unsupported{};
-    const Slot low = registers[target.index];
+    const RowSlot low = registers[target.index];
     if (ptx::size_of(function.registers[target.index].type) < 8) return move(low, value.low);
     if (value.high == low) value.high = vector(VectorOp::move, {low});
     move(low, value.low);
@@ -157,9 +157,9 @@ Value Translator::read_special(std::string_view name) {
         const Op& clock = emit(name.starts_with("%clock") ? run_clock : run_timer, {}, 2);
         return name.ends_with("_hi") ? narrow(clock.out[1]) : Value{clock.out[0], clock.out[1]};
     }
-    const Slot thread = linkage.fixed({Fixed::thread_number});
+    const RowSlot thread = linkage.fixed({Fixed::thread_number});
     if (name == "%warpid") return narrow(vector(VectorOp::shift_right_u, {thread, constant(5)}));
-    const Slot lane = vector(VectorOp::bit_and, {thread, constant(warp_lanes - 1)});
+    const RowSlot lane = vector(VectorOp::bit_and, {thread, constant(warp_lanes - 1)});
     const auto from_lane = [&](Word bits) { return vector(VectorOp::shift_left, {constant(bits), lane}); };
     if (name == "%laneid") return narrow(lane);
     if (name == "%lanemask_eq") return narrow(from_lane(1));
@@ -196,7 +196,7 @@ Value Translator::stack_address(std::uint32_t offset) {
     return narrow(op.out[0]);
 }
 
-Slot Translator::argument(std::size_t index) {
+RowSlot Translator::argument(std::size_t index) {
     while (graph.arguments.size() <= index) graph.arguments.push_back(variables(1));
     return graph.arguments[index];
 }

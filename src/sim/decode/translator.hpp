@@ -13,8 +13,8 @@
 namespace wf::sim {
 
 /// Where a function keeps one of its variables.
-struct Home {
-    std::optional<Slot> first_row;              ///< Parameters and results, a word in each row.
+struct VariablePlace {
+    std::optional<RowSlot> first_row;           ///< Parameters and results, a word in each row.
     std::optional<std::uint32_t> stack_offset;  ///< Local variables, and parameters whose address is taken.
 };
 
@@ -38,10 +38,10 @@ class Translator : public Builder {
     /// The operand at that index, as the instruction's type unless another is given.
     Value in(std::size_t index) { return read(operand(index), type()); }
     Value in(std::size_t index, ptx::Type as) { return read(operand(index), as); }
-    Slot word(std::size_t index) { return in(index, ptx::Type::b32).low; }
+    RowSlot word(std::size_t index) { return in(index, ptx::Type::b32).low; }
     void write(const ptx::Operand& target, Value value);
     void out(Value value) { write(operand(0), value); }
-    void out(Slot value) { out(narrow(value)); }
+    void out(RowSlot value) { out(narrow(value)); }
 
     /// The variable that a `global` or `variable` operand names.
     const ptx::Variable& variable(const ptx::Operand& symbol) const;
@@ -49,16 +49,16 @@ class Translator : public Builder {
     Value address_of(const ptx::Operand& symbol);
     Value stack_address(std::uint32_t offset);
     /// The row that is word `index` of a called function's parameters and results.
-    Slot argument(std::size_t index);
+    RowSlot argument(std::size_t index);
     std::uint32_t block_at(const ptx::Operand& label) const;
 
     Linkage& linkage;
     const ptx::Function& function;
-    std::vector<Slot> registers;
-    std::vector<Home> homes;
+    std::vector<RowSlot> registers;
+    std::vector<VariablePlace> homes;
     std::vector<std::optional<std::uint32_t>> label_blocks;  ///< For each instruction, and one past the last.
     std::uint32_t stack_bytes = 0;
-    Slot carry = 0;
+    RowSlot carry = 0;
 
   private:
     void place_variables();
@@ -81,19 +81,19 @@ std::span<const Rule> memory_rules();
 std::span<const Rule> control_rules();
 
 /// Whether `a < b`, or if `inverted` whether not. Both must be extended.
-Slot integer_less(Translator& t, Value a, Value b, ptx::Type type, bool inverted);
+RowSlot integer_less(Translator& t, Value a, Value b, ptx::Type type, bool inverted);
 /// The operand at that index, with a subnormal float flushed to zero if the instruction says so.
 Value float_operand(Translator& t, std::size_t index, ptx::Type type);
 /// The type of one half of a packed pair; any other type stays as it is.
 ptx::Type unpacked(ptx::Type type);
 Value upper_half(Translator& t, Value pair);
 /// Writes `a|b`, or just `a`.
-void write_pair(Translator& t, Slot first, Slot second);
+void write_pair(Translator& t, RowSlot first, RowSlot second);
 /// Loads and conversions fill a register that is wider than their type.
 void write_extended(Translator& t, const ptx::Operand& target, Value value, ptx::Type type);
 /// Lays out elements that have `bytes` between them as memory would.
-std::vector<Slot> pack_words(Translator& t, std::span<const ptx::Operand> elements, std::uint32_t bytes);
-void unpack_words(Translator& t, std::span<const Slot> words, std::span<const ptx::Operand> elements,
+std::vector<RowSlot> pack_words(Translator& t, std::span<const ptx::Operand> elements, std::uint32_t bytes);
+void unpack_words(Translator& t, std::span<const RowSlot> words, std::span<const ptx::Operand> elements,
                   std::uint32_t bytes, bool extends);
 /// Copies the parameters whose address is taken to the stack.
 void spill_parameters(Translator& t);

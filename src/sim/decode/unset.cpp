@@ -17,17 +17,17 @@ std::vector<Appearances> appearances_in(const Graph& graph) {
     std::vector<Appearances> all(graph.variables);
     for (std::uint32_t block = 0; block < graph.blocks.size(); ++block) {
         const auto is_in = [&](const BlockList& blocks) { return !blocks.empty() && blocks.back() == block; };
-        const auto read = [&](Slot slot) {
+        const auto read = [&](RowSlot slot) {
             if (slot < 0 || is_in(all[slot].written) || is_in(all[slot].read_first)) return;
             all[slot].read_first.push_back(block);
         };
         for (const Op& op : graph.blocks[block].ops) {
-            for (const Slot slot : std::span(op.in).first(op.inputs)) read(slot);
-            for (const Slot slot : std::span(op.out).first(op.outputs)) {
+            for (const RowSlot slot : std::span(op.in).first(op.inputs)) read(slot);
+            for (const RowSlot slot : std::span(op.out).first(op.outputs)) {
                 if (!is_in(all[slot].written)) all[slot].written.push_back(block);
             }
             if (op.run != run_return) continue;
-            for (Slot result = graph.parameters; result < graph.interface; ++result) read(result);
+            for (RowSlot result = graph.parameters; result < graph.interface; ++result) read(result);
         }
     }
     return all;
@@ -35,14 +35,14 @@ std::vector<Appearances> appearances_in(const Graph& graph) {
 
 }  // namespace
 
-std::vector<Slot> unset_variables(const Graph& graph) {
+std::vector<RowSlot> unset_variables(const Graph& graph) {
     std::vector<Appearances> appearances = appearances_in(graph);
     // A function that it calls writes these.
-    for (const Slot argument : graph.arguments) appearances[argument] = {};
+    for (const RowSlot argument : graph.arguments) appearances[argument] = {};
     const std::vector<BlockList> predecessors = predecessors_in(graph);
-    std::vector<Slot> closed_to(graph.blocks.size(), -1);
-    std::vector<Slot> unset;
-    for (Slot variable = graph.parameters; variable < graph.variables; ++variable) {
+    std::vector<RowSlot> closed_to(graph.blocks.size(), -1);
+    std::vector<RowSlot> unset;
+    for (RowSlot variable = graph.parameters; variable < graph.variables; ++variable) {
         // Walks back from its reads, never through a write, and sees whether that leads to the start.
         for (const std::uint32_t block : appearances[variable].written) closed_to[block] = variable;
         BlockList& pending = appearances[variable].read_first;

@@ -10,7 +10,7 @@
 namespace wf::sim {
 
 /// What the addresses of some lanes have in common.
-struct Survey {
+struct AddressSummary {
     bool same_high_word = false;  ///< If not, the rest means nothing.
     Word lowest = 0;
     Word highest = 0;
@@ -31,7 +31,7 @@ struct VectorKernels {
     std::array<Handler, static_cast<std::size_t>(VectorOp::count)> handlers{};
     /// Puts each of `lanes` in `yes` or in `no`, which start empty.
     void (*split)(const Row& predicate, const LaneSet& lanes, LaneSet& yes, LaneSet& no) = nullptr;
-    Survey (*survey)(const Row& low, const Row& high, const LaneSet& lanes) = nullptr;
+    AddressSummary (*summary)(const Row& low, const Row& high, const LaneSet& lanes) = nullptr;
     /// Unless `merge`, the other lanes of `to` are lost. If so, `to` must be spread out.
     void (*move_bits)(Row& to, const Row& from, BitMove move, const LaneSet& lanes, bool merge) = nullptr;
     /// Lane n's word is at `base + (offsets[n] - lowest)`, which the caller has checked.

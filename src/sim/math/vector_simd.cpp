@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "sim/math/vector_kernels.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/math/vector_simd.cpp"
@@ -76,13 +76,13 @@ HWY_INLINE Value* settled(Value* pointer) {
 }
 
 template <auto function, bool merge, std::size_t... input>
-HWY_INLINE void apply(Machine& machine, const Op& op, std::index_sequence<input...> /*inputs*/) {
+HWY_INLINE void apply(Interpreter& interpreter, const Op& op, std::index_sequence<input...> /*inputs*/) {
     constexpr bool wide = std::is_same_v<decltype(function((void(input), V{})...)), Pair>;
-    const LaneSet& active = machine.scheduler.active();
-    Row& low = machine.row(op.out[0]);
-    Row& high = wide ? machine.row(op.out[1]) : low;
-    const Word* const in_words[] = {machine.row(op.in[input]).words...};
-    const std::size_t in_spread[] = {machine.row(op.in[input]).spread...};
+    const LaneSet& active = interpreter.scheduler.active();
+    Row& low = interpreter.row(op.out[0]);
+    Row& high = wide ? interpreter.row(op.out[1]) : low;
+    const Word* const in_words[] = {interpreter.row(op.in[input]).words...};
+    const std::size_t in_spread[] = {interpreter.row(op.in[input]).spread...};
     std::uint32_t warps = active.warps;
     if constexpr (!merge) {
         low.spread = high.spread = (in_spread[input] | ...);
@@ -114,28 +114,28 @@ HWY_INLINE void apply(Machine& machine, const Op& op, std::index_sequence<input.
 template <typename Result, typename... Inputs>
 std::index_sequence_for<Inputs...> inputs_of(Result (*)(Inputs...));
 
-HWY_NOINLINE void spread_outputs(Machine& machine, const Op& op) {
-    for (std::size_t i = 0; i < op.outputs; ++i) machine.row(op.out[i]).spread_out(machine.lanes);
+HWY_NOINLINE void spread_outputs(Interpreter& interpreter, const Op& op) {
+    for (std::size_t i = 0; i < op.outputs; ++i) interpreter.row(op.out[i]).spread_out(interpreter.lanes);
 }
 
 template <auto function>
-HWY_NOINLINE const Op* run_merging(Machine& machine, const Op& op) {
-    spread_outputs(machine, op);
-    apply<function, true>(machine, op, decltype(inputs_of(function)){});
+HWY_NOINLINE const Op* run_merging(Interpreter& interpreter, const Op& op) {
+    spread_outputs(interpreter, op);
+    apply<function, true>(interpreter, op, decltype(inputs_of(function)){});
     return &op + 1;
 }
 
 template <auto function>
-const Op* run_lanewise(Machine& machine, const Op& op) {
-    if (machine.must_merge(op)) return run_merging<function>(machine, op);
-    apply<function, false>(machine, op, decltype(inputs_of(function)){});
+const Op* run_lanewise(Interpreter& interpreter, const Op& op) {
+    if (interpreter.must_merge(op)) return run_merging<function>(interpreter, op);
+    apply<function, false>(interpreter, op, decltype(inputs_of(function)){});
     return &op + 1;
 }
 
 void split(const Row& predicate, const LaneSet& lanes, LaneSet& yes, LaneSet& no) {
     std::uint32_t yes_warps = 0;
     std::uint32_t no_warps = 0;
-    for (const std::uint32_t warp : Ones{lanes.warps}) {
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
         const Word* const from = warp_words(predicate, warp * warp_lanes);
         LaneMask set = 0;
         WF_UNROLL_WARP
@@ -160,14 +160,14 @@ HWY_INLINE Word any_bits(V v) {
     return all;
 }
 
-Survey survey(const Row& low, const Row& high, const LaneSet& lanes) {
+AddressSummary summary(const Row& low, const Row& high, const LaneSet& lanes) {
     const V first_low = words(low[lanes.first()]);
     const V first_high = words(high[lanes.first()]);
     V lowest = first_low;
     V highest = first_low;
     V low_changes = Zero(du);
     V high_changes = Zero(du);
-    for (const std::uint32_t warp : Ones{lanes.warps}) {
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
         const Word* const lows = warp_words(low, warp * warp_lanes);
         const Word* const highs = warp_words(high, warp * warp_lanes);
         const V mask = words(lanes.masks[warp]);
@@ -213,13 +213,13 @@ HWY_INLINE bool are_adjacent(const Word* offsets) {
 /// Calls `copy(lane, count)` for each lane, or for a whole vector of lanes whose words are adjacent.
 template <typename Copy>
 HWY_INLINE void for_each_run(const Word* offsets, const LaneSet& lanes, Copy copy) {
-    for (const std::uint32_t warp : Ones{lanes.warps}) {
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
         const LaneMask mask = lanes.masks[warp];
         for (std::size_t at = 0; at < warp_lanes; at += width) {
             const std::size_t first = warp * warp_lanes + at;
             const LaneMask part = mask >> at & vector_lanes;
             if (part != vector_lanes) {
-                for (const std::uint32_t lane : Ones{part}) copy(first + lane, 1);
+                for (const std::uint32_t lane : SetBits{part}) copy(first + lane, 1);
             } else if (are_adjacent(offsets + first)) {
                 copy(first, width);
             } else {
@@ -243,7 +243,7 @@ void store_words(const Row& from, std::byte* base, const Word* offsets, Word low
 }
 
 constexpr VectorKernels make_kernels() {
-    VectorKernels kernels{nullptr, {}, split, survey, move_bits, load_words, store_words};
+    VectorKernels kernels{nullptr, {}, split, summary, move_bits, load_words, store_words};
 #define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
 #define WF_OP(op) WF_HANDLE(op, lanewise::op)
 #define WF_UNARY(op) WF_HANDLE(op, unary_f64<lanewise::op>)

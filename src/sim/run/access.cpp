@@ -4,32 +4,32 @@
 
 #include <cstring>
 
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
 namespace {
 
-std::size_t region_size(const Machine& machine, const Frame& frame, std::uint32_t region) {
-    return region == MemoryMap::stack_region ? frame.stack_end() : machine.job.memory.regions()[region].size;
+std::size_t region_size(const Interpreter& interpreter, const CallFrame& frame, std::uint32_t region) {
+    return region == MemoryMap::stack_region ? frame.stack_end() : interpreter.job.memory.regions()[region].size;
 }
 
-bool is_inside(const Machine& machine, const Frame& frame, Place place, std::size_t size) {
+bool is_inside(const Interpreter& interpreter, const CallFrame& frame, Place place, std::size_t size) {
     return place.region != Access::no_region && place.offset >= 0 &&
-           place.offset + size <= region_size(machine, frame, place.region);
+           place.offset + size <= region_size(interpreter, frame, place.region);
 }
 
-std::string describe_access(const Machine& machine, const Op& op, std::uint64_t at, Verdict verdict,
+std::string describe_access(const Interpreter& interpreter, const Op& op, std::uint64_t at, Verdict verdict,
                             Access::Kind kind) {
     constexpr std::array verbs{"reads", "writes", "updates"};
     const std::string action = fmt::format("It {} {} byte{}", verbs.at(static_cast<std::size_t>(kind)), op.access_size,
                                            op.access_size == 1 ? "" : "s");
-    const Place place = machine.job.memory.locate(at);
+    const Place place = interpreter.job.memory.locate(at);
     if (place.region == Access::no_region) {
         return address::zone_of(at) == address::null_zone
                    ? fmt::format("{} through a null or unset pointer.", action)
                    : fmt::format("{} at address {:#x}, which is in no buffer.", action, at);
     }
-    const Region& region = machine.job.memory.regions()[place.region];
+    const Region& region = interpreter.job.memory.regions()[place.region];
     const bool named = region.buffer != nullptr || region.variable != nullptr;
     const std::string where = fmt::format("{} at offset {} of {}", action, place.offset,
                                           named ? fmt::format("`{}`", region.name) : "its " + region.name);
@@ -37,7 +37,8 @@ std::string describe_access(const Machine& machine, const Op& op, std::uint64_t 
     if (verdict == Verdict::private_atomic)
         return fmt::format("{}, and atomics work only on global and shared memory.", where);
     if (verdict == Verdict::read_only) return fmt::format("{}, which is read-only.", where);
-    return fmt::format("{}, which has {} bytes.", where, region_size(machine, machine.scheduler.frame(), place.region));
+    return fmt::format("{}, which has {} bytes.", where,
+                       region_size(interpreter, interpreter.scheduler.frame(), place.region));
 }
 
 std::byte* stack_byte(Row& row, std::uint32_t lane, std::size_t offset) {
@@ -46,80 +47,84 @@ std::byte* stack_byte(Row& row, std::uint32_t lane, std::size_t offset) {
 
 }  // namespace
 
-Verdict judge(const Machine& machine, const Frame& frame, Place place, std::uint32_t size, Access::Kind kind) {
-    if (!is_inside(machine, frame, place, size)) return Verdict::outside;
+Verdict judge(const Interpreter& interpreter, const CallFrame& frame, Place place, std::uint32_t size,
+              Access::Kind kind) {
+    if (!is_inside(interpreter, frame, place, size)) return Verdict::outside;
     if ((place.offset & (size - 1)) != 0) return Verdict::misaligned;
-    const ptx::Space space = machine.job.memory.regions()[place.region].space;
+    const ptx::Space space = interpreter.job.memory.regions()[place.region].space;
     if (space == ptx::Space::local && kind == Access::Kind::atomic) return Verdict::private_atomic;
     const bool read_only = space == ptx::Space::constant || space == ptx::Space::param;
     return read_only && kind != Access::Kind::load ? Verdict::read_only : Verdict::fine;
 }
 
-Reach reach_of(Machine& machine, const Op& op, Access::Kind kind) {
-    const Row& low = machine.row(op.in[0]);
-    const Row& high = machine.row(op.in[1]);
-    const LaneSet& active = machine.scheduler.active();
-    const Survey survey =
-        low.uniform() && high.uniform() ? Survey{true, low[0], low[0], 0} : machine.kernels.survey(low, high, active);
-    if (!survey.same_high_word || (survey.differing_bits & (op.access_size - 1)) != 0) return {};
-    const Frame& frame = machine.scheduler.frame();
+CommonRegion common_region(Interpreter& interpreter, const Op& op, Access::Kind kind) {
+    const Row& low = interpreter.row(op.in[0]);
+    const Row& high = interpreter.row(op.in[1]);
+    const LaneSet& active = interpreter.scheduler.active();
+    const AddressSummary summary = low.uniform() && high.uniform() ? AddressSummary{true, low[0], low[0], 0}
+                                                                   : interpreter.kernels.summary(low, high, active);
+    if (!summary.same_high_word || (summary.differing_bits & (op.access_size - 1)) != 0) return {};
+    const CallFrame& frame = interpreter.scheduler.frame();
     const Place first =
-        machine.job.memory.locate((std::uint64_t{high[active.first()]} << 32 | survey.lowest) + op.immediate);
-    const Word length = survey.highest - survey.lowest;
-    const bool fine = judge(machine, frame, first, op.access_size, kind) == Verdict::fine &&
-                      is_inside(machine, frame, first, std::size_t{length} + op.access_size);
-    return {fine, first, survey.lowest, length};
+        interpreter.job.memory.locate((std::uint64_t{high[active.first()]} << 32 | summary.lowest) + op.immediate);
+    const Word length = summary.highest - summary.lowest;
+    const bool fine = judge(interpreter, frame, first, op.access_size, kind) == Verdict::fine &&
+                      is_inside(interpreter, frame, first, std::size_t{length} + op.access_size);
+    return {fine, first, summary.lowest, length};
 }
 
-Place checked_place(Machine& machine, const Op& op, std::uint32_t lane, Access::Kind kind) {
+Place checked_place(Interpreter& interpreter, const Op& op, std::uint32_t lane, Access::Kind kind) {
     constexpr std::uint64_t lane_work = 16;
-    machine.watchdog.charge(lane_work);
-    const std::uint64_t at = machine.input_64(op, 0, lane) + op.immediate;
-    const Place place = machine.job.memory.locate(at);
-    const Frame& frame = machine.scheduler.frame();
-    const Verdict verdict = judge(machine, frame, place, op.access_size, kind);
+    interpreter.watchdog.charge(lane_work);
+    const std::uint64_t at = interpreter.input_64(op, 0, lane) + op.immediate;
+    const Place place = interpreter.job.memory.locate(at);
+    const CallFrame& frame = interpreter.scheduler.frame();
+    const Verdict verdict = judge(interpreter, frame, place, op.access_size, kind);
     if (verdict == Verdict::fine) return place;
-    machine.watchdog.charge(lane_work);
-    machine.report({verdict == Verdict::misaligned ? Fault::Kind::misaligned : Fault::Kind::out_of_bounds,
-                    machine.user_line(op, frame), std::uint64_t{place.region} << 8 | static_cast<std::uint8_t>(kind)},
-                   lane, 1, [&] { return describe_access(machine, op, at, verdict, kind); });
+    interpreter.watchdog.charge(lane_work);
+    interpreter.report(
+        {verdict == Verdict::misaligned ? Fault::Kind::misaligned : Fault::Kind::out_of_bounds,
+         interpreter.user_line(op, frame), std::uint64_t{place.region} << 8 | static_cast<std::uint8_t>(kind)},
+        lane, 1, [&] { return describe_access(interpreter, op, at, verdict, kind); });
     return {};
 }
 
-std::byte* host_address(Machine& machine, Place place, std::uint32_t lane) {
-    const MemoryMap& memory = machine.job.memory;
+std::byte* host_address(Interpreter& interpreter, Place place, std::uint32_t lane) {
+    const MemoryMap& memory = interpreter.job.memory;
     if (std::byte* const bytes = memory.bytes(place.region)) return bytes + place.offset;
-    return &machine.shared[machine.shared_starts[lane] + memory.regions()[place.region].shared_offset + place.offset];
+    return &interpreter
+                .shared[interpreter.shared_starts[lane] + memory.regions()[place.region].shared_offset + place.offset];
 }
 
-void read_place(Machine& machine, Place place, std::uint32_t lane, std::span<std::byte> bytes) {
+void read_place(Interpreter& interpreter, Place place, std::uint32_t lane, std::span<std::byte> bytes) {
     if (place.region != MemoryMap::stack_region) {
-        std::memcpy(bytes.data(), host_address(machine, place, lane), bytes.size());
+        std::memcpy(bytes.data(), host_address(interpreter, place, lane), bytes.size());
         return;
     }
     for (std::size_t offset = place.offset; std::byte& byte : bytes) {
-        byte = *stack_byte(machine.stack[offset / sizeof(Word)], lane, offset);
+        byte = *stack_byte(interpreter.stack[offset / sizeof(Word)], lane, offset);
         ++offset;
     }
 }
 
-void write_place(Machine& machine, Place place, std::uint32_t lane, std::span<const std::byte> bytes) {
+void write_place(Interpreter& interpreter, Place place, std::uint32_t lane, std::span<const std::byte> bytes) {
     if (place.region != MemoryMap::stack_region) {
-        std::memcpy(host_address(machine, place, lane), bytes.data(), bytes.size());
+        std::memcpy(host_address(interpreter, place, lane), bytes.data(), bytes.size());
         return;
     }
     for (std::size_t offset = place.offset; const std::byte byte : bytes) {
-        Row& row = machine.stack[offset / sizeof(Word)];
-        row.spread_out(machine.lanes);
+        Row& row = interpreter.stack[offset / sizeof(Word)];
+        row.spread_out(interpreter.lanes);
         *stack_byte(row, lane, offset++) = byte;
     }
 }
 
-bool peek(Machine& machine, const Frame& frame, std::uint32_t lane, std::uint64_t at, std::span<std::byte> bytes) {
-    const Place place = machine.job.memory.locate(at);
-    if (!is_inside(machine, frame, place, bytes.size())) return false;
-    if (machine.block_of(lane) - machine.batch.first_block >= machine.batch.blocks) return false;
-    if (!bytes.empty()) read_place(machine, place, lane, bytes);
+bool peek(Interpreter& interpreter, const CallFrame& frame, std::uint32_t lane, std::uint64_t at,
+          std::span<std::byte> bytes) {
+    const Place place = interpreter.job.memory.locate(at);
+    if (!is_inside(interpreter, frame, place, bytes.size())) return false;
+    if (interpreter.block_of(lane) - interpreter.batch.first_block >= interpreter.batch.blocks) return false;
+    if (!bytes.empty()) read_place(interpreter, place, lane, bytes);
     return true;
 }
 

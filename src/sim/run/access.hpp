@@ -12,29 +12,31 @@ namespace wf::sim {
 
 enum class Verdict : std::uint8_t { fine, outside, read_only, private_atomic, misaligned };
 
-Verdict judge(const Machine& machine, const Frame& frame, Place place, std::uint32_t size, Access::Kind kind);
+Verdict judge(const Interpreter& interpreter, const CallFrame& frame, Place place, std::uint32_t size,
+              Access::Kind kind);
 
 /// Where the active lanes' accesses go, when they are all fine and in one region. That is nearly always so.
-struct Reach {
+struct CommonRegion {
     bool valid = false;
     Place first;      ///< Of the lowest address.
     Word lowest = 0;  ///< The low word of that address.
     Word length = 0;  ///< From there to the highest.
 };
 
-Reach reach_of(Machine& machine, const Op& op, Access::Kind kind);
+CommonRegion common_region(Interpreter& interpreter, const Op& op, Access::Kind kind);
 
 /// One lane's place. If its access must be dropped, reports that and returns a place in no region.
-Place checked_place(Machine& machine, const Op& op, std::uint32_t lane, Access::Kind kind);
+Place checked_place(Interpreter& interpreter, const Op& op, std::uint32_t lane, Access::Kind kind);
 
 /// For any place but on the stack.
-std::byte* host_address(Machine& machine, Place place, std::uint32_t lane);
+std::byte* host_address(Interpreter& interpreter, Place place, std::uint32_t lane);
 
 // These need a place that is fine.
-void read_place(Machine& machine, Place place, std::uint32_t lane, std::span<std::byte> bytes);
-void write_place(Machine& machine, Place place, std::uint32_t lane, std::span<const std::byte> bytes);
+void read_place(Interpreter& interpreter, Place place, std::uint32_t lane, std::span<std::byte> bytes);
+void write_place(Interpreter& interpreter, Place place, std::uint32_t lane, std::span<const std::byte> bytes);
 
 /// Reads at any alignment and reports nothing. False if the bytes are out of bounds.
-bool peek(Machine& machine, const Frame& frame, std::uint32_t lane, std::uint64_t at, std::span<std::byte> bytes);
+bool peek(Interpreter& interpreter, const CallFrame& frame, std::uint32_t lane, std::uint64_t at,
+          std::span<std::byte> bytes);
 
 }  // namespace wf::sim

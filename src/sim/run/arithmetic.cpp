@@ -2,34 +2,34 @@
 #include <chrono>
 
 #include "sim/run/handlers.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
 namespace {
 
-const Op* give_64(Machine& machine, const Op& op, std::uint64_t value) {
-    for (std::size_t i = 0; i < op.outputs; ++i) machine.set_output(op, i, static_cast<Word>(value >> (32 * i)));
+const Op* give_64(Interpreter& interpreter, const Op& op, std::uint64_t value) {
+    for (std::size_t i = 0; i < op.outputs; ++i) interpreter.set_output(op, i, static_cast<Word>(value >> (32 * i)));
     return &op + 1;
 }
 
 }  // namespace
 
-const Op* run_scalar(Machine& machine, const Op& op) {
+const Op* run_scalar(Interpreter& interpreter, const Op& op) {
     constexpr std::uint64_t lane_work = 8;
-    const auto is_uniform = [&](Slot slot) { return machine.row(slot).uniform(); };
+    const auto is_uniform = [&](RowSlot slot) { return interpreter.row(slot).uniform(); };
     if (std::ranges::all_of(op.in, is_uniform)) {
-        const auto input = [&](std::size_t index) { return machine.input_64(op, index, 0); };
-        machine.watchdog.charge(lane_work);
-        return give_64(machine, op, op.scalar({input(0), input(2), input(4), input(6)}, op.mode));
+        const auto input = [&](std::size_t index) { return interpreter.input_64(op, index, 0); };
+        interpreter.watchdog.charge(lane_work);
+        return give_64(interpreter, op, op.scalar({input(0), input(2), input(4), input(6)}, op.mode));
     }
-    Word* const low = machine.lane_output(op, 0);
-    Word* const high = op.outputs == 2 ? machine.lane_output(op, 1) : machine.spare_words.data();
-    const LaneSet& active = machine.scheduler.active();
-    for (const std::uint32_t warp : Ones{active.warps}) {
+    Word* const low = interpreter.lane_output(op, 0);
+    Word* const high = op.outputs == 2 ? interpreter.lane_output(op, 1) : interpreter.spare_words.data();
+    const LaneSet& active = interpreter.scheduler.active();
+    for (const std::uint32_t warp : SetBits{active.warps}) {
         const std::uint32_t first = warp * warp_lanes;
         std::array<const Word*, 8> in{};
-        std::ranges::transform(op.in, in.begin(), [&](Slot slot) { return machine.row(slot).warp(warp); });
-        for (const std::uint32_t lane : Ones{active.masks[warp]}) {
+        std::ranges::transform(op.in, in.begin(), [&](RowSlot slot) { return interpreter.row(slot).warp(warp); });
+        for (const std::uint32_t lane : SetBits{active.masks[warp]}) {
             const auto input = [&](std::size_t index) {
                 return std::uint64_t{in[index + 1][lane]} << 32 | in[index][lane];
             };
@@ -38,36 +38,37 @@ const Op* run_scalar(Machine& machine, const Op& op) {
             high[first + lane] = static_cast<Word>(result >> 32);
         }
     }
-    machine.watchdog.charge(lane_work * active.count());
+    interpreter.watchdog.charge(lane_work * active.count());
     return &op + 1;
 }
 
-const Op* run_rounded(Machine& machine, const Op& op) {
+const Op* run_rounded(Interpreter& interpreter, const Op& op) {
     constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     constexpr std::uint64_t switching_work = 24;
     std::fesetround(modes[static_cast<std::size_t>(op.mode.rounding)]);
-    op.inner(machine, op);
+    op.inner(interpreter, op);
     std::fesetround(FE_TONEAREST);
-    machine.watchdog.charge(switching_work);
+    interpreter.watchdog.charge(switching_work);
     return &op + 1;
 }
 
-const Op* run_clock(Machine& machine, const Op& op) {
-    machine.watchdog.charge(1);
-    return give_64(machine, op, machine.watchdog.spent());
+const Op* run_clock(Interpreter& interpreter, const Op& op) {
+    interpreter.watchdog.charge(1);
+    return give_64(interpreter, op, interpreter.watchdog.spent());
 }
 
-const Op* run_timer(Machine& machine, const Op& op) {
+const Op* run_timer(Interpreter& interpreter, const Op& op) {
     constexpr std::uint64_t reading_work = 16;
-    machine.watchdog.charge(reading_work);
-    return give_64(machine, op, std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+    interpreter.watchdog.charge(reading_work);
+    return give_64(interpreter, op,
+                   std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
 }
 
-const Op* run_active_mask(Machine& machine, const Op& op) {
-    const LaneSet& active = machine.scheduler.active();
-    Word* const output = machine.lane_output(op, 0);
+const Op* run_active_mask(Interpreter& interpreter, const Op& op) {
+    const LaneSet& active = interpreter.scheduler.active();
+    Word* const output = interpreter.lane_output(op, 0);
     active.for_each([&](std::uint32_t lane) { output[lane] = active.masks[lane / warp_lanes]; });
-    machine.watchdog.charge(active.count());
+    interpreter.watchdog.charge(active.count());
     return &op + 1;
 }
 

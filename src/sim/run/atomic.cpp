@@ -3,7 +3,7 @@
 
 #include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
 namespace {
@@ -40,26 +40,27 @@ std::uint64_t combine(Atomic operation, Mode mode, std::uint64_t old, std::uint6
 template <typename Bits>
 class AtomicUpdater {
   public:
-    AtomicUpdater(Machine& machine, const Op& op)
-        : machine_(machine),
+    AtomicUpdater(Interpreter& interpreter, const Op& op)
+        : interpreter_(interpreter),
           op_(op),
           adds_integers_(static_cast<Atomic>(op.mode.variant) == Atomic::add && !ptx::is_float(op.mode.type)) {
-        for (std::size_t i = 0; i < op.outputs; ++i) outputs_[i] = machine.lane_output(op, i);
-        for (std::size_t i = 0; i < op.inputs; ++i) inputs_[i] = machine.row(op.in[i]);
+        for (std::size_t i = 0; i < op.outputs; ++i) outputs_[i] = interpreter.lane_output(op, i);
+        for (std::size_t i = 0; i < op.inputs; ++i) inputs_[i] = interpreter.row(op.in[i]);
     }
 
     /// Returns whether memory changed.
-    bool run(const Reach& reach) {
-        const LaneSet& active = machine_.scheduler.active();
+    bool run(const CommonRegion& reach) {
+        const LaneSet& active = interpreter_.scheduler.active();
         if (!reach.valid) {
             active.for_each([&](std::uint32_t lane) { give(lane, update_anywhere(lane)); });
             return changed_;
         }
-        std::byte* const base = host_address(machine_, reach.first, 0);
+        std::byte* const base = host_address(interpreter_, reach.first, 0);
         const auto cell = [&](std::uint32_t lane) { return base + (inputs_[0][lane] - reach.lowest); };
-        if (machine_.job.memory.bytes(reach.first.region) == nullptr) {
+        if (interpreter_.job.memory.bytes(reach.first.region) == nullptr) {
             active.for_each([&](std::uint32_t lane) {
-                give(lane, update_private(*reinterpret_cast<Bits*>(cell(lane) + machine_.shared_starts[lane]), lane));
+                give(lane,
+                     update_private(*reinterpret_cast<Bits*>(cell(lane) + interpreter_.shared_starts[lane]), lane));
             });
         } else if (adds_integers_ && reach.length == 0) {
             add_together(base, active);
@@ -118,14 +119,15 @@ class AtomicUpdater {
     }
 
     Bits update_anywhere(std::uint32_t lane) {
-        const Place place = checked_place(machine_, op_, lane, Access::Kind::atomic);
+        const Place place = checked_place(interpreter_, op_, lane, Access::Kind::atomic);
         if (place.region == Access::no_region) return 0;
-        std::byte* const at = host_address(machine_, place, lane);
-        return machine_.job.memory.bytes(place.region) != nullptr ? update_global(at, lane)
-                                                                  : update_private(*reinterpret_cast<Bits*>(at), lane);
+        std::byte* const at = host_address(interpreter_, place, lane);
+        return interpreter_.job.memory.bytes(place.region) != nullptr
+                   ? update_global(at, lane)
+                   : update_private(*reinterpret_cast<Bits*>(at), lane);
     }
 
-    Machine& machine_;
+    Interpreter& interpreter_;
     const Op& op_;
     bool adds_integers_;
     bool changed_ = false;
@@ -135,17 +137,17 @@ class AtomicUpdater {
 
 }  // namespace
 
-const Op* run_atomic(Machine& machine, const Op& op) {
-    if (machine.job.interest.accesses) tell_access(machine, op, Access::Kind::atomic);
-    const Reach reach = reach_of(machine, op, Access::Kind::atomic);
-    const auto update = [&](auto bits) { return AtomicUpdater<decltype(bits)>(machine, op).run(reach); };
-    if (op.access_size == 2) machine.note_poll(update(std::uint16_t{}));
-    if (op.access_size == 4) machine.note_poll(update(std::uint32_t{}));
-    if (op.access_size == 8) machine.note_poll(update(std::uint64_t{}));
+const Op* run_atomic(Interpreter& interpreter, const Op& op) {
+    if (interpreter.job.interest.accesses) tell_access(interpreter, op, Access::Kind::atomic);
+    const CommonRegion reach = common_region(interpreter, op, Access::Kind::atomic);
+    const auto update = [&](auto bits) { return AtomicUpdater<decltype(bits)>(interpreter, op).run(reach); };
+    if (op.access_size == 2) interpreter.note_poll(update(std::uint16_t{}));
+    if (op.access_size == 4) interpreter.note_poll(update(std::uint32_t{}));
+    if (op.access_size == 8) interpreter.note_poll(update(std::uint64_t{}));
     constexpr std::uint64_t lane_work = 8;
-    machine.watchdog.charge(lane_work * machine.scheduler.active().count());
+    interpreter.watchdog.charge(lane_work * interpreter.scheduler.active().count());
     if (reach.valid)
-        machine.watchdog.note_store(reach.first.region, reach.first.offset, reach.first.offset + reach.length);
+        interpreter.watchdog.note_store(reach.first.region, reach.first.offset, reach.first.offset + reach.length);
     return &op + 1;
 }
 

@@ -5,7 +5,7 @@
 
 #include "sim/run/events.hpp"
 #include "sim/run/handlers.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 #include "sim/run/sync.hpp"
 
 namespace wf::sim {
@@ -25,98 +25,100 @@ Word barrier_result(Barrier kind, const Tally& tally) {
     return (kind == Barrier::all ? tally.votes == tally.threads : tally.votes != 0) ? all_lanes : 0;
 }
 
-std::size_t tally_index(Machine& machine, const Op& op, const Frame& frame, std::uint32_t lane) {
-    return lane / machine.job.batching.stride() * barriers_in_block +
-           machine.row(op.in[0], frame)[lane] % barriers_in_block;
+std::size_t tally_index(Interpreter& interpreter, const Op& op, const CallFrame& frame, std::uint32_t lane) {
+    return lane / interpreter.job.batching.stride() * barriers_in_block +
+           interpreter.row(op.in[0], frame)[lane] % barriers_in_block;
 }
 
 template <typename Visit>
-void for_each_at_barrier(Machine& machine, Visit visit) {
-    for (const Group& group : machine.scheduler.blocked()) {
+void for_each_at_barrier(Interpreter& interpreter, Visit visit) {
+    for (const LaneGroup& group : interpreter.scheduler.blocked()) {
         if (group.at->run != run_barrier) continue;
         group.lanes.for_each(
-            [&](std::uint32_t lane) { visit(group, lane, tally_index(machine, *group.at, *group.frame, lane)); });
+            [&](std::uint32_t lane) { visit(group, lane, tally_index(interpreter, *group.at, *group.frame, lane)); });
     }
 }
 
-LaneSet complete_barriers(Machine& machine) {
-    std::vector<Tally> tallies(machine.batch.blocks * barriers_in_block);
-    std::vector<std::uint32_t> alive(machine.batch.blocks);
-    const bool any_arrivals = !machine.arrivals.empty();
-    machine.scheduler.alive().for_each([&](std::uint32_t lane) { ++alive[lane / machine.job.batching.stride()]; });
-    for_each_at_barrier(machine, [&](const Group& group, std::uint32_t lane, std::size_t index) {
+LaneSet complete_barriers(Interpreter& interpreter) {
+    std::vector<Tally> tallies(interpreter.batch.blocks * barriers_in_block);
+    std::vector<std::uint32_t> alive(interpreter.batch.blocks);
+    const bool any_arrivals = !interpreter.arrivals.empty();
+    interpreter.scheduler.alive().for_each(
+        [&](std::uint32_t lane) { ++alive[lane / interpreter.job.batching.stride()]; });
+    for_each_at_barrier(interpreter, [&](const LaneGroup& group, std::uint32_t lane, std::size_t index) {
         Tally& tally = tallies[index];
         ++tally.threads;
         tally.warps |= 1U << lane / warp_lanes;
-        tally.expected = machine.row(group.at->in[1], *group.frame)[lane];
-        tally.votes += machine.row(group.at->in[2], *group.frame)[lane] & 1;
+        tally.expected = interpreter.row(group.at->in[1], *group.frame)[lane];
+        tally.votes += interpreter.row(group.at->in[2], *group.frame)[lane] & 1;
     });
     for (std::size_t index = 0; index < tallies.size(); ++index) {
         Tally& tally = tallies[index];
         // A stated count is of whole warps.
         const std::uint32_t arrived =
-            (any_arrivals ? machine.arrivals[index] : 0) + warp_lanes * std::popcount(tally.warps);
+            (any_arrivals ? interpreter.arrivals[index] : 0) + warp_lanes * std::popcount(tally.warps);
         tally.complete = tally.threads != 0 && (tally.threads == alive[index / barriers_in_block] ||
                                                 (tally.expected != 0 && arrived >= tally.expected));
         if (!tally.complete) continue;
-        if (any_arrivals) machine.arrivals[index] = 0;
-        if (machine.job.interest.syncs) tell_release(machine, index % barriers_in_block);
+        if (any_arrivals) interpreter.arrivals[index] = 0;
+        if (interpreter.job.interest.syncs) tell_release(interpreter, index % barriers_in_block);
     }
     LaneSet freed;
-    for_each_at_barrier(machine, [&](const Group& group, std::uint32_t lane, std::size_t index) {
+    for_each_at_barrier(interpreter, [&](const LaneGroup& group, std::uint32_t lane, std::size_t index) {
         if (!tallies[index].complete) return;
         freed.add(lane);
         if (group.at->outputs == 0) return;
-        Row& result = machine.row(group.at->out[0], *group.frame);
-        result.spread_out(machine.lanes);
+        Row& result = interpreter.row(group.at->out[0], *group.frame);
+        result.spread_out(interpreter.lanes);
         result.words[lane] = barrier_result(static_cast<Barrier>(group.at->mode.variant), tallies[index]);
     });
     return freed;
 }
 
-const Op* report_deadlock(Machine& machine) {
-    const std::vector<Group>& blocked = machine.scheduler.blocked();
-    const auto in_warp_sync = std::ranges::find_if(blocked, [](const Group& g) { return g.at->run == run_exchange; });
-    const Group& group = in_warp_sync != blocked.end() ? *in_warp_sync : blocked.front();
+const Op* report_deadlock(Interpreter& interpreter) {
+    const std::vector<LaneGroup>& blocked = interpreter.scheduler.blocked();
+    const auto in_warp_sync =
+        std::ranges::find_if(blocked, [](const LaneGroup& g) { return g.at->run == run_exchange; });
+    const LaneGroup& group = in_warp_sync != blocked.end() ? *in_warp_sync : blocked.front();
     const std::uint32_t lane = group.lanes.first();
     const std::string message =
         in_warp_sync != blocked.end()
             ? fmt::format("It waits for the lanes in the mask {:#010x}, and some of them are waiting somewhere else.",
-                          machine.row(group.at->in[0], *group.frame)[lane])
+                          interpreter.row(group.at->in[0], *group.frame)[lane])
             : "It waits at a barrier that the other threads of its block will never reach.";
-    return machine.halt(Fault::Kind::deadlock, machine.user_line(*group.at, *group.frame), lane, message);
+    return interpreter.halt(Fault::Kind::deadlock, interpreter.user_line(*group.at, *group.frame), lane, message);
 }
 
 }  // namespace
 
-const Op* run_barrier(Machine& machine, const Op& op) {
-    Scheduler& scheduler = machine.scheduler;
+const Op* run_barrier(Interpreter& interpreter, const Op& op) {
+    Scheduler& scheduler = interpreter.scheduler;
     const LaneSet& active = scheduler.active();
-    machine.charge_block(op);
-    if (machine.job.interest.syncs) tell_sync(machine, op, scheduler.frame(), active);
+    interpreter.charge_block(op);
+    if (interpreter.job.interest.syncs) tell_sync(interpreter, op, scheduler.frame(), active);
     const auto kind = static_cast<Barrier>(op.mode.variant);
     if (kind == Barrier::arrive) {
-        machine.arrivals.resize(machine.batch.blocks * barriers_in_block);
-        for (const std::uint32_t warp : Ones{active.warps}) {
-            const std::uint32_t lane = warp * warp_lanes + *Ones{active.masks[warp]};
-            machine.arrivals[tally_index(machine, op, scheduler.frame(), lane)] += warp_lanes;
+        interpreter.arrivals.resize(interpreter.batch.blocks * barriers_in_block);
+        for (const std::uint32_t warp : SetBits{active.warps}) {
+            const std::uint32_t lane = warp * warp_lanes + *SetBits{active.masks[warp]};
+            interpreter.arrivals[tally_index(interpreter, op, scheduler.frame(), lane)] += warp_lanes;
         }
         return scheduler.go_to(op.targets[0]);
     }
-    const Row& number = machine.row(op.in[0]);
-    if (kind != Barrier::sync || !scheduler.converged() || !number.uniform() || !machine.arrivals.empty()) {
+    const Row& number = interpreter.row(op.in[0]);
+    if (kind != Barrier::sync || !scheduler.converged() || !number.uniform() || !interpreter.arrivals.empty()) {
         return scheduler.block(op);
     }
-    if (machine.job.interest.syncs) tell_release(machine, number[0] % barriers_in_block);
+    if (interpreter.job.interest.syncs) tell_release(interpreter, number[0] % barriers_in_block);
     return op.targets[0];
 }
 
-const Op* resume_waiting(Machine& machine) {
-    Scheduler& scheduler = machine.scheduler;
+const Op* resume_waiting(Interpreter& interpreter) {
+    Scheduler& scheduler = interpreter.scheduler;
     while (!scheduler.blocked().empty()) {
-        machine.watchdog.charge(8 * machine.lanes);
-        LaneSet freed = complete_exchanges(machine);
-        if (freed.empty()) freed = complete_barriers(machine);
+        interpreter.watchdog.charge(8 * interpreter.lanes);
+        LaneSet freed = complete_exchanges(interpreter);
+        if (freed.empty()) freed = complete_barriers(interpreter);
         if (freed.empty()) break;
         scheduler.release(freed);
         // Freed lanes that exit at once leave nothing to run, but may complete another wait.
@@ -124,7 +126,7 @@ const Op* resume_waiting(Machine& machine) {
     }
     scheduler.wake();
     const Op* const next = scheduler.resume();
-    return next != nullptr || scheduler.blocked().empty() ? next : report_deadlock(machine);
+    return next != nullptr || scheduler.blocked().empty() ? next : report_deadlock(interpreter);
 }
 
 }  // namespace wf::sim

@@ -18,7 +18,7 @@ Batching::Batching(const LaunchShape& shape)
       block_threads_(static_cast<std::uint32_t>(shape.block.count())),
       stride_(block_threads_) {}
 
-Batching::Batching(const LaunchShape& shape, const Program& program, std::size_t shared_size) : Batching(shape) {
+Batching::Batching(const LaunchShape& shape, const DecodedKernel& program, std::size_t shared_size) : Batching(shape) {
     const auto whole_warps = [](std::uint32_t lanes) { return divide_up(lanes, warp_lanes) * warp_lanes; };
     const std::size_t thread_bytes = program.stack_bytes + program.entry->rows * sizeof(Word);
     const auto lanes = static_cast<std::uint32_t>(

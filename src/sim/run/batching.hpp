@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/grid.hpp"
+#include "launch/grid.hpp"
 #include "sim/program.hpp"
 #include "sim/run/lanes.hpp"
 
@@ -28,7 +28,7 @@ class Batching {
   public:
     /// One block in each batch.
     explicit Batching(const LaunchShape& shape);
-    Batching(const LaunchShape& shape, const Program& program, std::size_t shared_size);
+    Batching(const LaunchShape& shape, const DecodedKernel& program, std::size_t shared_size);
 
     std::uint64_t count() const { return divide_up<std::uint64_t>(grid_blocks_, blocks_) * parts_; }
     std::uint32_t blocks() const { return blocks_; }

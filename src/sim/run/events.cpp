@@ -4,7 +4,7 @@
 
 #include "sim/run/access.hpp"
 #include "sim/run/handlers.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::uint64_t access_event_work = 256;
 
 class WarpView final : public WarpState {
   public:
-    WarpView(Machine& machine, const Frame& frame) : machine_(machine), frame_(frame) {}
+    WarpView(Interpreter& interpreter, const CallFrame& frame) : interpreter_(interpreter), frame_(frame) {}
 
     void select(std::uint32_t warp) { first_lane_ = warp * warp_lanes; }
 
@@ -34,7 +34,7 @@ class WarpView final : public WarpState {
 
     PerLane<std::uint64_t> read_register(std::uint32_t index) const override {
         const std::uint32_t size = ptx::size_of(frame_.routine->function->registers.at(index).type);
-        const Slot slot = frame_.routine->registers[index];
+        const RowSlot slot = frame_.routine->registers[index];
         const Word* const low = words(slot);
         PerLane<std::uint64_t> values;
         if (size >= 8) {
@@ -50,63 +50,63 @@ class WarpView final : public WarpState {
     }
 
     bool read_memory(int lane, std::uint64_t at, std::span<std::byte> bytes) const override {
-        return peek(machine_, frame_, first_lane_ + lane % warp_lanes, at, bytes);
+        return peek(interpreter_, frame_, first_lane_ + lane % warp_lanes, at, bytes);
     }
 
   private:
-    const Word* words(Slot slot) const { return machine_.row(slot, frame_).warp(first_lane_ / warp_lanes); }
+    const Word* words(RowSlot slot) const { return interpreter_.row(slot, frame_).warp(first_lane_ / warp_lanes); }
 
     std::uint64_t special(std::string_view name, std::uint32_t lane) const {
-        const LaunchShape& shape = machine_.job.shape;
+        const LaunchShape& shape = interpreter_.job.shape;
         const auto axis = static_cast<std::uint32_t>(name.back() - 'x');
         if (name.starts_with("%tid.")) return along(index_in(shape.block, first_lane_ + lane), axis);
-        if (name.starts_with("%ctaid.")) return along(machine_.observed_block, axis);
+        if (name.starts_with("%ctaid.")) return along(interpreter_.observed_block, axis);
         if (name.starts_with("%ntid.")) return along(shape.block, axis);
         if (name.starts_with("%nctaid.")) return along(shape.grid, axis);
         if (name == "%warpid") return first_lane_ / warp_lanes;
         return name == "%laneid" ? lane : 0;
     }
 
-    Machine& machine_;
-    const Frame& frame_;
+    Interpreter& interpreter_;
+    const CallFrame& frame_;
     std::uint32_t first_lane_ = 0;
 };
 
 template <typename Tell>
-const Op* tell_warps(Machine& machine, const Op& op, const Frame& frame, const LaneSet& lanes, Tell tell) {
-    const Site& site = *op.site;
-    WarpView view(machine, frame);
-    Step step{.worker = machine.worker,
-              .block = machine.observed_block,
+const Op* tell_warps(Interpreter& interpreter, const Op& op, const CallFrame& frame, const LaneSet& lanes, Tell tell) {
+    const OpSource& site = *op.site;
+    WarpView view(interpreter, frame);
+    Step step{.worker = interpreter.worker,
+              .block = interpreter.observed_block,
               .function = site.function,
               .instruction = site.instruction,
               .depth = frame.depth,
-              .user_line = machine.user_line(op, frame),
-              .in_library = site.instruction->position.file != machine.job.program.module->main_file,
+              .user_line = interpreter.user_line(op, frame),
+              .in_library = site.instruction->position.file != interpreter.job.program.module->main_file,
               .state = &view};
-    for (const std::uint32_t warp : Ones{lanes.warps}) {
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
         view.select(warp);
         step.warp = warp;
         step.lanes = lanes.masks[warp];
-        step.alive = machine.scheduler.alive().masks[warp];
-        machine.watchdog.charge(event_work);
-        tell(*machine.job.observer, step);
+        step.alive = interpreter.scheduler.alive().masks[warp];
+        interpreter.watchdog.charge(event_work);
+        tell(*interpreter.job.observer, step);
     }
     return &op + 1;
 }
 
 template <typename Tell>
-const Op* tell_active(Machine& machine, const Op& op, Tell tell) {
-    return tell_warps(machine, op, machine.scheduler.frame(), machine.scheduler.active(), tell);
+const Op* tell_active(Interpreter& interpreter, const Op& op, Tell tell) {
+    return tell_warps(interpreter, op, interpreter.scheduler.frame(), interpreter.scheduler.active(), tell);
 }
 
 }  // namespace
 
-void tell_access(Machine& machine, const Op& op, Access::Kind kind) {
-    const Interest& interest = machine.job.interest;
-    const Row low = machine.row(op.in[0]);
-    const Row high = machine.row(op.in[1]);
-    const Reach reach = reach_of(machine, op, kind);
+void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
+    const Interest& interest = interpreter.job.interest;
+    const Row low = interpreter.row(op.in[0]);
+    const Row high = interpreter.row(op.in[1]);
+    const CommonRegion reach = common_region(interpreter, op, kind);
     const auto wanted = [&](std::uint32_t region) {
         return region != MemoryMap::parameter_region &&
                (region == MemoryMap::stack_region ? interest.local_accesses : interest.accesses);
@@ -115,7 +115,7 @@ void tell_access(Machine& machine, const Op& op, Access::Kind kind) {
     Access access;
     access.kind = kind;
     access.size = op.access_size;
-    tell_active(machine, op, [&](Observer& observer, const Step& step) {
+    tell_active(interpreter, op, [&](Observer& observer, const Step& step) {
         const std::uint32_t first = step.warp * warp_lanes;
         bool any_wanted = reach.valid;
         access.out_of_bounds = access.misaligned = 0;
@@ -125,10 +125,10 @@ void tell_access(Machine& machine, const Op& op, Access::Kind kind) {
             const std::int64_t base = reach.first.offset - reach.lowest;
             for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) access.offset[lane] = base + words[lane];
         } else {
-            for (const std::uint32_t lane : Ones{step.lanes}) {
+            for (const std::uint32_t lane : SetBits{step.lanes}) {
                 const std::uint64_t at = (std::uint64_t{high[first + lane]} << 32 | low[first + lane]) + op.immediate;
-                const Place place = machine.job.memory.locate(at);
-                const Verdict verdict = judge(machine, machine.scheduler.frame(), place, access.size, kind);
+                const Place place = interpreter.job.memory.locate(at);
+                const Verdict verdict = judge(interpreter, interpreter.scheduler.frame(), place, access.size, kind);
                 access.region[lane] = place.region;
                 access.offset[lane] = place.offset;
                 if (verdict != Verdict::fine) {
@@ -137,22 +137,22 @@ void tell_access(Machine& machine, const Op& op, Access::Kind kind) {
                 any_wanted = any_wanted || verdict != Verdict::fine || wanted(place.region);
             }
         }
-        machine.watchdog.charge(access_event_work);
+        interpreter.watchdog.charge(access_event_work);
         if (any_wanted) observer.on_access(step, access);
     });
 }
 
-void tell_call(Machine& machine, const Op& op, const LaneSet& lanes, const ptx::Function& callee) {
-    tell_warps(machine, op, machine.scheduler.frame(), lanes,
+void tell_call(Interpreter& interpreter, const Op& op, const LaneSet& lanes, const ptx::Function& callee) {
+    tell_warps(interpreter, op, interpreter.scheduler.frame(), lanes,
                [&](Observer& observer, const Step& step) { observer.on_call(step, callee); });
 }
 
-void tell_sync(Machine& machine, const Op& op, const Frame& frame, const LaneSet& lanes) {
-    tell_warps(machine, op, frame, lanes, [&](Observer& observer, const Step& step) {
-        const Row& named = machine.row(op.in[0], frame);
+void tell_sync(Interpreter& interpreter, const Op& op, const CallFrame& frame, const LaneSet& lanes) {
+    tell_warps(interpreter, op, frame, lanes, [&](Observer& observer, const Step& step) {
+        const Row& named = interpreter.row(op.in[0], frame);
         // Lanes that name different masks or barriers are told apart.
         for (LaneMask left = step.lanes; left != 0;) {
-            const Word word = named[step.warp * warp_lanes + *Ones{left}];
+            const Word word = named[step.warp * warp_lanes + *SetBits{left}];
             Step part = step;
             part.lanes = lanes_holding(named, step.warp, left, word);
             left &= ~part.lanes;
@@ -162,37 +162,37 @@ void tell_sync(Machine& machine, const Op& op, const Frame& frame, const LaneSet
     });
 }
 
-void tell_release(Machine& machine, std::uint32_t barrier) {
-    machine.job.observer->on_barrier_release(machine.worker, machine.observed_block, barrier);
+void tell_release(Interpreter& interpreter, std::uint32_t barrier) {
+    interpreter.job.observer->on_barrier_release(interpreter.worker, interpreter.observed_block, barrier);
 }
 
-const Op* run_line_event(Machine& machine, const Op& op) {
+const Op* run_line_event(Interpreter& interpreter, const Op& op) {
     const auto count = static_cast<std::uint32_t>(op.immediate);
-    return tell_active(machine, op, [&](Observer& observer, const Step& step) { observer.on_line(step, count); });
+    return tell_active(interpreter, op, [&](Observer& observer, const Step& step) { observer.on_line(step, count); });
 }
 
-const Op* run_before_event(Machine& machine, const Op& op) {
-    return tell_active(machine, op, [](Observer& observer, const Step& step) { observer.before(step); });
+const Op* run_before_event(Interpreter& interpreter, const Op& op) {
+    return tell_active(interpreter, op, [](Observer& observer, const Step& step) { observer.before(step); });
 }
 
-const Op* run_after_event(Machine& machine, const Op& op) {
-    return tell_active(machine, op, [](Observer& observer, const Step& step) { observer.after(step); });
+const Op* run_after_event(Interpreter& interpreter, const Op& op) {
+    return tell_active(interpreter, op, [](Observer& observer, const Step& step) { observer.after(step); });
 }
 
-const Op* run_branch_event(Machine& machine, const Op& op) {
-    const Row choice = machine.row(op.in[0]);
+const Op* run_branch_event(Interpreter& interpreter, const Op& op) {
+    const Row choice = interpreter.row(op.in[0]);
     LaneSet taken;
     LaneSet not_taken;
-    if (op.immediate == 0) machine.kernels.split(choice, machine.scheduler.active(), taken, not_taken);
-    return tell_active(machine, op, [&](Observer& observer, const Step& step) {
-        const Word lowest = choice[step.warp * warp_lanes + *Ones{step.lanes}];
+    if (op.immediate == 0) interpreter.kernels.split(choice, interpreter.scheduler.active(), taken, not_taken);
+    return tell_active(interpreter, op, [&](Observer& observer, const Step& step) {
+        const Word lowest = choice[step.warp * warp_lanes + *SetBits{step.lanes}];
         observer.on_branch(
             step, op.immediate == 0 ? taken.masks[step.warp] : lanes_holding(choice, step.warp, step.lanes, lowest));
     });
 }
 
-const Op* run_return_event(Machine& machine, const Op& op) {
-    return tell_active(machine, op, [](Observer& observer, const Step& step) { observer.on_return(step); });
+const Op* run_return_event(Interpreter& interpreter, const Op& op) {
+    return tell_active(interpreter, op, [](Observer& observer, const Step& step) { observer.on_return(step); });
 }
 
 }  // namespace wf::sim

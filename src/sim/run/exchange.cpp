@@ -2,7 +2,7 @@
 
 #include "sim/run/events.hpp"
 #include "sim/run/handlers.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 #include "sim/run/sync.hpp"
 
 namespace wf::sim {
@@ -16,7 +16,7 @@ struct Exchanged {
 };
 
 /// Lanes of one warp that name the same members.
-struct Party {
+struct WarpGroup {
     std::uint32_t warp = 0;
     LaneMask lanes = 0;
     LaneMask members = 0;  ///< Those that have not exited.
@@ -49,7 +49,7 @@ ShufflePlan plan_shuffle(Exchange kind, const Word* amounts, const Word* clamps)
 
 LaneMask lanes_with(const WarpValues& values, LaneMask among, std::uint64_t value) {
     LaneMask found = 0;
-    for (const std::uint32_t lane : Ones{among}) found |= static_cast<LaneMask>(values[lane] == value) << lane;
+    for (const std::uint32_t lane : SetBits{among}) found |= static_cast<LaneMask>(values[lane] == value) << lane;
     return found;
 }
 
@@ -58,7 +58,7 @@ Exchanged poll_members(const Op& op, const WarpValues& values, LaneMask members)
     if (members == 0) return {};
     const LaneMask ballot = members & ~lanes_with(values, members, 0);
     const auto truth = [](bool holds) { return Exchanged{holds ? all_lanes : 0}; };
-    const std::uint64_t first = values[*Ones{members}];
+    const std::uint64_t first = values[*SetBits{members}];
     switch (static_cast<Exchange>(op.mode.variant)) {
     case Exchange::vote_all: return truth(ballot == members);
     case Exchange::vote_any: return truth(ballot != 0);
@@ -69,27 +69,28 @@ Exchanged poll_members(const Op& op, const WarpValues& values, LaneMask members)
     }
 }
 
-void offer(Machine& machine, const Group& group, std::uint32_t warp, LaneMask lanes, WarpValues& values) {
-    const Row low = machine.row(group.at->in[1], *group.frame);
-    const Row high = machine.row(group.at->in[2], *group.frame);
-    for (const std::uint32_t lane : Ones{lanes & group.lanes.masks[warp]}) {
+void offer(Interpreter& interpreter, const LaneGroup& group, std::uint32_t warp, LaneMask lanes, WarpValues& values) {
+    const Row low = interpreter.row(group.at->in[1], *group.frame);
+    const Row high = interpreter.row(group.at->in[2], *group.frame);
+    for (const std::uint32_t lane : SetBits{lanes & group.lanes.masks[warp]}) {
         values[lane] = std::uint64_t{high[warp * warp_lanes + lane]} << 32 | low[warp * warp_lanes + lane];
     }
 }
 
-void receive(Machine& machine, const Op& op, const Frame& frame, const Party& party, const WarpValues& values) {
+void receive(Interpreter& interpreter, const Op& op, const CallFrame& frame, const WarpGroup& party,
+             const WarpValues& values) {
     const auto kind = static_cast<Exchange>(op.mode.variant);
     if (kind == Exchange::sync) return;
-    Row& value = machine.row(op.out[0], frame);
-    Row& flag = machine.row(op.out[1], frame);
-    value.spread_out(machine.lanes);
-    flag.spread_out(machine.lanes);
+    Row& value = interpreter.row(op.out[0], frame);
+    Row& flag = interpreter.row(op.out[1], frame);
+    value.spread_out(interpreter.lanes);
+    flag.spread_out(interpreter.lanes);
     const bool shuffles = is_shuffle(kind);
-    const ShufflePlan plan = shuffles ? plan_shuffle(kind, machine.row(op.in[3], frame).warp(party.warp),
-                                                     machine.row(op.in[4], frame).warp(party.warp))
+    const ShufflePlan plan = shuffles ? plan_shuffle(kind, interpreter.row(op.in[3], frame).warp(party.warp),
+                                                     interpreter.row(op.in[4], frame).warp(party.warp))
                                       : ShufflePlan{};
     Exchanged result = shuffles ? Exchanged{} : poll_members(op, values, party.members);
-    for (const std::uint32_t lane : Ones{party.lanes}) {
+    for (const std::uint32_t lane : SetBits{party.lanes}) {
         const std::uint32_t at = party.warp * warp_lanes + lane;
         if (shuffles) result = {static_cast<Word>(values[plan.sources[lane]]), plan.in_range[lane] != 0};
         if (kind == Exchange::match_any) result = {lanes_with(values, party.members, values[lane])};
@@ -100,51 +101,52 @@ void receive(Machine& machine, const Op& op, const Frame& frame, const Party& pa
 
 /// Calls `visit(party, mask)` for each party among those lanes of a warp.
 template <typename Visit>
-void for_each_party(Machine& machine, const Group& group, std::uint32_t warp, LaneMask lanes, Visit visit) {
-    const Row& masks = machine.row(group.at->in[0], *group.frame);
+void for_each_party(Interpreter& interpreter, const LaneGroup& group, std::uint32_t warp, LaneMask lanes, Visit visit) {
+    const Row& masks = interpreter.row(group.at->in[0], *group.frame);
     while (lanes != 0) {
-        const LaneMask mask = masks[warp * warp_lanes + *Ones{lanes}];
+        const LaneMask mask = masks[warp * warp_lanes + *SetBits{lanes}];
         const LaneMask same = lanes_holding(masks, warp, lanes, mask);
         lanes &= ~same;
-        visit(Party{warp, same, mask & machine.scheduler.alive().masks[warp]}, mask);
+        visit(WarpGroup{warp, same, mask & interpreter.scheduler.alive().masks[warp]}, mask);
     }
 }
 
 /// Completes the op for one warp of a group, if all the members that its lanes name are in that group.
-bool exchange_within(Machine& machine, const Group& group, std::uint32_t warp) {
+bool exchange_within(Interpreter& interpreter, const LaneGroup& group, std::uint32_t warp) {
     const LaneMask lanes = group.lanes.masks[warp];
     LaneMask needed = 0;
-    for_each_party(machine, group, warp, lanes, [&](const Party& party, LaneMask) { needed |= party.members; });
+    for_each_party(interpreter, group, warp, lanes, [&](const WarpGroup& party, LaneMask) { needed |= party.members; });
     if ((needed & ~lanes) != 0) return false;
-    if (machine.job.interest.syncs) {
+    if (interpreter.job.interest.syncs) {
         LaneSet passing;
         passing.add(warp, lanes);
-        tell_sync(machine, *group.at, *group.frame, passing);
+        tell_sync(interpreter, *group.at, *group.frame, passing);
     }
     if (group.at->outputs == 0) return true;
     WarpValues values{};
-    offer(machine, group, warp, lanes, values);
-    for_each_party(machine, group, warp, lanes,
-                   [&](const Party& party, LaneMask) { receive(machine, *group.at, *group.frame, party, values); });
+    offer(interpreter, group, warp, lanes, values);
+    for_each_party(interpreter, group, warp, lanes, [&](const WarpGroup& party, LaneMask) {
+        receive(interpreter, *group.at, *group.frame, party, values);
+    });
     return true;
 }
 
 /// The usual shuffle: whole warps that all move their values in the same way. False if it is any other.
-bool shuffle_whole_warps(Machine& machine, const Op& op) {
+bool shuffle_whole_warps(Interpreter& interpreter, const Op& op) {
     const auto kind = static_cast<Exchange>(op.mode.variant);
-    const LaneSet& active = machine.scheduler.active();
-    const Row& amount = machine.row(op.in[3]);
-    const Row& clamp = machine.row(op.in[4]);
-    if (!is_shuffle(kind) || machine.job.interest.syncs || !amount.uniform() || !clamp.uniform() ||
+    const LaneSet& active = interpreter.scheduler.active();
+    const Row& amount = interpreter.row(op.in[3]);
+    const Row& clamp = interpreter.row(op.in[4]);
+    if (!is_shuffle(kind) || interpreter.job.interest.syncs || !amount.uniform() || !clamp.uniform() ||
         active.count() != warp_lanes * std::popcount(active.warps)) {
         return false;
     }
     const ShufflePlan plan = plan_shuffle(kind, amount.words, clamp.words);
-    Word* const results = machine.lane_output(op, 0);
-    Word* const flags = machine.lane_output(op, 1);
-    for (const std::uint32_t warp : Ones{active.warps}) {
+    Word* const results = interpreter.lane_output(op, 0);
+    Word* const flags = interpreter.lane_output(op, 1);
+    for (const std::uint32_t warp : SetBits{active.warps}) {
         PerLane<Word> values;
-        std::copy_n(machine.row(op.in[1]).warp(warp), warp_lanes, values.begin());
+        std::copy_n(interpreter.row(op.in[1]).warp(warp), warp_lanes, values.begin());
         std::ranges::transform(plan.sources, results + warp * warp_lanes,
                                [&](std::uint8_t source) { return values[source]; });
         std::ranges::copy(plan.in_range, flags + warp * warp_lanes);
@@ -153,42 +155,42 @@ bool shuffle_whole_warps(Machine& machine, const Op& op) {
 }
 
 /// Since Volta, members may reach different instructions, so long as those are of one kind and name one mask.
-void exchange_across(Machine& machine, const Op& op, const Party& party, LaneMask mask, LaneSet& freed) {
-    const auto share = [&](const Group& group) -> LaneMask {
+void exchange_across(Interpreter& interpreter, const Op& op, const WarpGroup& party, LaneMask mask, LaneSet& freed) {
+    const auto share = [&](const LaneGroup& group) -> LaneMask {
         if (group.at->run != run_exchange || group.at->mode.variant != op.mode.variant) return 0;
-        return lanes_holding(machine.row(group.at->in[0], *group.frame), party.warp, group.lanes.masks[party.warp],
+        return lanes_holding(interpreter.row(group.at->in[0], *group.frame), party.warp, group.lanes.masks[party.warp],
                              mask);
     };
-    const std::vector<Group>& blocked = machine.scheduler.blocked();
+    const std::vector<LaneGroup>& blocked = interpreter.scheduler.blocked();
     LaneMask present = 0;
-    for (const Group& group : blocked) present |= share(group);
+    for (const LaneGroup& group : blocked) present |= share(group);
     if ((party.members & ~present) != 0) return;
     WarpValues values{};
-    for (const Group& group : blocked) {
-        if (share(group) != 0) offer(machine, group, party.warp, present, values);
+    for (const LaneGroup& group : blocked) {
+        if (share(group) != 0) offer(interpreter, group, party.warp, present, values);
     }
-    for (const Group& group : blocked) {
+    for (const LaneGroup& group : blocked) {
         LaneSet passing;
         passing.add(party.warp, share(group));
         if (passing.empty()) continue;
-        if (machine.job.interest.syncs) tell_sync(machine, *group.at, *group.frame, passing);
-        receive(machine, *group.at, *group.frame, {party.warp, passing.masks[party.warp], party.members}, values);
+        if (interpreter.job.interest.syncs) tell_sync(interpreter, *group.at, *group.frame, passing);
+        receive(interpreter, *group.at, *group.frame, {party.warp, passing.masks[party.warp], party.members}, values);
     }
     freed.add(party.warp, present);
 }
 
 }  // namespace
 
-const Op* run_exchange(Machine& machine, const Op& op) {
+const Op* run_exchange(Interpreter& interpreter, const Op& op) {
     constexpr std::uint64_t warp_work = 64;
-    Scheduler& scheduler = machine.scheduler;
-    machine.charge_block(op);
-    machine.watchdog.charge(warp_work * std::popcount(scheduler.active().warps));
-    if (shuffle_whole_warps(machine, op)) return scheduler.go_to(op.targets[0]);
-    const Group group = scheduler.running(op);
+    Scheduler& scheduler = interpreter.scheduler;
+    interpreter.charge_block(op);
+    interpreter.watchdog.charge(warp_work * std::popcount(scheduler.active().warps));
+    if (shuffle_whole_warps(interpreter, op)) return scheduler.go_to(op.targets[0]);
+    const LaneGroup group = scheduler.running(op);
     LaneSet done;
-    for (const std::uint32_t warp : Ones{group.lanes.warps}) {
-        if (exchange_within(machine, group, warp)) done.add(warp, group.lanes.masks[warp]);
+    for (const std::uint32_t warp : SetBits{group.lanes.warps}) {
+        if (exchange_within(interpreter, group, warp)) done.add(warp, group.lanes.masks[warp]);
     }
     if (done.warps == group.lanes.warps) return scheduler.go_to(op.targets[0]);
     if (!done.empty()) {
@@ -199,14 +201,15 @@ const Op* run_exchange(Machine& machine, const Op& op) {
     return scheduler.block(op);
 }
 
-LaneSet complete_exchanges(Machine& machine) {
+LaneSet complete_exchanges(Interpreter& interpreter) {
     LaneSet freed;
-    for (const Group& group : machine.scheduler.blocked()) {
+    for (const LaneGroup& group : interpreter.scheduler.blocked()) {
         if (group.at->run != run_exchange) continue;
-        for (const std::uint32_t warp : Ones{group.lanes.warps}) {
-            for_each_party(
-                machine, group, warp, group.lanes.masks[warp] & ~freed.masks[warp],
-                [&](const Party& party, LaneMask mask) { exchange_across(machine, *group.at, party, mask, freed); });
+        for (const std::uint32_t warp : SetBits{group.lanes.warps}) {
+            for_each_party(interpreter, group, warp, group.lanes.masks[warp] & ~freed.masks[warp],
+                           [&](const WarpGroup& party, LaneMask mask) {
+                               exchange_across(interpreter, *group.at, party, mask, freed);
+                           });
         }
     }
     return freed;

@@ -13,14 +13,14 @@ inline constexpr std::uint32_t max_batch_warps = 32;
 inline constexpr LaneMask all_lanes = 0xffffffff;
 
 /// The positions of the ones in a word, lowest first, for a range-based `for`.
-struct Ones {
+struct SetBits {
     std::uint32_t bits;
 
-    Ones begin() const { return *this; }
-    static Ones end() { return {0}; }
+    SetBits begin() const { return *this; }
+    static SetBits end() { return {0}; }
     std::uint32_t operator*() const { return std::countr_zero(bits); }
     void operator++() { bits &= bits - 1; }
-    bool operator==(const Ones&) const = default;
+    bool operator==(const SetBits&) const = default;
 };
 
 /// Some of the lanes of a batch.
@@ -31,13 +31,13 @@ struct LaneSet {
     bool empty() const { return warps == 0; }
 
     std::uint32_t first() const {
-        const std::uint32_t warp = *Ones{warps};
-        return warp * warp_lanes + *Ones{masks[warp]};
+        const std::uint32_t warp = *SetBits{warps};
+        return warp * warp_lanes + *SetBits{masks[warp]};
     }
 
     std::uint32_t count() const {
         std::uint32_t total = 0;
-        for (const std::uint32_t warp : Ones{warps}) total += std::popcount(masks[warp]);
+        for (const std::uint32_t warp : SetBits{warps}) total += std::popcount(masks[warp]);
         return total;
     }
 
@@ -49,11 +49,11 @@ struct LaneSet {
 
     void add(const LaneSet& other) {
         warps |= other.warps;
-        for (const std::uint32_t warp : Ones{other.warps}) masks[warp] |= other.masks[warp];
+        for (const std::uint32_t warp : SetBits{other.warps}) masks[warp] |= other.masks[warp];
     }
 
     void remove(const LaneSet& other) {
-        for (const std::uint32_t warp : Ones{other.warps}) {
+        for (const std::uint32_t warp : SetBits{other.warps}) {
             masks[warp] &= ~other.masks[warp];
             if (masks[warp] == 0) warps &= ~(1U << warp);
         }
@@ -61,12 +61,12 @@ struct LaneSet {
 
     template <typename Visit>
     void for_each(Visit visit) const {
-        for (const std::uint32_t warp : Ones{warps}) {
+        for (const std::uint32_t warp : SetBits{warps}) {
             const std::uint32_t first = warp * warp_lanes;
             if (masks[warp] == all_lanes) {
                 for (std::uint32_t lane = first; lane != first + warp_lanes; ++lane) visit(lane);
             } else {
-                for (const std::uint32_t lane : Ones{masks[warp]}) visit(first + lane);
+                for (const std::uint32_t lane : SetBits{masks[warp]}) visit(first + lane);
             }
         }
     }

@@ -3,7 +3,7 @@
 
 #include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
-#include "sim/run/machine.hpp"
+#include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
 namespace {
@@ -35,16 +35,16 @@ void add_warp(Word* __restrict sums, const Word* __restrict a, const Word* __res
     for (std::size_t lane = 0; lane < warp_lanes; ++lane) sums[lane] = a[lane] + b[lane];
 }
 
-HostPlaces host_places(Machine& machine, const Op& op, const Reach& reach) {
-    const Row& low = machine.row(op.in[0]);
-    HostPlaces places{host_address(machine, reach.first, 0), low.words, reach.lowest, reach.length == 0};
-    if (machine.batch.blocks == 1 || machine.job.memory.bytes(reach.first.region) != nullptr) return places;
+HostPlaces host_places(Interpreter& interpreter, const Op& op, const CommonRegion& reach) {
+    const Row& low = interpreter.row(op.in[0]);
+    HostPlaces places{host_address(interpreter, reach.first, 0), low.words, reach.lowest, reach.length == 0};
+    if (interpreter.batch.blocks == 1 || interpreter.job.memory.bytes(reach.first.region) != nullptr) return places;
     // Each of the batch's blocks has its own shared memory.
-    for (const std::uint32_t warp : Ones{machine.scheduler.active().warps}) {
+    for (const std::uint32_t warp : SetBits{interpreter.scheduler.active().warps}) {
         const std::uint32_t first = warp * warp_lanes;
-        add_warp(&machine.spare_words[first], low.warp(warp), &machine.shared_starts[first]);
+        add_warp(&interpreter.spare_words[first], low.warp(warp), &interpreter.shared_starts[first]);
     }
-    return {places.base, machine.spare_words.data(), reach.lowest, false};
+    return {places.base, interpreter.spare_words.data(), reach.lowest, false};
 }
 
 /// Calls `visit` with the access's size as a constant, so that the copies compile to single moves.
@@ -60,11 +60,11 @@ void with_size(const Op& op, Visit visit) {
 }
 
 template <typename Read>
-void load_lanes(Machine& machine, const Op& op, Read read) {
+void load_lanes(Interpreter& interpreter, const Op& op, Read read) {
     std::array<Word*, max_access_words> outputs{};
-    for (std::size_t i = 0; i < op.outputs; ++i) outputs[i] = machine.lane_output(op, i);
+    for (std::size_t i = 0; i < op.outputs; ++i) outputs[i] = interpreter.lane_output(op, i);
     with_size(op, [&](auto size) {
-        machine.scheduler.active().for_each([outputs, read, size](std::uint32_t lane) {
+        interpreter.scheduler.active().for_each([outputs, read, size](std::uint32_t lane) {
             Words words{};
             read(lane, words, size);
 #pragma GCC unroll 4
@@ -74,11 +74,11 @@ void load_lanes(Machine& machine, const Op& op, Read read) {
 }
 
 template <typename Write>
-void store_lanes(Machine& machine, const Op& op, Write write) {
+void store_lanes(Interpreter& interpreter, const Op& op, Write write) {
     std::array<Row, max_access_words> inputs;
-    for (std::size_t i = 2; i < op.inputs; ++i) inputs[i - 2] = machine.row(op.in[i]);
+    for (std::size_t i = 2; i < op.inputs; ++i) inputs[i - 2] = interpreter.row(op.in[i]);
     with_size(op, [&](auto size) {
-        machine.scheduler.active().for_each([inputs, write, size](std::uint32_t lane) {
+        interpreter.scheduler.active().for_each([inputs, write, size](std::uint32_t lane) {
             Words words{};
 #pragma GCC unroll 4
             for (std::size_t i = 0; i * sizeof(Word) < size; ++i) words[i] = inputs[i][lane];
@@ -87,135 +87,136 @@ void store_lanes(Machine& machine, const Op& op, Write write) {
     });
 }
 
-void load_from_host(Machine& machine, const Op& op, const HostPlaces& places) {
+void load_from_host(Interpreter& interpreter, const Op& op, const HostPlaces& places) {
     if (places.all_same) {
         Words words{};
         with_size(op, [&](auto size) { std::memcpy(words.data(), places.base, size); });
-        for (std::size_t i = 0; i < op.outputs; ++i) machine.set_output(op, i, words[i]);
+        for (std::size_t i = 0; i < op.outputs; ++i) interpreter.set_output(op, i, words[i]);
     } else if (op.access_size == sizeof(Word)) {
-        machine.kernels.load_words(machine.lane_output(op, 0), places.base, places.offsets, places.lowest,
-                                   machine.scheduler.active());
+        interpreter.kernels.load_words(interpreter.lane_output(op, 0), places.base, places.offsets, places.lowest,
+                                       interpreter.scheduler.active());
     } else {
-        load_lanes(machine, op, [places](std::uint32_t lane, Words& words, auto size) {
+        load_lanes(interpreter, op, [places](std::uint32_t lane, Words& words, auto size) {
             std::memcpy(words.data(), places[lane], size);
         });
     }
 }
 
-void store_to_host(Machine& machine, const Op& op, const HostPlaces& places) {
-    const LaneSet& active = machine.scheduler.active();
+void store_to_host(Interpreter& interpreter, const Op& op, const HostPlaces& places) {
+    const LaneSet& active = interpreter.scheduler.active();
     if (places.all_same) {
         Words words{};
-        for (std::size_t i = 2; i < op.inputs; ++i) words[i - 2] = machine.row(op.in[i])[active.first()];
+        for (std::size_t i = 2; i < op.inputs; ++i) words[i - 2] = interpreter.row(op.in[i])[active.first()];
         with_size(op, [&](auto size) { std::memcpy(places.base, words.data(), size); });
     } else if (op.access_size == sizeof(Word)) {
-        machine.kernels.store_words(machine.row(op.in[2]), places.base, places.offsets, places.lowest, active);
+        interpreter.kernels.store_words(interpreter.row(op.in[2]), places.base, places.offsets, places.lowest, active);
     } else {
-        store_lanes(machine, op, [places](std::uint32_t lane, Words& words, auto size) {
+        store_lanes(interpreter, op, [places](std::uint32_t lane, Words& words, auto size) {
             std::memcpy(places[lane], words.data(), size);
         });
     }
 }
 
-void load_from_stack(Machine& machine, const Op& op, const Reach& reach) {
+void load_from_stack(Interpreter& interpreter, const Op& op, const CommonRegion& reach) {
     const auto first = static_cast<std::size_t>(reach.first.offset);
     if (reach.length != 0) {
-        const Row low = machine.row(op.in[0]);
-        return load_lanes(machine, op, [&, mask = size_mask(op)](std::uint32_t lane, Words& words, auto size) {
+        const Row low = interpreter.row(op.in[0]);
+        return load_lanes(interpreter, op, [&, mask = size_mask(op)](std::uint32_t lane, Words& words, auto size) {
             const std::size_t offset = first + (low[lane] - reach.lowest);
             for (std::size_t i = 0; i * sizeof(Word) < size; ++i) {
-                words[i] = machine.stack[offset / sizeof(Word) + i][lane] >> (offset % sizeof(Word) * 8) & mask;
+                words[i] = interpreter.stack[offset / sizeof(Word) + i][lane] >> (offset % sizeof(Word) * 8) & mask;
             }
         });
     }
-    const bool merge = machine.must_merge(op);
+    const bool merge = interpreter.must_merge(op);
     const BitMove move{.right = static_cast<int>(first % sizeof(Word) * 8), .taken = size_mask(op)};
     for (std::size_t i = 0; i < op.outputs; ++i) {
-        Row& output = machine.row(op.out[i]);
-        if (merge) output.spread_out(machine.lanes);
-        machine.kernels.move_bits(output, machine.stack[first / sizeof(Word) + i], move, machine.scheduler.active(),
-                                  merge);
+        Row& output = interpreter.row(op.out[i]);
+        if (merge) output.spread_out(interpreter.lanes);
+        interpreter.kernels.move_bits(output, interpreter.stack[first / sizeof(Word) + i], move,
+                                      interpreter.scheduler.active(), merge);
     }
 }
 
-void store_to_stack(Machine& machine, const Op& op, const Reach& reach) {
+void store_to_stack(Interpreter& interpreter, const Op& op, const CommonRegion& reach) {
     const auto first = static_cast<std::size_t>(reach.first.offset);
     if (reach.length != 0) {
-        const Row low = machine.row(op.in[0]);
-        return store_lanes(machine, op, [&, mask = size_mask(op)](std::uint32_t lane, Words& words, auto size) {
+        const Row low = interpreter.row(op.in[0]);
+        return store_lanes(interpreter, op, [&, mask = size_mask(op)](std::uint32_t lane, Words& words, auto size) {
             const std::size_t offset = first + (low[lane] - reach.lowest);
             const std::size_t shift = offset % sizeof(Word) * 8;
             for (std::size_t i = 0; i * sizeof(Word) < size; ++i) {
-                Row& row = machine.stack[offset / sizeof(Word) + i];
-                row.spread_out(machine.lanes);
+                Row& row = interpreter.stack[offset / sizeof(Word) + i];
+                row.spread_out(interpreter.lanes);
                 row.words[lane] = (row.words[lane] & ~(mask << shift)) | (words[i] & mask) << shift;
             }
         });
     }
-    const bool merge = !machine.scheduler.converged();
+    const bool merge = !interpreter.scheduler.converged();
     const int shift = static_cast<int>(first % sizeof(Word) * 8);
     const BitMove move{.left = shift, .taken = size_mask(op) << shift, .kept = ~(size_mask(op) << shift)};
     for (std::size_t i = 2; i < op.inputs; ++i) {
-        Row& row = machine.stack[first / sizeof(Word) + i - 2];
-        if (merge) row.spread_out(machine.lanes);
-        machine.kernels.move_bits(row, machine.row(op.in[i]), move, machine.scheduler.active(), merge);
+        Row& row = interpreter.stack[first / sizeof(Word) + i - 2];
+        if (merge) row.spread_out(interpreter.lanes);
+        interpreter.kernels.move_bits(row, interpreter.row(op.in[i]), move, interpreter.scheduler.active(), merge);
     }
 }
 
-Reach begin_access(Machine& machine, const Op& op, Access::Kind kind) {
-    if (machine.job.interest.accesses || machine.job.interest.local_accesses) tell_access(machine, op, kind);
-    const Reach reach = reach_of(machine, op, kind);
-    const int warps = reach.length == 0 ? 0 : std::popcount(machine.scheduler.active().warps);
-    machine.watchdog.charge(access_work + warp_access_work * warps * divide_up<int>(op.access_size, sizeof(Word)));
+CommonRegion begin_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
+    if (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses)
+        tell_access(interpreter, op, kind);
+    const CommonRegion reach = common_region(interpreter, op, kind);
+    const int warps = reach.length == 0 ? 0 : std::popcount(interpreter.scheduler.active().warps);
+    interpreter.watchdog.charge(access_work + warp_access_work * warps * divide_up<int>(op.access_size, sizeof(Word)));
     return reach;
 }
 
 }  // namespace
 
-const Op* run_load(Machine& machine, const Op& op) {
-    const Reach reach = begin_access(machine, op, Access::Kind::load);
+const Op* run_load(Interpreter& interpreter, const Op& op) {
+    const CommonRegion reach = begin_access(interpreter, op, Access::Kind::load);
     if (!reach.valid) {
-        load_lanes(machine, op, [&](std::uint32_t lane, Words& words, auto /*size*/) {
-            const Place place = checked_place(machine, op, lane, Access::Kind::load);
-            if (place.region != Access::no_region) read_place(machine, place, lane, bytes_of(words, op));
+        load_lanes(interpreter, op, [&](std::uint32_t lane, Words& words, auto /*size*/) {
+            const Place place = checked_place(interpreter, op, lane, Access::Kind::load);
+            if (place.region != Access::no_region) read_place(interpreter, place, lane, bytes_of(words, op));
         });
     } else if (reach.first.region == MemoryMap::stack_region) {
-        load_from_stack(machine, op, reach);
+        load_from_stack(interpreter, op, reach);
     } else {
-        load_from_host(machine, op, host_places(machine, op, reach));
+        load_from_host(interpreter, op, host_places(interpreter, op, reach));
     }
-    if (static_cast<Ordering>(op.mode.variant) == Ordering::polled) machine.note_poll(false);
+    if (static_cast<Ordering>(op.mode.variant) == Ordering::polled) interpreter.note_poll(false);
     return &op + 1;
 }
 
-const Op* run_store(Machine& machine, const Op& op) {
-    if (static_cast<Ordering>(op.mode.variant) == Ordering::polled) machine.note_poll(true);
-    const Reach reach = begin_access(machine, op, Access::Kind::store);
+const Op* run_store(Interpreter& interpreter, const Op& op) {
+    if (static_cast<Ordering>(op.mode.variant) == Ordering::polled) interpreter.note_poll(true);
+    const CommonRegion reach = begin_access(interpreter, op, Access::Kind::store);
     if (!reach.valid) {
-        store_lanes(machine, op, [&](std::uint32_t lane, Words& words, auto /*size*/) {
-            const Place place = checked_place(machine, op, lane, Access::Kind::store);
+        store_lanes(interpreter, op, [&](std::uint32_t lane, Words& words, auto /*size*/) {
+            const Place place = checked_place(interpreter, op, lane, Access::Kind::store);
             if (place.region == Access::no_region) return;
-            write_place(machine, place, lane, bytes_of(words, op));
-            machine.watchdog.note_store(place.region, place.offset, place.offset);
+            write_place(interpreter, place, lane, bytes_of(words, op));
+            interpreter.watchdog.note_store(place.region, place.offset, place.offset);
         });
     } else if (reach.first.region == MemoryMap::stack_region) {
-        store_to_stack(machine, op, reach);
+        store_to_stack(interpreter, op, reach);
     } else {
-        store_to_host(machine, op, host_places(machine, op, reach));
-        machine.watchdog.note_store(reach.first.region, reach.first.offset, reach.first.offset + reach.length);
+        store_to_host(interpreter, op, host_places(interpreter, op, reach));
+        interpreter.watchdog.note_store(reach.first.region, reach.first.offset, reach.first.offset + reach.length);
     }
     return &op + 1;
 }
 
-const Op* run_stack_address(Machine& machine, const Op& op) {
-    machine.set_output(op, 0,
-                       address::stack_start + machine.scheduler.frame().stack_begin + static_cast<Word>(op.immediate));
+const Op* run_stack_address(Interpreter& interpreter, const Op& op) {
+    interpreter.set_output(
+        op, 0, address::stack_start + interpreter.scheduler.frame().stack_begin + static_cast<Word>(op.immediate));
     return &op + 1;
 }
 
-const Op* run_fence(Machine& machine, const Op& op) {
+const Op* run_fence(Interpreter& interpreter, const Op& op) {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    machine.watchdog.charge(access_work);
+    interpreter.watchdog.charge(access_work);
     return &op + 1;
 }
 

@@ -5,7 +5,7 @@
 
 namespace wf::sim {
 
-MemoryMap::MemoryMap(const Heap& heap, const Program& program, std::span<std::byte> parameters,
+MemoryMap::MemoryMap(const Heap& heap, const DecodedKernel& program, std::span<std::byte> parameters,
                      std::size_t dynamic_shared)
     : allocations_(heap.snapshot()) {
     add({.name = "local memory", .space = ptx::Space::local, .size = program.stack_bytes}, nullptr);

@@ -24,7 +24,8 @@ class MemoryMap {
     static constexpr std::uint32_t parameter_region = 1;
     static constexpr std::uint32_t first_shared_region = 2;
 
-    MemoryMap(const Heap& heap, const Program& program, std::span<std::byte> parameters, std::size_t dynamic_shared);
+    MemoryMap(const Heap& heap, const DecodedKernel& program, std::span<std::byte> parameters,
+              std::size_t dynamic_shared);
 
     std::span<const Region> regions() const { return regions_; }
     /// Null for the stack and shared memory, which belong to a batch.

@@ -6,7 +6,7 @@
 #include <string>
 #include <tuple>
 
-#include "core/executor.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::sim {
 

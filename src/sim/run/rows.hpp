@@ -41,7 +41,7 @@ struct Row {
 inline LaneMask lanes_holding(const Row& row, std::uint32_t warp, LaneMask among, Word word) {
     if (row.uniform()) return row[0] == word ? among : 0;
     LaneMask found = 0;
-    for (const std::uint32_t lane : Ones{among}) {
+    for (const std::uint32_t lane : SetBits{among}) {
         found |= static_cast<LaneMask>(row[warp * warp_lanes + lane] == word) << lane;
     }
     return found;

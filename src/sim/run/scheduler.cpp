@@ -6,9 +6,9 @@ namespace wf::sim {
 namespace {
 
 /// Compares where two groups are within the innermost call that they share.
-bool is_behind(const Group& a, const Group& b) {
+bool is_behind(const LaneGroup& a, const LaneGroup& b) {
     struct Place {
-        const Frame* frame;
+        const CallFrame* frame;
         const Op* at;
         std::uint64_t inner_call = ~std::uint64_t{0};
     };
@@ -28,7 +28,7 @@ const Op* Scheduler::start(const Routine& entry, const LaneSet& lanes) {
     blocked_.clear();
     yielded_.clear();
     spare_frames_.clear();
-    for (Frame& frame : frames_) spare_frames_.push_back(&frame);
+    for (CallFrame& frame : frames_) spare_frames_.push_back(&frame);
     root_ = {.routine = &entry};
     frame_ = &root_;
     active_ = alive_ = lanes;
@@ -36,7 +36,7 @@ const Op* Scheduler::start(const Routine& entry, const LaneSet& lanes) {
     return entry.ops.data();
 }
 
-void Scheduler::make_ready(const Group& group) {
+void Scheduler::make_ready(const LaneGroup& group) {
     // Lanes with nothing left to do leave now, so that the rest count as converged.
     if (group.at->run == run_exit) return alive_.remove(group.lanes);
     auto place = ready_.end();
@@ -48,7 +48,7 @@ void Scheduler::make_ready(const Group& group) {
 }
 
 const Op* Scheduler::switch_at(const Op* target) {
-    if (const Group& next = ready_.back(); next.at == target && next.frame == frame_) {
+    if (const LaneGroup& next = ready_.back(); next.at == target && next.frame == frame_) {
         active_.add(next.lanes);
         ready_.pop_back();
         note_convergence();
@@ -76,7 +76,7 @@ void Scheduler::divide(const LaneSet& staying, const LaneSet& leaving, const Op*
 
 void Scheduler::send_into(const LaneSet& lanes, const Op& call, const Routine& callee) {
     if (spare_frames_.empty()) spare_frames_.push_back(&frames_.emplace_back());
-    Frame* const frame = spare_frames_.back();
+    CallFrame* const frame = spare_frames_.back();
     spare_frames_.pop_back();
     *frame = {.caller = frame_,
               .call = &call,
@@ -91,7 +91,7 @@ void Scheduler::send_into(const LaneSet& lanes, const Op& call, const Routine& c
 }
 
 const Op* Scheduler::return_to_caller() {
-    Frame* const finished = frame_;
+    CallFrame* const finished = frame_;
     finished->lanes -= active_.count();
     if (finished->lanes == 0) spare_frames_.push_back(finished);
     frame_ = finished->caller;
@@ -114,17 +114,17 @@ const Op* Scheduler::yield(const Op* target) {
 }
 
 void Scheduler::release(const LaneSet& lanes) {
-    for (Group& group : blocked_) {
-        Group freed{group.at->targets[0], group.frame, group.lanes};
+    for (LaneGroup& group : blocked_) {
+        LaneGroup freed{group.at->targets[0], group.frame, group.lanes};
         group.lanes.remove(lanes);
         freed.lanes.remove(group.lanes);
         if (!freed.lanes.empty()) make_ready(freed);
     }
-    std::erase_if(blocked_, [](const Group& group) { return group.lanes.empty(); });
+    std::erase_if(blocked_, [](const LaneGroup& group) { return group.lanes.empty(); });
 }
 
 void Scheduler::wake() {
-    for (const Group& group : yielded_) make_ready(group);
+    for (const LaneGroup& group : yielded_) make_ready(group);
     yielded_.clear();
 }
 

@@ -10,8 +10,8 @@
 namespace wf::sim {
 
 /// A call in progress, shared by the lanes that made it together.
-struct Frame {
-    Frame* caller = nullptr;
+struct CallFrame {
+    CallFrame* caller = nullptr;
     const Op* call = nullptr;
     const Routine* routine = nullptr;
     std::int32_t first_row = 0;
@@ -27,9 +27,9 @@ struct Frame {
 };
 
 /// Lanes that are at the same op of the same call.
-struct Group {
+struct LaneGroup {
     const Op* at = nullptr;
-    Frame* frame = nullptr;
+    CallFrame* frame = nullptr;
     LaneSet lanes;
 };
 
@@ -40,8 +40,8 @@ class Scheduler {
   public:
     const LaneSet& active() const { return active_; }
     const LaneSet& alive() const { return alive_; }
-    const Frame& frame() const { return *frame_; }
-    Group running(const Op& at) const { return {&at, frame_, active_}; }
+    const CallFrame& frame() const { return *frame_; }
+    LaneGroup running(const Op& at) const { return {&at, frame_, active_}; }
     /// Every lane that has not exited is active.
     bool converged() const { return converged_; }
 
@@ -64,25 +64,25 @@ class Scheduler {
     const Op* yield(const Op* target);
     const Op* resume();
 
-    const std::vector<Group>& blocked() const { return blocked_; }
+    const std::vector<LaneGroup>& blocked() const { return blocked_; }
     void release(const LaneSet& lanes);
     void wake();
 
   private:
     const Op* switch_at(const Op* target);
-    void make_ready(const Group& group);
+    void make_ready(const LaneGroup& group);
     void note_convergence() { converged_ = ready_.empty() && blocked_.empty() && yielded_.empty(); }
 
-    Frame* frame_ = nullptr;
+    CallFrame* frame_ = nullptr;
     bool converged_ = true;
     LaneSet active_;
     LaneSet alive_;
-    std::vector<Group> ready_;  ///< The last one runs first.
-    std::vector<Group> blocked_;
-    std::vector<Group> yielded_;
-    Frame root_;
-    std::deque<Frame> frames_;
-    std::vector<Frame*> spare_frames_;
+    std::vector<LaneGroup> ready_;  ///< The last one runs first.
+    std::vector<LaneGroup> blocked_;
+    std::vector<LaneGroup> yielded_;
+    CallFrame root_;
+    std::deque<CallFrame> frames_;
+    std::vector<CallFrame*> spare_frames_;
     std::uint64_t calls_ = 0;
 };
 

@@ -7,9 +7,9 @@ namespace wf::sim {
 
 /// For when no lanes are ready: frees those whose wait is over, and returns the op to go on at. Null if the batch has
 /// finished, or is in a deadlock, which it reports.
-const Op* resume_waiting(Machine& machine);
+const Op* resume_waiting(Interpreter& interpreter);
 
 /// Completes every warp's sync at which all members are now blocked, and returns their lanes.
-LaneSet complete_exchanges(Machine& machine);
+LaneSet complete_exchanges(Interpreter& interpreter);
 
 }  // namespace wf::sim

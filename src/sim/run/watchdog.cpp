@@ -11,7 +11,7 @@ void Watchdog::start_batch() {
 }
 
 void Watchdog::note_store(std::uint32_t region, std::int64_t lowest, std::int64_t highest) {
-    Reach& reach = reaches_[region];
+    CommonRegion& reach = reaches_[region];
     if (reach.batch != batch_) {
         reach = {batch_, lowest, highest};
     } else if (lowest < reach.lowest || highest > reach.highest) {

@@ -35,7 +35,7 @@ class Watchdog {
     const Turn* look(const Turn& turn);
 
   private:
-    struct Reach {
+    struct CommonRegion {
         std::uint64_t batch = 0;
         std::int64_t lowest = 0;
         std::int64_t highest = 0;
@@ -46,7 +46,7 @@ class Watchdog {
     std::uint64_t last_progress_ = 0;
     std::uint64_t batch_ = 0;
     std::uint64_t limit_;
-    std::vector<Reach> reaches_;
+    std::vector<CommonRegion> reaches_;
     Turn outermost_;
 };
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/overlay_layer.hpp"
 #include "export/legend.hpp"
+#include "picture/overlay_layer.hpp"
 #include "play/player.hpp"
 
 namespace wf::studio {

@@ -10,7 +10,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "export/png.hpp"
-#include "scene/edit.hpp"
+#include "reader/edit.hpp"
 
 namespace wf::studio {
 namespace {
@@ -69,7 +69,7 @@ std::string embed_scene(const scene::Scene& scene, const scene::Settings& settin
     if (portable.image.empty()) portable.image = scene.image;
     scene::Scene pathless = scene;
     pathless.source.path.clear();
-    const std::string text = scene::saved_text(pathless, portable, view, scene::Saving::snapshot);
+    const std::string text = reader::saved_text(pathless, portable, view, reader::Saving::snapshot);
     std::set<const scene::Header*> done;
     nlohmann::json json{{"version", embedded_version},
                         {"source", with_headers(text, scene.source.path.parent_path(), scene, done)},

@@ -4,7 +4,7 @@
 
 namespace wf::studio {
 
-void Exporter::start(ExportRequest request, const Target& target, double now) {
+void Exporter::start(ExportRequest request, const RunTarget& target, double now) {
     cancel();
     started_ = now;
     fraction_ = std::make_shared<std::atomic<double>>(0);
@@ -27,7 +27,7 @@ void Exporter::start_recording(output::FilmSpec spec, double now) {
     worker_.submit([recording = recording_](const std::stop_token& stop) { return recording->run(stop); });
 }
 
-void Exporter::capture(const Shown& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
+void Exporter::capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                        std::uint64_t scene, double now) {
     if (!recording_ || !shown.picture || !recording_->wants(elapsed(now))) return;
     Seen seen{shown.serial, view, overlay};

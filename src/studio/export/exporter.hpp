@@ -7,7 +7,7 @@
 
 #include "studio/export/job.hpp"
 #include "studio/export/recording.hpp"
-#include "studio/shown.hpp"
+#include "studio/live/shown_frame.hpp"
 #include "studio/worker.hpp"
 
 namespace wf::studio {
@@ -18,10 +18,10 @@ class Exporter {
     /// `wake` also hears of progress, so that the window need not spend the export's CPU time on redrawing.
     explicit Exporter(const Wake& wake) : wake_(wake), worker_(wake) {}
 
-    void start(ExportRequest request, const Target& target, double now);
+    void start(ExportRequest request, const RunTarget& target, double now);
     void start_recording(output::FilmSpec spec, double now);
     /// Call once a frame, with the GL context current. It does nothing unless a recording is due a picture.
-    void capture(const Shown& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
+    void capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                  std::uint64_t scene, double now);
     /// The film is then completed in the background.
     void stop_recording(double now);

@@ -11,8 +11,8 @@
 #include "export/npy.hpp"
 #include "export/png.hpp"
 #include "gpu/pinned_range.hpp"
-#include "studio/export/darkroom.hpp"
 #include "studio/export/embedded_scene.hpp"
+#include "studio/export/frame_renderer.hpp"
 
 namespace wf::studio {
 namespace {
@@ -22,7 +22,7 @@ constexpr std::size_t max_printed_bytes = 1 << 20;
 /// Paints an export's frames into host memory.
 class FrameSource {
   public:
-    FrameSource(const ExportRequest& request, const Target& target, std::stop_token stop)
+    FrameSource(const ExportRequest& request, const RunTarget& target, std::stop_token stop)
         : request_(request),
           stop_(std::move(stop)),
           executor_(target.make_executor()),
@@ -46,24 +46,24 @@ class FrameSource {
     const ExportResult& result() const { return result_; }
 
     /// With buffers of the right size, which `paint` never moves.
-    Exposure blank() const {
+    PendingFrame blank() const {
         return {{layout(), std::vector<std::byte>(picture_->size()),
                  std::vector<float>(heights_ ? layout().size.area() : 0)}};
     }
 
-    void paint(std::int64_t index, Exposure& exposure) {
+    void paint(std::int64_t index, PendingFrame& pending) {
         const ExportFrame frame = frame_of(request_, index);
-        RunReport report = run(frame, exposure);
+        RunReport report = run(frame, pending);
         if (result_.faults.empty()) result_.faults = std::move(report.faults);
         if (result_.printed.size() < max_printed_bytes) result_.printed += report.printed;
         if (!annotator_) return;
-        exposure.annotation = annotator_->annotate(frame.settings, frame.view, frame.moment, frame.painted, stop_);
-        if (!request_.legend) exposure.annotation.legend = {};
+        pending.annotation = annotator_->annotate(frame.settings, frame.view, frame.moment, frame.painted, stop_);
+        if (!request_.legend) pending.annotation.legend = {};
     }
 
-    /// Shows the darkroom the scene's first moments and both ends of the film. The height axis is then the same for a
+    /// Shows the renderer the scene's first moments and both ends of the film. The height axis is then the same for a
     /// still as for a film, and a wave that has faded is drawn as small as it has become.
-    void settle_height_axis(Darkroom& darkroom, Exposure& exposure) {
+    void settle_height_axis(FrameRenderer& renderer, PendingFrame& pending) {
         if (request_.view.mode == ViewMode::flat) return;
         const scene::Scene& scene = player_.scene();
         std::vector<ExportFrame> probes;
@@ -76,14 +76,14 @@ class FrameSource {
         }
         if (request_.duration && !scene.stateful) probes.push_back(frame_of(request_, request_.frame_count() - 1));
         for (const ExportFrame& probe : probes) {
-            run(probe, exposure);
-            darkroom.include_in_range(exposure);
+            run(probe, pending);
+            renderer.include_in_range(pending);
         }
         player_.restart();
     }
 
   private:
-    /// The 2D view is supersampled by painting a larger picture, which the darkroom averages down.
+    /// The 2D view is supersampled by painting a larger picture, which the renderer averages down.
     void enlarge(Size own) {
         scale_ = request_.supersampling;
         larger_ = {own.width * scale_, own.height * scale_};
@@ -106,10 +106,10 @@ class FrameSource {
         return layout();
     }
 
-    RunReport run(const ExportFrame& frame, Exposure& exposure) {
+    RunReport run(const ExportFrame& frame, PendingFrame& pending) {
         if (stop_.stop_requested()) throw Cancelled();
-        exposure.frame.layout = configure(frame);
-        exposure.view = frame.view;
+        pending.frame.layout = configure(frame);
+        pending.view = frame.view;
         play::Moment moment = frame.moment;
         if (moment.mouse)
             moment.mouse =
@@ -121,8 +121,8 @@ class FrameSource {
             throw Error(fmt::format("{}{}: {}\nNothing was written.", report.printed, player_.scene().source.name,
                                     to_string(fault)));
         }
-        picture_->read(exposure.frame.picture);
-        if (heights_) heights_->read(std::as_writable_bytes(std::span(exposure.frame.heights)));
+        picture_->read(pending.frame.picture);
+        if (heights_) heights_->read(std::as_writable_bytes(std::span(pending.frame.heights)));
         return report;
     }
 
@@ -144,18 +144,18 @@ using Checkpoint = std::function<void(double)>;
 
 void export_still(const ExportRequest& request, FrameSource& source, const Checkpoint& reach) {
     PendingFile file(request.path);
-    Darkroom darkroom(source.result().size, request.supersampling);
-    Exposure exposure = source.blank();
-    source.settle_height_axis(darkroom, exposure);
-    source.paint(0, exposure);
+    FrameRenderer renderer(source.result().size, request.supersampling);
+    PendingFrame pending = source.blank();
+    source.settle_height_axis(renderer, pending);
+    source.paint(0, pending);
     const double painted = 0.15;
     const double drawn = request.view.mode == ViewMode::flat ? painted : 0.7;
     reach(painted);
-    darkroom.expose(exposure, [&](double done) { reach(std::lerp(painted, drawn, done)); });
+    renderer.draw_surface(pending, [&](double done) { reach(std::lerp(painted, drawn, done)); });
     output::PngOptions options{.progress = [&](double done) { reach(std::lerp(drawn, 1.0, done)); }};
     if (request.embed_scene)
         options.scene = embed_scene(request.program->scene, request.settings, request.view, request.start);
-    output::encode_png(darkroom.develop(exposure), [&](std::string_view bytes) { file.write(bytes); }, options);
+    output::encode_png(renderer.compose(pending), [&](std::string_view bytes) { file.write(bytes); }, options);
     reach(1);
     file.commit();
 }
@@ -164,10 +164,10 @@ void export_array(const ExportRequest& request, FrameSource& source, const Check
     PendingFile file(request.path);
     const std::int64_t count = request.frame_count();
     file.write(output::npy_header(source.layout(), request.duration ? std::optional(count) : std::nullopt));
-    Exposure exposure = source.blank();
+    PendingFrame pending = source.blank();
     for (std::int64_t index = 0; index < count; ++index) {
-        source.paint(index, exposure);
-        file.write(output::npy_data(exposure.frame));
+        source.paint(index, pending);
+        file.write(output::npy_data(pending.frame));
         reach(static_cast<double>(index + 1) / static_cast<double>(count));
     }
     file.commit();
@@ -179,17 +179,17 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
     const std::int64_t count = request.frame_count();
     const std::unique_ptr<output::Film> film =
         output::open_film({request.path, request.format, size, request.rate}, stop);
-    Darkroom darkroom(size, request.supersampling);
+    FrameRenderer renderer(size, request.supersampling);
     const std::size_t slots = output::FilmQueue::slots_for(2 * source.layout().picture_bytes() + 8 * size.area());
-    std::deque<Exposure> exposures;
+    std::deque<PendingFrame> pending_frames;
     std::deque<gpu::PinnedRange> pins;
     for (std::size_t slot = 0; slot < slots; ++slot) {
-        Frame& frame = exposures.emplace_back(source.blank()).frame;
+        Frame& frame = pending_frames.emplace_back(source.blank()).frame;
         pins.emplace_back(source.executor(), frame.picture);
         if (!frame.heights.empty())
             pins.emplace_back(source.executor(), std::as_writable_bytes(std::span(frame.heights)));
     }
-    source.settle_height_axis(darkroom, exposures.front());
+    source.settle_height_axis(renderer, pending_frames.front());
 
     // A GIF's palette is made, and applied, only after the last frame.
     const double share = request.format == output::Format::gif ? 0.7 : 1.0;
@@ -198,10 +198,10 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
         const auto reach_within = [&](double done) {
             reach(share * (static_cast<double>(index) + done) / static_cast<double>(count));
         };
-        Exposure& exposure = exposures[queue.next_slot()];
-        source.paint(index, exposure);
-        darkroom.expose(exposure, reach_within);
-        queue.submit([&] { return darkroom.develop(exposure); });
+        PendingFrame& pending = pending_frames[queue.next_slot()];
+        source.paint(index, pending);
+        renderer.draw_surface(pending, reach_within);
+        queue.submit([&] { return renderer.compose(pending); });
         reach_within(1);
     }
     queue.finish();
@@ -209,7 +209,7 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
 
 }  // namespace
 
-ExportResult run_export(const ExportRequest& request, const Target& target, const std::stop_token& stop,
+ExportResult run_export(const ExportRequest& request, const RunTarget& target, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {
     check_request(request);
     const Checkpoint reach = [&](double fraction) {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "studio/executors.hpp"
 #include "studio/export/request.hpp"
+#include "studio/run_target.hpp"
 
 namespace wf::studio {
 
@@ -23,7 +23,7 @@ struct ExportResult {
 
 /// Paints and writes, on an executor of its own and a thread with no GL context. `progress` hears the fraction done.
 /// Throws UsageError, Cancelled, or an Error, as when a kernel does not finish; nothing has been written then.
-ExportResult run_export(const ExportRequest& request, const Target& target, const std::stop_token& stop = {},
+ExportResult run_export(const ExportRequest& request, const RunTarget& target, const std::stop_token& stop = {},
                         const std::function<void(double)>& progress = {});
 
 /// `42%, about 1 min 20 s left`, from the pace so far.

@@ -13,8 +13,8 @@ bool Recording::wants(double seconds) const {
     return frame_at(seconds) >= next_frame_ && waiting_.size() < max_waiting;
 }
 
-void Recording::add(double seconds, std::uint64_t scene, Exposure exposure) {
-    push(seconds, {.scene = scene, .exposure = std::move(exposure)});
+void Recording::add(double seconds, std::uint64_t scene, PendingFrame pending) {
+    push(seconds, {.scene = scene, .pending = std::move(pending)});
 }
 
 void Recording::end(double seconds) { push(seconds, {}); }
@@ -38,17 +38,17 @@ Recording::Capture Recording::pop(const std::stop_token& stop) {
 
 ExportResult Recording::run(const std::stop_token& stop) {
     const std::unique_ptr<output::Film> film = output::open_film(spec_, stop);
-    Darkroom darkroom(spec_.size, 1, true);
-    std::vector<Exposure> exposures(3);
-    output::FilmQueue queue(*film, exposures.size());
+    FrameRenderer renderer(spec_.size, 1, true);
+    std::vector<PendingFrame> pending_frames(3);
+    output::FilmQueue queue(*film, pending_frames.size());
     Capture shown = pop(stop);
-    if (!shown.exposure) throw Error("Nothing was recorded, since there was no picture.");
-    while (shown.exposure) {
-        Exposure& exposure = exposures[queue.next_slot()] = std::move(*shown.exposure);
-        darkroom.expose(exposure);
+    if (!shown.pending) throw Error("Nothing was recorded, since there was no picture.");
+    while (shown.pending) {
+        PendingFrame& pending = pending_frames[queue.next_slot()] = std::move(*shown.pending);
+        renderer.draw_surface(pending);
         Capture next = pop(stop);
-        queue.submit([&] { return darkroom.develop(exposure); }, next.frame - shown.frame);
-        if (next.scene != shown.scene) darkroom.forget_range();
+        queue.submit([&] { return renderer.compose(pending); }, next.frame - shown.frame);
+        if (next.scene != shown.scene) renderer.forget_range();
         shown = std::move(next);
     }
     queue.finish();

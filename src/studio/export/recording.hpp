@@ -8,7 +8,7 @@
 #include <stop_token>
 
 #include "export/film.hpp"
-#include "studio/export/darkroom.hpp"
+#include "studio/export/frame_renderer.hpp"
 #include "studio/export/job.hpp"
 
 namespace wf::studio {
@@ -23,7 +23,7 @@ class Recording {
     /// Whether a picture from that time would get a frame of its own, and the worker has room for it.
     bool wants(double seconds) const;
     /// `scene` tells scenes apart, since each has its own height axis.
-    void add(double seconds, std::uint64_t scene, Exposure exposure);
+    void add(double seconds, std::uint64_t scene, PendingFrame pending);
     void end(double seconds);
 
     /// The worker's part, on a thread with no GL context. Returns when the film is complete.
@@ -33,7 +33,7 @@ class Recording {
     struct Capture {
         std::int64_t frame = 0;
         std::uint64_t scene = 0;
-        std::optional<Exposure> exposure;  ///< None marks the end.
+        std::optional<PendingFrame> pending;  ///< None marks the end.
     };
 
     std::int64_t frame_at(double seconds) const { return static_cast<std::int64_t>(seconds * spec_.rate.value()); }

@@ -68,8 +68,7 @@ ExportFrame frame_of(const ExportRequest& request, std::int64_t index) {
     if (request.sweep) {
         const scene::Control& control = swept_control(request);
         const double value = std::lerp(request.sweep->from, request.sweep->to, along);
-        scene::set_value(frame.settings, control,
-                         scene::Value{scene::is_real(control.type) ? value : std::round(value)});
+        scene::set_value(frame.settings, control, scene::Value{is_real(control.type) ? value : std::round(value)});
     }
     return frame;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/view.hpp"
+#include "picture/view.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
 

@@ -4,7 +4,8 @@
 
 #include "core/resources.hpp"
 #include "core/text.hpp"
-#include "scene/formula/formula.hpp"
+#include "reader/formula/formula.hpp"
+#include "reader/read_scene.hpp"
 
 namespace wf::studio {
 
@@ -32,14 +33,14 @@ scene::Source pasted_source(std::string_view text) {
 std::string formula_in_file(const scene::Source& source) {
     if (source.text.find("@formula") == std::string::npos) return {};
     try {
-        return scene::read_scene(source).formula;
+        return reader::read_scene(source).formula;
     } catch (const Error&) {
         return {};
     }
 }
 
 std::string with_formula(std::string_view file, std::string_view formula) {
-    const std::string fresh = scene::formula_scene_text(formula);
+    const std::string fresh = reader::formula_scene_text(formula);
     const std::string_view newline = file.find("\r\n") == std::string_view::npos ? "\n" : "\r\n";
     std::string result = file.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" : "";
     const std::vector<std::string_view> old_lines = split(file.substr(result.size()), newline);

@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
-#include "studio/lull.hpp"
+#include "studio/debounce.hpp"
 
 namespace wf::studio {
 namespace {
@@ -69,7 +69,7 @@ std::optional<Draft> Recovery::update() {
 
 void Recovery::record(int delay_ms) {
     writer_.submit([this, draft = latest_, delay_ms](const std::stop_token& stop) {
-        wait_for_a_lull(delay_ms, stop);
+        debounce(delay_ms, stop);
         store_.record(draft);
         return true;
     });

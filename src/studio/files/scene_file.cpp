@@ -4,7 +4,8 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "scene/edit.hpp"
+#include "reader/edit.hpp"
+#include "reader/read_scene.hpp"
 
 namespace wf::studio {
 namespace fs = std::filesystem;
@@ -130,11 +131,11 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
     bool complete = true;
     try {
         // The text may be newer than the last build, and a value typed there wins over its slider.
-        scene::Scene current = scene::read_scene(source, document_.settings);
+        scene::Scene current = reader::read_scene(source, document_.settings);
         if (!document_.settings.image.empty()) current.source.path = path;  // The picture is named relative to it.
         Document adopted = document_;
         adopted.adopt(current, scene);
-        source.text = scene::saved_text(current, adopted.settings, adopted.view);
+        source.text = reader::saved_text(current, adopted.settings, adopted.view);
     } catch (const SceneError&) {
         if (source.is_formula) throw Error("Not saved: the formula has a mistake, so there is no CUDA to write yet.");
         complete = false;

@@ -7,16 +7,16 @@ namespace {
 
 class ObservingAnnotator final : public Annotator {
   public:
-    explicit ObservingAnnotator(std::shared_ptr<const compile::Program> program) : subject_{std::move(program)} {}
+    explicit ObservingAnnotator(std::shared_ptr<const compile::Program> program) : request_{std::move(program)} {}
 
     Annotation annotate(const scene::Settings& settings, const View& view, const play::Moment& moment,
                         std::optional<double> painted, const std::stop_token& stop) override {
-        const scene::Scene& scene = subject_.program->scene;
-        const bool moved = moment != subject_.moment && (scene.uses_time || scene.uses_mouse || scene.stateful);
+        const scene::Scene& scene = request_.program->scene;
+        const bool moved = moment != request_.moment && (scene.uses_time || scene.uses_mouse || scene.stateful);
         // Watching a scene with state replays it from the start, so a film keeps the map of its first frame.
-        if (!writes_ || settings != subject_.settings || view.overlay != subject_.view.overlay ||
+        if (!writes_ || settings != request_.settings || view.overlay != request_.view.overlay ||
             (moved && !scene.stateful)) {
-            subject_ = {subject_.program, settings, view, moment};
+            request_ = {request_.program, settings, view, moment};
             observe(stop);
         }
         if (!painted) return overlay_;
@@ -26,21 +26,23 @@ class ObservingAnnotator final : public Annotator {
 
   private:
     void observe(const std::stop_token& stop) {
-        const Overlay overlay = subject_.view.overlay;
+        const Overlay overlay = request_.view.overlay;
         motion_.reset();
-        if (!needs_survey(overlay)) {
-            writes_ = std::make_shared<const inspect::WriteMap>(inspect::map_writes(subject_, stop));
+        if (!needs_inspection(overlay)) {
+            writes_ = std::make_shared<const inspect::WriteMap>(inspect::map_writes(request_, stop));
             overlay_ = overlay == Overlay::none ? Annotation() : draw_grid_overlay(*writes_, overlay);
             return;
         }
-        if (!debug_program_) debug_program_ = subject_.for_debugging().program;
-        const inspect::Survey survey = inspect::survey(subject_, {.stop = stop, .debug_program = debug_program_});
-        if (!survey.writes) throw Error("There is no overlay to draw. " + survey.report.findings.front().message);
-        writes_ = survey.writes;
-        overlay_ = draw_survey_overlay(survey, overlay);
+        if (!debug_program_) debug_program_ = request_.for_debugging().program;
+        const inspect::Inspection inspection =
+            inspect::examine(request_, {.stop = stop, .debug_program = debug_program_});
+        if (!inspection.writes)
+            throw Error("There is no overlay to draw. " + inspection.report.findings.front().message);
+        writes_ = inspection.writes;
+        overlay_ = draw_inspection_overlay(inspection, overlay);
     }
 
-    play::Subject subject_;
+    play::FrameRequest request_;
     std::shared_ptr<const compile::Program> debug_program_;
     std::shared_ptr<const inspect::WriteMap> writes_;
     Annotation overlay_;

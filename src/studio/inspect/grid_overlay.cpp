@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "inspect/footprint.hpp"
+#include "inspect/maps/footprint.hpp"
 #include "studio/inspect/overlays.hpp"
 #include "studio/inspect/palette.hpp"
 
@@ -58,7 +58,7 @@ output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay) {
         legend.title = fmt::format("{} blocks of {} threads", to_string(grid.shape.grid), to_string(grid.shape.block));
         legend.swatches = {{palette::white, "even block"}, {palette::blue, "odd block"}};
     } else if (overlay == Overlay::warps) {
-        legend.title = fmt::format("{} a block:", inspect::counted(grid.block_warps, "warp"));
+        legend.title = fmt::format("{} a block:", counted(grid.block_warps, "warp"));
         for (std::uint32_t warp = 0; warp < std::min<std::uint32_t>(grid.block_warps, palette::categories.size());
              ++warp)
             legend.swatches.push_back({palette::categories[warp], std::to_string(warp)});
@@ -66,8 +66,8 @@ output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay) {
     } else {
         legend = {"Lane (zoom in for single threads)", std::string(lane_colours), "0", "31"};
     }
-    if (const std::uint32_t spare = grid.threads() - writes.painting.writers; spare > 0)
-        legend.swatches.push_back({palette::grey, inspect::counted(spare, "spare thread")});
+    if (const std::uint32_t spare = grid.threads() - writes.pattern.writers; spare > 0)
+        legend.swatches.push_back({palette::grey, counted(spare, "spare thread")});
     return legend;
 }
 

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "inspect/slow_motion.hpp"
-#include "inspect/survey.hpp"
+#include "inspect/inspection.hpp"
+#include "inspect/maps/slow_motion.hpp"
 #include "studio/export/annotator.hpp"
 
 namespace wf::studio {
 
-/// Whether the overlay takes a whole survey, rather than just the map of who wrote each pixel.
-constexpr bool needs_survey(Overlay overlay) { return overlay >= Overlay::instructions; }
+/// Whether the overlay takes a whole inspection, rather than just the map of who wrote each pixel.
+constexpr bool needs_inspection(Overlay overlay) { return overlay >= Overlay::instructions; }
 
 /// Blocks, warps or threads, with the spare threads past the picture's edge.
 Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay);
 /// A map of costs, or the findings. `chosen` narrows the findings to one of the report's.
-Annotation draw_survey_overlay(const inspect::Survey& survey, Overlay overlay, std::optional<std::size_t> chosen = {});
+Annotation draw_inspection_overlay(const inspect::Inspection& inspection, Overlay overlay,
+                                   std::optional<std::size_t> chosen = {});
 /// Hides what is not painted yet. `under` shows on the rest.
 Annotation draw_slow_motion(const inspect::SlowMotion& motion, std::uint32_t position, const Annotation& under);
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/colormap.hpp"
+#include "picture/colormap.hpp"
 
 /// Okabe and Ito's colours, which stay distinct with each kind of colour blindness. Where one marks a fault, stripes
 /// say the same.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "inspect/failures.hpp"
-#include "studio/lull.hpp"
+#include "inspect/explain/failures.hpp"
+#include "studio/debounce.hpp"
 
 namespace wf::studio {
 
@@ -61,11 +61,12 @@ void Course::update(Document& document) {
         marked_settings_ = document.settings;
         marker_.submit([lesson, text, settings = document.settings](const std::stop_token& stop) {
             // A mark takes three compiles, which a newer key cannot stop.
-            wait_for_a_lull(250, stop);
+            debounce(250, stop);
             try {
-                return mark_lesson(lesson, text, settings, stop);
+                return check_lesson(lesson, text, settings, stop);
             } catch (const Error& error) {
-                return LessonMark{{.findings = inspect::findings_of(error, inspect::Kind::unsupported, lesson.title)}};
+                return LessonResult{
+                    {.findings = inspect::findings_of(error, inspect::Kind::unsupported, lesson.title)}};
             }
         });
         // If this throws, the edits count as unsaved, and the editor looks after them.

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "studio/document.hpp"
-#include "studio/lessons/marking.hpp"
+#include "studio/lessons/lesson_check.hpp"
 #include "studio/lessons/progress.hpp"
 #include "studio/worker.hpp"
 
@@ -37,7 +37,7 @@ class Course {
     /// Unset once the document has moved on to another scene.
     std::optional<std::size_t> current() const { return current_; }
     /// The newest mark, which is for an older text while `marking`.
-    const std::optional<LessonMark>& mark() const { return mark_; }
+    const std::optional<LessonResult>& mark() const { return mark_; }
     /// Of the current lesson. Null until it is painted, and if its solution does not work.
     const std::shared_ptr<const GoalPicture>& goal() const { return goal_; }
     bool marking() const { return marker_.busy(); }
@@ -49,9 +49,9 @@ class Course {
     std::uint64_t identity_ = 0;
     std::optional<std::uint64_t> marked_revision_;
     scene::Settings marked_settings_;
-    std::optional<LessonMark> mark_;
+    std::optional<LessonResult> mark_;
     std::shared_ptr<const GoalPicture> goal_;
-    Worker<LessonMark> marker_;
+    Worker<LessonResult> marker_;
     Worker<std::shared_ptr<const GoalPicture>> goal_painter_;
 };
 

@@ -17,48 +17,6 @@
 namespace wf::studio {
 namespace {
 
-struct GoalStatistic {
-    std::string_view name;
-    std::string_view words;
-    double (*read)(const inspect::Statistics&);
-};
-
-template <auto member>
-double statistic_value(const inspect::Statistics& statistics) {
-    return static_cast<double>(statistics.*member);
-}
-
-constexpr auto goal_statistics = std::to_array<GoalStatistic>({
-    {"threads", "Threads", statistic_value<&inspect::Statistics::threads>},
-    {"divergent_warps", "Divergent warps", statistic_value<&inspect::Statistics::divergent_warps>},
-    {"sectors_per_store", "Sectors a store", statistic_value<&inspect::Statistics::sectors_per_store>},
-    {"sectors_per_load", "Sectors a load", statistic_value<&inspect::Statistics::sectors_per_load>},
-    {"instructions_per_thread", "Instructions a thread",
-     statistic_value<&inspect::Statistics::instructions_per_thread>},
-    {"shared_accesses", "Shared-memory accesses", statistic_value<&inspect::Statistics::shared_accesses>},
-    {"bank_conflicts", "Bank conflicts", statistic_value<&inspect::Statistics::bank_conflicts>},
-    {"barriers", "Barriers", statistic_value<&inspect::Statistics::barriers>},
-    {"global_atomics", "Global atomics", statistic_value<&inspect::Statistics::global_atomics>},
-    {"global_loads", "Global loads", statistic_value<&inspect::Statistics::global_loads>},
-});
-
-const GoalStatistic& goal_statistic(std::string_view name) {
-    const auto found = std::ranges::find(goal_statistics, name, &GoalStatistic::name);
-    if (found != goal_statistics.end()) return *found;
-    std::array<std::string_view, goal_statistics.size()> names;
-    std::ranges::transform(goal_statistics, names.begin(), &GoalStatistic::name);
-    throw Error(fmt::format("There is no statistic '{}'. Choose from {}.", name, fmt::join(names, ", ")));
-}
-
-LessonGoal parse_goal(std::string_view line) {
-    if (line.starts_with('-') || line.starts_with('*')) line.remove_prefix(1);
-    const bool at_most = line.find("<=") != std::string_view::npos;
-    const auto sides = split(line, at_most ? "<=" : ">=");
-    const auto limit = to_number<double>(sides.back());
-    if (sides.size() != 2 || !limit) throw Error("Write a goal as STATISTIC <= NUMBER or STATISTIC >= NUMBER.");
-    return {std::string(goal_statistic(trim(sides.front())).name), at_most, *limit};
-}
-
 class LessonReader {
   public:
     explicit LessonReader(Lesson& lesson) : lesson_(lesson) {}
@@ -97,7 +55,7 @@ class LessonReader {
         } else if (section_ == "hint") {
             extend(lesson_.hint, words);
         } else if (section_ == "goals") {
-            lesson_.goals.push_back(parse_goal(words));
+            lesson_.goals.push_back(parse_goal(words.substr(words.starts_with('-') || words.starts_with('*') ? 1 : 0)));
         } else {
             throw Error("Put the kernel between two lines of ```.");
         }
@@ -110,21 +68,6 @@ class LessonReader {
 };
 
 }  // namespace
-
-double LessonGoal::measured(const inspect::Statistics& statistics) const {
-    return goal_statistic(statistic).read(statistics);
-}
-
-bool LessonGoal::met(const inspect::Statistics& statistics) const {
-    return at_most ? measured(statistics) <= limit : measured(statistics) >= limit;
-}
-
-std::string LessonGoal::in_words(const inspect::Statistics& statistics) const {
-    const std::string goal =
-        at_most && limit == 0 ? "none" : fmt::format("at {} {}", at_most ? "most" : "least", limit);
-    return fmt::format("{}: {} (goal: {})", goal_statistic(statistic).words,
-                       std::round(measured(statistics) * 100) / 100, goal);
-}
 
 std::vector<SolutionLine> solution_changes(const Lesson& lesson) {
     const std::vector<std::string_view> start = split(lesson.start, "\n");

@@ -5,21 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "inspect/report.hpp"
+#include "launch/goal.hpp"
 
 namespace wf::studio {
-
-/// A bound on one of `check`'s statistics, written `sectors_per_store <= 4`.
-struct LessonGoal {
-    std::string statistic;
-    bool at_most = true;
-    double limit = 0;
-
-    double measured(const inspect::Statistics& statistics) const;
-    bool met(const inspect::Statistics& statistics) const;
-    /// `Sectors a store: 32 (goal: at most 4)`.
-    std::string in_words(const inspect::Statistics& statistics) const;
-};
 
 /// A Markdown file: a `#` title and text, then `## Hint`, `## Goals`, `## Start` and `## Solution`.
 struct Lesson {
@@ -27,7 +15,7 @@ struct Lesson {
     std::string title;
     std::vector<std::string> paragraphs;
     std::string hint;
-    std::vector<LessonGoal> goals;
+    std::vector<Goal> goals;
     std::string start;
     std::string solution;
 };

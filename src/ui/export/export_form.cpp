@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -23,25 +23,25 @@ bool is_drawn(const View& view) { return view.mode != ViewMode::flat || view.ove
 /// Lines, labels and legends need more pixels than a picture that is small enough to show its threads.
 bool too_small_to_draw(Size size) { return size.width < export_sizes[0].width && size.height < export_sizes[0].height; }
 
-int size_choice(const ExportForm& form, const studio::Shown& shown, const View& view) {
+int size_choice(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const bool film = form.kind == FormKind::film;
     const bool drawn = form.kind != FormKind::data && (is_drawn(view) || form.slow_motion || (film && form.turntable));
     return form.size_choice.value_or(drawn && too_small_to_draw(shown.plan.size) ? 1 : 0);
 }
 
-Size chosen_size(const ExportForm& form, const studio::Shown& shown, const View& view) {
+Size chosen_size(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const int choice = size_choice(form, shown, view);
     if (choice == 0) return shown.plan.size;
     return choice == custom_export_size ? form.custom_size : export_sizes.at(choice - 1);
 }
 
 /// Overlays and the slow motion are about the launch on the screen, and the 3D view keeps the picture's shape.
-bool may_repaint(const ExportForm& form, const studio::Shown& shown, const View& view) {
+bool may_repaint(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const bool pictured = !is_drawn(view) && !form.slow_motion && !(form.kind == FormKind::film && form.turntable);
     return shown.program->scene.sizing == scene::Sizing::any && (pictured || form.kind == FormKind::data);
 }
 
-bool may_supersample(const ExportForm& form, const studio::Shown& shown, const View& view) {
+bool may_supersample(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const bool surface = view.mode != ViewMode::flat || (form.kind == FormKind::film && form.turntable);
     return form.kind != FormKind::data && (surface || (form.repaint && may_repaint(form, shown, view)));
 }
@@ -49,7 +49,7 @@ bool may_supersample(const ExportForm& form, const studio::Shown& shown, const V
 std::vector<const scene::Control*> sweepable(const scene::Scene& scene) {
     std::vector<const scene::Control*> controls;
     for (const scene::Control& control : scene.controls) {
-        if (control.initial.size() == 1 && control.type != scene::Scalar::boolean) controls.push_back(&control);
+        if (control.initial.size() == 1 && control.type != Scalar::boolean) controls.push_back(&control);
     }
     return controls;
 }
@@ -61,7 +61,7 @@ const scene::Control* swept(const ExportForm& form, const scene::Scene& scene) {
     return nullptr;
 }
 
-void size_rows(ExportForm& form, const studio::Shown& shown, const View& view) {
+void size_rows(ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const auto spelled = [](Size size) { return fmt::format("{} × {}", size.width, size.height); };
     const bool repaintable = may_repaint(form, shown, view);
     if (form.kind == FormKind::data && !repaintable) return value_row("Size", spelled(shown.plan.size));
@@ -111,7 +111,7 @@ void sweep_rows(ExportForm& form, const scene::Scene& scene) {
     }
 }
 
-void film_rows(ExportForm& form, const studio::Shown& shown) {
+void film_rows(ExportForm& form, const studio::ShownFrame& shown) {
     const std::array<std::string, film_formats.size()> names{"MP4", "WebM", "Looping GIF", "Numbered PNGs", "Y4M"};
     int format = static_cast<int>(std::ranges::find(film_formats, form.film_format) - film_formats.begin());
     if (choice_row("Film format", format, names,
@@ -145,7 +145,7 @@ output::FrameRate ExportForm::frame_rate() const {
     return {std::clamp(rate, 1, film_format == output::Format::gif ? output::max_gif_rate : 1000)};
 }
 
-void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& view) {
+void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     int kind = static_cast<int>(form.kind);
     if (segmented("Export kind", kind, {"Still", "Film", "Data"})) form.kind = static_cast<FormKind>(kind);
     size_rows(form, shown, view);
@@ -169,11 +169,11 @@ void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& 
     }
 }
 
-Size recording_size(const studio::Shown& shown, const View& view, bool overlaid) {
+Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid) {
     return (overlaid || is_drawn(view)) && too_small_to_draw(shown.plan.size) ? export_sizes[0] : shown.plan.size;
 }
 
-studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& shown, const View& view) {
+studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     studio::ExportRequest request{.format = form.format(),
                                   .program = shown.program,
                                   .settings = shown.settings,

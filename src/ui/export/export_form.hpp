@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "studio/export/request.hpp"
-#include "studio/shown.hpp"
+#include "studio/live/shown_frame.hpp"
 
 namespace wf::ui {
 
@@ -34,10 +34,10 @@ struct ExportForm {
 };
 
 // `shown` must hold a picture.
-void draw_export_form(ExportForm& form, const studio::Shown& shown, const View& view);
+void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view);
 /// The scene's size, unless that is too small for the 3D view or for what lies over the picture.
-Size recording_size(const studio::Shown& shown, const View& view, bool overlaid);
+Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid);
 /// All but the path.
-studio::ExportRequest to_request(const ExportForm& form, const studio::Shown& shown, const View& view);
+studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFrame& shown, const View& view);
 
 }  // namespace wf::ui

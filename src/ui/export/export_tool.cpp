@@ -2,10 +2,10 @@
 
 #include "studio/export/exporter.hpp"
 #include "studio/studio.hpp"
-#include "ui/editor/file_dialog.hpp"
 #include "ui/export/export_form.hpp"
+#include "ui/files/file_dialog.hpp"
 #include "ui/tool.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -32,7 +32,7 @@ class ExportTool final : public Tool {
     ExportTool(studio::Studio& studio, Desk& desk)
         : document_(studio.document),
           shown_(studio.live.shown()),
-          machine_(studio.machine),
+          backend_choice_(studio.backend_choice),
           desk_(desk),
           exporter_(studio.wake) {}
 
@@ -126,7 +126,7 @@ class ExportTool final : public Tool {
         if (request_) {
             request_->path = path_;
             request_->format = format;
-            exporter_.start(*request_, machine_.target(), ImGui::GetTime());
+            exporter_.start(*request_, backend_choice_.target(), ImGui::GetTime());
         } else {
             const Size size = recording_size(shown_, document_.view, desk_.overlay != nullptr);
             exporter_.start_recording({path_, format, size, form_.frame_rate()}, ImGui::GetTime());
@@ -181,8 +181,8 @@ class ExportTool final : public Tool {
     }
 
     const studio::Document& document_;
-    const studio::Shown& shown_;
-    const studio::Machine& machine_;
+    const studio::ShownFrame& shown_;
+    const studio::BackendChoice& backend_choice_;
     Desk& desk_;
     ExportForm form_;
     FileDialog dialog_;

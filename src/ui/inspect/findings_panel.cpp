@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "inspect/report_text.hpp"
+#include "check/report_text.hpp"
 #include "ui/inspect/page.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -64,7 +64,7 @@ void finding_card(const inspect::Finding& finding, FindingChoice& choice, Editor
     ImGui::PopStyleColor(2);
 }
 
-void statistics_rows(const inspect::Statistics& statistics) {
+void statistics_rows(const Statistics& statistics) {
     heading("Statistics");
     if (!ImGui::BeginTable("statistics", is_wide_page() ? 2 : 1)) return;
     const auto figure = [](std::string_view label, std::string_view value) {
@@ -73,7 +73,7 @@ void statistics_rows(const inspect::Statistics& statistics) {
     };
     figure("Threads", format_count(statistics.threads));
     figure("Warps", format_count(statistics.warps));
-    figure("Divergence", inspect::counted(statistics.divergent_warps, "warp"));
+    figure("Divergence", counted(statistics.divergent_warps, "warp"));
     figure("Instructions", fmt::format("{:.0f} a thread", statistics.instructions_per_thread));
     figure("Sectors",
            fmt::format("{:.1f} a store", statistics.sectors_per_store) +
@@ -85,7 +85,7 @@ void statistics_rows(const inspect::Statistics& statistics) {
         figure("Atomics", fmt::format("{} global, {} shared", format_count(statistics.global_atomics),
                                       format_count(statistics.shared_atomics)));
     ImGui::EndTable();
-    caption(inspect::statistics_caveat);
+    caption(statistics_caveat);
 }
 
 /// At most four characters.
@@ -100,9 +100,9 @@ std::string abbreviated(std::uint64_t count) {
 
 std::string line_details(const inspect::LineCount& count, const inspect::MemoryCost& memory) {
     std::string details = fmt::format("Threads ran this line {}, with {:.1f} of a warp's 32 lanes active on average.",
-                                      inspect::counted(count.threads, "time"),
+                                      counted(count.threads, "time"),
                                       static_cast<double>(count.threads) / static_cast<double>(count.warps));
-    if (count.splits > 0) details += fmt::format("\nWarps split here {}.", inspect::counted(count.splits, "time"));
+    if (count.splits > 0) details += fmt::format("\nWarps split here {}.", counted(count.splits, "time"));
     if (memory.loads.accesses > 0)
         details += fmt::format("\nA warp's load touches {:.1f} sectors.", memory.loads.mean());
     if (memory.stores.accesses > 0)
@@ -115,28 +115,28 @@ std::string line_details(const inspect::LineCount& count, const inspect::MemoryC
 
 }  // namespace
 
-void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice, EditorMarks& marks) {
-    const inspect::Survey* survey = checkup.survey().get();
-    const bool timed = survey != nullptr && moves(checkup.surveyed());
-    const std::string state = stale            ? "Nothing is checked until the scene can run."
-                              : checkup.busy() ? "Watching every thread…"
-                              : !survey        ? "Nothing has run yet."
-                              : timed ? fmt::format("Checked at {:.2f} s", checkup.surveyed().moment.time.seconds())
+void findings_panel(studio::BackgroundCheck& check, bool stale, FindingChoice& choice, EditorMarks& marks) {
+    const inspect::Inspection* inspection = check.inspection().get();
+    const bool timed = inspection != nullptr && moves(check.inspected());
+    const std::string state = stale          ? "Nothing is checked until the scene can run."
+                              : check.busy() ? "Watching every thread…"
+                              : !inspection  ? "Nothing has run yet."
+                              : timed ? fmt::format("Checked at {:.2f} s", check.inspected().moment.time.seconds())
                                       : "Checked after every edit";
     ImGui::AlignTextToFramePadding();
     text(state, colour::muted);
     landmark("check", state);
-    if (survey == nullptr || (stale && survey->report.findings.empty())) return;
+    if (inspection == nullptr || (stale && inspection->report.findings.empty())) return;
     if (stale) caption("These are from the last version that ran.");
-    if (!checkup.busy() && !stale && (timed || checkup.surveyed().program->scene.uses_mouse)) {
+    if (!check.busy() && !stale && (timed || check.inspected().program->scene.uses_mouse)) {
         ImGui::SameLine();
         if (button("Check again",
                    "Every edit is checked by itself. This checks the time that the scene has now reached.",
                    Look::quiet))
-            checkup.repeat();
+            check.repeat();
     }
     ImGui::BeginDisabled(stale);
-    const std::vector<inspect::Finding>& findings = survey->report.findings;
+    const std::vector<inspect::Finding>& findings = inspection->report.findings;
     if (findings.empty()) {
         paragraph("✔ No findings: every pixel is written once, and no thread breaks a rule.", colour::good);
         landmark("no findings");
@@ -150,30 +150,30 @@ void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice,
     if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.pixels.empty(); }))
         switch_row("On the picture", choice.marked,
                    "Stripes mark the pixels concerned. Click a finding to see its own alone.");
-    if (survey->report.statistics && !stale) {
-        statistics_rows(*survey->report.statistics);
+    if (inspection->report.statistics && !stale) {
+        statistics_rows(*inspection->report.statistics);
         switch_row("Line counts", choice.line_counts, "Shows in the code's margin how often threads ran each line.");
     }
     ImGui::EndDisabled();
 }
 
-void mark_source(const inspect::Survey& survey, bool counts, EditorMarks& marks) {
+void mark_source(const inspect::Inspection& inspection, bool counts, EditorMarks& marks) {
     marks.findings.clear();
-    for (const inspect::Finding& finding : survey.report.findings) {
+    for (const inspect::Finding& finding : inspection.report.findings) {
         const int line = finding.fix_line != 0 ? finding.fix_line : finding.line;
         if (line != 0 && finding.file.empty())
             marks.findings.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
     }
     marks.margin.clear();
-    if (!counts || !survey.report.statistics) return;
-    const inspect::Costs& costs = survey.costs;
+    if (!counts || !inspection.report.statistics) return;
+    const inspect::Costs& costs = inspection.costs;
     std::uint64_t most = 1;
     for (const inspect::LineCount& count : costs.lines) most = std::max(most, count.warps);
     for (std::size_t line = 1; line < costs.lines.size(); ++line) {
         const inspect::LineCount& count = costs.lines[line];
         if (count.warps == 0) continue;
         // A line that every warp runs just once is cool, however plain the rest of the kernel is.
-        const auto hottest = static_cast<float>(std::max(most, 8 * survey.report.statistics->warps));
+        const auto hottest = static_cast<float>(std::max(most, 8 * inspection.report.statistics->warps));
         marks.margin[static_cast<int>(line)] = {
             abbreviated(count.threads), static_cast<float>(count.warps) / hottest,
             line_details(count, line < costs.line_memory.size() ? costs.line_memory[line] : inspect::MemoryCost())};

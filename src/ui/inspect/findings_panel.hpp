@@ -2,12 +2,12 @@
 
 #include <optional>
 
-#include "studio/inspect/checkup.hpp"
-#include "ui/marks.hpp"
+#include "editor/editor_marks.hpp"
+#include "studio/inspect/background_check.hpp"
 
 namespace wf::ui {
 
-/// What of a survey is marked on the picture and in the code.
+/// What of a inspection is marked on the picture and in the code.
 struct FindingChoice {
     bool marked = true;
     std::optional<inspect::Kind> only;
@@ -16,9 +16,9 @@ struct FindingChoice {
 };
 
 /// `stale` says that the text no longer compiles, so that the findings are of an earlier one.
-void findings_panel(studio::Checkup& checkup, bool stale, FindingChoice& choice, EditorMarks& marks);
+void findings_panel(studio::BackgroundCheck& check, bool stale, FindingChoice& choice, EditorMarks& marks);
 
-/// Puts the survey's findings into `marks`, and its line counts if they are wanted.
-void mark_source(const inspect::Survey& survey, bool counts, EditorMarks& marks);
+/// Puts the inspection's findings into `marks`, and its line counts if they are wanted.
+void mark_source(const inspect::Inspection& inspection, bool counts, EditorMarks& marks);
 
 }  // namespace wf::ui

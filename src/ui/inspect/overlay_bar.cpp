@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "ui/tool.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view.hpp"
+#include "picture/view.hpp"
 #include "studio/inspect/playback.hpp"
 
 namespace wf::ui {

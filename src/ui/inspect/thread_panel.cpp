@@ -9,13 +9,13 @@
 #include "core/text.hpp"
 #include "inspect/report.hpp"
 #include "ui/inspect/page.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
 
-void identity_rows(const studio::PixelStory& story) {
-    const inspect::WarpTrace& trace = *story.trace;
+void identity_rows(const studio::ChosenThread& followed) {
+    const inspect::WarpTrace& trace = *followed.trace;
     const LaunchShape& shape = trace.grid.shape;
     const bool wide = is_wide_page();
     bool first = true;
@@ -29,11 +29,11 @@ void identity_rows(const studio::PixelStory& story) {
         text(value);
         landmark(name, value);
     };
-    if (trace.subject.program->scene.launches.size() > 1) fact("Kernel", trace.grid.kernel);
+    if (trace.request.program->scene.launches.size() > 1) fact("Kernel", trace.grid.kernel);
     fact("Block", fmt::format("{} of {}", inspect::coordinates(trace.block, shape.grid), to_string(shape.grid)));
-    fact("Thread",
-         fmt::format("{} of {}", inspect::coordinates(trace.thread(story.lane), shape.block), to_string(shape.block)));
-    fact("Warp", fmt::format("{}, lane {}", trace.warp, story.lane));
+    fact("Thread", fmt::format("{} of {}", inspect::coordinates(trace.thread(followed.lane), shape.block),
+                               to_string(shape.block)));
+    fact("Warp", fmt::format("{}, lane {}", trace.warp, followed.lane));
 }
 
 /// Code between its line's number and its results. A click shows the line in the editor.
@@ -66,15 +66,15 @@ void index_rows(const inspect::ThreadPath& path, EditorMarks& marks) {
     }
 }
 
-void path_rows(const studio::PixelStory& story, EditorMarks& marks) {
+void path_rows(const studio::ChosenThread& followed, EditorMarks& marks) {
     // Wrapped rows differ in height, so they cannot be clipped; a long loop shows its start and its end.
     constexpr std::size_t at_each_end = 60;
-    const std::vector<inspect::PathLine>& lines = story.path.lines;
+    const std::vector<inspect::PathLine>& lines = followed.path.lines;
     const Font font(Face::mono, 0.95F);
     for (std::size_t index = 0; index < lines.size(); ++index) {
         if (index == at_each_end && lines.size() > 2 * at_each_end) {
-            caption(fmt::format("{} more: step through them under Warp.",
-                                inspect::counted(lines.size() - 2 * at_each_end, "line")));
+            caption(
+                fmt::format("{} more: step through them under Warp.", counted(lines.size() - 2 * at_each_end, "line")));
             index = lines.size() - at_each_end;
         }
         const inspect::PathLine& line = lines[index];
@@ -96,20 +96,20 @@ std::map<int, std::string> line_values(const inspect::ThreadPath& path, std::siz
     return values;
 }
 
-void thread_panel(const studio::PixelStory& story, EditorMarks& marks) {
-    identity_rows(story);
+void thread_panel(const studio::ChosenThread& followed, EditorMarks& marks) {
+    identity_rows(followed);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
-    if (!story.path.index.empty()) {
+    if (!followed.path.index.empty()) {
         ImGui::Dummy({0, em(0.2F)});
         heading("How it found its pixel");
-        index_rows(story.path, marks);
+        index_rows(followed.path, marks);
     }
     ImGui::Dummy({0, em(0.2F)});
     heading("Its path");
-    path_rows(story, marks);
+    path_rows(followed, marks);
     ImGui::PopStyleVar();
-    if (story.trace->truncated)
-        caption(fmt::format("Only the first {} are kept.", inspect::counted(inspect::WarpTrace::max_steps, "step")));
+    if (followed.trace->truncated)
+        caption(fmt::format("Only the first {} are kept.", counted(inspect::WarpTrace::max_steps, "step")));
 }
 
 }  // namespace wf::ui

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "studio/inspect/tracer.hpp"
-#include "ui/marks.hpp"
+#include "editor/editor_marks.hpp"
+#include "studio/inspect/background_trace.hpp"
 
 namespace wf::ui {
 
-// For both, the story must have a trace with steps.
-/// Steps the story's warp through the source, with its lanes and their variables.
-void warp_panel(studio::PixelStory& story, EditorMarks& marks);
+// For both, the followed must have a trace with steps.
+/// Steps the followed's warp through the source, with its lanes and their variables.
+void warp_panel(studio::ChosenThread& followed, EditorMarks& marks);
 /// Returns whether one of the stepping keys was pressed.
-bool read_stepping_keys(studio::PixelStory& story, const EditorMarks& marks);
+bool read_stepping_keys(studio::ChosenThread& followed, const EditorMarks& marks);
 
 }  // namespace wf::ui

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "ui/lab/plots.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -28,15 +28,15 @@ lab::Table shrunk_difference(const lab::Difference& difference) {
 }
 
 std::string version_title(const LabSetup& setup) {
-    const scene::Scene& scene = setup.subject.program->scene;
+    const scene::Scene& scene = setup.request.program->scene;
     return fmt::format("{}, blocks of {}{}, {} maths", scene.source.name, to_string(setup.plan.painter().shape.block),
                        scene.pixels_per_thread > 1 ? fmt::format(", {} pixels each", scene.pixels_per_thread) : "",
                        scene.fast_math ? "fast" : "precise");
 }
 
 bool same_version(const LabSetup& left, const LabSetup& right) {
-    const View& one = left.subject.view;
-    const View& other = right.subject.view;
+    const View& one = left.request.view;
+    const View& other = right.request.view;
     return left.same_launch(right) && one.colormap == other.colormap && one.range == other.range &&
            one.flip == other.flip;
 }
@@ -78,7 +78,7 @@ void ComparePage::update() {
 void ComparePage::draw(const LabSetup& setup) {
     if (button("Pin this version as A", {}, pinned_ ? Look::plain : Look::primary, -1)) {
         worker_.cancel();
-        pinned_ = setup.subject;
+        pinned_ = setup.request;
         pinned_title_ = version_title(setup);
         compared_.reset();
     }
@@ -90,11 +90,11 @@ void ComparePage::draw(const LabSetup& setup) {
         outcome_.reset();
         problem_.clear();
         // At one size and one moment, so that only the versions differ.
-        play::Subject a = *pinned_;
-        a.moment = setup.subject.moment;
+        play::FrameRequest a = *pinned_;
+        a.moment = setup.request.moment;
         if (a.program->scene.sizing != scene::Sizing::fixed) a.settings.size = setup.plan.size;
         worker_.submit([a, setup](const std::stop_token& stop) {
-            Outcome outcome{lab::compare(setup.device, setup.guards, a, setup.subject, stop)};
+            Outcome outcome{lab::compare(setup.device, setup.guards, a, setup.request, stop)};
             outcome.map = shrunk_difference(outcome.comparison.difference);
             return outcome;
         });

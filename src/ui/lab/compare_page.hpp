@@ -25,7 +25,7 @@ class ComparePage {
         lab::Table map;
     };
 
-    std::optional<play::Subject> pinned_;
+    std::optional<play::FrameRequest> pinned_;
     std::string pinned_title_;
     std::optional<LabSetup> compared_;
     std::optional<Outcome> outcome_;

@@ -5,7 +5,7 @@
 #include "ui/lab/sweep_page.hpp"
 #include "ui/lab/time_page.hpp"
 #include "ui/tool.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -13,31 +13,31 @@ namespace {
 enum class LabPage { time, occupancy, sweep, compare, schedule };
 
 /// The choices whose effect on the time is worth watching live.
-void draw_lab_switches(studio::Machine& machine, scene::Settings& settings, const scene::Scene& scene) {
-    int in_simulator = machine.target().backend() == Backend::sim ? 1 : 0;
-    ImGui::BeginDisabled(!machine.device());
+void draw_lab_switches(studio::BackendChoice& backend_choice, scene::Settings& settings, const scene::Scene& scene) {
+    int in_simulator = backend_choice.target().backend() == Backend::sim ? 1 : 0;
+    ImGui::BeginDisabled(!backend_choice.device());
     row("Runs on");
     if (segmented("lab backend", in_simulator, {"GPU", "CPU"}))
-        machine.select(in_simulator ? Backend::sim : Backend::gpu);
+        backend_choice.select(in_simulator ? Backend::sim : Backend::gpu);
     ImGui::EndDisabled();
 
     bool fast = settings.fast_math.value_or(scene.fast_math);
     if (switch_row("Fast maths", fast)) settings.fast_math = fast;
     ImGui::BeginDisabled(in_simulator != 0);
-    switch_row("Interop", machine.interop);
-    bool guards = machine.target().guards;
-    if (switch_row("Guards", guards)) machine.set_guards(guards);
+    switch_row("Interop", backend_choice.interop);
+    bool guards = backend_choice.target().guards;
+    if (switch_row("Guards", guards)) backend_choice.set_guards(guards);
     ImGui::EndDisabled();
 }
 
 class LabTool final : public Tool {
   public:
     LabTool(studio::Studio& studio, Desk& desk)
-        : machine_(studio.machine),
+        : backend_choice_(studio.backend_choice),
           document_(studio.document),
           shown_(studio.live.shown()),
           desk_(desk),
-          page_(static_cast<int>(machine_.target().device ? LabPage::time : LabPage::occupancy)),
+          page_(static_cast<int>(backend_choice_.target().device ? LabPage::time : LabPage::occupancy)),
           time_(studio.wake),
           occupancy_(studio.wake),
           sweep_(studio.wake),
@@ -65,11 +65,11 @@ class LabTool final : public Tool {
         if (!shown_.picture) return caption("There is no picture to measure.");
         const LabSetup setup{{shown_.program, shown_.settings, document_.view, shown_.moment},
                              shown_.plan,
-                             machine_.target().device,
-                             machine_.target().guards};
+                             backend_choice_.target().device,
+                             backend_choice_.target().guards};
         switch (static_cast<LabPage>(page_)) {
         case LabPage::time:
-            draw_lab_switches(machine_, document_.settings, shown_.program->scene);
+            draw_lab_switches(backend_choice_, document_.settings, shown_.program->scene);
             return time_.draw(setup);
         case LabPage::occupancy: return occupancy_.draw(setup);
         case LabPage::sweep: return sweep_.draw(setup, document_.settings);
@@ -79,9 +79,9 @@ class LabTool final : public Tool {
     }
 
   private:
-    studio::Machine& machine_;
+    studio::BackendChoice& backend_choice_;
     studio::Document& document_;
-    const studio::Shown& shown_;
+    const studio::ShownFrame& shown_;
     Desk& desk_;
     int page_;
     TimePage time_;

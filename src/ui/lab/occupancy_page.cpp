@@ -5,7 +5,7 @@
 #include <array>
 
 #include "ui/lab/plots.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -64,12 +64,12 @@ void OccupancyPage::draw(const LabSetup& setup) {
     const std::string note = fmt::format("Calculated for the {}, without guards.", card.name);
     caption(note);
     landmark("calculated", note);
-    if (program_ != setup.subject.program || architecture_ != card.architecture) {
-        program_ = setup.subject.program;
+    if (program_ != setup.request.program || architecture_ != card.architecture) {
+        program_ = setup.request.program;
         architecture_ = card.architecture;
         resources_.reset();
         worker_.submit([setup, card](const std::stop_token&) {
-            const compile::Program& program = *setup.subject.program;
+            const compile::Program& program = *setup.request.program;
             return lab::resources_of(program.ptx, lab::painter_entry(program, setup.plan), card.architecture);
         });
     }

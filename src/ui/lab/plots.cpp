@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "ui/lab/plots.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -37,7 +37,7 @@ void SchedulePage::update() {
 }
 
 void SchedulePage::keep_only_for(const compile::Program* program, const scene::Plan& plan) {
-    if (!recorded_ || (recorded_->subject.program.get() == program && recorded_->plan == plan)) return;
+    if (!recorded_ || (recorded_->request.program.get() == program && recorded_->plan == plan)) return;
     worker_.cancel();
     recorded_.reset();
     schedule_.reset();
@@ -48,7 +48,7 @@ bool SchedulePage::draw(const LabSetup& setup) {
     if (button("Record a launch", {}, schedule_ ? Look::plain : Look::primary, schedule_ ? 0 : -1)) {
         recorded_ = setup;
         worker_.submit([setup](const std::stop_token& stop) {
-            return lab::record_schedule(setup.device, setup.guards, setup.subject, stop);
+            return lab::record_schedule(setup.device, setup.guards, setup.request, stop);
         });
     }
     ImGui::EndDisabled();

@@ -3,20 +3,20 @@
 #include <memory>
 
 #include "gpu/device.hpp"
-#include "play/subject.hpp"
+#include "play/frame_request.hpp"
 
 namespace wf::ui {
 
 /// What is on the screen, and where it runs. A background job takes a copy.
 struct LabSetup {
-    play::Subject subject;
+    play::FrameRequest request;
     scene::Plan plan;
     std::shared_ptr<gpu::Device> device;  ///< Null in the simulator.
     bool guards = true;
 
     /// Whether it launches the same kernels in the same way, whatever the time.
     bool same_launch(const LabSetup& other) const {
-        return subject.program == other.subject.program && subject.settings == other.subject.settings &&
+        return request.program == other.request.program && request.settings == other.request.settings &&
                device == other.device && guards == other.guards;
     }
 };

@@ -8,7 +8,7 @@
 
 #include "core/files.hpp"
 #include "ui/lab/plots.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -18,20 +18,20 @@ constexpr double slowest_shade = 3;
 
 /// Whether a sweep of one still speaks for the other.
 bool same_work(const LabSetup& a, const LabSetup& b) {
-    scene::Settings settings = a.subject.settings;
-    settings.block = b.subject.settings.block;
-    settings.pixels_per_thread = b.subject.settings.pixels_per_thread;
-    settings.values = b.subject.settings.values;
-    return settings == b.subject.settings && a.device == b.device && a.guards == b.guards &&
-           a.subject.program->scene.source == b.subject.program->scene.source;
+    scene::Settings settings = a.request.settings;
+    settings.block = b.request.settings.block;
+    settings.pixels_per_thread = b.request.settings.pixels_per_thread;
+    settings.values = b.request.settings.values;
+    return settings == b.request.settings && a.device == b.device && a.guards == b.guards &&
+           a.request.program->scene.source == b.request.program->scene.source;
 }
 
-std::string trial_title(const lab::Trial& trial) {
+std::string trial_title(const lab::SweepEntry& trial) {
     return to_string(trial.block) +
            (trial.pixels_per_thread > 1 ? fmt::format(", {} pixels each", trial.pixels_per_thread) : "");
 }
 
-void draw_trial(const lab::Trial& trial, const lab::Sweep& sweep, ImVec2 min, ImVec2 max) {
+void draw_trial(const lab::SweepEntry& trial, const lab::Sweep& sweep, ImVec2 min, ImVec2 max) {
     ImU32 fill = colour::raised;
     ImU32 ink = trial.problem.empty() ? colour::good : colour::warning;
     std::string label = trial.problem.empty() ? "✔" : "▲";
@@ -53,7 +53,7 @@ void draw_trial(const lab::Trial& trial, const lab::Sweep& sweep, ImVec2 min, Im
 /// The values that one side of the blocks takes, in order.
 std::vector<std::uint32_t> sides_of(const lab::Sweep& sweep, std::uint32_t Dim3::* side) {
     std::set<std::uint32_t> sides;
-    for (const lab::Trial& trial : sweep.trials) sides.insert(trial.block.*side);
+    for (const lab::SweepEntry& trial : sweep.trials) sides.insert(trial.block.*side);
     return {sides.begin(), sides.end()};
 }
 
@@ -72,7 +72,7 @@ void label_sides(ImAxis axis, const std::vector<std::uint32_t>& sides) {
 }
 
 /// Returns the trial under the pointer.
-const lab::Trial* draw_sweep_map(const lab::Sweep& sweep, int pixels, const LabSetup& now) {
+const lab::SweepEntry* draw_sweep_map(const lab::Sweep& sweep, int pixels, const LabSetup& now) {
     const std::vector<std::uint32_t> widths = sides_of(sweep, &Dim3::x);
     const std::vector<std::uint32_t> heights = sides_of(sweep, &Dim3::y);
     const Font font(Face::regular, 0.8F);
@@ -82,15 +82,15 @@ const lab::Trial* draw_sweep_map(const lab::Sweep& sweep, int pixels, const LabS
     }
     label_sides(ImAxis_X1, widths);
     label_sides(ImAxis_Y1, heights);
-    const lab::Trial* hovered = nullptr;
-    for (const lab::Trial& trial : sweep.trials) {
+    const lab::SweepEntry* hovered = nullptr;
+    for (const lab::SweepEntry& trial : sweep.trials) {
         if (trial.pixels_per_thread != pixels) continue;
         const auto x = static_cast<double>(std::ranges::find(widths, trial.block.x) - widths.begin());
         const auto y = static_cast<double>(std::ranges::find(heights, trial.block.y) - heights.begin());
         const ImVec2 min = ImPlot::PlotToPixels(x, y);
         const ImVec2 max = ImPlot::PlotToPixels(x + 1, y + 1);
         draw_trial(trial, sweep, min, max);
-        if (trial.block == now.plan.painter().shape.block && pixels == now.subject.program->scene.pixels_per_thread) {
+        if (trial.block == now.plan.painter().shape.block && pixels == now.request.program->scene.pixels_per_thread) {
             ImPlot::GetPlotDrawList()->AddRect(min, max, colour::text, em(0.15F), 0, em(0.125F));
         }
         if (ImPlot::IsPlotHovered() && ImGui::IsMouseHoveringRect(min, max)) hovered = &trial;
@@ -102,7 +102,7 @@ const lab::Trial* draw_sweep_map(const lab::Sweep& sweep, int pixels, const LabS
 
 void choose_pixels(const lab::Sweep& sweep, int& shown) {
     std::set<int> counts;
-    for (const lab::Trial& trial : sweep.trials) counts.insert(trial.pixels_per_thread);
+    for (const lab::SweepEntry& trial : sweep.trials) counts.insert(trial.pixels_per_thread);
     if (counts.size() < 2) return;
     caption("Pixels per thread");
     const float gap = em(0.2F);
@@ -140,8 +140,8 @@ void SweepPage::draw(const LabSetup& setup, scene::Settings& settings) {
         swept_ = setup;
         progress_ = 0;
         worker_.submit([this, setup](const std::stop_token& stop) {
-            return lab::sweep(setup.device, setup.guards, setup.subject,
-                              lab::SweepPlan::usual(setup.subject.program->scene), stop,
+            return lab::sweep(setup.device, setup.guards, setup.request,
+                              lab::SweepPlan::usual(setup.request.program->scene), stop,
                               [this](double fraction) { progress_ = static_cast<float>(fraction); });
         });
     }
@@ -152,15 +152,15 @@ void SweepPage::draw(const LabSetup& setup, scene::Settings& settings) {
 
 void SweepPage::draw_result(const LabSetup& setup, scene::Settings& settings) {
     const lab::Sweep& sweep = *sweep_;
-    const scene::Scene& scene = setup.subject.program->scene;
+    const scene::Scene& scene = setup.request.program->scene;
     choose_pixels(sweep, pixels_shown_);
-    if (const lab::Trial* trial = draw_sweep_map(sweep, pixels_shown_, setup)) {
+    if (const lab::SweepEntry* trial = draw_sweep_map(sweep, pixels_shown_, setup)) {
         const std::string time = trial->timing ? ": " + format_timing(*trial->timing) : "";
         tooltip(fmt::format("{}{}\n{}", trial_title(*trial), time,
                             trial->problem.empty() ? "Click to use it." : trial->problem));
         if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) settings = trial->applied_to(settings, scene);
     }
-    if (const lab::Trial& best = sweep.best(); best.timing) {
+    if (const lab::SweepEntry& best = sweep.best(); best.timing) {
         table_legend(format_seconds(slowest_shade * best.timing->median), format_seconds(best.timing->median), {});
         caption(fmt::format("At {}, {} guards. The fastest, {}, is {:.2f} times as fast as {}.", to_string(sweep.size),
                             sweep.guards ? "with" : "without", trial_title(best),
@@ -173,7 +173,7 @@ void SweepPage::draw_result(const LabSetup& setup, scene::Settings& settings) {
     }
     if (button("Save CSV…")) csv_dialog_.open({FileRequest::Purpose::save, "Save the sweep", {".csv"}, "sweep.csv"});
     if (const auto others =
-            std::ranges::count_if(sweep.trials, [](const lab::Trial& t) { return !t.problem.empty(); })) {
+            std::ranges::count_if(sweep.trials, [](const lab::SweepEntry& t) { return !t.problem.empty(); })) {
         const std::string warning =
             fmt::format("{} of them fail or paint another picture. Point at one to see why.", others);
         notice(Severity::warning, warning);

@@ -5,7 +5,7 @@
 
 #include "lab/sweep.hpp"
 #include "studio/worker.hpp"
-#include "ui/editor/file_dialog.hpp"
+#include "ui/files/file_dialog.hpp"
 #include "ui/lab/setup.hpp"
 
 namespace wf::ui {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "ui/lab/plots.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -37,7 +37,7 @@ void draw_speed(const lab::Speed& speed) {
 
 }  // namespace
 
-void TimePage::update(const studio::Shown& shown) {
+void TimePage::update(const studio::ShownFrame& shown) {
     if (program_ != shown.program || plan_ != shown.plan || path_ != shown.path) {
         program_ = shown.program;
         plan_ = shown.plan;
@@ -71,7 +71,7 @@ void TimePage::draw(const LabSetup& setup) {
     if (!worker_.busy() && (!measured_ || !measured_->same_launch(setup))) {
         measured_ = setup;
         worker_.submit([setup](const std::stop_token& stop) {
-            return lab::measure_speed(setup.device, setup.guards, setup.subject, stop);
+            return lab::measure_speed(setup.device, setup.guards, setup.request, stop);
         });
     }
     if (heading("Kernel alone", "Again##Measure again")) measured_.reset();

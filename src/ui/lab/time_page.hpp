@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lab/timing.hpp"
-#include "studio/shown.hpp"
+#include "studio/live/shown_frame.hpp"
 #include "studio/worker.hpp"
 #include "ui/lab/setup.hpp"
 
@@ -16,7 +16,7 @@ class TimePage {
   public:
     explicit TimePage(const studio::Wake& wake) : worker_(wake) {}
 
-    void update(const studio::Shown& shown);
+    void update(const studio::ShownFrame& shown);
     /// Measures again whenever the launch has changed.
     void draw(const LabSetup& setup);
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "ui/texture.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/texture.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 

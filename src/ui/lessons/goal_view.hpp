@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "render/target.hpp"
-#include "studio/lessons/marking.hpp"
+#include "render/render_target.hpp"
+#include "studio/lessons/lesson_check.hpp"
 #include "ui/tool.hpp"
 
 namespace wf::ui {
@@ -19,7 +19,7 @@ class GoalView {
 
   private:
     std::shared_ptr<const studio::GoalPicture> goal_;
-    std::optional<render::Target> texture_;
+    std::optional<render::RenderTarget> texture_;
     bool pointed_at_ = false;
     bool comparing_ = false;  ///< It was pointed at in the last frame.
 };

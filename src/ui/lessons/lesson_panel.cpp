@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
@@ -56,12 +56,12 @@ void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, 
     } else {
         const std::string words = error->kind == inspect::Kind::mismatch
                                       ? fmt::format("The picture differs from the goal in {}. {}",
-                                                    inspect::counted(error->count, "pixel"), error->message)
+                                                    counted(error->count, "pixel"), error->message)
                                       : error->message;
         if (notice(Severity::error, words)) request.go_to = error->line;
     }
     if (!report.statistics) return;
-    for (const studio::LessonGoal& goal : lesson.goals) {
+    for (const Goal& goal : lesson.goals) {
         // While the picture is wrong, a goal that is met is no news.
         const bool met = goal.met(*report.statistics);
         if (!met || error == report.findings.end()) lesson_check(met, goal.in_words(*report.statistics));

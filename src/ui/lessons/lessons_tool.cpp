@@ -1,10 +1,10 @@
-#include "studio/folders.hpp"
+#include "studio/files/folders.hpp"
 #include "studio/lessons/course.hpp"
 #include "studio/studio.hpp"
-#include "ui/editor/file_dialog.hpp"
-#include "ui/feedback.hpp"
+#include "ui/files/file_dialog.hpp"
 #include "ui/lessons/lesson_panel.hpp"
 #include "ui/tool.hpp"
+#include "widgets/feedback.hpp"
 
 namespace wf::ui {
 namespace {

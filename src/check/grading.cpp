@@ -1,0 +1,248 @@
+#include "check/grading.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "check/assumptions.hpp"
+#include "inspect/explain/failures.hpp"
+#include "play/offscreen_player.hpp"
+
+namespace wf::inspect {
+namespace {
+
+void drop_unwritten(Report& report) {
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.kind == Kind::unwritten; });
+}
+
+/// Whether the reference, too, leaves each of those pixels unwritten.
+bool shares_gaps(const WriteMap& reference, const PixelSet& gaps) {
+    if (gaps.size() != reference.writers.size()) return false;
+    for (std::size_t index = 0; index < gaps.size(); ++index)
+        if (gaps[index] && reference.writers[index] != no_thread) return false;
+    return true;
+}
+
+/// Paints a request's pictures, unwatched.
+class UnwatchedRun {
+  public:
+    UnwatchedRun(const play::FrameRequest& request, const InspectionOptions& options)
+        : executor_(sim::make_executor({.instruction_limit = options.instruction_limit})),
+          offscreen_(*executor_, request.program),
+          view_(request.view),
+          stop_(options.stop) {
+        offscreen_.configure(request.settings, view_, stop_);
+    }
+
+    /// The range that a picture gets by default depends on what it holds, so the same numbers could get other colours.
+    void colour_like(const UnwatchedRun& other) {
+        const Layout& theirs = other.offscreen_.player().layout();
+        if (!view_.range && offscreen_.player().layout().format == theirs.format) view_.range = theirs.range;
+    }
+
+    Image paint(const play::Moment& moment) { return to_image(offscreen_.paint(moment, stop_), view_); }
+    const RunReport& report() const { return offscreen_.report(); }
+
+  private:
+    std::unique_ptr<Executor> executor_;
+    play::OffscreenPlayer offscreen_;
+    View view_;
+    std::stop_token stop_;
+};
+
+std::string colour_text(Rgba colour) { return fmt::format("({}, {}, {})", colour.r, colour.g, colour.b); }
+
+bool differ(Rgba left, Rgba right) {
+    return std::max({std::abs(left.r - right.r), std::abs(left.g - right.g), std::abs(left.b - right.b)}) > 1;
+}
+
+/// Tries the usual ways of getting a picture right but for its arrangement.
+std::string mismatch_fix(const Image& actual, const Image& expected) {
+    const auto [width, height] = actual.size;
+    const auto matches = [&](auto&& colour_at) {
+        for (int y = 0; y < height; ++y)
+            for (int x = 0; x < width; ++x)
+                if (differ(colour_at(x, y), expected.at(x, y))) return false;
+        return true;
+    };
+    if (matches([&](int x, int y) { return actual.at(x, height - 1 - y); }))
+        return "The picture is upside down: row 0 is the top one.";
+    if (matches([&](int x, int y) { return actual.at(width - 1 - x, y); }))
+        return "The picture is mirrored: column 0 is the left one.";
+    if (width == height && matches([&](int x, int y) { return actual.at(y, x); })) return "x and y are swapped.";
+    if (matches([&](int x, int y) { return Rgba{actual.at(x, y).b, actual.at(x, y).g, actual.at(x, y).r}; }))
+        return "Red and blue are swapped: red comes first.";
+    return "Work that pixel's colour out by hand, and compare each step with the kernel's.";
+}
+
+std::optional<Finding> find_mismatch(const Image& actual, const Image& expected, Time time, bool flipped) {
+    if (actual.size != expected.size)
+        return Finding{.kind = Kind::mismatch,
+                       .count = expected.size.area(),
+                       .message = fmt::format("The picture is {}, but the reference is {}.", to_string(actual.size),
+                                              to_string(expected.size)),
+                       .fix = fmt::format("Paint {} pixels.", to_string(expected.size))};
+    Finding finding{.kind = Kind::mismatch, .pixels = PixelSet(actual.size.area())};
+    for (int y = 0; y < actual.size.height; ++y) {
+        const int shown = flipped ? actual.size.height - 1 - y : y;
+        for (int x = 0; x < actual.size.width; ++x) {
+            if (!differ(actual.at(x, shown), expected.at(x, shown))) continue;
+            finding.pixels[static_cast<std::size_t>(y) * actual.size.width + x] = true;
+            if (finding.count++ > 0) continue;
+            finding.message = fmt::format("At {:g} s, pixel {} is {}, but {} in the reference.", time.seconds(),
+                                          to_string(Pixel{x, y}), colour_text(actual.at(x, shown)),
+                                          colour_text(expected.at(x, shown)));
+        }
+    }
+    if (finding.count == 0) return std::nullopt;
+    finding.fix = mismatch_fix(actual, expected);
+    return finding;
+}
+
+}  // namespace
+
+BrokenReference::BrokenReference(std::string_view name, std::string_view reason)
+    : Error(fmt::format("The reference {} does not work.\n{}", name, reason)) {}
+
+scene::Settings reference_settings(const scene::Settings& settings) {
+    return {.size = settings.size, .image = settings.image, .values = settings.values, .constants = settings.constants};
+}
+
+Grader::Grader(const scene::Settings& settings, const CheckOptions& options)
+    : picture_(std::get_if<Image>(&options.reference)) {
+    if (picture_ != nullptr) {
+        size_ = picture_->size;
+        return;
+    }
+    const auto& source = std::get<scene::Source>(options.reference);
+    const scene::Settings shared = reference_settings(settings);
+    try {
+        scene_ = play::FrameRequest{compile::build(source, shared), shared};
+        size_ = scene::make_plan(scene_->program->scene, shared).size;
+    } catch (const Error& error) {
+        throw BrokenReference(source.name, error.what());
+    }
+    scene_->view = scene_->program->scene.view;
+    for (const ViewOption& option : options.view) apply(scene_->view, option);
+}
+
+play::FrameRequest Grader::matched(play::FrameRequest request) const {
+    if (scene_) request.view = scene_->view;
+    const scene::Sizing sizing = request.program->scene.sizing;
+    const bool fits = sizing == scene::Sizing::any || (sizing == scene::Sizing::square && size_.width == size_.height);
+    if (!request.settings.size && (fits || request.program->scene.size_assumed)) request.settings.size = size_;
+    return request;
+}
+
+play::FrameRequest Grader::counterpart(const play::FrameRequest& request, Size size) const {
+    play::FrameRequest reference = *scene_;
+    reference.moment = request.moment;
+    if (size != size_) reference.settings.size = size;
+    return reference;
+}
+
+std::vector<Finding> Grader::compare(const play::FrameRequest& request, Size size,
+                                     const InspectionOptions& options) const {
+    UnwatchedRun own(request, options);
+    std::optional<UnwatchedRun> reference;
+    if (scene_) reference.emplace(counterpart(request, size), options);
+    if (reference) own.colour_like(*reference);
+    const Listing listing(request.program->scene);
+    for (const Time later : {Time(), Time(1, 2), Time(7, 4)}) {
+        const play::Moment moment{request.moment.time + later, request.moment.mouse};
+        const Image expected = reference ? reference->paint(moment) : *picture_;
+        if (reference && !findings_of(reference->report(), listing.scene_file()).empty())
+            throw BrokenReference(scene_->program->scene.source.name, to_string(reference->report().faults.front()));
+        const Image actual = own.paint(moment);
+        if (!own.report().faults.empty() && later != Time()) {
+            play::FrameRequest then = request;
+            then.moment = moment;
+            std::vector<Finding> findings = examine(then, options).report.findings;
+            for (Finding& finding : findings) {
+                finding.message.insert(0, fmt::format("At {:g} s: ", moment.time.seconds()));
+                finding.thread.reset();
+            }
+            return findings;
+        }
+        if (auto mismatch = find_mismatch(actual, expected, moment.time, request.view.flip)) {
+            if (later != Time() && !request.program->scene.uses_time)
+                mismatch->fix = "The reference moves, but this scene never asks for the time: give it a float t.";
+            return {std::move(*mismatch)};
+        }
+        if (!reference) break;
+    }
+    return {};
+}
+
+std::vector<Size> Grader::awkward_sizes(const play::FrameRequest& request, Size usual) const {
+    // No larger than usual, so that a grid written as plain numbers still covers them.
+    const auto within = [](int side, int limit) { return side <= limit ? side : std::max(1, (limit - 2) | 1); };
+    const Size wide{within(131, usual.width), within(77, usual.height)};
+    switch (request.program->scene.sizing) {
+    case scene::Sizing::any: return {wide, {within(53, usual.width), within(101, usual.height)}};
+    case scene::Sizing::square: return {{wide.height, wide.height}};
+    case scene::Sizing::fixed: break;
+    }
+    return {};
+}
+
+std::vector<Finding> Grader::examine_at(Size size, const play::FrameRequest& request, Gaps gaps,
+                                        const InspectionOptions& options) const {
+    const auto errors_of = [gaps](const play::FrameRequest& any, const InspectionOptions& how) {
+        Report report = examine(any, how).report;
+        if (gaps == Gaps::meant) drop_unwritten(report);
+        return report;
+    };
+    play::FrameRequest resized = request;
+    resized.settings.size = size;
+    Report there = errors_of(resized, options);
+    const bool comparable = scene_ && (scene_->program->scene.sizing == scene::Sizing::any ||
+                                       scene_->program->scene.sizing == request.program->scene.sizing);
+    if (!comparable) return there.findings;
+    // An exercise may be meant for whole blocks only, which its own solution shows by failing here too.
+    try {
+        if (!there.has_error()) there.findings = compare(resized, size, options);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error&) {
+        return {};
+    }
+    if (there.has_error() && errors_of(counterpart(request, size), {options.stop}).has_error()) return {};
+    return there.findings;
+}
+
+Grader::Gaps Grader::excuse_gaps(const play::FrameRequest& request, const std::stop_token& stop, Report& report) const {
+    if (!scene_) return Gaps::wrong;
+    const WriteMap reference = map_writes(counterpart(request, size_), stop);
+    if (reference.pattern.writers == 0 || std::ranges::count(reference.writers, no_thread) == 0) return Gaps::wrong;
+    const Finding* unwritten = report.find(Kind::unwritten);
+    if (unwritten != nullptr && shares_gaps(reference, unwritten->pixels)) drop_unwritten(report);
+    return Gaps::meant;
+}
+
+void Grader::grade(const play::FrameRequest& request, const InspectionOptions& options, Report& report) const {
+    const auto add = [&](Finding& finding) {
+        if (finding.severity() != Severity::error || report.find(finding.kind) != nullptr) return;
+        add_assumptions(request, finding);
+        report.findings.push_back(std::move(finding));
+    };
+    std::vector<Finding> differences = compare(request, size_, options);
+    const Gaps gaps = excuse_gaps(request, options.stop, report);
+    for (Finding& finding : differences) {
+        if (finding.kind == Kind::mismatch && !finding.pixels.empty() && report.has_error())
+            finding.fix = "Mend the errors above first: they may be why.";
+        add(finding);
+    }
+    for (const Size size : awkward_sizes(request, report.launch->size)) {
+        if (report.has_error()) break;
+        for (Finding& finding : examine_at(size, request, gaps, options)) {
+            finding.message.insert(0, fmt::format("At a size of {}: ", to_string(size)));
+            finding.pixels.clear();
+            finding.thread.reset();
+            add(finding);
+        }
+    }
+    std::ranges::stable_sort(report.findings, {}, &Finding::kind);
+}
+
+}  // namespace wf::inspect

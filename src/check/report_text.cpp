@@ -1,0 +1,121 @@
+#include "check/report_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/csv.hpp"
+#include "core/json.hpp"
+
+namespace wf::inspect {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::uint64_t number_with(const Report& report, Severity severity) {
+    return static_cast<std::uint64_t>(std::ranges::count(report.findings, severity, &Finding::severity));
+}
+
+Json json_of(const Finding& finding) {
+    Json json{{"kind", to_string(finding.kind)}, {"severity", to_string(finding.severity())},
+              {"count", finding.count},          {"line", finding.line},
+              {"message", finding.message},      {"fix", finding.fix}};
+    if (finding.fix_line != 0) json["fix_line"] = finding.fix_line;
+    if (finding.column != 0) json["column"] = finding.column;
+    if (!finding.file.empty()) json["file"] = finding.file;
+    if (!finding.assumption.empty()) json["assumption"] = finding.assumption;
+    return json;
+}
+
+Json json_of(const Statistics& statistics) {
+    const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
+    return {{"threads", statistics.threads},
+            {"warps", statistics.warps},
+            {"divergent_warps", statistics.divergent_warps},
+            {"sectors_per_store", rounded(statistics.sectors_per_store)},
+            {"sectors_per_load", rounded(statistics.sectors_per_load)},
+            {"instructions_per_thread", rounded(statistics.instructions_per_thread)},
+            {"shared_accesses", statistics.shared_accesses},
+            {"bank_conflicts", statistics.bank_conflicts},
+            {"barriers", statistics.barriers},
+            {"global_loads", statistics.global_loads},
+            {"global_atomics", statistics.global_atomics},
+            {"shared_atomics", statistics.shared_atomics}};
+}
+
+}  // namespace
+
+std::string count_text(const Finding& finding) {
+    return unit_of(finding.kind).empty() ? std::string() : counted(finding.count, unit_of(finding.kind));
+}
+
+std::string fix_text(const Finding& finding) {
+    return finding.fix_line == 0 ? finding.fix : fmt::format("(line {}) {}", finding.fix_line, finding.fix);
+}
+
+std::string to_text(const Report& report, Graded graded) {
+    std::string text;
+    for (const Finding& finding : report.findings) {
+        const std::string count = count_text(finding);
+        const std::string message =
+            fmt::format("{} [{}{}{}]", finding.message, to_string(finding.kind), count.empty() ? "" : ", ", count);
+        text += to_string(Diagnostic{finding.severity(), finding.file.empty() ? report.scene : finding.file,
+                                     finding.line, finding.column, message, fix_text(finding)});
+        text += '\n';
+    }
+    text += fmt::format("{}: {}{}\n", report.scene,
+                        report.findings.empty() ? "no findings"
+                                                : counted(number_with(report, Severity::error), "error") + ", " +
+                                                      counted(number_with(report, Severity::warning), "warning"),
+                        graded == Graded::yes ? fmt::format(": {}", to_string(report.verdict())) : "");
+    if (!report.launch || !report.statistics) return text;
+    const Statistics& statistics = *report.statistics;
+    text += fmt::format("  {} pixels, grid {}, block {}: {} in {}, {} divergent\n", to_string(report.launch->size),
+                        to_string(report.launch->shape.grid), to_string(report.launch->shape.block),
+                        counted(statistics.threads, "thread"), counted(statistics.warps, "warp"),
+                        fmt::group_digits(statistics.divergent_warps));
+    text += fmt::format("  {:.0f} instructions a thread, {:.1f} sectors a store", statistics.instructions_per_thread,
+                        statistics.sectors_per_store);
+    if (statistics.global_loads > 0) text += fmt::format(", {:.1f} a load", statistics.sectors_per_load);
+    if (statistics.shared_accesses > 0) text += ", " + counted(statistics.bank_conflicts, "bank conflict");
+    return text + '\n';
+}
+
+std::string to_json(const Report& report, Graded graded) {
+    Json json{{"scene", report.scene}, {"launch", nullptr}, {"findings", Json::array()}, {"stats", nullptr}};
+    if (report.launch) {
+        const auto triple = [](Dim3 shape) { return Json{shape.x, shape.y, shape.z}; };
+        json["launch"] = {{"size", {report.launch->size.width, report.launch->size.height}},
+                          {"grid", triple(report.launch->shape.grid)},
+                          {"block", triple(report.launch->shape.block)}};
+    }
+    for (const Finding& finding : report.findings) json["findings"].push_back(json_of(finding));
+    if (report.statistics) json["stats"] = json_of(*report.statistics);
+    if (graded == Graded::yes) json["verdict"] = to_string(report.verdict());
+    return json_text(json) + '\n';
+}
+
+std::string csv_header() {
+    return "scene,verdict,errors,warnings,kinds,line,message,fix,divergent_warps,sectors_per_store\n";
+}
+
+std::string to_csv(const Report& report) {
+    std::vector<std::string_view> kinds;
+    for (const Finding& finding : report.findings)
+        if (kinds.empty() || kinds.back() != to_string(finding.kind)) kinds.push_back(to_string(finding.kind));
+    const Finding first = report.findings.empty() ? Finding() : report.findings.front();
+    return fmt::format(
+        "{},{},{},{},{},{},{},{},{}\n", csv_cell(report.scene), to_string(report.verdict()),
+        number_with(report, Severity::error), number_with(report, Severity::warning), fmt::join(kinds, " "),
+        first.line == 0 ? "" : std::to_string(first.line),
+        csv_cell(first.file.empty() ? first.message : fmt::format("In {}: {}", first.file, first.message)),
+        csv_cell(fix_text(first)),
+        report.statistics
+            ? fmt::format("{},{:.2f}", report.statistics->divergent_warps, report.statistics->sectors_per_store)
+            : ",");
+}
+
+}  // namespace wf::inspect

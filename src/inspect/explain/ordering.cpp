@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/text.hpp"
+#include "inspect/explain/evidence.hpp"
+
+namespace wf::inspect {
+namespace {
+
+using AccessKind = sim::Access::Kind;
+
+Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threads, ThreadId named, int line,
+                      const Explanation& mistake) {
+    return {.kind = kind,
+            .count = threads.count(),
+            .line = line,
+            .message = mistake.cause,
+            .fix = mistake.fix,
+            .pixels = evidence.writes.written_by(threads),
+            .thread = named};
+}
+
+Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& missed) {
+    const std::string partial =
+        fmt::format("Only {} of a block's {} threads reach this barrier. {}", missed.present,
+                    numbering.place(missed.absent).grid->block_threads, capitalised(numbering.name(missed.absent)));
+    if (missed.other_line != 0)
+        return {fmt::format("{} waits at another, on line {}.", partial, missed.other_line),
+                "Move __syncthreads() out of the branch or the loop, so that every thread of the block comes to the "
+                "same one."};
+    return {partial + " leaves the kernel without it, and CUDA promises nothing unless all or none of a block arrive.",
+            "Let every thread reach __syncthreads(): put the test around the work before and after it, and return only "
+            "after the last barrier."};
+}
+
+Explanation explain_race(const Evidence& evidence, const Conflict& race) {
+    const Numbering& numbering = evidence.writes.numbering;
+    const SourceFile& source = evidence.listing.scene_file();
+    const bool shared = race.space == ptx::Space::shared;
+    const ThreadPlace writer = numbering.place(race.writer.thread);
+    const ThreadPlace other = numbering.place(race.other.thread);
+    const bool one_block = writer.block_id() == other.block_id();
+    const std::string cause =
+        fmt::format("{} {} {}'{}' on line {}, and {} {} the same place on line {}. {}, so either may come first.",
+                    capitalised(numbering.name(race.other.thread)), verb_of(race.other.kind),
+                    shared ? "the shared " : "", race.memory, race.other.line,
+                    one_block ? "thread " + coordinates(writer.thread(), writer.grid->shape.block)
+                              : numbering.name(race.writer.thread),
+                    verb_of(race.writer.kind), race.writer.line,
+                    one_block ? "No barrier lies between them" : "Blocks run in any order");
+    if (race.writer.line == race.other.line && evidence.conflicts.lost_update)
+        return {cause,
+                "Threads that update one place must take turns: use an atomic, such as atomicAdd(&place, value)."};
+    if (!shared && !(one_block && writer.grid->blocks() == 1))
+        return {cause, race.other.kind == AccessKind::load ? "Read from one buffer and write to another, or split the "
+                                                             "work into two launches: no barrier reaches across blocks."
+                                                           : "Give each thread a place of its own, or use an atomic."};
+    if (race.writer.line == race.other.line)
+        return {cause, race.other.kind == AccessKind::load
+                           ? "Put __syncthreads() between one round's writes and the next round's reads; if one line "
+                             "does both, read into a variable first."
+                           : "Give each thread a place of its own, or let one thread do it: if (threadIdx.x == 0)."};
+    const int earlier = std::min(race.writer.line, race.other.line);
+    const int later = std::max(race.writer.line, race.other.line);
+    if (std::ranges::any_of(std::views::iota(earlier, later),
+                            [&](int line) { return source.line(line).mentions("__syncthreads"); }))
+        return {cause, fmt::format("The loop's next round starts too soon: put another __syncthreads() after line {}.",
+                                   later)};
+    return {cause,
+            fmt::format("Put __syncthreads() between lines {} and {}, where every thread reaches it.", earlier, later)};
+}
+
+constexpr std::string_view unset_fix = "Give it a value where it is declared, as in float sum = 0;";
+
+std::string describe_unset(std::string_view who, const std::string& name) {
+    return fmt::format("{} uses {} before anything is assigned to it. Variables do not start at zero.", who,
+                       name.empty() ? "a variable" : "'" + name + "'");
+}
+
+Explanation explain_unset(const Numbering& numbering, const UnsetUse& use) {
+    const std::string who = capitalised(numbering.name(use.thread));
+    if (use.space == ptx::Space::shared)
+        return {fmt::format("{} uses byte {} of the shared '{}', which no thread of its block has written. Shared "
+                            "memory does not start at zero.",
+                            who, use.offset, use.name),
+                "Fill every element that is read, edges included, and then call __syncthreads()."};
+    return {describe_unset(who, use.name), std::string(unset_fix)};
+}
+
+/// The compiler may fold an unset variable away, even with `-G`, but it warns of it first.
+std::optional<Finding> unset_by_warning(const Evidence& evidence) {
+    for (const Diagnostic& warning : evidence.warnings) {
+        const std::vector<std::string_view> parts = split(warning.message, "\"");
+        // The line itself may have no code left, but the next in its block runs as often.
+        auto line = static_cast<std::size_t>(warning.line);
+        while (line < evidence.lines.size() && evidence.lines[line].threads == 0 &&
+               !evidence.listing.scene_file().line(static_cast<int>(line)).mentions("}"))
+            ++line;
+        if (parts.size() != 3 || !parts[2].starts_with(" is used before its value is set") ||
+            warning.file != evidence.scene.source.name || line >= evidence.lines.size() ||
+            evidence.lines[line].threads == 0)
+            continue;
+        return Finding{
+            .kind = Kind::uninitialised,
+            .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.writes.numbering.threads()),
+            .line = warning.line,
+            .message = describe_unset("This line", std::string(parts[1])),
+            .fix = std::string(unset_fix)};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::string capitalised(std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    return text;
+}
+
+std::string_view verb_of(AccessKind kind) {
+    return kind == AccessKind::load ? "reads" : kind == AccessKind::store ? "writes" : "atomically updates";
+}
+
+void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) {
+    const Numbering& numbering = evidence.writes.numbering;
+    if (const auto& [threads, missed] = evidence.barriers; missed)
+        findings.push_back(about_threads(Kind::barrier, evidence, threads, missed->absent, missed->line,
+                                         explain_barrier(numbering, *missed)));
+
+    const Conflicts& conflicts = evidence.conflicts;
+    if (conflicts.race)
+        findings.push_back(about_threads(Kind::race, evidence, conflicts.racing_threads, conflicts.race->other.thread,
+                                         conflicts.race->other.line, explain_race(evidence, *conflicts.race)));
+
+    // A read that wins a race finds nothing written yet, which is no second mistake.
+    UnsetUses unset = evidence.flow.unset_variables;
+    if (const UnsetUses& shared = evidence.flow.unset_shared; shared.first && !conflicts.in_shared_memory) {
+        for (ThreadId thread = 0; thread < numbering.threads(); ++thread)
+            if (shared.threads.contains(thread)) unset.threads.add(thread);
+        if (!unset.first) unset.first = shared.first;
+    }
+    if (unset.first)
+        findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->thread,
+                                         unset.first->line, explain_unset(numbering, *unset.first)));
+    else if (std::optional<Finding> warned = unset_by_warning(evidence))
+        findings.push_back(std::move(*warned));
+}
+
+}  // namespace wf::inspect

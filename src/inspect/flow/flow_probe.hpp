@@ -1,0 +1,103 @@
+#pragma once
+
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "inspect/flow/flag_memory.hpp"
+#include "inspect/flow/flow_program.hpp"
+
+namespace wf::inspect {
+
+/// A place where float-derived integers were cut to a byte.
+struct Narrowing {
+    int line = 0;
+    std::uint64_t wraps = 0;
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+};
+
+/// The first use of a value that was never set.
+struct UnsetUse {
+    ThreadId thread = 0;
+    int line = 0;
+    std::string name;  ///< Of the variable or the shared array, if it is known.
+    ptx::Space space = ptx::Space::local;
+    std::int64_t offset = 0;  ///< In shared memory.
+};
+
+struct UnsetUses {
+    IndexSet threads;
+    std::optional<UnsetUse> first;
+};
+
+struct FlowFacts {
+    IndexSet wrapped_pixels;
+    unsigned wrapped_channels = 0;      ///< A bit for each, in memory order.
+    std::vector<Narrowing> narrowings;  ///< Those that wrapped, the worst first.
+    IndexSet not_finite_pixels;
+    UnsetUses unset_variables;
+    UnsetUses unset_shared;
+};
+
+/// Follows values through the registers, calls and memory of a `-G` program, to see which pixels a wrapped, non-finite
+/// or unset one reaches. Copying an unset value is harmless; computing with it or storing it for good is not.
+class FlowProbe final : public Probe {
+  public:
+    explicit FlowProbe(const Listing& listing) : listing_(listing) {}
+
+    FlowFacts take();
+
+    void begin_block(int worker, Dim3 block) override;
+    void end_block(int worker, Dim3 block) override;
+    void on_line(const sim::Step& step, std::uint32_t count) override;
+    bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;
+    void before(const sim::Step& step) override;
+    void on_call(const sim::Step& step, const ptx::Function& callee) override;
+    void on_return(const sim::Step& step) override;
+    void on_access(const sim::Step& step, const sim::Access& access) override;
+
+  private:
+    /// Lanes at one depth may be in different functions, but each lane has its own bit of every slot.
+    using CallFrame = std::vector<ValueFlags>;
+
+    struct Warp {
+        ThreadId first_thread = 0;
+        std::vector<CallFrame> frames;
+        std::optional<UnsetUse> unset_load;  ///< Its latest from memory, which names a later use.
+        LaneMask storing_wrapped = 0;        ///< Lanes in which the byte store that comes next is itself what wraps.
+
+        // The run of instructions that has begun. Its steps are taken late, just before something needs them.
+        std::size_t function = 0;
+        std::uint32_t next_step = 0;
+        std::uint32_t end_step = 0;
+        LaneMask lanes = 0;
+        int depth = 0;
+        int line = 0;
+    };
+
+    using Part = FlagMemory::Part;
+
+    sim::Interest begin() override;
+    void enter(Warp& warp, int depth, std::size_t function, LaneMask lanes);
+    void advance(Warp& warp, std::uint32_t end_step);
+    /// Takes the steps before the instruction, and returns its frame.
+    ValueFlags* reach(const sim::Step& step);
+    void use_unset(Warp& warp, LaneMask lanes, int line, std::size_t function, std::span<const FlagSlot> suspects);
+    void narrow(const sim::Step& step, const Checkpoint& checkpoint, ValueFlags& flags);
+
+    ValueFlags load(const sim::Step& step, const sim::Access& access, std::uint32_t skip);
+    void store(const sim::Step& step, const sim::Access& access, Part part, FlagSlot from, const ValueFlags& flags);
+    void store_in_picture(const sim::Step& step, int lane, Part part, FlagSlot from, const ValueFlags& flags);
+
+    const Listing& listing_;
+    std::vector<FlowFunction> functions_;
+    std::vector<Warp> warps_;
+    FlagMemory memory_;
+    std::map<const ptx::Instruction*, Narrowing> narrowings_;
+    FlowFacts found_;
+};
+
+}  // namespace wf::inspect

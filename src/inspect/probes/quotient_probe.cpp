@@ -1,0 +1,73 @@
+#include "inspect/probes/quotient_probe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace wf::inspect {
+
+bool QuotientProbe::watches(const ptx::Function& /*function*/, const ptx::Instruction& instruction) {
+    if (instruction.opcode != "div" || is_float(instruction.type()) ||
+        !listing_.is_users(*watched.module, instruction.position))
+        return false;
+    divisions_.try_emplace(&instruction);
+    return true;
+}
+
+bool QuotientProbe::stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const {
+    const Size size = watched.layout.size;
+    const bool by_a_side =
+        divisor == size.width || divisor == size.width - 1 || divisor == size.height || divisor == size.height - 1;
+    // Spare threads may divide before they leave. In a picture of a few rows, a long index is no larger than they are.
+    const std::int64_t reach = divisor + warp_size;
+    return by_a_side && std::abs(dividend) < reach && static_cast<std::int64_t>(size.area()) >= 2 * reach;
+}
+
+void QuotientProbe::before(const sim::Step& step) {
+    const auto found = divisions_.find(step.instruction);
+    if (found == divisions_.end() || !found->second.suspect) return;
+    Division& division = found->second;
+    division.line = step.user_line;
+    const PerLane<std::uint64_t> dividends = step.state->read(step.instruction->operands[1]);
+    const PerLane<std::uint64_t> divisors = step.state->read(step.instruction->operands[2]);
+    const Dim3 block = watched.grid->shape.block;
+    for_each_lane(step.lanes, [&](int lane) {
+        const std::int64_t dividend = static_cast<std::int32_t>(dividends[lane]);
+        division.divisor = static_cast<std::int32_t>(divisors[lane]);
+        const Dim3 thread = index_in(block, step.warp * warp_size + lane);
+        const std::int64_t x = std::int64_t{step.block.x} * block.x + thread.x;
+        const std::int64_t y = std::int64_t{step.block.y} * block.y + thread.y;
+        const std::array rests{dividend - x, dividend - y, dividend + x, dividend + y};
+        const bool first = division.lowest > division.highest;
+        bool is_coordinate = false;
+        for (std::size_t index = 0; index < rests.size(); ++index) {
+            std::optional<std::int64_t>& constant = division.constants[index];
+            constant = first || constant == rests[index] ? std::optional(rests[index]) : std::nullopt;
+            is_coordinate = is_coordinate || constant.has_value();
+        }
+        division.suspect = division.suspect && is_coordinate && stays_a_fraction(dividend, division.divisor);
+        division.lowest = std::min(division.lowest, dividend);
+        division.highest = std::max(division.highest, dividend);
+    });
+}
+
+std::optional<Finding> QuotientProbe::finding() const {
+    const Division* first = nullptr;
+    for (const auto& [instruction, division] : divisions_) {
+        // A coordinate spans most of its side.
+        if (!division.suspect || division.line == 0 || 2 * (division.highest - division.lowest) <= division.divisor)
+            continue;
+        if (first == nullptr || division.line < first->line) first = &division;
+    }
+    if (first == nullptr) return std::nullopt;
+    return Finding{
+        .kind = Kind::truncated,
+        .line = first->line,
+        .message =
+            fmt::format("This divides whole numbers from {} to {} by {}, which drops the fraction: {} / {} is 0.",
+                        first->lowest, first->highest, first->divisor, first->divisor / 2, first->divisor),
+        .fix = "Make one side a float first, as in (float)x / width, or multiply before dividing: 255 * x / width."};
+}
+
+}  // namespace wf::inspect

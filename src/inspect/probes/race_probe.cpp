@@ -1,0 +1,222 @@
+#include "inspect/probes/race_probe.hpp"
+
+#include <algorithm>
+
+namespace wf::inspect {
+namespace {
+
+constexpr std::uint32_t word_bytes = 4;
+constexpr std::uint32_t last_clock = (1U << 24) - 1;
+/// Most reads are of inputs that the launch never writes. Past this many touches, reads of a buffer that has not
+/// been written so far are let go; past the second limit, all reads and atomics are compared but not kept.
+constexpr std::size_t touches_for_inputs = std::size_t{1} << 21;
+constexpr std::size_t touches_for_reads = std::size_t{1} << 24;
+constexpr std::size_t most_deferred = std::size_t{1} << 23;
+
+constexpr std::size_t list_of(sim::Access::Kind kind) { return static_cast<std::size_t>(kind); }
+
+PerLane<std::uint64_t> stored_digests(const sim::Step& step) {
+    const ptx::Operand& source = step.instruction->operands.back();
+    PerLane<std::uint64_t> digests{};
+    for (const ptx::Operand& part : source.elements.empty() ? std::span(&source, 1) : std::span(source.elements)) {
+        const PerLane<std::uint64_t> values = step.state->read(part);
+        for (int lane = 0; lane < warp_size; ++lane)
+            digests[lane] = (digests[lane] + values[lane]) * 0x9E3779B97F4A7C15;
+    }
+    for (std::uint64_t& digest : digests) digest >>= 56;
+    return digests;
+}
+
+}  // namespace
+
+sim::Interest RaceProbe::begin() {
+    heads_.assign(watched.regions.size(), {});
+    global_pool_.assign(1, {});
+    global_pool_.reserve(watched.layout.picture_bytes() / word_bytes + touches_for_inputs);
+    fenced_.assign(watched.grid->blocks(), false);
+    return {.accesses = true, .syncs = true};
+}
+
+void RaceProbe::begin_block(int /*worker*/, Dim3 block) {
+    block_start_ = watched.grid->thread_id(block, 0);
+    clock_ = barrier_clock_ = 0;
+    sync_clocks_.assign(watched.grid->block_threads, 0);
+    block_used_atomic_ = false;
+    forget_shared_memory();
+}
+
+void RaceProbe::forget_shared_memory() {
+    if (shared_pool_.size() == 1) return;
+    shared_pool_.assign(1, {});
+    for (std::size_t region = 0; region < heads_.size(); ++region)
+        if (watched.regions[region].space == ptx::Space::shared)
+            for (std::vector<Link>& heads : heads_[region]) heads.clear();
+}
+
+void RaceProbe::on_sync(const sim::Step& step, const sim::Sync& sync) {
+    if (sync.kind != sim::Sync::Kind::warp) return;
+    clock_ = std::min(clock_ + 1, last_clock);
+    for_each_lane(step.lanes, [&](int lane) { sync_clocks_[step.warp * warp_size + lane] = clock_; });
+}
+
+void RaceProbe::on_barrier_release(int /*worker*/, Dim3 /*block*/, std::uint32_t /*barrier*/) {
+    barrier_clock_ = clock_ = std::min(clock_ + 1, last_clock);
+    forget_shared_memory();
+}
+
+bool RaceProbe::watches(const ptx::Function& /*function*/, const ptx::Instruction& instruction) {
+    return instruction.opcode == "membar" || instruction.opcode == "fence";
+}
+
+void RaceProbe::before(const sim::Step& step) {
+    if (watches(*step.function, *step.instruction)) fenced_[flatten(step.block, watched.grid->shape.grid)] = true;
+}
+
+void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
+    const LaneMask lanes = good_lanes(step, access);
+    if (lanes == 0) return;
+    const std::uint32_t first_region = access.region[std::countr_zero(lanes)];
+    if (watched.regions[first_region].space == ptx::Space::constant) return;
+    block_used_atomic_ = block_used_atomic_ || access.kind == Kind::atomic;
+    const bool digested = access.kind == Kind::store && first_region != watched.picture;
+    const PerLane<std::uint64_t> digests = digested ? stored_digests(step) : PerLane<std::uint64_t>{};
+    const ThreadId first_thread = watched.thread(step);
+    Touch now;
+    now.clock = clock_;
+    now.line = static_cast<std::uint32_t>(step.user_line);
+    now.is_volatile = step.instruction->has("volatile") ? 1 : 0;
+    for_each_lane(lanes, [&](int lane) {
+        const std::uint32_t region = access.region[lane];
+        const ptx::Space space = watched.regions[region].space;
+        if (space == ptx::Space::local) return;
+        if (access.kind == Kind::load && space == ptx::Space::global && global_pool_.size() > touches_for_inputs &&
+            heads_[region][list_of(Kind::store)].empty() && heads_[region][list_of(Kind::atomic)].empty())
+            return;
+        const auto offset = static_cast<std::uint64_t>(access.offset[lane]);
+        now.thread = first_thread + static_cast<ThreadId>(lane);
+        now.value = static_cast<std::uint32_t>(digests[lane]);
+        now.bytes = first_lanes(std::min(access.size, word_bytes)) << offset % word_bytes;
+        for (std::uint32_t word = 0; word * word_bytes < access.size; ++word)
+            touch({region, static_cast<std::uint32_t>(offset / word_bytes) + word}, access.kind, now,
+                  space == ptx::Space::shared ? shared_pool_ : global_pool_);
+    });
+}
+
+void RaceProbe::touch(Word word, Kind kind, const Touch& now, std::vector<Touch>& pool) {
+    Heads& all = heads_[word.region];
+    std::vector<Link>& own = all[list_of(kind)];
+    if (own.empty()) own.resize(divide_up<std::size_t>(watched.regions[word.region].size, word_bytes));
+    Link& head = own[word.index];
+    const bool again = head != 0 && pool[head].thread == now.thread && pool[head].clock == now.clock;
+    for (const Kind earlier : {Kind::load, Kind::store, Kind::atomic}) {
+        const std::vector<Link>& heads = all[list_of(earlier)];
+        if (heads.empty() || heads[word.index] == 0) continue;
+        if (earlier == kind && (kind != Kind::store || (again && pool[head].next == 0))) continue;
+        compare(word, earlier, kind, now, pool);
+    }
+    if (head != 0 && pool[head].thread == now.thread && pool[head].clock == now.clock) {
+        pool[head].bytes |= now.bytes;
+        pool[head].value = now.value;
+    } else if (kind == Kind::store && head != 0 && (pool[head].bytes & ~now.bytes) == 0) {
+        const Link rest = pool[head].next;
+        pool[head] = now;
+        pool[head].next = rest;
+    } else if (kind == Kind::store || pool.size() < touches_for_reads) {
+        pool.push_back(now);
+        pool.back().next = head;
+        head = static_cast<Link>(pool.size() - 1);
+    }
+}
+
+void RaceProbe::compare(Word word, Kind earlier_kind, Kind kind, const Touch& now, std::vector<Touch>& pool) {
+    const bool both_store = earlier_kind == Kind::store && kind == Kind::store;
+    Touch* kept = nullptr;
+    bool kept_a_conflict = false;
+    for (Link link = heads_[word.region][list_of(earlier_kind)][word.index]; link != 0; link = pool[link].next) {
+        Touch& earlier = pool[link];
+        const std::uint32_t common = earlier.bytes & now.bytes;
+        bool conflicts = false;
+        if (common != 0 && earlier.thread != now.thread) {
+            if (both_store && word.region == watched.picture) {
+                overwrite(word, earlier, now);
+            } else if (!ordered(earlier, now)) {
+                if (both_store && found_.race && found_.race->other.kind == Kind::load &&
+                    found_.race->other.line == now.line)
+                    found_.lost_update = true;
+                // Threads may all store one value, such as a flag: whichever wins, the result is the same.
+                conflicts = !both_store || earlier.value != now.value;
+            }
+            if (conflicts) {
+                RacingAccess first{earlier.thread, static_cast<int>(earlier.line), earlier_kind};
+                RacingAccess second{now.thread, static_cast<int>(now.line), kind};
+                if (earlier_kind == Kind::load) std::swap(first, second);
+                race(word.region, word.index * word_bytes + static_cast<std::uint32_t>(std::countr_zero(common)), first,
+                     second);
+            }
+        }
+        // A touch that has been judged can go, or a word that every thread uses would take quadratic time. The
+        // newest stays, and one that conflicts, so that later threads are still caught.
+        const bool covered = (earlier.bytes & ~now.bytes) == 0;
+        const bool still_needed = earlier_kind == Kind::store && kind != Kind::store;
+        if (kept != nullptr && covered && !still_needed && (!conflicts || kept_a_conflict)) {
+            kept->next = earlier.next;
+        } else {
+            kept = &earlier;
+            kept_a_conflict = kept_a_conflict || conflicts;
+        }
+    }
+}
+
+bool RaceProbe::ordered(const Touch& earlier, const Touch& now) const {
+    const Grid& grid = *watched.grid;
+    const ThreadId in_block = earlier.thread - block_start_;
+    // One block may hand results to another with a fence and then an atomic.
+    if (in_block >= grid.block_threads)
+        return block_used_atomic_ && fenced_[(earlier.thread - grid.first_thread) / grid.block_threads];
+    if (earlier.clock < barrier_clock_ || earlier.clock == last_clock) return true;
+    const ThreadId own = now.thread - block_start_;
+    if (in_block / warp_size != own / warp_size) return false;
+    // Older course code finishes a reduction within one warp through a volatile pointer.
+    return (earlier.is_volatile != 0 && now.is_volatile != 0) ||
+           earlier.clock < std::min(sync_clocks_[in_block], sync_clocks_[own]);
+}
+
+void RaceProbe::overwrite(Word word, const Touch& earlier, const Touch& now) {
+    for_each_lane(earlier.bytes & now.bytes, [&](int byte) {
+        const std::int64_t offset = std::int64_t{word.index} * word_bytes + byte;
+        found_.overwritten_pixels.add(watched.pixel(offset));
+        if (found_.overwrite) return;
+        found_.overwrite = Conflict{{earlier.thread, static_cast<int>(earlier.line), Kind::store},
+                                    {now.thread, static_cast<int>(now.line), Kind::store},
+                                    watched.regions[word.region].name,
+                                    ptx::Space::global,
+                                    offset};
+    });
+}
+
+void RaceProbe::race(std::uint32_t region, std::uint32_t offset, RacingAccess writer, RacingAccess other) {
+    if (region == watched.picture && deferred_.size() < most_deferred) {
+        deferred_.push_back({writer, other, offset});
+        return;
+    }
+    if (region == watched.picture && found_.overwritten_pixels.contains(watched.pixel(offset))) return;
+    const sim::Region& memory = watched.regions[region];
+    found_.racing_threads.add(writer.thread);
+    found_.racing_threads.add(other.thread);
+    found_.in_shared_memory = found_.in_shared_memory || memory.space == ptx::Space::shared;
+    if (!found_.race) found_.race = Conflict{writer, other, memory.name, memory.space, offset};
+}
+
+void RaceProbe::end_launch() {
+    for (const Deferred& race : deferred_) {
+        if (found_.overwritten_pixels.contains(watched.pixel(race.offset))) continue;
+        found_.racing_threads.add(race.writer.thread);
+        found_.racing_threads.add(race.other.thread);
+        if (!found_.race)
+            found_.race = Conflict{race.writer, race.other, watched.regions[watched.picture].name, ptx::Space::global,
+                                   race.offset};
+    }
+    deferred_.clear();
+}
+
+}  // namespace wf::inspect

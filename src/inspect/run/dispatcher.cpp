@@ -1,0 +1,73 @@
+#include "inspect/run/dispatcher.hpp"
+
+#include <algorithm>
+
+namespace wf::inspect {
+namespace {
+
+bool uses_atomics(const ptx::Module& module) {
+    return std::ranges::any_of(module.functions, [](const ptx::Function& function) {
+        return std::ranges::find(function.body, "atom", &ptx::Instruction::opcode) != function.body.end();
+    });
+}
+
+}  // namespace
+
+void ProbeDispatcher::prepare(std::span<Probe* const> probes, const Numbering& numbering, const Layout& layout,
+                              const Buffer& picture) {
+    probes_ = probes;
+    numbering_ = &numbering;
+    picture_ = &picture;
+    watched_.layout = layout;
+    launches_ = 0;
+}
+
+sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
+    for (auto* list : {&lines_, &branches_, &calls_, &accesses_, &local_accesses_, &syncs_, &watchers_}) list->clear();
+    sim::Interest all{.parallel = true};
+    if (probes_.empty()) return all;
+
+    watched_.module = &launch.module;
+    watched_.entry = static_cast<std::size_t>(&launch.entry - launch.module.functions.data());
+    watched_.regions = launch.regions;
+    watched_.workers = launch.workers;
+    watched_.grid = &numbering_->grids().at(launches_++);
+    watched_.picture = static_cast<std::uint32_t>(std::ranges::find(launch.regions, picture_, &sim::Region::buffer) -
+                                                  launch.regions.begin());
+    for (Probe* probe : probes_) {
+        const sim::Interest interest = probe->attach(watched_);
+        const auto enrol = [&](bool sim::Interest::* kind, std::vector<Probe*>& list) {
+            if (interest.*kind) list.push_back(probe);
+            all.*kind = !list.empty();
+        };
+        enrol(&sim::Interest::lines, lines_);
+        enrol(&sim::Interest::branches, branches_);
+        enrol(&sim::Interest::calls, calls_);
+        enrol(&sim::Interest::accesses, accesses_);
+        enrol(&sim::Interest::local_accesses, local_accesses_);
+        enrol(&sim::Interest::syncs, syncs_);
+        all.parallel = all.parallel && interest.parallel;
+        if (probes_.size() == 1) all.only_block = interest.only_block;
+    }
+    // What a block gets from an atomic depends on the blocks before it, and a later launch on all of this one.
+    all.run_others = all.only_block && (launches_ < numbering_->grids().size() || uses_atomics(launch.module));
+    return all;
+}
+
+bool ProbeDispatcher::watches(const ptx::Function& function, const ptx::Instruction& instruction) {
+    bool wanted = false;
+    for (Probe* probe : probes_) {
+        if (!probe->watches(function, instruction)) continue;
+        wanted = true;
+        if (std::ranges::find(watchers_, probe) == watchers_.end()) watchers_.push_back(probe);
+    }
+    return wanted;
+}
+
+void ProbeDispatcher::on_access(const sim::Step& step, const sim::Access& access) {
+    const bool on_stack = good_lanes(step, access) == step.lanes &&
+                          watched_.regions[access.region[std::countr_zero(step.lanes)]].space == ptx::Space::local;
+    tell(on_stack ? local_accesses_ : accesses_, &Observer::on_access, step, access);
+}
+
+}  // namespace wf::inspect

@@ -1,0 +1,61 @@
+#include "inspect/run/numbering.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "inspect/report.hpp"
+
+namespace wf::inspect {
+
+std::string coordinates(Dim3 index, Dim3 shape) {
+    if (shape.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
+    return shape.y > 1 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);
+}
+
+Numbering::Numbering(const scene::Plan& plan) {
+    for (const scene::Launch& launch : plan.launches) {
+        const auto block_threads = static_cast<std::uint32_t>(launch.shape.block.count());
+        if (launch.shape.grid.count() > (max_threads - threads_) / block_threads) {
+            throw SceneError(
+                SceneError::Kind::unsupported,
+                {{.line = launch.line,
+                  .message = fmt::format("A grid of {} blocks of {} is more than can be watched: {} a frame.",
+                                         to_string(launch.shape.grid), counted(block_threads, "thread"),
+                                         counted(max_threads, "thread")),
+                  .fix = "The grid counts blocks, not threads. If it is right, check a smaller size."}});
+        }
+        const Grid& grid =
+            grids_.emplace_back(launch.kernel, launch.shape, grids_.size(), block_threads,
+                                divide_up<std::uint32_t>(block_threads, warp_size), threads_, warps_, blocks_);
+        threads_ += grid.threads();
+        warps_ += grid.blocks() * grid.block_warps;
+        blocks_ += grid.blocks();
+    }
+}
+
+ThreadId Numbering::first_of_warp(std::uint32_t warp_id) const {
+    const Grid* grid = &grids_.back();
+    while (warp_id < grid->first_warp) --grid;
+    const std::uint32_t number = warp_id - grid->first_warp;
+    return grid->first_thread + number / grid->block_warps * grid->block_threads +
+           number % grid->block_warps * warp_size;
+}
+
+std::string Numbering::name(ThreadId thread) const {
+    const ThreadPlace at = place(thread);
+    return fmt::format("thread {} of block {}", coordinates(at.thread(), at.grid->shape.block),
+                       coordinates(at.block(), at.grid->shape.grid));
+}
+
+std::size_t IndexSet::first() const {
+    return static_cast<std::size_t>(std::find(members_.begin(), members_.end(), true) - members_.begin());
+}
+
+std::vector<bool> IndexSet::flags(std::size_t size) const {
+    std::vector<bool> flags = members_;
+    flags.resize(size);
+    return flags;
+}
+
+}  // namespace wf::inspect

@@ -1,0 +1,82 @@
+#include "inspect/source/listing.hpp"
+
+#include <algorithm>
+
+#include "compile/program.hpp"
+
+namespace wf::inspect {
+
+SourceFile::SourceFile(std::string name, Origin origin, std::string_view text)
+    : name_(std::move(name)), origin_(origin), text_(normalized(text)) {
+    std::vector<Token> all = tokenize(text_);
+    std::erase_if(all, [](const Token& token) { return token.kind == Token::Kind::comment; });
+    const Tokens view(all);
+    const auto is_number = [&](std::size_t index) { return view[index].kind == Token::Kind::number; };
+    bool in_directive = false;
+    for (std::size_t at = 0; at < view.size(); ++at) {
+        if (view[at].starts_line) in_directive = view[at] == "#";
+        if (!in_directive) tokens_.push_back(view[at]);
+        if (in_directive && view[at] == "define" && is_number(at + 2) && view[at + 3].line != view[at].line)
+            constants_.emplace(view[at + 1].text, view[at + 2].text);
+        if (view[at].is_any({"const", "constexpr"}) && view[at + 3] == "=" && is_number(at + 4) && view[at + 5] == ";")
+            constants_.emplace(view[at + 2].text, view[at + 4].text);
+    }
+}
+
+Tokens SourceFile::line(int number) const {
+    const auto found = std::ranges::equal_range(tokens_, number, {}, &Token::line);
+    return std::span(found.begin(), found.end());
+}
+
+Tokens SourceFile::statement(int number) const {
+    const Tokens own = line(number);
+    if (own.empty()) return own;
+    const Token* begin = own.begin();
+    const Token* end = own.end();
+    while (begin != tokens_.data() && !begin[-1].is_any({";", "{", "}", ")", "else", "do"})) --begin;
+    const auto complete = [&] {
+        const Tokens so_far(std::span(begin, end));
+        if (std::count(begin, end, "(") > std::count(begin, end, ")")) return false;
+        return end[-1].is_any({";", "{", "}", "else"}) || (end[-1] == ")" && has_control_keyword(so_far));
+    };
+    constexpr std::ptrdiff_t longest = 400;
+    while (end != tokens_.data() + tokens_.size() && end - begin < longest && !complete()) ++end;
+    return std::span(begin, end);
+}
+
+Listing::Listing(const scene::Scene& scene) {
+    files_.emplace_back(std::string(nvrtc::user_file), SourceFile::Origin::scene, scene.text);
+    files_.emplace_back(std::string(compile::generated_file), SourceFile::Origin::generated, scene.generated);
+    for (const scene::Header& header : scene.headers)
+        files_.emplace_back(header.name, SourceFile::Origin::header, header.device_code);
+}
+
+const SourceFile* Listing::file_of(const ptx::Module& module, ptx::Position position) const {
+    const auto path = module.files.find(position.file);
+    if (path == module.files.end()) return nullptr;
+    const auto found = std::ranges::find_if(files_, [&](const SourceFile& file) {
+        return path->second == file.name() || path->second.ends_with("/" + file.name());
+    });
+    return found == files_.end() ? nullptr : &*found;
+}
+
+bool Listing::is_users(const ptx::Module& module, ptx::Position position) const {
+    const SourceFile* file = file_of(module, position);
+    return file != nullptr && file->origin() != SourceFile::Origin::generated;
+}
+
+bool has_control_keyword(Tokens tokens) {
+    return std::ranges::any_of(tokens,
+                               [](const Token& token) { return token.is_any({"if", "for", "while", "switch"}); });
+}
+
+std::string spell(Tokens tokens) {
+    std::string text;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (at > 0 && tokens[at].begin > tokens[at - 1].end) text += ' ';
+        text += tokens[at].text;
+    }
+    return text;
+}
+
+}  // namespace wf::inspect

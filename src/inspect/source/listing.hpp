@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lexer/tokens.hpp"
+#include "ptx/module.hpp"
+#include "scene/scene.hpp"
+
+namespace wf::inspect {
+
+/// One of the texts that a program was compiled from. Its tokens point into it, so it never moves.
+class SourceFile {
+  public:
+    enum class Origin { scene, header, generated };
+
+    SourceFile(std::string name, Origin origin, std::string_view text);
+    SourceFile(const SourceFile&) = delete;
+    SourceFile& operator=(const SourceFile&) = delete;
+
+    const std::string& name() const { return name_; }
+    Origin origin() const { return origin_; }
+    /// Without comments and preprocessor lines.
+    Tokens tokens() const { return tokens_; }
+    Tokens line(int number) const;
+    /// The line, and as much of its neighbours as completes its statement or its `if (...)`.
+    Tokens statement(int number) const;
+    /// Names that `#define` or `const` give a plain number.
+    const std::map<std::string, std::string, std::less<>>& constants() const { return constants_; }
+
+  private:
+    std::string name_;
+    Origin origin_;
+    std::string text_;
+    std::vector<Token> tokens_;
+    std::map<std::string, std::string, std::less<>> constants_;
+};
+
+/// The source behind a scene's PTX.
+class Listing {
+  public:
+    explicit Listing(const scene::Scene& scene);
+
+    const SourceFile& scene_file() const { return files_.front(); }
+    /// Null for CUDA's own code and the device header.
+    const SourceFile* file_of(const ptx::Module& module, ptx::Position position) const;
+    /// Whether the user wrote the instruction's line.
+    bool is_users(const ptx::Module& module, ptx::Position position) const;
+
+  private:
+    std::deque<SourceFile> files_;
+};
+
+/// Whether the tokens choose between statements: `if`, a loop or a `switch`.
+bool has_control_keyword(Tokens tokens);
+/// The tokens on one line, spaced as their author spaced them.
+std::string spell(Tokens tokens);
+
+}  // namespace wf::inspect

@@ -1,0 +1,71 @@
+#include "launch/goal.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace wf {
+namespace {
+
+struct GoalStatistic {
+    std::string_view name;
+    std::string_view words;
+    double (*read)(const Statistics&);
+};
+
+template <auto member>
+double statistic_value(const Statistics& statistics) {
+    return static_cast<double>(statistics.*member);
+}
+
+constexpr auto goal_statistics = std::to_array<GoalStatistic>({
+    {"threads", "Threads", statistic_value<&Statistics::threads>},
+    {"divergent_warps", "Divergent warps", statistic_value<&Statistics::divergent_warps>},
+    {"sectors_per_store", "Sectors a store", statistic_value<&Statistics::sectors_per_store>},
+    {"sectors_per_load", "Sectors a load", statistic_value<&Statistics::sectors_per_load>},
+    {"instructions_per_thread", "Instructions a thread", statistic_value<&Statistics::instructions_per_thread>},
+    {"shared_accesses", "Shared-memory accesses", statistic_value<&Statistics::shared_accesses>},
+    {"bank_conflicts", "Bank conflicts", statistic_value<&Statistics::bank_conflicts>},
+    {"barriers", "Barriers", statistic_value<&Statistics::barriers>},
+    {"global_atomics", "Global atomics", statistic_value<&Statistics::global_atomics>},
+    {"global_loads", "Global loads", statistic_value<&Statistics::global_loads>},
+});
+
+const GoalStatistic& goal_statistic(std::string_view name) {
+    const auto found = std::ranges::find(goal_statistics, name, &GoalStatistic::name);
+    if (found != goal_statistics.end()) return *found;
+    std::array<std::string_view, goal_statistics.size()> names;
+    std::ranges::transform(goal_statistics, names.begin(), &GoalStatistic::name);
+    throw Error(fmt::format("There is no statistic '{}'. Choose from {}.", name, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+Goal parse_goal(std::string_view line) {
+    const bool at_most = line.find("<=") != std::string_view::npos;
+    const auto sides = split(line, at_most ? "<=" : ">=");
+    const auto limit = to_number<double>(sides.back());
+    if (sides.size() != 2 || !limit) throw Error("Write a goal as STATISTIC <= NUMBER or STATISTIC >= NUMBER.");
+    return {std::string(goal_statistic(trim(sides.front())).name), at_most, *limit};
+}
+
+double Goal::measured(const Statistics& statistics) const { return goal_statistic(statistic).read(statistics); }
+
+bool Goal::met(const Statistics& statistics) const {
+    return at_most ? measured(statistics) <= limit : measured(statistics) >= limit;
+}
+
+std::string Goal::in_words(const Statistics& statistics) const {
+    const std::string goal =
+        at_most && limit == 0 ? "none" : fmt::format("at {} {}", at_most ? "most" : "least", limit);
+    return fmt::format("{}: {} (goal: {})", goal_statistic(statistic).words,
+                       std::round(measured(statistics) * 100) / 100, goal);
+}
+
+}  // namespace wf

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/geometry.hpp"
+#include "core/scalar.hpp"
+#include "picture/image.hpp"
+#include "picture/view.hpp"
+
+namespace wf {
+
+/// How a kernel lays out one pixel. One channel goes through the colour map; three or four are colour, in 0..255
+/// for bytes and ints and in 0..1 for floats. Alpha is ignored.
+struct PixelFormat {
+    Scalar element = Scalar::u8;
+    int channels = 4;
+    bool bgr = false;  ///< Blue comes first.
+
+    std::size_t element_bytes() const { return bytes_of(element); }
+    std::size_t bytes() const { return element_bytes() * static_cast<std::size_t>(channels); }
+    bool operator==(const PixelFormat&) const = default;
+};
+
+struct NamedFormat {
+    std::string_view name;
+    PixelFormat format;
+};
+
+std::span<const NamedFormat> pixel_formats();
+/// Throws an Error that lists the names.
+PixelFormat parse_pixel_format(std::string_view name);
+std::string_view to_string(PixelFormat format);
+
+/// What a scene's buffers hold. Rows are packed, and row 0 is on top unless the view flips it.
+struct Layout {
+    Size size;
+    PixelFormat format;
+    bool has_heights = false;  ///< A float field: its kernel can also store the values behind the colours.
+    Range range;               ///< What the colour map spans when the view names no range.
+
+    std::size_t picture_bytes() const { return size.area() * format.bytes(); }
+    std::size_t height_bytes() const { return size.area() * sizeof(float); }
+    /// Whether the colours come from the colour map, so that a legend applies.
+    bool colour_mapped() const { return has_heights || format.channels == 1; }
+    bool operator==(const Layout&) const = default;
+};
+
+/// One painted picture in host memory, as the kernel left it.
+struct Frame {
+    Layout layout;
+    std::vector<std::byte> picture;
+    std::vector<float> heights;  ///< Empty unless the layout has them and they were asked for.
+};
+
+/// The channels of the pixel that starts at `pixel`, in memory order and in their own units.
+std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format);
+/// The picture as the 2D view shows it, with no GL.
+Image to_image(const Frame& frame, const View& view);
+
+}  // namespace wf

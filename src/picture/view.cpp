@@ -1,0 +1,115 @@
+#include "picture/view.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "picture/colormap.hpp"
+
+namespace wf {
+namespace {
+
+// Each list is in the order of its enum.
+constexpr auto mode_names = std::to_array<std::string_view>({"2d", "3d", "both"});
+constexpr auto channel_names = std::to_array<std::string_view>({"auto", "red", "green", "blue", "luma"});
+constexpr auto overlay_names = std::to_array<std::string_view>(
+    {"none", "blocks", "warps", "threads", "instructions", "divergence", "sectors", "banks", "findings"});
+
+template <typename Enum>
+Enum parse_name(std::string_view text, std::span<const std::string_view> names, std::string_view what) {
+    const auto found = std::ranges::find(names, lowercase(text));
+    if (found == names.end()) {
+        throw Error(fmt::format("There is no {} '{}'. Choose from {}.", what, text, fmt::join(names, ", ")));
+    }
+    return static_cast<Enum>(found - names.begin());
+}
+
+Camera parse_camera(std::string_view text) {
+    const auto parts = split(text, ",");
+    const auto yaw = to_number<float>(parts[0]);
+    const auto pitch = parts.size() > 1 ? to_number<float>(parts[1]) : std::nullopt;
+    const auto distance = parts.size() > 2 ? to_number<float>(parts[2]) : Camera{}.distance;
+    if (parts.size() > 3 || !yaw || !pitch || !distance || std::abs(*pitch) > 90 || *distance <= 0) {
+        throw Error(fmt::format(
+            "'{}' is not a camera: write YAW,PITCH[,DISTANCE], such as 30,35,3.4, with a pitch of -90 to 90 degrees.",
+            text));
+    }
+    return {*yaw, *pitch, *distance};
+}
+
+float parse_height(std::string_view text) {
+    const auto height = to_number<float>(text);
+    if (!height || *height < 0)
+        throw Error(fmt::format("'{}' is not a height scale: write a number such as 0.5.", text));
+    return *height;
+}
+
+std::vector<ViewOption> options_of(const View& view) {
+    return {{"mode", std::string(to_string(view.mode))},
+            {"colormap", view.colormap},
+            {"range", view.range ? to_string(*view.range) : "auto"},
+            {"camera", fmt::format("{},{},{}", view.camera.yaw, view.camera.pitch, view.camera.distance)},
+            {"overlay", std::string(to_string(view.overlay))},
+            {"flip", fmt::to_string(view.flip)},
+            {"height", fmt::to_string(view.height)},
+            {"channel", std::string(to_string(view.channel))},
+            {"wireframe", fmt::to_string(view.wireframe)},
+            {"axes", fmt::to_string(view.axes)}};
+}
+
+}  // namespace
+
+void apply(View& view, const ViewOption& option) {
+    const auto& [key, value] = option;
+    if (key == "mode") {
+        view.mode = parse_name<ViewMode>(value, mode_names, "view");
+    } else if (key == "colormap") {
+        view.colormap = Colormap::named(value).name();
+    } else if (key == "range") {
+        view.range = value == "auto" ? std::nullopt : std::optional(parse_range(value));
+    } else if (key == "camera") {
+        view.camera = parse_camera(value);
+    } else if (key == "overlay") {
+        view.overlay = parse_name<Overlay>(value, overlay_names, "overlay");
+    } else if (key == "flip") {
+        view.flip = parse_switch(value);
+    } else if (key == "height") {
+        view.height = parse_height(value);
+    } else if (key == "channel") {
+        view.channel = parse_name<HeightChannel>(value, channel_names, "channel");
+    } else if (key == "wireframe") {
+        view.wireframe = parse_switch(value);
+    } else if (key == "axes") {
+        view.axes = parse_switch(value);
+    } else {
+        std::vector<std::string> keys;
+        for (const ViewOption& known : options_of(view)) keys.push_back(known.key);
+        throw Error(fmt::format("@view has no setting '{}'. Choose from {}.", key, fmt::join(keys, ", ")));
+    }
+}
+
+std::vector<ViewOption> differences(const View& view, const View& base) {
+    std::vector<ViewOption> options = options_of(view);
+    const std::vector<ViewOption> unchanged = options_of(base);
+    std::erase_if(options, [&](const ViewOption& option) { return std::ranges::count(unchanged, option) > 0; });
+    return options;
+}
+
+std::string_view to_string(ViewMode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
+std::string_view to_string(HeightChannel channel) { return channel_names.at(static_cast<std::size_t>(channel)); }
+std::string_view to_string(Overlay overlay) { return overlay_names.at(static_cast<std::size_t>(overlay)); }
+
+bool parse_switch(std::string_view text) {
+    const std::string word = lowercase(text);
+    if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
+    if (word == "false" || word == "off" || word == "no" || word == "0") return false;
+    throw Error(fmt::format("'{}' is neither true nor false.", text));
+}
+
+}  // namespace wf

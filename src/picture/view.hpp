@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/geometry.hpp"
+
+namespace wf {
+
+enum class ViewMode { flat, surface, both };  ///< Written `2d`, `3d` and `both`.
+
+/// What a kernel scene's 3D view takes its height from. `automatic` is the channel that varies most.
+enum class HeightChannel { automatic, red, green, blue, luma };
+
+/// What is drawn over the picture, from an observed run.
+enum class Overlay { none, blocks, warps, threads, instructions, divergence, sectors, banks, findings };
+
+/// Orbits the centre of the height field, whose longer side spans -1..1. Written `YAW,PITCH[,DISTANCE]`.
+struct Camera {
+    float yaw = 30;    ///< Degrees about the vertical; at 0 the picture's bottom edge is nearest.
+    float pitch = 35;  ///< Degrees above the plane.
+    float distance = 3.4F;
+
+    bool operator==(const Camera&) const = default;
+};
+
+/// How a picture is shown: the `@view` directive.
+struct View {
+    ViewMode mode = ViewMode::flat;
+    std::string colormap = "viridis";
+    std::optional<Range> range;  ///< Unset: the picture's own default, `Layout::range`.
+    Camera camera;
+    Overlay overlay = Overlay::none;
+    bool flip = false;  ///< Row 0 at the bottom, as OpenGL course code expects.
+    float height = 1;   ///< Scales the 3D view's heights.
+    HeightChannel channel = HeightChannel::automatic;
+    bool wireframe = false;
+    bool axes = true;
+    std::string buffer;  ///< The array that is shown. Empty: the picture, or else the first output.
+
+    bool operator==(const View&) const = default;
+};
+
+struct ViewOption {
+    std::string key;
+    std::string value;
+
+    bool operator==(const ViewOption&) const = default;
+};
+
+/// Sets one `key=value` of `@view`, or the command-line option of the same meaning. Throws Error.
+void apply(View& view, const ViewOption& option);
+/// The options that turn `base` into `view`.
+std::vector<ViewOption> differences(const View& view, const View& base = {});
+
+std::string_view to_string(ViewMode mode);
+std::string_view to_string(HeightChannel channel);
+std::string_view to_string(Overlay overlay);
+/// Reads true, false, on, off, yes, no, 1 or 0. Throws Error.
+bool parse_switch(std::string_view text);
+
+}  // namespace wf

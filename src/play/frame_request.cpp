@@ -1,0 +1,30 @@
+#include "play/frame_request.hpp"
+
+#include <algorithm>
+
+namespace wf::play {
+
+FrameRequest FrameRequest::pinned_to(const Layout& layout) const {
+    FrameRequest pinned = *this;
+    if (program->scene.kind == scene::Kind::kernel) pinned.settings.format = layout.format;
+    pinned.view.range = view.range.value_or(layout.range);
+    return pinned;
+}
+
+FrameRequest FrameRequest::for_debugging() const {
+    FrameRequest debug = *this;
+    nvrtc::Options options = program->options;
+    options.debug = true;
+    // Newer architectures go through another compiler, whose code the probes cannot read.
+    options.architecture = nvrtc::Options().architecture;
+    if (!program->options.debug) debug.program = compile::build(program->scene.source, program->settings, options);
+    return debug;
+}
+
+Moment FrameRequest::early_moment() const {
+    Moment early = moment;
+    if (program->scene.stateful) early.time = std::min(moment.time, Time(1, 2));
+    return early;
+}
+
+}  // namespace wf::play

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reader/cuda/code.hpp"
+#include "reader/cuda/outline.hpp"
+#include "reader/cuda/values.hpp"
+#include "scene/scene.hpp"
+
+// What the steps of `read_scene` share.
+namespace wf::reader {
+
+/// An `@launch` line, or all the `@options` lines.
+struct StatedLaunch {
+    Token comment;
+    Settings settings;  ///< Without `block`, which may be an expression.
+    std::string block;
+    std::string shared;
+};
+
+struct StatedBuffer {
+    std::string count;
+    int line = 0;
+};
+
+/// What the directives say about launches, buffers and arguments.
+struct StatedDirectives {
+    std::vector<StatedLaunch> launches;
+    StatedLaunch options;
+    std::map<std::string, StatedBuffer> buffers;
+    std::map<std::string, std::string> values;
+    bool names_colormap = false;
+
+    /// The last that gives this setting.
+    template <typename Setting>
+    Setting stated(Setting Settings::* member) const {
+        Setting found{};
+        for (const StatedLaunch& launch : launches) {
+            if (launch.settings.*member != Setting{}) found = launch.settings.*member;
+        }
+        return options.settings.*member != Setting{} ? options.settings.*member : found;
+    }
+};
+
+/// What the source gave each control, before any `@set`.
+using GivenValues = std::map<std::string, std::optional<Value>>;
+
+struct Reading {
+    const Code& code;
+    const Outline& outline;
+    Values& values;
+    const StatedDirectives& directives;
+    GivenValues& given;
+    Scene& scene;
+
+    void found(const Token& at, std::string text) const { scene.notes.push_back({std::move(text), line_of(at)}); }
+    void assume(const Token& at, std::string text, Note::About about = Note::About::scene,
+                std::string name = {}) const {
+        scene.notes.push_back({std::move(text), line_of(at), true, about, std::move(name)});
+    }
+    /// Lines in headers mean nothing in the scene's own text.
+    static int line_of(const Token& token) { return token.file == 0 ? token.line : 0; }
+};
+
+inline constexpr std::size_t max_argument_fields = 64;
+
+/// A kernel's parameter.
+struct Parameter {
+    Declarator declarator;
+    Type type;
+    std::string name;
+    std::string buffer;     ///< For a pointer: the name by which launches share it.
+    std::string host_name;  ///< The same, unless the host has swapped pointers by then.
+    Tokens argument;        ///< What the file's own launch passes.
+    bool written = false;
+    bool is_picture = false;
+
+    bool is_small_value() const { return type.pointers == 0 && type.fields.size() <= max_argument_fields; }
+};
+
+/// A kernel that is to be launched.
+struct Call {
+    const Item* kernel = nullptr;
+    std::vector<std::string> template_arguments;
+    Token place;                        ///< Its `<<<` or `@launch`, if it has one.
+    std::vector<Tokens> configuration;  ///< What is between `<<<` and `>>>`.
+    std::vector<Tokens> arguments;
+    Tokens written_templates;  ///< The template arguments as the file's own launch spells them.
+    StatedLaunch stated;
+    std::vector<Parameter> parameters;
+
+    bool paints() const { return std::ranges::any_of(parameters, &Parameter::is_picture); }
+};
+
+/// Reads the directives, giving the scene its title, view and period.
+StatedDirectives read_directives(const Code& code, Scene& scene);
+/// Generates the kernel for a `field` function.
+void read_field(const Reading& reading, const Item& field);
+/// Chooses the kernels and binds their arguments. Returns the items that the launches name.
+std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings);
+
+}  // namespace wf::reader

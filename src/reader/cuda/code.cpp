@@ -1,0 +1,235 @@
+#include "reader/cuda/code.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "core/files.hpp"
+#include "scene/expression.hpp"
+
+namespace wf::reader {
+namespace {
+
+constexpr std::size_t max_headers = 200;
+
+/// Whether it is one of CUDA's headers for device code. The rest are for the host, or are built into NVRTC.
+bool nvrtc_has(std::string_view header) {
+    constexpr auto prefixes = std::to_array<std::string_view>(
+        {"cuda_fp", "cuda_bf16.h", "cuComplex.h", "cooperative_groups", "math_constants.h", "cuda/", "cub/block/",
+         "cub/warp/", "mma.h", "cuda_pipeline", "warpfield.cuh"});
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return header.starts_with(prefix); });
+}
+
+/// A program's host code often has a branch for each system, and an `#error` for any other. NVRTC names no system.
+bool is_platform_macro(const Token& token) { return token.is_any({"__linux__", "__unix__"}); }
+
+Replacement replacing(Tokens directive, std::string text) {
+    text.append(static_cast<std::size_t>(directive.back().line - directive[0].line), '\n');
+    return {directive[0].begin, directive.back().end, std::move(text)};
+}
+
+}  // namespace
+
+Diagnostic seen_from_scene(Diagnostic in_header, const std::string& scene, int line) {
+    const std::string place = in_header.line > 0 ? fmt::format(", line {}", in_header.line) : "";
+    return {.severity = in_header.severity,
+            .file = scene,
+            .line = line,
+            .message = fmt::format("In {}{}: {}", std::filesystem::path(in_header.file).filename().string(), place,
+                                   in_header.message),
+            .fix = std::move(in_header.fix)};
+}
+
+Code::Code(const Source& source, std::string_view text, Constants defines) : defines_(std::move(defines)) {
+    for (const char* predefined :
+         {"__CUDACC__ 1", "__CUDACC_RTC__ 1", "__NVCC__ 1", "__CUDA_ARCH__ 750", "__cplusplus 202002L",
+          "__CUDACC_VER_MAJOR__ 13", "CUDART_VERSION 13000", "__LP64__ 1", "__STDC__ 1", "__linux__ 1", "__unix__ 1"}) {
+        macros_.define(std::string(predefined));
+    }
+    for (const auto& [name, value] : defines_) macros_.define(fmt::format("{} {}", name, value));
+    files_.push_back({.path = source.path, .name = source.name, .text = normalized(text)});
+    read(0);
+    if (const auto fault = match_brackets(tokens_); fault.token != nullptr) fail(*fault.token, fault.message);
+}
+
+void Code::fail(const Token& at, std::string message, std::string fix, SceneError::Kind kind) const {
+    const CodeFile& file = files_[at.file];
+    const auto line_start = at.begin == 0 ? 0 : file.text.rfind('\n', at.begin - 1) + 1;
+    const Diagnostic diagnostic{.file = at.file == 0 ? file.name : file.path.string(),
+                                .line = at.line,
+                                .column = at.line > 0 ? static_cast<int>(at.begin - line_start) + 1 : 0,
+                                .message = std::move(message),
+                                .fix = std::move(fix)};
+    throw SceneError(kind, {at.file == 0 ? diagnostic : seen_from_scene(diagnostic, files_[0].name, file.included_at)});
+}
+
+void Code::read(std::uint16_t file) {
+    if (files_[file].text.find('\0') != std::string::npos) {
+        fail({.file = file}, "This is not UTF-8 text: it holds zero bytes, as UTF-16 and binary files do.",
+             "Save the CUDA source as UTF-8.");
+    }
+    std::vector<Token> code;
+    for (const Token& token : tokenize(files_[file].text, file)) {
+        const bool comment = token.kind == Token::Kind::comment;
+        if (comment && token.text.starts_with("/*") && !token.text.ends_with("*/")) {
+            fail(token, "This comment is never closed.", "End it with */.");
+        }
+        if (token.text.starts_with('\x1b')) {
+            fail(token, "This is a terminal's colour code, not CUDA.",
+                 "Copy the source itself, or print it without colours.");
+        }
+        (comment ? comments_ : code).push_back(token);
+    }
+
+    const Tokens all(code);
+    std::vector<Branch> branches;
+    for (std::size_t at = 0; at < all.size();) {
+        // A notebook's cell starts with a line such as `%%writefile a.cu`.
+        const bool directive = (all[at] == "#" && all[at].starts_line) || (at == 0 && all[at] == "%");
+        std::size_t end = at + 1;
+        while (end < all.size() && !(all[end].starts_line && (directive || all[end] == "#"))) ++end;
+        const Tokens run = all.slice(at, end);
+        at = end;
+        if (directive && follow_branch(run, branches)) continue;
+        if (!branches.empty() && !branches.back().active) continue;
+        if (directive) {
+            obey(run);
+        } else {
+            expand(run, tokens_);
+        }
+    }
+}
+
+void Code::expand(Tokens tokens, std::vector<Token>& output) {
+    const std::size_t before = output.size();
+    try {
+        macros_.expand(tokens, output);
+    } catch (const Error& error) {
+        // The last token that came straight from the text is the one before the macro at fault.
+        const auto plain = std::find_if(output.rbegin(), output.rend() - static_cast<std::ptrdiff_t>(before),
+                                        [&](const Token& token) { return token.begin >= tokens[0].begin; });
+        const bool found = plain != output.rend() - static_cast<std::ptrdiff_t>(before);
+        fail(found && plain->file == tokens[0].file ? *plain : tokens[0], error.what());
+    }
+}
+
+bool Code::follow_branch(Tokens directive, std::vector<Branch>& branches) {
+    const Token& word = directive[1];
+    if (word.is_any({"if", "ifdef", "ifndef"})) {
+        branches.push_back({.settled = !branches.empty() && !branches.back().active});
+        if (std::ssize(branches) > max_nesting)
+            fail(word, fmt::format("#if is nested more than {} deep.", max_nesting));
+    } else if (!word.is_any({"elif", "else", "endif"})) {
+        return false;
+    } else if (branches.empty()) {
+        fail(word, fmt::format("This #{} has no #if before it.", word.text));
+    } else if (word == "endif") {
+        branches.pop_back();
+        return true;
+    }
+    Branch& branch = branches.back();
+    if (branch.settled) {
+        branch.active = false;
+    } else if (word.is_any({"ifdef", "ifndef"})) {
+        branch.active = macros_.all().contains(directive[2].text) == (word == "ifdef");
+    } else {
+        branch.active = word == "else" || holds(directive.slice(2));
+    }
+    if (!branch.settled && word != "else" && std::ranges::any_of(directive, is_platform_macro)) {
+        rewrite(directive, fmt::format("#{} {:d}", word == "elif" ? "elif" : "if", branch.active));
+    }
+    branch.settled = branch.settled || branch.active;
+    return true;
+}
+
+bool Code::holds(Tokens condition) {
+    std::vector<Token> plain;
+    for (std::size_t at = 0; at < condition.size(); ++at) {
+        plain.push_back(condition[at]);
+        if (condition[at] != "defined") continue;
+        const bool bracketed = condition[at + 1] == "(";
+        plain.back().kind = Token::Kind::number;
+        plain.back().text = macros_.all().contains(condition[at + (bracketed ? 2 : 1)].text) ? "1" : "0";
+        at += bracketed ? 3 : 1;
+    }
+    std::vector<Token> expanded;
+    expand(plain, expanded);
+    if (match_brackets(expanded).token != nullptr) return false;
+    const Names undefined{.value = [](const std::string&) { return Expression::number(0); }};
+    return evaluate(parse_expression(expanded, undefined)).value_or(0) != 0;
+}
+
+void Code::obey(Tokens directive) {
+    const Token& word = directive[1];
+    const bool overridden = word.is_any({"define", "undef"}) && defines_.contains(std::string(directive[2].text));
+    if (overridden || directive[0] == "%" ||
+        (word == "pragma" && directive[2].is_any({"once", "comment", "warning", "GCC", "omp"}))) {
+        rewrite(directive, "");
+    } else if (word == "define") {
+        macros_.define(directive.slice(2));
+    } else if (word == "undef") {
+        macros_.undefine(directive[2].text);
+    } else if (word == "include") {
+        include(directive);
+    } else if (word == "pragma") {
+        pragmas_.push_back({replacing(directive, ""), directive[0].file, tokens_.size()});
+    }
+}
+
+void Code::include(Tokens directive) {
+    const CodeFile& includer = files_[directive[0].file];
+    const std::string_view rest = std::string_view(includer.text).substr(directive[2].begin);
+    const bool quoted = rest.starts_with('"');
+    const auto close = rest.find_first_of(quoted ? "\"\n" : ">\n", 1);
+    if ((!quoted && directive[2] != "<") || close == std::string_view::npos || rest[close] == '\n') return;
+    std::string name(rest.substr(1, close - 1));
+    std::ranges::replace(name, '\\', '/');
+
+    std::error_code ignored;
+    const auto path = std::filesystem::weakly_canonical(includer.path.parent_path() / name, ignored);
+    if (includer.path.empty() || !std::filesystem::is_regular_file(path, ignored)) {
+        if (nvrtc_has(name)) return;
+        // The vector arithmetic of NVIDIA's samples, which much course code leans on without shipping it.
+        if (name.ends_with("helper_math.h") || name.ends_with("cutil_math.h")) {
+            rewrite(directive, "#include <warpfield.cuh>");
+            return;
+        }
+        if (quoted && !name.starts_with("cuda") && !name.starts_with("device_")) {
+            missing_.push_back({name, scene_line(directive[0])});
+        }
+        rewrite(directive, "");
+        return;
+    }
+    // Each header is read once, as if it had a guard.
+    if (std::ranges::any_of(
+            files_, [&](const CodeFile& file) { return std::filesystem::equivalent(file.path, path, ignored); })) {
+        rewrite(directive, "");
+        return;
+    }
+    if (files_.size() > max_headers) fail(directive[0], fmt::format("More than {} headers are included.", max_headers));
+    try {
+        files_.push_back({.path = path,
+                          .name = header_name(path),
+                          .text = normalized(read_file(path, max_source_bytes)),
+                          .included_at = scene_line(directive[0])});
+    } catch (const Error& error) {
+        fail(directive[0], error.what());
+    }
+    rewrite(directive, fmt::format("#include \"{}\"", files_.back().name));
+    read(static_cast<std::uint16_t>(files_.size() - 1));
+}
+
+std::string Code::header_name(const std::filesystem::path& path) const {
+    std::string name = path.filename().string();
+    std::ranges::replace_if(name, [](char byte) { return byte <= ' ' || byte > '~' || byte == '"'; }, '_');
+    if (name.ends_with(".cu")) name += 'h';
+    while (std::ranges::count(files_, name, &CodeFile::name) > 0) name.insert(0, "_");
+    return name;
+}
+
+void Code::rewrite(Tokens directive, std::string text) {
+    files_[directive[0].file].edits.push_back(replacing(directive, std::move(text)));
+}
+
+}  // namespace wf::reader

@@ -1,0 +1,157 @@
+#include "reader/cuda/device_code.hpp"
+
+#include <utility>
+
+#include "core/resources.hpp"
+#include "core/text.hpp"
+
+namespace wf::reader {
+namespace {
+
+bool is_host_function(const Item& item) {
+    return item.kind == Item::Kind::function && !item.on_device && !item.is_constant &&
+           item.tokens[item.tokens.size() - 3] != "=";
+}
+
+bool suits_device(const Item& item) { return item.on_device || item.is_constant || item.kind == Item::Kind::type; }
+
+/// The member functions of a struct that only the host could call. NVRTC refuses them, used or not.
+void find_host_members(const Item& item, std::vector<Tokens>& members) {
+    if (item.kind != Item::Kind::type) return;
+    for (const Item& member : split_items(item.body)) {
+        if (is_host_function(member) && item.tokens.find("enum") == item.tokens.size())
+            members.push_back(member.tokens);
+        find_host_members(member, members);
+    }
+}
+
+/// The runs of an item's tokens that NVRTC is given.
+std::vector<Tokens> device_parts(const Item& item) {
+    std::vector<Tokens> members;
+    find_host_members(item, members);
+    std::vector<Tokens> parts;
+    const Token* start = item.tokens.begin();
+    for (const Tokens member : members) {
+        parts.emplace_back(std::span(start, member.begin()));
+        start = member.end();
+    }
+    parts.emplace_back(std::span(start, item.tokens.end()));
+    return parts;
+}
+
+/// The names that an item takes from outside itself, as far as can be told without types.
+std::set<std::string_view> names_used_by(const Item& item) {
+    std::set<std::string_view> used;
+    for (const Tokens part : device_parts(item)) {
+        for (std::size_t at = 0; at < part.size(); ++at) {
+            if (!part[at].is_name() || part[at - 1].is_any({".", "->"})) continue;
+            if (!is_type_word(part[at - 1]) || part[at + 1] == "(") used.insert(part[at].text);
+        }
+    }
+    if (item.kind == Item::Kind::function) {
+        for (const Declarator& parameter : item.parameter_list()) used.erase(parameter.name.text);
+    }
+    return used;
+}
+
+/// Items that are used without being named: operators and `using namespace`.
+bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
+    if (item.name == "operator") return item.on_device && !item.is_member;
+    if (item.tokens[0] != "using" || item.tokens[1] != "namespace") return false;
+    return item.tokens[2].is_any({"cooperative_groups", "cuda", "nvcuda"}) ||
+           scopes.contains(item.tokens.slice(2, item.tokens.size() - 1).spelling() + "::");
+}
+
+}  // namespace
+
+Items reached_from(const Outline& outline, const std::vector<const Item*>& roots) {
+    std::set<std::string> scopes;
+    for (const Item& item : outline.items()) scopes.insert(item.scope);
+    std::vector<const Item*> pending = roots;
+    for (const Item& item : outline.items()) {
+        if (is_always_needed(item, scopes)) pending.push_back(&item);
+    }
+    Items kept;
+    std::set<std::string_view> followed;
+    while (!pending.empty()) {
+        const Item* item = pending.back();
+        pending.pop_back();
+        if (!kept.insert(item).second) continue;
+        for (const std::string_view name : names_used_by(*item)) {
+            if (!followed.insert(name).second) continue;
+            for (const Item* needed : outline.named(name)) {
+                if (suits_device(*needed) && !(needed->is_kernel && needed->has_body)) pending.push_back(needed);
+            }
+        }
+    }
+    return kept;
+}
+
+std::vector<std::string> device_texts(const Code& code, const Outline& outline, const Items& kept,
+                                      const std::vector<Replacement>& edits) {
+    std::vector<std::string> texts;
+    for (const CodeFile& file : code.files()) texts.push_back(file.text);
+    // All the tokens of a macro's use have one place, which need be painted only once.
+    const auto each_place = [](Tokens tokens, const auto& paint) {
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            if (at == 0 || tokens[at].begin != tokens[at - 1].begin || tokens[at].file != tokens[at - 1].file) {
+                for (std::size_t byte = tokens[at].begin; byte < tokens[at].end; ++byte) paint(tokens[at].file, byte);
+            }
+        }
+    };
+    for (const Item& item : outline.items()) {
+        each_place(item.tokens, [&](std::size_t file, std::size_t byte) {
+            if (texts[file][byte] != '\n') texts[file][byte] = ' ';
+        });
+    }
+    for (const Item* item : kept) {
+        for (const Tokens part : device_parts(*item)) {
+            each_place(part,
+                       [&](std::size_t file, std::size_t byte) { texts[file][byte] = code.files()[file].text[byte]; });
+        }
+    }
+    std::vector<std::vector<Replacement>> changes;
+    for (const CodeFile& file : code.files()) changes.push_back(file.edits);
+    changes[0].insert(changes[0].end(), edits.begin(), edits.end());
+    // NVRTC warns of a `#pragma unroll` that has lost its loop.
+    const Tokens all = code.tokens();
+    for (const Pragma& pragma : code.pragmas()) {
+        const Token& next = all[pragma.next_token];
+        const Item* item = pragma.next_token < all.size() ? outline.around(&next) : nullptr;
+        if (item != nullptr && &next != item->tokens.begin() && texts[next.file][next.begin] == ' ') {
+            changes[pragma.file].push_back(pragma.removal);
+        }
+    }
+    for (std::size_t file = 0; file < texts.size(); ++file)
+        texts[file] = replaced(texts[file], std::move(changes[file]));
+    return texts;
+}
+
+std::string host_names_for(const Outline& outline, const Items& kept) {
+    std::set<std::string_view> used;
+    for (const Item* item : kept) {
+        for (const Tokens part : device_parts(*item)) {
+            std::set<std::string_view> declared;
+            for (std::size_t at = 0; at < part.size(); ++at) {
+                (is_type_word(part[at - 1]) ? declared : used).insert(part[at].text);
+            }
+            for (const std::string_view name : declared) used.erase(name);
+        }
+    }
+    constexpr std::string_view marker = "  // for ";
+    std::string lines;
+    for (const std::string_view line : split(resource("kernels/host_names.cuh"), "\n")) {
+        const auto comment = line.find(marker);
+        if (comment == std::string_view::npos) continue;
+        const auto names = split(trim(line.substr(comment + marker.size())), "::");
+        const bool in_std = names.size() > 1;
+        const bool defined =
+            std::ranges::any_of(outline.named(names.back()), [&](auto* it) { return kept.contains(it); });
+        if (used.contains(names.back()) && (in_std ? used.contains("std") : !defined)) {
+            lines.append(line.substr(0, comment)).append("\n");
+        }
+    }
+    return lines;
+}
+
+}  // namespace wf::reader

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reader/cuda/code.hpp"
+#include "reader/cuda/outline.hpp"
+
+namespace wf::reader {
+
+using Items = std::set<const Item*>;
+
+/// The roots, and whatever they need that can be compiled for the device.
+Items reached_from(const Outline& outline, const std::vector<const Item*>& roots);
+
+/// Each file of `code` with all but the kept items blanked, so that every line and column stays where it was.
+/// `edits` are further changes to the first file.
+std::vector<std::string> device_texts(const Code& code, const Outline& outline, const Items& kept,
+                                      const std::vector<Replacement>& edits);
+
+/// The lines of `kernels/host_names.cuh` that the kept items need: what host headers would have defined.
+std::string host_names_for(const Outline& outline, const Items& kept);
+
+}  // namespace wf::reader

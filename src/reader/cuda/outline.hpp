@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lexer/tokens.hpp"
+#include "reader/model.hpp"
+
+namespace wf::reader {
+
+/// One name of a declaration: a variable, a parameter, a member or a typedef.
+struct Declarator {
+    Tokens type;  ///< What comes before the first name, its stars aside.
+    Token name;   ///< Empty for an unnamed parameter, but with a place.
+    int pointers = 0;
+    bool reference = false;
+    std::vector<Tokens> extents;
+    Tokens initializer;  ///< After `=`; or with its own parentheses or braces, in which case `constructed` is set.
+    bool constructed = false;
+
+    bool is_const() const { return type.mentions("const") || type.mentions("constexpr"); }
+};
+
+/// Reads a declaration without its semicolon.
+std::vector<Declarator> parse_declarators(Tokens declaration);
+
+/// A declaration at the top level of a file, a namespace or a struct.
+struct Item {
+    enum class Kind { function, variable, type, other };
+
+    Kind kind = Kind::other;
+    Tokens tokens;
+    std::string scope;                    ///< Its namespaces, as in `a::b::`.
+    Token name;                           ///< Of a function, struct or enum.
+    std::vector<std::string_view> names;  ///< Every name whose use needs this item.
+    Tokens template_parameters;
+    Tokens parameters;  ///< Of a function.
+    Tokens body;        ///< Of a function, struct or enum.
+    std::vector<Declarator> declarators;
+    bool has_body = false;
+    bool is_kernel = false;
+    bool on_device = false;  ///< It is marked `__global__`, `__device__`, `__constant__` or the like.
+    bool is_constant = false;
+    bool is_member = false;  ///< Defined outside its class.
+
+    std::string full_name() const { return scope + std::string(name.text); }
+    std::vector<Declarator> parameter_list() const;
+};
+
+/// Splits tokens whose brackets are matched, looking into namespaces and `extern "C"` blocks.
+std::vector<Item> split_items(Tokens tokens);
+
+/// The items of a whole source, by name.
+class Outline {
+  public:
+    explicit Outline(Tokens tokens);
+
+    const std::vector<Item>& items() const { return items_; }
+    const std::vector<const Item*>& named(std::string_view name) const;
+    /// The `__global__` functions that have a body.
+    std::vector<const Item*> kernels() const;
+    /// The item that the token lies in, if any.
+    const Item* around(const Token* token) const;
+
+  private:
+    std::vector<Item> items_;
+    std::map<std::string_view, std::vector<const Item*>> by_name_;
+    std::vector<const Item*> none_;
+};
+
+/// Whether it is a built-in type's name, so that a name after it is being declared.
+bool is_type_word(const Token& token);
+
+}  // namespace wf::reader

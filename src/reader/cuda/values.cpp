@@ -1,0 +1,370 @@
+#include "reader/cuda/values.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
+#include "core/text.hpp"
+
+namespace wf::reader {
+namespace {
+
+constexpr int max_lookup_depth = 12;
+constexpr std::size_t max_tokens_searched = 10'000'000;
+constexpr std::size_t lookup_cost = 400;
+
+/// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
+Expression component(Expression value, const std::vector<std::string_view>& path) {
+    if (path.size() == 1 || !value.known()) return value;
+    const auto index = path.size() == 2 && path[1].size() == 1 ? std::string_view("xyzw").find(path[1]) : SIZE_MAX;
+    if (index == SIZE_MAX) return {};
+    if (value.kind != Expression::Kind::list) return index == 0 ? value : Expression::number(1);
+    return index < value.operands.size() ? value.operands[index] : Expression::number(1);
+}
+
+Expression converted(Expression value, const Token& type) {
+    if (value.kind == Expression::Kind::list && value.operands.size() == 1) value = Expression(value.operands[0]);
+    if (!value.known() || value.kind == Expression::Kind::list) return value;
+    if (type.is_any({"float", "double"}) && value.integer) return Expression::operation("float", {std::move(value)});
+    if (type.is_any({"int", "unsigned", "long", "size_t"}) && !value.integer) {
+        return Expression::operation("int", {std::move(value)});
+    }
+    return value;
+}
+
+/// The expression that starts there, up to the comma, semicolon or bracket that ends it.
+Tokens right_side(Tokens tokens, std::size_t from) {
+    std::size_t end = from;
+    while (end < tokens.size() && !tokens[end].is_any({",", ";", ")", "}"})) end = tokens.after(end);
+    return end < tokens.size() ? tokens.slice(from, end) : Tokens();
+}
+
+/// The tokens that spell the path there, if they do.
+Tokens path_at(const std::vector<std::string_view>& path, Tokens tokens, std::size_t at) {
+    for (std::size_t part = 1; part < path.size(); ++part) {
+        if (!tokens[at + 2 * part - 1].is_any({".", "->"}) || tokens[at + 2 * part] != path[part]) return {};
+    }
+    return tokens.slice(at, at + 2 * path.size() - 1);
+}
+
+/// Whether the token is in a struct, and outside its functions.
+bool declares_member(const Item* item, const Token& name) {
+    if (item == nullptr || item->kind != Item::Kind::type) return false;
+    std::size_t at = 0;
+    while (at < item->body.size() && &item->body[at] < &name) at = item->body.after(at);
+    return &item->body[at] == &name;
+}
+
+}  // namespace
+
+Values::Values(Tokens all, const Outline& outline)
+    : all_(all), outline_(outline), types_(outline, [this](Tokens tokens) { return evaluate(of(tokens)); }) {}
+
+bool Values::afford(std::size_t tokens) {
+    spent_ += tokens;
+    return spent_ <= max_tokens_searched;
+}
+
+Expression Values::of(Tokens expression) {
+    if (depth_ >= max_lookup_depth) return {};
+    const Names names{
+        .value = [&](const std::string& path) { return named(path, expression.begin()); },
+        .call = [&](std::string_view name, const std::vector<Expression>& arguments) { return call(name, arguments); },
+        .size_of = [&](Tokens words) { return size_of(words); }};
+    ++depth_;
+    Expression result = parse_expression(expression, names);
+    --depth_;
+    return result;
+}
+
+Expression Values::size_of(Tokens words) {
+    const bool element = words[0] == "*" || (words[1] == "[" && words.after(1) == words.size());
+    Type type = element ? Type{} : types_.of(words);
+    std::vector<Expression> extents;
+    if (type.bytes == 0 && type.pointers == 0 && (element || words.size() == 1)) {
+        const Tokens declared = declared_type(words[words[0] == "*" ? 1 : 0].text);
+        if (declared.empty()) return {};
+        const Tokens rest(std::span(declared.end(), all_.end()));
+        std::size_t at = 1;
+        for (; rest[at] == "["; at = rest.after(at)) extents.push_back(of(rest.inside(at)));
+        if (rest[1] == "[" && rest[2] == "]" && rest[at] == "=" && rest[at + 1] == "{") {
+            extents[0] = Expression::number(static_cast<double>(rest.inside(at + 1).list().size()));
+        }
+        if (element && !extents.empty()) extents.erase(extents.begin());
+        type = types_.of(declared);
+        type.pointers += !element && rest[0] == "*" ? 1 : 0;
+    }
+    if (type.pointers == 0 && type.bytes == 0) return {};
+    Expression bytes = Expression::number(static_cast<double>(type.pointers > 0 ? sizeof(void*) : type.bytes));
+    bytes.label = "sizeof";
+    // The extents stay factors, since they may be the picture's sides: the last of them is its width.
+    for (const Expression& extent : extents) bytes = Expression::operation("*", {extent, std::move(bytes)});
+    return bytes;
+}
+
+/// The length that a `vector<T> name(length)` was made with.
+Expression Values::vector_length(std::string_view name) {
+    if (!afford(all_.size())) return {};
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+        if (all_[at] == name && all_[at - 1] == ">" && all_[at + 1] == "(") return of(right_side(all_, at + 2));
+    }
+    return {};
+}
+
+/// What `cudaMallocPitch` leaves in its second argument. Our rows are never padded.
+Expression Values::pitch(std::string_view name) {
+    for (const std::vector<Tokens>& arguments : calls_of("cudaMallocPitch")) {
+        if (arguments.size() == 4 && arguments[1].back() == name) return of(arguments[2]);
+    }
+    return {};
+}
+
+Expression Values::initial(const Declarator& declarator) {
+    if (!declarator.constructed) return converted(of(declarator.initializer), declarator.type.back());
+    std::vector<Expression> parts;
+    for (const Tokens part : declarator.initializer.inside(0).list()) parts.push_back(of(part));
+    return converted(Expression::list(std::move(parts)), declarator.type.back());
+}
+
+Expression Values::named(const std::string& path, const Token* at) {
+    if (depth_ >= max_lookup_depth || !afford(lookup_cost)) return {};
+    const auto found = bound.find(path);
+    Expression value = found != bound.end() ? found->second : look_up(path, at);
+    if (value.label.empty() || value.kind != Expression::Kind::number) value.label = path;
+    return value;
+}
+
+Expression Values::look_up(const std::string& path, const Token* at) {
+    if (path == "argc") return Expression::number(1);
+    const Path parts = split(path, ".");
+    const Item* function = outline_.around(at);
+    Expression value;
+    if (function != nullptr && function->kind == Item::Kind::function && at > function->body.begin() &&
+        function->has_body) {
+        value = assigned_before(parts, std::span(function->body.begin(), at));
+        if (!value.known()) value = passed_in(parts, *function);
+    }
+    if (!value.known()) value = global(parts);
+    if (value.known() || !afford(all_.size())) return value;
+
+    // A global or a member is often set in one function and used in another.
+    if (parts.size() == 1 && outline_.named(path).empty()) return {};
+    const bool distinctive = parts.size() == 1 || parts.back().size() > 1;
+    Tokens member_default;
+    bool overridden = false;
+    for (std::size_t index = 0; index < all_.size() && !value.known(); ++index) {
+        if (all_[index] != parts.back() || all_[index + 1] != "=") continue;
+        if (parts.size() > 1 && declares_member(outline_.around(&all_[index]), all_[index])) {
+            member_default = right_side(all_, index + 2);
+        } else if (distinctive && !all_[index - 1].is_name()) {
+            value = of(right_side(all_, index + 2));
+            // What the host sets, it does not leave at its default.
+            if (!value.known() && all_[index - 1].is_any({".", "->"})) overridden = true;
+        }
+    }
+    return value.known() || overridden ? value : of(member_default);
+}
+
+Expression Values::assigned_before(const Path& path, Tokens before) {
+    if (!afford(before.size())) return {};
+    int closed_blocks = 0;
+    bool handed_out = false;
+    for (std::size_t at = before.size(); at-- > 0;) {
+        if (before[at] == "}") ++closed_blocks;
+        if (before[at] == "{" && closed_blocks > 0) --closed_blocks;
+        if (before[at] != path[0] || before[at - 1].is_any({".", "->"})) continue;
+        if (before[at - 1] == "&" && before[at - 2] == "," && before[at + 1] == "," && path.size() == 1) {
+            if (Expression row = pitch(path[0]); row.known()) return row;
+        }
+        handed_out = handed_out || before[at - 1].is_any({"&", ">>"});
+        std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
+        if (closed_blocks > 1 || (closed_blocks == 1 && before[lead--] != "{")) continue;
+        Expression value;
+        if (before[lead].is_any({")", "else"})) {
+            value = assigned_if(path, before, at, lead);
+        } else if (closed_blocks == 0) {
+            value = assigned_at(path, before, at);
+        }
+        // `int width = 0; load(&width);` says nothing of the width.
+        if (value.known()) return handed_out && evaluate(value) == 0.0 ? Expression{} : value;
+    }
+    return {};
+}
+
+/// The value after a statement that follows `if (...)` or `else`; unknown if the condition is.
+Expression Values::assigned_if(const Path& path, Tokens tokens, std::size_t at, std::size_t guard_end) {
+    Expression value = assigned_at(path, tokens, at);
+    if (!value.known()) return {};
+    const bool otherwise = tokens[guard_end] == "else";
+    std::size_t test = guard_end;
+    while (test > 0 && tokens[test] != "if") --test;
+    if (tokens[test] != "if" || (!otherwise && tokens.after(test + 1) != guard_end + 1)) return {};
+    const Expression condition = of(tokens.inside(test + 1));
+    if (!condition.known() || tokens[test - 1] == "else") return {};
+    // `if (a) n = 1; else n = 2;` has no value before it.
+    ++depth_;
+    const Expression earlier = named(fmt::to_string(fmt::join(path, ".")), &tokens[at]);
+    --depth_;
+    if (!earlier.known() || (earlier.operands.empty() && to_string(earlier) == to_string(value))) return value;
+    return Expression::operation("?", {condition, otherwise ? earlier : value, otherwise ? value : earlier});
+}
+
+/// The value after a statement such as `blocks++;` or `grid.x += 1;`.
+Expression Values::adjusted_at(const Path& path, Tokens tokens, std::size_t at) {
+    const Tokens name = path_at(path, tokens, at);
+    // A plain number stands for a `dim3` too.
+    if (name.empty()) return component(adjusted_at({path[0]}, tokens, at), path);
+    std::size_t end = at + name.size();
+    const Token& change = tokens[at - 1].is_any({"++", "--"}) ? tokens[at - 1] : tokens[end++];
+    if (!change.is_any({"++", "--", "+=", "-=", "*=", "/="})) return {};
+    const Tokens amount = right_side(tokens, end);
+    // The step of a `for` loop comes after the first launch.
+    if (tokens[end + amount.size()] != ";") return {};
+    return Expression::operation(change.text.substr(0, 1),
+                                 {of(name), amount.empty() ? Expression::number(1) : of(amount)});
+}
+
+Expression Values::assigned_at(const Path& path, Tokens tokens, std::size_t at) {
+    if (Expression adjusted = adjusted_at(path, tokens, at); adjusted.known()) return adjusted;
+    if (const std::size_t next = at + path_at(path, tokens, at).size(); next > at + 1)
+        return tokens[next] == "=" ? of(right_side(tokens, next + 1)) : Expression{};
+
+    Declarator declarator{.type = tokens.slice(at - 1, at), .constructed = tokens[at + 1].is_any({"(", "{"})};
+    if (tokens[at + 1] == "=") {
+        declarator.initializer = right_side(tokens, at + 2);
+    } else if (declarator.constructed && tokens.after(at + 1) <= tokens.size()) {
+        declarator.initializer = tokens.slice(at + 1, tokens.after(at + 1));
+    } else {
+        return tokens[at - 1] == "dim3" ? component(Expression::number(1), path) : Expression{};
+    }
+    return component(initial(declarator), path);
+}
+
+Expression Values::passed_in(const Path& path, const Item& function) {
+    const auto parameters = function.parameter_list();
+    const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == path[0]; });
+    if (found == parameters.end()) return {};
+    const auto index = static_cast<std::size_t>(found - parameters.begin());
+    for (const std::vector<Tokens>& arguments : calls_of(function.name.text)) {
+        const Tokens argument = index < arguments.size() ? arguments[index] : found->initializer;
+        Expression value;
+        if (path.size() > 1 && argument.back().is_name()) {
+            ++depth_;
+            value = named(fmt::format("{}.{}", argument.back().text, fmt::join(path.begin() + 1, path.end(), ".")),
+                          argument.begin());
+            --depth_;
+        } else {
+            value = component(converted(of(argument), found->type.back()), path);
+        }
+        if (value.known()) return value;
+    }
+    return {};
+}
+
+Expression Values::global(const Path& path) {
+    for (const Item* item : outline_.named(path[0])) {
+        if (item->kind == Item::Kind::type && item->tokens.find("enum") < item->tokens.size()) {
+            return enumerator(*item, path[0]);
+        }
+        for (const Declarator& declarator : item->declarators) {
+            if (declarator.name != path[0] || declarator.initializer.empty()) continue;
+            Expression value = component(initial(declarator), path);
+            // `int width = 0;` is only a place for a later assignment.
+            if (item->is_constant || item->on_device || evaluate(value) != 0.0) return value;
+        }
+    }
+    return {};
+}
+
+Expression Values::enumerator(const Item& enumeration, std::string_view name) {
+    if (!afford(enumeration.body.size())) return {};
+    Tokens base;
+    double steps = -1;
+    for (const Tokens entry : enumeration.body.list()) {
+        ++steps;
+        if (entry[1] == "=") std::tie(base, steps) = std::pair(entry.slice(2), 0.0);
+        if (entry[0] != name) continue;
+        const auto start = base.empty() ? 0.0 : evaluate(of(base));
+        return start ? Expression::number(*start + steps) : Expression{};
+    }
+    return {};
+}
+
+Expression Values::call(std::string_view name, const std::vector<Expression>& arguments) {
+    if (const auto found = bound.find(std::string(name)); found != bound.end() && arguments.empty())
+        return found->second;
+    if (name.ends_with(".size")) return vector_length(name.substr(0, name.rfind('.')));
+    for (const Item* function : outline_.named(name)) {
+        // A constructor usually takes the members in their order.
+        if (function->kind == Item::Kind::type && function->has_body) return Expression::list(arguments);
+        const auto parameters = function->parameter_list();
+        if (function->body[0] != "return" || parameters.size() != arguments.size() || !afford(lookup_cost)) continue;
+        const auto outer = bound;
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            bound[std::string(parameters[index].name.text)] =
+                converted(arguments[index], parameters[index].type.back());
+        }
+        Expression value = of(right_side(function->body, 1));
+        bound = outer;
+        if (value.known()) return value;
+    }
+    // Courses keep their rounding-up division in a header, which may be missing.
+    std::string plain = lowercase(name);
+    std::erase(plain, '_');
+    const Token word{.text = plain};
+    if (arguments.size() != 2 || !word.is_any({"divup", "idivup", "cdiv", "ceildiv", "divceil", "divroundup"}))
+        return {};
+    const auto sum = Expression::operation("+", {arguments[0], arguments[1]});
+    return Expression::operation("/", {Expression::operation("-", {sum, Expression::number(1)}), arguments[1]});
+}
+
+std::vector<std::vector<Tokens>> Values::calls_of(std::string_view function) {
+    std::vector<std::vector<Tokens>> calls;
+    if (!afford(all_.size())) return calls;
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+        if (all_[at] != function) continue;
+        const std::size_t open = all_.after_angles(at + 1);
+        const Item* caller = outline_.around(&all_[at]);
+        if (all_[open] == "(" && caller != nullptr && caller->has_body && &all_[at] >= caller->body.begin()) {
+            calls.push_back(all_.inside(open).list());
+        }
+    }
+    return calls;
+}
+
+std::string_view Values::origin_of(Tokens pointer) {
+    std::string_view name;
+    for (int hops = 0; hops < max_lookup_depth && !pointer.empty(); ++hops) {
+        const Tokens base = pointer.slice(0, std::min(pointer.find("+"), pointer.find("[")));
+        for (std::size_t at = 0; at < base.size(); ++at) {
+            if (base[at].is_name() && base[at + 1] != "(") name = base[at].text;
+        }
+        const Item* function = outline_.around(pointer.begin());
+        if (function == nullptr) break;
+        const auto parameters = function->parameter_list();
+        const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == name; });
+        const auto index = static_cast<std::size_t>(found - parameters.begin());
+        if (found == parameters.end()) break;
+        const auto calls = calls_of(function->name.text);
+        pointer = !calls.empty() && index < calls[0].size() ? calls[0][index] : Tokens();
+    }
+    return name;
+}
+
+Tokens Values::declared_type(std::string_view name) {
+    if (!afford(all_.size())) return {};
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+        const Item* item = all_[at] == name ? outline_.around(&all_[at]) : nullptr;
+        if (item == nullptr || item->on_device) continue;
+        std::size_t end = at - (all_[at - 1] == "*" ? 1 : 0);
+        // In `float *a, *b`, the type comes before the first.
+        while (all_[end] == "*" && all_[end - 1] == "," && all_[end - 3] == "*") end -= 3;
+        std::size_t start = end;
+        while (all_[start - 1].is_name() && !all_[start - 1].is_any({"const", "static"})) --start;
+        if (start < end && types_.of(all_.slice(start, end)).bytes > 0) return all_.slice(start, end);
+    }
+    return {};
+}
+
+}  // namespace wf::reader

@@ -1,0 +1,224 @@
+#include "reader/edit.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <functional>
+#include <utility>
+
+#include "core/text.hpp"
+#include "reader/constants.hpp"
+#include "reader/field.hpp"
+#include "scene/directives.hpp"
+
+namespace wf::reader {
+namespace {
+
+/// Changes to a scene's text that leave its other bytes alone.
+class Rewrite {
+  public:
+    /// Which of several directives of one name a setting is meant for; any of them, if the line is 0.
+    struct RunTarget {
+        std::string_view name;
+        int line = 0;
+    };
+
+    explicit Rewrite(const Scene& scene)
+        : text_(scene.text), code_(scene.source, scene.text), directives_(find_directives(code_.comments())) {}
+
+    const Code& code() const { return code_; }
+    std::ptrdiff_t count(std::string_view name) const {
+        return std::ranges::count(directives_, name, &Directive::name);
+    }
+
+    void set(RunTarget target, std::string_view key, std::string_view value) {
+        const Directive* home = nullptr;
+        std::optional<DirectiveOption> present;
+        for (const Directive& directive : directives_) {
+            if (directive.name != target.name || (target.line > 0 && directive.comment.line != target.line)) continue;
+            home = &directive;
+            for (const DirectiveOption& option : directive.options()) {
+                if (option.key == key) present = option;
+            }
+        }
+        const std::string written = quoted_if_needed(value);
+        if (present) {
+            replace(offset_of(present->written), offset_of(present->written) + present->written.size(), written);
+        } else if (home != nullptr) {
+            const auto options = home->options();
+            const std::string_view last = options.empty() ? home->name : options.back().written;
+            insert(offset_of(last) + last.size(), fmt::format(" {}={}", key, written));
+        } else {
+            new_directives_[std::string(target.name)] += fmt::format(" {}={}", key, written);
+        }
+    }
+
+    /// Where the directive that already has this key is, or else `fallback`.
+    RunTarget holder_of(std::string_view key, RunTarget fallback) const {
+        for (const Directive& directive : directives_) {
+            if (directive.name != "launch" && directive.name != "options") continue;
+            if (std::ranges::count(directive.options(), key, &DirectiveOption::key) == 0) continue;
+            fallback = {directive.name, directive.comment.line};
+            if (directive.name == "options") break;
+        }
+        return fallback;
+    }
+
+    void replace(std::size_t begin, std::size_t end, std::string text) {
+        edits_.push_back({begin, end, std::move(text)});
+    }
+    void insert(std::size_t at, std::string text) { replace(at, at, std::move(text)); }
+    void add_line(std::string line) { new_lines_.push_back(std::move(line)); }
+
+    std::string result() const {
+        const char* newline = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+        std::string added;
+        for (const auto& [name, options] : new_directives_) added += fmt::format("// @{}{}{}", name, options, newline);
+        for (const std::string& line : new_lines_) added += line + newline;
+        std::vector<Replacement> edits = edits_;
+        edits.push_back({end_of_heading(), end_of_heading(), added});
+        return replaced(text_, std::move(edits));
+    }
+
+  private:
+    std::size_t offset_of(std::string_view part) const {
+        return static_cast<std::size_t>(part.data() - code_.files()[0].text.data());
+    }
+
+    /// The start of the line after the first run of comments.
+    std::size_t end_of_heading() const {
+        const std::string& text = code_.files()[0].text;
+        std::size_t end = text_.starts_with("\uFEFF") ? 3 : 0;
+        for (const Token& comment : code_.comments()) {
+            const std::size_t line_end = text.find('\n', comment.end);
+            if (comment.file != 0 || comment.begin < end || line_end == std::string::npos) break;
+            const std::string_view before = std::string_view(text).substr(end, comment.begin - end);
+            if (before.find_first_not_of(" \t") != std::string_view::npos) break;
+            if (!trim(std::string_view(text).substr(comment.end, line_end - comment.end)).empty()) break;
+            end = line_end + 1;
+        }
+        return end;
+    }
+
+    const std::string& text_;
+    Code code_;
+    std::vector<Directive> directives_;
+    std::vector<Replacement> edits_;
+    std::map<std::string, std::string> new_directives_;
+    std::vector<std::string> new_lines_;
+};
+
+std::string literal_for(const Control& control, double component) {
+    std::string text = to_string(control, {&component, 1});
+    if (!is_real(control.type)) return text;
+    if (text.find_first_of(".e") == std::string::npos) text += ".0";
+    return control.type == Scalar::f64 ? text : text + "f";
+}
+
+void write_controls(Rewrite& rewrite, const Scene& scene, const Settings& settings) {
+    for (const Control& control : scene.controls) {
+        const Value value = value_of(control, settings);
+        if (to_string(control, value) == to_string(control, control.initial)) continue;
+        if (control.places.empty()) rewrite.set({"set"}, control.name, to_string(control, value));
+        for (std::size_t index = 0; index < control.places.size(); ++index) {
+            const std::string literal = literal_for(control, value[index]);
+            if (literal == literal_for(control, control.initial[index])) continue;
+            rewrite.replace(control.places[index].begin, control.places[index].end, literal);
+        }
+    }
+    for (const auto& [name, value] : settings.values) {
+        if (is_worked_out(scene, name)) rewrite.set({"set"}, name, value);
+    }
+}
+
+void write_constants(Rewrite& rewrite, const Scene& scene) {
+    const ConstantChanges changes = find_constant_changes(rewrite.code(), scene.constants);
+    for (const Replacement& edit : changes.edits) rewrite.replace(edit.begin, edit.end, edit.text);
+    const auto& macros = rewrite.code().macros().all();
+    for (const auto& [name, value] : changes.macros) {
+        const auto macro = macros.find(name);
+        if (macro == macros.end()) {
+            rewrite.add_line(fmt::format("#define {} {}", name, value));
+        } else if (const Tokens body(macro->second.body);
+                   !body.empty() && body[0].file == 0 && !name.starts_with("__")) {
+            rewrite.replace(body[0].begin, body.back().end, value);
+        }
+    }
+}
+
+void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings, Saving saving) {
+    const auto painter = std::find_if(scene.launches.rbegin(), scene.launches.rend(), std::mem_fn(&LaunchSpec::paints));
+    const Rewrite::RunTarget home =
+        scene.own_launch ? Rewrite::RunTarget{"options"} : Rewrite::RunTarget{"launch", painter->line};
+    const auto set = [&](std::string_view key, std::string_view value) {
+        rewrite.set(rewrite.holder_of(key, home), key, value);
+    };
+    const bool is_kernel = scene.kind == Kind::kernel;
+    if (!scene.own_launch || saving == Saving::snapshot) {
+        if (settings.size && *settings.size != scene.size) set("size", to_string(*settings.size));
+        const std::string usual_block = painter->dimensions == 2 ? to_string(default_block) : "";
+        if (settings.block && to_string(*settings.block) != (painter->block.empty() ? usual_block : painter->block)) {
+            rewrite.set(home, "block", to_string(*settings.block));
+        }
+        if (!settings.grid.empty() && settings.grid != painter->grid) rewrite.set(home, "grid", settings.grid);
+    }
+    if (is_kernel && settings.format && *settings.format != scene.format) set("format", to_string(*settings.format));
+    if (is_kernel && !settings.kernel.empty() && scene.kernels.size() > 1) {
+        // Beside several launches, `@options` is what picks one of them.
+        const bool several = rewrite.count("launch") > 1;
+        rewrite.set(several ? Rewrite::RunTarget{"options"} : rewrite.holder_of("kernel", home), "kernel",
+                    settings.kernel);
+    }
+    if (scene.uses_image && !settings.image.empty()) {
+        const auto image = std::filesystem::absolute(settings.image).lexically_normal();
+        const bool beside = !scene.source.path.empty() && saving == Saving::file;
+        set("image", (beside ? image.lexically_proximate(scene.source.path.parent_path()) : image).string());
+    }
+    const Rewrite::RunTarget nowhere{};
+    if (settings.fast_math && (*settings.fast_math || !rewrite.holder_of("fast-math", nowhere).name.empty())) {
+        set("fast-math", fmt::to_string(*settings.fast_math));
+    }
+    if (!is_kernel && settings.pixels_per_thread &&
+        (*settings.pixels_per_thread != 1 || !rewrite.holder_of("pixels-per-thread", nowhere).name.empty())) {
+        set("pixels-per-thread", fmt::to_string(*settings.pixels_per_thread));
+    }
+}
+
+void write_all(Rewrite& rewrite, const Scene& scene, const Settings& settings, const View& view, Saving saving) {
+    write_controls(rewrite, scene, settings);
+    write_constants(rewrite, scene);
+    write_launch(rewrite, scene, settings, saving);
+    for (const ViewOption& option : differences(view, scene.view)) rewrite.set({"view"}, option.key, option.value);
+}
+
+}  // namespace
+
+std::string saved_text(const Scene& scene, const Settings& settings, const View& view, Saving saving) {
+    Rewrite rewrite(scene);
+    write_all(rewrite, scene, settings, view, saving);
+    return rewrite.result();
+}
+
+std::string as_kernel(const Scene& scene, const Settings& settings, const View& view) {
+    if (scene.kind == Kind::kernel) return saved_text(scene, settings, view);
+    Rewrite rewrite(scene);
+    // The new kernel paints one pixel a thread, in a flat block, and its floats go through the colour map.
+    Settings plain = settings;
+    plain.pixels_per_thread = 1;
+    if (scene.pixels_per_thread > 1) plain.grid.clear();
+    if (plain.block) plain.block = Dim3{plain.block->x, plain.block->y * plain.block->z};
+    View shown = view;
+    if (scene.has_heights) shown.range = view.range.value_or(Range{});
+    write_all(rewrite, scene, plain, shown, Saving::file);
+    if (scene.has_heights) rewrite.set({"launch"}, "format", to_string(PixelFormat{Scalar::f32, 1}));
+
+    std::string text = rewrite.result();
+    if (const auto formula = text.find("// @formula "); formula != std::string::npos) text.erase(formula + 3, 9);
+    const Outline outline(rewrite.code().tokens());
+    std::string kernel =
+        (text.ends_with('\n') ? "\n" : "\n\n") + field_template("standalone", rewrite.code(), *find_field(outline));
+    if (text.find("\r\n") != std::string::npos) kernel = fmt::to_string(fmt::join(split(kernel, "\n"), "\r\n"));
+    return text + kernel;
+}
+
+}  // namespace wf::reader

@@ -1,0 +1,286 @@
+#include "reader/kernel/calls.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <tuple>
+
+#include "reader/kernel/host_loop.hpp"
+#include "reader/kernel/roles.hpp"
+#include "reader/kernel/uses.hpp"
+
+namespace wf::reader {
+namespace {
+
+constexpr std::size_t max_own_launches = 256;
+constexpr std::size_t max_parameters = 128;
+constexpr std::size_t max_passed_values = 256;
+constexpr std::size_t longest_configuration = 256;
+
+/// How many tokens spell the chevrons there. Some editors reformat `<<<` as `<< <`.
+std::size_t chevrons_at(Tokens tokens, std::size_t at, std::string_view three) {
+    if (tokens[at] == three) return 1;
+    return tokens[at] == three.substr(1) && tokens[at + 1] == three.substr(2) ? 2 : 0;
+}
+
+const Item* kernel_named(const Outline& outline, std::string_view name, std::string_view scope = {}) {
+    for (const Item* item : outline.named(name)) {
+        if (item->is_kernel && item->has_body && item->scope.ends_with(scope)) return item;
+    }
+    return nullptr;
+}
+
+/// The template argument that the host's arguments imply, or that the kernel gives as a default.
+std::string implied_argument(const Reading& reading, const Call& call, Tokens parameter) {
+    const std::size_t equals = parameter.find("=");
+    const std::string_view name = parameter[equals - 1].text;
+    const auto declarators = call.kernel->parameter_list();
+    for (std::size_t index = 0; index < std::min(declarators.size(), call.arguments.size()); ++index) {
+        if (!declarators[index].type.mentions(name)) continue;
+        const Tokens type = reading.values.declared_type(reading.values.origin_of(call.arguments[index]));
+        if (!type.empty()) return type.spelling();
+    }
+    if (equals < parameter.size()) return parameter.slice(equals + 1).spelling();
+    reading.code.fail(
+        call.kernel->name,
+        fmt::format("Nothing says what the template parameter {} of {} is.", name, call.kernel->name.text),
+        fmt::format("Name the kernel in full, as in // @launch kernel={}<{}>.", call.kernel->name.text,
+                    parameter[0].is_any({"typename", "class"}) ? "float" : "16"));
+}
+
+void read_parameters(const Reading& reading, Call& call) {
+    const auto templates = call.kernel->template_parameters.list(Tokens::Angles::enclose);
+    for (std::size_t index = call.template_arguments.size(); index < templates.size(); ++index) {
+        call.template_arguments.push_back(implied_argument(reading, call, templates[index]));
+    }
+    bind_template(reading, call);
+    std::size_t values = 0;
+    for (Declarator& declarator : call.kernel->parameter_list()) {
+        const std::size_t index = call.parameters.size();
+        if (index == max_parameters) {
+            reading.code.fail(declarator.name, fmt::format("A kernel may have at most {} parameters.", max_parameters));
+        }
+        if (!declarator.extents.empty()) ++declarator.pointers;
+        Parameter parameter{.declarator = declarator,
+                            .type = reading.values.types().of(declarator),
+                            .name = declarator.name.text.empty() ? fmt::format("argument{}", index + 1)
+                                                                 : std::string(declarator.name.text),
+                            .argument = index < call.arguments.size() ? call.arguments[index] : Tokens()};
+        if (parameter.type.pointers > 0) {
+            parameter.buffer = reading.values.origin_of(parameter.argument);
+            if (parameter.buffer.empty()) parameter.buffer = parameter.name;
+            parameter.host_name = parameter.buffer;
+            parameter.written =
+                !parameter.type.is_const && may_write(reading.outline, call.kernel->body, parameter.name);
+        }
+        // A struct that is too large by itself is refused only if its kernel is launched.
+        if (parameter.is_small_value()) values += parameter.type.fields.size();
+        if (values > max_passed_values) {
+            reading.code.fail(
+                declarator.name,
+                fmt::format("A kernel's parameters may have at most {} members in all.", max_passed_values),
+                "Make a large struct a __constant__ variable.");
+        }
+        call.parameters.push_back(std::move(parameter));
+    }
+}
+
+/// The first writable pointer that no other row of the binding table claims.
+const Parameter* picture_candidate(const Reading& reading, const Call& call) {
+    const Parameter* last_resort = nullptr;
+    for (const Parameter& parameter : call.parameters) {
+        if (parameter.type.pointers != 1 || parameter.type.is_const) continue;
+        if (reading.directives.buffers.contains(parameter.name)) continue;
+        if (state_name(parameter.name) && call.configuration.empty()) continue;
+        const bool claimed = names_input(parameter.name) || state_name(parameter.name);
+        if (parameter.written && !claimed && format_of(parameter.type)) return &parameter;
+        if (last_resort == nullptr || (parameter.written && !last_resort->written)) last_resort = &parameter;
+    }
+    return last_resort;
+}
+
+bool takes_buffer(const Call& call, std::string_view buffer) {
+    return std::ranges::count(call.parameters, buffer, &Parameter::buffer) > 0;
+}
+
+/// The call whose output is most like a picture: in colour, and not the input of a later step.
+std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& calls) {
+    std::size_t best = 0;
+    int best_score = -1;
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+        const Parameter* output = picture_candidate(reading, calls[index]);
+        if (output == nullptr) continue;
+        const bool consumed =
+            std::any_of(calls.begin() + static_cast<std::ptrdiff_t>(index) + 1, calls.end(), [&](const Call& later) {
+                return takes_buffer(later, output->buffer) && picture_candidate(reading, later) != nullptr;
+            });
+        const auto format = format_of(output->type);
+        const bool in_colour = format && (format->element == Scalar::u8 || format->channels > 1);
+        const int score = (format ? 4 : 0) + (in_colour ? 2 : 0) + (consumed ? 0 : 1);
+        if (score >= best_score) std::tie(best, best_score) = std::pair(index, score);
+    }
+    return best;
+}
+
+void mark_picture(const Reading& reading, std::vector<Call>& calls, std::size_t painter) {
+    const Parameter* picture = picture_candidate(reading, calls[painter]);
+    if (picture == nullptr) {
+        const Token& name = calls[painter].kernel->name;
+        reading.code.fail(name, fmt::format("The kernel {} has no pointer to write a picture through.", name.text),
+                          "Give it a parameter such as uchar4* out.");
+    }
+    for (Call& call : calls) {
+        // Launches that state no host names may call the picture by different ones.
+        const Parameter* own = picture_candidate(reading, call);
+        const bool renamed =
+            own != nullptr && call.configuration.empty() && !takes_buffer(call, picture->buffer) &&
+            format_of(own->type) == format_of(picture->type) &&
+            std::ranges::count_if(calls, [&](const Call& it) { return takes_buffer(it, own->buffer); }) == 1;
+        for (Parameter& parameter : call.parameters) {
+            parameter.is_picture = parameter.buffer == picture->buffer || (renamed && &parameter == own);
+        }
+    }
+}
+
+Call named_call(const Reading& reading, const std::string& name, const Token& place) {
+    std::vector<Token> spelled = tokenize(name);
+    const Tokens tokens = match_brackets(spelled).token == nullptr ? Tokens(spelled) : Tokens();
+    const std::size_t angle = tokens.find("<");
+    Call call{.kernel = kernel_named(reading.outline, tokens[angle - 1].text, tokens.slice(0, angle - 1).spelling())};
+    if (call.kernel == nullptr) {
+        reading.code.fail(place, fmt::format("There is no kernel '{}'. Choose from {}.", name,
+                                             fmt::join(reading.scene.kernels, ", ")));
+    }
+    for (const Tokens argument : tokens.slice(angle + 1, tokens.size() - 1).list(Tokens::Angles::enclose)) {
+        call.template_arguments.push_back(argument.spelling());
+    }
+    return call;
+}
+
+Call likeliest_kernel(const Reading& reading) {
+    std::vector<Call> calls;
+    const auto kernels = reading.outline.kernels();
+    for (const Item* kernel : kernels) {
+        if (calls.size() == max_own_launches || !kernel->template_parameters.empty()) continue;
+        read_parameters(reading, calls.emplace_back(Call{.kernel = kernel}));
+    }
+    const Item* chosen = calls.empty() ? kernels.back() : calls[likeliest_painter(reading, calls)].kernel;
+    if (kernels.size() > 1) {
+        reading.assume(chosen->name,
+                       fmt::format("Of the {} kernels, {} is the one that paints.", kernels.size(), chosen->name.text));
+    }
+    return {.kernel = chosen};
+}
+
+std::vector<Call> stated_calls(const Reading& reading, const std::string& wanted) {
+    std::vector<StatedLaunch> launches = reading.directives.launches;
+    if (launches.empty()) launches.emplace_back();
+    if (!wanted.empty()) {
+        const auto same =
+            std::ranges::find(launches, wanted, [](const StatedLaunch& it) { return it.settings.kernel; });
+        launches = {same != launches.end() ? *same : launches.back()};
+        launches[0].settings.kernel = wanted;
+    }
+    const auto kernels = reading.outline.kernels();
+    std::vector<Call> calls;
+    for (const StatedLaunch& launch : launches) {
+        const std::string& name = launch.settings.kernel;
+        Call call = !name.empty() ? named_call(reading, name, wanted.empty() ? launch.comment : Token{})
+                    : launches.size() == kernels.size() ? Call{.kernel = kernels[calls.size()]}
+                                                        : likeliest_kernel(reading);
+        call.stated = launch;
+        call.place = launch.comment;
+        read_parameters(reading, calls.emplace_back(std::move(call)));
+    }
+    mark_picture(reading, calls, likeliest_painter(reading, calls));
+    return calls;
+}
+
+/// The painter, after the launches that fill what it reads.
+std::vector<Call> with_its_inputs(std::vector<Call> launches, std::size_t painter) {
+    std::vector<Call> calls{launches[painter]};
+    const auto feeds = [&](const Call& earlier) {
+        return std::ranges::any_of(earlier.parameters, [&](const Parameter& output) {
+            return output.written && std::ranges::any_of(calls, [&](const Call& later) {
+                       // A kernel that is launched twice on the picture is being warmed up or timed.
+                       const auto same = std::ranges::find(later.parameters, output.buffer, &Parameter::buffer);
+                       return same != later.parameters.end() && (!same->is_picture || earlier.kernel != later.kernel);
+                   });
+        });
+    };
+    for (std::size_t index = painter; index-- > 0;) {
+        if (feeds(launches[index])) calls.insert(calls.begin(), launches[index]);
+    }
+    return calls;
+}
+
+/// Every `kernel<<<...>>>(...)` of a kernel that the source defines.
+std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
+    const Tokens all = code.tokens();
+    std::vector<Call> calls;
+    for (std::size_t at = 0; at < all.size() && calls.size() < max_own_launches; ++at) {
+        const Item* kernel = all[at].is_name() ? kernel_named(outline, all[at].text) : nullptr;
+        if (kernel == nullptr) continue;
+        const std::size_t chevrons = all.after_angles(at + 1);
+        const std::size_t start = chevrons + chevrons_at(all, chevrons, "<<<");
+        if (start == chevrons) continue;
+        std::size_t end = start;
+        while (end < start + longest_configuration && chevrons_at(all, end, ">>>") == 0) end = all.after(end);
+        const std::size_t open = end + chevrons_at(all, end, ">>>");
+        const auto configuration = all.slice(start, end).list();
+        if (open == end || all[open] != "(" || configuration.size() < 2) {
+            code.fail(all[chevrons], "This launch is incomplete.", "Write kernel<<<blocks, threads>>>(arguments).");
+        }
+        calls.push_back({.kernel = kernel,
+                         .place = all[chevrons],
+                         .configuration = configuration,
+                         .arguments = all.inside(open).list()});
+        calls.back().written_templates = all.slice(at + 2, chevrons - 1);
+    }
+    return calls;
+}
+
+}  // namespace
+
+void bind_template(const Reading& reading, const Call& call) {
+    const auto parameters = call.kernel->template_parameters.list(Tokens::Angles::enclose);
+    reading.values.types().aliases.clear();
+    for (std::size_t index = 0; index < std::min(parameters.size(), call.template_arguments.size()); ++index) {
+        const Token& name = parameters[index][parameters[index].find("=") - 1];
+        reading.values.types().aliases[std::string(name.text)] = call.template_arguments[index];
+    }
+}
+
+std::vector<Call> choose_calls(const Reading& reading, const std::string& wanted) {
+    if (!reading.directives.launches.empty()) return stated_calls(reading, wanted);
+    std::vector<Call> launches = find_own_launches(reading.code, reading.outline);
+    std::optional<std::size_t> chosen;
+    if (!wanted.empty()) {
+        const Call named = named_call(reading, wanted, {});
+        const auto found = std::ranges::find(launches, named.kernel, &Call::kernel);
+        if (found == launches.end()) return stated_calls(reading, wanted);
+        found->template_arguments = named.template_arguments;
+        chosen = found - launches.begin();
+    }
+    if (launches.empty()) return stated_calls(reading, wanted);
+
+    for (Call& launch : launches) {
+        const auto written = launch.written_templates.list(Tokens::Angles::enclose);
+        for (std::size_t index = launch.template_arguments.size(); index < written.size(); ++index) {
+            // A constant that is local to the host function means nothing to the device compiler.
+            const bool local = std::ranges::any_of(written[index], [&](const Token& token) {
+                return token.is_name() && reading.outline.named(token.text).empty() && !token.is_any({"true", "false"});
+            });
+            const auto number = local ? evaluate(reading.values.of(written[index])) : std::nullopt;
+            launch.template_arguments.push_back(number ? fmt::format("{:.0f}", *number) : written[index].spelling());
+        }
+        read_parameters(reading, launch);
+    }
+    follow_swaps(reading, launches);
+    const std::size_t painter = chosen ? *chosen : likeliest_painter(reading, launches);
+    mark_picture(reading, launches, painter);
+    reading.scene.own_launch = true;
+    return with_its_inputs(std::move(launches), painter);
+}
+
+}  // namespace wf::reader

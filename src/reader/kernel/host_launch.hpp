@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reader/context.hpp"
+#include "reader/cuda/device_code.hpp"
+
+// What a file's own host code says about the picture and the launch.
+namespace wf::reader {
+
+/// The bytes that the host allocates for a pointer.
+Expression allocated_bytes(const Reading& reading, const std::string& buffer);
+/// What the host copies into a buffer; empty if nothing.
+Tokens copied_into(const Reading& reading, const std::string& buffer);
+
+/// The size that the allocation, else a constant that the kernel uses, else the launch's shape implies.
+std::optional<Size> implied_size(const Reading& reading, const Call& painter, const Items& kept);
+
+/// Makes the host's `variable`, such as `width`, `image->cols` or `image.width()`, hold that value everywhere.
+void supply_value(const Reading& reading, Tokens variable, Expression value);
+/// Where the host leaves the number of channels to an image that it loads, the image that stands in for it has three.
+void supply_channels(const Reading& reading);
+
+/// With `width` and `height` in place of the constants that are the picture's sides, so that it follows the size.
+/// `axis` says which is meant when they are equal.
+Expression in_terms_of_size(Expression expression, Size size, int axis = 0);
+
+/// Gives the launch the block, grid and shared memory of the call's `<<<>>>`, as expressions of size and block.
+void read_configuration(const Reading& reading, const Call& call, LaunchSpec& launch);
+
+}  // namespace wf::reader

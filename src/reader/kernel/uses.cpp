@@ -1,0 +1,102 @@
+#include "reader/kernel/uses.hpp"
+
+#include <set>
+#include <vector>
+
+namespace wf::reader {
+namespace {
+
+/// Each costs a search of the function's body. Uses past these count as uses of the most general kind.
+constexpr std::size_t max_handovers_followed = 64;
+
+/// A name that is the whole of an argument to one of the source's own functions.
+struct HandedOn {
+    const Token* argument;
+    Tokens body;
+    Declarator parameter;
+};
+
+std::vector<HandedOn> handed_on(const Outline& outline, Tokens body, std::string_view name) {
+    std::vector<HandedOn> found;
+    for (std::size_t at = 0; at < body.size() && found.size() < max_handovers_followed; ++at) {
+        if (body[at + 1] != "(") continue;
+        const auto& functions = outline.named(body[at].text);
+        if (functions.size() != 1 || functions[0]->kind != Item::Kind::function) continue;
+        const auto arguments = body.inside(at + 1).list();
+        const auto is_name = [&](Tokens argument) { return argument.size() == 1 && argument[0] == name; };
+        const auto index = static_cast<std::size_t>(std::ranges::find_if(arguments, is_name) - arguments.begin());
+        if (index == arguments.size()) continue;
+        const auto parameters = functions[0]->parameter_list();
+        if (index >= parameters.size()) break;
+        found.push_back({arguments[index].begin(), functions[0]->body, parameters[index]});
+    }
+    return found;
+}
+
+/// Whether every mention of the pointer, other than the harmless ones, subscripts it to read.
+bool only_reads(Tokens body, std::string_view name, const std::set<const Token*>& harmless = {}) {
+    bool mentioned = false;
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        if (body[at] != name || body[at - 1].is_any({".", "->"})) continue;
+        mentioned = true;
+        if (harmless.contains(&body[at])) continue;
+        if (body[at + 1] != "[" || body[at - 1].is_any({"&", "++", "--"}) || body[at - 3] == "&") return false;
+        std::size_t next = at + 1;
+        while (body[next].is_any({"[", "."})) next = body[next] == "." ? next + 2 : body.after(next);
+        const Token& after = body[next];
+        const bool compares = after.is_any({"==", "!=", "<=", ">="});
+        if (after.is_any({"++", "--", "("}) || (after.text.ends_with('=') && !compares)) return false;
+    }
+    // A kernel that is yet to be written has its output all the same.
+    return mentioned;
+}
+
+}  // namespace
+
+bool is_used(const Outline& outline, Tokens body, std::string_view name) {
+    const auto ignored = std::ranges::count_if(
+        handed_on(outline, body, name), [](const HandedOn& it) { return !it.body.mentions(it.parameter.name.text); });
+    return std::count(body.begin(), body.end(), name) > ignored;
+}
+
+bool scales_by(Tokens body, std::string_view name) {
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        if (body[at] == name && (body[at - 1].is_any({"*", "/", "%"}) || body[at + 1] == "*")) return true;
+    }
+    return false;
+}
+
+bool may_write(const Outline& outline, Tokens body, std::string_view name) {
+    std::set<const Token*> harmless;
+    for (const HandedOn& use : handed_on(outline, body, name)) {
+        if (use.parameter.is_const() || only_reads(use.body, use.parameter.name.text)) harmless.insert(use.argument);
+    }
+    return !only_reads(body, name, harmless);
+}
+
+bool reads_first(Tokens body, std::string_view name) {
+    bool storing = false;
+    for (std::size_t at = 0; at < body.size() && !(storing && body[at] == ";"); ++at) {
+        if (body[at] != name || body[at + 1] != "[" || body[at - 1] == "&") continue;
+        std::size_t next = body.after(at + 1);
+        while (body[next] == ".") next += 2;
+        if (body[next] != "=") return true;
+        storing = true;
+    }
+    return false;
+}
+
+int channels_read(Tokens body, std::string_view name) {
+    int last_offset = 0;
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        if (body[at] != name || body[at + 1] != "[") continue;
+        const Tokens index = body.inside(at + 1);
+        if (index[index.size() - 2] == "+" && index.back().is_any({"2", "3"})) {
+            last_offset = std::max(last_offset, index.back() == "2" ? 2 : 3);
+        }
+    }
+    if (last_offset == 0) return 0;
+    return last_offset == 3 || (scales_by(body, "4") && !scales_by(body, "3")) ? 4 : 3;
+}
+
+}  // namespace wf::reader

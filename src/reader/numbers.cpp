@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "core/text.hpp"
+#include "reader/cuda/code.hpp"
+#include "reader/cuda/outline.hpp"
+#include "reader/edit.hpp"
+#include "scene/expression.hpp"
+
+namespace wf::reader {
+namespace {
+
+/// In a formula a name may follow a number at once, as in `2x`.
+std::size_t formula_number_length(std::string_view text) {
+    double value = 0;
+    auto length =
+        static_cast<std::size_t>(std::from_chars(text.data(), text.data() + text.size(), value).ptr - text.data());
+    return text.substr(length) == "f" ? length + 1 : length;
+}
+
+std::string unused_name(Tokens tokens, std::string_view text, std::string_view stem) {
+    std::string name(stem);
+    // A formula's `2k` is one token to us, so its text is searched instead.
+    const auto taken = [&] {
+        return tokens.empty() ? lowercase(text).find(name) != std::string::npos : tokens.mentions(name);
+    };
+    for (int number = 2; taken(); ++number) name = fmt::format("{}{}", stem, number);
+    return name;
+}
+
+/// What the literal is assigned to, which makes a better name for its slider than we could invent.
+std::string slider_stem(Tokens body, std::size_t at) {
+    if (body[at - 1] == "=" && body[at - 2].is_name() && body[at + 1].is_any({";", ","})) {
+        return fmt::format("{}_value", body[at - 2].text);
+    }
+    return "slider";
+}
+
+/// Whether the compiler needs a constant there, as far as the statement's own tokens tell.
+bool needs_constant(Tokens body, std::size_t at) {
+    std::size_t start = at;
+    while (start > 0 && !body[start - 1].is_any({";", "{", "}"})) --start;
+    const Tokens before = body.slice(start, at);
+    if (before.mentions("constexpr") || before.mentions("static") || before.mentions("__shared__")) return true;
+    if (before[0] == "case" && !before.mentions(":")) return true;
+    const std::size_t bracket = before.find("[");
+    const bool declares_array = bracket < before.size() && before[bracket - 2].is_name() &&
+                                !before[bracket - 2].is_any({"return", "else"}) && !before.mentions("=");
+    return declares_array || (body[at - 1] == "<" && body[at + 1] == ">");
+}
+
+NewSlider slider_in_formula(const Source& source, const NumberLiteral& literal) {
+    const std::string name = unused_name({}, source.text, "k");
+    // Only these would run into the name, or make it a call.
+    const char next = source.text[literal.end];
+    const bool multiplies = std::isalnum(static_cast<unsigned char>(next)) != 0 || next == '(' || next == '[';
+    return {replaced(source.text, {{literal.begin, literal.end, name + (multiplies ? "*" : "")}}), name,
+            fmt::to_string(literal.value)};
+}
+
+}  // namespace
+
+std::optional<NumberLiteral> number_at(const Source& source, std::size_t offset) {
+    const std::string text = normalized(source.text);
+    const std::vector<Token> all = tokenize(text);
+    const Tokens tokens(all);
+    for (std::size_t at = 0; at < tokens.size() && tokens[at].begin <= offset + 1; ++at) {
+        const Token& token = tokens[at];
+        if (token.kind != Token::Kind::number) continue;
+        const std::string_view digits =
+            token.text.substr(0, source.is_formula ? formula_number_length(token.text) : SIZE_MAX);
+        // In a formula, the minus of `-2^x` applies to the power.
+        const Token& before = tokens[at - 2];
+        const bool negated =
+            !source.is_formula && tokens[at - 1] == "-" && tokens[at - 1].end == token.begin &&
+            ((before.kind == Token::Kind::symbol && !before.is_any({")", "]", "++", "--"})) || before == "return");
+        NumberLiteral literal{.begin = token.begin - (negated ? 1U : 0U), .end = token.begin + digits.size()};
+        if (offset < literal.begin || offset > literal.end) continue;
+        const Expression number = parse_literal(digits);
+        const auto value = source.is_formula && number.integer ? to_number<double>(digits) : evaluate(number);
+        if (!value || lowercase(digits).starts_with("0x")) return std::nullopt;
+        literal.value = negated ? -*value : *value;
+        literal.integer = number.integer && !source.is_formula;
+        literal.suffix = digits.substr(digits.find_last_not_of("fFuUlL") + 1);
+        return literal;
+    }
+    return std::nullopt;
+}
+
+NewSlider make_slider(const Source& source, const NumberLiteral& literal) {
+    if (source.is_formula) return slider_in_formula(source, literal);
+    const Code code(source, source.text);
+    const Outline outline(code.tokens());
+    const Token* token = std::find_if(code.tokens().begin(), code.tokens().end(), [&](const Token& it) {
+        return it.file == 0 && it.begin < literal.end && it.end >= literal.end;
+    });
+    const Item* item = token == code.tokens().end() ? nullptr : outline.around(token);
+    if (item == nullptr || !item->has_body || token < item->body.begin() ||
+        (!item->on_device && item->kind != Item::Kind::type)) {
+        throw Error("Only a number within a kernel or a __device__ function can become a slider.");
+    }
+    const auto at = static_cast<std::size_t>(token - item->body.begin());
+    if (needs_constant(item->body, at))
+        throw Error("The compiler must know this number, so it cannot become a slider.");
+
+    const std::vector<Token> written = tokenize(code.files()[0].text);
+    const std::string name = unused_name(written, {}, slider_stem(item->body, at));
+    const std::string spelled = source.text.substr(literal.begin, literal.end - literal.begin);
+    const std::string suffix = lowercase(literal.suffix);
+    const char* type = literal.integer ? (suffix.find('u') != std::string::npos ? "unsigned" : "int")
+                       : suffix == "f" ? "float"
+                                       : "double";
+
+    // The declaration goes above the function and the comments that introduce it.
+    auto first = std::ranges::find(written, item->tokens[0].begin, &Token::begin);
+    if (first == written.end()) first = written.begin();
+    while (first != written.begin() && first[-1].kind == Token::Kind::comment && first[-1].starts_line &&
+           first[-1].line + 1 == first->line && first[-1].line > 1 &&
+           first[-1].text.find('@') == std::string_view::npos) {
+        --first;
+    }
+    const std::size_t place = first->begin;
+    const char* newline = source.text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+    const std::string declaration = fmt::format("__constant__ {} {} = {};{}{}", type, name, spelled, newline, newline);
+    return {replaced(source.text, {{place, place, declaration}, {literal.begin, literal.end, name}}), name,
+            fmt::to_string(literal.value)};
+}
+
+}  // namespace wf::reader

@@ -1,0 +1,140 @@
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "reader/context.hpp"
+#include "scene/directives.hpp"
+
+namespace wf::reader {
+namespace {
+
+constexpr std::size_t max_stated_launches = 256;
+
+std::string checked_expression(const DirectiveOption& option, std::size_t most_parts, std::string_view example) {
+    const auto parts = evaluate_all(parse_expression(option.value()), {default_size, default_block});
+    if (parts.empty() || parts.size() > most_parts || std::ranges::count(parts, std::optional<double>()) > 0) {
+        throw Error(
+            fmt::format("'{}' is not a {}. Write numbers, or arithmetic on width, height and block.x, such as {}.",
+                        option.written, option.key, example));
+    }
+    return option.value();
+}
+
+void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
+    const std::string value = option.value();
+    Settings& settings = launch.settings;
+    if (option.key == "size") {
+        settings.size = parse_size(value);
+    } else if (option.key == "block") {
+        launch.block = checked_expression(option, 3, "16x16");
+    } else if (option.key == "grid") {
+        settings.grid = checked_expression(option, 3, "((width+15)/16, (height+15)/16)");
+    } else if (option.key == "shared") {
+        launch.shared = checked_expression(option, 1, "block.x*block.y*4");
+    } else if (option.key == "format") {
+        settings.format = parse_pixel_format(value);
+    } else if (option.key == "kernel") {
+        settings.kernel = value;
+    } else if (option.key == "image") {
+        settings.image = value;
+    } else if (option.key == "fast-math") {
+        settings.fast_math = parse_switch(value);
+    } else if (option.key == "pixels-per-thread") {
+        settings.pixels_per_thread = to_number<int>(value).value_or(0);
+        if (settings.pixels_per_thread < 1 || settings.pixels_per_thread > max_pixels_per_thread) {
+            throw Error(fmt::format("A thread may paint 1 to {} pixels, not '{}'.", max_pixels_per_thread, value));
+        }
+    } else {
+        throw Error(
+            fmt::format("There is no launch setting '{}'. Choose from size, block, grid, shared, format, "
+                        "kernel, image, pixels-per-thread and fast-math.",
+                        option.key));
+    }
+}
+
+void read_buffer(const Directive& directive, StatedDirectives& directives) {
+    const std::string_view name = directive.rest.substr(0, directive.rest.find_first_of(" \t"));
+    if (name.empty() || name.find('=') != std::string_view::npos) throw Error("Write @buffer NAME count=N.");
+    StatedBuffer& buffer = directives.buffers[std::string(name)];
+    buffer = {"width * height", directive.comment.line};
+    for (const DirectiveOption& option : directive.options(name.size())) {
+        if (option.key != "count")
+            throw Error(fmt::format("@buffer has no setting '{}': it takes count=.", option.key));
+        buffer.count = checked_expression(option, 1, "256");
+    }
+}
+
+void read_period(const Directive& directive, Scene& scene) {
+    for (const DirectiveOption& option : directive.options()) {
+        if (option.key != "period")
+            throw Error(fmt::format("@time has no setting '{}': it takes period=.", option.key));
+        scene.period = parse_time(option.value());
+        if (scene.period == Time()) throw Error("The period must be longer than 0 seconds.");
+    }
+}
+
+/// Documentation comments have their own words after @, so only what was plainly meant for us is refused.
+void refuse_near_miss(const Directive& directive) {
+    constexpr std::pair<std::string_view, std::string_view> settings[] = {
+        {"launch", "size"},   {"launch", "block"},  {"launch", "grid"},  {"launch", "shared"},
+        {"launch", "format"}, {"launch", "kernel"}, {"view", "mode"},    {"view", "colormap"},
+        {"view", "range"},    {"view", "camera"},   {"view", "overlay"}, {"view", "flip"}};
+    const std::string name = lowercase(directive.name);
+    const std::string_view rest = directive.rest;
+    const bool is_shape = rest.find('x') != std::string_view::npos && parse_expression(rest).known();
+    for (const auto& [meant, key] : settings) {
+        if (name.starts_with(meant[0]) && rest.starts_with(fmt::format("{}=", key))) {
+            throw Error(fmt::format("There is no directive @{}. Did you mean @{}?", directive.name, meant));
+        }
+        if (name == key && (is_shape || key == "colormap")) {
+            throw Error(fmt::format("There is no directive @{}. Write @{} {}={}.", directive.name, meant, key, rest));
+        }
+    }
+}
+
+void read_directive(const Directive& directive, StatedDirectives& directives, Scene& scene) {
+    if (directive.name == "title") {
+        scene.title = directive.rest;
+    } else if (directive.name == "formula") {
+        scene.formula = directive.rest;
+    } else if (directive.name == "view") {
+        for (const DirectiveOption& option : directive.options()) {
+            apply(scene.view, {std::string(option.key), option.value()});
+            directives.names_colormap = directives.names_colormap || option.key == "colormap";
+        }
+    } else if (directive.name == "time") {
+        read_period(directive, scene);
+    } else if (directive.name == "buffer") {
+        read_buffer(directive, directives);
+    } else if (directive.name == "set") {
+        for (const DirectiveOption& option : directive.options()) {
+            directives.values[std::string(option.key)] = option.value();
+        }
+    } else if (directive.name == "launch" || directive.name == "options") {
+        if (directives.launches.size() == max_stated_launches) {
+            throw Error(fmt::format("A scene may have at most {} launches.", max_stated_launches));
+        }
+        StatedLaunch& launch = directive.name == "launch" ? directives.launches.emplace_back() : directives.options;
+        launch.comment = directive.comment;
+        for (const DirectiveOption& option : directive.options()) apply_launch_option(launch, option);
+    } else {
+        refuse_near_miss(directive);
+    }
+}
+
+}  // namespace
+
+StatedDirectives read_directives(const Code& code, Scene& scene) {
+    StatedDirectives directives;
+    for (const Directive& directive : find_directives(code.comments())) {
+        try {
+            read_directive(directive, directives, scene);
+        } catch (const Error& error) {
+            const bool launch = directive.name == "launch";
+            code.fail(directive.comment, error.what(), {},
+                      launch ? SceneError::Kind::launch : SceneError::Kind::compile);
+        }
+    }
+    return directives;
+}
+
+}  // namespace wf::reader

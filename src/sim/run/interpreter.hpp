@@ -1,0 +1,111 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "sim/math/vector_kernels.hpp"
+#include "sim/observer.hpp"
+#include "sim/program.hpp"
+#include "sim/run/batching.hpp"
+#include "sim/run/memory_map.hpp"
+#include "sim/run/outcome.hpp"
+#include "sim/run/rows.hpp"
+#include "sim/run/scheduler.hpp"
+#include "sim/run/watchdog.hpp"
+
+namespace wf::sim {
+
+inline constexpr std::uint32_t barriers_in_block = 16;
+
+/// What the workers of a launch share.
+struct Job {
+    const DecodedKernel& program;
+    const MemoryMap& memory;
+    const VectorKernels& kernels;
+    LaunchShape shape;
+    Batching batching;
+    std::span<const std::byte> parameters;
+    std::uint64_t instruction_limit = 0;
+    const std::stop_token& stop;
+    /// Batches from this one on are abandoned. Earlier ones finish, so the same fault ends the launch every time.
+    std::atomic<std::uint64_t>& cutoff;
+    Observer* observer = nullptr;
+    Interest interest;
+};
+
+/// One worker's state: the registers and memory of the batch that it is running. Handlers are functions over it.
+struct Interpreter {
+    Interpreter(const Job& launched, int worker_index);
+    Interpreter(Interpreter&&) = delete;
+
+    /// Throws Cancelled.
+    void run(std::uint64_t batch_number);
+
+    Row& row(RowSlot slot, const CallFrame& frame) { return first_call_row[slot + (frame.first_row & ~(slot >> 31))]; }
+    Row& row(RowSlot slot) { return row(slot, scheduler.frame()); }
+    std::uint64_t input_64(const Op& op, std::size_t index, std::uint32_t lane) {
+        return std::uint64_t{row(op.in[index + 1])[lane]} << 32 | row(op.in[index])[lane];
+    }
+    bool must_merge(const Op& op) const { return op.merges && !scheduler.converged(); }
+    /// An output, ready for writing the active lanes one by one.
+    Word* lane_output(const Op& op, std::size_t index);
+    void set_output(const Op& op, std::size_t index, Word word);
+    /// Counts the work of the block that `last` ends. Dispatching an op takes about as long as two warps do.
+    void charge_block(const Op& last) { watchdog.charge(last.cost * (2 + std::popcount(scheduler.active().warps))); }
+    /// An atomic or volatile access ran. If it changed memory, that may be what spinning lanes are waiting for.
+    void note_poll(bool changed_memory);
+    /// Makes room for a call's rows and stack, unless that takes too much memory.
+    bool reserve(std::size_t call_rows, std::size_t stack_bytes);
+
+    std::uint64_t block_of(std::uint32_t lane) const { return batch.first_block + lane / job.batching.stride(); }
+    std::uint32_t thread_of(std::uint32_t lane) const { return batch.first_thread + lane % job.batching.stride(); }
+    int user_line(const Op& op, const CallFrame& frame) const {
+        return op.site->line != 0 ? op.site->line : frame.user_line;
+    }
+
+    /// Counts a fault. `describe` is called for its message only when that will be used.
+    template <typename Describe>
+    void report(const Outcome::Cause& cause, std::uint32_t lane, std::uint64_t times, Describe describe) {
+        if (Fault* fault = outcome.count(cause, block_of(lane), thread_of(lane), times)) {
+            fault->block = index_in(job.shape.grid, block_of(lane));
+            fault->thread = index_in(job.shape.block, thread_of(lane));
+            fault->message = describe();
+        }
+    }
+    /// Ends the launch with a fault. Returns null, for a handler to return.
+    const Op* halt(Fault::Kind kind, int line, std::uint32_t lane, const std::string& message);
+
+    Row* first_call_row = nullptr;  ///< In `registers`, just after the fixed rows.
+    Scheduler scheduler;
+    Watchdog watchdog;
+    const Job& job;
+    const VectorKernels& kernels;
+    const int worker;
+    const std::uint32_t lanes;
+    Batch batch;
+    Dim3 observed_block;
+    bool halted = false;
+    /// Looks at memory since any lane last signalled through it. Lanes that keep looking are spinning.
+    std::uint32_t idle_polls = 0;
+
+    RowFile registers;
+    RowFile stack;  ///< Row n is word n of every lane's stack, so an access at one address is a move between rows.
+    std::vector<std::byte> shared;
+    std::vector<Word> shared_starts;      ///< For each lane, where its block's part of `shared` starts.
+    std::vector<std::uint32_t> arrivals;  ///< For each block and barrier, the threads that passed a `bar.arrive`.
+    std::vector<Word> spare_words;        ///< One for each lane, for a handler's own use.
+    Outcome outcome;
+
+  private:
+    void prepare_fixed_rows();
+    void enter_batch(std::uint64_t number);
+
+    std::vector<RowSlot> batch_rows_;  ///< The fixed rows that differ from batch to batch.
+};
+
+}  // namespace wf::sim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "inspect/inspection.hpp"
+#include "studio/inspect/live_frame.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+/// Surveys the live scene in the background after each change.
+class BackgroundCheck {
+  public:
+    BackgroundCheck(const Wake& wake, DebugBuilds& builds) : builds_(builds), worker_(wake) {}
+
+    void update(const LiveFrame& live_frame);
+    /// Makes the next update inspection the scene again, at the time that it has reached.
+    void repeat() { asked_.program.reset(); }
+
+    /// The newest inspection of this scene, which stays while the next is under way; null if there is none.
+    const std::shared_ptr<const inspect::Inspection>& inspection() const { return inspection_; }
+    /// What that inspection is of.
+    const play::FrameRequest& inspected() const { return inspected_; }
+    bool busy() const { return worker_.busy(); }
+
+  private:
+    DebugBuilds& builds_;
+    play::FrameRequest asked_;
+    std::shared_ptr<const inspect::Inspection> inspection_;
+    play::FrameRequest inspected_;
+    Worker<inspect::Inspection> worker_;
+};
+
+}  // namespace wf::studio

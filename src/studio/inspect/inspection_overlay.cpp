@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "check/report_text.hpp"
+#include "studio/inspect/overlays.hpp"
+#include "studio/inspect/palette.hpp"
+
+namespace wf::studio {
+namespace {
+
+constexpr std::string_view cost_colours = "inferno";
+
+/// Tints each written pixel by a function of its writer.
+template <typename Tint>
+std::shared_ptr<OverlayLayer> tint_by_writer(const inspect::WriteMap& writes, Tint&& tint) {
+    auto layer =
+        std::make_shared<OverlayLayer>(writes.layout.size, std::vector(writes.writers.size(), Rgba{0, 0, 0, 0}));
+    for (std::size_t index = 0; index < writes.writers.size(); ++index)
+        if (writes.writers[index] != inspect::no_thread) layer->tint[index] = tint(writes.writers[index]);
+    return layer;
+}
+
+/// `cost` is 0 for a thread that has none. The scale spans at least `usual`, so that a cheap kernel looks cheap.
+Annotation draw_costs(const inspect::WriteMap& writes, std::string title, std::optional<Range> usual,
+                      std::string_view none, const std::function<double(inspect::ThreadId)>& cost) {
+    std::optional<Range> seen;
+    for (const inspect::ThreadId writer : writes.writers) {
+        const double value = writer == inspect::no_thread ? 0 : cost(writer);
+        if (value > 0)
+            seen = seen ? Range{std::min(seen->low, value), std::max(seen->high, value)} : Range{value, value};
+    }
+    if (!seen) return {nullptr, {.title = std::string(none)}};
+    Range scale = usual ? Range{usual->low, std::max(usual->high, seen->high)} : *seen;
+    if (scale.low == scale.high) scale = {0, 2 * scale.high};
+    const Colormap& map = Colormap::named(cost_colours);
+    auto layer = tint_by_writer(writes, [&](inspect::ThreadId writer) {
+        const double value = cost(writer);
+        return value > 0 ? palette::with_alpha(map.lookup(value, scale), 235) : Rgba{0, 0, 0, 0};
+    });
+    const auto number = [](double value) {
+        return value < 100 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
+    };
+    if (seen->low == seen->high) title += ": " + number(seen->low) + " everywhere";
+    return {std::move(layer), {std::move(title), std::string(cost_colours), number(scale.low), number(scale.high)}};
+}
+
+Annotation draw_divergence(const inspect::Inspection& inspection) {
+    const inspect::WriteMap& writes = *inspection.writes;
+    const Statistics& statistics = *inspection.report.statistics;
+    auto layer = tint_by_writer(writes, [&](inspect::ThreadId writer) {
+        return inspection.costs.warp_splits[writes.numbering.place(writer).warp_id()] > 0
+                   ? palette::with_alpha(palette::orange, 215)
+                   : palette::with_alpha(palette::blue, 200);
+    });
+    return {
+        std::move(layer),
+        {.title = fmt::format("{} of {} diverge", fmt::group_digits(statistics.divergent_warps),
+                              counted(statistics.warps, "warp")),
+         .swatches = {{palette::orange, "lanes ran different statements"}, {palette::blue, "lanes stayed together"}}}};
+}
+
+Rgba colour_of(inspect::Kind kind) {
+    using enum inspect::Kind;
+    switch (kind) {
+    case unwritten: return palette::purple;
+    case overwritten: return palette::sky;
+    case out_of_bounds:
+    case misaligned: return palette::vermilion;
+    case race: return palette::orange;
+    case barrier: return palette::blue;
+    case uninitialised:
+    case not_finite: return palette::green;
+    case wraps: return palette::yellow;
+    default: return palette::white;
+    }
+}
+
+Annotation draw_findings(const inspect::Report& report, Size size, std::optional<std::size_t> chosen) {
+    auto layer = std::make_shared<OverlayLayer>(size, std::vector(size.area(), Rgba{0, 0, 0, 0}));
+    OverlayBorders outlines{std::vector<std::uint32_t>(size.area()), palette::with_alpha(palette::white, 230), 1.5F};
+    output::Legend legend;
+    // The root cause goes on top.
+    for (std::size_t number = report.findings.size(); number-- > 0;) {
+        const inspect::Finding& finding = report.findings[number];
+        if (finding.pixels.size() != size.area() || chosen.value_or(number) != number) continue;
+        const Rgba colour = colour_of(finding.kind);
+        const auto count = static_cast<std::size_t>(std::count(finding.pixels.begin(), finding.pixels.end(), true));
+        if (count == 0) continue;
+        // Large areas stay see-through, for the picture is the evidence.
+        const bool large = count > size.area() / 8;
+        for (std::size_t index = 0; index < size.area(); ++index) {
+            if (!finding.pixels[index]) continue;
+            const bool stripe =
+                palette::on_stripe(static_cast<int>(index % size.width), static_cast<int>(index / size.width), size);
+            layer->tint[index] = palette::with_alpha(colour, large ? (stripe ? 110 : 0) : (stripe ? 240 : 120));
+            outlines.regions[index] = static_cast<std::uint32_t>(number + 1);
+        }
+        legend.swatches.insert(legend.swatches.begin(),
+                               {colour, fmt::format("{}: {}", to_string(finding.kind), inspect::count_text(finding))});
+    }
+    if (legend.swatches.empty())
+        return {nullptr, {.title = report.findings.empty() ? "No findings" : "This has no one place in the picture"}};
+    legend.title = "Findings";
+    layer->borders.push_back(std::move(outlines));
+    return {std::move(layer), std::move(legend)};
+}
+
+}  // namespace
+
+Annotation draw_inspection_overlay(const inspect::Inspection& inspection, Overlay overlay,
+                                   std::optional<std::size_t> chosen) {
+    if (!inspection.writes) return {nullptr, {.title = "No map: the kernel did not run to its end"}};
+    const inspect::WriteMap& writes = *inspection.writes;
+    const inspect::Costs& costs = inspection.costs;
+    const auto of_warp = [&](const std::vector<float>& values) {
+        return [&](inspect::ThreadId thread) { return values[writes.numbering.place(thread).warp_id()]; };
+    };
+    switch (overlay) {
+    case Overlay::instructions:
+        return draw_costs(writes, "Instructions a thread", {}, "No thread wrote a pixel",
+                          [&](inspect::ThreadId thread) { return costs.thread_instructions[thread]; });
+    case Overlay::sectors:
+        return draw_costs(writes, "Sectors a warp access", Range{1, warp_size}, "No thread wrote a pixel",
+                          of_warp(costs.warp_sectors));
+    case Overlay::banks:
+        return draw_costs(writes, "Passes a shared access (1 is no conflict)", Range{1, 8},
+                          "The painting threads use no shared memory", of_warp(costs.warp_passes));
+    case Overlay::divergence: return draw_divergence(inspection);
+    default: return draw_findings(inspection.report, writes.layout.size, chosen);
+    }
+}
+
+}  // namespace wf::studio

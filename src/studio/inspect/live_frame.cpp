@@ -1,0 +1,36 @@
+#include "studio/inspect/live_frame.hpp"
+
+#include <algorithm>
+
+#include "studio/live/live_scene.hpp"
+
+namespace wf::studio {
+
+LiveFrame LiveFrame::of(const LiveScene& live, const Document& document, const Clock& clock) {
+    LiveFrame live_frame{{live.program(), document.settings, document.view}, clock.playing()};
+    if (!live.program()) return live_frame;
+    const scene::Scene& scene = live.program()->scene;
+    // A scene with state is replayed for every observed run, so only its first moments are within reach.
+    if (scene.stateful)
+        live_frame.request.moment.time = std::min(clock.now(), Time(1, 4));
+    else if (scene.uses_time)
+        live_frame.request.moment.time = clock.now();
+    live_frame.request.moment.mouse = live.mouse;
+    return live_frame;
+}
+
+bool LiveFrame::outdates(const play::FrameRequest& earlier) const {
+    return request.program != earlier.program || request.settings != earlier.settings ||
+           (!playing && request.moment.time != earlier.moment.time);
+}
+
+std::shared_ptr<const compile::Program> DebugBuilds::of(const play::FrameRequest& request) {
+    const std::scoped_lock lock(mutex_);
+    if (request.program != optimised_) {
+        debug_ = request.for_debugging().program;
+        optimised_ = request.program;
+    }
+    return debug_;
+}
+
+}  // namespace wf::studio

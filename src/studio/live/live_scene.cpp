@@ -1,0 +1,162 @@
+#include "studio/live/live_scene.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "studio/live/painter.hpp"
+
+namespace wf::studio {
+
+struct LiveScene::Built {
+    std::shared_ptr<const compile::Program> program;
+    std::optional<LoadedProgram> loaded;  ///< Unset if the program cannot be launched.
+    std::optional<Failure> failure;
+
+    void make(const RunTarget& target, const scene::Source& source, const scene::Settings& settings,
+              const std::optional<View>& view, const std::stop_token& stop) {
+        try {
+            auto executor = target.make_executor();
+            program = compile::build(source, settings, {.architecture = executor->ptx_architecture()});
+            if (stop.stop_requested()) return;
+            play::Player player(*executor, program);
+            player.configure(settings, view.value_or(program->scene.view), stop);
+            loaded.emplace(std::move(executor), std::move(player));
+        } catch (const gpu::Lost&) {
+            throw;
+        } catch (const std::exception& error) {
+            if (!failure) failure = Failure::of(error);
+        }
+    }
+};
+
+LiveScene::LiveScene(const Wake& wake) : wake_(wake), builder_(wake) {}
+
+LiveScene::~LiveScene() = default;
+
+void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_choice, double real_seconds) {
+    if (document.identity() != ordered_.identity) forget_scene(document, clock);
+    if (document.held) {
+        if (ordered_.revision != 0) forget_scene(document, clock);
+        shown_.picture.reset();
+        return;
+    }
+    try {
+        if (needs_build(document, backend_choice)) start_build(document, backend_choice);
+        move_clock(clock, real_seconds);
+        take_build(document, clock);
+        playing_ = clock.playing() && animated();
+        if (!painter_) return;
+        const bool heights = program_->scene.has_heights && (wants_heights || document.view.mode != ViewMode::flat);
+        const View colours{.colormap = document.view.colormap, .range = document.view.range};
+        painter_->update({document.settings, colours, heights}, {clock.now(), mouse}, shown_);
+    } catch (const gpu::Lost& lost) {
+        painter_.reset();
+        backend_choice.lose_gpu(lost.what());
+        start_build(document, backend_choice);
+    }
+}
+
+/// The old picture stays until the new scene has one, so that a change of slide does not flash.
+void LiveScene::forget_scene(const Document& document, Clock& clock) {
+    builder_.cancel();
+    painter_.reset();
+    program_.reset();
+    build_failure_.reset();
+    shown_.report = {};
+    playing_ = false;
+    mouse = document.start_mouse();
+    ordered_.identity = document.identity();
+    ordered_.revision = 0;
+    clock.set_period(document.start_time() + Time(1, 1));
+    clock.seek(document.start_time());
+}
+
+bool LiveScene::needs_build(const Document& document, const BackendChoice& backend_choice) const {
+    if (document.revision() != ordered_.revision) return true;
+    if (backend_choice.target().device != ordered_.target.device) return true;
+    if (backend_choice.target().device &&
+        (backend_choice.target() != ordered_.target || backend_choice.interop != ordered_.interop)) {
+        return true;
+    }
+    if (document.settings == ordered_.settings) return false;
+    if (!building() && !build_failure_) return program_ && compile::needs_rebuild(*program_, document.settings);
+    // Any setting but a control's value might mend the failure.
+    scene::Settings with_old_values = document.settings;
+    with_old_values.values = ordered_.settings.values;
+    return with_old_values != ordered_.settings;
+}
+
+void LiveScene::start_build(const Document& document, const BackendChoice& backend_choice) {
+    backend_changed_ |= backend_choice.target() != ordered_.target || backend_choice.interop != ordered_.interop;
+    ordered_ = {document.identity(), document.revision(), document.settings, backend_choice.target(),
+                backend_choice.interop};
+    // A switch of back end must work while the text is broken too, so the last good program then moves across.
+    const auto last_good = backend_changed_ && program_ ? shown_.program : nullptr;
+    const auto view = program_ ? std::optional(document.view) : std::nullopt;
+    builder_.submit([order = ordered_, source = document.source(), last_good, view](const std::stop_token& stop) {
+        auto built = std::make_shared<Built>();
+        built->make(order.target, source, order.settings, view, stop);
+        if (!built->loaded && last_good && !stop.stop_requested()) {
+            built->make(order.target, last_good->scene.source, last_good->settings, view, stop);
+        }
+        return built;
+    });
+}
+
+void LiveScene::take_build(Document& document, Clock& clock) {
+    const auto taken = builder_.take();
+    if (!taken) return;
+    Built& built = **taken;
+    build_failure_ = std::move(built.failure);
+    if (built.program) {
+        const scene::Scene& scene = built.program->scene;
+        document.adopt(scene, program_ ? &program_->scene : nullptr);
+        clock.set_period(scene.period);
+        // New state starts from tick 0, and replaying minutes of it after every keystroke would hide the edit.
+        if (scene.stateful && program_ && clock.playing()) clock.seek({});
+        program_ = std::move(built.program);
+    }
+    if (built.loaded) {
+        backend_changed_ = false;
+        const auto path = ordered_.interop ? gpu::Path::interop : gpu::Path::copy;
+        painter_ = ordered_.target.device ? make_gpu_painter(std::move(*built.loaded), path, std::move(painter_))
+                                          : make_sim_painter(std::move(*built.loaded), wake_);
+    } else if (!painter_) {
+        shown_ = {.serial = shown_.serial + 1};
+    }
+}
+
+bool LiveScene::animated() const {
+    return painter_ && !painter_->stalled() && (program_->scene.uses_time || program_->scene.stateful);
+}
+
+void LiveScene::move_clock(Clock& clock, double real_seconds) const {
+    // The time before this update may have been spent asleep, paused or waiting for a build.
+    if (!animated() || !playing_) return;
+    if (program_->scene.stateful) {
+        const double lead = 2.0 * static_cast<double>(painter_->tick_budget() + 1) / ticks_per_second;
+        const double ahead = std::max((clock.now() - shown_.moment.time).seconds(), 0.0);
+        real_seconds = std::clamp((lead - ahead) / clock.speed(), 0.0, real_seconds);
+    }
+    clock.advance(real_seconds);
+}
+
+const Failure* LiveScene::failure() const {
+    if (build_failure_) return &*build_failure_;
+    return painter_ && painter_->failure() ? &*painter_->failure() : nullptr;
+}
+
+bool LiveScene::settled() const { return !building() && !(painter_ && painter_->painting()); }
+
+bool LiveScene::wants_update() const {
+    if (painter_ && painter_->painting()) return !painter_->wakes();
+    return playing_;
+}
+
+bool LiveScene::stalled() const { return painter_ && painter_->stalled(); }
+
+void LiveScene::retry() {
+    if (painter_) painter_->retry();
+}
+
+}  // namespace wf::studio

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "studio/backend_choice.hpp"
+#include "studio/document.hpp"
+#include "studio/live/clock.hpp"
+#include "studio/live/shown_frame.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+class Painter;
+
+/// Keeps the picture in step with the document and the clock. Builds run in the background, and the last good
+/// program carries on meanwhile. Use it on the thread of the GL context.
+class LiveScene {
+  public:
+    explicit LiveScene(const Wake& wake);
+    ~LiveScene();
+
+    std::optional<Point> mouse;  ///< In the kernel's pixels.
+    bool wants_heights = false;  ///< Besides for the 3D view, which always gets them.
+
+    /// Once a frame. It moves the clock, which waits for a scene with state that cannot keep up.
+    void update(Document& document, Clock& clock, BackendChoice& backend_choice, double real_seconds);
+
+    /// The newest program of this document that compiled; null if none has. Compare pointers to notice a new one.
+    const std::shared_ptr<const compile::Program>& program() const { return program_; }
+    const ShownFrame& shown() const { return shown_; }
+    /// Null unless the newest build or launch was refused.
+    const Failure* failure() const;
+
+    bool building() const { return builder_.busy(); }
+    /// Whether the document as it stood at the last update has been built and painted, or has failed.
+    bool settled() const;
+    /// Whether the next update has work to do that no `Wake` will announce.
+    bool wants_update() const;
+    /// The kernel ran out of time, and is not launched again until something changes.
+    bool stalled() const;
+    /// Launches a stalled kernel again.
+    void retry();
+
+  private:
+    struct Built;
+    struct Order {
+        std::uint64_t identity = 0;
+        std::uint64_t revision = 0;
+        scene::Settings settings;
+        RunTarget target;
+        bool interop = true;
+    };
+
+    void forget_scene(const Document& document, Clock& clock);
+    bool animated() const;
+    bool needs_build(const Document& document, const BackendChoice& backend_choice) const;
+    void start_build(const Document& document, const BackendChoice& backend_choice);
+    void take_build(Document& document, Clock& clock);
+    void move_clock(Clock& clock, double real_seconds) const;
+
+    Wake wake_;
+    Order ordered_;
+    bool backend_changed_ = false;  ///< Since the painter was made.
+    bool playing_ = false;          ///< Whether the clock was moving after the last update.
+    std::shared_ptr<const compile::Program> program_;
+    std::optional<Failure> build_failure_;
+    ShownFrame shown_;
+    std::unique_ptr<Painter> painter_;  ///< After `shown_`, whose buffers CUDA must let go of first.
+    Worker<std::shared_ptr<Built>> builder_;
+};
+
+}  // namespace wf::studio

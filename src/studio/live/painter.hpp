@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "studio/live/shown_frame.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::studio {
+
+/// A program, loaded and configured, with an executor of its own so that the next can be prepared while it runs.
+struct LoadedProgram {
+    std::unique_ptr<Executor> executor;
+    play::Player player;
+};
+
+/// Everything but time that decides a picture's pixels.
+struct PaintSetup {
+    scene::Settings settings;
+    View colours;  ///< Only the colour map and its range, so that moving the camera repaints nothing.
+    bool heights = false;
+
+    bool operator==(const PaintSetup&) const = default;
+};
+
+/// Paints one program into `ShownFrame`, one frame at a time and only when the picture could differ. It never waits for
+/// a frame: an update starts one, and a later update collects it.
+class Painter {
+  public:
+    virtual ~Painter() = default;
+
+    /// Throws only gpu::Lost.
+    void update(const PaintSetup& setup, const play::Moment& moment, ShownFrame& shown);
+
+    /// Why the newest setup was refused, while the one before it carries on; or why painting has stopped.
+    const std::optional<Failure>& failure() const { return failure_; }
+    bool painting() const { return painting_; }
+    /// Whether the end of a frame is announced by a `Wake`.
+    virtual bool wakes() const = 0;
+    bool stalled() const { return stalled_; }
+    void retry() { setup_.reset(); }
+    /// The most ticks of a scene with state that one frame runs.
+    std::int64_t tick_budget() const { return tick_budget_; }
+
+  protected:
+    struct Task {
+        std::optional<PaintSetup> new_setup;
+        play::Moment moment;
+        bool heights = false;
+        std::int64_t max_ticks = 1;
+    };
+
+    /// What came of a task.
+    struct PaintResult {
+        std::optional<scene::Settings> accepted;
+        std::optional<Failure> refusal;
+        play::Moment reached;
+        std::int64_t ticks = 1;
+        bool heights = false;
+    };
+
+    /// `tick_seconds` is how long a frame may spend catching up with the clock.
+    Painter(LoadedProgram loaded, double tick_seconds) : loaded_(std::move(loaded)), tick_seconds_(tick_seconds) {}
+
+    Executor& executor() const { return *loaded_.executor; }
+    const Layout& layout() const { return loaded_.player.layout(); }
+    const std::string& picture_name() const { return loaded_.player.plan().picture_name(); }
+
+    // The halves of a task, between which the buffers are fitted to the layout. They touch only the loaded.
+    PaintResult configure(const Task& task, const std::stop_token& stop);
+    void launch(const Task& task, PaintResult& outcome, Buffer& picture, Buffer* heights, const std::stop_token& stop);
+    /// Call when `shown.picture` holds the outcome.
+    void publish(PaintResult outcome, ShownFrame& shown);
+
+  private:
+    virtual void start(Task task, ShownFrame& shown) = 0;
+    /// The frame's report, once it has ended.
+    virtual std::optional<RunReport> collect(ShownFrame& shown) = 0;
+    /// Whether to give up the frame under way for a new setup.
+    virtual bool worth_cancelling() const { return false; }
+
+    void step(const PaintSetup& setup, const play::Moment& moment, ShownFrame& shown);
+    void finish_frame(RunReport report, ShownFrame& shown);
+
+    LoadedProgram loaded_;
+    double tick_seconds_;
+    std::optional<PaintSetup> setup_;
+    std::optional<Failure> failure_;
+    std::int64_t tick_budget_ = 2;
+    bool painting_ = false;
+    bool stalled_ = false;
+    bool published_ = false;
+};
+
+/// Launches from the calling thread, straight into the picture's GL buffers unless the path is `copy`. It takes
+/// over the buffers that `previous`, if any, shares with GL.
+std::unique_ptr<Painter> make_gpu_painter(LoadedProgram loaded, gpu::Path wanted, std::unique_ptr<Painter> previous);
+/// Runs the simulator on a thread of its own.
+std::unique_ptr<Painter> make_sim_painter(LoadedProgram loaded, const Wake& wake);
+
+}  // namespace wf::studio

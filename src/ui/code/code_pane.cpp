@@ -1,0 +1,154 @@
+#include "ui/code/code_pane.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "studio/studio.hpp"
+#include "ui/code/source_notes.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+
+reader::NewSlider slider_at(const scene::Source& source, std::size_t offset) {
+    const auto literal = reader::number_at(source, offset);
+    if (!literal) throw Error("Only a decimal number in the code can become a slider.");
+    return reader::make_slider(source, *literal);
+}
+
+void CodePane::focus() {
+    page_ = Page::source;
+    wants_focus_ = true;
+}
+
+void CodePane::follow(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {
+    const scene::Source& source = document.source();
+    const bool new_scene = std::exchange(identity_, document.identity()) != document.identity();
+    // Line numbers in a formula's findings refer to the field that is made from it.
+    const std::string_view text = !source.is_formula ? source.text : program ? program->scene.text : std::string_view();
+    if (std::exchange(was_formula_, source.is_formula) != source.is_formula || new_scene ||
+        (source_.text().empty() && !source_.model().can_undo() && !text.empty())) {
+        source_ = CodeEditor(Language::cuda, std::string(text));
+        unsent_ = false;
+        if (new_scene && !source.is_formula) page_ = Page::source;
+    } else if (!unsent_ && source_.text() != text) {
+        source_.model().assign(text);
+    }
+    if (new_scene) listed_.reset();
+    if (page_ == Page::source || (listed_ == program && !new_scene)) return;
+    if (listed_ && program) {  // The reader's place is kept while they edit the formula.
+        kernel_.model().assign(program->cuda);
+        ptx_.model().assign(program->ptx);
+    } else {
+        kernel_ = CodeEditor(Language::cuda, program ? program->cuda : "");
+        ptx_ = CodeEditor(Language::ptx, program ? program->ptx : "");
+        const std::size_t kernel = kernel_.text().find("__global__");
+        if (kernel != std::string::npos && program->scene.kind != scene::Kind::kernel)
+            kernel_.read_from(static_cast<int>(kernel_.model().line_of(kernel)) + 1);
+    }
+    listed_ = program;
+}
+
+void CodePane::draw(studio::Studio& studio, Desk& desk, const studio::SceneFile& file, const studio::Recovery& recovery,
+                    FileActions& actions) {
+    if (desk.marks.go_to) page_ = Page::source;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.5F), em(0.35F)});
+    ImGui::BeginChild("header", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
+    ImGui::PopStyleVar();
+    draw_header(studio, file, recovery, actions);
+    ImGui::EndChild();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
+
+    follow(studio.document, studio.live.program());
+    if (std::exchange(wants_focus_, false)) source_.focus();  // Only now: a new scene gets a new editor.
+    const EditorOptions listing{.read_only = true, .hint = "Nothing has compiled yet."};
+    if (page_ == Page::source) draw_source(studio, desk);
+    if (page_ == Page::kernel) kernel_.draw("kernel listing", {}, listing);
+    if (page_ == Page::ptx) ptx_.draw("ptx listing", {}, listing);
+}
+
+void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file, const studio::Recovery& recovery,
+                           FileActions& actions) {
+    studio::Document& document = studio.document;
+    const scene::Scene* const scene = studio.live.program() ? &studio.live.program()->scene : nullptr;
+    const bool generated = scene != nullptr && scene->kind != scene::Kind::kernel;
+    int page = static_cast<int>(page_);
+    segmented("page", page,
+              {generated ? "Field##code/source" : "Source##code/source",
+               generated ? "Kernel##code/kernel" : "Compiled##code/kernel", "PTX##code/ptx"},
+              0);
+    page_ = static_cast<Page>(page);
+
+    if (generated) {
+        same_line_if_fits(em(7.5F));
+        const bool current = scene->source == document.source();
+        ImGui::BeginDisabled(!current && studio.live.failure() != nullptr);
+        if (button("Edit as kernel", "Turns this into a kernel of your own, with the same picture.") && current) {
+            attempt([&] { edit_as_kernel(document, *scene, recovery); });
+        }
+        ImGui::EndDisabled();
+    }
+    if (scene != nullptr && scene->uses_image && !document.self_keeping) {
+        same_line_if_fits(em(5));
+        const std::filesystem::path& image = document.settings.image.empty() ? scene->image : document.settings.image;
+        const std::string help = fmt::format("The kernel's input is {}. Choose another, or drop one on the window.",
+                                             image.empty() ? "a test card" : image.filename().string());
+        if (button("Picture…", help, Look::quiet)) actions.choose_picture();
+    }
+    const char* const label = file.modified() ? "● Save##code/save" : "Save##code/save";
+    const float width = ImGui::CalcTextSize(label, nullptr, true).x + 2 * ImGui::GetStyle().FramePadding.x;
+    same_line_if_fits(width);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+    const std::string help = file.has_path()
+                                 ? fmt::format("Write the text, the sliders and the settings to {} (Ctrl+S)",
+                                               document.source().path.string())
+                                 : "Save as a CUDA file of your own (Ctrl+S)";
+    if (button(label, help, file.modified() ? Look::selected : Look::quiet)) attempt([&] { actions.save(); });
+
+    if (page_ == Page::ptx) {
+        caption("What the compiler made of the kernel. The driver turns it into the card's own instructions.");
+    } else if (page_ == Page::kernel) {
+        caption(generated ? "The field, and the kernel that calls it for each pixel. Read only."
+                          : "What the compiler is given: the file without its host code. Read only.");
+    } else if (document.source().is_formula) {
+        caption("The function made from the formula. Read only.");
+    }
+}
+
+void CodePane::draw_source(studio::Studio& studio, Desk& desk) {
+    studio::Document& document = studio.document;
+    const bool read_only = document.source().is_formula;
+    const SourceNotes notes = source_notes(source_.text(), document, studio.live, desk.marks);
+    const EditorEvents events = source_.draw("code", {},
+                                             {.read_only = read_only,
+                                              .offers_sliders = true,
+                                              .diagnostics = notes.current,
+                                              .outdated = notes.outdated,
+                                              .marks = &desk.marks});
+    unsent_ = unsent_ || (events.changed && !read_only);
+    if (unsent_ && !(source_.dragging_number() && studio.live.building())) {
+        document.set_text(source_.text());
+        unsent_ = false;
+    }
+    if (!events.slider_wanted) return;
+    attempt([&] {
+        const reader::NewSlider slider = slider_at(document.source(), *events.slider_wanted);
+        document.set_text(slider.text);
+        document.settings.values.erase(slider.name);
+        desk.show_tab("Scene");
+    });
+}
+
+void CodePane::edit_as_kernel(studio::Document& document, const scene::Scene& scene, const studio::Recovery& recovery) {
+    scene::Source source = document.source();
+    if (std::exchange(source.is_formula, false)) {
+        attempt([&] { recovery.set_aside(); });  // Undo cannot bring a bare formula back.
+        source.name = "untitled.cu";
+    }
+    source.text = reader::as_kernel(scene, document.settings, document.view);
+    document.edit(std::move(source));
+    document.settings.pixels_per_thread.reset();
+    page_ = Page::source;
+}
+
+}  // namespace wf::ui

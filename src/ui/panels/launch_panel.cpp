@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/text.hpp"
+#include "ui/panels/panels.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+constexpr const char* follow_label = "As the view";
+
+/// Shows a choice among names, and gives the one that was picked.
+std::optional<std::string> pick_name(const char* label, std::string_view current, const std::vector<std::string>& names,
+                                     std::string_view help = {}) {
+    int chosen = static_cast<int>(std::ranges::find(names, current) - names.begin());
+    return choice_row(label, chosen, names, help) ? std::optional(names[chosen]) : std::nullopt;
+}
+
+void size_row(const scene::Scene* scene, std::optional<Size> size, scene::Settings& settings, bool& follow_view) {
+    static const std::vector<std::string> usual{follow_label, "64x36",    "320x180",   "500x500",  "640x360",
+                                                "1024x1024",  "1280x720", "1920x1080", "3840x2160"};
+    const bool fixed = scene && scene->sizing == scene::Sizing::fixed;
+    const auto entered =
+        field_row("Size", size ? to_string(*size) : "", usual,
+                  fixed ? "The picture's size in pixels. This kernel is not told it, so it will paint for the old size."
+                        : "The picture's size in pixels, up to 16384 a side.");
+    if (!entered) return;
+    follow_view = *entered == follow_label;
+    if (follow_view) return;
+    attempt([&] { settings.size = trim(*entered).empty() ? std::nullopt : std::optional(parse_size(*entered)); });
+}
+
+void shape_rows(const scene::Launch* launch, scene::Settings& settings) {
+    static const std::vector<std::string> usual{"1x1",   "4x4",  "8x8",   "16x16", "32x8",
+                                                "32x32", "64x4", "256x1", "8x32",  "1x256"};
+    const std::string block = settings.block ? to_string(*settings.block)
+                              : launch       ? to_string(launch->shape.block)
+                                             : "";
+    if (const auto entered = field_row("Block", block, usual)) {
+        attempt([&] { settings.block = trim(*entered).empty() ? std::nullopt : std::optional(parse_dim3(*entered)); });
+    }
+    const std::string grid = settings.grid.empty() && launch ? to_string(launch->shape.grid) : settings.grid;
+    if (const auto entered = field_row("Grid", grid)) settings.grid = trim(*entered);
+}
+
+void compile_rows(const scene::Scene& scene, scene::Settings& settings) {
+    if (scene.kind != scene::Kind::kernel) {
+        static const std::vector<std::string> counts{"1 pixel", "2 pixels", "4 pixels", "8 pixels", "16 pixels"};
+        const int count = settings.pixels_per_thread.value_or(scene.pixels_per_thread);
+        if (const auto picked =
+                pick_name("Per thread", fmt::format("{} pixel{}", count, count == 1 ? "" : "s"), counts)) {
+            settings.pixels_per_thread = std::stoi(*picked);
+        }
+    }
+    bool fast = settings.fast_math.value_or(scene.fast_math);
+    if (switch_row("Fast maths", fast)) settings.fast_math = fast;
+}
+
+void kernel_rows(const scene::Scene& scene, const studio::ShownFrame& shown, scene::Settings& settings) {
+    if (scene.kernels.size() > 1) {
+        const std::string current = scene.launches.size() == 1 ? scene.launches[0].kernel : "All, in order";
+        std::vector<std::string> names = scene.kernels;
+        names.insert(names.begin(), scene.launches.size() == 1 ? "As the file says" : current);
+        if (const auto picked = pick_name("Kernel", current, names))
+            settings.kernel = *picked == names[0] ? "" : *picked;
+    }
+    std::vector<std::string> formats;
+    for (const NamedFormat& named : pixel_formats()) formats.emplace_back(named.name);
+    const std::string_view current = shown.picture ? to_string(shown.picture->layout().format) : "";
+    if (const auto picked = pick_name("Format", current, formats,
+                                      "How the kernel lays out one pixel: its channels, their order and their type.")) {
+        settings.format = parse_pixel_format(*picked);
+    }
+    for (const auto& [name, value] : scene.constants) {
+        const auto entered = field_row(name.c_str(), value, {}, "A constant that is compiled in.");
+        if (entered) settings.constants[name] = *entered;
+    }
+}
+
+void notes_list(const std::vector<scene::Note>& notes) {
+    if (notes.empty()) return;
+    heading("Read from the file");
+    for (const scene::Note& note : notes) {
+        const Font font(Face::regular, 0.9F);
+        text(note.assumed ? "?" : "✔", note.assumed ? colour::warning : colour::good);
+        tooltip(note.assumed ? "Assumed" : "Found");
+        ImGui::SameLine(0, em(1.15F) - ImGui::GetItemRectSize().x);
+        paragraph(note.line > 0 ? fmt::format("{} (line {})", note.text, note.line) : note.text, colour::muted);
+        landmark(note.assumed ? "assumed" : "found", note.text);
+    }
+}
+
+}  // namespace
+
+void launch_panel(const compile::Program* program, const studio::ShownFrame& shown, scene::Settings& settings,
+                  bool& follow_view) {
+    const scene::Settings as_the_file{
+        .image = settings.image, .values = settings.values, .constants = settings.constants};
+    if (heading("Launch", settings != as_the_file ? "Reset##Reset launch" : nullptr)) {
+        settings = as_the_file;
+        follow_view = false;
+    }
+    const scene::Scene* scene = program ? &program->scene : nullptr;
+    const scene::Launch* launch = shown.picture ? &shown.plan.painter() : nullptr;
+    std::optional<Size> size = settings.size;
+    if (!size && (launch || scene)) size = launch ? shown.plan.size : scene->size;
+    size_row(scene, size, settings, follow_view);
+    shape_rows(launch, settings);
+    if (!scene) return;
+    if (scene->own_launch && (settings.size || settings.block || !settings.grid.empty())) {
+        notice(Severity::note,
+               "These override the file's own <<<>>> for now. To keep a change, edit the launch in the code.");
+    }
+    compile_rows(*scene, settings);
+    if (scene->kind == scene::Kind::kernel) kernel_rows(*scene, shown, settings);
+    notes_list(shown.program.get() == program ? shown.notes : scene->notes);
+}
+
+}  // namespace wf::ui

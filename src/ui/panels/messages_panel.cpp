@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ui/panels/panels.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+void fault_notices(studio::LiveScene& live, EditorMarks& marks) {
+    const std::vector<Fault>& faults = live.shown().report.faults;
+    // The cause of a stall matters most; the findings list the rest.
+    const auto timeout = std::ranges::find(faults, Fault::Kind::timeout, &Fault::kind);
+    const Fault& fault = timeout == faults.end() ? faults.front() : *timeout;
+    std::string words = "In " + to_string(fault);
+    if (faults.size() > 1) words += fmt::format(" (and {} more)", faults.size() - 1);
+    if (notice(Severity::error, words) && fault.line > 0) marks.go_to = fault.line;
+    landmark("fault", words);
+    if (!live.stalled()) return;
+    if (button("Run again")) live.retry();
+    ImGui::SameLine();
+    paragraph("The kernel rests until you change something.", colour::muted);
+}
+
+void printed_text(const std::string& printed) {
+    const Font font(Face::mono, 0.9F);
+    const auto lines = std::clamp<std::ptrdiff_t>(std::ranges::count(printed, '\n'), 1, 4);
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::canvas);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.5F), em(0.3F)));
+    ImGui::BeginChild("printf", {0, static_cast<float>(lines) * ImGui::GetTextLineHeight() + em(0.7F)},
+                      ImGuiChildFlags_AlwaysUseWindowPadding);
+    text("printf", colour::muted);
+    ImGui::SameLine(0, em(1));
+    text(std::string_view(printed).substr(0, printed.find_last_not_of('\n') + 1));
+    ImGui::EndChild();
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    landmark("printf", std::string_view(printed).substr(0, 200));
+}
+
+}  // namespace
+
+void failure_notice(const studio::Failure& failure, bool old_picture, EditorMarks& marks) {
+    const auto& all = failure.diagnostics;
+    const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
+    const Diagnostic& first = error == all.end() ? all.front() : *error;
+    const bool in_formula = first.file == "formula";
+
+    std::string words = first.message;
+    if (in_formula && first.column > 0) words = fmt::format("Column {}: {}", first.column, words);
+    if (!in_formula && first.line > 0) words = fmt::format("{}, line {}: {}", first.file, first.line, words);
+    if (const auto more = std::ranges::count(all, Severity::error, &Diagnostic::severity) - 1; more > 0) {
+        words += fmt::format(" (and {} more)", more);
+    }
+    if (!first.fix.empty()) words += "\n" + first.fix;
+    if (notice(Severity::error, words) && !in_formula && first.line > 0) marks.go_to = first.line;
+    landmark("failure", words);
+    if (old_picture) tooltip("The picture is of the last version that worked.");
+}
+
+void messages_panel(studio::LiveScene& live, EditorMarks& marks) {
+    const studio::ShownFrame& shown = live.shown();
+    if (!live.failure() && !shown.report.faults.empty()) fault_notices(live, marks);
+    if (!shown.report.printed.empty()) printed_text(shown.report.printed);
+}
+
+}  // namespace wf::ui

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include "ui/panels/panels.hpp"
+#include "widgets/glossary.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+/// Left out where the window is too narrow for it.
+void status_item(std::string_view name, const std::string& words, std::string_view help, ImU32 ink = colour::muted) {
+    if (ImGui::CalcTextSize(words.c_str()).x > ImGui::GetContentRegionAvail().x) return;
+    text(words, ink);
+    landmark(name, words);
+    tooltip(help);
+    ImGui::SameLine(0, em(1.4F));
+}
+
+void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backend_choice) {
+    const bool on_gpu = (shown.picture ? shown.backend : backend_choice.target().backend()) == Backend::gpu;
+    const std::string& reason = backend_choice.target().reason;
+    std::string name = on_gpu ? "GPU" : "Simulator";
+    if (shown.picture) name = shown.executor.starts_with(name) ? shown.executor : name + ": " + shown.executor;
+    text("●", on_gpu ? colour::good : backend_choice.lost() ? colour::error : colour::accent);
+    ImGui::SameLine(0, em(0.3F));
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+    if (ImGui::Button((name + "###backend").c_str())) ImGui::OpenPopup("machine");
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    landmark("backend", name);
+    tooltip(on_gpu ? "Click to choose where kernels run." : fmt::format("{}\n{}", meaning_of("Simulator"), reason));
+    if (ImGui::BeginPopup("machine")) {
+        backend_menu(backend_choice);
+        ImGui::EndPopup();
+    }
+    ImGui::SameLine(0, em(1.4F));
+
+    // In a narrow window a finding needs the room, and the tooltip still has the reason.
+    if (!on_gpu && !reason.empty() && (backend_choice.lost() || ImGui::GetWindowWidth() > em(60))) {
+        status_item("reason", backend_choice.lost() ? "CUDA was lost" : "No usable NVIDIA GPU", reason,
+                    backend_choice.lost() ? colour::error : colour::muted);
+    }
+    if (!on_gpu || !shown.path) return;
+    if (shown.path == gpu::Path::interop) {
+        status_item("path", "Interop", meaning_of("Interop"));
+    } else {
+        status_item("path", "Host copy", fmt::format("{}\n{}", shown.path_reason, meaning_of("Host copy")),
+                    colour::warning);
+    }
+    if (!backend_choice.target().guards) status_item("guards", "Guards off", meaning_of("Guards"), colour::warning);
+}
+
+void launch_item(const studio::ShownFrame& shown) {
+    const LaunchShape& shape = shown.plan.painter().shape;
+    const std::uint64_t warps = shape.grid.count() * divide_up<std::uint64_t>(shape.block.count(), warp_size);
+    status_item(
+        "launch", fmt::format("{} blocks of {} threads", to_string(shape.grid), to_string(shape.block)),
+        fmt::format("{} threads in {} warps, for {} pixels.", format_count(shape.grid.count() * shape.block.count()),
+                    format_count(warps), format_count(shown.plan.size.area())));
+}
+
+}  // namespace
+
+void backend_menu(studio::BackendChoice& backend_choice) {
+    const bool has_card = backend_choice.device() != nullptr;
+    const bool on_gpu = backend_choice.target().backend() == Backend::gpu;
+    if (menu_item("On the GPU", nullptr, on_gpu, has_card)) backend_choice.select(Backend::gpu);
+    if (menu_item("In the simulator", nullptr, !on_gpu)) backend_choice.select(Backend::sim);
+    if (!has_card) {
+        ImGui::PushTextWrapPos(em(20));
+        text(backend_choice.target().reason, colour::muted);
+        ImGui::PopTextWrapPos();
+    }
+    ImGui::Separator();
+    if (menu_item("Interop", nullptr, backend_choice.interop, on_gpu)) backend_choice.interop = !backend_choice.interop;
+    if (menu_item("Guards", nullptr, backend_choice.target().guards, on_gpu))
+        backend_choice.set_guards(!backend_choice.target().guards);
+}
+
+void status_bar(const studio::LiveScene& live, Time now, studio::BackendChoice& backend_choice, const Toolbox& tools,
+                const studio::Timings& timings) {
+    const Font font(Face::regular, 0.9F);
+    const studio::ShownFrame& shown = live.shown();
+    ImGui::AlignTextToFramePadding();
+    backend_items(shown, backend_choice);
+    if (shown.picture) launch_item(shown);
+    // Before the times, which are the first to be left out, and whose width changes all the time.
+    tools.each([](Tool& tool) {
+        const float left = ImGui::GetCursorPosX();
+        tool.status();
+        if (ImGui::GetCursorPosX() != left) ImGui::SameLine(0, em(1.4F));
+    });
+    if (shown.picture) {
+        if (shown.program->scene.stateful && !live.settled() && now - shown.moment.time > Time(1, 2)) {
+            status_item("replay", fmt::format("Replaying: {:.1f} s", shown.moment.time.seconds()), meaning_of("Tick"),
+                        colour::accent);
+        }
+        if (shown.backend == Backend::gpu) {
+            status_item("kernel time", "Kernel " + format_seconds(timings.kernel_seconds()), meaning_of("Kernel time"));
+        } else {
+            status_item("kernel time", "Simulated in " + format_seconds(timings.kernel_seconds()),
+                        "The CPU's time to simulate one frame. It says nothing about a GPU's.");
+        }
+        if (timings.frame_seconds() > 0 && (live.wants_update() || !live.settled())) {
+            status_item("frame time",
+                        fmt::format("Frame {} · {:.0f} fps", format_seconds(timings.frame_seconds()),
+                                    1 / timings.frame_seconds()),
+                        "The time from one picture on the screen to the next, with the wait for the display.");
+        }
+    }
+    if (live.building()) status_item("building", "Compiling…", {}, colour::accent);
+}
+
+}  // namespace wf::ui

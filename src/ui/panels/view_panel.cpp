@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+#include "core/text.hpp"
+#include "ui/panels/panels.hpp"
+#include "widgets/combo.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+void colormap_row(View& view) {
+    row("Colour map");
+    if (begin_combo("##colormap", view.colormap)) {
+        for (const Colormap& map : Colormap::all()) {
+            if (ImGui::Selectable(map.name().c_str(), map.name() == view.colormap, 0, {em(9.5F), 0}))
+                view.colormap = map.name();
+            landmark("Colour map/" + map.name());
+            const ImVec2 max = ImGui::GetItemRectMax();
+            draw_colour_bar(map, {max.x - em(5.5F), ImGui::GetItemRectMin().y + em(0.3F)},
+                            {max.x - em(0.3F), max.y - em(0.3F)});
+        }
+        ImGui::EndCombo();
+    }
+    landmark("Colour map", view.colormap);
+}
+
+void range_row(const Layout& layout, View& view) {
+    const Range range = view.range.value_or(layout.range);
+    const auto entered =
+        field_row("Range", fmt::format("{:.4g}..{:.4g}", range.low, range.high), {},
+                  "The values at the two ends of the colour map, as LOW..HIGH. Clear it for the default.");
+    if (!entered) return;
+    attempt([&] { view.range = trim(*entered).empty() ? std::nullopt : std::optional(parse_range(*entered)); });
+}
+
+void surface_rows(const Layout& layout, View& view) {
+    float height = view.height;
+    row("Height");
+    if (slider("Height", height, 0.05F, 3, "%.2f×", ImGuiSliderFlags_AlwaysClamp)) view.height = height;
+    if (!layout.colour_mapped()) {
+        // In the order of HeightChannel.
+        static const std::vector<std::string> channels{"Automatic", "Red", "Green", "Blue", "Brightness"};
+        int chosen = static_cast<int>(view.channel);
+        choice_row("Height from", chosen, channels, "Automatic takes the channel that varies most.");
+        view.channel = static_cast<HeightChannel>(chosen);
+    }
+    switch_row("Wireframe", view.wireframe);
+    switch_row("Axes", view.axes);
+}
+
+}  // namespace
+
+void view_panel(const Layout& layout, View& view) {
+    heading("View");
+    if (layout.colour_mapped()) {
+        colormap_row(view);
+        range_row(layout, view);
+    }
+    if (view.mode != ViewMode::flat) surface_rows(layout, view);
+    if (!layout.has_heights)
+        switch_row("Flip", view.flip, "Puts row 0 at the bottom, as code written for OpenGL expects.");
+}
+
+}  // namespace wf::ui

@@ -1,0 +1,75 @@
+#include "ui/shell/gallery.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "studio/thumbnail.hpp"
+#include "widgets/texture.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+
+void Gallery::paint_next(const studio::RunTarget& target, int width) {
+    try {
+        if (const std::optional<Image> image = worker_.take()) {
+            cards_[painted_].thumbnail = texture_of(*image);
+            ++painted_;
+        }
+    } catch (const std::exception&) {
+        ++painted_;  // The card stays blank, and opening the scene shows why.
+    }
+    if (worker_.busy() || painted_ == cards_.size()) return;
+    worker_.submit([target, width, name = cards_[painted_].scene.name](const std::stop_token& stop) {
+        return studio::paint_thumbnail(target, scene::built_in_source(name), {width, width * 9 / 16}, stop);
+    });
+}
+
+bool Gallery::draw_card(const Card& card, ImVec2 size) {
+    const ImVec2 min = ImGui::GetCursorScreenPos();
+    const bool clicked = ImGui::InvisibleButton(card.scene.name.c_str(), {size.x, size.y + em(1.6F)});
+    landmark("Gallery/" + card.scene.name, card.thumbnail ? "painted" : "");
+    const bool hovered = ImGui::IsItemHovered();
+    tooltip(card.scene.description);
+
+    const ImVec2 max(min.x + size.x, min.y + size.y);
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    if (card.thumbnail) {
+        // The middle of a picture that is taller than the card.
+        const Size pixels = card.thumbnail->size();
+        const float crop = std::max(1 - size.y * pixels.width / (size.x * pixels.height), 0.0F) / 2;
+        draw.AddImageRounded(static_cast<ImTextureID>(card.thumbnail->texture()), min, max, {0, crop}, {1, 1 - crop},
+                             IM_COL32_WHITE, em(0.4F));
+    } else {
+        draw.AddRectFilled(min, max, colour::canvas, em(0.4F));
+    }
+    if (hovered) draw.AddRect(min, max, colour::accent, em(0.4F), 0, em(0.15F));
+    const ImVec4 clip(min.x, max.y, max.x, max.y + em(1.6F));
+    draw.AddText(nullptr, 0, {min.x + em(0.125F), max.y + em(0.25F)}, hovered ? colour::accent : colour::text,
+                 card.scene.title.c_str(), nullptr, 0, &clip);
+    return clicked;
+}
+
+std::optional<std::string> Gallery::draw(const studio::RunTarget& target) {
+    if (!begin_dialog(title, 72)) return std::nullopt;
+    if (cards_.empty()) {
+        for (scene::BuiltIn& scene : scene::built_ins()) cards_.push_back({std::move(scene), {}});
+    }
+    const float gap = ImGui::GetStyle().ItemSpacing.x * 1.5F;
+    const float room = ImGui::GetContentRegionAvail().x;
+    const auto columns = static_cast<std::size_t>(std::max(room / em(11.5F), 1.0F));
+    const float width = std::floor((room + gap) / static_cast<float>(columns) - gap);
+    paint_next(target, static_cast<int>(width * 1.5F));
+
+    std::optional<std::string> picked;
+    for (std::size_t i = 0; i < cards_.size(); ++i) {
+        if (i % columns != 0) ImGui::SameLine(0, gap);
+        if (draw_card(cards_[i], {width, std::round(width * 9 / 16)})) picked = cards_[i].scene.name;
+    }
+    ImGui::Spacing();
+    if (button("Close", {}, Look::plain, em(6)) || picked || ImGui::IsKeyPressed(ImGuiKey_Escape))
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return picked;
+}
+
+}  // namespace wf::ui

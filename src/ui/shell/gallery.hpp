@@ -1,0 +1,41 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/render_target.hpp"
+#include "scene/source.hpp"
+#include "studio/run_target.hpp"
+#include "studio/worker.hpp"
+
+namespace wf::ui {
+
+/// The dialog that shows the built-in scenes. Their thumbnails are painted in the background, while it is open.
+class Gallery {
+  public:
+    static constexpr const char* title = "Gallery";
+
+    explicit Gallery(const studio::Wake& wake) : worker_(wake) {}
+
+    /// Every frame. Gives the name of the scene that was picked.
+    std::optional<std::string> draw(const studio::RunTarget& target);
+
+  private:
+    struct Card {
+        scene::BuiltIn scene;
+        std::optional<render::RenderTarget> thumbnail;
+    };
+
+    void paint_next(const studio::RunTarget& target, int width);
+    static bool draw_card(const Card& card, ImVec2 size);
+
+    std::vector<Card> cards_;
+    std::size_t painted_ = 0;
+    studio::Worker<Image> worker_;
+};
+
+}  // namespace wf::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <future>
+#include <optional>
+
+#include "studio/files/preferences.hpp"
+#include "studio/live/timings.hpp"
+#include "studio/studio.hpp"
+#include "ui/files/file_dialog.hpp"
+#include "ui/shell/bars.hpp"
+#include "ui/shell/gallery.hpp"
+#include "ui/shell/presentation.hpp"
+#include "ui/shell/time_bar.hpp"
+#include "ui/shell/viewport.hpp"
+#include "ui/shell/window.hpp"
+#include "widgets/feedback.hpp"
+
+namespace wf::ui {
+
+/// Lays the panels out, and carries out the window's commands.
+class Shell {
+  public:
+    Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences);
+
+    /// Between the window's `begin_frame` and `end_frame`, after the studio's update.
+    void draw(Feedback& feedback, double real_seconds);
+    void present(studio::Slides slides) { presentation_.start(std::move(slides)); }
+
+    bool busy() const { return tools_.busy() || !screenshots_.empty(); }
+    bool done() const { return done_; }
+    float zoom() const;
+
+  private:
+    void take_events();
+    void carry_out(Command command);
+    void start_screenshot();
+    void draw_dialogs();
+    void draw_sides(Rect& room);
+    void draw_centre(Rect room, Feedback& feedback);
+    void draw_scene_tab();
+    const scene::Scene* scene() const;
+
+    Window& window_;
+    studio::Studio& studio_;
+    studio::Preferences& preferences_;
+    Desk desk_;
+    Viewport viewport_;
+    TimeBar time_bar_;
+    Gallery gallery_;
+    Presentation presentation_;
+    FileDialog folder_dialog_;
+    studio::Timings timings_;
+    std::deque<std::shared_future<std::filesystem::path>> screenshots_;  ///< Being written. Closing waits for them.
+    bool full_screen_ = false;  ///< By the user's own choice, presenting aside.
+    bool told_of_loss_ = false;
+    bool done_ = false;
+    Toolbox tools_;
+};
+
+}  // namespace wf::ui

@@ -1,0 +1,246 @@
+#include "ui/shell/viewport.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "studio/live/framing.hpp"
+#include "widgets/widgets.hpp"
+
+namespace wf::ui {
+namespace {
+
+/// Framebuffer pixels for each of ImGui's units.
+float pixel_density() { return ImGui::GetIO().DisplayFramebufferScale.x; }
+
+Size in_pixels(ImVec2 size) {
+    const auto side = [](float units) { return std::max(static_cast<int>(std::lround(units * pixel_density())), 1); };
+    return {side(size.x), side(size.y)};
+}
+
+void show_target(const render::RenderTarget& target) {
+    ImGui::GetWindowDrawList()->AddImage(static_cast<ImTextureID>(target.texture()), ImGui::GetItemRectMin(),
+                                         ImGui::GetItemRectMax());
+}
+
+void draw_empty_stage(ImVec2 size, const char* words) {
+    ImGui::Dummy(size);
+    landmark("no picture", words);
+    const ImVec2 min = ImGui::GetItemRectMin();
+    const ImVec2 extent = ImGui::CalcTextSize(words);
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(min, ImGui::GetItemRectMax(), to_colour(backdrop));
+    draw.AddText({std::round(min.x + (size.x - extent.x) / 2), std::round(min.y + (size.y - extent.y) / 2)},
+                 colour::muted, words);
+}
+
+/// Whether two views of the picture come out larger side by side than one above the other.
+bool side_by_side(ImVec2 room, Size picture) {
+    const float aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height);
+    return std::min(room.x / 2, room.y * aspect) * 1.35F >= std::min(room.x, room.y / 2 * aspect);
+}
+
+std::string describe_pixel(const render::Picture& picture, Pixel pixel) {
+    const render::PixelValue value = picture.read_pixel(pixel.x, pixel.y);
+    const PixelFormat format = picture.layout().format;
+    const std::string place = fmt::format("({}, {})", pixel.x, pixel.y);
+    if (value.height) return fmt::format("{} = {:.4g}", place, *value.height);
+    if (format.channels == 1) return fmt::format("{} = {:.6g}", place, value.channels[0]);
+    return fmt::format("{} = {} {:.4g}", place, format.bgr ? "bgr" : "rgb",
+                       fmt::join(std::span(value.channels).first(3), " "));
+}
+
+/// In a lower corner of the viewport, out of the pointer's way. A row of its own would be empty most of the time.
+void draw_readout(const std::string& words) {
+    const Font font(Face::mono);
+    const ImVec2 extent = ImGui::CalcTextSize(words.c_str());
+    const ImVec2 size(extent.x + em(1), extent.y + em(0.5F));
+    const ImVec2 viewport = ImGui::GetWindowPos();
+    ImVec2 min(viewport.x + em(0.4F), viewport.y + ImGui::GetWindowHeight() - size.y - em(0.4F));
+    if (const ImVec2 pointer = ImGui::GetMousePos(); pointer.x < min.x + size.x + em(2) && pointer.y > min.y - em(2)) {
+        min.x = viewport.x + ImGui::GetWindowWidth() - size.x - em(0.4F);
+    }
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(min, {min.x + size.x, min.y + size.y}, colour::faded(colour::panel, 0.9F), em(0.3F));
+    draw.AddText({min.x + em(0.5F), min.y + em(0.25F)}, colour::text, words.c_str());
+    landmark_at("pixel", min, size, words);
+}
+
+}  // namespace
+
+void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& document, const Desk& desk,
+                    const Toolbox& tools) {
+    hovered_.reset();
+    if (std::exchange(identity_, document.identity()) != document.identity()) {
+        placement_.reset();
+        follow_view = false;
+    }
+    const studio::ShownFrame& shown = live.shown();
+    if (!shown.picture) {
+        draw_empty_stage(size, document.held     ? "This scene has not been run."
+                               : live.building() ? "Compiling…"
+                               : !live.settled() ? "Painting the first frame…"
+                                                 : "No picture yet: this scene cannot run.");
+        return;
+    }
+    if (std::exchange(picture_size_, shown.picture->layout().size) != picture_size_) placement_.reset();
+
+    View& view = document.view;
+    const bool across = follow_view ? size.x > size.y : side_by_side(size, picture_size_);
+    if (view.mode == ViewMode::both) (across ? size.x : size.y) = std::floor((across ? size.x : size.y) / 2);
+    joining_ = across ? Joining::across : Joining::down;
+    if (follow_view) document.settings.size = in_pixels(size);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    if (view.mode != ViewMode::surface) draw_flat(size, live, view, desk, tools);
+    if (view.mode == ViewMode::both) {
+        ImGui::SetCursorScreenPos(across ? ImVec2(corner.x + size.x, corner.y) : ImVec2(corner.x, corner.y + size.y));
+    }
+    if (view.mode != ViewMode::flat) draw_surface(size, live, view, desk, tools);
+    live.wants_heights = hovered_.has_value();
+    if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
+        draw_readout(describe_pixel(*shown.picture, *hovered_));
+    }
+}
+
+Viewport::Pointer Viewport::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool released = ImGui::InvisibleButton(name, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)},
+                                                 ImGuiButtonFlags_MouseButtonMask_);
+    landmark(name);
+    Pointer pointer;
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    const float density = pixel_density();
+    if (ImGui::IsItemHovered()) {
+        pointer.at = {(io.MousePos.x - corner.x) * density + 0.5F, (io.MousePos.y - corner.y) * density + 0.5F};
+        pointer.wheel = io.MouseWheel;
+    }
+    const float slack = em(0.25F);
+    pointer.clicked = released && io.MouseReleased[0] && io.MouseDragMaxDistanceSqr[0] < slack * slack;
+    const bool dragging =
+        (!scene_reads_mouse && ImGui::IsMouseDragging(0, slack)) || io.MouseDown[1] || io.MouseDown[2];
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && dragging) {
+        pointer.drag = {io.MouseDelta.x * density, io.MouseDelta.y * density};
+    }
+    return pointer;
+}
+
+void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view, const Desk& desk,
+                         const Toolbox& tools) {
+    const studio::ShownFrame& shown = live.shown();
+    const Pointer pointer = read_pointer("2D view", size, shown.program->scene.uses_mouse);
+    const Size pixels = in_pixels(size);
+    Placement placement =
+        placement_.value_or(studio::fit_with_overlay(picture_size_, desk.overlay.get(), view.flip, pixels));
+    if (pointer.wheel != 0) placement_ = placement.zoomed(std::pow(1.25, pointer.wheel), *pointer.at);
+    if (pointer.drag != Point{}) placement_ = placement.panned(pointer.drag);
+    if (placement_) placement_ = placement = placement_->kept_in_view(picture_size_, pixels);
+
+    View colours{.colormap = view.colormap, .range = view.range, .flip = view.flip};
+    Contents contents{shown.serial, std::move(colours), pixels, placement, desk.overlay};
+    if (contents != flat_.contents) {
+        flat_.target.resize(pixels);
+        flat_.renderer.draw(flat_.target, *shown.picture, view, placement, desk.overlay);
+        flat_.contents = std::move(contents);
+    }
+    show_target(flat_.target);
+
+    const ImVec2 min = ImGui::GetItemRectMin();
+    const float density = pixel_density();
+    const PictureArea area{
+        *ImGui::GetWindowDrawList(),
+        min,
+        ImGui::GetItemRectMax(),
+        picture_size_,
+        view.flip,
+        {min.x + static_cast<float>(placement.left) / density, min.y + static_cast<float>(placement.top) / density},
+        static_cast<float>(placement.zoom) / density};
+    const ImVec2 extent(picture_size_.width * area.zoom, picture_size_.height * area.zoom);
+    landmark_at("picture", area.origin, extent, to_string(picture_size_));
+    area.draw.PushClipRect(area.min, area.max, true);
+    // Or a black edge, where no thread painted, could not be told from the backdrop.
+    area.draw.AddRect({area.origin.x - 1, area.origin.y - 1},
+                      {area.origin.x + extent.x + 1, area.origin.y + extent.y + 1},
+                      colour::faded(colour::muted, 0.55F));
+    tools.each([&](Tool& tool) { tool.over_picture(area); });
+    area.draw.PopClipRect();
+
+    if (pointer.at) hovered_ = placement.pixel_at(*pointer.at, picture_size_, view.flip);
+    if (!hovered_) return;
+    live.mouse = Point{static_cast<float>(hovered_->x), static_cast<float>(hovered_->y)};
+    if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*hovered_); });
+}
+
+void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view, const Desk& desk, const Toolbox& tools) {
+    const studio::ShownFrame& shown = live.shown();
+    const Pointer pointer = read_pointer("3D view", size, false);
+    const Size pixels = in_pixels(size);
+    const auto height = static_cast<float>(pixels.height);
+    if (pointer.drag != Point{})
+        view.camera = render::orbited(view.camera, {pointer.drag.x / height, pointer.drag.y / height});
+    if (pointer.wheel != 0) view.camera = render::dollied(view.camera, pointer.wheel);
+
+    if (!surface_) surface_.emplace();
+    // The frame under way when the view was switched on has no heights.
+    if (shown.heights || !shown.picture->layout().has_heights) {
+        if (std::exchange(ranged_program_, shown.program) != shown.program) surface_->renderer.forget_range();
+        Contents contents{shown.serial, view, pixels, {}, desk.overlay};
+        if (contents != surface_->contents) {
+            surface_->target.resize(pixels);
+            surface_->renderer.draw(surface_->target, *shown.picture, view, desk.overlay);
+            surface_->contents = std::move(contents);
+        }
+    }
+    if (surface_->contents.size != pixels) return;
+    show_target(surface_->target);
+
+    const std::optional<Pixel> under = pointer.at ? surface_->renderer.pixel_at(*pointer.at) : std::nullopt;
+    if (!under || under->x >= picture_size_.width || under->y >= picture_size_.height) return;
+    hovered_ = under;
+    live.mouse = Point{static_cast<float>(under->x), static_cast<float>(under->y)};
+    if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*under); });
+}
+
+void Viewport::draw_zoom(const studio::ShownFrame& shown, View& view) {
+    if (!shown.picture) return;
+    const std::string label = view.mode == ViewMode::surface
+                                  ? "Reset###Reset view"
+                                  : fmt::format("{:.0f}%###Reset view", flat_.contents.placement.zoom * 100);
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+    const bool clicked =
+        button(label.c_str(), "The wheel zooms; a drag pans or orbits. Click to fit the picture again (0).",
+               Look::quiet, em(3.5F));
+    ImGui::PopStyleVar();
+    if (clicked) reset(shown, view);
+}
+
+void colour_legend(const studio::ShownFrame& shown, const View& view) {
+    // An overlay changes the colours, and has a legend of its own.
+    if (!shown.picture || !shown.picture->layout().colour_mapped() || view.overlay != Overlay::none) return;
+    if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y) same_line_if_fits(em(9));
+    ImGui::AlignTextToFramePadding();
+    const Range range = view.range.value_or(shown.picture->layout().range);
+    legend(Colormap::named(view.colormap), fmt::format("{:.3g}", range.low), fmt::format("{:.3g}", range.high), {},
+           std::min(em(15), ImGui::GetContentRegionAvail().x));
+}
+
+void Viewport::reset(const studio::ShownFrame& shown, View& view) {
+    placement_.reset();
+    if (shown.program) view.camera = shown.program->scene.view.camera;
+    ranged_program_.reset();
+    if (surface_) surface_->contents.serial = 0;
+}
+
+Image Viewport::screenshot(const studio::ShownFrame& shown, const View& view) const {
+    if (!shown.picture) throw Error("There is no picture to save yet.");
+    if (view.mode == ViewMode::flat || !surface_) {
+        return placement_ || flat_.contents.overlay ? flat_.target.read() : to_image(shown.picture->download(), view);
+    }
+    if (view.mode == ViewMode::surface) return surface_->target.read();
+    return joined(flat_.target.read(), surface_->target.read(), joining_);
+}
+
+}  // namespace wf::ui

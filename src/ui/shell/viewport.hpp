@@ -1,0 +1,75 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "render/flat_view.hpp"
+#include "render/surface_view.hpp"
+#include "studio/live/live_scene.hpp"
+#include "ui/toolbox.hpp"
+
+namespace wf::ui {
+
+/// The 2D and 3D views of the picture, and what the pointer does in them. A view is drawn again only when something
+/// in it has changed.
+class Viewport {
+  public:
+    bool follow_view = false;  ///< Keeps the picture's size equal to the view's.
+
+    /// Fills `size` at the cursor.
+    void draw(ImVec2 size, studio::LiveScene& live, studio::Document& document, const Desk& desk, const Toolbox& tools);
+    /// A button that shows the zoom, and resets the views.
+    void draw_zoom(const studio::ShownFrame& shown, View& view);
+
+    /// Fits the picture to the 2D view again, and puts the camera back.
+    void reset(const studio::ShownFrame& shown, View& view);
+    /// The picture pixel for pixel if the 2D view shows just that; else the views as they are on the screen.
+    Image screenshot(const studio::ShownFrame& shown, const View& view) const;
+
+  private:
+    struct Contents {
+        std::uint64_t serial = 0;
+        View view;
+        Size size;
+        Placement placement;
+        std::shared_ptr<const OverlayLayer> overlay;
+
+        bool operator==(const Contents&) const = default;
+    };
+
+    /// A view, the texture that it draws into, and what that holds.
+    template <typename Renderer>
+    struct Pane {
+        Renderer renderer;
+        render::RenderTarget target;
+        Contents contents;
+    };
+
+    struct Pointer {
+        std::optional<Point> at;  ///< In the target's pixels, while it is over the view.
+        Point drag;
+        float wheel = 0;
+        bool clicked = false;
+    };
+
+    static Pointer read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse);
+    void draw_flat(ImVec2 size, studio::LiveScene& live, const View& view, const Desk& desk, const Toolbox& tools);
+    void draw_surface(ImVec2 size, studio::LiveScene& live, View& view, const Desk& desk, const Toolbox& tools);
+
+    Pane<render::FlatView> flat_;
+    std::optional<Pane<render::SurfaceView>> surface_;  ///< Made when first shown: its shaders take a while.
+    std::optional<Placement> placement_;                ///< Unset: fitted to the view.
+    std::optional<Pixel> hovered_;
+    std::uint64_t identity_ = 0;
+    std::shared_ptr<const compile::Program> ranged_program_;
+    Size picture_size_;
+    Joining joining_ = Joining::across;  ///< Of the two views.
+};
+
+/// One line, or the rest of the last if it has room. Nothing, unless the picture shows a colour map's own colours.
+void colour_legend(const studio::ShownFrame& shown, const View& view);
+
+}  // namespace wf::ui

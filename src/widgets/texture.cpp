@@ -1,0 +1,17 @@
+#include "widgets/texture.hpp"
+
+#include <glad/glad.h>
+
+namespace wf::ui {
+
+render::RenderTarget texture_of(const Image& image) {
+    render::RenderTarget target(image.size);
+    glBindTexture(GL_TEXTURE_2D, target.texture());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.width, image.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                    image.pixels.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    return target;
+}
+
+}  // namespace wf::ui

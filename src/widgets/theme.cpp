@@ -1,0 +1,125 @@
+#include "widgets/theme.hpp"
+
+#include <implot.h>
+
+#include <array>
+#include <cmath>
+#include <initializer_list>
+#include <string_view>
+
+#include "core/resources.hpp"
+
+namespace wf::ui {
+namespace {
+
+constexpr float body_pixels = 16;
+
+void add_font(std::string_view path, bool merge) {
+    const std::string_view bytes = resource(path);
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.MergeMode = merge;
+    // ImGui only reads the bytes.
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()),
+                                               body_pixels, &config);
+}
+
+void set_sizes(ImGuiStyle& style) {
+    style.WindowPadding = {12, 10};
+    style.FramePadding = {8, 4};
+    style.ItemSpacing = {8, 6};
+    style.ItemInnerSpacing = {6, 4};
+    style.CellPadding = {6, 3};
+    style.IndentSpacing = 16;
+    style.ScrollbarSize = 10;
+    style.GrabMinSize = 10;
+    style.WindowBorderSize = 0;
+    style.PopupBorderSize = 1;
+    style.WindowRounding = style.PopupRounding = 8;
+    style.FrameRounding = style.GrabRounding = style.TabRounding = style.ScrollbarRounding = 5;
+    style.SeparatorTextBorderSize = 1;
+    style.SeparatorTextPadding = {0, 4};
+    style.DisabledAlpha = 0.45F;
+    style.HoverDelayNormal = style.HoverDelayShort = 0.35F;
+}
+
+void set_colours(ImGuiStyle& style) {
+    const auto set = [&](ImU32 value, std::initializer_list<ImGuiCol> uses) {
+        for (const ImGuiCol use : uses) style.Colors[use] = ImGui::ColorConvertU32ToFloat4(value);
+    };
+    constexpr ImU32 floating = IM_COL32(28, 32, 42, 255);
+    constexpr ImU32 pushed = IM_COL32(66, 75, 95, 255);
+    set(colour::text, {ImGuiCol_Text, ImGuiCol_InputTextCursor});
+    set(colour::muted, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
+    set(colour::panel, {ImGuiCol_WindowBg, ImGuiCol_MenuBarBg, ImGuiCol_Tab});
+    set(floating, {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+    set(colour::raised,
+        {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TableHeaderBg, ImGuiCol_TabSelected, ImGuiCol_TableBorderLight});
+    set(colour::line,
+        {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+         ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderStrong});
+    set(pushed, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered});
+    set(colour::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram, ImGuiCol_PlotLines,
+                         ImGuiCol_SeparatorActive, ImGuiCol_SeparatorHovered, ImGuiCol_NavCursor, ImGuiCol_TextLink,
+                         ImGuiCol_TabSelectedOverline});
+    set(colour::faded(colour::accent, 0.6F), {ImGuiCol_SliderGrab});
+    set(colour::faded(colour::accent, 0.35F), {ImGuiCol_TextSelectedBg});
+    set(colour::faded(colour::accent, 0.18F), {ImGuiCol_Header});
+    set(colour::faded(colour::text, 0.03F), {ImGuiCol_TableRowBgAlt});
+    set(colour::faded(colour::canvas, 0.65F), {ImGuiCol_ModalWindowDimBg});
+    set(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_BorderShadow, ImGuiCol_ResizeGrip});
+}
+
+void set_plot_style(float scale) {
+    ImPlotStyle& style = ImPlot::GetStyle();
+    style.PlotPadding = style.LabelPadding = style.LegendPadding = style.LegendInnerPadding = {4 * scale, 4 * scale};
+    style.LineWeight = 1.5F * scale;
+    style.MarkerSize = 3 * scale;
+    style.PlotBorderSize = 0;
+    style.Colors[ImPlotCol_FrameBg] = {0, 0, 0, 0};
+    style.Colors[ImPlotCol_PlotBg] = ImGui::ColorConvertU32ToFloat4(colour::canvas);
+    style.Colors[ImPlotCol_AxisText] = ImGui::ColorConvertU32ToFloat4(colour::muted);
+    style.Colors[ImPlotCol_AxisGrid] = ImGui::ColorConvertU32ToFloat4(colour::line);
+
+    // Okabe and Ito's palette, which colour-blind viewers can tell apart, starting from the accent.
+    constexpr std::array<ImU32, 7> series{colour::accent,
+                                          IM_COL32(230, 159, 0, 255),
+                                          IM_COL32(0, 158, 115, 255),
+                                          IM_COL32(204, 121, 167, 255),
+                                          IM_COL32(240, 228, 66, 255),
+                                          IM_COL32(213, 94, 0, 255),
+                                          IM_COL32(0, 114, 178, 255)};
+    const ImPlotColormap known = ImPlot::GetColormapIndex("series");
+    style.Colormap = known >= 0 ? known : ImPlot::AddColormap("series", series.data(), series.size());
+}
+
+}  // namespace
+
+float em(float count) { return std::round(count * body_pixels * ImGui::GetStyle().FontScaleMain); }
+
+Font::Font(Face face, float scale) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)], body_pixels * scale);
+}
+
+Font::~Font() { ImGui::PopFont(); }
+
+void load_fonts() {
+    // In the order of Face.
+    for (const char* path : {"fonts/Ubuntu-R.ttf", "fonts/Ubuntu-M.ttf", "fonts/UbuntuMono-R.ttf"}) {
+        add_font(path, false);
+        add_font("fonts/DejaVuSans.ttf", true);
+    }
+}
+
+void apply_theme(float scale) {
+    ImGuiStyle& style = ImGui::GetStyle();
+    style = ImGuiStyle();
+    set_sizes(style);
+    set_colours(style);
+    style.ScaleAllSizes(scale);
+    style.FontSizeBase = body_pixels;
+    style.FontScaleMain = scale;
+    set_plot_style(scale);
+}
+
+}  // namespace wf::ui
