@@ -48,6 +48,8 @@ void declare_view_switch(CLI::App& command, SceneOptions& options, const char* k
 
 void declare_colour_options(CLI::App& command, SceneOptions& options) {
     const HelpGroup group(command, "VIEW");
+    declare_option(command, "--buffer", "NAME", "The array to show or write (the picture, or the first output)",
+                   view_setter(options, "buffer"));
     declare_option(command, "--colormap", "NAME", "viridis, gray, magma, inferno, plasma, cividis, ocean or balance",
                    view_setter(options, "colormap"));
     declare_option(command, "--range", "LO..HI", "What the colour map spans (-1..1)", view_setter(options, "range"));

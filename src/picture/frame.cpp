@@ -5,33 +5,69 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <deque>
+#include <ranges>
+#include <string>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "picture/placement.hpp"
 
 namespace wf {
 namespace {
 
 using enum Scalar;
 
-constexpr auto formats = std::to_array<NamedFormat>({
+constexpr auto byte_formats = std::to_array<NamedFormat>({
     {"rgba8", {u8, 4}},
     {"bgra8", {u8, 4, true}},
     {"rgb8", {u8, 3}},
     {"bgr8", {u8, 3, true}},
     {"gray8", {u8, 1}},
-    {"float", {f32, 1}},
-    {"float3", {f32, 3}},
-    {"float3-bgr", {f32, 3, true}},
-    {"float4", {f32, 4}},
-    {"float4-bgr", {f32, 4, true}},
-    {"int", {i32, 1}},
-    {"int3", {i32, 3}},
-    {"int3-bgr", {i32, 3, true}},
-    {"int4", {i32, 4}},
-    {"int4-bgr", {i32, 4, true}},
 });
+
+/// The other formats are named as CUDA's vector types are: `float`, `float3`, `ushort4`.
+constexpr auto number_formats = std::to_array<NamedFormat>({
+    {"float", {f32, 1}},
+    {"int", {i32, 1}},
+    {"double", {f64, 1}},
+    {"half", {f16, 1}},
+    {"uint", {u32, 1}},
+    {"short", {i16, 1}},
+    {"ushort", {u16, 1}},
+    {"long", {i64, 1}},
+    {"ulong", {u64, 1}},
+    {"char", {i8, 1}},
+    {"bool", {boolean, 1}},
+});
+
+class FormatTable {
+  public:
+    FormatTable() : formats_(byte_formats.begin(), byte_formats.end()) {
+        for (const auto& [name, format] : number_formats) {
+            formats_.push_back({name, format});
+            for (const int channels : {3, 4}) {
+                add(fmt::format("{}{}", name, channels), {format.element, channels});
+                add(fmt::format("{}{}-bgr", name, channels), {format.element, channels, true});
+            }
+        }
+    }
+
+    std::span<const NamedFormat> formats() const { return formats_; }
+
+  private:
+    void add(std::string name, PixelFormat format) {
+        formats_.push_back({names_.emplace_back(std::move(name)), format});
+    }
+
+    std::deque<std::string> names_;  ///< A deque, because `formats_` points into the strings.
+    std::vector<NamedFormat> formats_;
+};
+
+std::string names_of(std::span<const NamedFormat> formats) {
+    return fmt::to_string(fmt::join(formats | std::views::transform(&NamedFormat::name), ", "));
+}
 
 std::uint8_t to_level(double value) {
     return value > 0 ? static_cast<std::uint8_t>(std::lrint(std::min(value, 255.0))) : 0;
@@ -39,7 +75,7 @@ std::uint8_t to_level(double value) {
 
 void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format, const Colormap& map, Range range) {
     const int red = format.bgr ? 2 : 0;
-    const double scale = format.element == f32 ? 255 : 1;
+    const double scale = 255 / full_scale(format.element);
     for (Rgba& pixel : row) {
         if (format.element == u8 && format.channels > 1) {
             const auto level = [from](int channel) { return std::to_integer<std::uint8_t>(from[channel]); };
@@ -56,18 +92,26 @@ void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format,
 
 }  // namespace
 
-std::span<const NamedFormat> pixel_formats() { return formats; }
+double full_scale(Scalar scalar) { return is_real(scalar) ? 1 : scalar == u16 ? 65535 : 255; }
+
+std::span<const NamedFormat> pixel_formats() {
+    static const FormatTable table;
+    return table.formats();
+}
 
 PixelFormat parse_pixel_format(std::string_view name) {
+    const auto formats = pixel_formats();
     const auto found = std::ranges::find(formats, lowercase(name), &NamedFormat::name);
     if (found != formats.end()) return found->format;
-    std::array<std::string_view, formats.size()> names;
-    std::ranges::transform(formats, names.begin(), &NamedFormat::name);
-    throw Error(fmt::format("There is no pixel format '{}'. Choose from {}.", name, fmt::join(names, ", ")));
+    throw Error(fmt::format(
+        "There is no pixel format '{}'. For bytes, choose from {}. For one number in each pixel, choose from {}; for a "
+        "colour, add 3 or 4 to that name, and -bgr if blue comes first, as in float3 or ushort4-bgr.",
+        name, names_of(byte_formats), names_of(number_formats)));
 }
 
 std::string_view to_string(PixelFormat format) {
     format.bgr = format.bgr && format.channels > 1;
+    const auto formats = pixel_formats();
     const auto found = std::ranges::find(formats, format, &NamedFormat::format);
     if (found == formats.end()) throw Error(fmt::format("A pixel cannot have {} channels.", format.channels));
     return found->name;
@@ -88,8 +132,11 @@ Image to_image(const Frame& frame, const View& view) {
     Image image(layout.size);
     for (int y = 0; y < layout.size.height; ++y) {
         const auto source_row = static_cast<std::size_t>(view.flip ? layout.size.height - 1 - y : y);
-        convert_row(&frame.picture[source_row * pitch], image.row(y), layout.format, map,
+        const std::span<Rgba> row = image.row(y);
+        const std::size_t filled = std::min(row.size(), layout.count() - source_row * row.size());
+        convert_row(&frame.picture[source_row * pitch], row.first(filled), layout.format, map,
                     view.range.value_or(layout.range));
+        std::ranges::fill(row.subspan(filled), backdrop);
     }
     return image;
 }

@@ -13,8 +13,8 @@
 
 namespace wf {
 
-/// How a kernel lays out one pixel. One channel goes through the colour map; three or four are colour, in 0..255
-/// for bytes and ints and in 0..1 for floats. Alpha is ignored.
+/// How a kernel lays out one pixel. One channel goes through the colour map; three or four are colour, from 0
+/// to `full_scale`. Alpha is ignored.
 struct PixelFormat {
     Scalar element = Scalar::u8;
     int channels = 4;
@@ -25,11 +25,15 @@ struct PixelFormat {
     bool operator==(const PixelFormat&) const = default;
 };
 
+/// The value of a full colour channel: 1 for reals, 65535 for unsigned 16-bit numbers, and otherwise 255.
+double full_scale(Scalar scalar);
+
 struct NamedFormat {
     std::string_view name;
     PixelFormat format;
 };
 
+/// Every kind of number with 1, 3 and 4 channels.
 std::span<const NamedFormat> pixel_formats();
 /// Throws an Error that lists the names.
 PixelFormat parse_pixel_format(std::string_view name);
@@ -41,7 +45,13 @@ struct Layout {
     PixelFormat format;
     bool has_heights = false;  ///< A float field: its kernel can also store the values behind the colours.
     Range range;               ///< What the colour map spans when the view names no range.
+    /// The number of elements if the last row is short, else 0. The cells after them hold no data.
+    std::size_t length = 0;
 
+    std::size_t count() const { return length == 0 ? size.area() : length; }
+    /// Whether there is data at the kernel's pixel (x, y), which must be inside the picture.
+    bool holds(int x, int y) const { return Size{size.width, y}.area() + static_cast<std::size_t>(x) < count(); }
+    /// Of whole rows, even if the last is short.
     std::size_t picture_bytes() const { return size.area() * format.bytes(); }
     std::size_t height_bytes() const { return size.area() * sizeof(float); }
     /// Whether the colours come from the colour map, so that a legend applies.

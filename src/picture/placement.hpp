@@ -22,7 +22,7 @@ struct Placement {
     static constexpr double min_zoom = 1.0 / 128;
     static constexpr double max_zoom = 256;
 
-    double zoom = 1;  ///< RunTarget pixels for each picture pixel.
+    double zoom = 1;  ///< Target pixels for each picture pixel.
     double left = 0;  ///< The picture's top left corner in the target.
     double top = 0;
 

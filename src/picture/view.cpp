@@ -60,7 +60,8 @@ std::vector<ViewOption> options_of(const View& view) {
             {"height", fmt::to_string(view.height)},
             {"channel", std::string(to_string(view.channel))},
             {"wireframe", fmt::to_string(view.wireframe)},
-            {"axes", fmt::to_string(view.axes)}};
+            {"axes", fmt::to_string(view.axes)},
+            {"buffer", view.buffer.empty() ? "auto" : view.buffer}};
 }
 
 }  // namespace
@@ -87,6 +88,8 @@ void apply(View& view, const ViewOption& option) {
         view.wireframe = parse_switch(value);
     } else if (key == "axes") {
         view.axes = parse_switch(value);
+    } else if (key == "buffer") {
+        view.buffer = value == "auto" ? "" : value;  // A keyword, so no array has that name.
     } else {
         std::vector<std::string> keys;
         for (const ViewOption& known : options_of(view)) keys.push_back(known.key);

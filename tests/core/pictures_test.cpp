@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "picture/frame.hpp"
+#include "picture/placement.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
 
@@ -45,6 +46,32 @@ TEST(Frame, EveryKindOfPixelBecomesItsColour) {
     EXPECT_EQ(shown_as<float>("float3", {1, 1}, {-1, 0.2F, 7}).at(0, 0), (Rgba{0, 51, 255}));
     EXPECT_EQ(shown_as<int>("int3", {1, 1}, {300, 20, -4}).at(0, 0), (Rgba{255, 20, 0}));
     EXPECT_EQ(shown_as<int>("int", {1, 2}, {10, 2}, {.colormap = "gray", .flip = true}).at(0, 0), (Rgba{51, 51, 51}));
+}
+
+TEST(Frame, EveryKindOfNumberHasItsFullScale) {
+    const Rgba colour{0, 51, 255};
+    EXPECT_EQ(shown_as<double>("double3", {1, 1}, {-1, 0.2, 7}).at(0, 0), colour);
+    EXPECT_EQ(shown_as<std::uint16_t>("half4", {1, 1}, {0xBC00, 0x3266, 0x3C00, 0}).at(0, 0), colour);
+    EXPECT_EQ(shown_as<std::uint16_t>("ushort3-bgr", {1, 1}, {65535, 13107, 100}).at(0, 0), colour);
+    EXPECT_EQ(shown_as<std::int16_t>("short3", {1, 1}, {-7, 51, 300}).at(0, 0), colour);
+    EXPECT_EQ(shown_as<std::int64_t>("long3", {1, 1}, {-1, 51, 1LL << 40}).at(0, 0), colour);
+    EXPECT_EQ(shown_as<std::uint32_t>("uint", {1, 1}, {0xFFFFFFFF}, {.colormap = "gray"}).at(0, 0).r, 255);
+    EXPECT_EQ(shown_as<std::int8_t>("char", {1, 1}, {-1}, {.colormap = "gray"}).at(0, 0).r, 0);
+}
+
+TEST(Frame, EveryFormatHasOneName) {
+    EXPECT_EQ(pixel_formats().size(), 12 * 5);
+    for (const auto& [name, format] : pixel_formats()) {
+        EXPECT_EQ(parse_pixel_format(name), format);
+        EXPECT_EQ(to_string(format), name);
+    }
+}
+
+TEST(Frame, CellsAfterAShortLastRowAreBackdrop) {
+    const Frame frame{{.size = {2, 2}, .format = {Scalar::u8, 1}, .range = {0, 255}, .length = 3},
+                      {std::byte{10}, std::byte{20}, std::byte{30}, std::byte{40}}};
+    EXPECT_THAT(to_image(frame, {.colormap = "gray", .flip = true}).pixels,
+                ::testing::ElementsAre(Rgba{30, 30, 30}, backdrop, Rgba{10, 10, 10}, Rgba{20, 20, 20}));
 }
 
 TEST(Image, ShrinkingAveragesAndStretchingKeepsFlatColour) {
