@@ -8,6 +8,7 @@
 
 #include "compile/program.hpp"
 #include "gpu/gl_buffers.hpp"
+#include "launch/array.hpp"
 #include "play/player.hpp"
 #include "render/picture.hpp"
 
@@ -21,13 +22,16 @@ struct Failure {
     static Failure of(const std::exception& error);
 };
 
-/// The picture on the screen, and what made it. Only `picture` says whether there is one.
+/// The picture on the screen, and what made it. Only `picture` says whether there is one: a scene with no array has
+/// a `program` and a `report` but no picture.
 struct ShownFrame {
     std::unique_ptr<render::Picture> picture;
     bool heights = false;  ///< Whether the picture's heights belong to this frame. See `LiveScene::wants_heights`.
     std::shared_ptr<const compile::Program> program;
     scene::Settings settings;
     scene::Plan plan;
+    std::vector<Array> arrays;   ///< All of the scene's, the picture first.
+    std::optional<Array> array;  ///< The one that `picture` shows. A scene with no array has neither.
     std::vector<scene::Note> notes;
     play::Moment moment;
     RunReport report;          ///< Of the last frame that has finished.
