@@ -7,18 +7,23 @@ uniform vec3 backdrop;
 
 out vec4 result;
 
+vec3 shown_at(ivec2 pixel) {
+    int index = index_of(pixel);
+    return holds_data(index) ? colour_at(index) : backdrop;
+}
+
 // One picture pixel's light, weighted by how much of it lies between `low` and `high`. Squares add up nearly as light
 // does, so fine bright detail does not turn dark.
 vec4 share_of(ivec2 pixel, vec2 low, vec2 high) {
     vec2 sides = max(min(vec2(pixel + 1), high) - max(vec2(pixel), low), 0.0);
-    vec3 colour = colour_at(index_of(clamp(corner_pixel + pixel, ivec2(0), picture_size - 1)));
+    vec3 colour = shown_at(clamp(corner_pixel + pixel, ivec2(0), picture_size - 1));
     return vec4(colour * colour, 1.0) * (sides.x * sides.y);
 }
 
 // TAPS is the most picture pixels that a target pixel can touch each way, or 0 if they are many.
 vec3 mean_colour(vec2 low, vec2 high) {
 #if TAPS == 1
-    return colour_at(index_of(clamp(corner_pixel + ivec2(floor(0.5 * (low + high))), ivec2(0), picture_size - 1)));
+    return shown_at(clamp(corner_pixel + ivec2(floor(0.5 * (low + high))), ivec2(0), picture_size - 1));
 #else
     ivec2 first = ivec2(floor(low));
     vec4 sum = vec4(0.0);
@@ -40,7 +45,7 @@ void main() {
 #if ONE_TO_ONE
     // At a zoom of 1, whole numbers do.
     ivec2 pixel = corner_pixel + ivec2(gl_FragCoord.xy);
-    if (all(lessThan(uvec2(pixel), uvec2(picture_size)))) colour = colour_at(index_of(pixel));
+    if (all(lessThan(uvec2(pixel), uvec2(picture_size)))) colour = shown_at(pixel);
 #else
     vec2 start = vec2(-corner_pixel);
     vec2 end = vec2(picture_size - corner_pixel);

@@ -12,6 +12,8 @@ void main() {
     for (int tap = 0; tap < TAPS * TAPS; ++tap) {
         vec2 within = (vec2(tap % TAPS, tap / TAPS) + 0.5) / float(TAPS);
         int index = index_of(min(ivec2((floor(gl_FragCoord.xy) + within) * footprint), picture_size - 1));
+        // A cell with no data is not drawn, but filtering would blend it into its neighbours.
+        if (!holds_data(index)) index = max(index - picture_size.x, 0);
         vec3 here = colour_at(index);
         sum += vec4(here * here, saturated((heights_at(index)[channel] - height_range.x) * height_range.y));
     }

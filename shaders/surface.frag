@@ -13,12 +13,20 @@ uniform float line_scale;
 in vec3 position;
 in vec2 uv;
 in vec2 light;
+#if BARS
+flat in vec2 bar_centre;
+flat in vec3 face_normal;
+#endif
 
 out vec4 result;
 
 vec3 lit(vec3 colour) {
+#if BARS
+    vec3 normal = face_normal;
+#else
     vec2 slope = texture(slopes, uv).rg * extent.y;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+#endif
     if (!gl_FrontFacing) normal = -normal;
     vec3 to_eye = normalize(eye - position);
 
@@ -46,9 +54,15 @@ vec2 change_on_screen(vec2 value) {
     return max(sqrt(across * across + down * down), 1e-9);
 }
 
+vec2 kernel_pixel(vec2 place) { return min(vec2(place.x, flip ? 1.0 - place.y : place.y), 0.999999) * picture_size; }
+
 void main() {
-    vec2 at = min(vec2(uv.x, flip ? 1.0 - uv.y : uv.y), 0.999999) * picture_size;
+    vec2 at = kernel_pixel(uv);
+#if BARS
+    vec3 colour = tinted(texelFetch(colours, ivec2(bar_centre * picture_size), 0).rgb, kernel_pixel(bar_centre));
+#else
     vec3 colour = tinted(texture(colours, uv).rgb, at);
+#endif
     vec3 shown = lit(colour);
 #if WIREFRAME
     vec2 cell = uv * wire_cells;

@@ -16,8 +16,9 @@ void main() {
     float count = 0.0;
     for (int y = first.y; y < end.y; y += stride) {
         for (int x = first.x; x < end.x; x += stride) {
-            vec4 values = heights_at(y * picture_size.x + x);
-            if (!all_finite(values)) continue;
+            int index = y * picture_size.x + x;
+            vec4 values = heights_at(index);
+            if (!holds_data(index) || !all_finite(values)) continue;
             lowest = min(lowest, values);
             highest = max(highest, values);
             mean += values;

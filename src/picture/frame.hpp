@@ -47,6 +47,7 @@ struct Layout {
     Range range;               ///< What the colour map spans when the view names no range.
     /// The number of elements if the last row is short, else 0. The cells after them hold no data.
     std::size_t length = 0;
+    bool of_array = false;  ///< The cells are an array's elements, and not the pixels of the scene's picture.
 
     std::size_t count() const { return length == 0 ? size.area() : length; }
     /// Whether there is data at the kernel's pixel (x, y), which must be inside the picture.

@@ -27,21 +27,27 @@ std::vector<double> ticks_of(const Axis& axis) {
     return ticks;
 }
 
+/// With enough digits to tell it from the next tick.
+std::string tick_text(double value, double step) {
+    const double digits = std::clamp(std::log10(std::abs(value) / step + 1) + 2, 7.0, 17.0);
+    return fmt::format("{:.{}g}", value, static_cast<int>(digits));
+}
+
 class AxisPainter {
   public:
-    AxisPainter(LabelBatch& labels, const SurfaceSpace& space) : labels_(labels), stage_(space) {}
+    AxisPainter(LabelBatch& labels, const SurfaceSpace& space) : labels_(labels), space_(space) {}
 
     /// Nothing for a point behind the camera.
     std::optional<glm::vec3> project(glm::vec3 point) const {
-        const glm::vec4 clip = stage_.to_clip * glm::vec4(point, 1);
+        const glm::vec4 clip = space_.to_clip * glm::vec4(point, 1);
         if (clip.z < -clip.w) return std::nullopt;
-        return glm::vec3((glm::vec2(clip) / clip.w + 1.0F) * stage_.pixels / 2.0F, clip.z / clip.w);
+        return glm::vec3((glm::vec2(clip) / clip.w + 1.0F) * space_.pixels / 2.0F, clip.z / clip.w);
     }
 
     void line(glm::vec3 from, glm::vec3 to, glm::vec4 colour) {
         const auto start = project(from);
         const auto end = project(to);
-        if (start && end) labels_.line(*start, *end, stage_.line_scale, colour);
+        if (start && end) labels_.line(*start, *end, space_.line_scale, colour);
     }
 
     /// Draws the axis from `middle - half` to `middle + half`, with its ticks and labels towards `outward`.
@@ -50,7 +56,7 @@ class AxisPainter {
         const auto end = project(middle + half);
         const auto centre = project(middle);
         const auto outside = project(middle + 0.01F * outward);
-        const float em = stage_.text_size;
+        const float em = space_.text_size;
         if (!start || !end || !centre || !outside || glm::length(glm::vec2(*end - *start)) < 2 * em) return;
         line(middle - half, middle + half, axis_colour);
 
@@ -62,7 +68,7 @@ class AxisPainter {
             const glm::vec3 foot = middle + axis.position(value) * half;
             line(foot, foot + 0.022F * outward, axis_colour);
             const glm::vec2 tip = project(foot + 0.022F * outward).value_or(*centre);
-            widest = std::max(widest, label(fmt::format("{:.7g}", value), tip, away, em, number_colour));
+            widest = std::max(widest, label(tick_text(value, axis.step), tip, away, em, number_colour));
         }
         if (half.y > 0) {
             label(axis.title, glm::vec2(*end) + 0.5F * em * along, along, 1.1F * em, title_colour);
@@ -93,7 +99,7 @@ class AxisPainter {
     };
 
     LabelBatch& labels_;
-    const SurfaceSpace& stage_;
+    const SurfaceSpace& space_;
     std::vector<Box> boxes_;
 };
 
@@ -107,8 +113,12 @@ Axes::Axes(const Layout& layout, const View& view, const HeightAxis& heights) {
         const double step = round_step(2 * std::max(width, height) / shorter, 9);
         across = {"x", {-width / shorter, width / shorter}, step};
         down = {"y", {height / shorter, -height / shorter}, step};
+    } else if (const double step = std::max(round_step(std::max(width, height), 8), 1.0); layout.of_array) {
+        // An index stands at the middle of its element.
+        const bool one_row = layout.size.height == 1;
+        across = {one_row ? "index" : "column", {-0.5, width - 0.5}, step};
+        down = {one_row ? "" : "row", {-0.5, height - 0.5}, step};
     } else {
-        const double step = std::max(round_step(std::max(width, height), 8), 1.0);
         across = {"px", {0, width}, step};
         down = {"py", {0, height}, step};
     }
@@ -116,6 +126,7 @@ Axes::Axes(const Layout& layout, const View& view, const HeightAxis& heights) {
     const Range range = heights.range();
     up = {layout.colour_mapped() ? "value" : std::string(to_string(heights.channel_name())), range,
           round_step(range.high - range.low, 4)};
+    if (layout.of_array && !is_real(layout.format.element)) up.step = std::max(up.step, 1.0);
 }
 
 void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space) {
@@ -139,6 +150,7 @@ void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space) 
     const glm::vec3 leftward = -glm::normalize(glm::vec3(space.to_clip[0].x, 0, space.to_clip[2].x));
     painter.axis(axes.up, corner(left, 0), {0, space.extent.y / 2, 0}, leftward);
     painter.axis(axes.across, corner({0, near.y}, space.floor_height), {space.extent.x, 0, 0}, {0, 0, near.y});
+    if (axes.down.title.empty()) return;
     painter.axis(axes.down, corner({near.x, 0}, space.floor_height), {0, 0, space.extent.z}, {near.x, 0, 0});
 }
 

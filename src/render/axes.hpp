@@ -9,9 +9,9 @@
 namespace wf::render {
 
 struct Axis {
-    std::string title;
-    Range range;  ///< The values at its two ends, in the order of the world's coordinate.
-    double step;  ///< Between ticks, which lie on its multiples.
+    std::string title;  ///< Empty if the axis is not drawn.
+    Range range;        ///< The values at its two ends, in the order of the world's coordinate.
+    double step;        ///< Between ticks, which lie on its multiples.
 
     /// From -1 at the first end to 1 at the other.
     float position(double value) const {
@@ -19,7 +19,7 @@ struct Axis {
     }
 };
 
-/// A field is labelled with the x and y of its formula, and any other picture in pixels.
+/// A field is labelled with the x and y of its formula, any other picture in pixels, and an array by its indices.
 struct Axes {
     Axes(const Layout& layout, const View& view, const HeightAxis& heights);
 

@@ -37,8 +37,8 @@ void FlatView::draw(RenderTarget& target, const Picture& picture, const View& vi
     const DrawScope scope(own.no_vertices);
     own.overlay.update(overlay);
     const Shader& shader = own.shaders.use(
-        "fullscreen.vert", {"picture.glsl", "overlay.glsl", "flat.frag"},
-        PictureInput::defines(picture) + own.overlay.defines() +
+        "fullscreen.vert", {"numbers.glsl", "picture.glsl", "overlay.glsl", "flat.frag"},
+        PictureInput::defines(picture, view) + own.overlay.defines() +
             fmt::format("#define TAPS {}\n#define ONE_TO_ONE {:d}\n", fixed_taps(placement.zoom), placement.zoom == 1));
     own.picture.bind(shader, picture, view);
     own.overlay.bind(shader, border_scale(target.size(), placement.zoom));

@@ -60,7 +60,7 @@ enum class TextureUnit {
 /// A linked program. The setters act on the program in use, and ignore a uniform that it does not have.
 class Shader {
   public:
-    /// The stages are files of `shaders/`; the fragment space is several, joined. `defines` goes before both.
+    /// The stages are files of `shaders/`; the fragment stage is several, joined. `defines` goes before both.
     Shader(std::string_view vertex, std::initializer_list<std::string_view> fragment, const std::string& defines);
 
     void use() const { glUseProgram(program_.name()); }
@@ -69,6 +69,7 @@ class Shader {
     void set(const char* name, TextureUnit unit) const { set(name, static_cast<int>(unit)); }
     void set(const char* name, float value) const { glUniform1f(find(name), value); }
     void set(const char* name, glm::ivec2 value) const { glUniform2i(find(name), value.x, value.y); }
+    void set(const char* name, glm::uvec2 value) const { glUniform2ui(find(name), value.x, value.y); }
     void set(const char* name, glm::vec2 value) const { glUniform2fv(find(name), 1, &value.x); }
     void set(const char* name, glm::vec3 value) const { glUniform3fv(find(name), 1, &value.x); }
     void set(const char* name, glm::vec4 value) const { glUniform4fv(find(name), 1, &value.x); }

@@ -23,7 +23,7 @@ Range rounded_range(double low, double high) {
 }
 
 Range fitted_range(const ChannelRange& seen, const Layout& layout, const View& view) {
-    const Range colours{0, layout.format.element == Scalar::f32 ? 1.0 : 255.0};
+    const Range colours{0, full_scale(layout.format.element)};
     const Range usual = layout.colour_mapped() ? view.range.value_or(layout.range) : colours;
     const auto [low, high] = std::minmax(usual.low, usual.high);
     if (seen.lowest > seen.highest) return {low, high};

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "render/number_scale.hpp"
+
 namespace wf::render {
 namespace {
 
@@ -84,8 +86,8 @@ void HeightMesh::reshape(Size picture) {
 
 ChannelRanges HeightMesh::survey(Shaders& shaders, const Picture& picture, const View& view) {
     reshape(picture.layout().size);
-    const Shader& shader =
-        shaders.use("fullscreen.vert", {"picture.glsl", "survey.frag"}, PictureInput::defines(picture));
+    const Shader& shader = shaders.use("fullscreen.vert", {"numbers.glsl", "picture.glsl", "survey.frag"},
+                                       PictureInput::defines(picture, view));
     input_.bind(shader, picture, view);
     shader.set("stride", decimation(picture_size_));
     shader.set("taps", survey_taps);
@@ -99,14 +101,16 @@ ChannelRanges HeightMesh::survey(Shaders& shaders, const Picture& picture, const
         glReadPixels(0, 0, survey_size_.width, survey_size_.height, GL_RGBA, GL_FLOAT, read[i].data());
     }
     const auto& [lowest, highest, means, mean_squares] = read;
+    const NumberScale scale(picture.layout(), view);
     ChannelRanges result;
     for (int channel = 0; channel < 4; ++channel) {
         ChannelRange& found = result[channel];
         double mean = 0;
         double mean_square = 0;
         for (std::size_t cell = 0; cell < lowest.size(); ++cell) {
-            found.lowest = std::min<double>(found.lowest, lowest[cell][channel]);
-            found.highest = std::max<double>(found.highest, highest[cell][channel]);
+            if (lowest[cell][channel] > highest[cell][channel]) continue;  // It has no finite value.
+            found.lowest = std::min(found.lowest, scale.value_of(lowest[cell][channel]));
+            found.highest = std::max(found.highest, scale.value_of(highest[cell][channel]));
             mean += means[cell][channel] / static_cast<double>(lowest.size());
             mean_square += mean_squares[cell][channel] / static_cast<double>(lowest.size());
         }
@@ -121,17 +125,18 @@ void HeightMesh::build(Shaders& shaders, const Picture& picture, const View& vie
     const glm::vec2 detail = to_vector(detail_size_);
 
     const int taps = std::min(decimation(picture_size_), quality_.mipmaps ? 8 : 1);
-    const Shader& resolve = shaders.use("fullscreen.vert", {"picture.glsl", "resolve.frag"},
-                                        PictureInput::defines(picture) + "#define TAPS " + std::to_string(taps) + "\n");
+    const Shader& resolve =
+        shaders.use("fullscreen.vert", {"numbers.glsl", "picture.glsl", "resolve.frag"},
+                    PictureInput::defines(picture, view) + "#define TAPS " + std::to_string(taps) + "\n");
     input_.bind(resolve, picture, view);
     resolve.set("footprint", glm::vec2(to_vector(picture_size_)) / detail);
     resolve.set("channel", axis.channel());
-    resolve.set("height_range", to_offset_and_scale(axis.range()));
+    resolve.set("height_range", NumberScale(picture.layout(), view).offset_and_factor(axis.range()));
     draw_into(resolve_pass_.name(), detail_size_);
     draw_fullscreen();
 
     draw_into(slope_pass_.name(), detail_size_);
-    const bool stepped = !picture.layout().has_heights && picture.layout().format.element != Scalar::f32;
+    const bool stepped = !picture.layout().has_heights && !is_real(picture.layout().format.element);
     const Shader& slope =
         shaders.use("fullscreen.vert", {"slopes.frag"}, stepped ? "#define STEPPED 1\n" : "#define STEPPED 0\n");
     slope.set("reach", stepped ? divide_up(std::max(detail_size_.width, detail_size_.height), 240) : 1);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "render/number_scale.hpp"
+
 namespace wf::render {
 namespace {
 
@@ -19,15 +21,17 @@ std::vector<Rgba> premultiplied(std::vector<Rgba> colours) {
 
 }  // namespace
 
-glm::vec2 to_offset_and_scale(Range range) { return {range.low, 1 / (range.high - range.low)}; }
-
-std::string PictureInput::defines(const Picture& picture) {
-    const PixelFormat format = picture.layout().format;
+std::string PictureInput::defines(const Picture& picture, const View& view) {
+    using enum Scalar;
+    const Layout& layout = picture.layout();
+    const auto [element, channels, bgr] = layout.format;
     return fmt::format(
-        "#define BYTES {:d}\n#define FLOATS {:d}\n#define CHANNELS {}\n#define BGR {:d}\n#define HEIGHTS {:d}\n"
-        "#define PAGED {:d}\n",
-        format.element == Scalar::u8, format.element == Scalar::f32, format.channels, format.bgr,
-        picture.layout().has_heights, picture.paged());
+        "#define BITS {}\n#define REAL {:d}\n#define SIGNED {:d}\n#define CHANNELS {}\n#define BGR {:d}\n"
+        "#define FULL_SCALE {:.0f}\n#define HEIGHTS {:d}\n#define PAGED {:d}\n#define SHORT_ROW {:d}\n"
+        "#define SHIFTED {:d}\n",
+        8 * bytes_of(element), is_real(element), element == i8 || element == i16 || element == i32 || element == i64,
+        channels, bgr, full_scale(element), layout.has_heights, picture.paged(), layout.length > 0,
+        NumberScale(layout, view).shifted());
 }
 
 void PictureInput::bind(const Shader& shader, const Picture& picture, const View& view) {
@@ -45,7 +49,11 @@ void PictureInput::bind(const Shader& shader, const Picture& picture, const View
     shader.set("colormap", TextureUnit::colormap, colormap_);
     shader.set("picture_size", to_vector(layout.size));
     shader.set("flip", view.flip);
-    shader.set("colour_range", to_offset_and_scale(view.range.value_or(layout.range)));
+    shader.set("element_count", static_cast<int>(layout.count()));
+    const NumberScale scale(layout, view);
+    shader.set("number_origin", scale.origin_words());
+    shader.set("number_unit", scale.unit_exponent());
+    shader.set("colour_range", scale.offset_and_factor(view.range.value_or(layout.range)));
 }
 
 void OverlayInput::update(const std::shared_ptr<const OverlayLayer>& layer) {

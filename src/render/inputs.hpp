@@ -9,13 +9,10 @@
 
 namespace wf::render {
 
-/// The low end and one over the span, as the shaders take a range.
-glm::vec2 to_offset_and_scale(Range range);
-
 /// Feeds `shaders/picture.glsl`.
 class PictureInput {
   public:
-    static std::string defines(const Picture& picture);
+    static std::string defines(const Picture& picture, const View& view);
     void bind(const Shader& shader, const Picture& picture, const View& view);
 
   private:

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "core/error.hpp"
@@ -37,6 +39,16 @@ void peek_buffer(const GlBuffer& buffer, std::span<std::byte> bytes, std::size_t
     glBindBuffer(GL_COPY_READ_BUFFER, buffer.name());
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), 0, std::ssize(bytes));
     read_buffer(small, bytes);
+}
+
+std::string number_text(Scalar scalar, const std::byte* place) {
+    if (scalar == Scalar::i64 || scalar == Scalar::u64) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, place, sizeof bits);
+        return scalar == Scalar::u64 ? fmt::to_string(bits) : fmt::to_string(static_cast<std::int64_t>(bits));
+    }
+    const int digits = scalar == Scalar::f16 ? 4 : scalar == Scalar::f32 ? 6 : 15;
+    return fmt::format("{:.{}g}", load(scalar, place), digits);
 }
 
 }  // namespace
@@ -96,9 +108,12 @@ Frame Picture::download() const {
 
 PixelValue Picture::read_pixel(int x, int y) const {
     const std::size_t index = Size{layout_.size.width, y}.area() + static_cast<std::size_t>(x);
-    std::array<std::byte, 16> bytes{};
+    std::array<std::byte, 4 * sizeof(double)> bytes{};
     peek_buffer(picture_.buffer, std::span(bytes).first(layout_.format.bytes()), index * layout_.format.bytes());
     PixelValue value{read_channels(bytes.data(), layout_.format)};
+    for (int channel = 0; channel < layout_.format.channels; ++channel) {
+        value.texts.push_back(number_text(layout_.format.element, &bytes[channel * layout_.format.element_bytes()]));
+    }
     if (heights_) {
         peek_buffer(heights_->buffer, std::as_writable_bytes(std::span(&value.height.emplace(), 1)),
                     index * sizeof(float));

@@ -5,6 +5,8 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "picture/frame.hpp"
 #include "render/handle.hpp"
@@ -14,6 +16,8 @@ namespace wf::render {
 struct PixelValue {
     std::array<double, 4> channels{};  ///< As `read_channels` gives them.
     std::optional<float> height;
+    /// Each channel written out. Integers have every digit, which a double cannot hold of a 64-bit one.
+    std::vector<std::string> texts;
 };
 
 /// A scene's picture, and its heights if the layout has them, in GL buffer objects. CUDA maps them, or the host
@@ -35,7 +39,7 @@ class Picture {
     void upload(std::span<const std::byte> picture, std::span<const float> heights = {});
     void upload(const Frame& frame) { upload(frame.picture, frame.heights); }
     Frame download() const;
-    /// The kernel's pixel (x, y), which must be inside the picture. Waits for the GPU.
+    /// The kernel's pixel (x, y), which must be inside the picture and hold data (`Layout::holds`). Waits for the GPU.
     PixelValue read_pixel(int x, int y) const;
 
     // For the views: binds the words that `shaders/picture.glsl` reads.

@@ -1,5 +1,7 @@
 #include "render/surface_view.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -16,6 +18,7 @@ namespace {
 constexpr int tile_side = 2048;
 constexpr float floor_margin = 0.6F;
 constexpr float wires_along_longer_side = 72;
+constexpr int vertices_of_bar = 5 * 6;
 
 /// A framebuffer with depth, which may be multisampled.
 class DepthCanvas {
@@ -62,9 +65,25 @@ glm::mat4 tile_transform(glm::vec2 whole, glm::vec2 corner, glm::vec2 size) {
     return transform;
 }
 
+/// A smooth surface would invent values between an array's elements, so they are bars while bars can be told apart.
+bool drawn_as_bars(const Layout& layout) {
+    constexpr int longest_side = 256;
+    constexpr std::size_t most_bars = 8192;
+    return layout.of_array && std::max(layout.size.width, layout.size.height) <= longest_side &&
+           layout.count() <= most_bars;
+}
+
+/// As `shaders/surface.vert` takes it.
+glm::vec3 short_row_of(const Layout& layout, bool flip) {
+    if (layout.count() == layout.size.area()) return {1, 0, 1};
+    const auto filled = static_cast<float>(layout.count() % static_cast<std::size_t>(layout.size.width));
+    const glm::vec2 cell = 1.0F / glm::vec2(to_vector(layout.size));
+    return {filled * cell.x, flip ? cell.y : 0, flip ? 1 : 1 - cell.y};
+}
+
 /// What one picture is drawn with, whichever tile of it is drawn.
 struct DrawSetup {
-    Size picture;
+    Layout layout;
     View view;
     SurfaceSpace space;
     Axes axes;
@@ -78,8 +97,8 @@ struct SurfaceView::Resources {
     void prepare(const Picture& picture, const View& view, const std::shared_ptr<const OverlayLayer>& layer,
                  Size output, int supersampling);
     void draw_tile(RenderTarget& target, glm::vec2 corner);
-    const Shader& use_mesh_shader(std::initializer_list<std::string_view> fragment, const std::string& defines,
-                                  const glm::mat4& to_clip);
+    const Shader& use_mesh_shader(std::string_view vertex, std::initializer_list<std::string_view> fragment,
+                                  const std::string& defines, const glm::mat4& to_clip);
     void draw_surface(const glm::mat4& to_clip);
     void draw_walls(const glm::mat4& to_clip);
     void draw_floor(const glm::mat4& to_clip);
@@ -103,28 +122,34 @@ void SurfaceView::Resources::prepare(const Picture& picture, const View& view,
                                      const std::shared_ptr<const OverlayLayer>& layer, Size output, int supersampling) {
     const Layout& layout = picture.layout();
     heights.include(mesh.survey(shaders, picture, view), layout, view);
-    setup = {layout.size, view, SurfaceSpace(layout.size, view, output, supersampling), Axes(layout, view, heights)};
+    setup = {layout, view, SurfaceSpace(layout.size, view, output, supersampling), Axes(layout, view, heights)};
     mesh.build(shaders, picture, view, heights, setup->space);
     overlay.update(layer);
     labels.clear(setup->space.pixels);
     if (view.axes) mark_axes(labels, setup->axes, setup->space);
 }
 
-const Shader& SurfaceView::Resources::use_mesh_shader(std::initializer_list<std::string_view> fragment,
+const Shader& SurfaceView::Resources::use_mesh_shader(std::string_view vertex,
+                                                      std::initializer_list<std::string_view> fragment,
                                                       const std::string& defines, const glm::mat4& to_clip) {
-    const Shader& shader = shaders.use("surface.vert", fragment, defines);
+    const Shader& shader = shaders.use(vertex, fragment, defines);
     mesh.bind(shader);
     shader.set("to_clip", to_clip);
     shader.set("extent", setup->space.extent);
+    shader.set("floor_height", setup->space.floor_height);
+    shader.set("short_row", short_row_of(setup->layout, setup->view.flip));
     return shader;
 }
 
 void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     const SurfaceSpace& space = setup->space;
+    const bool bars = drawn_as_bars(setup->layout);
     const std::string defines =
-        overlay.defines() + "#define WALLS 0\n#define WIREFRAME " + (setup->view.wireframe ? "1\n" : "0\n");
-    const Shader& shader = use_mesh_shader({"overlay.glsl", "surface.frag"}, defines, to_clip);
-    const glm::vec2 picture = to_vector(setup->picture);
+        overlay.defines() +
+        fmt::format("#define WALLS 0\n#define BARS {:d}\n#define WIREFRAME {:d}\n", bars, setup->view.wireframe);
+    const Shader& shader =
+        use_mesh_shader(bars ? "bars.vert" : "surface.vert", {"overlay.glsl", "surface.frag"}, defines, to_clip);
+    const glm::vec2 picture = to_vector(setup->layout.size);
     overlay.bind(shader, space.line_scale);
     shader.set("eye", space.eye);
     shader.set("key_light", space.key_light);
@@ -132,20 +157,23 @@ void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     shader.set("picture_size", picture);
     shader.set("flip", setup->view.flip);
     shader.set("line_scale", space.line_scale);
-    shader.set("wire_cells",
-               glm::min(glm::ceil(wires_along_longer_side * glm::vec2(space.extent.x, space.extent.z)), picture));
+    const glm::vec2 wires = glm::ceil(wires_along_longer_side * glm::vec2(space.extent.x, space.extent.z));
+    shader.set("wire_cells", bars ? picture : glm::min(wires, picture));
     glFrontFace(GL_CW);  // The projection turns y down.
     // From over its top, the surface and its walls hide every face that is turned away.
     if (space.eye.y > std::max(std::abs(space.extent.y), space.floor_height)) glEnable(GL_CULL_FACE);
-    mesh.draw_mesh();
+    if (bars) {
+        glDrawArraysInstanced(GL_TRIANGLES, 0, vertices_of_bar, static_cast<GLsizei>(setup->layout.count()));
+    } else {
+        mesh.draw_mesh();
+    }
     glDisable(GL_CULL_FACE);
     glFrontFace(GL_CCW);
 }
 
 void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
     const SurfaceSpace& space = setup->space;
-    const Shader& shader = use_mesh_shader({"wall.frag"}, "#define WALLS 1\n", to_clip);
-    shader.set("floor_height", space.floor_height);
+    const Shader& shader = use_mesh_shader("surface.vert", {"wall.frag"}, "#define WALLS 1\n", to_clip);
     const glm::ivec2 last = to_vector(mesh.mesh_size()) - 1;
     for (const glm::ivec2 normal : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)}) {
         const glm::vec3 outward(normal.x, 0, normal.y);
@@ -159,7 +187,7 @@ void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
 }
 
 void SurfaceView::Resources::draw_floor(const glm::mat4& to_clip) {
-    const auto& [picture, view, space, axes] = *setup;
+    const auto& [layout, view, space, axes] = *setup;
     const glm::vec2 half(space.extent.x, space.extent.z);
     const glm::vec2 origin(axes.across.position(0), axes.down.position(0));
     const glm::vec2 first_tick(axes.across.position(axes.across.step), axes.down.position(axes.down.step));
@@ -201,7 +229,7 @@ void SurfaceView::Resources::draw_tile(RenderTarget& target, glm::vec2 corner) {
     glEnable(GL_DEPTH_TEST);
     // From below there is only the sheet, so that its underside can be seen.
     const bool above = space.eye.y > space.floor_height;
-    if (above) draw_walls(to_clip);
+    if (above && !drawn_as_bars(setup->layout)) draw_walls(to_clip);
     draw_surface(to_clip);
     if (above) draw_floor(to_clip);
     if (quality.samples == 0) smooth_edges(target);
@@ -285,7 +313,8 @@ std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
     const glm::ivec2 at = glm::floor(glm::vec2(point.x, point.y));
     if (!own.setup || glm::vec2(at) != glm::clamp(glm::vec2(at), glm::vec2(0), own.setup->space.pixels - 1.0F))
         return std::nullopt;
-    const auto& [picture, view, space, axes] = *own.setup;
+    const auto& [layout, view, space, axes] = *own.setup;
+    const Size picture = layout.size;
 
     // A multisampled buffer cannot be read directly.
     const DrawScope scope(own.no_vertices);
@@ -302,7 +331,8 @@ std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
     const glm::vec2 uv = (glm::vec2(world.x / space.extent.x, world.z / space.extent.z) / world.w + 1.0F) / 2.0F;
     const glm::ivec2 shown =
         glm::clamp(glm::ivec2(uv * glm::vec2(to_vector(picture))), glm::ivec2(0), to_vector(picture) - 1);
-    return Pixel{shown.x, view.flip ? picture.height - 1 - shown.y : shown.y};
+    const Pixel pixel{shown.x, view.flip ? picture.height - 1 - shown.y : shown.y};
+    return layout.holds(pixel.x, pixel.y) ? std::optional(pixel) : std::nullopt;
 }
 
 }  // namespace wf::render

@@ -28,7 +28,7 @@ struct SurfaceQuality {
     static SurfaceQuality exported(Size size);
 };
 
-/// The 3D view: the picture as a lit height field with shadows and labelled axes.
+/// The 3D view: the picture as a lit height field with shadows and labelled axes, or a small array as bars.
 ///
 /// The height axis spans all the values seen since `forget_range`, in round numbers, so a fading wave is seen to fade.
 class SurfaceView {

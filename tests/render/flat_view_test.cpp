@@ -50,11 +50,59 @@ TEST_F(Flat, EveryFormatMatchesTheCpuAtItsOwnSize) {
 
 TEST_F(Flat, APictureTooLargeForABufferTextureIsTheSame) {
     const Size size{301, 259};
-    for (const char* name : {"rgb8", "float4"}) {
+    for (const char* name : {"rgb8", "float4", "double3", "half"}) {
         const Frame frame = test::noise_frame(size, parse_pixel_format(name));
         EXPECT_TRUE(Picture(frame.layout, 1000).paged());
         EXPECT_TRUE(test::same_picture(draw(frame, {}, {}, size, {}, 1000), to_image(frame, {}))) << name;
     }
+}
+
+TEST_F(Flat, NumbersThatAFloatCannotHoldKeepTheirColours) {
+    struct Case {
+        Scalar scalar;
+        double first;
+        double step;
+    };
+    using enum Scalar;
+    for (const auto& [scalar, first, step] :
+         {Case{i32, -2e9, 1}, Case{u32, 4e9, 1}, Case{i64, -0x1p40 - 2, 1}, Case{i64, -6e18, 3e18},
+          Case{u64, 1e19, 4096}, Case{f64, 1 - 0x1p-44, 0x1p-45}, Case{f64, -0x1p30 - 0x1p-14, 0x1p-15},
+          Case{f64, 1e-300, 1e-300}, Case{f64, -2e300, 1e300}, Case{f64, 0, 0x1p-1070}, Case{f16, 0, 0x1p-24},
+          Case{i16, -30000, 12000}}) {
+        std::vector<double> values;
+        for (int i = 0; i < 6; ++i) values.push_back(first + i * step);
+        const Frame frame = test::array_frame(scalar, 6, values, {values.front(), values.back()});
+        const Image image = draw(frame, {.colormap = "gray"}, {}, {6, 1});
+        for (int i = 0; i < 6; ++i) EXPECT_EQ(image.at(i, 0).r, 51 * i) << to_string(scalar) << " from " << first;
+    }
+}
+
+TEST_F(Flat, CellsAfterAShortLastRowAreBackdrop) {
+    const Frame frame = test::array_frame(Scalar::f64, 4, {0, 1, 2, 3, 4, 5}, {0, 5});
+    for (const bool flip : {false, true}) {
+        const View view{.flip = flip};
+        const Image exact = to_image(frame, view);
+        EXPECT_EQ(exact.at(2, flip ? 0 : 1), backdrop);
+        for (const Size size : {Size{4, 2}, Size{40, 20}, Size{30, 15}}) {
+            const Placement placement = Placement::fit(exact.size, size);
+            EXPECT_TRUE(test::same_picture(draw(frame, view, placement, size),
+                                           output::draw_flat(exact, nullptr, flip, placement, size), 1));
+        }
+    }
+}
+
+TEST_F(Flat, TheReadoutHasEveryDigitOfAnInteger) {
+    const auto texts = [](PixelFormat format, const auto& numbers) {
+        Picture picture({.size = {1, 1}, .format = format});
+        picture.upload(std::as_bytes(std::span(numbers)));
+        return picture.read_pixel(0, 0).texts;
+    };
+    using ::testing::ElementsAre;
+    EXPECT_THAT(texts({Scalar::u64, 1}, std::array{UINT64_MAX}), ElementsAre("18446744073709551615"));
+    EXPECT_THAT(texts({Scalar::i64, 1}, std::array{INT64_MIN + 1}), ElementsAre("-9223372036854775807"));
+    EXPECT_THAT(texts({Scalar::i32, 1}, std::array{1234567891}), ElementsAre("1234567891"));
+    EXPECT_THAT(texts({Scalar::f64, 4}, std::array{0.1, -2.0, 1e-300, 1.000000001}),
+                ElementsAre("0.1", "-2", "1e-300", "1.000000001"));
 }
 
 TEST_F(Flat, MagnifiedPixelsAreCrispSquares) {

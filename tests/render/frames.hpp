@@ -3,6 +3,7 @@
 #include <cstring>
 #include <functional>
 #include <random>
+#include <vector>
 
 #include "picture/frame.hpp"
 
@@ -33,17 +34,33 @@ inline Frame colour_frame(Size size, const std::function<Rgba(int, int)>& colour
     return frame;
 }
 
-/// Values inside and outside the format's range, with some NaN and infinity among floats.
+/// Values inside and outside the format's range, with some NaN and infinity among reals.
 inline Frame noise_frame(Size size, PixelFormat format) {
-    const bool floats = format.element == Scalar::f32;
-    Frame frame{{size, format, false, {0, floats ? 1.0 : 255.0}}};
+    const double full = full_scale(format.element);
+    Frame frame{{size, format, false, {0, full}}};
     frame.picture.resize(frame.layout.picture_bytes());
     std::mt19937 random(7);
     for (std::size_t at = 0; at < frame.picture.size(); at += format.element_bytes()) {
         const int level = static_cast<int>(random() % 320) - 32;
-        const float fraction = level == -32 ? NAN : level == -31 ? INFINITY : static_cast<float>(level) / 255;
-        std::memcpy(&frame.picture[at], floats ? static_cast<const void*>(&fraction) : &level, format.element_bytes());
+        store(format.element, level * full / 255, &frame.picture[at]);
+        if (level > -31 || !is_real(format.element)) continue;
+        const bool nan = level == -32;
+        const std::uint64_t bits = format.element == Scalar::f16   ? (nan ? 0x7E00 : 0x7C00)
+                                   : format.element == Scalar::f32 ? (nan ? 0x7FC00000 : 0x7F800000)
+                                                                   : std::uint64_t{nan ? 0x7FF8U : 0x7FF0U} << 48;
+        std::memcpy(&frame.picture[at], &bits, format.element_bytes());
     }
+    return frame;
+}
+
+/// An array in rows of `width`. What follows a short last row is set to a large number, which must not show.
+inline Frame array_frame(Scalar scalar, int width, const std::vector<double>& values, Range range) {
+    const Size size{width, divide_up(static_cast<int>(values.size()), width)};
+    Frame frame{{.size = size, .format = {scalar, 1}, .range = range, .of_array = true}};
+    if (values.size() < size.area()) frame.layout.length = values.size();
+    frame.picture.resize(frame.layout.picture_bytes());
+    for (std::size_t i = 0; i < size.area(); ++i)
+        store(scalar, i < values.size() ? values[i] : 1e4, &frame.picture[i * bytes_of(scalar)]);
     return frame;
 }
 

@@ -90,6 +90,57 @@ TEST_F(Surface, ValuesThatAreNotFiniteLeaveTheRangeAlone) {
     EXPECT_EQ(surface.range(), (Range{-50, 50}));
 }
 
+TEST_F(Surface, EveryKindOfNumberGivesTheSameHeights) {
+    using enum Scalar;
+    const std::vector<double> values{20, 70, 10, 100, 40, 60, 30};
+    const Image floats = draw(test::array_frame(f32, 4, values, {0, 127}), {});
+    for (const Scalar scalar : {i8, u8, i16, u16, i32, u32, i64, u64, f16, f64}) {
+        const Image image = draw(test::array_frame(scalar, 4, values, {0, 127}), {});
+        EXPECT_EQ(surface.range(), (Range{10, 100})) << to_string(scalar);
+        EXPECT_TRUE(test::same_picture(image, floats, 1)) << to_string(scalar);
+    }
+}
+
+TEST_F(Surface, NumbersThatAFloatCannotHoldKeepTheirHeights) {
+    const View view{.axes = false};
+    const Image small = draw(test::array_frame(Scalar::f32, 3, {0, 10, 4}, {0, 10}), view);
+    for (const Scalar scalar : {Scalar::i64, Scalar::f64}) {
+        const Frame frame = test::array_frame(scalar, 3, {1e15, 1e15 + 10, 1e15 + 4}, {1e15, 1e15 + 10});
+        EXPECT_TRUE(test::same_picture(draw(frame, view), small, 1));
+        EXPECT_EQ(surface.range(), frame.layout.range);
+    }
+}
+
+TEST_F(Surface, ASmallArrayIsABarForEachElement) {
+    const Image image =
+        draw(test::array_frame(Scalar::i32, 2, {0, 9}, {0, 9}), {.camera = {0, 0, 12}, .height = 3, .axes = false});
+    const auto top_row = [&](int x) {
+        int y = 0;
+        while (y < image.size.height && !surface.pixel_at({static_cast<float>(x), static_cast<float>(y)})) ++y;
+        return y;
+    };
+    EXPECT_EQ(top_row(83), top_row(90));
+    EXPECT_EQ(top_row(70), top_row(77));
+    EXPECT_GT(top_row(77), top_row(83) + 10);
+}
+
+TEST_F(Surface, CellsAfterAShortLastRowAreLeftOut) {
+    // As bars, and as a surface.
+    for (const bool of_array : {true, false}) {
+        Frame frame = test::array_frame(Scalar::f32, 4, std::vector<double>(14, 1), {0, 2});
+        frame.layout.of_array = of_array;
+        for (const bool flip : {false, true}) {
+            const Image image = draw(frame, {.camera = overhead, .flip = flip, .height = 0, .axes = false});
+            const int y = flip ? 30 : 90;
+            EXPECT_EQ(surface.pixel_at({50, static_cast<float>(y)}), (Pixel{0, 3}));
+            EXPECT_EQ(surface.pixel_at({110, static_cast<float>(y)}), std::nullopt);
+            EXPECT_GT(image.at(50, y).g, 100);
+            EXPECT_LT(image.at(110, y).g, 40);
+            EXPECT_EQ(surface.range(), (Range{0, 2}));
+        }
+    }
+}
+
 TEST_F(Surface, TheLightComesFromTheLeft) {
     const View view{.colormap = "gray", .range = Range{-9, 9}, .camera = overhead, .height = 3, .axes = false};
     const Image image =

@@ -65,8 +65,9 @@ void FrameRenderer::draw_surface(PendingFrame& pending, const std::function<void
 output::ImageView FrameRenderer::compose(PendingFrame& pending) const {
     auto& [frame, view, annotation, image] = pending;
     if (view.mode == ViewMode::flat) {
-        const bool as_painted = frame.layout.format == PixelFormat{} && frame.layout.size == output_ && !view.flip &&
-                                !annotation.layer && annotation.legend.empty();
+        const bool as_painted = frame.layout.format == PixelFormat{} && frame.layout.size == output_ &&
+                                frame.layout.length == 0 && !view.flip && !annotation.layer &&
+                                annotation.legend.empty();
         if (as_painted) return {output_, reinterpret_cast<const Rgba*>(frame.picture.data())};
         image = flat_picture(pending, output_);
     } else if (image.size.width < output_.width) {
