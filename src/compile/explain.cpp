@@ -93,11 +93,11 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
     std::set<std::string> explained;
     SceneError::Kind kind = error.kind();
     for (Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.message.ends_with("unrecognized token")) {
+        if (diagnostic.cause == Diagnostic::Cause::stray_character) {
             diagnostic.fix = "Retype this character: pasted text often has curly quotes or long dashes.";
         }
-        const std::string name(undefined_name(diagnostic));
-        if (name.empty() || !explained.insert(name).second) continue;
+        const std::string& name = diagnostic.subject;
+        if (diagnostic.cause != Diagnostic::Cause::undefined_name || !explained.insert(name).second) continue;
         if (const auto hint = scene.undefined_hints.find(name); hint != scene.undefined_hints.end()) {
             diagnostic.fix = hint->second;
         } else if (name.starts_with("curand") || name == "thrust") {

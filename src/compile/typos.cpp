@@ -20,7 +20,7 @@ std::string bare_letters(std::string_view name) {
 }
 
 /// Whether one letter was added, dropped or changed, or two neighbours exchanged.
-bool one_slip_apart(std::string_view a, std::string_view b) {
+bool one_typo_apart(std::string_view a, std::string_view b) {
     while (!a.empty() && !b.empty() && a.front() == b.front()) {
         a.remove_prefix(1);
         b.remove_prefix(1);
@@ -39,14 +39,8 @@ int column_of(std::string_view text, std::size_t offset) {
 
 }  // namespace
 
-std::string_view undefined_name(const Diagnostic& diagnostic) {
-    const auto parts = split(diagnostic.message, "\"");
-    const bool matches = parts.size() == 3 && parts[0].ends_with("identifier ") && parts[2] == " is undefined";
-    return matches ? parts[1] : "";
-}
-
 void place_missing_semicolons(std::vector<Diagnostic>& diagnostics, std::string_view text, Tokens code) {
-    constexpr std::string_view missing = "expected a \";\"";
+    using Cause = Diagnostic::Cause;
     std::set<std::string_view> skipped;
     std::set<int> skipped_lines;
     for (Diagnostic& diagnostic : diagnostics) {
@@ -55,19 +49,21 @@ void place_missing_semicolons(std::vector<Diagnostic>& diagnostics, std::string_
         if (next == code.begin() || next == code.end() || column_of(text, next->begin) != diagnostic.column) continue;
         const Token& last = next[-1];
         // After a bare `return`, the next statement is taken for its value.
-        if (diagnostic.message != missing && (last != "return" || diagnostic.message != "type name is not allowed"))
+        if (diagnostic.cause != Cause::missing_semicolon &&
+            (last != "return" || diagnostic.cause != Cause::misplaced_type))
             continue;
         if (*std::ranges::lower_bound(code, last.line, {}, &Token::line) == "#") continue;
         for (; next != code.end() && *next != ";"; ++next) skipped.insert(next->text);
         skipped_lines.insert(diagnostic.line);
-        diagnostic.message = missing;
+        diagnostic.cause = Cause::missing_semicolon;
+        diagnostic.message = "expected a \";\"";
         diagnostic.line = last.line;
         diagnostic.column = column_of(text, last.end);
         diagnostic.fix = "End the line with a semicolon.";
     }
     std::erase_if(diagnostics, [&](const Diagnostic& it) {
         const bool echo = it.file == nvrtc::user_file && it.fix.empty() && skipped_lines.contains(it.line);
-        return echo || skipped.contains(undefined_name(it));
+        return echo || (it.cause == Cause::undefined_name && skipped.contains(it.subject));
     });
 }
 
@@ -82,7 +78,7 @@ std::string_view likely_meant(std::string_view name, Tokens code) {
     const auto same = std::ranges::find(known, typed, bare_letters);
     if (same != known.end()) return *same;
     const auto near = std::ranges::find_if(known, [&](std::string_view other) {
-        return std::max(name.size(), other.size()) >= shortest_misspelt && one_slip_apart(typed, bare_letters(other));
+        return std::max(name.size(), other.size()) >= shortest_misspelt && one_typo_apart(typed, bare_letters(other));
     });
     return near == known.end() ? "" : *near;
 }

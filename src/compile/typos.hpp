@@ -6,11 +6,8 @@
 #include "core/error.hpp"
 #include "lexer/tokens.hpp"
 
-// Slips of the keyboard, which the compiler reports in terms that mislead a beginner.
+// Typing mistakes, which the compiler reports in terms that mislead a beginner.
 namespace wf::compile {
-
-/// The name in `identifier "DIM" is undefined`; empty for any other message.
-std::string_view undefined_name(const Diagnostic& diagnostic);
 
 /// The compiler misses a semicolon only at the next statement, which it then skips. This moves the error to the end of
 /// the line that lacks it, and drops those about the skipped statement and its names. `code` is the tokens of `text`.

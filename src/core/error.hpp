@@ -28,12 +28,17 @@ enum class Severity { note, warning, error };
 
 /// A message about a place in the user's own text. Lines and columns count from 1; 0 means unknown.
 struct Diagnostic {
+    /// Those of the compiler's complaints that we act on. Code asks this, and never reads the message.
+    enum class Cause { other, undefined_name, missing_semicolon, misplaced_type, stray_character, used_before_set };
+
     Severity severity = Severity::error;
     std::string file;
     int line = 0;
     int column = 0;
     std::string message;
     std::string fix;  ///< What to do about it, where we know.
+    Cause cause = Cause::other;
+    std::string subject;  ///< The name that is undefined, or used before it is set.
 
     bool operator==(const Diagnostic&) const = default;
 };

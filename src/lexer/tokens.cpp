@@ -165,6 +165,17 @@ std::vector<Token> tokenize(std::string_view text, std::uint16_t file) {
     return tokens;
 }
 
+std::vector<Token> without_directives(std::vector<Token> tokens) {
+    bool in_directive = false;
+    std::size_t kept = 0;
+    for (const Token& token : tokens) {
+        if (token.starts_line) in_directive = token == "#";
+        if (!in_directive && token.kind != Token::Kind::comment) tokens[kept++] = token;
+    }
+    tokens.resize(kept);
+    return tokens;
+}
+
 std::string normalized(std::string_view text) {
     std::string clean(text);
     if (clean.starts_with("\uFEFF")) clean.replace(0, 3, "   ");

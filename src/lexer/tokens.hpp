@@ -72,6 +72,9 @@ class Tokens {
 /// Never fails: a byte that starts no token is a symbol, and an unclosed string ends with its line.
 std::vector<Token> tokenize(std::string_view text, std::uint16_t file = 0);
 
+/// Without the comments, and without the lines that start with `#`.
+std::vector<Token> without_directives(std::vector<Token> tokens);
+
 /// Makes a byte-order mark and no-break spaces blank, and a lone CR a newline. Every offset stays as it was.
 std::string normalized(std::string_view text);
 

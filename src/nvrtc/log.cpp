@@ -8,6 +8,21 @@
 namespace wf::nvrtc {
 namespace {
 
+/// NVRTC numbers its warnings, but has no option that numbers its errors. So this is the one place that knows their
+/// wording. `kind` is such as `warning #549-D`.
+void find_cause(std::string_view kind, Diagnostic& diagnostic) {
+    using Cause = Diagnostic::Cause;
+    const std::string& message = diagnostic.message;
+    const auto parts = split(message, "\"");
+    if (parts.size() == 3 && kind.ends_with("#549-D")) diagnostic.cause = Cause::used_before_set;
+    if (parts.size() == 3 && parts[0].ends_with("identifier ") && parts[2] == " is undefined")
+        diagnostic.cause = Cause::undefined_name;
+    if (diagnostic.cause != Cause::other) diagnostic.subject = parts[1];
+    if (message == "expected a \";\"") diagnostic.cause = Cause::missing_semicolon;
+    if (message == "type name is not allowed") diagnostic.cause = Cause::misplaced_type;
+    if (message == "unrecognized token") diagnostic.cause = Cause::stray_character;
+}
+
 /// Reads `file(line): error: message`, in which the kind may be `catastrophic error` or `warning #177-D`.
 std::optional<Diagnostic> parse_heading(std::string_view line) {
     if (line.empty() || line.front() == ' ') return std::nullopt;
@@ -27,6 +42,7 @@ std::optional<Diagnostic> parse_heading(std::string_view line) {
     if (colon == std::string_view::npos) return std::nullopt;
     diagnostic.severity = kind == error ? Severity::error : Severity::warning;
     diagnostic.message = trim(line.substr(colon + 2));
+    find_cause(line.substr(kind, colon - kind), diagnostic);
     return diagnostic;
 }
 

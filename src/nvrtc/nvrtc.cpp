@@ -10,6 +10,7 @@
 #include "core/resources.hpp"
 #include "core/text.hpp"
 #include "nvrtc/log.hpp"
+#include "nvrtc/type_markers.hpp"
 
 namespace wf::nvrtc {
 namespace {
@@ -108,6 +109,18 @@ ProgramHandle compile_to_ptx(const Unit& unit, const Options& options, std::vect
     return run_nvrtc(unit, options, Output::ptx, Builtins::all, warnings);
 }
 
+ProgramHandle compile_with_type_markers(const Unit& unit, const Options& options, std::vector<Diagnostic>& warnings) {
+    Unit marked{.text = with_type_markers(unit.text), .names = unit.names};
+    for (const auto& [name, text] : unit.headers) marked.headers[name] = with_type_markers(text);
+    try {
+        return compile_to_ptx(marked, options, warnings);
+    } catch (const SceneError&) {
+        if (marked.text == unit.text && marked.headers == unit.headers) throw;
+    }
+    // A macro may hide what a declaration declares, and an error should be about the text as it was written.
+    return compile_to_ptx(unit, options, warnings);
+}
+
 std::filesystem::path find_cuda_headers() {
     Dl_info library{};
     // The string lies within the library itself, whereas a function's address may be that of our own stub for it.
@@ -124,7 +137,8 @@ std::filesystem::path find_cuda_headers() {
 
 Compiled compile_unit(const Unit& unit, const Options& options) {
     Compiled compiled;
-    const ProgramHandle program = compile_to_ptx(unit, options, compiled.warnings);
+    const ProgramHandle program =
+        (options.debug ? compile_with_type_markers : compile_to_ptx)(unit, options, compiled.warnings);
     compiled.ptx = without_terminator(fetch(program.get(), nvrtcGetPTXSize, nvrtcGetPTX));
     for (const std::string& name : unit.names) {
         const char* lowered = nullptr;

@@ -92,21 +92,19 @@ Explanation explain_unset(const Numbering& numbering, const UnsetUse& use) {
 /// The compiler may fold an unset variable away, even with `-G`, but it warns of it first.
 std::optional<Finding> unset_by_warning(const Evidence& evidence) {
     for (const Diagnostic& warning : evidence.warnings) {
-        const std::vector<std::string_view> parts = split(warning.message, "\"");
         // The line itself may have no code left, but the next in its block runs as often.
         auto line = static_cast<std::size_t>(warning.line);
         while (line < evidence.lines.size() && evidence.lines[line].threads == 0 &&
                !evidence.listing.scene_file().line(static_cast<int>(line)).mentions("}"))
             ++line;
-        if (parts.size() != 3 || !parts[2].starts_with(" is used before its value is set") ||
-            warning.file != evidence.scene.source.name || line >= evidence.lines.size() ||
-            evidence.lines[line].threads == 0)
+        if (warning.cause != Diagnostic::Cause::used_before_set || warning.file != evidence.scene.source.name ||
+            line >= evidence.lines.size() || evidence.lines[line].threads == 0)
             continue;
         return Finding{
             .kind = Kind::uninitialised,
             .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.writes.numbering.threads()),
             .line = warning.line,
-            .message = describe_unset("This line", std::string(parts[1])),
+            .message = describe_unset("This line", warning.subject),
             .fix = std::string(unset_fix)};
     }
     return std::nullopt;

@@ -68,14 +68,14 @@ void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
     for_each_lane(step.lanes, [&](int lane) {
         const std::int64_t offset =
             static_cast<std::int64_t>(bases[lane] - stacks[lane]) + address.offset - meant.start;
-        if (offset >= 0 && offset <= meant.array.bytes - size) return;
+        if (offset >= 0 && offset <= static_cast<std::int64_t>(meant.array.array.bytes()) - size) return;
         BadAccess* bad = add_offender(found_.out_of_bounds, {watched.thread(step, lane), step.user_line, kind, size});
         if (bad == nullptr) return;
-        bad->memory = meant.array.name;
+        bad->memory = meant.array.array.name;
         bad->space = ptx::Space::local;
-        bad->memory_size = static_cast<std::size_t>(meant.array.bytes);
+        bad->memory_size = meant.array.array.bytes();
         bad->offset = offset;
-        bad->array_element_bytes = meant.array.element_bytes;
+        bad->array_element_bytes = static_cast<std::int64_t>(meant.array.array.element.bytes);
     });
 }
 

@@ -1,7 +1,6 @@
 #include "ptx/debug/dwarf.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "core/text.hpp"
 
@@ -62,6 +61,8 @@ class Cursor {
         }
         return value;
     }
+    /// Whether the number that `varying` has just read is negative, if it is a signed one.
+    bool ended_negative() const { return at <= section_.bytes.size() && (section_.bytes[at - 1] & 0x40) != 0; }
     std::string text() {
         std::string letters;
         while (const std::uint64_t letter = fixed(1)) letters += static_cast<char>(letter);
@@ -76,8 +77,9 @@ class Cursor {
 
 // clang-format off
 enum class Attribute : std::uint64_t {
-    location = 0x02, name = 0x03, byte_size = 0x0b, low_pc = 0x11, upper_bound = 0x2f, origin = 0x31, count = 0x37,
-    member_location = 0x38, encoding = 0x3e, type = 0x49
+    location = 0x02, name = 0x03, byte_size = 0x0b, bit_size = 0x0d, low_pc = 0x11, const_value = 0x1c,
+    upper_bound = 0x2f, origin = 0x31, count = 0x37, member_location = 0x38, encoding = 0x3e, specification = 0x47,
+    type = 0x49, linkage_name = 0x2007
 };
 enum class Form : std::uint64_t {
     address = 1, block2 = 3, block4, data2, data4, data8, string, block, block1, data1, flag, sdata, strp, udata,
@@ -111,7 +113,7 @@ std::map<std::uint64_t, Abbreviation> read_abbreviations(const Assembled& sectio
     return all;
 }
 
-/// Takes in an expression that is just a register, a place on the stack or a member's offset, and skips any other.
+/// Takes in an expression that is just a register, a place on the stack, a variable or a member's offset.
 void read_expression(Cursor& cursor, std::uint64_t length, Entry& entry) {
     const std::size_t end = cursor.at + length;
     const std::uint64_t operation = length == 0 ? 0 : cursor.fixed(1);
@@ -124,6 +126,8 @@ void read_expression(Cursor& cursor, std::uint64_t length, Entry& entry) {
     } else if (operation == op_address && cursor.label().starts_with("__local_depot")) {
         cursor.fixed(8);
         entry.stack_offset = cursor.at < end && cursor.fixed(1) == op_plus_constant ? cursor.varying() : 0;
+    } else if (operation == op_address) {
+        entry.symbol = cursor.label();
     } else if (operation == op_plus_constant) {
         entry.member_offset = cursor.varying();
     }
@@ -166,6 +170,7 @@ std::optional<std::uint64_t> read_number(Cursor& cursor, Form form) {
 bool read_attribute(Cursor& cursor, Attribute attribute, Form form, const Assembled& locations, Entry& entry) {
     if (form == Form::string) {
         std::string text = cursor.text();
+        if (attribute == Attribute::linkage_name) entry.linkage_name = text;
         if (attribute == Attribute::name) entry.name = std::move(text);
         return true;
     }
@@ -181,13 +186,30 @@ bool read_attribute(Cursor& cursor, Attribute attribute, Form form, const Assemb
     case Attribute::byte_size: entry.byte_size = *value; break;
     case Attribute::upper_bound: entry.count = *value + 1; break;
     case Attribute::count: entry.count = *value; break;
+    case Attribute::bit_size: entry.is_bit_field = true; break;
+    case Attribute::specification:
     case Attribute::origin: entry.origin = value; break;
     case Attribute::member_location: entry.member_offset = *value; break;
-    case Attribute::encoding: entry.encoding = *value; break;
+    case Attribute::encoding: entry.encoding = Encoding{*value}; break;
+    case Attribute::const_value:
+        if (form != Form::sdata || !cursor.ended_negative()) entry.encoding = Encoding::unsigned_integer;
+        break;
     case Attribute::type: entry.type = value; break;
     default: break;
     }
     return true;
+}
+
+/// NVRTC does not say which integer an enum is stored as. So it is an `int` if it has the size of one, and otherwise
+/// unsigned unless one of its values is negative.
+void settle_enumerations(Entries& entries) {
+    for (auto& [offset, entry] : entries) {
+        if (entry.tag != Tag::enumeration || entry.byte_size == 4) continue;
+        const auto is_negative = [&](std::uint64_t child) {
+            return entries.at(child).encoding == Encoding::signed_integer;
+        };
+        if (std::ranges::none_of(entry.children, is_negative)) entry.encoding = Encoding::unsigned_integer;
+    }
 }
 
 }  // namespace
@@ -214,7 +236,20 @@ Entries read_entries(const Module& module) {
             if (!read_attribute(cursor, attribute, form, locations, entry)) return entries;
         if (abbreviation->second.has_children) parents.push_back(&entry);
     }
+    settle_enumerations(entries);
     return entries;
+}
+
+const Entry* entry_at(const Entries& entries, std::optional<std::uint64_t> offset) {
+    const auto found = offset ? entries.find(*offset) : entries.end();
+    return found == entries.end() ? nullptr : &found->second;
+}
+
+const Entry* type_of(const Entries& entries, const Entry& entry) {
+    constexpr Tag transparent[] = {Tag::alias, Tag::const_type, Tag::volatile_type, Tag::restrict_type};
+    const Entry* type = entry_at(entries, entry.type);
+    while (type != nullptr && std::ranges::count(transparent, type->tag) != 0) type = entry_at(entries, type->type);
+    return type;
 }
 
 }  // namespace wf::ptx::dwarf

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ptx/debug/dwarf.hpp"
+#include "ptx/debug/layout.hpp"
 
 namespace wf::ptx {
 namespace {
@@ -27,32 +27,21 @@ class NameReader {
     }
 
   private:
-    const Entry* entry_at(std::optional<std::uint64_t> offset) const {
-        const auto found = offset ? entries_.find(*offset) : entries_.end();
-        return found == entries_.end() ? nullptr : &found->second;
-    }
-
-    /// Looks through `typedef`, `const` and `volatile`.
-    const Entry* type_of(const Entry& entry) const {
-        const Entry* type = entry_at(entry.type);
-        while (type != nullptr && type->tag != Tag::array && !scalar(*type) && type->byte_size == 0)
-            type = entry_at(type->type);
-        return type;
-    }
+    const Entry* type_of(const Entry& entry) const { return dwarf::type_of(entries_, entry); }
 
     static std::optional<ValueType> scalar(const Entry& type) {
         using enum ValueType::Kind;
-        if (type.tag == Tag::pointer || type.tag == Tag::reference) return ValueType{pointer, 8};
+        if (dwarf::is_pointer(type)) return ValueType{pointer, 8};
         if (type.tag != Tag::base_type && type.tag != Tag::enumeration) return std::nullopt;
-        const auto kind = type.encoding == 2   ? boolean
-                          : type.encoding == 4 ? real
-                          : type.encoding >= 7 ? unsigned_integer
-                                               : signed_integer;
+        const auto kind = type.encoding == dwarf::Encoding::boolean            ? boolean
+                          : type.encoding == dwarf::Encoding::real             ? real
+                          : type.encoding >= dwarf::Encoding::unsigned_integer ? unsigned_integer
+                                                                               : signed_integer;
         return ValueType{kind, static_cast<std::uint32_t>(type.byte_size)};
     }
 
     void read_variable(const Entry& entry) {
-        const Entry* origin = entry_at(entry.origin);
+        const Entry* origin = dwarf::entry_at(entries_, entry.origin);
         const Entry& declared = origin != nullptr ? *origin : entry;
         const Entry* type = type_of(declared);
         if (type == nullptr || declared.name.empty()) return;
@@ -76,17 +65,12 @@ class NameReader {
         return count;
     }
 
-    void read_array(const std::string& name, const Entry& array, std::int64_t offset) {
-        std::uint64_t count = 1;
-        const Entry* element = &array;
-        for (; element != nullptr && element->tag == Tag::array; element = type_of(*element))
-            count *= element_count(*element);
-        if (element == nullptr) return;
-        const std::optional<ValueType> value = scalar(*element);
-        const auto each = static_cast<std::int64_t>(value ? value->bytes : element->byte_size);
-        const std::int64_t bytes = each * static_cast<std::int64_t>(count);
+    void read_array(const std::string& name, const Entry& type, std::int64_t offset) {
+        Array array = array_of(entries_, name, &type);
+        const auto other = names_.arrays.find(offset);
         // Arrays that never live at the same time may share a place.
-        if (bytes > 0 && bytes > names_.arrays[offset].bytes) names_.arrays[offset] = {name, bytes, each};
+        if (array.bytes() > (other == names_.arrays.end() ? 0 : other->second.array.bytes()))
+            names_.arrays[offset] = {std::move(array)};
     }
 
     /// Names each scalar within a variable on the stack. Returns the variable's size.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "launch/array.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::ptx {
@@ -33,10 +34,9 @@ struct NamedValue {
     std::int64_t stack_offset = 0;  ///< Orders the parts of one struct or array.
 };
 
+/// An array on a thread's stack.
 struct LocalArray {
-    std::string name;
-    std::int64_t bytes = 0;
-    std::int64_t element_bytes = 0;  ///< Its rows are counted straight through.
+    Array array;
 };
 
 /// The source's variables within one function of a `-G` program.

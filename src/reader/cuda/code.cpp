@@ -33,12 +33,12 @@ Replacement replacing(Tokens directive, std::string text) {
 
 Diagnostic seen_from_scene(Diagnostic in_header, const std::string& scene, int line) {
     const std::string place = in_header.line > 0 ? fmt::format(", line {}", in_header.line) : "";
-    return {.severity = in_header.severity,
-            .file = scene,
-            .line = line,
-            .message = fmt::format("In {}{}: {}", std::filesystem::path(in_header.file).filename().string(), place,
-                                   in_header.message),
-            .fix = std::move(in_header.fix)};
+    const std::string header = std::filesystem::path(in_header.file).filename().string();
+    in_header.message = fmt::format("In {}{}: {}", header, place, in_header.message);
+    in_header.file = scene;
+    in_header.line = line;
+    in_header.column = 0;
+    return in_header;
 }
 
 Code::Code(const Source& source, std::string_view text, Constants defines) : defines_(std::move(defines)) {
