@@ -85,6 +85,31 @@ TEST(Npy, TheHeaderIsNumpys) {
                 HasSubstr("'|u1', 'fortran_order': False, 'shape': (7, 3, 4, 3)"));
 }
 
+TEST(Npy, AnArrayKeepsItsShapeAndType) {
+    const auto header = [](ElementType element, std::vector<std::size_t> shape, std::optional<int> frames = {}) {
+        return npy_header(Array{"a", std::move(element), std::move(shape)}, frames);
+    };
+    EXPECT_THAT(header(ElementType::of(Scalar::u64), {5}),
+                HasSubstr("'<u8', 'fortran_order': False, 'shape': (5,), }"));
+    EXPECT_THAT(header(ElementType::of(Scalar::f16, 2), {2, 3, 4}, 9),
+                HasSubstr("'<f2', 'fortran_order': False, 'shape': (9, 2, 3, 4, 2), }"));
+    EXPECT_THAT(header({.bytes = 12}, {}), HasSubstr("'|V12', 'fortran_order': False, 'shape': (), }"));
+
+    const ElementType body{32,
+                           {{".alive", Scalar::boolean}, {".at.mass", Scalar::f64, 1, 8}, {".v", Scalar::f32, 3, 16}}};
+    const std::string fields = header(body, {7});
+    EXPECT_THAT(fields,
+                HasSubstr("[('alive', '|b1'), ('', '|V7'), ('at.mass', '<f8'), ('v', '<f4', (3,)), ('', '|V4')]"));
+    EXPECT_EQ(fields.size(), 192U);
+    EXPECT_EQ(fields.substr(6, 4), std::string("\x01\x00\xB6\x00", 4));
+    EXPECT_EQ(header({4, {{".größe", Scalar::i32}}}, {7}).substr(6, 6), std::string("\x03\x00\x74\x00\x00\x00", 6));
+}
+
+TEST(Npy, TheGapsOfAStridedArrayAreLeftOut) {
+    const Array pitched{"a", ElementType::of(Scalar::u8), {2, 3}, {4, 1}};
+    EXPECT_EQ(npy_data(pitched, std::as_bytes(std::span("abc-def"))), "abcdef");
+}
+
 TEST(FrameRate, CountsAndTimesAreExact) {
     EXPECT_EQ(parse_frame_rate("29.97"), (FrameRate{2997, 100}));
     EXPECT_EQ(parse_frame_rate("30000/1001").time_of(30), Time(1001, 1000));
