@@ -36,7 +36,7 @@ warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::
 warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play render export
   nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
 warpfield_module(studio USES core lexer picture launch gpu sim scene reader compile play inspect check render export lab)
-warpfield_module(widgets USES core picture render imgui)
+warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
 warpfield_module(ui USES core picture launch ptx gpu scene reader compile play inspect check render export lab studio
   widgets editor implot glfw)

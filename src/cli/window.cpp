@@ -12,7 +12,7 @@ namespace {
 
 struct WindowOptions {
     SceneOptions scene;
-    ui::Start start;
+    ui::StartupOptions start;
     std::optional<std::filesystem::path> slides_folder;
 };
 
@@ -40,7 +40,7 @@ Action window_command(CLI::App& command) {
     return [options] {
         const Interrupts interrupts;
         const SceneOptions& scene = options->scene;
-        ui::Start& start = options->start;
+        ui::StartupOptions& start = options->start;
         if (options->slides_folder) start.slides.emplace(*options->slides_folder);
         const bool first_slide = start.slides && scene.scenes.empty() && !scene.formula;
         start.opening = scene.opening(first_slide ? start.slides->source(0).path.string() : "ripple");

@@ -113,10 +113,6 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
         const Font font(Face::mono, options.scale);
         measure(layout_, options, focused_);
     }
-    if (options.marks != nullptr && options.marks->go_to) {
-        go_to(*std::exchange(options.marks->go_to, std::nullopt));
-        focus();
-    }
     const std::uint64_t revision = model().revision();
     read_pointer(options, events);
     layout_.refresh();
@@ -163,7 +159,7 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
 void CodeEditor::scroll(const EditorOptions& options) {
     std::size_t row = layout_.rows.row_of(model().selection().caret);
     const int current = options.marks != nullptr ? options.marks->current_line.value_or(0) : 0;
-    if (std::exchange(followed_line_, current) != current && current > 0) {
+    if (std::exchange(shown_current_line_, current) != current && current > 0) {
         row = layout_.rows.row_of(model().line(std::min<std::size_t>(current, model().line_count()) - 1).begin);
         scroll_ = Scroll::centre;
     }

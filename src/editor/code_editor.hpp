@@ -19,7 +19,7 @@ struct EditorOptions {
     bool read_only = false;
     bool one_line = false;  ///< A field as tall as its text, with no margin and no messages, as for a formula.
     bool offers_sliders = false;
-    const char* hint = "";                    ///< ShownFrame while there is no text.
+    const char* hint = "";                    ///< Shown while there is no text.
     float scale = 1;                          ///< Of the type, relative to the body text.
     std::span<const Diagnostic> diagnostics;  ///< Columns count bytes, as NVRTC does.
     std::span<const Diagnostic> outdated;  ///< Of an earlier text: dimmed, so that a fix can be read while it is typed.
@@ -93,7 +93,7 @@ class CodeEditor {
     std::optional<int> goal_column_;              ///< Kept while moving up and down through shorter rows.
     Scroll scroll_ = Scroll::stay;
     double changed_at_ = -1;
-    int followed_line_ = 0;
+    int shown_current_line_ = 0;
     bool wants_focus_ = false;
     bool focused_ = false;
 };

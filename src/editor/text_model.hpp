@@ -7,18 +7,9 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "core/text_span.hpp"
 
 namespace wf::ui {
-
-/// Bytes `begin` up to `end` of a text.
-struct TextSpan {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-
-    std::size_t size() const { return end - begin; }
-    bool empty() const { return begin == end; }
-    bool operator==(const TextSpan&) const = default;
-};
 
 struct Selection {
     std::size_t anchor = 0;

@@ -26,7 +26,7 @@ bool belongs_to_typing(const ImGuiInputEvent& event) {
 
 }  // namespace
 
-void hasten_typing() {
+void batch_typed_characters() {
     ImGuiContext& context = *ImGui::GetCurrentContext();
     if (!context.PlatformImeData.WantTextInput || (context.IO.KeyMods & ~ImGuiMod_Shift) != 0) return;
     ImVector<ImGuiInputEvent>& queue = context.InputEventsQueue;

@@ -7,6 +7,7 @@
 
 #include "studio/files/folders.hpp"
 #include "ui/shell/shell.hpp"
+#include "widgets/context.hpp"
 
 namespace wf::ui {
 namespace {
@@ -21,16 +22,16 @@ void progress_landmarks(const Window& window, const studio::LiveScene& live) {
 
 }  // namespace
 
-void run_window(Start start) {
+void run_window(StartupOptions start) {
     const std::filesystem::path preferences_file = studio::config_folder() / "window.json";
     const studio::Preferences saved = studio::read_preferences(preferences_file);
     studio::Preferences preferences = saved;
 
-    const Window::Library display;
+    const Window::DisplayConnection display;
     const Size first_size = start.window.value_or(studio::opening_size(preferences, display.screen_size()));
     Window window(first_size);
     const char* const landmark_file = std::getenv("WARPFIELD_LANDMARKS");
-    Feedback feedback(landmark_file ? landmark_file : "");
+    WidgetContext widgets(landmark_file ? landmark_file : "");
     studio::Studio studio(start.backend, [&window] { window.wake(); });
     studio.document.open(std::move(start.opening));
     studio.clock.set_playing(!start.paused);
@@ -40,14 +41,14 @@ void run_window(Start start) {
     const std::stop_callback wake_to_stop(start.stop, studio.wake);
     studio::Stopwatch watch;
     while (!shell.done() && !start.stop.stop_requested()) {
-        window.wait(studio.live.wants_update() || shell.busy(), feedback.has_toasts());
+        window.wait(studio.live.wants_update() || shell.busy(), !widgets.toasts.empty());
         const double real_seconds = watch.lap();
         studio.update(real_seconds);
         window.begin_frame(shell.zoom());
-        shell.draw(feedback, real_seconds);
+        shell.draw(widgets.toasts, real_seconds);
         progress_landmarks(window, studio.live);
         window.end_frame();
-        feedback.publish_landmarks();
+        widgets.landmarks.write();
     }
 
     if (!start.window && window.size() != first_size) preferences.window = window.size();

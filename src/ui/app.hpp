@@ -9,7 +9,8 @@
 
 namespace wf::ui {
 
-struct Start {
+/// What the window opens with.
+struct StartupOptions {
     studio::Opening opening;
     std::optional<Backend> backend;        ///< Unset for automatic.
     std::optional<studio::Slides> slides;  ///< To start presenting them.
@@ -20,7 +21,7 @@ struct Start {
 
 /// Opens the window, and returns when it is closed. Throws Error.
 ///
-/// If WARPFIELD_LANDMARKS names a file, each frame's landmarks are written there (see feedback.hpp).
-void run_window(Start start);
+/// If WARPFIELD_LANDMARKS names a file, each frame's landmarks are written there (see widgets/landmarks.hpp).
+void run_window(StartupOptions start);
 
 }  // namespace wf::ui

@@ -9,10 +9,11 @@
 #include <string_view>
 
 #include "picture/colormap.hpp"
-#include "widgets/feedback.hpp"
+#include "widgets/landmarks.hpp"
 #include "widgets/theme.hpp"
+#include "widgets/toasts.hpp"
 
-// The parts that every panel is made of. Each control here is a landmark (see feedback.hpp) under its label.
+// The parts that every panel is made of. Each control here is a landmark (see widgets/landmarks.hpp) under its label.
 namespace wf::ui {
 
 /// One line. The text is never read as a format.

@@ -16,7 +16,7 @@
 
 namespace wf::test {
 
-/// A named part of the window: see src/ui/feedback.hpp.
+/// A named part of the window: see src/widgets/landmarks.hpp.
 struct Landmark {
     std::string name;
     int x = 0;

@@ -21,7 +21,12 @@ void CodePane::focus() {
     wants_focus_ = true;
 }
 
-void CodePane::follow(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {
+void CodePane::go_to(int line) {
+    focus();
+    wanted_line_ = line;
+}
+
+void CodePane::sync_with(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {
     const scene::Source& source = document.source();
     const bool new_scene = std::exchange(identity_, document.identity()) != document.identity();
     // Line numbers in a formula's findings refer to the field that is made from it.
@@ -49,9 +54,8 @@ void CodePane::follow(const studio::Document& document, const std::shared_ptr<co
     listed_ = program;
 }
 
-void CodePane::draw(studio::Studio& studio, Desk& desk, const studio::SceneFile& file, const studio::Recovery& recovery,
-                    FileActions& actions) {
-    if (desk.marks.go_to) page_ = Page::source;
+void CodePane::draw(studio::Studio& studio, WindowState& state, const studio::SceneFile& file,
+                    const studio::Recovery& recovery, FileActions& actions, CommandQueue& commands) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.5F), em(0.35F)});
     ImGui::BeginChild("header", {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
     ImGui::PopStyleVar();
@@ -59,10 +63,11 @@ void CodePane::draw(studio::Studio& studio, Desk& desk, const studio::SceneFile&
     ImGui::EndChild();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
 
-    follow(studio.document, studio.live.program());
-    if (std::exchange(wants_focus_, false)) source_.focus();  // Only now: a new scene gets a new editor.
+    sync_with(studio.document, studio.live.program());
+    if (std::exchange(wants_focus_, false)) source_.focus();
+    if (const auto line = std::exchange(wanted_line_, std::nullopt)) source_.go_to(*line);
     const EditorOptions listing{.read_only = true, .hint = "Nothing has compiled yet."};
-    if (page_ == Page::source) draw_source(studio, desk);
+    if (page_ == Page::source) draw_source(studio, state, commands);
     if (page_ == Page::kernel) kernel_.draw("kernel listing", {}, listing);
     if (page_ == Page::ptx) ptx_.draw("ptx listing", {}, listing);
 }
@@ -115,16 +120,16 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
     }
 }
 
-void CodePane::draw_source(studio::Studio& studio, Desk& desk) {
+void CodePane::draw_source(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
     studio::Document& document = studio.document;
     const bool read_only = document.source().is_formula;
-    const SourceNotes notes = source_notes(source_.text(), document, studio.live, desk.marks);
+    const SourceNotes notes = source_notes(source_.text(), document, studio.live, state.findings);
     const EditorEvents events = source_.draw("code", {},
                                              {.read_only = read_only,
                                               .offers_sliders = true,
                                               .diagnostics = notes.current,
                                               .outdated = notes.outdated,
-                                              .marks = &desk.marks});
+                                              .marks = &state.marks});
     unsent_ = unsent_ || (events.changed && !read_only);
     if (unsent_ && !(source_.dragging_number() && studio.live.building())) {
         document.set_text(source_.text());
@@ -135,7 +140,7 @@ void CodePane::draw_source(studio::Studio& studio, Desk& desk) {
         const reader::NewSlider slider = slider_at(document.source(), *events.slider_wanted);
         document.set_text(slider.text);
         document.settings.values.erase(slider.name);
-        desk.show_tab("Scene");
+        commands.send(command::ShowTab{Tab::scene});
     });
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <optional>
 
 #include "compile/program.hpp"
 #include "editor/code_editor.hpp"
@@ -14,19 +14,21 @@ namespace wf::ui {
 /// The scene's source, and beside it the CUDA that is compiled and its PTX.
 class CodePane {
   public:
-    void draw(studio::Studio& studio, Desk& desk, const studio::SceneFile& file, const studio::Recovery& recovery,
-              FileActions& actions);
+    void draw(studio::Studio& studio, WindowState& state, const studio::SceneFile& file,
+              const studio::Recovery& recovery, FileActions& actions, CommandQueue& commands);
     void show_kernel() { page_ = Page::kernel; }
     void focus();
+    /// Focuses the source, with the caret on that line.
+    void go_to(int line);
     bool busy() const { return source_.busy(); }
 
   private:
     enum class Page { source, kernel, ptx };
 
-    void follow(const studio::Document& document, const std::shared_ptr<const compile::Program>& program);
+    void sync_with(const studio::Document& document, const std::shared_ptr<const compile::Program>& program);
     void draw_header(studio::Studio& studio, const studio::SceneFile& file, const studio::Recovery& recovery,
                      FileActions& actions);
-    void draw_source(studio::Studio& studio, Desk& desk);
+    void draw_source(studio::Studio& studio, WindowState& state, CommandQueue& commands);
     void edit_as_kernel(studio::Document& document, const scene::Scene& scene, const studio::Recovery& recovery);
 
     Page page_ = Page::source;
@@ -37,7 +39,9 @@ class CodePane {
     std::uint64_t identity_ = 0;
     bool was_formula_ = false;
     bool unsent_ = false;  ///< The editor is ahead of the document.
+    // These wait for `draw`, in which a new scene gets a new editor.
     bool wants_focus_ = false;
+    std::optional<int> wanted_line_;
 };
 
 /// The source with the number that holds that byte made a slider. Throws Error.

@@ -6,6 +6,7 @@
 #include "ui/code/formula_bar.hpp"
 #include "ui/files/file_actions.hpp"
 #include "ui/files/file_notices.hpp"
+#include "ui/keys.hpp"
 #include "ui/tool.hpp"
 #include "widgets/widgets.hpp"
 
@@ -14,37 +15,38 @@ namespace {
 
 class EditorTool final : public Tool {
   public:
-    EditorTool(studio::Studio& studio, Desk& desk)
+    EditorTool(studio::Studio& studio, WindowState& state, CommandQueue& commands)
         : studio_(studio),
-          desk_(desk),
+          state_(state),
+          commands_(commands),
           file_(studio.document, studio.wake),
           recovery_(studio::state_folder() / "drafts", studio.document, file_),
-          actions_(studio, desk, file_, recovery_) {
-        desk.leave_scene = [this](std::function<void()> go) { actions_.leave(std::move(go)); };
+          actions_(studio, state, commands, file_, recovery_) {}
+
+    void handle(const Command& sent) override {
+        if (const auto* change = std::get_if<command::ChangeScene>(&sent)) actions_.leave(change->open);
+        if (const auto* place = std::get_if<command::GoToLine>(&sent)) code_.go_to(place->line);
+        if (const auto* edit = std::get_if<command::ReplaceText>(&sent)) studio_.document.set_text(edit->text);
+        if (std::holds_alternative<command::ShowKernel>(sent)) code_.show_kernel();
     }
 
     void update() override {
         actions_.update();
         if (pressed(ImGuiMod_Ctrl | ImGuiKey_L)) formula_.focus();
         if (pressed(ImGuiMod_Ctrl | ImGuiKey_E)) {
-            desk_.code_open = true;
+            state_.code_open = true;
             code_.focus();
         }
     }
 
     bool busy() const override { return code_.busy() || formula_.busy(); }
 
-    void code_pane() override { code_.draw(studio_, desk_, file_, recovery_, actions_); }
+    void code_pane() override { code_.draw(studio_, state_, file_, recovery_, actions_, commands_); }
 
-    void above_picture() override {
-        if (formula_.draw(studio_, desk_, actions_)) {
-            desk_.code_open = true;
-            code_.show_kernel();
-        }
-    }
+    void above_picture() override { formula_.draw(studio_, state_.presenting, actions_, commands_); }
 
     void below_picture() override {
-        if (!desk_.presenting) recovery_notice(recovery_, desk_);
+        if (!state_.presenting) recovery_notice(recovery_, state_.code_open, commands_);
         held_notice(studio_.document, recovery_);
         conflict_notice(studio_.document, file_, recovery_);
         if (const studio::Failure* failure = studio_.live.failure()) {
@@ -74,7 +76,8 @@ class EditorTool final : public Tool {
 
   private:
     studio::Studio& studio_;
-    Desk& desk_;
+    WindowState& state_;
+    CommandQueue& commands_;
     studio::SceneFile file_;
     studio::Recovery recovery_;
     FileActions actions_;
@@ -85,8 +88,8 @@ class EditorTool final : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_editor_tool(studio::Studio& studio, Desk& desk) {
-    return std::make_unique<EditorTool>(studio, desk);
+std::unique_ptr<Tool> make_editor_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
+    return std::make_unique<EditorTool>(studio, state, commands);
 }
 
 }  // namespace wf::ui

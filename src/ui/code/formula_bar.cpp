@@ -30,11 +30,11 @@ void FormulaBar::focus() {
     editor_.focus();
 }
 
-bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) {
+void FormulaBar::draw(studio::Studio& studio, bool presenting, FileActions& actions, CommandQueue& commands) {
     studio::Document& document = studio.document;
-    follow(document);
+    sync_with(document);
     // In a lesson, it would look like the place for the answer.
-    if (document.self_keeping && !editor_.focused()) return false;
+    if (document.self_keeping && !editor_.focused()) return;
     const bool is_formula = document.source().is_formula || !file_.empty();
     const bool wide = ImGui::GetContentRegionAvail().x > em(30);
 
@@ -47,7 +47,7 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
     ImGui::SameLine();
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float kernel_width = wide ? em(6.8F) : em(4);
-    const float buttons = desk.presenting ? 0 : em(1.8F) + gap + (is_formula ? kernel_width + gap : 0);
+    const float buttons = presenting ? 0 : em(1.8F) + gap + (is_formula ? kernel_width + gap : 0);
     const EditorEvents events =
         editor_.draw("formula", {-buttons, 0},
                      {.one_line = true,
@@ -61,10 +61,9 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
         attempt([&] { submit(document, actions); });
     }
     if (events.slider_wanted && attempt([&] { make_slider(*events.slider_wanted, document, actions); }))
-        desk.show_tab("Scene");
+        commands.send(command::ShowTab{Tab::scene});
 
-    bool show_kernel = false;
-    if (!desk.presenting) {
+    if (!presenting) {
         ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, em(0.5F));
         ImGui::SameLine();
         if (button("?##formula/reference", "The names and functions that a formula can use", Look::quiet, em(1.8F))) {
@@ -73,8 +72,10 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
         draw_reference();
         if (is_formula) {
             ImGui::SameLine();
-            show_kernel = button(wide ? "Show kernel" : "Kernel##Show kernel",
-                                 "The CUDA that this formula becomes, and its PTX", Look::plain, kernel_width);
+            if (button(wide ? "Show kernel" : "Kernel##Show kernel", "The CUDA that this formula becomes, and its PTX",
+                       Look::plain, kernel_width)) {
+                commands.send(command::ShowKernel{});
+            }
         }
         ImGui::PopStyleVar();
     }
@@ -85,10 +86,9 @@ bool FormulaBar::draw(studio::Studio& studio, Desk& desk, FileActions& actions) 
         notice(first.severity, first.message + (first.fix.empty() ? "" : " " + first.fix));
         landmark("formula/message", first.message);
     }
-    return show_kernel;
 }
 
-void FormulaBar::follow(const studio::Document& document) {
+void FormulaBar::sync_with(const studio::Document& document) {
     if (std::exchange(revision_, document.revision()) == document.revision()) return;
     const scene::Source& source = document.source();
     const std::string formula = source.is_formula ? source.text : studio::formula_in_file(source);

@@ -12,14 +12,13 @@ namespace wf::ui {
 /// The scene's formula, or a place to start one.
 class FormulaBar {
   public:
-    /// Returns whether the user asked to see the kernel.
-    bool draw(studio::Studio& studio, Desk& desk, FileActions& actions);
+    void draw(studio::Studio& studio, bool presenting, FileActions& actions, CommandQueue& commands);
     /// Selects the formula and takes the keyboard.
     void focus();
     bool busy() const { return editor_.busy(); }
 
   private:
-    void follow(const studio::Document& document);
+    void sync_with(const studio::Document& document);
     void submit(studio::Document& document, FileActions& actions);
     void read_formula();
     void make_slider(std::size_t offset, studio::Document& document, FileActions& actions);

@@ -20,7 +20,7 @@ std::optional<int> moved_line(int line, std::string_view before, std::string_vie
 }
 
 SourceNotes source_notes(std::string_view text, const studio::Document& document, const studio::LiveScene& live,
-                         const EditorMarks& marks) {
+                         const CodeFindings& findings) {
     SourceNotes notes;
     const auto add = [&](const std::vector<Diagnostic>& more) {
         std::ranges::copy_if(more, std::back_inserter(notes.current), [&](const Diagnostic& one) {
@@ -31,18 +31,18 @@ SourceNotes source_notes(std::string_view text, const studio::Document& document
     };
     const studio::Failure* const failure = live.failure();
     if (failure != nullptr) add(failure->diagnostics);
-    if (!marks.keeps_answers && failure == nullptr && marks.checked_text == text) {
-        add(marks.findings);
-    } else if (!marks.keeps_answers) {
-        for (Diagnostic finding : marks.findings) {
-            finding.line = moved_line(finding.line, marks.checked_text, text).value_or(0);
+    if (!findings.hides_fixes && failure == nullptr && findings.checked_text == text) {
+        add(findings.all);
+    } else if (!findings.hides_fixes) {
+        for (Diagnostic finding : findings.all) {
+            finding.line = moved_line(finding.line, findings.checked_text, text).value_or(0);
             if (finding.line != 0) notes.outdated.push_back(std::move(finding));
         }
     }
     if (failure != nullptr || !live.program()) return notes;
     // A finding says what a fault says, and why.
-    const bool explained = std::ranges::count(marks.findings, Severity::error, &Diagnostic::severity) > 0;
-    if (live.shown().program == live.program() && !explained && !marks.keeps_answers) {
+    const bool explained = std::ranges::count(findings.all, Severity::error, &Diagnostic::severity) > 0;
+    if (live.shown().program == live.program() && !explained && !findings.hides_fixes) {
         for (const Fault& fault : live.shown().report.faults) add({{.line = fault.line, .message = fault.message}});
     }
     add(live.program()->warnings);

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "editor/editor_marks.hpp"
+#include "ui/window_state.hpp"
 
 namespace wf::studio {
 class Document;
@@ -21,7 +21,7 @@ struct SourceNotes {
 
 /// `text` is what the editor shows.
 SourceNotes source_notes(std::string_view text, const studio::Document& document, const studio::LiveScene& live,
-                         const EditorMarks& marks);
+                         const CodeFindings& findings);
 
 /// Where a line of `before` is in `after`, counting from 1. Nothing if it lies within what was rewritten.
 std::optional<int> moved_line(int line, std::string_view before, std::string_view after);

@@ -4,13 +4,13 @@
 #include "studio/studio.hpp"
 #include "ui/export/export_form.hpp"
 #include "ui/files/file_dialog.hpp"
+#include "ui/keys.hpp"
 #include "ui/tool.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
 
-constexpr const char* export_tab = "Export";
 constexpr const char* unfinished_export = "An export is still running";
 
 std::string recorded_time(const studio::Exporter& exporter) {
@@ -29,21 +29,22 @@ void export_progress(const studio::Exporter& exporter) {
 
 class ExportTool final : public Tool {
   public:
-    ExportTool(studio::Studio& studio, Desk& desk)
+    ExportTool(studio::Studio& studio, WindowState& state, CommandQueue& commands)
         : document_(studio.document),
           shown_(studio.live.shown()),
           backend_choice_(studio.backend_choice),
-          desk_(desk),
+          state_(state),
+          commands_(commands),
           exporter_(studio.wake) {}
 
-    const char* tab() const override { return export_tab; }
+    std::optional<Tab> tab() const override { return Tab::exports; }
     bool busy() const override { return exporter_.recording() || closing_; }
     std::vector<Shortcut> shortcuts() const override { return {{"Ctrl+R", "Start or stop recording"}}; }
 
     void update() override {
         if (pressed(ImGuiMod_Ctrl | ImGuiKey_R)) toggle_recording();
         if (const auto path = dialog_.draw()) attempt([&] { begin(*path); });
-        exporter_.capture(shown_, document_.view, desk_.overlay, document_.identity(), ImGui::GetTime());
+        exporter_.capture(shown_, document_.view, state_.overlay, document_.identity(), ImGui::GetTime());
         collect();
         closing_dialog();
     }
@@ -69,7 +70,7 @@ class ExportTool final : public Tool {
 
     void file_menu() override {
         ImGui::Separator();
-        if (menu_item("Export…")) desk_.show_tab(export_tab);
+        if (menu_item("Export…")) commands_.send(command::ShowTab{Tab::exports});
         const bool recording = exporter_.recording();
         if (menu_item(recording ? "Stop recording" : "Record…", "Ctrl+R", false, recording || may_start()))
             toggle_recording();
@@ -83,7 +84,7 @@ class ExportTool final : public Tool {
         } else {
             text(fmt::format("Exporting {:.0f}%", 100 * exporter_.fraction()), colour::accent);
         }
-        if (ImGui::IsItemClicked()) desk_.show_tab(export_tab);
+        if (ImGui::IsItemClicked()) commands_.send(command::ShowTab{Tab::exports});
         ImGui::SameLine();
     }
 
@@ -104,7 +105,7 @@ class ExportTool final : public Tool {
     void ask_for_name(const char* title, output::Format format) {
         const std::string extension(extension_of(format));
         const std::string stem = std::filesystem::path(document_.source().name).stem().string();
-        dialog_.open({FileRequest::Purpose::save, title, {extension}, path_.parent_path() / (stem + extension)});
+        dialog_.open({FileDialogOptions::Purpose::save, title, {extension}, path_.parent_path() / (stem + extension)});
     }
 
     void toggle_recording() {
@@ -128,7 +129,7 @@ class ExportTool final : public Tool {
             request_->format = format;
             exporter_.start(*request_, backend_choice_.target(), ImGui::GetTime());
         } else {
-            const Size size = recording_size(shown_, document_.view, desk_.overlay != nullptr);
+            const Size size = recording_size(shown_, document_.view, state_.overlay != nullptr);
             exporter_.start_recording({path_, format, size, form_.frame_rate()}, ImGui::GetTime());
         }
     }
@@ -148,7 +149,7 @@ class ExportTool final : public Tool {
             outcome_ = {Severity::error, error.what()};
         }
         if (outcome_->severity == Severity::error) closing_ = false;  // Stay, so that the failure is seen.
-        if (desk_.presenting || !desk_.showing(export_tab)) toast(outcome_->message, outcome_->severity);
+        if (state_.presenting || !state_.showing(Tab::exports)) toast(outcome_->message, outcome_->severity);
     }
 
     void running_panel() {
@@ -168,7 +169,7 @@ class ExportTool final : public Tool {
     }
 
     void closing_dialog() {
-        if (closing_ && !exporter_.busy()) desk_.quit = true;
+        if (closing_ && !exporter_.busy()) commands_.send(command::ContinueClosing{});
         if (closing_ && !ImGui::IsPopupOpen(unfinished_export)) ImGui::OpenPopup(unfinished_export);
         if (!begin_dialog(unfinished_export)) return;
         paragraph(fmt::format("Warpfield will close when {} is complete.", path_.filename().string()));
@@ -183,7 +184,8 @@ class ExportTool final : public Tool {
     const studio::Document& document_;
     const studio::ShownFrame& shown_;
     const studio::BackendChoice& backend_choice_;
-    Desk& desk_;
+    const WindowState& state_;
+    CommandQueue& commands_;
     ExportForm form_;
     FileDialog dialog_;
     std::optional<studio::ExportRequest> request_;  ///< The moment of the click. Unset for a recording.
@@ -195,8 +197,8 @@ class ExportTool final : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_export_tool(studio::Studio& studio, Desk& desk) {
-    return std::make_unique<ExportTool>(studio, desk);
+std::unique_ptr<Tool> make_export_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
+    return std::make_unique<ExportTool>(studio, state, commands);
 }
 
 }  // namespace wf::ui

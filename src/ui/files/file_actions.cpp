@@ -11,6 +11,7 @@
 #include "studio/files/recents.hpp"
 #include "studio/studio.hpp"
 #include "ui/files/file_notices.hpp"
+#include "ui/keys.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -32,21 +33,22 @@ std::string clipboard_text() {
 
 }  // namespace
 
-FileActions::FileActions(studio::Studio& studio, Desk& desk, studio::SceneFile& file, studio::Recovery& recovery)
-    : studio_(studio), desk_(desk), file_(file), recovery_(recovery) {}
+FileActions::FileActions(studio::Studio& studio, WindowState& state, CommandQueue& commands, studio::SceneFile& file,
+                         studio::Recovery& recovery)
+    : studio_(studio), state_(state), commands_(commands), file_(file), recovery_(recovery) {}
 
 const scene::Scene* FileActions::scene() const {
     return studio_.live.program() ? &studio_.live.program()->scene : nullptr;
 }
 
 void FileActions::update() {
-    attempt([&] { follow_document(); });
+    attempt([&] { sync_with_document(); });
     attempt([&] { read_keys(); });
     draw_question();
     if (drafts_) {
         if (const auto chosen = drafts_dialog(drafts_, recovery_)) {
             leave([this, chosen] { recovery_.restore(*chosen); });
-            desk_.code_open = desk_.code_open || chosen->draft.has_code();
+            state_.code_open = state_.code_open || chosen->draft.has_code();
         }
     }
     const bool was_open = dialog_.is_open();
@@ -60,7 +62,7 @@ void FileActions::update() {
     if (was_open && !dialog_.is_open() && asking_ == Asking::save_name) waiting_ = nullptr;
 }
 
-void FileActions::follow_document() {
+void FileActions::sync_with_document() {
     const scene::Source& source = studio_.document.source();
     if (const auto left = recovery_.update(); left && left->has_code()) {
         toast(fmt::format("Your edits of {} are kept under File, Unsaved work.", short_name(left->source)));
@@ -123,20 +125,20 @@ void FileActions::menu() {
 void FileActions::leave(std::function<void()> go) {
     waiting_ = std::move(go);
     closing_ = false;
-    must_ask_ = file_.has_path() && file_.text_modified() && !desk_.presenting;
-    if (!must_ask_) go_on();
+    must_ask_ = file_.has_path() && file_.text_modified() && !state_.presenting;
+    if (!must_ask_) run_waiting();
 }
 
-void FileActions::go_on() {
+void FileActions::run_waiting() {
     if (!waiting_) return;
     attempt(std::exchange(waiting_, nullptr));
     // At once, so that a scene which must be held is never started.
-    attempt([&] { follow_document(); });
+    attempt([&] { sync_with_document(); });
 }
 
 bool FileActions::may_close() {
     if (!file_.text_modified() || studio_.document.source().is_formula) return true;
-    waiting_ = [this] { desk_.quit = true; };
+    waiting_ = [this] { commands_.send(command::ContinueClosing{}); };
     must_ask_ = true;
     closing_ = true;
     return false;
@@ -163,7 +165,8 @@ void FileActions::draw_question() {
 
     if (saves && !attempt([&] { save(); })) waiting_ = nullptr;
     const studio::DraftCause cause = closing_ ? studio::DraftCause::interrupted : studio::DraftCause::set_aside;
-    if ((keeps || discards) && attempt([&] { recovery_.leave(keeps ? std::optional(cause) : std::nullopt); })) go_on();
+    if ((keeps || discards) && attempt([&] { recovery_.leave(keeps ? std::optional(cause) : std::nullopt); }))
+        run_waiting();
     if (keeps || discards || cancels) waiting_ = nullptr;
 }
 
@@ -171,7 +174,7 @@ void FileActions::open(studio::Opening opening) {
     leave([this, opening = std::move(opening)] {
         studio_.document.open(opening);
         studio_.clock.set_playing(opening.time == Time());
-        if (!opening.source.is_formula && !desk_.presenting) desk_.code_open = true;
+        if (!opening.source.is_formula && !state_.presenting) state_.code_open = true;
     });
 }
 
@@ -180,7 +183,7 @@ void FileActions::start(scene::Kind kind) {
         studio_.document.open({.source = studio::starter_source(kind)});
         studio_.clock.set_playing(true);
         // What is typed next is code, and must not be taken for the window's single keys.
-        if (kind != scene::Kind::formula) desk_.marks.go_to = 1;
+        if (kind != scene::Kind::formula) commands_.send(command::GoToLine{1});
     });
 }
 
@@ -194,7 +197,7 @@ void FileActions::open_path(const std::filesystem::path& path) {
     leave([this, path] {  // Again, as the answer may have been to save this very file.
         studio_.document.open(studio::open_scene(path.string()));
         studio_.clock.set_playing(true);
-        desk_.code_open = desk_.code_open || !desk_.presenting;
+        state_.code_open = state_.code_open || !state_.presenting;
     });
 }
 
@@ -205,16 +208,16 @@ void FileActions::open_pasted(std::string_view text) {
     // It starts empty, so that the pasted text counts as unsaved work.
     leave([this, source = studio::pasted_source(text)] {
         studio_.document.open({.source = {.name = source.name, .is_formula = source.is_formula}});
-        follow_document();
+        sync_with_document();
         studio_.document.edit(source);
         studio_.clock.set_playing(true);
-        if (!source.is_formula) desk_.code_open = true;
+        if (!source.is_formula) state_.code_open = true;
     });
 }
 
 void FileActions::choose_scene() {
     asking_ = Asking::scene;
-    dialog_.open({FileRequest::Purpose::open,
+    dialog_.open({FileDialogOptions::Purpose::open,
                   "Open a scene",
                   {".cu", ".cuh", ".png"},
                   studio_.document.source().path.parent_path()});
@@ -222,7 +225,7 @@ void FileActions::choose_scene() {
 
 void FileActions::choose_picture() {
     asking_ = Asking::picture;
-    dialog_.open({FileRequest::Purpose::open,
+    dialog_.open({FileDialogOptions::Purpose::open,
                   "Choose the input picture",
                   {".png", ".jpg", ".jpeg"},
                   studio_.document.settings.image.parent_path()});
@@ -244,7 +247,7 @@ void FileActions::save() { file_.has_path() ? save_to(studio_.document.source().
 void FileActions::save_as() {
     const scene::Source& source = studio_.document.source();
     asking_ = Asking::save_name;
-    dialog_.open({FileRequest::Purpose::save,
+    dialog_.open({FileDialogOptions::Purpose::save,
                   "Save the scene",
                   {".cu"},
                   file_.has_path() ? source.path : std::filesystem::path(short_name(source)).replace_extension(".cu")});
@@ -265,8 +268,8 @@ void FileActions::save_to(const std::filesystem::path& path) {
     } else {
         toast("Saved " + name);
     }
-    follow_document();
-    go_on();
+    sync_with_document();
+    run_waiting();
 }
 
 }  // namespace wf::ui

@@ -16,9 +16,10 @@ namespace wf::ui {
 /// The File menu and its keys: starting, opening and saving scenes, and the question about unsaved work.
 class FileActions {
   public:
-    FileActions(studio::Studio& studio, Desk& desk, studio::SceneFile& file, studio::Recovery& recovery);
+    FileActions(studio::Studio& studio, WindowState& state, CommandQueue& commands, studio::SceneFile& file,
+                studio::Recovery& recovery);
 
-    /// Once a frame: reads keys, follows the file, and draws the dialogs.
+    /// Once a frame: reads keys, watches the file, and draws the dialogs.
     void update();
     void menu();
 
@@ -36,7 +37,7 @@ class FileActions {
   private:
     enum class Asking { scene, save_name, picture };
 
-    void follow_document();
+    void sync_with_document();
     void read_keys();
     void start(scene::Kind kind);
     void choose_scene();
@@ -44,11 +45,12 @@ class FileActions {
     void save_to(const std::filesystem::path& path);
     void use_picture(const std::filesystem::path& path);
     void draw_question();
-    void go_on();
+    void run_waiting();
     const scene::Scene* scene() const;
 
     studio::Studio& studio_;
-    Desk& desk_;
+    WindowState& state_;
+    CommandQueue& commands_;
     studio::SceneFile& file_;
     studio::Recovery& recovery_;
     FileDialog dialog_;

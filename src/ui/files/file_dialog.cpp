@@ -61,15 +61,15 @@ fs::path working_folder() {
 
 }  // namespace
 
-void FileDialog::open(FileRequest request) {
-    request_ = std::move(request);
+void FileDialog::open(FileDialogOptions options) {
+    options_ = std::move(options);
     if (folder_.empty()) folder_ = working_folder();
     // A bare name goes with the folder that was shown last.
-    const fs::path start = (request_.start.has_parent_path() ? working_folder() : folder_) / request_.start;
+    const fs::path start = (options_.start.has_parent_path() ? working_folder() : folder_) / options_.start;
     const bool is_folder = fs::is_directory(status_of(start));
     all_files_ = false;
     enter(is_folder ? start : start.parent_path());
-    name_ = is_folder || request_.purpose != FileRequest::Purpose::save ? "" : start.filename().string();
+    name_ = is_folder || options_.purpose != FileDialogOptions::Purpose::save ? "" : start.filename().string();
     to_replace_.reset();
     new_folder_.reset();
     open_ = true;
@@ -84,8 +84,8 @@ void FileDialog::enter(const fs::path& folder) {
     for (fs::directory_iterator item(folder_, error), end; !error && item != end; item.increment(error)) {
         std::error_code ignored;
         Entry entry{item->path().filename().string(), item->is_directory(ignored)};
-        const bool wanted = request_.extensions.empty() ||
-                            std::ranges::count(request_.extensions, lowercase(item->path().extension().string())) > 0;
+        const bool wanted = options_.extensions.empty() ||
+                            std::ranges::count(options_.extensions, lowercase(item->path().extension().string())) > 0;
         if (!all_files_ && (entry.name.starts_with('.') || !(entry.folder || wanted))) continue;
         if (item->is_regular_file(ignored)) entry.bytes = item->file_size(ignored);
         entries_.push_back(std::move(entry));
@@ -100,13 +100,14 @@ std::optional<fs::path> FileDialog::accept() {
     fs::path path = (from_home ? home_folder() / ("." + typed.substr(1)) : folder_ / typed).lexically_normal();
     focus_name_ = true;
     if (fs::is_directory(status_of(path))) {
-        if (request_.purpose == FileRequest::Purpose::folder) return path.has_filename() ? path : path.parent_path();
+        if (options_.purpose == FileDialogOptions::Purpose::folder)
+            return path.has_filename() ? path : path.parent_path();
         enter(path);
         name_.clear();
         return std::nullopt;
     }
-    if (request_.purpose == FileRequest::Purpose::save) {
-        if (!names_its_type(path, request_.extensions)) path += request_.extensions.front();
+    if (options_.purpose == FileDialogOptions::Purpose::save) {
+        if (!names_its_type(path, options_.extensions)) path += options_.extensions.front();
         if (!fs::is_directory(status_of(path.parent_path()))) {
             problem_ = fmt::format("There is no folder {}.", path.parent_path().string());
         } else if (fs::exists(status_of(path))) {
@@ -114,18 +115,18 @@ std::optional<fs::path> FileDialog::accept() {
         } else {
             return path;
         }
-    } else if (request_.purpose == FileRequest::Purpose::open && fs::exists(status_of(path))) {
+    } else if (options_.purpose == FileDialogOptions::Purpose::open && fs::exists(status_of(path))) {
         return path;
     } else {
-        problem_ = fmt::format("There is no {} {}.", request_.purpose == FileRequest::Purpose::open ? "file" : "folder",
-                               path.string());
+        problem_ = fmt::format("There is no {} {}.",
+                               options_.purpose == FileDialogOptions::Purpose::open ? "file" : "folder", path.string());
     }
     return std::nullopt;
 }
 
 std::optional<fs::path> FileDialog::draw() {
     if (!open_) return std::nullopt;
-    const std::string title = request_.title + "###file dialog";
+    const std::string title = options_.title + "###file dialog";
     ImGui::PushID(this);
     // Another dialog, such as the question on closing, goes first: opening this one would dismiss it.
     if (ImGui::GetTopMostPopupModal() == nullptr) ImGui::OpenPopup(title.c_str());
@@ -174,11 +175,11 @@ std::optional<fs::path> FileDialog::draw_contents() {
     if (!problem_.empty()) notice(Severity::error, problem_);
 
     constexpr std::array verbs{"Open##dialog/accept", "Save##dialog/accept", "Choose##dialog/accept"};
-    accepted |= button(verbs.at(static_cast<std::size_t>(request_.purpose)), {}, Look::primary, em(6));
+    accepted |= button(verbs.at(static_cast<std::size_t>(options_.purpose)), {}, Look::primary, em(6));
     ImGui::SameLine();
     if (button("Cancel##dialog/cancel", {}, Look::plain, em(6)) || escape) open_ = false;
     ImGui::SameLine();
-    if (request_.purpose != FileRequest::Purpose::open) {
+    if (options_.purpose != FileDialogOptions::Purpose::open) {
         if (button("New folder…##dialog/new folder", {}, Look::quiet)) {
             new_folder_.emplace();
             problem_.clear();
@@ -187,9 +188,9 @@ std::optional<fs::path> FileDialog::draw_contents() {
         ImGui::SameLine();
     }
     if (ImGui::Checkbox("All files", &all_files_)) enter(folder_);
-    tooltip(request_.extensions.empty() ? "Also list hidden files."
+    tooltip(options_.extensions.empty() ? "Also list hidden files."
                                         : fmt::format("Also list hidden files, and those that are not {}.",
-                                                      fmt::join(request_.extensions, ", ")));
+                                                      fmt::join(options_.extensions, ", ")));
     return accepted ? accept() : std::nullopt;
 }
 
@@ -249,9 +250,9 @@ void FileDialog::draw_places() {
 
 bool FileDialog::draw_entries() {
     if (entries_.empty()) {
-        caption(all_files_ || request_.extensions.empty()
+        caption(all_files_ || options_.extensions.empty()
                     ? "This folder is empty."
-                    : fmt::format("There is no {} file here.", fmt::join(request_.extensions, " or ")));
+                    : fmt::format("There is no {} file here.", fmt::join(options_.extensions, " or ")));
     }
     const Entry* clicked = nullptr;
     ImGuiListClipper clipper;
@@ -277,7 +278,7 @@ bool FileDialog::draw_entries() {
     }
     if (clicked == nullptr) return false;
     const bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-    const bool saving = request_.purpose == FileRequest::Purpose::save;
+    const bool saving = options_.purpose == FileDialogOptions::Purpose::save;
     if (!clicked->folder || !saving) name_ = clicked->name;
     if (clicked->folder && twice) {
         if (!saving) name_.clear();

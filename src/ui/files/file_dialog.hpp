@@ -7,7 +7,7 @@
 
 namespace wf::ui {
 
-struct FileRequest {
+struct FileDialogOptions {
     enum class Purpose { open, save, folder };
 
     Purpose purpose = Purpose::open;
@@ -21,7 +21,7 @@ struct FileRequest {
 /// A modal file browser. It asks before it answers with a file that saving would replace.
 class FileDialog {
   public:
-    void open(FileRequest request);
+    void open(FileDialogOptions options);
     /// Call every frame, outside any menu. Gives the absolute path once, when the user has chosen.
     std::optional<std::filesystem::path> draw();
     bool is_open() const { return open_; }
@@ -41,7 +41,7 @@ class FileDialog {
     void draw_places();
     bool draw_entries();
 
-    FileRequest request_;
+    FileDialogOptions options_;
     std::filesystem::path folder_;
     std::vector<Entry> entries_;
     std::string name_;

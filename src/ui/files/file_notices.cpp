@@ -89,7 +89,7 @@ void held_notice(const studio::Document& document, studio::Recovery& recovery) {
         });
 }
 
-void recovery_notice(studio::Recovery& recovery, Desk& desk) {
+void recovery_notice(studio::Recovery& recovery, bool& code_open, CommandQueue& commands) {
     if (!recovery.offer()) return;
     const studio::StoredDraft offer = *recovery.offer();
     const std::string words = fmt::format("There is unsaved work on {} from {}.",
@@ -97,10 +97,10 @@ void recovery_notice(studio::Recovery& recovery, Desk& desk) {
                                           draft_age(offer.age_seconds));
     question_box("recovery", Severity::note, words, [&] {
         if (button("Restore##recovery/restore", draft_gist(offer.draft), Look::primary)) {
-            desk.leave_scene([&recovery, &desk, offer] {
+            commands.send(command::ChangeScene{[&recovery, &code_open, offer] {
                 recovery.restore(offer);
-                desk.code_open = desk.code_open || offer.draft.has_code();
-            });
+                code_open = code_open || offer.draft.has_code();
+            }});
         }
         if (next_answer("Not now##recovery/later", "It stays under File, Unsaved work.")) recovery.decline_offer();
         if (next_answer("Discard##recovery/discard", {}, Look::quiet)) recovery.discard(offer);

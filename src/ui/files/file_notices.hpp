@@ -8,7 +8,7 @@
 
 #include "compile/program.hpp"
 #include "studio/files/recovery.hpp"
-#include "ui/tool.hpp"
+#include "ui/commands.hpp"
 
 // What the user is asked about files. Each notice draws nothing unless it has something to ask.
 namespace wf::ui {
@@ -18,7 +18,7 @@ std::string short_name(const scene::Source& source);
 
 void conflict_notice(const studio::Document& document, studio::SceneFile& file, const studio::Recovery& recovery);
 void held_notice(const studio::Document& document, studio::Recovery& recovery);
-void recovery_notice(studio::Recovery& recovery, Desk& desk);
+void recovery_notice(studio::Recovery& recovery, bool& code_open, CommandQueue& commands);
 /// `typed` keeps what is in the fields between frames.
 void missing_constants_notice(std::span<const compile::MissingConstant> missing,
                               std::map<std::string, std::string>& typed, scene::Settings& settings);

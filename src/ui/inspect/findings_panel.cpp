@@ -20,11 +20,12 @@ bool card_link(const std::string& label, std::string_view help) {
     return clicked;
 }
 
-void line_link(std::string_view words, int line, const std::string& name, EditorMarks& marks) {
-    if (card_link(fmt::format("{} {}##{}", words, line, name), "Show it in the code")) marks.go_to = line;
+void line_link(std::string_view words, int line, const std::string& name, CommandQueue& commands) {
+    if (card_link(fmt::format("{} {}##{}", words, line, name), "Show it in the code"))
+        commands.send(command::GoToLine{line});
 }
 
-void finding_card(const inspect::Finding& finding, FindingChoice& choice, EditorMarks& marks) {
+void finding_card(const inspect::Finding& finding, bool hides_fixes, FindingChoice& choice, CommandQueue& commands) {
     const std::string name = fmt::format("finding/{}", to_string(finding.kind));
     const ImU32 signal = colour::of(finding.severity());
     const bool chosen = choice.only == finding.kind;
@@ -43,17 +44,16 @@ void finding_card(const inspect::Finding& finding, FindingChoice& choice, Editor
         const Font font(Face::regular, 0.92F);
         const std::string count = inspect::count_text(finding);
         text(count.empty() && finding.line != 0 ? "At" : count, colour::muted);
-        if (finding.line != 0) line_link("line", finding.line, name + "/line", marks);
-        if (finding.fix_line != 0 && !marks.keeps_answers)
-            line_link("fix on line", finding.fix_line, name + "/fix line", marks);
+        if (finding.line != 0) line_link("line", finding.line, name + "/line", commands);
+        if (finding.fix_line != 0 && !hides_fixes)
+            line_link("fix on line", finding.fix_line, name + "/fix line", commands);
         if (finding.thread && card_link("Follow the thread##" + name + "/follow",
                                         "See what the thread that is named here did, line by line"))
-            choice.to_follow = finding.thread;
+            commands.send(command::FollowThread{*finding.thread});
         paragraph(finding.message);
         if (!finding.fix.empty()) {
-            const std::string fix =
-                marks.keeps_answers ? "The fix comes with the lesson's hint." : "Fix: " + finding.fix;
-            paragraph(fix, marks.keeps_answers ? colour::muted : colour::good);
+            const std::string fix = hides_fixes ? "The fix comes with the lesson's hint." : "Fix: " + finding.fix;
+            paragraph(fix, hides_fixes ? colour::muted : colour::good);
             landmark(name + "/fix", fix);
         }
     }
@@ -115,7 +115,8 @@ std::string line_details(const inspect::LineCount& count, const inspect::MemoryC
 
 }  // namespace
 
-void findings_panel(studio::BackgroundCheck& check, bool stale, FindingChoice& choice, EditorMarks& marks) {
+void findings_panel(studio::BackgroundCheck& check, bool stale, bool hides_fixes, FindingChoice& choice,
+                    CommandQueue& commands) {
     const inspect::Inspection* inspection = check.inspection().get();
     const bool timed = inspection != nullptr && moves(check.inspected());
     const std::string state = stale          ? "Nothing is checked until the scene can run."
@@ -144,7 +145,7 @@ void findings_panel(studio::BackgroundCheck& check, bool stale, FindingChoice& c
     }
     for (const inspect::Finding& finding : findings) {
         ImGui::PushID(static_cast<int>(&finding - findings.data()));
-        finding_card(finding, choice, marks);
+        finding_card(finding, hides_fixes, choice, commands);
         ImGui::PopID();
     }
     if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.pixels.empty(); }))
@@ -157,12 +158,12 @@ void findings_panel(studio::BackgroundCheck& check, bool stale, FindingChoice& c
     ImGui::EndDisabled();
 }
 
-void mark_source(const inspect::Inspection& inspection, bool counts, EditorMarks& marks) {
-    marks.findings.clear();
+void mark_source(const inspect::Inspection& inspection, bool counts, CodeFindings& findings, EditorMarks& marks) {
+    findings.all.clear();
     for (const inspect::Finding& finding : inspection.report.findings) {
         const int line = finding.fix_line != 0 ? finding.fix_line : finding.line;
         if (line != 0 && finding.file.empty())
-            marks.findings.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
+            findings.all.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
     }
     marks.margin.clear();
     if (!counts || !inspection.report.statistics) return;

@@ -10,28 +10,27 @@
 #include "ui/inspect/page.hpp"
 #include "ui/inspect/thread_panel.hpp"
 #include "ui/inspect/warp_panel.hpp"
+#include "ui/keys.hpp"
 #include "ui/tool.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
 
-constexpr const char* inspect_tab = "Inspect";
-
-void mark_pixels(const PictureArea& area, const studio::ChosenThread& followed) {
+void mark_pixels(const PictureArea& area, const studio::ChosenThread& chosen) {
     const auto corners = [&](Pixel pixel, float margin) {
         const ImVec2 one = area.to_screen(static_cast<float>(pixel.x), static_cast<float>(pixel.y));
         const ImVec2 other = area.to_screen(static_cast<float>(pixel.x + 1), static_cast<float>(pixel.y + 1));
         return std::pair(ImVec2(one.x - margin, std::min(one.y, other.y) - margin),
                          ImVec2(other.x + margin, std::max(one.y, other.y) + margin));
     };
-    for (const Pixel pixel : followed.pixels) {
+    for (const Pixel pixel : chosen.pixels) {
         const auto [min, max] = corners(pixel, 0);
         area.draw.AddRectFilled(min, max, colour::faded(colour::text, area.zoom < 6 ? 0.7F : 0.25F));
     }
-    if (!followed.pixel) return;
+    if (!chosen.pixel) return;
     // Dark under light, to show on any picture.
-    const auto [min, max] = corners(*followed.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
+    const auto [min, max] = corners(*chosen.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
     area.draw.AddRect(min, max, colour::canvas, 0, 0, em(0.28F));
     area.draw.AddRect(min, max, colour::text, 0, 0, em(0.12F));
 }
@@ -43,11 +42,12 @@ const std::string& edited_text(const compile::Program& program) {
 
 class InspectTool final : public Tool {
   public:
-    InspectTool(studio::Studio& studio, Desk& desk)
+    InspectTool(studio::Studio& studio, WindowState& state, CommandQueue& commands)
         : live_(studio.live),
           document_(studio.document),
           clock_(studio.clock),
-          desk_(desk),
+          state_(state),
+          commands_(commands),
           check_(studio.wake, builds_),
           overlay_maker_(studio.wake),
           trace_(studio.wake, builds_) {}
@@ -67,13 +67,21 @@ class InspectTool final : public Tool {
         check_.update(live_frame);
         trace_.update(live_frame);
         overlay_maker_.update(live_frame, wanted());
-        playback_.update(overlay_maker_.writes(), desk_.schedule, ImGui::GetIO().DeltaTime);
-        desk_.overlay = playback_.over(overlay_maker_.annotation()).layer;
+        playback_.update(overlay_maker_.writes(), state_.schedule, ImGui::GetIO().DeltaTime);
+        state_.overlay = playback_.over(overlay_maker_.annotation()).layer;
         mark_editor();
     }
 
+    void handle(const Command& sent) override {
+        if (const auto* follow = std::get_if<command::FollowThread>(&sent)) follow_finding(follow->thread);
+        if (std::holds_alternative<command::ReplaySchedule>(sent)) {
+            playback_.stop();
+            toggle_slow_motion();
+        }
+    }
+
     bool busy() const override { return playback_.playing && playback_.motion() != nullptr; }
-    const char* tab() const override { return inspect_tab; }
+    std::optional<Tab> tab() const override { return Tab::inspect; }
     int badge() const override { return report() == nullptr ? 0 : static_cast<int>(report()->findings.size()); }
 
     void side_panel() override {
@@ -81,15 +89,13 @@ class InspectTool final : public Tool {
         if (segmented("page", page, {"Findings##page/Findings", "Thread##page/Thread", "Warp##page/Warp"}))
             page_ = static_cast<Page>(page);
         if (page_ == Page::findings) {
-            findings_panel(check_, stale(), choice_, desk_.marks);
-            if (const auto thread = std::exchange(choice_.to_follow, std::nullopt)) follow_finding(*thread);
-            return;
+            return findings_panel(check_, stale(), state_.findings.hides_fixes, choice_, commands_);
         }
-        if (!introduce_story()) return;
+        if (!thread_heading()) return;
         if (page_ == Page::thread)
-            thread_panel(*trace_.followed(), desk_.marks);
+            thread_panel(*trace_.followed(), commands_);
         else
-            warp_panel(*trace_.followed(), desk_.marks);
+            warp_panel(*trace_.followed(), state_.marks, commands_);
     }
 
     void below_picture() override {
@@ -100,7 +106,7 @@ class InspectTool final : public Tool {
             key.title += fmt::format(" at {:.2f} s (pause to update)", check_.inspected().moment.time.seconds());
         if (key.empty() && (document_.view.overlay != Overlay::none || playback_.active()))
             key.title = "Watching the threads…";
-        if (overlay_bar(document_.view.overlay, key, playback_.active(), desk_.presenting)) toggle_slow_motion();
+        if (overlay_bar(document_.view.overlay, key, playback_.active(), state_.presenting)) toggle_slow_motion();
         if (playback_.motion() != nullptr) slow_motion_bar(playback_);
     }
 
@@ -126,13 +132,13 @@ class InspectTool final : public Tool {
     }
 
     void over_picture(const PictureArea& area) override {
-        if (trace_.followed() != nullptr && page_ != Page::findings && desk_.showing(inspect_tab))
+        if (trace_.followed() != nullptr && page_ != Page::findings && state_.showing(Tab::inspect))
             mark_pixels(area, *trace_.followed());
     }
 
     void pixel_clicked(Pixel pixel) override {
         // In a scene that follows the mouse a click is play, unless the user has come here to inspect.
-        if (!live_.program() || (live_.program()->scene.uses_mouse && !desk_.showing(inspect_tab))) return;
+        if (!live_.program() || (live_.program()->scene.uses_mouse && !state_.showing(Tab::inspect))) return;
         // The values that are shown must be those of the picture.
         clock_.set_playing(false);
         trace_.choose(pixel);
@@ -146,11 +152,11 @@ class InspectTool final : public Tool {
     const inspect::Report* report() const {
         return check_.inspection() && !stale() ? &check_.inspection()->report : nullptr;
     }
-    bool on(Page page) const { return page_ == page && desk_.showing(inspect_tab); }
+    bool on(Page page) const { return page_ == page && state_.showing(Tab::inspect); }
 
     void show(Page page) {
         page_ = page;
-        desk_.show_tab(inspect_tab);
+        commands_.send(command::ShowTab{Tab::inspect});
     }
 
     void follow_finding(inspect::ThreadId thread) {
@@ -170,18 +176,14 @@ class InspectTool final : public Tool {
     void read_keys() {
         if (pressed(ImGuiKey_O)) document_.view.overlay = next_overlay(document_.view.overlay);
         if (pressed(ImGuiMod_Shift | ImGuiKey_O)) document_.view.overlay = Overlay::none;
-        if (std::exchange(desk_.replay_schedule, false)) {
-            playback_.stop();
-            toggle_slow_motion();
-        }
         if (pressed(ImGuiKey_S)) toggle_slow_motion();
         if (playback_.motion() != nullptr) read_slow_motion_keys(playback_);
-        if (steppable() && read_stepping_keys(*trace_.followed(), desk_.marks)) show(Page::warp);
+        if (steppable() && read_stepping_keys(*trace_.followed(), state_.marks)) show(Page::warp);
     }
 
     bool steppable() {
-        const studio::ChosenThread* followed = trace_.followed();
-        return followed != nullptr && followed->trace && !followed->trace->steps.empty();
+        const studio::ChosenThread* chosen = trace_.followed();
+        return chosen != nullptr && chosen->trace && !chosen->trace->steps.empty();
     }
 
     studio::BackgroundOverlay::Wanted wanted() const {
@@ -195,10 +197,10 @@ class InspectTool final : public Tool {
         return wanted;
     }
 
-    /// Returns whether there is a trace to show.
-    bool introduce_story() {
-        const studio::ChosenThread* followed = trace_.followed();
-        if (followed == nullptr) {
+    /// Names the chosen pixel, or says how to choose one. Returns whether there is a trace to show.
+    bool thread_heading() {
+        const studio::ChosenThread* chosen = trace_.followed();
+        if (chosen == nullptr) {
             paragraph(trace_.busy() ? "Following its thread…"
                       : page_ == Page::thread
                           ? "Click a pixel to see which thread wrote it, and how."
@@ -207,14 +209,14 @@ class InspectTool final : public Tool {
             return false;
         }
         const std::string title =
-            followed->written ? "Pixel " + inspect::to_string(followed->pixel.value()) : "No pixel written";
-        const bool timed = followed->trace && moves(followed->trace->request);
-        const bool cleared = heading(
-            timed ? fmt::format("{} at {:.2f} s", title, followed->trace->request.moment.time.seconds()) : title,
-            "Clear");
+            chosen->written ? "Pixel " + inspect::to_string(chosen->pixel.value()) : "No pixel written";
+        const bool timed = chosen->trace && moves(chosen->trace->request);
+        const bool cleared =
+            heading(timed ? fmt::format("{} at {:.2f} s", title, chosen->trace->request.moment.time.seconds()) : title,
+                    "Clear");
         landmark("traced pixel", title);
-        if (!followed->trouble.empty()) paragraph(followed->trouble);
-        if (!followed->written && followed->trace && followed->pixel)
+        if (!chosen->trouble.empty()) paragraph(chosen->trouble);
+        if (!chosen->written && chosen->trace && chosen->pixel)
             caption("This thread has its place in the grid, but stores nothing there.");
         if (stale()) caption("This is from the last version that ran.");
         if (cleared) trace_.choose(std::nullopt);
@@ -222,28 +224,27 @@ class InspectTool final : public Tool {
     }
 
     void mark_editor() {
-        EditorMarks& marks = desk_.marks;
+        EditorMarks& marks = state_.marks;
         const std::shared_ptr<const inspect::Inspection>& inspection = check_.inspection();
         // Lines have moved in a text that no longer compiles.
-        const bool counts = !stale() && ((choice_.line_counts && desk_.showing(inspect_tab)) ||
+        const bool counts = !stale() && ((choice_.line_counts && state_.showing(Tab::inspect)) ||
                                          studio::needs_inspection(document_.view.overlay));
         if (inspection != marked_ || counts != marked_counts_) {
-            mark_source(inspection ? *inspection : inspect::Inspection(), counts, marks);
-            marks.checked_text = inspection ? edited_text(*check_.inspected().program) : "";
+            mark_source(inspection ? *inspection : inspect::Inspection(), counts, state_.findings, marks);
+            state_.findings.checked_text = inspection ? edited_text(*check_.inspected().program) : "";
         }
         marked_counts_ = counts;
         marked_ = inspection;
         marks.path.clear();
         marks.values.clear();
         marks.current_line.reset();
-        if (!steppable() || stale() || on(Page::findings) || !desk_.showing(inspect_tab)) return;
-        const studio::ChosenThread& followed = *trace_.followed();
-        if (followed.trace->request.program->scene.source == document_.source())
-            marks.values = line_values(followed.path, on(Page::warp) ? followed.step : followed.trace->steps.size());
+        if (!steppable() || stale() || on(Page::findings) || !state_.showing(Tab::inspect)) return;
+        const studio::ChosenThread& chosen = *trace_.followed();
+        if (chosen.trace->request.program->scene.source == document_.source())
+            marks.values = line_values(chosen.path, on(Page::warp) ? chosen.step : chosen.trace->steps.size());
         if (on(Page::thread))
-            for (const inspect::PathLine& line : followed.path.lines) marks.path.insert(line.line);
-        if (const inspect::TraceStep& step = followed.trace->steps[followed.step];
-            on(Page::warp) && step.in_scene_file())
+            for (const inspect::PathLine& line : chosen.path.lines) marks.path.insert(line.line);
+        if (const inspect::TraceStep& step = chosen.trace->steps[chosen.step]; on(Page::warp) && step.in_scene_file())
             marks.current_line = step.line;
     }
 
@@ -251,7 +252,8 @@ class InspectTool final : public Tool {
     const studio::LiveScene& live_;
     studio::Document& document_;
     studio::Clock& clock_;
-    Desk& desk_;
+    WindowState& state_;
+    CommandQueue& commands_;
     std::uint64_t identity_ = 0;
     Page page_ = Page::findings;
     FindingChoice choice_;
@@ -266,8 +268,8 @@ class InspectTool final : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_inspect_tool(studio::Studio& studio, Desk& desk) {
-    return std::make_unique<InspectTool>(studio, desk);
+std::unique_ptr<Tool> make_inspect_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
+    return std::make_unique<InspectTool>(studio, state, commands);
 }
 
 }  // namespace wf::ui

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "ui/tool.hpp"
+#include "ui/keys.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {

@@ -14,8 +14,8 @@
 namespace wf::ui {
 namespace {
 
-void identity_rows(const studio::ChosenThread& followed) {
-    const inspect::WarpTrace& trace = *followed.trace;
+void identity_rows(const studio::ChosenThread& chosen) {
+    const inspect::WarpTrace& trace = *chosen.trace;
     const LaunchShape& shape = trace.grid.shape;
     const bool wide = is_wide_page();
     bool first = true;
@@ -31,13 +31,13 @@ void identity_rows(const studio::ChosenThread& followed) {
     };
     if (trace.request.program->scene.launches.size() > 1) fact("Kernel", trace.grid.kernel);
     fact("Block", fmt::format("{} of {}", inspect::coordinates(trace.block, shape.grid), to_string(shape.grid)));
-    fact("Thread", fmt::format("{} of {}", inspect::coordinates(trace.thread(followed.lane), shape.block),
-                               to_string(shape.block)));
-    fact("Warp", fmt::format("{}, lane {}", trace.warp, followed.lane));
+    fact("Thread",
+         fmt::format("{} of {}", inspect::coordinates(trace.thread(chosen.lane), shape.block), to_string(shape.block)));
+    fact("Warp", fmt::format("{}, lane {}", trace.warp, chosen.lane));
 }
 
 /// Code between its line's number and its results. A click shows the line in the editor.
-void numbered_code(int line, int depth, std::string_view code, const std::string& results, EditorMarks& marks) {
+void numbered_code(int line, int depth, std::string_view code, const std::string& results, CommandQueue& commands) {
     const float indent = em(1.7F + 0.5F * static_cast<float>(std::min(depth, 4)));
     ImGui::BeginGroup();
     text(line == 0 ? "·" : std::to_string(line), colour::muted);
@@ -50,26 +50,26 @@ void numbered_code(int line, int depth, std::string_view code, const std::string
     }
     ImGui::EndGroup();
     ImGui::EndGroup();
-    if (line != 0 && ImGui::IsItemClicked()) marks.go_to = line;
+    if (line != 0 && ImGui::IsItemClicked()) commands.send(command::GoToLine{line});
 }
 
-void index_rows(const inspect::ThreadPath& path, EditorMarks& marks) {
+void index_rows(const inspect::ThreadPath& path, CommandQueue& commands) {
     const Font font(Face::mono, 0.95F);
     for (const inspect::IndexStep& step : path.index) {
         const bool stores = &step == &path.index.back();
         std::string worked = step.numbers.empty() ? "" : "= " + step.numbers;
         if (!step.result.empty())
             worked += fmt::format("{}{}{}", worked.empty() ? "" : stores ? "\n" : " ", stores ? "" : "= ", step.result);
-        numbered_code(step.line, 0, step.formula, worked, marks);
+        numbered_code(step.line, 0, step.formula, worked, commands);
         landmark("index/" + step.formula.substr(0, step.formula.find_first_of(" [")), worked);
         ImGui::Dummy({0, em(0.15F)});
     }
 }
 
-void path_rows(const studio::ChosenThread& followed, EditorMarks& marks) {
+void path_rows(const studio::ChosenThread& chosen, CommandQueue& commands) {
     // Wrapped rows differ in height, so they cannot be clipped; a long loop shows its start and its end.
     constexpr std::size_t at_each_end = 60;
-    const std::vector<inspect::PathLine>& lines = followed.path.lines;
+    const std::vector<inspect::PathLine>& lines = chosen.path.lines;
     const Font font(Face::mono, 0.95F);
     for (std::size_t index = 0; index < lines.size(); ++index) {
         if (index == at_each_end && lines.size() > 2 * at_each_end) {
@@ -79,7 +79,7 @@ void path_rows(const studio::ChosenThread& followed, EditorMarks& marks) {
         }
         const inspect::PathLine& line = lines[index];
         const std::string results = fmt::format("{}", fmt::join(line.results, ", "));
-        numbered_code(line.line, line.depth, line.code, results, marks);
+        numbered_code(line.line, line.depth, line.code, results, commands);
         landmark(fmt::format("path/{}", line.line), results);
         ImGui::Dummy({0, em(0.1F)});
     }
@@ -96,19 +96,19 @@ std::map<int, std::string> line_values(const inspect::ThreadPath& path, std::siz
     return values;
 }
 
-void thread_panel(const studio::ChosenThread& followed, EditorMarks& marks) {
-    identity_rows(followed);
+void thread_panel(const studio::ChosenThread& chosen, CommandQueue& commands) {
+    identity_rows(chosen);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
-    if (!followed.path.index.empty()) {
+    if (!chosen.path.index.empty()) {
         ImGui::Dummy({0, em(0.2F)});
         heading("How it found its pixel");
-        index_rows(followed.path, marks);
+        index_rows(chosen.path, commands);
     }
     ImGui::Dummy({0, em(0.2F)});
     heading("Its path");
-    path_rows(followed, marks);
+    path_rows(chosen, commands);
     ImGui::PopStyleVar();
-    if (followed.trace->truncated)
+    if (chosen.trace->truncated)
         caption(fmt::format("Only the first {} are kept.", counted(inspect::WarpTrace::max_steps, "step")));
 }
 

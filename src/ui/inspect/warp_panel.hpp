@@ -1,14 +1,14 @@
 #pragma once
 
-#include "editor/editor_marks.hpp"
 #include "studio/inspect/background_trace.hpp"
+#include "ui/commands.hpp"
 
 namespace wf::ui {
 
-// For both, the followed must have a trace with steps.
-/// Steps the followed's warp through the source, with its lanes and their variables.
-void warp_panel(studio::ChosenThread& followed, EditorMarks& marks);
+// For both, the thread must have a trace with steps.
+/// Steps the thread's warp through the source, with its lanes and their variables.
+void warp_panel(studio::ChosenThread& chosen, EditorMarks& marks, CommandQueue& commands);
 /// Returns whether one of the stepping keys was pressed.
-bool read_stepping_keys(studio::ChosenThread& followed, const EditorMarks& marks);
+bool read_stepping_keys(studio::ChosenThread& chosen, const EditorMarks& marks);
 
 }  // namespace wf::ui

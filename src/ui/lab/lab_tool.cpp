@@ -32,11 +32,12 @@ void draw_lab_switches(studio::BackendChoice& backend_choice, scene::Settings& s
 
 class LabTool final : public Tool {
   public:
-    LabTool(studio::Studio& studio, Desk& desk)
+    LabTool(studio::Studio& studio, WindowState& state, CommandQueue& commands)
         : backend_choice_(studio.backend_choice),
           document_(studio.document),
           shown_(studio.live.shown()),
-          desk_(desk),
+          state_(state),
+          commands_(commands),
           page_(static_cast<int>(backend_choice_.target().device ? LabPage::time : LabPage::occupancy)),
           time_(studio.wake),
           occupancy_(studio.wake),
@@ -44,7 +45,7 @@ class LabTool final : public Tool {
           compare_(studio.wake),
           schedule_(studio.wake) {}
 
-    const char* tab() const override { return "Lab"; }
+    std::optional<Tab> tab() const override { return Tab::lab; }
     bool busy() const override { return sweep_.busy(); }
 
     void update() override {
@@ -54,7 +55,7 @@ class LabTool final : public Tool {
         attempt([&] { sweep_.update(); });
         attempt([&] { schedule_.update(); });
         schedule_.keep_only_for(shown_.program.get(), shown_.plan);
-        desk_.schedule = schedule_.schedule();
+        state_.schedule = schedule_.schedule();
     }
 
     void side_panel() override {
@@ -74,7 +75,7 @@ class LabTool final : public Tool {
         case LabPage::occupancy: return occupancy_.draw(setup);
         case LabPage::sweep: return sweep_.draw(setup, document_.settings);
         case LabPage::compare: return compare_.draw(setup);
-        case LabPage::schedule: desk_.replay_schedule |= schedule_.draw(setup);
+        case LabPage::schedule: return schedule_.draw(setup, commands_);
         }
     }
 
@@ -82,7 +83,8 @@ class LabTool final : public Tool {
     studio::BackendChoice& backend_choice_;
     studio::Document& document_;
     const studio::ShownFrame& shown_;
-    Desk& desk_;
+    WindowState& state_;
+    CommandQueue& commands_;
     int page_;
     TimePage time_;
     OccupancyPage occupancy_;
@@ -93,8 +95,8 @@ class LabTool final : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Tool> make_lab_tool(studio::Studio& studio, Desk& desk) {
-    return std::make_unique<LabTool>(studio, desk);
+std::unique_ptr<Tool> make_lab_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
+    return std::make_unique<LabTool>(studio, state, commands);
 }
 
 }  // namespace wf::ui

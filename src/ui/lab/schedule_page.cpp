@@ -43,7 +43,7 @@ void SchedulePage::keep_only_for(const compile::Program* program, const scene::P
     schedule_.reset();
 }
 
-bool SchedulePage::draw(const LabSetup& setup) {
+void SchedulePage::draw(const LabSetup& setup, CommandQueue& commands) {
     ImGui::BeginDisabled(!setup.device || worker_.busy());
     if (button("Record a launch", {}, schedule_ ? Look::plain : Look::primary, schedule_ ? 0 : -1)) {
         recorded_ = setup;
@@ -55,11 +55,12 @@ bool SchedulePage::draw(const LabSetup& setup) {
     if (!schedule_) {
         caption(fmt::format("Each block notes which SM it ran on, and when it started and ended.{}",
                             setup.device ? "" : " That needs a GPU."));
-        return false;
+        return;
     }
     ImGui::SameLine();
-    const bool replay =
-        button("Slow motion##Replay schedule", "Paints the picture in the order that was recorded.", Look::plain, -1);
+    if (button("Slow motion##Replay schedule", "Paints the picture in the order that was recorded.", Look::plain, -1)) {
+        commands.send(command::ReplaySchedule{});
+    }
     const std::string summary =
         fmt::format("{} blocks on {} SMs in {}. Recording slows them.", format_count(schedule_->blocks.size()),
                     timeline_.rows, format_seconds(schedule_->seconds));
@@ -67,7 +68,6 @@ bool SchedulePage::draw(const LabSetup& setup) {
     landmark("schedule", summary);
     draw_blocks();
     draw_sm_timeline(timeline_, schedule_->seconds);
-    return replay;
 }
 
 void SchedulePage::draw_blocks() {

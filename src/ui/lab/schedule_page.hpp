@@ -5,6 +5,7 @@
 
 #include "lab/schedule.hpp"
 #include "studio/worker.hpp"
+#include "ui/commands.hpp"
 #include "ui/lab/setup.hpp"
 
 namespace wf::ui {
@@ -15,8 +16,7 @@ class SchedulePage {
     explicit SchedulePage(const studio::Wake& wake) : worker_(wake) {}
 
     void update();
-    /// Returns whether the user asked to see it in slow motion.
-    bool draw(const LabSetup& setup);
+    void draw(const LabSetup& setup, CommandQueue& commands);
     /// Forgets a schedule that is of another program or launch.
     void keep_only_for(const compile::Program* program, const scene::Plan& plan);
     const std::shared_ptr<const Schedule>& schedule() const { return schedule_; }

@@ -171,7 +171,8 @@ void SweepPage::draw_result(const LabSetup& setup, scene::Settings& settings) {
         }
         ImGui::SameLine();
     }
-    if (button("Save CSV…")) csv_dialog_.open({FileRequest::Purpose::save, "Save the sweep", {".csv"}, "sweep.csv"});
+    if (button("Save CSV…"))
+        csv_dialog_.open({FileDialogOptions::Purpose::save, "Save the sweep", {".csv"}, "sweep.csv"});
     if (const auto others =
             std::ranges::count_if(sweep.trials, [](const lab::SweepEntry& t) { return !t.problem.empty(); })) {
         const std::string warning =

@@ -5,7 +5,7 @@
 
 #include "render/render_target.hpp"
 #include "studio/lessons/lesson_check.hpp"
-#include "ui/tool.hpp"
+#include "ui/viewport/picture_area.hpp"
 
 namespace wf::ui {
 

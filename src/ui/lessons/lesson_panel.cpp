@@ -36,11 +36,16 @@ void lesson_prose(std::string_view words) {
     ImGui::Dummy({0, em(0.1F)});
 }
 
+void begin_lesson(std::size_t index, CommandQueue& commands) {
+    commands.send(command::BeginLesson{index});
+    ImGui::SetScrollY(0);  // The list, or the lesson before, may have been scrolled.
+}
+
 void lesson_check(bool met, std::string_view words) {
     paragraph(fmt::format("{} {}", met ? "✔" : "✖", words), met ? colour::good : colour::error);
 }
 
-void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, LessonRequest& request) {
+void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, CommandQueue& commands) {
     const auto& mark = course.mark();
     const char* verdict = !mark ? "Checking…" : mark->passed ? "Passed" : "Not yet";
     {
@@ -58,7 +63,7 @@ void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, 
                                       ? fmt::format("The picture differs from the goal in {}. {}",
                                                     counted(error->count, "pixel"), error->message)
                                       : error->message;
-        if (notice(Severity::error, words)) request.go_to = error->line;
+        if (notice(Severity::error, words) && error->line > 0) commands.send(command::GoToLine{error->line});
     }
     if (!report.statistics) return;
     for (const Goal& goal : lesson.goals) {
@@ -81,7 +86,7 @@ void solution_lines(const studio::Lesson& lesson) {
 }
 
 /// Each step of help is asked for, and none but the last touches the learner's kernel.
-void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, LessonRequest& request) {
+void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, CommandQueue& commands) {
     constexpr const char* replaces = "Replaces your kernel. Undo in the editor brings it back.";
     if (help != LessonHelp::none && !lesson.hint.empty() && !passed) {
         heading("Hint");
@@ -95,10 +100,10 @@ void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, Le
         if (button("Show solution", "Lists the lines to change. Your kernel stays as it is."))
             help = LessonHelp::solution;
     } else if (button("Use the solution", replaces)) {
-        request.text = lesson.solution;
+        commands.send(command::ReplaceText{lesson.solution});
     }
     ImGui::SameLine();
-    if (button("Start again", replaces, Look::quiet)) request.text = lesson.start;
+    if (button("Start again", replaces, Look::quiet)) commands.send(command::ReplaceText{lesson.start});
     // In a low window, new help must come into sight. That takes a few frames, as a scroll bar wraps the text anew.
     int& frames = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("following help"));
     frames = help != before ? 3 : std::max(frames - 1, 0);
@@ -107,20 +112,20 @@ void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, Le
 
 }  // namespace
 
-LessonRequest lesson_list(const studio::Course& course) {
-    LessonRequest request;
+void lesson_list(const studio::Course& course, CommandQueue& commands) {
     heading("Lessons");
     caption("Each is a short kernel to complete or repair. Your work is kept as you type.");
     if (const std::optional<std::size_t> next = course.next()) {
         const std::string label =
             fmt::format("{} lesson {}##Go on", course.begun(*next) ? "Go on with" : "Start", *next + 1);
-        if (button(label.c_str(), {}, Look::primary, -1)) request.begin = next;
+        if (button(label.c_str(), {}, Look::primary, -1)) begin_lesson(*next, commands);
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, ImVec2(0, 0.5F));
     for (std::size_t i = 0; i < course.lessons().size(); ++i) {
         // A figure space lines the titles up.
         const std::string label = fmt::format("{:\u2007>2}.  {}##Lesson {}", i + 1, course.lessons()[i].title, i + 1);
-        if (button(label.c_str(), {}, course.current() == i ? Look::selected : Look::plain, -1)) request.begin = i;
+        if (button(label.c_str(), {}, course.current() == i ? Look::selected : Look::plain, -1))
+            begin_lesson(i, commands);
         const char* const state = course.passed(i) ? "✔" : course.begun(i) ? "begun" : "";
         const ImVec2 padding = ImGui::GetStyle().FramePadding;
         const ImVec2 corner(ImGui::GetItemRectMax().x - padding.x - ImGui::CalcTextSize(state).x,
@@ -129,13 +134,13 @@ LessonRequest lesson_list(const studio::Course& course) {
     }
     ImGui::PopStyleVar();
     ImGui::Spacing();
-    request.open_file =
-        button("Open a lesson file…", "A lesson is a Markdown file, so a teacher can write more.", Look::quiet, -1);
-    return request;
+    if (button("Open a lesson file…", "A lesson is a Markdown file, so a teacher can write more.", Look::quiet, -1)) {
+        commands.send(command::OpenLessonFile{});
+    }
 }
 
-LessonRequest lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing) {
-    LessonRequest request;
+void lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing,
+                 CommandQueue& commands) {
     const std::size_t index = course.current().value();
     const studio::Lesson& lesson = course.lessons()[index];
     listing = button(fmt::format("‹  Lesson {} of {}##All lessons", index + 1, course.lessons().size()).c_str(),
@@ -147,7 +152,7 @@ LessonRequest lesson_page(const studio::Course& course, GoalView& goal, LessonHe
     for (const std::string& words : lesson.paragraphs) lesson_prose(words);
     goal.thumbnail();
     ImGui::Separator();
-    lesson_verdict(course, lesson, request);
+    lesson_verdict(course, lesson, commands);
     const bool passed = course.mark() && course.mark()->passed;
     if (passed) {
         const std::optional<std::size_t> next = index + 1 < course.lessons().size() ? index + 1 : course.next();
@@ -155,10 +160,9 @@ LessonRequest lesson_page(const studio::Course& course, GoalView& goal, LessonHe
             paragraph("That is every lesson. Ctrl+N starts a kernel of your own.");
         else if (button(fmt::format("Next: {}##Next lesson", course.lessons()[*next].title).c_str(), {}, Look::primary,
                         -1))
-            request.begin = next;
+            begin_lesson(*next, commands);
     }
-    lesson_help(lesson, passed, help, request);
-    return request;
+    lesson_help(lesson, passed, help, commands);
 }
 
 }  // namespace wf::ui

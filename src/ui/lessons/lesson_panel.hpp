@@ -1,26 +1,16 @@
 #pragma once
 
-#include <cstddef>
-#include <optional>
-
 #include "studio/lessons/course.hpp"
+#include "ui/commands.hpp"
 #include "ui/lessons/goal_view.hpp"
 
 namespace wf::ui {
 
-/// What the learner asked for in this frame.
-struct LessonRequest {
-    std::optional<std::size_t> begin;
-    std::optional<std::string> text;  ///< To replace the kernel with.
-    int go_to = 0;                    ///< A line.
-    bool open_file = false;
-};
-
 /// How much of the current lesson's help is showing.
 enum class LessonHelp { none, hint, solution };
 
-LessonRequest lesson_list(const studio::Course& course);
+void lesson_list(const studio::Course& course, CommandQueue& commands);
 /// The current lesson. Sets `listing` when the learner wants the list back.
-LessonRequest lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing);
+void lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing, CommandQueue& commands);
 
 }  // namespace wf::ui

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "ui/keys.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/widgets.hpp"
 
@@ -24,29 +25,29 @@ void Presentation::start(studio::Slides slides) {
 
 void Presentation::enter() {
     index_ = slides_.index_of(document_.source());
-    if (std::exchange(desk_.presenting, true)) return;
-    side_was_open_ = std::exchange(desk_.side_open, false);
-    code_was_open_ = std::exchange(desk_.code_open, false);
+    if (std::exchange(state_.presenting, true)) return;
+    side_was_open_ = std::exchange(state_.side_open, false);
+    code_was_open_ = std::exchange(state_.code_open, false);
     toast("← → scenes     Space pauses     C code     P panel     Esc leaves");
 }
 
 void Presentation::stop() {
-    desk_.presenting = false;
-    desk_.side_open = side_was_open_;
-    desk_.code_open = code_was_open_;
+    state_.presenting = false;
+    state_.side_open = side_was_open_;
+    state_.code_open = code_was_open_;
 }
 
 void Presentation::show(std::size_t index, bool playing) {
-    desk_.leave_scene([this, index, playing] {
+    commands_.send(command::ChangeScene{[this, index, playing] {
         // An unreadable slide still counts, so that the next key passes it.
         index_ = index;
         clock_.set_playing(playing);
         attempt([&] { document_.open({.source = slides_.source(index)}); });
-    });
+    }});
 }
 
 void Presentation::read_keys() {
-    if (!desk_.presenting) return;
+    if (!state_.presenting) return;
     const std::size_t count = slides_.count();
     if (pressed(ImGuiKey_Escape)) stop();
     if ((pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_PageDown)) && index_ + 1 != count) {

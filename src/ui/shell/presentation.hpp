@@ -5,15 +5,15 @@
 #include "studio/document.hpp"
 #include "studio/files/slides.hpp"
 #include "studio/live/clock.hpp"
-#include "ui/tool.hpp"
+#include "ui/commands.hpp"
 
 namespace wf::ui {
 
 /// Steps through slides with the keyboard, while the window shows little but the picture.
 class Presentation {
   public:
-    Presentation(studio::Document& document, studio::Clock& clock, Desk& desk)
-        : document_(document), clock_(clock), desk_(desk) {}
+    Presentation(studio::Document& document, studio::Clock& clock, WindowState& state, CommandQueue& commands)
+        : document_(document), clock_(clock), state_(state), commands_(commands) {}
 
     /// From the open scene: through its folder, or through the gallery if it is no file.
     void start();
@@ -33,7 +33,8 @@ class Presentation {
 
     studio::Document& document_;
     studio::Clock& clock_;
-    Desk& desk_;
+    WindowState& state_;
+    CommandQueue& commands_;
     studio::Slides slides_;
     std::size_t index_ = 0;  ///< `slides_.count()` while the open scene is no slide.
     bool side_was_open_ = true;

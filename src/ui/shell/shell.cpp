@@ -8,26 +8,43 @@
 #include <utility>
 
 #include "export/png.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/scene_tab/panels.hpp"
+#include "ui/shell/help_dialogs.hpp"
 #include "ui/shell/panes.hpp"
+#include "ui/shell/side_panel.hpp"
+#include "ui/shell/status_bar.hpp"
+#include "ui/shell/top_bar.hpp"
+#include "ui/viewport/messages.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
+namespace {
+
+/// In the order of their tabs.
+ToolList make_tools(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
+    std::vector<std::unique_ptr<Tool>> tools;
+    for (const auto make : {make_editor_tool, make_inspect_tool, make_lessons_tool, make_lab_tool, make_export_tool}) {
+        tools.push_back(make(studio, state, commands));
+    }
+    return ToolList(std::move(tools));
+}
+
+}  // namespace
 
 Shell::Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences)
     : window_(window),
       studio_(studio),
       preferences_(preferences),
-      desk_{.code_open = !studio.document.source().path.empty()},
+      state_{.code_open = !studio.document.source().path.empty()},
       gallery_(studio.wake),
-      presentation_(studio.document, studio.clock, desk_),
-      tools_(studio, desk_) {}
+      presentation_(studio.document, studio.clock, state_, commands_),
+      tools_(make_tools(studio, state_, commands_)) {}
 
-float Shell::zoom() const { return preferences_.zoom * (desk_.presenting ? 1.4F : 1); }
+float Shell::zoom() const { return preferences_.zoom * (state_.presenting ? 1.4F : 1); }
 
 const scene::Scene* Shell::scene() const { return studio_.live.program() ? &studio_.live.program()->scene : nullptr; }
 
-void Shell::draw(Feedback& feedback, double real_seconds) {
+void Shell::draw(Toasts& toasts, double real_seconds) {
     timings_.update(studio_.live.shown(), real_seconds);
     Rect room{{}, ImGui::GetIO().DisplaySize};
     ImGui::SetNextWindowPos(room.min);
@@ -39,33 +56,31 @@ void Shell::draw(Feedback& feedback, double real_seconds) {
     ImGui::PopStyleVar();
 
     attempt([&] { take_events(); });
-    std::optional<Command> command = read_window_keys(studio_.document.view, desk_);
+    read_window_keys(studio_.document.view, state_, commands_);
     tools_.each(&Tool::update);
-    if (desk_.marks.go_to) desk_.code_open = true;
+    dispatch_commands();  // Already here, so that a key takes effect in this frame.
 
-    if (desk_.presenting) {
+    if (state_.presenting) {
         tile("header", room.cut_top(em(2.3F)), {em(0.75F), em(0.5F)}, [&] { presentation_.draw_header(scene()); });
     } else {
-        if (const auto clicked = top_bar(room.cut_top(em(2.5F)), studio_, desk_, tools_, preferences_))
-            command = clicked;
+        top_bar(room.cut_top(em(2.5F)), studio_, state_, tools_, preferences_, commands_);
         tile("status bar", room.cut_bottom(em(1.7F)), {em(0.75F), em(0.15F)},
              [&] { status_bar(studio_.live, studio_.clock.now(), studio_.backend_choice, tools_, timings_); });
         divider({room.min.x, room.max.y}, room.max);
     }
     divider({room.min.x, room.min.y - 1}, {room.max.x, room.min.y - 1});
     draw_sides(room);
-    draw_centre(room, feedback);
-    if (command) attempt([&] { carry_out(*command); });
+    draw_centre(room, toasts);
     attempt([&] { draw_dialogs(); });
-    if (std::exchange(desk_.quit, false)) attempt([&] { done_ = tools_.may_go_on_closing(); });
+    dispatch_commands();
     ImGui::End();
 
     window_.set_title(scene_title(scene(), studio_.document.source()) + " – Warpfield");
-    window_.set_full_screen(full_screen_ || desk_.presenting);
+    window_.set_full_screen(full_screen_ || state_.presenting);
 }
 
 void Shell::take_events() {
-    if (window_.take_close_request()) carry_out(Command::quit);
+    if (window_.take_close_request()) commands_.send(MenuCommand::quit);
     if (studio_.backend_choice.lost() && !std::exchange(told_of_loss_, true)) {
         toast(studio_.backend_choice.target().reason, Severity::error);
     }
@@ -81,23 +96,31 @@ void Shell::take_events() {
     tools_.each([&](Tool& tool) { tool.dropped(dropped); });
 }
 
-void Shell::carry_out(Command command) {
+void Shell::dispatch_commands() {
+    dispatch(commands_, state_, tools_, [this](const Command& sent) {
+        if (const auto* item = std::get_if<MenuCommand>(&sent)) carry_out(*item);
+        if (std::holds_alternative<command::ContinueClosing>(sent)) done_ = tools_.may_continue_closing();
+    });
+}
+
+void Shell::carry_out(MenuCommand command) {
     const auto change_zoom = [&](float by) {
         preferences_.zoom =
             std::clamp(preferences_.zoom + by, studio::Preferences::min_zoom, studio::Preferences::max_zoom);
     };
     switch (command) {
-    case Command::gallery: return ImGui::OpenPopup(Gallery::title);
-    case Command::show_keys: return ImGui::OpenPopup(keys_dialog);
-    case Command::show_terms: return ImGui::OpenPopup(terms_dialog);
-    case Command::reset_view: return viewport_.reset(studio_.live.shown(), studio_.document.view);
-    case Command::larger_text: return change_zoom(0.125F);
-    case Command::smaller_text: return change_zoom(-0.125F);
-    case Command::full_screen: full_screen_ = !full_screen_; return;
-    case Command::present: return desk_.presenting ? presentation_.stop() : presentation_.start();
-    case Command::present_folder: return folder_dialog_.open({FileRequest::Purpose::folder, "Present a folder"});
-    case Command::quit: done_ = tools_.may_close(); return;
-    case Command::screenshot: return start_screenshot();
+    case MenuCommand::gallery: return ImGui::OpenPopup(Gallery::title);
+    case MenuCommand::show_keys: return ImGui::OpenPopup(keys_dialog);
+    case MenuCommand::show_terms: return ImGui::OpenPopup(terms_dialog);
+    case MenuCommand::reset_view: return viewport_.reset(studio_.live.shown(), studio_.document.view);
+    case MenuCommand::larger_text: return change_zoom(0.125F);
+    case MenuCommand::smaller_text: return change_zoom(-0.125F);
+    case MenuCommand::full_screen: full_screen_ = !full_screen_; return;
+    case MenuCommand::present: return state_.presenting ? presentation_.stop() : presentation_.start();
+    case MenuCommand::present_folder:
+        return folder_dialog_.open({FileDialogOptions::Purpose::folder, "Present a folder"});
+    case MenuCommand::quit: done_ = tools_.may_close(); return;
+    case MenuCommand::screenshot: return start_screenshot();
     }
 }
 
@@ -116,18 +139,18 @@ void Shell::draw_dialogs() {
     help_dialogs(tools_);
     if (const auto folder = folder_dialog_.draw()) present(studio::Slides(*folder));
     if (const auto name = gallery_.draw(studio_.backend_choice.target())) {
-        desk_.leave_scene([this, name] {
+        commands_.send(command::ChangeScene{[this, name] {
             studio_.document.open({.source = scene::built_in_source(*name)});
             studio_.clock.set_playing(true);
-        });
+        }});
     }
 }
 
 void Shell::draw_sides(Rect& room) {
     const float handle = em(0.25F);
-    const OpenPanes open{desk_.code_open, desk_.side_open, studio_.document.self_keeping, desk_.presenting};
+    const OpenPanes open{state_.code_open, state_.side_open, studio_.document.self_keeping, state_.presenting};
     const PaneSizes sizes = arrange_panes({room.size().x / em(), room.size().y / em()}, open, preferences_);
-    const auto draw_panel = [&](Rect place) { side_panel(place, desk_, tools_, [&] { draw_scene_tab(); }); };
+    const auto draw_panel = [&](Rect place) { side_panel(place, state_.tab, tools_, [&] { draw_scene_tab(); }); };
     if (sizes.side_width > 0) {
         const float right = room.max.x;
         draw_panel(room.cut_right(std::round(sizes.side_width * em())));
@@ -153,40 +176,40 @@ void Shell::draw_sides(Rect& room) {
     }
 }
 
-void Shell::draw_centre(Rect room, Feedback& feedback) {
+void Shell::draw_centre(Rect room, Toasts& toasts) {
     studio::LiveScene& live = studio_.live;
     const bool formula = scene() ? scene()->kind == scene::Kind::formula : studio_.document.source().is_formula;
-    if (!desk_.presenting || formula) {
+    if (!state_.presenting || formula) {
         fitted_tile("above the picture", room, Edge::top, [&] { tools_.each(&Tool::above_picture); });
     }
     const bool still = scene() && !scene()->uses_time && !scene()->stateful;
-    if (!desk_.presenting || (!still && (desk_.side_open || !studio_.clock.playing()))) {
+    if (!state_.presenting || (!still && (state_.side_open || !studio_.clock.playing()))) {
         Rect bar = room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F));
         tile("zoom", bar.cut_right(em(3.9F)), {0, em(0.1F)},
              [&] { viewport_.draw_zoom(live.shown(), studio_.document.view); });
         tile("time bar", bar, {em(0.6F), em(0.1F)}, [&] { time_bar_.draw(studio_.clock, still); });
     }
     fitted_tile("below the picture", room, Edge::bottom, [&] {
-        messages_panel(live, desk_.marks);
+        messages_panel(live, commands_);
         tools_.each(&Tool::below_picture);
         colour_legend(live.shown(), studio_.document.view);
     });
-    tile("stage", room, {}, [&] { viewport_.draw(room.size(), live, studio_.document, desk_, tools_); });
+    tile("viewport", room, {}, [&] { viewport_.draw(room.size(), live, studio_.document, state_.overlay, tools_); });
     if (const studio::Failure* failure = live.failure()) {
         // Over the old picture, which would else jump at every half-typed line.
         ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::panel);
         fitted_tile("over the picture", room, Edge::top,
-                    [&] { failure_notice(*failure, live.shown().picture != nullptr, desk_.marks); });
+                    [&] { failure_notice(*failure, live.shown().picture != nullptr, commands_); });
         ImGui::PopStyleColor();
     }
-    feedback.draw_toasts((room.min.x + room.max.x) / 2, room.max.y - em(1));
+    toasts.draw((room.min.x + room.max.x) / 2, room.max.y - em(1));
 }
 
 void Shell::draw_scene_tab() {
     studio::Document& document = studio_.document;
     const studio::ShownFrame& shown = studio_.live.shown();
     // The description is the code's first comment.
-    if (scene() && !scene()->description.empty() && !desk_.code_open) caption(scene()->description);
+    if (scene() && !scene()->description.empty() && !state_.code_open) caption(scene()->description);
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.6F), 0});
     const int columns = ImGui::GetWindowWidth() > em(30) ? 2 : 1;
     const bool visible = ImGui::BeginTable("sections", columns, ImGuiTableFlags_SizingStretchSame);

@@ -9,23 +9,24 @@
 #include "studio/live/timings.hpp"
 #include "studio/studio.hpp"
 #include "ui/files/file_dialog.hpp"
-#include "ui/shell/bars.hpp"
 #include "ui/shell/gallery.hpp"
 #include "ui/shell/presentation.hpp"
 #include "ui/shell/time_bar.hpp"
-#include "ui/shell/viewport.hpp"
 #include "ui/shell/window.hpp"
-#include "widgets/feedback.hpp"
+#include "ui/tool_list.hpp"
+#include "ui/viewport/viewport.hpp"
+#include "widgets/tiles.hpp"
+#include "widgets/toasts.hpp"
 
 namespace wf::ui {
 
-/// Lays the panels out, and carries out the window's commands.
+/// Lays the panels out, hands out the commands, and carries out those of the window's own menus.
 class Shell {
   public:
     Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences);
 
     /// Between the window's `begin_frame` and `end_frame`, after the studio's update.
-    void draw(Feedback& feedback, double real_seconds);
+    void draw(Toasts& toasts, double real_seconds);
     void present(studio::Slides slides) { presentation_.start(std::move(slides)); }
 
     bool busy() const { return tools_.busy() || !screenshots_.empty(); }
@@ -34,18 +35,20 @@ class Shell {
 
   private:
     void take_events();
-    void carry_out(Command command);
+    void dispatch_commands();
+    void carry_out(MenuCommand command);
     void start_screenshot();
     void draw_dialogs();
     void draw_sides(Rect& room);
-    void draw_centre(Rect room, Feedback& feedback);
+    void draw_centre(Rect room, Toasts& toasts);
     void draw_scene_tab();
     const scene::Scene* scene() const;
 
     Window& window_;
     studio::Studio& studio_;
     studio::Preferences& preferences_;
-    Desk desk_;
+    WindowState state_;
+    CommandQueue commands_;
     Viewport viewport_;
     TimeBar time_bar_;
     Gallery gallery_;
@@ -56,7 +59,7 @@ class Shell {
     bool full_screen_ = false;  ///< By the user's own choice, presenting aside.
     bool told_of_loss_ = false;
     bool done_ = false;
-    Toolbox tools_;
+    ToolList tools_;
 };
 
 }  // namespace wf::ui

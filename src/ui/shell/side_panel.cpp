@@ -3,31 +3,29 @@
 #include <string>
 #include <vector>
 
-#include "ui/shell/bars.hpp"
+#include "ui/shell/side_panel.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
 
-constexpr const char* scene_tab_title = "Scene";
-
 struct SideTab {
-    const char* title;
+    Tab id;
     std::string badge;
 
-    float width() const { return ImGui::CalcTextSize(title).x; }
+    const char* title() const { return title_of(id); }
+    float width() const { return ImGui::CalcTextSize(title()).x; }
 };
 
-void draw_side_tab(const SideTab& tab, float spare, Desk& desk) {
-    if (ImGui::InvisibleButton(tab.title, {tab.width() + spare, ImGui::GetContentRegionAvail().y}))
-        desk.tab = tab.title;
-    const bool chosen = desk.tab == tab.title;
-    landmark(fmt::format("tab/{}", tab.title), chosen ? "on" : "off");
+void draw_side_tab(const SideTab& tab, float spare, Tab& current) {
+    if (ImGui::InvisibleButton(tab.title(), {tab.width() + spare, ImGui::GetContentRegionAvail().y})) current = tab.id;
+    const bool chosen = current == tab.id;
+    landmark(fmt::format("tab/{}", tab.title()), chosen ? "on" : "off");
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 max = ImGui::GetItemRectMax();
     const ImVec2 at(std::round(min.x + spare / 2), std::round((min.y + max.y - ImGui::GetTextLineHeight()) / 2));
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddText(at, chosen || ImGui::IsItemHovered() ? colour::text : colour::muted, tab.title);
+    draw.AddText(at, chosen || ImGui::IsItemHovered() ? colour::text : colour::muted, tab.title());
     if (chosen) draw.AddRectFilled({min.x, max.y - em(0.125F)}, max, colour::accent);
     if (tab.badge.empty()) return;
 
@@ -40,34 +38,34 @@ void draw_side_tab(const SideTab& tab, float spare, Desk& desk) {
                  tab.badge.c_str());
 }
 
-void draw_side_tabs(Desk& desk, const Toolbox& tools) {
-    std::vector<SideTab> tabs{{scene_tab_title, {}}};
+void draw_side_tabs(Tab& current, const ToolList& tools) {
+    std::vector<SideTab> tabs{{Tab::scene, {}}};
     for (const auto& tool : tools.all()) {
         const int badge = tool->badge();
-        if (tool->tab()) tabs.push_back({tool->tab(), badge > 9 ? "9+" : badge > 0 ? std::to_string(badge) : ""});
+        if (tool->tab()) tabs.push_back({*tool->tab(), badge > 9 ? "9+" : badge > 0 ? std::to_string(badge) : ""});
     }
     float spare = ImGui::GetContentRegionAvail().x;
     for (const SideTab& tab : tabs) spare -= tab.width();
     for (const SideTab& tab : tabs) {
-        draw_side_tab(tab, spare / static_cast<float>(tabs.size()), desk);
+        draw_side_tab(tab, spare / static_cast<float>(tabs.size()), current);
         ImGui::SameLine(0, 0);
     }
 }
 
 }  // namespace
 
-void side_panel(Rect place, Desk& desk, const Toolbox& tools, const std::function<void()>& scene_tab) {
-    tile("tabs", place.cut_top(em(2.25F)), {}, [&] { draw_side_tabs(desk, tools); });
+void side_panel(Rect place, Tab& chosen, const ToolList& tools, const std::function<void()>& scene_tab) {
+    tile("tabs", place.cut_top(em(2.25F)), {}, [&] { draw_side_tabs(chosen, tools); });
     divider(place.min, {place.max.x, place.min.y});
     // A tile for each tab, so that each keeps its own scroll position.
-    const std::string tab = desk.tab;
     const auto contents = [&] {
-        if (tab == scene_tab_title) scene_tab();
+        if (chosen == Tab::scene) scene_tab();
         tools.each([&](Tool& tool) {
-            if (tool.tab() && tab == tool.tab()) tool.side_panel();
+            if (tool.tab() == chosen) tool.side_panel();
         });
     };
-    tile(("panel/" + tab).c_str(), place, {em(0.75F), em(0.7F)}, contents, ImGuiWindowFlags_None);
+    tile(fmt::format("panel/{}", title_of(chosen)).c_str(), place, {em(0.75F), em(0.7F)}, contents,
+         ImGuiWindowFlags_None);
 }
 
 }  // namespace wf::ui

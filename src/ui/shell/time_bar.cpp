@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "ui/tool.hpp"
+#include "ui/keys.hpp"
 #include "widgets/combo.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/widgets.hpp"

@@ -118,7 +118,7 @@ void close_menu_on_escape() {
 
 }  // namespace
 
-Window::Library::Library() {
+Window::DisplayConnection::DisplayConnection() {
     // Asked for a display that is not there, Wayland's library prints an error of its own.
     const char* wayland = std::getenv("WAYLAND_DISPLAY");
     if ((wayland == nullptr || *wayland == '\0') && glfwPlatformSupported(GLFW_PLATFORM_X11))
@@ -130,7 +130,7 @@ Window::Library::Library() {
     }
 }
 
-Window::Library::~Library() { glfwTerminate(); }
+Window::DisplayConnection::~DisplayConnection() { glfwTerminate(); }
 
 Window::Window(Size size, Visibility visibility)
     : window_(create_window(size, visibility)), windowed_size_(size), shortest_frame_(frame_cap_seconds()) {
@@ -167,7 +167,7 @@ Window::~Window() {
     ImGui::DestroyContext();
 }
 
-Size Window::Library::screen_size() const {
+Size Window::DisplayConnection::screen_size() const {
     Size size;
     float scale = 1;
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
@@ -226,7 +226,7 @@ void Window::begin_frame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     if (const float scale = widget_scale(zoom); scale != scale_) apply_theme(scale_ = scale);
-    hasten_typing();
+    batch_typed_characters();
     const ImVector<ImGuiInputEvent> later = hold_back_modifier_release();
     ImGui::NewFrame();
     for (const ImGuiInputEvent& event : later) ImGui::GetCurrentContext()->InputEventsQueue.push_back(event);

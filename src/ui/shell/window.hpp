@@ -19,11 +19,11 @@ class Window {
     enum class Visibility { shown, hidden };
 
     /// The connection to the display. Every window makes one; keep another to ask about the screen beforehand.
-    struct Library {
-        Library();
-        Library(const Library&) = delete;
-        Library& operator=(const Library&) = delete;
-        ~Library();
+    struct DisplayConnection {
+        DisplayConnection();
+        DisplayConnection(const DisplayConnection&) = delete;
+        DisplayConnection& operator=(const DisplayConnection&) = delete;
+        ~DisplayConnection();
 
         /// What a window may cover of the main monitor, before the display's scale.
         Size screen_size() const;
@@ -60,7 +60,7 @@ class Window {
     float display_scale() const;
     float widget_scale(float zoom) const;
 
-    Library library_;  ///< Its end closes the window too.
+    DisplayConnection display_;  ///< Its end closes the window too.
     GLFWwindow* window_ = nullptr;
     std::vector<std::filesystem::path> dropped_;
     std::string title_;

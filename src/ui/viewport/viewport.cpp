@@ -1,4 +1,4 @@
-#include "ui/shell/viewport.hpp"
+#include "ui/viewport/viewport.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,7 +27,7 @@ void show_target(const render::RenderTarget& target) {
                                          ImGui::GetItemRectMax());
 }
 
-void draw_empty_stage(ImVec2 size, const char* words) {
+void draw_placeholder(ImVec2 size, const char* words) {
     ImGui::Dummy(size);
     landmark("no picture", words);
     const ImVec2 min = ImGui::GetItemRectMin();
@@ -72,8 +72,8 @@ void draw_readout(const std::string& words) {
 
 }  // namespace
 
-void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& document, const Desk& desk,
-                    const Toolbox& tools) {
+void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& document,
+                    const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools) {
     hovered_.reset();
     if (std::exchange(identity_, document.identity()) != document.identity()) {
         placement_.reset();
@@ -81,7 +81,7 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     }
     const studio::ShownFrame& shown = live.shown();
     if (!shown.picture) {
-        draw_empty_stage(size, document.held     ? "This scene has not been run."
+        draw_placeholder(size, document.held     ? "This scene has not been run."
                                : live.building() ? "Compiling…"
                                : !live.settled() ? "Painting the first frame…"
                                                  : "No picture yet: this scene cannot run.");
@@ -95,11 +95,11 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     joining_ = across ? Joining::across : Joining::down;
     if (follow_view) document.settings.size = in_pixels(size);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    if (view.mode != ViewMode::surface) draw_flat(size, live, view, desk, tools);
+    if (view.mode != ViewMode::surface) draw_flat(size, live, view, overlay, tools);
     if (view.mode == ViewMode::both) {
         ImGui::SetCursorScreenPos(across ? ImVec2(corner.x + size.x, corner.y) : ImVec2(corner.x, corner.y + size.y));
     }
-    if (view.mode != ViewMode::flat) draw_surface(size, live, view, desk, tools);
+    if (view.mode != ViewMode::flat) draw_surface(size, live, view, overlay, tools);
     live.wants_heights = hovered_.has_value();
     if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
         draw_readout(describe_pixel(*shown.picture, *hovered_));
@@ -128,22 +128,22 @@ Viewport::Pointer Viewport::read_pointer(const char* name, ImVec2 size, bool sce
     return pointer;
 }
 
-void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view, const Desk& desk,
-                         const Toolbox& tools) {
+void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
+                         const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools) {
     const studio::ShownFrame& shown = live.shown();
     const Pointer pointer = read_pointer("2D view", size, shown.program->scene.uses_mouse);
     const Size pixels = in_pixels(size);
     Placement placement =
-        placement_.value_or(studio::fit_with_overlay(picture_size_, desk.overlay.get(), view.flip, pixels));
+        placement_.value_or(studio::fit_with_overlay(picture_size_, overlay.get(), view.flip, pixels));
     if (pointer.wheel != 0) placement_ = placement.zoomed(std::pow(1.25, pointer.wheel), *pointer.at);
     if (pointer.drag != Point{}) placement_ = placement.panned(pointer.drag);
     if (placement_) placement_ = placement = placement_->kept_in_view(picture_size_, pixels);
 
     View colours{.colormap = view.colormap, .range = view.range, .flip = view.flip};
-    Contents contents{shown.serial, std::move(colours), pixels, placement, desk.overlay};
+    Contents contents{shown.serial, std::move(colours), pixels, placement, overlay};
     if (contents != flat_.contents) {
         flat_.target.resize(pixels);
-        flat_.renderer.draw(flat_.target, *shown.picture, view, placement, desk.overlay);
+        flat_.renderer.draw(flat_.target, *shown.picture, view, placement, overlay);
         flat_.contents = std::move(contents);
     }
     show_target(flat_.target);
@@ -174,7 +174,8 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*hovered_); });
 }
 
-void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view, const Desk& desk, const Toolbox& tools) {
+void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
+                            const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools) {
     const studio::ShownFrame& shown = live.shown();
     const Pointer pointer = read_pointer("3D view", size, false);
     const Size pixels = in_pixels(size);
@@ -187,10 +188,10 @@ void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view, co
     // The frame under way when the view was switched on has no heights.
     if (shown.heights || !shown.picture->layout().has_heights) {
         if (std::exchange(ranged_program_, shown.program) != shown.program) surface_->renderer.forget_range();
-        Contents contents{shown.serial, view, pixels, {}, desk.overlay};
+        Contents contents{shown.serial, view, pixels, {}, overlay};
         if (contents != surface_->contents) {
             surface_->target.resize(pixels);
-            surface_->renderer.draw(surface_->target, *shown.picture, view, desk.overlay);
+            surface_->renderer.draw(surface_->target, *shown.picture, view, overlay);
             surface_->contents = std::move(contents);
         }
     }

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "ui/panels/panels.hpp"
+#include "ui/scene_tab/panels.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "ui/panels/panels.hpp"
+#include "ui/shell/help_dialogs.hpp"
 #include "widgets/glossary.hpp"
 #include "widgets/widgets.hpp"
 
@@ -24,7 +24,7 @@ void shortcut_rows(std::string_view title, const std::vector<Shortcut>& shortcut
     ImGui::PopStyleVar();
 }
 
-void shortcut_table(const Toolbox& tools) {
+void shortcut_table(const ToolList& tools) {
     if (!ImGui::BeginTable("keys", 3, ImGuiTableFlags_SizingStretchSame)) return;
     ImGui::TableNextColumn();
     shortcut_rows("Time",
@@ -47,7 +47,8 @@ void shortcut_table(const Toolbox& tools) {
         "Presenting",
         {{"F5", "Start or stop"}, {"→, Page Down", "Next scene"}, {"←, Page Up", "Previous scene"}, {"Esc", "Stop"}});
     ImGui::TableNextColumn();
-    for (const auto& tool : tools.all()) shortcut_rows(tool->tab() ? tool->tab() : "Files and code", tool->shortcuts());
+    for (const auto& tool : tools.all())
+        shortcut_rows(tool->tab() ? title_of(*tool->tab()) : "Files and code", tool->shortcuts());
     ImGui::EndTable();
 }
 
@@ -69,7 +70,7 @@ void end_help_dialog() {
 
 }  // namespace
 
-void help_dialogs(const Toolbox& tools) {
+void help_dialogs(const ToolList& tools) {
     if (begin_dialog(keys_dialog, 74)) {
         shortcut_table(tools);
         end_help_dialog();

@@ -6,14 +6,15 @@
 #include <span>
 #include <vector>
 
+#include <utility>
 #include "ui/tool.hpp"
 
 namespace wf::ui {
 
 /// The tools that plug into the window.
-class Toolbox {
+class ToolList {
   public:
-    Toolbox(studio::Studio& studio, Desk& desk);
+    explicit ToolList(std::vector<std::unique_ptr<Tool>> tools) : tools_(std::move(tools)) {}
 
     std::span<const std::unique_ptr<Tool>> all() const { return tools_; }
     /// Calls a hook of every tool. One that fails shows a toast, and leaves the window usable.
@@ -21,8 +22,8 @@ class Toolbox {
     bool busy() const;
     /// Asks the tools in turn, as far as the first that has a question for the user.
     bool may_close();
-    /// That question was answered with `Desk::quit`: asks the tools after it.
-    bool may_go_on_closing();
+    /// That question was answered with `ContinueClosing`: asks the tools after it.
+    bool may_continue_closing();
 
   private:
     std::vector<std::unique_ptr<Tool>> tools_;

@@ -9,7 +9,7 @@
 #include "render/flat_view.hpp"
 #include "render/surface_view.hpp"
 #include "studio/live/live_scene.hpp"
-#include "ui/toolbox.hpp"
+#include "ui/tool_list.hpp"
 
 namespace wf::ui {
 
@@ -20,7 +20,8 @@ class Viewport {
     bool follow_view = false;  ///< Keeps the picture's size equal to the view's.
 
     /// Fills `size` at the cursor.
-    void draw(ImVec2 size, studio::LiveScene& live, studio::Document& document, const Desk& desk, const Toolbox& tools);
+    void draw(ImVec2 size, studio::LiveScene& live, studio::Document& document,
+              const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools);
     /// A button that shows the zoom, and resets the views.
     void draw_zoom(const studio::ShownFrame& shown, View& view);
 
@@ -42,7 +43,7 @@ class Viewport {
 
     /// A view, the texture that it draws into, and what that holds.
     template <typename Renderer>
-    struct Pane {
+    struct CachedView {
         Renderer renderer;
         render::RenderTarget target;
         Contents contents;
@@ -56,12 +57,14 @@ class Viewport {
     };
 
     static Pointer read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse);
-    void draw_flat(ImVec2 size, studio::LiveScene& live, const View& view, const Desk& desk, const Toolbox& tools);
-    void draw_surface(ImVec2 size, studio::LiveScene& live, View& view, const Desk& desk, const Toolbox& tools);
+    void draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
+                   const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools);
+    void draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
+                      const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools);
 
-    Pane<render::FlatView> flat_;
-    std::optional<Pane<render::SurfaceView>> surface_;  ///< Made when first shown: its shaders take a while.
-    std::optional<Placement> placement_;                ///< Unset: fitted to the view.
+    CachedView<render::FlatView> flat_;
+    std::optional<CachedView<render::SurfaceView>> surface_;  ///< Made when first shown: its shaders take a while.
+    std::optional<Placement> placement_;                      ///< Unset: fitted to the view.
     std::optional<Pixel> hovered_;
     std::uint64_t identity_ = 0;
     std::shared_ptr<const compile::Program> ranged_program_;

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "ui/panels/panels.hpp"
+#include "ui/shell/status_bar.hpp"
 #include "widgets/glossary.hpp"
 #include "widgets/widgets.hpp"
 
@@ -25,12 +25,12 @@ void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backe
     ImGui::SameLine(0, em(0.3F));
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
     ImGui::PushStyleColor(ImGuiCol_Button, 0U);
-    if (ImGui::Button((name + "###backend").c_str())) ImGui::OpenPopup("machine");
+    if (ImGui::Button((name + "###backend").c_str())) ImGui::OpenPopup("back ends");
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();
     landmark("backend", name);
     tooltip(on_gpu ? "Click to choose where kernels run." : fmt::format("{}\n{}", meaning_of("Simulator"), reason));
-    if (ImGui::BeginPopup("machine")) {
+    if (ImGui::BeginPopup("back ends")) {
         backend_menu(backend_choice);
         ImGui::EndPopup();
     }
@@ -78,7 +78,7 @@ void backend_menu(studio::BackendChoice& backend_choice) {
         backend_choice.set_guards(!backend_choice.target().guards);
 }
 
-void status_bar(const studio::LiveScene& live, Time now, studio::BackendChoice& backend_choice, const Toolbox& tools,
+void status_bar(const studio::LiveScene& live, Time now, studio::BackendChoice& backend_choice, const ToolList& tools,
                 const studio::Timings& timings) {
     const Font font(Face::regular, 0.9F);
     const studio::ShownFrame& shown = live.shown();

@@ -3,79 +3,10 @@
 #include <gtest/gtest.h>
 #include <imgui.h>
 
-#include "editor/typing.hpp"
-#include "support/scratch.hpp"
-#include "ui/code/source_notes.hpp"
-#include "ui/files/file_dialog.hpp"
-#include "widgets/feedback.hpp"
-#include "widgets/theme.hpp"
+#include "editor/widget_fixture.hpp"
 
 namespace wf::ui {
 namespace {
-
-/// Draws a widget in an ImGui context with no screen, and feeds it input as a window would.
-class WidgetTest : public ::testing::Test {
-  protected:
-    WidgetTest() {
-        ImGuiIO& io = ImGui::GetIO();
-        io.IniFilename = nullptr;
-        io.DisplaySize = {1280, 720};
-        io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
-        io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
-        load_fonts();
-        ImGui::GetStyle().FontSizeBase = 16;
-    }
-
-    virtual void draw() = 0;
-
-    void frames(int count = 3) {
-        while (count-- > 0) {
-            hasten_typing();
-            ImGui::NewFrame();
-            ImGui::SetNextWindowPos({0, 0});
-            ImGui::SetNextWindowSize({400, 300});
-            ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-            ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration);
-            ImGui::PopStyleVar();
-            draw();
-            ImGui::End();
-            ImGui::Render();
-        }
-    }
-
-    void hold(ImGuiKeyChord chord, bool down) {
-        for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt}) {
-            if ((chord & modifier) != 0) ImGui::GetIO().AddKeyEvent(modifier, down);
-        }
-        if (const int key = chord & ~ImGuiMod_Mask_) ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(key), down);
-        frames(2);
-    }
-
-    void keys(std::initializer_list<ImGuiKeyChord> chords) {
-        for (const ImGuiKeyChord chord : chords) {
-            hold(chord, true);
-            hold(chord, false);
-        }
-    }
-
-    void type(const char* text) {
-        ImGui::GetIO().AddInputCharactersUTF8(text);
-        frames();
-    }
-
-    void drag(ImVec2 from, ImVec2 to) {
-        for (const auto& [place, down] : {std::pair(from, true), std::pair(to, false)}) {
-            ImGui::GetIO().AddMousePosEvent(place.x, place.y);
-            frames(2);
-            ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, down);
-            frames(2);
-        }
-    }
-
-  private:
-    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_{ImGui::CreateContext(), ImGui::DestroyContext};
-    Feedback feedback_{""};
-};
 
 class CodeEditorTest : public WidgetTest {
   protected:
@@ -158,18 +89,6 @@ TEST_F(CodeEditorTest, AnOutdatedFixStaysWhileAnErrorWaitsForAPause) {
     EXPECT_EQ(editor.model().selection().caret, 6U);
 }
 
-TEST(MovedLine, FollowsEditsAboveAndOnItButNotARewrite) {
-    constexpr std::string_view before = "one\ntwo\nthree\nfour\n";
-    EXPECT_EQ(moved_line(3, before, "one\nnew\ntwo\nthree\nfour\n"), 4);
-    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthis\nthree\nfour\n"), 4);
-    EXPECT_EQ(moved_line(3, before, "one\nthree\nfour\n"), 2);
-    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthree\nnew\nfour\n"), 3);
-    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthree and\nmore\nfour\n"), 3);
-    EXPECT_EQ(moved_line(3, before, "one\ntwo\nthr\nfour\n"), 3);
-    EXPECT_EQ(moved_line(3, before, "another\n"), std::nullopt);
-    EXPECT_EQ(moved_line(2, "a\r\nb\r\nc", "a\r\nb;\r\nd\r\nc"), 2);
-}
-
 TEST_F(CodeEditorTest, ReadsFromALineAtTheTop) {
     start(std::string(100, '\n'));
     editor.read_from(5);
@@ -244,12 +163,12 @@ TEST_F(CodeEditorTest, TheMarginSetsAndClearsTheStopLineBelowANote) {
     EXPECT_EQ(marks.breakpoint, std::nullopt);
 }
 
-TEST_F(CodeEditorTest, AMegabyteCostsAScreenfulToDrawAndScrollsToItsMarks) {
+TEST_F(CodeEditorTest, AMegabyteCostsAScreenfulToDrawAndScrollsToALine) {
     std::string text;
     while (text.size() < 1'000'000)
         text += "    pixels[y * width + x] = make_uchar4(red, green, blue, 255);  // paint\n";
     start(text);
-    marks.go_to = 9000;
+    editor.go_to(9000);
     frames();
     type("!");
     const float caret_y = editor.layout().position(editor.model().selection().caret).y;
@@ -257,54 +176,6 @@ TEST_F(CodeEditorTest, AMegabyteCostsAScreenfulToDrawAndScrollsToItsMarks) {
     EXPECT_GT(caret_y, 0);
     EXPECT_LT(caret_y, 300);
     EXPECT_LT(ImGui::GetDrawData()->TotalVtxCount, 5000);
-}
-
-class FileDialogTest : public WidgetTest {
-  protected:
-    void draw() override {
-        if (const auto path = dialog.draw()) chosen = *path;
-    }
-
-    void enter(const char* name) {
-        frames(4);
-        type(name);
-        keys({ImGuiKey_Enter});
-    }
-
-    test::Scratch scratch;
-    FileDialog dialog;
-    std::filesystem::path chosen;
-};
-
-TEST_F(FileDialogTest, WalksIntoFoldersAndOpensOnlyWhatExists) {
-    const auto file = scratch.write("Übung/a.cu", "");
-    dialog.open({FileRequest::Purpose::open, "Open", {".cu"}, scratch.path()});
-    enter("Übung");
-    enter("b.cu");
-    EXPECT_TRUE(dialog.is_open());
-    enter("a.cu");
-    EXPECT_EQ(chosen, file);
-    EXPECT_FALSE(dialog.is_open());
-}
-
-TEST_F(FileDialogTest, AddsTheExtensionAndAsksBeforeReplacing) {
-    scratch.write("old.cu", "");
-    dialog.open({FileRequest::Purpose::save, "Save", {".cu"}, scratch / "untitled.cu"});
-    enter("old");
-    EXPECT_TRUE(chosen.empty());
-    keys({ImGuiKey_Escape});
-    enter("new");
-    EXPECT_EQ(chosen, scratch / "new.cu");
-}
-
-TEST_F(FileDialogTest, ADotInANameIsNoExtension) {
-    for (const auto& [typed, saved] :
-         {std::pair("Übung 3.1", "Übung 3.1.cu"), std::pair("A.Lee", "A.Lee.cu"), std::pair("hw.v2", "hw.v2.cu"),
-          std::pair("ex.no 2", "ex.no 2.cu"), std::pair("a.CU", "a.CU"), std::pair("a.cuh", "a.cuh")}) {
-        dialog.open({FileRequest::Purpose::save, "Save", {".cu"}, scratch / "untitled.cu"});
-        enter(typed);
-        EXPECT_EQ(chosen, scratch / saved);
-    }
 }
 
 }  // namespace

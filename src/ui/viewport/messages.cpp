@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "ui/panels/panels.hpp"
+#include "ui/viewport/messages.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
 
-void fault_notices(studio::LiveScene& live, EditorMarks& marks) {
+void fault_notices(studio::LiveScene& live, CommandQueue& commands) {
     const std::vector<Fault>& faults = live.shown().report.faults;
     // The cause of a stall matters most; the findings list the rest.
     const auto timeout = std::ranges::find(faults, Fault::Kind::timeout, &Fault::kind);
     const Fault& fault = timeout == faults.end() ? faults.front() : *timeout;
     std::string words = "In " + to_string(fault);
     if (faults.size() > 1) words += fmt::format(" (and {} more)", faults.size() - 1);
-    if (notice(Severity::error, words) && fault.line > 0) marks.go_to = fault.line;
+    if (notice(Severity::error, words) && fault.line > 0) commands.send(command::GoToLine{fault.line});
     landmark("fault", words);
     if (!live.stalled()) return;
     if (button("Run again")) live.retry();
@@ -41,7 +41,7 @@ void printed_text(const std::string& printed) {
 
 }  // namespace
 
-void failure_notice(const studio::Failure& failure, bool old_picture, EditorMarks& marks) {
+void failure_notice(const studio::Failure& failure, bool old_picture, CommandQueue& commands) {
     const auto& all = failure.diagnostics;
     const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
     const Diagnostic& first = error == all.end() ? all.front() : *error;
@@ -54,14 +54,14 @@ void failure_notice(const studio::Failure& failure, bool old_picture, EditorMark
         words += fmt::format(" (and {} more)", more);
     }
     if (!first.fix.empty()) words += "\n" + first.fix;
-    if (notice(Severity::error, words) && !in_formula && first.line > 0) marks.go_to = first.line;
+    if (notice(Severity::error, words) && !in_formula && first.line > 0) commands.send(command::GoToLine{first.line});
     landmark("failure", words);
     if (old_picture) tooltip("The picture is of the last version that worked.");
 }
 
-void messages_panel(studio::LiveScene& live, EditorMarks& marks) {
+void messages_panel(studio::LiveScene& live, CommandQueue& commands) {
     const studio::ShownFrame& shown = live.shown();
-    if (!live.failure() && !shown.report.faults.empty()) fault_notices(live, marks);
+    if (!live.failure() && !shown.report.faults.empty()) fault_notices(live, commands);
     if (!shown.report.printed.empty()) printed_text(shown.report.printed);
 }
 

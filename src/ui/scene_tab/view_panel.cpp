@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/text.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/scene_tab/panels.hpp"
 #include "widgets/combo.hpp"
 #include "widgets/widgets.hpp"
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+#include "core/error.hpp"
+#include "editor/editor_marks.hpp"
+#include "launch/schedule.hpp"
+#include "picture/overlay_layer.hpp"
+
+namespace wf::ui {
+
+/// The tabs of the side panel.
+enum class Tab { scene, inspect, learn, lab, exports };
+
+constexpr const char* title_of(Tab tab) {
+    return std::array{"Scene", "Inspect", "Learn", "Lab", "Export"}.at(static_cast<std::size_t>(tab));
+}
+
+/// The findings as the code pane shows them, beside the compile errors and faults that it reads from the studio.
+struct CodeFindings {
+    std::vector<Diagnostic> all;
+    std::string checked_text;  ///< What they were found in, which may have been edited since.
+    bool hides_fixes = false;  ///< In a lesson, until its hint is asked for.
+};
+
+/// What several parts of the window read. To make something happen once, send a command instead.
+struct WindowState {
+    Tab tab = Tab::scene;
+    bool side_open = true;
+    bool code_open = false;
+    bool presenting = false;
+
+    EditorMarks marks;  ///< Their lines are of the user's own text.
+    CodeFindings findings;
+    std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
+    std::shared_ptr<const Schedule> schedule;     ///< As the lab recorded it on the GPU, for the slow motion.
+
+    bool showing(Tab wanted) const { return side_open && tab == wanted; }
+};
+
+}  // namespace wf::ui
