@@ -46,7 +46,9 @@ typedef unsigned char BYTE;  // for BYTE
 #define NAN __int_as_float(0x7fffffff)  // for NAN
 
 namespace std { typedef ::size_t size_t; }  // for std::size_t
+namespace std { typedef signed char int8_t; }  // for std::int8_t
 namespace std { typedef unsigned char uint8_t; }  // for std::uint8_t
+namespace std { typedef short int16_t; }  // for std::int16_t
 namespace std { typedef unsigned short uint16_t; }  // for std::uint16_t
 namespace std { typedef int int32_t; }  // for std::int32_t
 namespace std { typedef unsigned int uint32_t; }  // for std::uint32_t

@@ -162,6 +162,12 @@ Tokens host_array(Tokens all, std::string_view name) {
 void read_copied(const Reading& reading, const Declarator& declarator, const Type& type, ConstantVariable& variable) {
     for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemcpyToSymbol")) {
         if (arguments.size() < 2 || !arguments[0].mentions(declarator.name.text)) continue;
+        if (!type.bit_field.empty()) {
+            reading.code.fail(declarator.name,
+                              fmt::format("'{}' holds the bit-field '{}', which cannot be given a value.",
+                                          declarator.name.text, type.bit_field),
+                              "Make it a whole member, without a colon and a width.", SceneError::Kind::unsupported);
+        }
         if (!declarator.extents.empty() || type.fields.size() > max_struct_controls) {
             variable.initial = host_table(reading, arguments[1], type);
             if (variable.initial.empty()) {

@@ -99,7 +99,8 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
 void read_code(const Code& code, const Settings& settings, const ConstantChanges& changes, Scene& scene) {
     const Outline outline(code.tokens());
     const StatedDirectives directives = read_directives(code, scene);
-    Values values(code.tokens(), outline);
+    Values values(code, outline);
+    values.types().constants = changes.variables;
     for (const auto& [name, value] : changes.variables) values.bound[name] = parse_expression(value);
     GivenValues given;
     const Reading reading{code, outline, values, directives, given, scene};

@@ -8,6 +8,7 @@
 
 /// Any text is either refused with an Error, or split with every line in its place.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace wf::reader;
     using namespace wf::scene;
     const Source source{.name = "fuzz.cu", .text = std::string(data, data + size)};
     try {

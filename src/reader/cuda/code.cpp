@@ -189,7 +189,10 @@ void Code::include(Tokens directive) {
     std::error_code ignored;
     const auto path = std::filesystem::weakly_canonical(includer.path.parent_path() / name, ignored);
     if (includer.path.empty() || !std::filesystem::is_regular_file(path, ignored)) {
-        if (nvrtc_has(name)) return;
+        if (nvrtc_has(name)) {
+            cuda_headers_.push_back(name);
+            return;
+        }
         // The vector arithmetic of NVIDIA's samples, which much course code leans on without shipping it.
         if (name.ends_with("helper_math.h") || name.ends_with("cutil_math.h")) {
             rewrite(directive, "#include <warpfield.cuh>");

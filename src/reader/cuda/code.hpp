@@ -54,6 +54,8 @@ class Code {
     const std::deque<CodeFile>& files() const { return files_; }
     const Macros& macros() const { return macros_; }
     const std::vector<MissingHeader>& missing_headers() const { return missing_; }
+    /// Those of CUDA's own that it includes, such as `cuda_fp16.h`.
+    const std::vector<std::string>& cuda_headers() const { return cuda_headers_; }
     const std::vector<Pragma>& pragmas() const { return pragmas_; }
 
     [[noreturn]] void fail(const Token& at, std::string message, std::string fix = {},
@@ -83,6 +85,7 @@ class Code {
     std::vector<Token> tokens_;
     std::vector<Token> comments_;
     std::vector<MissingHeader> missing_;
+    std::vector<std::string> cuda_headers_;
     std::vector<Pragma> pragmas_;
 };
 

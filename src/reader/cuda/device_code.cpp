@@ -8,11 +8,6 @@
 namespace wf::reader {
 namespace {
 
-bool is_host_function(const Item& item) {
-    return item.kind == Item::Kind::function && !item.on_device && !item.is_constant &&
-           item.tokens[item.tokens.size() - 3] != "=";
-}
-
 bool suits_device(const Item& item) { return item.on_device || item.is_constant || item.kind == Item::Kind::type; }
 
 /// The member functions of a struct that only the host could call. NVRTC refuses them, used or not.
@@ -63,6 +58,11 @@ bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
 }
 
 }  // namespace
+
+bool is_host_function(const Item& item) {
+    return item.kind == Item::Kind::function && !item.on_device && !item.is_constant &&
+           item.tokens[item.tokens.size() - 3] != "=";
+}
 
 Items reached_from(const Outline& outline, const std::vector<const Item*>& roots) {
     std::set<std::string> scopes;
@@ -138,6 +138,10 @@ std::string host_names_for(const Outline& outline, const Items& kept) {
             for (const std::string_view name : declared) used.erase(name);
         }
     }
+    return host_names_for(outline, kept, used);
+}
+
+std::string host_names_for(const Outline& outline, const Items& kept, const std::set<std::string_view>& used) {
     constexpr std::string_view marker = "  // for ";
     std::string lines;
     for (const std::string_view line : split(resource("kernels/host_names.cuh"), "\n")) {

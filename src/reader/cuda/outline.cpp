@@ -15,8 +15,6 @@ bool is_qualifier(const Token& token) {
     return token.is_any({"const", "volatile", "__restrict__", "__restrict", "restrict", "__grid_constant__"});
 }
 
-bool is_record_word(const Token& token) { return token.is_any({"struct", "class", "union", "enum"}); }
-
 /// Where the first declarator starts: at its stars, or else at its name.
 std::size_t declarator_start(Tokens tokens) {
     std::size_t last_name = tokens.size();
@@ -25,15 +23,17 @@ std::size_t declarator_start(Tokens tokens) {
         const Token& token = tokens[at];
         if (token.is_any({"*", "&", "&&"}) || (token == "(" && tokens[at + 1] == "*")) return at;
         if (is_attribute(token) || is_attribute(tokens[at - 1]) || is_qualifier(token)) continue;
-        if (token == "{" && std::ranges::any_of(tokens.slice(0, at), is_record_word) && last_name == tokens.size()) {
-            return tokens.after(at);
+        if (token.is_any({"{", ":", "final"}) && last_name == tokens.size() &&
+            std::ranges::any_of(tokens.slice(0, at), is_record_word)) {
+            std::size_t end = tokens.after(tokens.find("{", at));
+            while (is_attribute(tokens[end])) end = tokens.after(end + 1);
+            return std::min(end, tokens.size());
         }
         if (token.is_any({"=", "[", "(", "{", ","})) break;
         if (!token.is_name() || is_record_word(token) || tokens[at + 1] == "::") continue;
         const bool specifier = token.text.starts_with("__") && token.text.ends_with("__");
-        if (specifier || token.is_any({"static", "extern", "constexpr", "inline", "typedef", "public"})) continue;
-        const bool in_base_list = tokens[at - 1].is_any({":", "public"});
-        if (typed && !is_type_word(token) && !in_base_list) last_name = at;
+        if (specifier || token.is_any({"static", "extern", "constexpr", "inline", "typedef"})) continue;
+        if (typed && !is_type_word(token)) last_name = at;
         typed = true;
     }
     return last_name;
@@ -97,7 +97,8 @@ Item cut_item(Tokens tokens) {
         item.on_device =
             item.on_device || token.is_any({"__global__", "__device__", "__constant__", "__shared__", "__managed__"});
         if (item.kind == Item::Kind::function) continue;
-        assigned = token == "=";
+        // In `float (*blend)(float)`, the second parentheses make no function.
+        assigned = token == "=" || (token == "(" && tokens[at + 1] == "*" && !is_attribute(tokens[at - 1]));
         if (token == "operator") {
             name = at;
             at = tokens.find("(", at + 2) - 1;
@@ -192,6 +193,8 @@ void split_scope(Tokens tokens, const std::string& scope, std::vector<Item>& ite
 }
 
 }  // namespace
+
+bool is_record_word(const Token& token) { return token.is_any({"struct", "class", "union", "enum"}); }
 
 bool is_type_word(const Token& token) {
     return token.is_any(

@@ -72,5 +72,7 @@ class Outline {
 
 /// Whether it is a built-in type's name, so that a name after it is being declared.
 bool is_type_word(const Token& token);
+/// Whether it is `struct`, `class`, `union` or `enum`.
+bool is_record_word(const Token& token);
 
 }  // namespace wf::reader

@@ -2,145 +2,142 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-#include <utility>
+#include <algorithm>
+#include <set>
+
+#include "reader/cuda/type_declarations.hpp"
+#include "reader/cuda/type_probe.hpp"
 
 namespace wf::reader {
 namespace {
 
-constexpr std::size_t max_fields = 4096;
-constexpr std::size_t max_type_bytes = 1 << 24;
-constexpr int max_type_depth = 16;
-constexpr int max_type_steps = 20'000;
+constexpr std::size_t max_batch = 256;
+// One reading may spend this much, counted in bytes of probes, so that an absurd source cannot keep it busy.
+constexpr std::size_t max_probe_work = 20'000'000;
+constexpr std::size_t work_of_a_compile = 100'000;
 
-Type plain_type(Scalar scalar, int components = 1) {
-    const std::size_t bytes = bytes_of(scalar) * static_cast<std::size_t>(components);
-    return {.bytes = bytes,
-            .alignment = components == 3 ? bytes_of(scalar) : std::min<std::size_t>(bytes, 16),
-            .fields = {{.scalar = scalar, .components = components}}};
+/// Words that belong to the variable rather than to its layout.
+bool is_specifier(const Token& token) {
+    return token.is_any({"const", "volatile", "constexpr", "static", "extern", "inline", "register", "__constant__",
+                         "__device__", "__shared__", "__managed__", "__grid_constant__", "__restrict__", "__restrict"});
 }
 
-Type library_type(std::string_view name) {
-    using enum Scalar;
-    constexpr std::pair<std::string_view, Scalar> scalars[] = {
-        {"bool", boolean},  {"char", i8},     {"uchar", u8},     {"short", i16},    {"ushort", u16},
-        {"int", i32},       {"uint", u32},    {"long", i64},     {"ulong", u64},    {"longlong", i64},
-        {"ulonglong", u64}, {"float", f32},   {"double", f64},   {"half", f16},     {"__half", f16},
-        {"int8_t", i8},     {"uint8_t", u8},  {"int16_t", i16},  {"uint16_t", u16}, {"int32_t", i32},
-        {"uint32_t", u32},  {"int64_t", i64}, {"uint64_t", u64}, {"size_t", u64},   {"ptrdiff_t", i64},
-        {"GLubyte", u8},    {"GLuint", u32},  {"GLint", i32},    {"GLfloat", f32},  {"BYTE", u8}};
-    if (name == "dim3") return plain_type(u32, 3);
-    if (name == "cuComplex" || name == "cuFloatComplex") return plain_type(f32, 2);
-    if (name == "cuDoubleComplex") return plain_type(f64, 2);
-    const bool vector = !name.empty() && name.back() >= '1' && name.back() <= '4';
-    for (const auto& [known, scalar] : scalars) {
-        if (known == name.substr(0, name.size() - (vector ? 1 : 0))) {
-            return plain_type(scalar, vector ? name.back() - '0' : 1);
-        }
-    }
-    return {};
+/// A template's argument as it can stand in for the parameter: `(2 + 1)`, but `float*`.
+std::string bracketed_if_value(const std::string& argument) {
+    const std::vector<Token> tokens = tokenize(argument);
+    const bool has_number = std::ranges::count(tokens, Token::Kind::number, &Token::kind) > 0;
+    const bool has_operator = std::ranges::count(tokens, Token::Kind::symbol, &Token::kind) > 0;
+    return has_number && has_operator && !Tokens(tokens).mentions("<") && !Tokens(tokens).mentions("[")
+               ? fmt::format("({})", argument)
+               : argument;
 }
 
-/// For the types that are spelled in several words, such as `unsigned long`.
-std::string arithmetic_name(Tokens words) {
-    for (const char* word : {"bool", "double", "float"}) {
-        if (words.mentions(word)) return word;
-    }
-    const char* sign = words.mentions("unsigned") ? "u" : "";
-    for (const char* word : {"char", "short", "long"}) {
-        if (words.mentions(word)) return fmt::format("{}{}", sign, word);
-    }
-    return fmt::format("{}int", sign);
-}
-
-void append_fields(Type& whole, const Type& part, std::string_view path, std::size_t offset) {
-    for (const Member& field : part.fields) {
-        if (whole.fields.size() == max_fields) return;
-        whole.fields.push_back(
-            {fmt::format("{}{}", path, field.path), field.scalar, field.components, offset + field.offset});
-    }
+/// The operand of a `sizeof`, whose stars are among its words.
+Declarator without_name(Tokens words) {
+    Declarator declarator{.type = words};
+    for (; declarator.type.back() == "*"; ++declarator.pointers)
+        declarator.type = declarator.type.slice(0, declarator.type.size() - 1);
+    return declarator;
 }
 
 }  // namespace
 
-Type Types::of(Tokens words) {
-    if (depth_ >= max_type_depth || ++steps_ > max_type_steps) return {};
-    ++depth_;
-    Type type;
-    if (words.find("{") < words.size()) {
-        const auto items = split_items(words);
-        if (!items.empty())
-            type = words.find("enum") < words.size() ? plain_type(Scalar::i32) : of_record(items.front());
-    } else if (words.mentions("<")) {
-        // A template's layout is beyond us.
-    } else if (std::ranges::any_of(words, is_type_word)) {
-        if (!words.mentions("void") && !words.mentions("auto")) type = library_type(arithmetic_name(words));
-    } else {
-        for (const Token& word : words) {
-            if (word.is_name() && type.bytes == 0) type = of_name(word.text);
-        }
-    }
-    --depth_;
-    type.is_const = type.is_const || (type.pointers == 0 && words.find("const") < words.size());
-    type.pointers += words.back() == "*" ? 1 : 0;
-    return type;
-}
+Type Types::of(Tokens words) { return of(without_name(words)); }
 
 Type Types::of(const Declarator& declarator) {
-    Type type = of(declarator.type);
+    const Name name = name_of(declarator);
+    auto found = known_.find(name);
+    if (found == known_.end()) found = known_.emplace(name, ask_compiler(name)).first;
+    Type type = found->second;
+    type.is_const = type.is_const || (type.pointers == 0 && declarator.type.find("const") < declarator.type.size());
     type.pointers += declarator.pointers;
-    if (type.pointers > 0) return type;
-    for (const Tokens extent : declarator.extents | std::views::reverse) {
-        const double count = evaluate_(extent).value_or(0);
-        if (count < 1 || type.bytes == 0 || count * static_cast<double>(type.bytes) > max_type_bytes) return {};
-        const Type element = std::exchange(type, {});
-        type = {element.bytes * static_cast<std::size_t>(count), element.alignment, 0, element.is_const,
-                element.holds_pointer};
-        for (std::size_t index = 0; index < std::min(static_cast<std::size_t>(count), max_fields); ++index) {
-            append_fields(type, element, fmt::format("[{}]", index), index * element.bytes);
-        }
-        steps_ += static_cast<int>(type.fields.size() / 16);
-    }
     return type;
 }
 
-Type Types::of_name(std::string_view name) {
-    if (const auto alias = aliases.find(name); alias != aliases.end()) return of(tokenize(alias->second));
-    for (const Item* item : outline_.named(name)) {
-        if (item->kind != Item::Kind::type) continue;
-        if (item->name == name && item->has_body)
-            return of(item->tokens.slice(0, item->tokens.after(item->tokens.find("{"))));
-        for (const Declarator& declarator : item->declarators) {
-            if (declarator.name == name && !(declarator.type.back() == name && !item->has_body)) return of(declarator);
+Types::Name Types::name_of(const Declarator& declarator) const {
+    const Tokens words = declarator.type;
+    const Item* item = outline_.around(words.begin());
+    std::string text;
+    const auto append = [&](Tokens tokens) {
+        for (const Token& token : tokens) {
+            const auto alias = aliases.find(token.text);
+            text.append(text.empty() ? "" : " ");
+            text.append(alias == aliases.end() ? std::string(token.text) : bracketed_if_value(alias->second));
+        }
+    };
+    if (item != nullptr && item->kind == Item::Kind::type && words.mentions("{") && !item->name.text.empty()) {
+        text = item->name.text;
+    } else {
+        for (std::size_t at = 0, next = 0; at < words.size(); at = next) {
+            next = std::max(words.after(at), words.after_angles(at));
+            // Here an alignment is that of one variable. After `struct` it is the type's.
+            if (words[at].is_any({"__align__", "alignas"}) && !words[at - 1].is_any({"struct", "union", "class"})) {
+                next = words.after(at + 1);
+            } else if (!is_specifier(words[at])) {
+                append(words.slice(at, next));
+            }
         }
     }
-    return library_type(name);
+    if (declarator.pointers == 0) {
+        for (const Tokens extent : declarator.extents) {
+            text += " [";
+            append(extent);
+            text += " ]";
+        }
+    }
+    return {item == nullptr ? "" : item->scope, text};
 }
 
-Type Types::of_record(const Item& record) {
-    const Tokens head = record.tokens.slice(0, record.tokens.find("{"));
-    if (head.mentions(":") || head.mentions("template") || record.body.mentions("virtual")) return {};
-    Type type;
-    if (const auto open = head.find("("); open < head.size()) {
-        type.alignment = static_cast<std::size_t>(std::clamp(evaluate_(head.inside(open)).value_or(1), 1.0, 256.0));
-    }
-    steps_ += static_cast<int>(record.body.size() / 16);
-    for (const Item& member : split_items(record.body)) {
-        if (member.kind == Item::Kind::function || member.tokens[0].is_any({"static", "typedef", "using"})) continue;
-        for (const Declarator& declarator : member.declarators) {
-            Type part = of(declarator);
-            if (part.pointers > 0) part = {.bytes = sizeof(void*), .alignment = sizeof(void*), .holds_pointer = true};
-            if (part.bytes == 0 || type.bytes > max_type_bytes) return {};
-            const std::size_t offset =
-                head.mentions("union") ? 0 : divide_up(type.bytes, part.alignment) * part.alignment;
-            append_fields(type, part, fmt::format(".{}", declarator.name.text), offset);
-            type.bytes = std::max(type.bytes, offset + part.bytes);
-            type.alignment = std::max(type.alignment, part.alignment);
-            type.holds_pointer = type.holds_pointer || part.holds_pointer;
+/// What a reading of the source will ask for, so that one compile can answer it all.
+std::vector<Types::Name> Types::likely_names() const {
+    std::set<Name> names;
+    for (const Item& item : outline_.items()) {
+        if (item.is_kernel && item.has_body) {
+            const auto is_unbound = [&](const Token& token) {
+                return token.is_name() && item.template_parameters.mentions(token.text) && !is_type_word(token) &&
+                       !aliases.contains(token.text);
+            };
+            for (Declarator& parameter : item.parameter_list()) {
+                parameter.extents.clear();
+                if (std::ranges::none_of(parameter.type, is_unbound)) names.insert(name_of(parameter));
+            }
+        } else if (item.on_device && !item.is_constant && item.tokens.mentions("__constant__")) {
+            for (const Declarator& declarator : item.declarators) {
+                if (std::ranges::none_of(declarator.extents, &Tokens::empty)) names.insert(name_of(declarator));
+            }
         }
     }
-    type.bytes = divide_up(std::max<std::size_t>(type.bytes, 1), type.alignment) * type.alignment;
-    return type;
+    // The operand may as well be a variable, which would make the batch fail.
+    const auto names_type = [&](const Token& token) {
+        return is_type_word(token) || std::ranges::count(outline_.named(token.text), Item::Kind::type, &Item::kind) > 0;
+    };
+    const Tokens all = code_.tokens();
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        if (all[at] == "sizeof" && all[at + 1] == "(" && std::ranges::all_of(all.inside(at + 1), names_type))
+            names.insert(name_of({.type = all.inside(at + 1)}));
+    }
+    std::erase_if(names, [&](const Name& name) { return name.second.empty() || known_.contains(name); });
+    return {names.begin(), names.end()};
+}
+
+Type Types::ask_compiler(const Name& name) {
+    if (name.second.empty() || spent_ > max_probe_work) return {};
+    const auto probe_for = [&](const Name& it) {
+        TypeProbe probe = make_type_probe(code_, outline_, constants, it.first, it.second);
+        spent_ += probe.text().size();
+        return probe;
+    };
+    const TypeProbe wanted = probe_for(name);
+    if (std::optional<Type> type = remembered_type(wanted)) return *type;
+
+    spent_ += work_of_a_compile + code_.tokens().size();
+    std::vector<TypeProbe> others;
+    for (const Name& other : likely_names()) {
+        if (others.size() == max_batch || spent_ > max_probe_work / 2) break;
+        if (other == name) continue;
+        if (TypeProbe probe = probe_for(other); !remembered_type(probe)) others.push_back(std::move(probe));
+    }
+    return compile_type(wanted, std::move(others));
 }
 
 }  // namespace wf::reader

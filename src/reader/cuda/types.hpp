@@ -2,35 +2,34 @@
 
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "launch/element_type.hpp"
+#include "reader/cuda/code.hpp"
 #include "reader/cuda/outline.hpp"
-#include "scene/control.hpp"
 
 namespace wf::reader {
 
 /// How a type lies in device memory. For a pointer, all but `pointers` describes what it points to.
 struct Type {
     std::size_t bytes = 0;  ///< 0 if we cannot tell.
-    std::size_t alignment = 1;
     int pointers = 0;
     bool is_const = false;
     bool holds_pointer = false;
+    std::string bit_field;       ///< The name of its first. A type that has one has no `fields`.
     std::vector<Member> fields;  ///< Only the first of them, in a large type.
 
     /// Whether it is one scalar or vector.
     bool is_plain() const { return fields.size() == 1 && fields[0].path.empty(); }
 };
 
-/// Works out layouts from the source, since PTX keeps neither names nor members.
+/// The types that a source names, as the compiler lays them out. One that does not compile has no size, and the
+/// compile of the scene itself then says why.
 class Types {
   public:
-    using Evaluate = std::function<std::optional<double>(Tokens)>;
-
-    Types(const Outline& outline, Evaluate evaluate) : outline_(outline), evaluate_(std::move(evaluate)) {}
+    Types(const Code& code, const Outline& outline) : code_(code), outline_(outline) {}
 
     Type of(Tokens words);
     /// With its stars, and with its extents unless it is a pointer.
@@ -38,15 +37,21 @@ class Types {
 
     /// Template parameters, and what they stand for.
     std::map<std::string, std::string, std::less<>> aliases;
+    /// Values that replace the source's own for its `const` variables. Set them before asking for any type.
+    Constants constants;
 
   private:
-    Type of_name(std::string_view name);
-    Type of_record(const Item& record);
+    /// The namespaces that a type is named in, as in `a::b::`, and its spelling.
+    using Name = std::pair<std::string, std::string>;
 
+    Name name_of(const Declarator& declarator) const;
+    std::vector<Name> likely_names() const;
+    Type ask_compiler(const Name& name);
+
+    const Code& code_;
     const Outline& outline_;
-    Evaluate evaluate_;
-    int depth_ = 0;
-    int steps_ = 0;
+    std::map<Name, Type> known_;
+    std::size_t spent_ = 0;
 };
 
 }  // namespace wf::reader

@@ -58,8 +58,8 @@ bool declares_member(const Item* item, const Token& name) {
 
 }  // namespace
 
-Values::Values(Tokens all, const Outline& outline)
-    : all_(all), outline_(outline), types_(outline, [this](Tokens tokens) { return evaluate(of(tokens)); }) {}
+Values::Values(const Code& code, const Outline& outline)
+    : all_(code.tokens()), outline_(outline), types_(code, outline) {}
 
 bool Values::afford(std::size_t tokens) {
     spent_ += tokens;
@@ -361,7 +361,7 @@ Tokens Values::declared_type(std::string_view name) {
         // In `float *a, *b`, the type comes before the first.
         while (all_[end] == "*" && all_[end - 1] == "," && all_[end - 3] == "*") end -= 3;
         std::size_t start = end;
-        while (all_[start - 1].is_name() && !all_[start - 1].is_any({"const", "static"})) --start;
+        while (all_[start - 1].is_name() && !all_[start - 1].is_any({"const", "static", "return", "else"})) --start;
         if (start < end && types_.of(all_.slice(start, end)).bytes > 0) return all_.slice(start, end);
     }
     return {};

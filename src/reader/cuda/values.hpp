@@ -14,7 +14,7 @@ namespace wf::reader {
 /// is read and never run, so what depends on input or on a branch is unknown.
 class Values {
   public:
-    Values(Tokens all, const Outline& outline);
+    Values(const Code& code, const Outline& outline);
     Values(const Values&) = delete;
     Values& operator=(const Values&) = delete;
 

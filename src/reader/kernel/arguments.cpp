@@ -155,6 +155,11 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
 Binding bind_value(const Reading& reading, const Call& call, const Parameter& parameter) {
     const Type& type = parameter.type;
     if (parameter.declarator.reference) refuse_parameter(reading, parameter, "is a reference", "Pass it by value.");
+    if (!type.bit_field.empty()) {
+        refuse_parameter(reading, parameter,
+                         fmt::format("holds the bit-field '{}', which cannot be given a value", type.bit_field),
+                         "Make it a whole member, without a colon and a width.");
+    }
     if (type.holds_pointer) {
         refuse_parameter(reading, parameter, "is a struct that holds a pointer",
                          "Pass the pointer as a parameter of its own.");
