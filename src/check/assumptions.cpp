@@ -28,7 +28,7 @@ void add_assumptions(const play::FrameRequest& request, Finding& finding) {
         return;
     std::vector<std::string> guesses;
     for (const scene::Note& note : scene::standing_notes(scene, request.settings))
-        if (note.assumed && bears_on(finding, note, scene)) guesses.push_back(note.text);
+        if (note.is_uncertain() && bears_on(finding, note, scene)) guesses.push_back(note.text);
     if (guesses.empty()) return;
     finding.assumption = fmt::format("This rests on what was assumed. {}", fmt::join(guesses, " "));
     finding.message += " " + finding.assumption;

@@ -130,7 +130,8 @@ play::FrameRequest Grader::matched(play::FrameRequest request) const {
     if (scene_) request.view = scene_->view;
     const scene::Sizing sizing = request.program->scene.sizing;
     const bool fits = sizing == scene::Sizing::any || (sizing == scene::Sizing::square && size_.width == size_.height);
-    if (!request.settings.size && (fits || request.program->scene.size_assumed)) request.settings.size = size_;
+    if (!request.settings.size && (fits || request.program->scene.size_origin == Origin::guessed))
+        request.settings.size = size_;
     return request;
 }
 

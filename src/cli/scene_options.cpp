@@ -72,7 +72,7 @@ View SceneOptions::view_over(View base) const {
 
 void print_assumptions(const scene::Scene& scene, const scene::Settings& settings) {
     for (const scene::Note& note : scene::standing_notes(scene, settings))
-        if (note.assumed) fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, note.text);
+        if (note.is_uncertain()) fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, note.text);
 }
 
 HelpGroup::HelpGroup(CLI::App& command, const std::string& heading)

@@ -146,7 +146,7 @@ Exit run_tune(const TuneArguments& arguments) {
     Tuning tuning{
         .card = target.device ? lab::card_of(*target.device) : arguments.card.value_or(lab::known_cards().front()),
         .calculated = !target.device,
-        .shape = plan.painter().shape};
+        .shape = plan.main_launch().shape};
     tuning.resources = lab::resources_of(program->ptx, lab::painter_entry(*program, plan), tuning.card.architecture);
     if (target.device) {
         const play::FrameRequest request{

@@ -58,7 +58,7 @@ class Inspector {
     void run() {
         const scene::Scene& scene = request_.program->scene;
         const scene::Plan wanted = scene::make_plan(scene, request_.settings, scene::Limits::ignored);
-        result_.report.launch = {wanted.size, wanted.painter().shape};
+        result_.report.launch = {wanted.size, wanted.main_launch().shape};
         const scene::Plan plan = scene::make_plan(scene, request_.settings);
         check_watchable(plan);
         numbering_ = Numbering(plan);

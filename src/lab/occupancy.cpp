@@ -85,7 +85,7 @@ Resources resources_of(std::string_view ptx, std::string_view kernel, int archit
 }
 
 const std::string& painter_entry(const compile::Program& program, const scene::Plan& plan) {
-    return program.entries.at(&plan.painter() - plan.launches.data());
+    return program.entries.at(&plan.main_launch() - plan.launches.data());
 }
 
 std::string Occupancy::limited_by() const {

@@ -46,7 +46,7 @@ class SweepRunner {
         }
     }
 
-    Dim3 block() const { return offscreen_.player().plan().painter().shape.block; }
+    Dim3 block() const { return offscreen_.player().plan().main_launch().shape.block; }
 
   private:
     std::string difference_from(const Frame& expected, const Frame& frame) const {

@@ -11,7 +11,7 @@ using Role = scene::Binding::Role;
 struct FixedInputs {
     const scene::Scene& scene;
     const scene::Settings& settings;
-    Size size;
+    const scene::Plan& plan;
     LaunchShape shape;
     PixelFormat format;
     Range range;
@@ -26,13 +26,13 @@ void put(const scene::Binding& binding, std::initializer_list<double> components
 }
 
 void fill_fixed(const scene::Binding& binding, const FixedInputs& inputs, std::byte* value) {
-    const double width = inputs.size.width;
+    const double width = inputs.plan.size.width;
     switch (binding.role) {
     case Role::width: put(binding, {width}, value); break;
-    case Role::height: put(binding, {static_cast<double>(inputs.size.height)}, value); break;
+    case Role::height: put(binding, {static_cast<double>(inputs.plan.size.height)}, value); break;
     case Role::pitch: put(binding, {width * static_cast<double>(inputs.format.bytes())}, value); break;
     case Role::range: put(binding, {inputs.range.low, 1 / (inputs.range.high - inputs.range.low)}, value); break;
-    case Role::expression: put(binding, {scene::argument_value(binding, inputs.size, inputs.shape)}, value); break;
+    case Role::expression: put(binding, {scene::argument_value(binding, inputs.plan, inputs.shape)}, value); break;
     default: break;
     }
     for (const scene::ControlSlot& slot : binding.slots) {
@@ -67,7 +67,7 @@ Argument pointer_for(const scene::Binding& binding, const SceneMemory& memory, c
 Launcher::Launcher(const compile::Program& program, scene::Plan plan, const scene::Settings& settings,
                    PixelFormat format, Range range)
     : program_(&program), plan_(std::move(plan)) {
-    FixedInputs inputs{program.scene, settings, plan_.size, {}, format, range};
+    FixedInputs inputs{program.scene, settings, plan_, {}, format, range};
     for (const scene::ConstantVariable& variable : program.scene.variables) {
         fill_fixed(variable.value, inputs, variables_.emplace_back(variable.initial).data());
     }

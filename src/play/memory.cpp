@@ -9,34 +9,41 @@ namespace wf::play {
 
 SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs needs) : needs_(std::move(needs)) {
     using Use = scene::BufferSpec::Use;
+    const std::span<const Array> arrays = std::span(needs_.arrays).last(scene.buffers.size());
     Image image;
     if (scene.uses_image)
         image = needs_.image.empty() ? test_card(needs_.size) : resized(read_image(needs_.image), needs_.size);
-    if (scene.in_place) unfiltered_ = encode_pixels(image, needs_.format);
+    if (scene.in_place) unfiltered_ = encode_pixels(image, needs_.arrays.front().pixels.value());
     for (const scene::BufferSpec& spec : scene.buffers) {
-        const std::size_t bytes = needs_.counts[entries_.size()] * spec.element_bytes;
-        Entry& entry = entries_.emplace_back(Entry{&spec});
-        if (spec.use == Use::image) {
-            PixelFormat format = spec.format;
-            if (format.channels == 0) format.channels = needs_.format.channels;
-            const std::vector<std::byte> pixels = encode_pixels(image, format);
-            entry.first = executor.allocate(spec.name, pixels.size());
-            entry.first->write(pixels);
+        const Array& array = arrays[entries_.size()];
+        Entry& entry = entries_.emplace_back(Entry{&spec, executor.allocate(array.name, array.bytes())});
+        if (spec.use == Use::state) entry.second = executor.allocate(array.name, array.bytes());
+        std::vector<std::byte> contents =
+            spec.use == Use::image ? encode_pixels(image, array.pixels.value()) : first_bytes(spec.contents, array);
+        // Copying an input again for each frame would take longer than most kernels do.
+        entry.keeps_contents =
+            spec.use == Use::image || (spec.use == Use::scratch && spec.read_only && !contents.empty());
+        if (entry.keeps_contents) {
+            entry.first->write(contents);
         } else {
-            entry.first = executor.allocate(spec.name, bytes);
-            if (spec.use == Use::state) entry.second = executor.allocate(spec.name, bytes);
+            entry.contents = std::move(contents);
         }
     }
     for (const scene::Carry& carry : scene.carries) {
         const bool of_picture = carry.to.role == scene::Binding::Role::picture;
-        const std::size_t bytes = of_picture ? needs_.size.area() * needs_.format.bytes() : bound_to(carry.to)->size();
-        carried_.push_back({&carry, executor.allocate(carry.to.buffer, bytes), std::vector<std::byte>(bytes)});
+        const Array& array = of_picture ? needs_.arrays.front() : arrays[index_of(carry.to.buffer)];
+        carried_.push_back(
+            {&carry, executor.allocate(array.name, array.bytes()), std::vector<std::byte>(array.bytes())});
     }
 }
 
+std::size_t SceneMemory::index_of(const std::string& buffer) const {
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& it) { return it.spec->name == buffer; });
+    return static_cast<std::size_t>(found - entries_.begin());
+}
+
 Buffer* SceneMemory::bound_to(const scene::Binding& binding) const {
-    const Entry& entry =
-        *std::ranges::find_if(entries_, [&](const Entry& it) { return it.spec->name == binding.buffer; });
+    const Entry& entry = entries_[index_of(binding.buffer)];
     const bool second = entry.second && (binding.role == scene::Binding::Role::next) != swapped_;
     return second ? entry.second.get() : entry.first.get();
 }
@@ -47,11 +54,22 @@ Buffer* SceneMemory::carried_to(const scene::Binding& binding) const {
         ->buffer.get();
 }
 
-void SceneMemory::keep_results(const Buffer& picture) {
+const Buffer* SceneMemory::newest(const Array& array) const {
+    const auto entry =
+        std::ranges::find_if(entries_, [&](const Entry& it) { return it.spec->array_name == array.name; });
+    if (entry == entries_.end()) return nullptr;
+    for (const Carried& carried : carried_) {
+        if (carrying_ && !entry->spec->written && carried.spec->to.buffer == entry->spec->name)
+            return carried.buffer.get();
+    }
+    return entry->second && !swapped_ ? entry->second.get() : entry->first.get();
+}
+
+void SceneMemory::keep_results(const Buffer* picture) {
     for (Carried& carried : carried_) {
         const scene::Binding& from = carried.spec->from;
         const Buffer* source = carried_to(from);
-        if (source == nullptr) source = from.role == scene::Binding::Role::picture ? &picture : bound_to(from);
+        if (source == nullptr) source = from.role == scene::Binding::Role::picture ? picture : bound_to(from);
         source->read(std::span(carried.result).first(std::min(carried.result.size(), source->size())));
     }
 }
@@ -62,14 +80,13 @@ void SceneMemory::swap_state() {
     for (Carried& carried : carried_) carried.buffer->write(carried.result);
 }
 
-void SceneMemory::clear(scene::BufferSpec::Use use) {
-    if (use == scene::BufferSpec::Use::state) carrying_ = false;
+void SceneMemory::reset(scene::BufferSpec::Use use) {
+    if (use == scene::BufferSpec::Use::state) carrying_ = swapped_ = false;
     for (const Entry& entry : entries_) {
-        if (entry.spec->use != use) continue;
-        entry.first->fill(std::byte{0});
+        if (entry.spec->use != use || entry.keeps_contents) continue;
+        if (entry.contents.size() < entry.first->size()) entry.first->fill(std::byte{0});
         if (entry.second) entry.second->fill(std::byte{0});
-        const std::span table(entry.spec->table);
-        if (!table.empty()) entry.first->write(table.first(std::min(table.size(), entry.first->size())));
+        if (!entry.contents.empty()) entry.first->write(entry.contents);
     }
 }
 

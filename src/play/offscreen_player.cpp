@@ -13,8 +13,9 @@ OffscreenPlayer::OffscreenPlayer(Executor& executor, std::shared_ptr<const compi
 const Layout& OffscreenPlayer::configure(const scene::Settings& settings, const View& view,
                                          const std::stop_token& stop) {
     const Layout& layout = player_.configure(settings, view, stop);
-    if (!picture_ || layout.size != frame_.layout.size || layout.format != frame_.layout.format) {
-        picture_ = executor_.allocate(player_.plan().picture_name(), layout.picture_bytes());
+    if (!picture_ || layout.size != frame_.layout.size || layout.format != frame_.layout.format ||
+        picture_->name() != player_.shown_name()) {
+        picture_ = executor_.allocate(player_.shown_name(), layout.picture_bytes());
         frame_.picture.resize(layout.picture_bytes());
         if (wanted_ == Heights::keep && layout.has_heights) {
             heights_ = executor_.allocate("heights", layout.height_bytes());
@@ -31,6 +32,11 @@ const Frame& OffscreenPlayer::paint(const Moment& moment, const std::stop_token&
     picture_->read(frame_.picture);
     if (heights_) heights_->read(std::as_writable_bytes(std::span(frame_.heights)));
     return frame_;
+}
+
+std::vector<std::byte> OffscreenPlayer::read(const Array& array) const {
+    const bool is_ours = player_.shows_picture() && array.name == player_.shown_name();
+    return is_ours ? frame_.picture : player_.read(array);
 }
 
 Image paint_image(Executor& executor, const scene::Source& source, const scene::Settings& settings,

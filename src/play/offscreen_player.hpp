@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <stop_token>
+#include <vector>
 
 #include "picture/frame.hpp"
 #include "play/player.hpp"
@@ -19,6 +20,9 @@ class OffscreenPlayer {
     const Layout& configure(const scene::Settings& settings, const View& view, const std::stop_token& stop = {});
     /// Paints, waits and reads back. The frame is reused by the next call.
     const Frame& paint(const Moment& moment, const std::stop_token& stop = {});
+
+    /// The bytes of any of the player's arrays, after the last paint.
+    std::vector<std::byte> read(const Array& array) const;
 
     /// The faults, output and time of the last paint.
     const RunReport& report() const { return report_; }

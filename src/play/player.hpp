@@ -5,6 +5,8 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 #include "compile/program.hpp"
 #include "core/time.hpp"
@@ -25,7 +27,8 @@ struct Moment {
 
 inline constexpr std::int64_t all_ticks = std::numeric_limits<std::int64_t>::max();
 
-/// Paints a program's frames on an executor, which must outlive it. It owns every buffer but the picture's.
+/// Paints a program's frames on an executor, which must outlive it. It owns every array, except the picture
+/// while that is the one shown.
 class Player {
   public:
     /// `module` is `executor.load(program->ptx)`, for a caller that loaded it on another thread. Throws SceneError.
@@ -35,14 +38,15 @@ class Player {
     ~Player();
 
     /// Call before the first paint and after any change; it is cheap unless the size, format or image changed, and a
-    /// control's new value keeps the scene's state. Where the channels or the range are unknown, the first call makes
-    /// a trial run and calls `Executor::finish`. Throws SceneError or Error, and then keeps the old configuration.
+    /// control's new value keeps the scene's state. Where the channels or the range are unknown, it makes a trial run
+    /// and calls `Executor::finish`: once for a picture, and after each change for another array. Throws SceneError or
+    /// Error, and then keeps the old configuration.
     const Layout& configure(const scene::Settings& settings, const View& view, const std::stop_token& stop = {});
 
     /// Launches a frame, with no allocation, and no wait unless it has `Scene::carries`; `Executor::finish` gives its
     /// faults. `picture` holds `Layout::picture_bytes()`, and is zeroed before the first frame of a launch shape.
     /// `heights`, of `Layout::height_bytes()`, gets a field's values (a colour field's mean), and is ignored by a
-    /// kernel scene.
+    /// kernel scene. If another array is shown, it waits for the launches and copies that array into `picture`.
     ///
     /// A scene with state runs every tick up to the moment's, from 0 if time went back, but at most `max_ticks` of
     /// them. Returns whether it got there.
@@ -57,7 +61,21 @@ class Player {
     const std::shared_ptr<const compile::Program>& program() const;
     const scene::Scene& scene() const { return program()->scene; }
     const scene::Plan& plan() const;
+    /// That of the shown array.
     const Layout& layout() const;
+
+    /// The picture first, if there is one, and then those of `Scene::buffers`. Valid until the next `configure`.
+    const std::vector<Array>& arrays() const;
+    /// What a pointer argument points into; null for the heights and the colour map.
+    const Array* array_for(const scene::Binding& binding) const;
+    /// What `View::buffer` names, else the picture, the first output, the first array that is written or the first.
+    const Array* shown() const;
+    bool shows_picture() const;
+    /// What to call the buffer that `paint` is given. Never empty.
+    const std::string& shown_name() const;
+    /// The bytes of an array that the player owns, after the last paint. Waits for the launches.
+    std::vector<std::byte> read(const Array& array) const;
+
     /// The scene's notes that stand under the settings, and those from the trial run.
     std::vector<scene::Note> notes() const;
     /// The last tick that a scene with state has run, or -1.

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "scene/control.hpp"
+#include "core/scalar.hpp"
 
 namespace wf::play {
 namespace {
@@ -49,8 +49,7 @@ Image test_card(Size size) {
 }
 
 std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
-    const bool real = format.element == Scalar::f32;
-    const auto scalar = real ? Scalar::f32 : format.element == Scalar::u8 ? Scalar::u8 : Scalar::i32;
+    const double full = full_scale(format.element);
     std::vector<std::byte> bytes(image.pixels.size() * format.bytes());
     std::byte* place = bytes.data();
     for (const Rgba& pixel : image.pixels) {
@@ -58,7 +57,7 @@ std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
         if (format.bgr) std::swap(levels[0], levels[2]);
         if (format.channels == 1) levels[0] = (299 * pixel.r + 587 * pixel.g + 114 * pixel.b + 500) / 1000;
         for (const int level : std::span(levels).first(static_cast<std::size_t>(format.channels))) {
-            store(scalar, real ? level / 255.0 : level, place);
+            store(format.element, level * full / 255, place);
             place += format.element_bytes();
         }
     }

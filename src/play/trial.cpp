@@ -11,17 +11,16 @@ bool is_written(const std::byte* element, std::size_t bytes) {
     return std::any_of(element, element + bytes, [](std::byte byte) { return byte != unwritten_byte; });
 }
 
-/// Rounds up to 1, 2 or 5 times a power of ten.
+}  // namespace
+
 double round_bound(double magnitude) {
     if (magnitude <= 0) return 0;
     const double power = std::pow(10, std::floor(std::log10(magnitude)));
     for (const double step : {1.0, 2.0, 5.0}) {
-        if (magnitude <= step * power) return step * power;
+        if (magnitude <= step * power && std::isfinite(step * power)) return step * power;
     }
-    return 10 * power;
+    return std::isfinite(10 * power) ? 10 * power : magnitude;
 }
-
-}  // namespace
 
 std::vector<std::byte> trial_noise(std::size_t bytes) {
     constexpr std::uint32_t golden_step = 2654435761;
@@ -74,7 +73,7 @@ Range range_written(std::span<const std::byte> picture, Scalar element, Sample s
         low = std::min(low, value);
         high = std::max(high, value);
     }
-    if (element == Scalar::f32 && low >= -1.5 && high <= 1.5) {
+    if (is_real(element) && low >= -1.5 && high <= 1.5) {
         return low == 0 && sample == Sample::typical ? Range{0, 1} : Range{};
     }
     if (element == Scalar::u8 && high > 100) return {0, 255};

@@ -19,6 +19,9 @@ std::vector<std::byte> trial_noise(std::size_t bytes);
 /// learners make, such as a grid that is rounded down or covers one tile. `pitched`: rows were 4 channels apart.
 std::optional<int> channels_written(std::span<const std::byte> picture, Size size, Scalar element, bool pitched);
 
+/// Rounds up to 1, 2 or 5 times a power of ten.
+double round_bound(double magnitude);
+
 /// Whether other frames have values like these, or may swing below zero where this one does not.
 enum class Sample { typical, one_moment };
 

@@ -21,9 +21,14 @@ struct StatedLaunch {
     std::string shared;
 };
 
+/// A `@buffer` line.
 struct StatedBuffer {
-    std::string count;
-    int line = 0;
+    Token comment;
+    std::vector<std::string> shape;    ///< Empty if it is left open, as is the first extent of `a[][3]`.
+    bool counted = false;              ///< The shape was given as `count=`.
+    std::optional<Contents> contents;  ///< A file is not read until the elements' type is known.
+    bool output = false;
+    bool must_exist = false;  ///< It is a mistake if no kernel has the parameter.
 };
 
 /// What the directives say about launches, buffers and arguments.
@@ -32,6 +37,7 @@ struct StatedDirectives {
     StatedLaunch options;
     std::map<std::string, StatedBuffer> buffers;
     std::map<std::string, std::string> values;
+    std::map<std::string, Token> value_places;  ///< The `@set` line of each.
     bool names_colormap = false;
 
     /// The last that gives this setting.
@@ -56,10 +62,11 @@ struct Reading {
     GivenValues& given;
     Scene& scene;
 
-    void found(const Token& at, std::string text) const { scene.notes.push_back({std::move(text), line_of(at)}); }
-    void assume(const Token& at, std::string text, Note::About about = Note::About::scene,
-                std::string name = {}) const {
-        scene.notes.push_back({std::move(text), line_of(at), true, about, std::move(name)});
+    void found(const Token& at, std::string text, Note::About about, std::string name = {}) const {
+        scene.notes.push_back({std::move(text), line_of(at), Origin::read, about, std::move(name)});
+    }
+    void assume(const Token& at, std::string text, Note::About about, std::string name = {}) const {
+        scene.notes.push_back({std::move(text), line_of(at), Origin::guessed, about, std::move(name)});
     }
     /// Lines in headers mean nothing in the scene's own text.
     static int line_of(const Token& token) { return token.file == 0 ? token.line : 0; }
@@ -91,11 +98,18 @@ struct Call {
     Tokens written_templates;  ///< The template arguments as the file's own launch spells them.
     StatedLaunch stated;
     std::vector<Parameter> parameters;
+    bool adjustable = false;  ///< As `LaunchSpec::adjustable`.
 
     bool paints() const { return std::ranges::any_of(parameters, &Parameter::is_picture); }
 };
 
-/// Reads the directives, giving the scene its title, view and period.
+/// What a note about the call's block or grid has as its name.
+inline std::string note_name(const Call& call) { return call.adjustable ? "" : call.kernel->full_name(); }
+
+/// The origin of what a directive may have given.
+inline Origin stated_unless_empty(const std::string& text) { return text.empty() ? Origin::guessed : Origin::stated; }
+
+/// Reads the directives, giving the scene its title, view, goals and period.
 StatedDirectives read_directives(const Code& code, Scene& scene);
 /// Generates the kernel for a `field` function.
 void read_field(const Reading& reading, const Item& field);

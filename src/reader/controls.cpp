@@ -143,7 +143,7 @@ void read_initialised(const Reading& reading, const Declarator& declarator, cons
     if (!components_of(given, field.components) || !stays_exact(given, field.scalar)) return;
     variable.value.slots.push_back(add_control(reading, declarator.name, field, given));
     Control& control = reading.scene.controls[variable.value.slots[0].control];
-    control.origin = Control::Origin::constant;
+    control.origin = Origin::stated;
     if (!reading.directives.values.contains(control.name))
         control.places = places_of(declarator, control.initial.size());
 }
@@ -173,7 +173,8 @@ void read_copied(const Reading& reading, const Declarator& declarator, const Typ
             if (variable.initial.empty()) {
                 reading.assume(declarator.name,
                                fmt::format("The host computes '{}', and host code is not run, so it is zero.",
-                                           declarator.name.text));
+                                           declarator.name.text),
+                               Note::About::variable, std::string(declarator.name.text));
             }
             return;
         }
@@ -210,7 +211,8 @@ ValueSource host_source(const Reading& reading, Tokens argument, const Type& typ
     };
 }
 
-ControlSlot add_control(const Reading& reading, const Token& name, const Member& field, const Expression& given) {
+ControlSlot add_control(const Reading& reading, const Token& name, const Member& field, const Expression& given,
+                        bool uses_it) {
     std::vector<Control>& controls = reading.scene.controls;
     Control control{
         .name = fmt::format("{}{}", name.text, field.path), .type = field.scalar, .line = Reading::line_of(name)};
@@ -236,15 +238,17 @@ ControlSlot add_control(const Reading& reading, const Token& name, const Member&
 
     const auto stated = reading.directives.values.find(control.name);
     control.initial = value.value_or(Value(static_cast<std::size_t>(field.components), guess_for(control.name, field)));
-    control.origin = Control::Origin::host_code;
+    control.origin = stated != reading.directives.values.end() ? Origin::stated
+                     : value                                   ? Origin::read
+                                                               : Origin::guessed;
     if (stated != reading.directives.values.end()) {
         try {
             control.initial = parse_value(control, stated->second);
         } catch (const Error& error) {
-            reading.code.fail(name, fmt::format("In @set: {}", error.what()));
+            reading.code.fail(reading.directives.value_places.at(control.name),
+                              fmt::format("In @set: {}", error.what()));
         }
-    } else if (!value) {
-        control.origin = Control::Origin::assumed;
+    } else if (!value && uses_it) {
         reading.assume(name,
                        fmt::format("Nothing gives '{}' a value, so it starts at {}.", control.name,
                                    to_string(control, control.initial)),
@@ -273,7 +277,8 @@ std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Typ
         }
     }
     reading.found(initializer[0],
-                  fmt::format("The host's table '{}' is copied to the device.", reading.values.origin_of(from)));
+                  fmt::format("The host's table '{}' is copied to the device.", reading.values.origin_of(from)),
+                  Note::About::contents);
     return table;
 }
 

@@ -15,7 +15,9 @@ using ValueSource = std::function<Expression(const Member& field)>;
 ValueSource host_source(const Reading& reading, Tokens argument, const Type& type);
 
 /// Adds a control for one field of a parameter or a variable, unless the scene has one of that name and value.
-ControlSlot add_control(const Reading& reading, const Token& name, const Member& field, const Expression& given);
+/// A guess at its value gets a note only if the kernel `uses_it`.
+ControlSlot add_control(const Reading& reading, const Token& name, const Member& field, const Expression& given,
+                        bool uses_it = true);
 
 /// The elements of the host's array `from`, if the source spells them out; otherwise empty.
 std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Type& element);

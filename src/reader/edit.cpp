@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <functional>
 #include <utility>
 
 #include "core/text.hpp"
@@ -18,7 +17,7 @@ namespace {
 class Rewrite {
   public:
     /// Which of several directives of one name a setting is meant for; any of them, if the line is 0.
-    struct RunTarget {
+    struct Target {
         std::string_view name;
         int line = 0;
     };
@@ -31,7 +30,7 @@ class Rewrite {
         return std::ranges::count(directives_, name, &Directive::name);
     }
 
-    void set(RunTarget target, std::string_view key, std::string_view value) {
+    void set(Target target, std::string_view key, std::string_view value) {
         const Directive* home = nullptr;
         std::optional<DirectiveOption> present;
         for (const Directive& directive : directives_) {
@@ -54,7 +53,7 @@ class Rewrite {
     }
 
     /// Where the directive that already has this key is, or else `fallback`.
-    RunTarget holder_of(std::string_view key, RunTarget fallback) const {
+    Target holder_of(std::string_view key, Target fallback) const {
         for (const Directive& directive : directives_) {
             if (directive.name != "launch" && directive.name != "options") continue;
             if (std::ranges::count(directive.options(), key, &DirectiveOption::key) == 0) continue;
@@ -147,26 +146,26 @@ void write_constants(Rewrite& rewrite, const Scene& scene) {
 }
 
 void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings, Saving saving) {
-    const auto painter = std::find_if(scene.launches.rbegin(), scene.launches.rend(), std::mem_fn(&LaunchSpec::paints));
-    const Rewrite::RunTarget home =
-        scene.own_launch ? Rewrite::RunTarget{"options"} : Rewrite::RunTarget{"launch", painter->line};
+    const LaunchSpec& main = scene.launches[main_launch_index(scene)];
+    const Rewrite::Target home = scene.own_launch ? Rewrite::Target{"options"} : Rewrite::Target{"launch", main.line};
     const auto set = [&](std::string_view key, std::string_view value) {
         rewrite.set(rewrite.holder_of(key, home), key, value);
     };
     const bool is_kernel = scene.kind == Kind::kernel;
     if (!scene.own_launch || saving == Saving::snapshot) {
-        if (settings.size && *settings.size != scene.size) set("size", to_string(*settings.size));
-        const std::string usual_block = painter->dimensions == 2 ? to_string(default_block) : "";
-        if (settings.block && to_string(*settings.block) != (painter->block.empty() ? usual_block : painter->block)) {
+        if (settings.size && scene.takes_size() && *settings.size != scene.size) set("size", to_string(*settings.size));
+        const std::string usual = main.dimensions == 2 ? to_string(default_block) : "";
+        if (settings.block && to_string(*settings.block) != (main.block.empty() ? usual : main.block)) {
             rewrite.set(home, "block", to_string(*settings.block));
         }
-        if (!settings.grid.empty() && settings.grid != painter->grid) rewrite.set(home, "grid", settings.grid);
+        if (!settings.grid.empty() && settings.grid != main.grid) rewrite.set(home, "grid", settings.grid);
     }
-    if (is_kernel && settings.format && *settings.format != scene.format) set("format", to_string(*settings.format));
+    if (is_kernel && scene.has_picture && settings.format && *settings.format != scene.format)
+        set("format", to_string(*settings.format));
     if (is_kernel && !settings.kernel.empty() && scene.kernels.size() > 1) {
         // Beside several launches, `@options` is what picks one of them.
         const bool several = rewrite.count("launch") > 1;
-        rewrite.set(several ? Rewrite::RunTarget{"options"} : rewrite.holder_of("kernel", home), "kernel",
+        rewrite.set(several ? Rewrite::Target{"options"} : rewrite.holder_of("kernel", home), "kernel",
                     settings.kernel);
     }
     if (scene.uses_image && !settings.image.empty()) {
@@ -174,7 +173,7 @@ void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings
         const bool beside = !scene.source.path.empty() && saving == Saving::file;
         set("image", (beside ? image.lexically_proximate(scene.source.path.parent_path()) : image).string());
     }
-    const Rewrite::RunTarget nowhere{};
+    const Rewrite::Target nowhere{};
     if (settings.fast_math && (*settings.fast_math || !rewrite.holder_of("fast-math", nowhere).name.empty())) {
         set("fast-math", fmt::to_string(*settings.fast_math));
     }

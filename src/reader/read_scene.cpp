@@ -5,6 +5,8 @@
 
 #include <optional>
 
+#include "reader/arrays/buffers.hpp"
+#include "reader/arrays/names.hpp"
 #include "reader/constants.hpp"
 #include "reader/context.hpp"
 #include "reader/controls.hpp"
@@ -55,11 +57,20 @@ void read_options(const Reading& reading, const Settings& settings) {
 /// A snapshot keeps in `@options` what the user had set over the file's own launch.
 void apply_snapshot(const StatedLaunch& options, Scene& scene) {
     scene.notes = standing_notes(scene, options.settings);
-    scene.size = options.settings.size.value_or(scene.size);
+    if (options.settings.size && scene.takes_size()) {
+        scene.size = *options.settings.size;
+        scene.size_origin = Origin::stated;
+    }
     for (LaunchSpec& launch : scene.launches) {
-        if (!launch.paints()) continue;
-        if (!options.block.empty()) launch.block = options.block;
-        if (!options.settings.grid.empty()) launch.grid = options.settings.grid;
+        if (!launch.adjustable) continue;
+        if (!options.block.empty()) {
+            launch.block = options.block;
+            launch.block_origin = Origin::stated;
+        }
+        if (!options.settings.grid.empty()) {
+            launch.grid = options.settings.grid;
+            launch.grid_origin = Origin::stated;
+        }
     }
 }
 
@@ -92,7 +103,8 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
         scene.missing_headers.push_back(header.name);
         // If the device code needed it, the compiler's error will say so.
         reading.found({.line = header.line},
-                      fmt::format("The header {} is not there, and is taken to be for the host.", header.name));
+                      fmt::format("The header {} is not there, and is taken to be for the host.", header.name),
+                      Note::About::header, header.name);
     }
 }
 
@@ -119,6 +131,7 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
 
     std::vector<const Item*> roots{field};
     if (field != nullptr) {
+        check_buffers_exist(reading, {}, false);
         read_field(reading, *field);
     } else {
         roots = read_kernels(reading, settings);
@@ -132,6 +145,7 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     }
     const Items kept = reached_from(outline, roots);
     read_variables(reading, kept);
+    resolve_names(reading);
     scene.has_device_variables = std::ranges::any_of(kept, [](const Item* item) {
         return item->kind == Item::Kind::variable && item->on_device && !item->is_constant &&
                !item->tokens.mentions("__constant__");
@@ -157,7 +171,7 @@ Scene read_scene(const Source& source, const Settings& settings) {
     read_code(*code, settings, changes, scene);
     if (scene.kind == Kind::formula) {
         for (const Diagnostic& note : translate_formula(scene.formula).notes)
-            scene.notes.push_back({note.message, 0, true});
+            scene.notes.push_back({note.message, 0, Origin::guessed, Note::About::formula});
     }
     scene.description = leading_description(code->files()[0].text);
     if (scene.title.empty())

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "reader/arrays/buffer_directive.hpp"
+#include "reader/arrays/names.hpp"
 #include "reader/context.hpp"
 #include "scene/directives.hpp"
 
@@ -9,27 +11,17 @@ namespace {
 
 constexpr std::size_t max_stated_launches = 256;
 
-std::string checked_expression(const DirectiveOption& option, std::size_t most_parts, std::string_view example) {
-    const auto parts = evaluate_all(parse_expression(option.value()), {default_size, default_block});
-    if (parts.empty() || parts.size() > most_parts || std::ranges::count(parts, std::optional<double>()) > 0) {
-        throw Error(
-            fmt::format("'{}' is not a {}. Write numbers, or arithmetic on width, height and block.x, such as {}.",
-                        option.written, option.key, example));
-    }
-    return option.value();
-}
-
 void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
     const std::string value = option.value();
     Settings& settings = launch.settings;
     if (option.key == "size") {
         settings.size = parse_size(value);
     } else if (option.key == "block") {
-        launch.block = checked_expression(option, 3, "16x16");
+        launch.block = checked_expression(value, option.key, 3, "16x16");
     } else if (option.key == "grid") {
-        settings.grid = checked_expression(option, 3, "((width+15)/16, (height+15)/16)");
+        settings.grid = checked_expression(value, option.key, 3, "((width+15)/16, (height+15)/16)");
     } else if (option.key == "shared") {
-        launch.shared = checked_expression(option, 1, "block.x*block.y*4");
+        launch.shared = checked_expression(value, option.key, 1, "block.x*block.y*4");
     } else if (option.key == "format") {
         settings.format = parse_pixel_format(value);
     } else if (option.key == "kernel") {
@@ -51,16 +43,14 @@ void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
     }
 }
 
-void read_buffer(const Directive& directive, StatedDirectives& directives) {
-    const std::string_view name = directive.rest.substr(0, directive.rest.find_first_of(" \t"));
-    if (name.empty() || name.find('=') != std::string_view::npos) throw Error("Write @buffer NAME count=N.");
-    StatedBuffer& buffer = directives.buffers[std::string(name)];
-    buffer = {"width * height", directive.comment.line};
-    for (const DirectiveOption& option : directive.options(name.size())) {
-        if (option.key != "count")
-            throw Error(fmt::format("@buffer has no setting '{}': it takes count=.", option.key));
-        buffer.count = checked_expression(option, 1, "256");
-    }
+/// Course files also use the word for what a student is to do, so a sentence is left alone.
+void read_goal(const Directive& directive, Scene& scene) {
+    const std::string_view text = trim(directive.rest.substr(0, directive.rest.find("//")));
+    const std::string_view first_word = text.substr(0, text.find_first_of(" \t<>="));
+    const std::string_view rest = trim(text.substr(first_word.size()));
+    const bool compares = rest.find_first_of("<>=") == 0 || to_number<double>(rest);
+    if (!compares && first_word.find('_') == std::string_view::npos && (!rest.empty() || directive.among_prose)) return;
+    scene.goals.emplace_back(parse_goal(text)).line = directive.comment.line;
 }
 
 void read_period(const Directive& directive, Scene& scene) {
@@ -80,7 +70,8 @@ void refuse_near_miss(const Directive& directive) {
         {"view", "range"},    {"view", "camera"},   {"view", "overlay"}, {"view", "flip"}};
     const std::string name = lowercase(directive.name);
     const std::string_view rest = directive.rest;
-    const bool is_shape = rest.find('x') != std::string_view::npos && parse_expression(rest).known();
+    const auto sides = evaluate_all(parse_expression(rest), {default_size, default_block});
+    const bool is_shape = rest.find('x') != std::string_view::npos && !sides.empty() && sides[0];
     for (const auto& [meant, key] : settings) {
         if (name.starts_with(meant[0]) && rest.starts_with(fmt::format("{}=", key))) {
             throw Error(fmt::format("There is no directive @{}. Did you mean @{}?", directive.name, meant));
@@ -104,10 +95,13 @@ void read_directive(const Directive& directive, StatedDirectives& directives, Sc
     } else if (directive.name == "time") {
         read_period(directive, scene);
     } else if (directive.name == "buffer") {
-        read_buffer(directive, directives);
+        read_buffer_directive(directive, scene.source, directives);
+    } else if (directive.name == "goal") {
+        read_goal(directive, scene);
     } else if (directive.name == "set") {
         for (const DirectiveOption& option : directive.options()) {
             directives.values[std::string(option.key)] = option.value();
+            directives.value_places[std::string(option.key)] = directive.comment;
         }
     } else if (directive.name == "launch" || directive.name == "options") {
         if (directives.launches.size() == max_stated_launches) {

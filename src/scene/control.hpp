@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/origin.hpp"
 #include "core/scalar.hpp"
 #include "scene/settings.hpp"
 
@@ -25,12 +26,6 @@ using Value = std::vector<double>;
 
 /// A value that the user can change with no recompile: a `__constant__`, a kernel's argument or a member of one.
 struct Control {
-    enum class Origin {
-        constant,   ///< An initialised `__constant__`.
-        host_code,  ///< An argument, or a `__constant__`, whose value the file's host code or `@set` gives.
-        assumed,    ///< Nothing gave a value, so `initial` is a guess.
-    };
-
     std::string name;  ///< `wavelength`, or `params.zoom` for a member.
     Scalar type = Scalar::f32;
     Value initial;        ///< One to four components.
@@ -38,7 +33,7 @@ struct Control {
     bool colour = false;  ///< Three or four components, to be shown as a colour picker over `range`.
     std::string help;     ///< The comment beside it.
     int line = 0;
-    Origin origin = Origin::constant;
+    Origin origin = Origin::stated;  ///< Of `initial`.
 
     /// Where each component of `initial` is written in `Scene::text`, if it is.
     std::vector<TextSpan> places;

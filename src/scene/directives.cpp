@@ -18,10 +18,27 @@ std::size_t key_length(std::string_view text) {
     return text.substr(equals).starts_with("==") ? 0 : equals + 1;
 }
 
-std::size_t value_length(std::string_view text) {
+bool starts_with_word(std::string_view text, std::string_view word) {
+    if (word.empty() || !text.starts_with(word)) return false;
+    return text.size() == word.size() || text[word.size()] == ' ' || text[word.size()] == '\t' ||
+           text.substr(word.size()).starts_with("//");
+}
+
+/// In a comment of several lines, a word after @ is more often documentation than a directive.
+bool is_plainly_meant(const Directive& directive) {
+    const std::string_view rest = directive.rest;
+    if (directive.name == "title" || directive.name == "goal" || rest.find('=') != std::string_view::npos) return true;
+    if (directive.name != "buffer") return false;
+    const std::string_view after = trim(rest.substr(std::min(rest.find_first_of(" \t["), rest.size())));
+    const std::string_view tail = trim(after.substr(after.rfind(']') + 1));
+    return after == "output" || (after.starts_with('[') && (tail.empty() || starts_with_word(tail, "output")));
+}
+
+std::size_t value_length(std::string_view text, std::string_view word) {
     if (text.starts_with('"')) return tokenize(text).front().text.size();
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if ((text[at] == ' ' || text[at] == '\t') && key_length(text.substr(at + 1, 100)) > 0) return at;
+        if (text[at] != ' ' && text[at] != '\t') continue;
+        if (key_length(text.substr(at + 1, 100)) > 0 || starts_with_word(text.substr(at + 1), word)) return at;
     }
     return text.size();
 }
@@ -57,17 +74,25 @@ std::string quoted_if_needed(std::string_view value) {
     return quoted + '"';
 }
 
-std::vector<DirectiveOption> Directive::options(std::size_t skipped) const {
+std::vector<DirectiveOption> Directive::options(std::size_t skipped, std::string_view word) const {
     constexpr std::size_t most = 1000;
     std::vector<DirectiveOption> list;
     std::string_view text = trim(rest.substr(skipped));
     while (!text.empty() && !text.starts_with("//")) {
         const std::size_t length = key_length(text);
-        if (length == 0) throw Error(fmt::format("@{} takes settings written key=value, not '{}'.", name, text));
         if (list.size() == most) throw Error(fmt::format("@{} has more than {} settings.", name, most));
+        if (length == 0 && starts_with_word(text, word)) {
+            list.push_back({text.substr(0, word.size())});
+            text = trim(text.substr(word.size()));
+            continue;
+        }
+        if (length == 0) {
+            throw Error(fmt::format("@{} takes settings written key=value{}{}, not '{}'.", name,
+                                    word.empty() ? "" : " and the word ", word, text));
+        }
         const std::string_view key = trim(text.substr(0, length - 1));
         text = trim(text.substr(length));
-        std::string_view value = text.substr(0, value_length(text));
+        std::string_view value = text.substr(0, value_length(text, word));
         if (!value.starts_with('"')) value = value.substr(0, value.find("//"));
         if (trim(value).empty()) throw Error(fmt::format("'{}=' has no value.", key));
         list.push_back({key, trim(value)});
@@ -90,11 +115,10 @@ std::vector<Directive> find_directives(const std::vector<Token>& comments) {
         for (const auto& [line, text] : comment_lines(comment)) {
             if (!text.starts_with('@')) continue;
             const std::size_t end = std::min(text.find_first_of(" \t"), text.size());
-            Directive directive{comment, text.substr(1, end - 1), trim(text.substr(end))};
+            Directive directive{comment, text.substr(1, end - 1), trim(text.substr(end)), !one_line};
             if (one_line) {
                 directives.push_back(directive);
-            } else if (directive.name == "title" || directive.rest.find('=') != std::string_view::npos) {
-                // The rest of a block comment's lines are its documentation.
+            } else if (is_plainly_meant(directive)) {
                 directive.comment.begin += static_cast<std::uint32_t>(text.data() - comment.text.data());
                 directive.comment.line = line;
                 directives.push_back(directive);

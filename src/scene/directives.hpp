@@ -22,9 +22,11 @@ struct Directive {
     Token comment;
     std::string_view name;
     std::string_view rest;
+    bool among_prose = false;  ///< It is one line of a longer comment.
 
     /// Throws an Error if anything but `key=value` follows the first `skipped` bytes. A value may hold spaces.
-    std::vector<DirectiveOption> options(std::size_t skipped = 0) const;
+    /// `word` may also stand alone, and is then a key with no value.
+    std::vector<DirectiveOption> options(std::size_t skipped = 0, std::string_view word = {}) const;
 };
 
 /// The directives in the comments of the scene's own file.

@@ -229,6 +229,9 @@ double apply_binary(std::string_view name, double a, double b) {
 }
 
 std::optional<double> variable_value(std::string_view name, const Variables& variables) {
+    if (variables.numbers != nullptr) {
+        if (const auto found = variables.numbers->find(name); found != variables.numbers->end()) return found->second;
+    }
     if (name == "width") return variables.size.width;
     if (name == "height") return variables.size.height;
     if (name == "block.x") return variables.block.x;
@@ -309,7 +312,8 @@ Expression parse_expression(Tokens tokens, const Names& names) {
 }
 
 Expression parse_expression(std::string_view text) {
-    if (text.find_first_not_of("0123456789xX× ") == std::string_view::npos && !to_number<double>(text)) {
+    const bool is_name = trim(text).find_first_of("xX") == 0;
+    if (text.find_first_not_of("0123456789xX× ") == std::string_view::npos && !is_name && !to_number<double>(text)) {
         try {
             const Dim3 shape = parse_dim3(text);
             return Expression::list(
@@ -320,14 +324,19 @@ Expression parse_expression(std::string_view text) {
     }
     std::vector<Token> tokens = tokenize(text);
     if (match_brackets(tokens).token != nullptr) return {};
-    const Names names{.value = [](const std::string& path) {
-        return variable_value(path, {}) ? Expression::variable(path) : Expression{};
-    }};
+    const Names names{.value = [](const std::string& path) { return Expression::variable(path); }};
     Tokens all(tokens);
     if (all[0] == "(" && all.after(0) == all.size()) all = all.inside(0);
     std::vector<Expression> parts;
     for (const Tokens part : all.list()) parts.push_back(parse_expression(part, names));
     return parts.size() == 1 ? parts[0] : Expression::list(std::move(parts));
+}
+
+std::set<std::string> variables_in(const Expression& expression) {
+    if (expression.kind == Expression::Kind::variable) return {expression.text};
+    std::set<std::string> names;
+    for (const Expression& operand : expression.operands) names.merge(variables_in(operand));
+    return names;
 }
 
 std::string to_string(const Expression& expression) { return spell_expression(expression, 0); }

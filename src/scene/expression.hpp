@@ -2,16 +2,18 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/geometry.hpp"
 #include "lexer/tokens.hpp"
+#include "scene/settings.hpp"
 
 namespace wf::scene {
 
-/// C arithmetic over numbers and the variables `width`, `height`, `block.x`, `block.y` and `block.z`. What cannot be
+/// C arithmetic over numbers and variables, such as `width`, `height`, `block.x` or a `@set` name. What cannot be
 /// worked out is `unknown` rather than an error, since most host code is beyond us and does not matter.
 struct Expression {
     enum class Kind { unknown, number, variable, operation, list };
@@ -43,14 +45,18 @@ struct Names {
 
 /// The tokens' brackets must have been matched.
 Expression parse_expression(Tokens tokens, const Names& names);
-/// Reads what `to_string` writes, and `XxYxZ`.
+/// Reads what `to_string` writes, and `XxYxZ`. Every name is a variable.
 Expression parse_expression(std::string_view text);
 std::string to_string(const Expression& expression);
 
 struct Variables {
     Size size;
     Dim3 block;
+    const NamedNumbers* numbers = nullptr;  ///< These come before `width` and `height`.
 };
+
+/// The names of its variables.
+std::set<std::string> variables_in(const Expression& expression);
 
 /// Nothing if it is unknown, a list or a division by zero.
 std::optional<double> evaluate(const Expression& expression, const Variables& variables = {});

@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
+#include <cmath>
+#include <utility>
 
 #include "scene/expression.hpp"
 
 namespace wf::scene {
 namespace {
 
-constexpr Dim3 default_row_block{256, 1, 1};
 constexpr double max_buffer_bytes = 16.0 * max_picture_side * max_picture_side;
 
 [[noreturn]] void refuse_launch(const Scene& scene, int line, std::string message) {
@@ -22,7 +24,7 @@ Dim3 shape_from(const std::string& text, const Variables& variables, const Scene
     if (sides.empty() || sides.size() > 3 || std::ranges::count(sides, std::optional<double>()) > 0) {
         refuse_launch(
             scene, line,
-            fmt::format("'{}' is not a shape. Write XxY, or arithmetic on width, height, block.x and block.y, "
+            fmt::format("'{}' is not a shape. Write XxY, or arithmetic on width, height, block.x and the @set names, "
                         "such as ((width+15)/16, (height+15)/16).",
                         text));
     }
@@ -34,86 +36,174 @@ Dim3 shape_from(const std::string& text, const Variables& variables, const Scene
     return {side(0), side(1), side(2)};
 }
 
-Dim3 default_grid(const Scene& scene, const LaunchSpec& spec, Size size, Dim3 block) {
-    const auto blocks = [](std::uint64_t pixels, std::uint64_t each) {
-        return static_cast<std::uint32_t>(divide_up(pixels, std::max<std::uint64_t>(each, 1)));
-    };
-    const auto width = static_cast<std::uint64_t>(size.width);
-    const auto height = static_cast<std::uint64_t>(size.height);
-    if (scene.kind != Kind::kernel) {
-        return {blocks(width, std::uint64_t{block.x} * static_cast<std::uint64_t>(scene.pixels_per_thread)),
-                blocks(height, std::uint64_t{block.y} * block.z)};
+NamedNumbers numbers_of(const Scene& scene, const Settings& settings) {
+    NamedNumbers numbers = scene.named_constants;
+    for (const Control& control : scene.controls) {
+        const bool names_side = scene.has_picture && (control.name == "width" || control.name == "height");
+        if (control.initial.size() == 1 && !names_side) numbers[control.name] = value_of(control, settings)[0];
     }
-    if (spec.dimensions == 1 && block.y == 1) return {blocks(width * height, block.x)};
-    return {blocks(width, block.x), blocks(height, block.y)};
+    return numbers;
 }
 
-Launch plan_launch(const Scene& scene, const LaunchSpec& spec, const Settings& settings, Size size) {
-    Launch launch{.kernel = spec.kernel,
-                  .line = spec.line > 0 ? spec.line : spec.kernel_line,
-                  .paints = spec.paints(),
-                  .arguments = spec.arguments};
-    LaunchShape& shape = launch.shape;
-    if (settings.block && (launch.paints || (spec.block.empty() && spec.dimensions == 2))) {
-        shape.block = *settings.block;
-    } else if (spec.block.empty()) {
-        shape.block = spec.dimensions == 1 ? default_row_block : default_block;
-    } else {
-        shape.block = shape_from(spec.block, {size, default_block}, scene, launch.line);
+/// Makes a plan in the order in which its parts depend on each other: the size, the arrays, and then the launches.
+class Planner {
+  public:
+    Planner(const Scene& scene, const Settings& settings)
+        : scene_(scene),
+          settings_(settings),
+          plan_{.numbers = numbers_of(scene, settings), .main_index = main_launch_index(scene)} {}
+
+    Plan plan(Limits limits) {
+        settle_size();
+        for (const BufferSpec& buffer : scene_.buffers) plan_.arrays.push_back(array_of(buffer));
+        for (const LaunchSpec& spec : scene_.launches) {
+            const Launch& launch = plan_.launches.emplace_back(launch_of(spec));
+            if (limits == Limits::enforced) check_launch(launch.shape, scene_.source.name, launch.line);
+        }
+        return std::move(plan_);
     }
-    const Variables variables{size, shape.block};
-    launch.grid_expression = launch.paints && !settings.grid.empty() ? settings.grid : spec.grid;
-    shape.grid = launch.grid_expression.empty() ? default_grid(scene, spec, size, shape.block)
-                                                : shape_from(launch.grid_expression, variables, scene, launch.line);
-    if (!spec.shared.empty()) shape.shared_bytes = shape_from(spec.shared, variables, scene, launch.line).x;
-    for (Binding& argument : launch.arguments) {
-        const auto set = settings.values.find(argument.name);
-        if (argument.role == Binding::Role::expression && set != settings.values.end())
+
+  private:
+    static int line_of(const LaunchSpec& spec) { return spec.line > 0 ? spec.line : spec.kernel_line; }
+    Variables variables(Dim3 block) const { return {plan_.size, block, &plan_.numbers}; }
+
+    void settle_size() {
+        plan_.size = scene_.size;
+        plan_.size_origin = scene_.size_origin;
+        if (!scene_.takes_size()) {
+            if (scene_.buffers.empty()) return;
+            const std::vector<std::size_t> shape = extents_of(scene_.buffers[scene_.first_output]);
+            const auto side = [](std::size_t length) {
+                return static_cast<int>(std::min<std::size_t>(length, INT_MAX));
+            };
+            plan_.size = {side(shape.back()), shape.size() > 1 ? side(shape[shape.size() - 2]) : 1};
+            return;
+        }
+        if (settings_.size) {
+            plan_.size = *settings_.size;
+            plan_.size_origin = Origin::stated;
+        }
+        try {
+            check_size(plan_.size);
+        } catch (const Error& error) {
+            refuse_launch(scene_, settings_.size ? 0 : scene_.launches.back().line, error.what());
+        }
+        if (scene_.sizing == Sizing::square)
+            plan_.size.width = plan_.size.height = std::min(plan_.size.width, plan_.size.height);
+    }
+
+    std::vector<std::size_t> extents_of(const BufferSpec& buffer) const {
+        const Variables known = variables(block_of(scene_.launches[plan_.main_index]));
+        std::vector<double> extents;
+        double count = 1;
+        for (const std::string& text : buffer.shape) {
+            const auto extent = evaluate(parse_expression(text), known);
+            if (!extent || *extent < 1) {
+                refuse_launch(scene_, buffer.line,
+                              fmt::format("The buffer {} needs at least one element in each dimension, but [{}] {}.",
+                                          buffer.array_name, text,
+                                          extent ? fmt::format("is {}", *extent + 0.0) : "is not a number"));
+            }
+            count *= extents.emplace_back(std::trunc(*extent));
+        }
+        if (count * static_cast<double>(buffer.element.bytes) > max_buffer_bytes) {
+            refuse_launch(scene_, buffer.line,
+                          fmt::format("The buffer {} would have {:.0f} elements of {} bytes, and the limit is 4 GiB.",
+                                      buffer.array_name, count, buffer.element.bytes));
+        }
+        std::vector<std::size_t> shape(extents.size());
+        std::ranges::transform(extents, shape.begin(), [](double extent) { return static_cast<std::size_t>(extent); });
+        return shape;
+    }
+
+    Array array_of(const BufferSpec& buffer) const {
+        Array array{.name = buffer.array_name, .element = buffer.element, .shape = extents_of(buffer)};
+        if (buffer.use == BufferSpec::Use::image && buffer.format.channels != 0)
+            array = Array::picture(buffer.array_name, plan_.size, buffer.format);
+        array.shape_origin = buffer.shape_origin;
+        if (scene_.has_picture && buffer.is_per_pixel())
+            array.shape_origin = std::min(array.shape_origin, plan_.size_origin);
+        array.format_origin = buffer.format_origin;
+        array.output = buffer.output;
+        try {
+            check_contents(buffer.contents, array);
+        } catch (const Error& error) {
+            refuse_launch(scene_, buffer.line, error.what());
+        }
+        return array;
+    }
+
+    bool takes_block(const LaunchSpec& spec) const {
+        return settings_.block && (spec.adjustable || (spec.block.empty() && spec.dimensions == 2));
+    }
+
+    Dim3 block_of(const LaunchSpec& spec) const {
+        if (takes_block(spec)) return *settings_.block;
+        if (!spec.block.empty()) return shape_from(spec.block, variables(default_block), scene_, line_of(spec));
+        return usual_block(spec);
+    }
+
+    Dim3 default_grid(const LaunchSpec& spec, Dim3 block) const {
+        const auto blocks = [](std::uint64_t elements, std::uint64_t each) {
+            const std::uint64_t needed = divide_up(elements, std::max<std::uint64_t>(each, 1));
+            return static_cast<std::uint32_t>(std::min<std::uint64_t>(needed, UINT32_MAX));
+        };
+        std::vector<std::size_t> shape{static_cast<std::size_t>(plan_.size.height),
+                                       static_cast<std::size_t>(plan_.size.width)};
+        if (!scene_.has_picture) shape = spec.covered ? plan_.arrays[*spec.covered].shape : std::vector<std::size_t>();
+        shape.insert(shape.begin(), 3 - shape.size(), 1);
+        const std::size_t depth = shape[0];
+        const std::size_t height = shape[1];
+        const std::size_t width = shape[2];
+        if (scene_.kind != Kind::kernel) {
+            return {blocks(width, std::uint64_t{block.x} * static_cast<std::uint64_t>(scene_.pixels_per_thread)),
+                    blocks(height, std::uint64_t{block.y} * block.z)};
+        }
+        if (spec.dimensions == 1 && block.y == 1) return {blocks(width * height * depth, block.x)};
+        return {blocks(width, block.x), blocks(height, block.y), spec.dimensions == 3 ? blocks(depth, block.z) : 1};
+    }
+
+    void apply_values(Binding& argument) const {
+        const auto set = settings_.values.find(argument.name);
+        if (argument.role == Binding::Role::expression && set != settings_.values.end()) {
             argument.expression = set->second;
+            argument.origin = Origin::stated;
+        }
+        if (!argument.slots.empty()) argument.origin = origin_of_parts(argument, scene_, settings_);
     }
-    return launch;
-}
+
+    Launch launch_of(const LaunchSpec& spec) const {
+        const bool takes_grid = spec.adjustable && !settings_.grid.empty();
+        Launch launch{.kernel = spec.kernel,
+                      .shape = {.block = block_of(spec)},
+                      .block_origin = takes_block(spec) ? Origin::stated : spec.block_origin,
+                      .grid_origin = takes_grid ? Origin::stated : spec.grid_origin,
+                      .line = line_of(spec),
+                      .grid_expression = takes_grid ? settings_.grid : spec.grid,
+                      .paints = spec.paints(),
+                      .arguments = spec.arguments};
+        LaunchShape& shape = launch.shape;
+        const Variables known = variables(shape.block);
+        shape.grid = launch.grid_expression.empty() ? default_grid(spec, shape.block)
+                                                    : shape_from(launch.grid_expression, known, scene_, launch.line);
+        if (!spec.shared.empty()) shape.shared_bytes = shape_from(spec.shared, known, scene_, launch.line).x;
+        for (Binding& argument : launch.arguments) apply_values(argument);
+        return launch;
+    }
+
+    const Scene& scene_;
+    const Settings& settings_;
+    Plan plan_;
+};
 
 }  // namespace
 
-const Launch& Plan::painter() const {
-    return *std::find_if(launches.rbegin(), launches.rend(), [](const Launch& launch) { return launch.paints; });
-}
-
-const std::string& Plan::picture_name() const {
-    return std::ranges::find(painter().arguments, Binding::Role::picture, &Binding::role)->name;
-}
-
 Plan make_plan(const Scene& scene, const Settings& settings, Limits limits) {
-    Plan plan{.size = settings.size.value_or(scene.size)};
-    try {
-        check_size(plan.size);
-    } catch (const Error& error) {
-        refuse_launch(scene, settings.size ? 0 : scene.launches.back().line, error.what());
-    }
-    if (scene.sizing == Sizing::square)
-        plan.size.width = plan.size.height = std::min(plan.size.width, plan.size.height);
-    for (const LaunchSpec& spec : scene.launches) {
-        const Launch& launch = plan.launches.emplace_back(plan_launch(scene, spec, settings, plan.size));
-        if (limits == Limits::enforced) check_launch(launch.shape, scene.source.name, launch.line);
-    }
-    for (const BufferSpec& buffer : scene.buffers) {
-        const double count =
-            evaluate(parse_expression(buffer.count), {plan.size, plan.painter().shape.block}).value_or(0);
-        if (count < 1 || count * static_cast<double>(buffer.element_bytes) > max_buffer_bytes) {
-            refuse_launch(
-                scene, buffer.line,
-                fmt::format(
-                    "The buffer {} would have {:.0f} elements of {} bytes. It needs at least one, and at most 4 GiB.",
-                    buffer.name, count, buffer.element_bytes));
-        }
-        plan.buffer_counts.push_back(static_cast<std::size_t>(count));
-    }
-    return plan;
+    return Planner(scene, settings).plan(limits);
 }
 
-double argument_value(const Binding& binding, Size size, const LaunchShape& shape) {
-    return evaluate(parse_expression(binding.expression), {size, shape.block}).value_or(0);
+double argument_value(const Binding& binding, const Plan& plan, const LaunchShape& shape) {
+    return evaluate(parse_expression(binding.expression), {plan.size, shape.block, &plan.numbers}).value_or(0);
 }
 
 }  // namespace wf::scene

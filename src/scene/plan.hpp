@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "launch/array.hpp"
 #include "launch/executor.hpp"
 #include "scene/scene.hpp"
 
@@ -12,6 +13,8 @@ namespace wf::scene {
 struct Launch {
     std::string kernel;
     LaunchShape shape;
+    Origin block_origin = Origin::guessed;
+    Origin grid_origin = Origin::guessed;
     int line = 0;                 ///< Of its `@launch` or `<<<>>>`, or else of the kernel.
     std::string grid_expression;  ///< What gave the grid; empty for the default, which is rounded up.
     bool paints = false;          ///< It is given the picture.
@@ -20,17 +23,22 @@ struct Launch {
     bool operator==(const Launch& other) const { return kernel == other.kernel && shape == other.shape; }
 };
 
-/// A scene at one size: what a frame launches. `launches` and `buffer_counts` are in the order of the scene's own.
+/// A scene with its sizes settled: what a frame launches. `launches` and `arrays` are in the order of
+/// `Scene::launches` and `Scene::buffers`.
 struct Plan {
+    /// What `width` and `height` are: the picture's sides or, where there is none, usually the first output's.
     Size size;
+    Origin size_origin = Origin::stated;
     std::vector<Launch> launches;
-    std::vector<std::size_t> buffer_counts;  ///< Elements.
+    std::vector<Array> arrays;  ///< All but the picture.
+    NamedNumbers numbers;       ///< What the other names in its expressions stand for.
+    std::size_t main_index = 0;
 
-    /// The last launch that is given the picture.
-    const Launch& painter() const;
-    /// What that launch's kernel calls the picture, and so what a fault should call its buffer.
-    const std::string& picture_name() const;
-    bool operator==(const Plan&) const = default;
+    /// The last launch that is given the picture, else the last that is given an output, else the last.
+    const Launch& main_launch() const { return launches.at(main_index); }
+    bool operator==(const Plan& other) const {
+        return size == other.size && launches == other.launches && arrays == other.arrays;
+    }
 };
 
 /// Whether `make_plan` refuses a launch that CUDA would.
@@ -40,6 +48,6 @@ enum class Limits { enforced, ignored };
 Plan make_plan(const Scene& scene, const Settings& settings, Limits limits = Limits::enforced);
 
 /// The value of a `Binding::Role::expression` argument.
-double argument_value(const Binding& binding, Size size, const LaunchShape& shape);
+double argument_value(const Binding& binding, const Plan& plan, const LaunchShape& shape);
 
 }  // namespace wf::scene

@@ -13,8 +13,8 @@ namespace {
 bool is_overruled(const Note& note, const Settings& settings) {
     switch (note.about) {
     case Note::About::size: return settings.size.has_value();
-    case Note::About::block: return settings.block.has_value();
-    case Note::About::grid: return !settings.grid.empty();
+    case Note::About::block: return settings.block && note.name.empty();
+    case Note::About::grid: return !settings.grid.empty() && note.name.empty();
     case Note::About::format: return settings.format.has_value();
     case Note::About::value: return settings.values.contains(note.name);
     default: return false;
@@ -25,9 +25,45 @@ bool is_overruled(const Note& note, const Settings& settings) {
 
 bool LaunchSpec::paints() const { return std::ranges::count(arguments, Binding::Role::picture, &Binding::role) > 0; }
 
+Dim3 usual_block(const LaunchSpec& launch) {
+    constexpr Dim3 row{256, 1, 1};
+    constexpr Dim3 box{8, 8, 4};
+    return launch.dimensions == 1 ? row : launch.dimensions == 2 ? default_block : box;
+}
+
+std::size_t main_launch_index(const Scene& scene) {
+    const auto last = std::find_if(scene.launches.rbegin(), scene.launches.rend(),
+                                   [](const LaunchSpec& launch) { return launch.adjustable; });
+    return static_cast<std::size_t>(std::max<std::ptrdiff_t>(scene.launches.rend() - last - 1, 0));
+}
+
+std::string picture_name(const Scene& scene) {
+    if (!scene.has_picture) return {};
+    const std::vector<Binding>& arguments = scene.launches[main_launch_index(scene)].arguments;
+    return std::ranges::find(arguments, Binding::Role::picture, &Binding::role)->name;
+}
+
+std::vector<std::filesystem::path> data_files(const Scene& scene) {
+    std::vector<std::filesystem::path> files;
+    for (const BufferSpec& buffer : scene.buffers) {
+        if (!buffer.contents.file.empty()) files.push_back(buffer.contents.file);
+    }
+    return files;
+}
+
+Origin origin_of_parts(const Binding& argument, const Scene& scene, const Settings& settings) {
+    Origin origin = Origin::stated;
+    for (const Binding& member : argument.members) origin = std::min(origin, member.origin);
+    for (const ControlSlot& slot : argument.slots) {
+        const Control& control = scene.controls[slot.control];
+        if (!settings.values.contains(control.name)) origin = std::min(origin, control.origin);
+    }
+    return origin;
+}
+
 std::vector<Note> standing_notes(const Scene& scene, const Settings& settings) {
     std::vector<Note> notes = scene.notes;
-    std::erase_if(notes, [&](const Note& note) { return note.assumed && is_overruled(note, settings); });
+    std::erase_if(notes, [&](const Note& note) { return note.is_uncertain() && is_overruled(note, settings); });
     return notes;
 }
 

@@ -8,9 +8,13 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/origin.hpp"
 #include "core/time.hpp"
+#include "launch/element_type.hpp"
+#include "launch/goal.hpp"
 #include "picture/frame.hpp"
 #include "picture/view.hpp"
+#include "scene/contents.hpp"
 #include "scene/control.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
@@ -28,14 +32,33 @@ enum class Sizing {
 
 /// Something that was worked out from the file, or guessed for lack of it.
 struct Note {
-    enum class About { scene, size, block, grid, format, value, buffer };
+    enum class About {
+        formula,
+        header,
+        kernel,  ///< Which one runs.
+        launch,  ///< The file's own `<<<>>>` as a whole.
+        loop,    ///< The host's loop around a launch.
+        size,
+        block,
+        grid,
+        shared,  ///< The bytes of dynamic shared memory.
+        format,
+        image,
+        value,     ///< Of a control or an argument.
+        variable,  ///< What a `__constant__` array holds.
+        buffer,    ///< An array's shape.
+        contents,  ///< What an array holds at first.
+    };
 
     std::string text;  ///< A sentence.
     int line = 0;
-    bool assumed = false;
-    About about = About::scene;
-    std::string name;  ///< Of the control, the argument or the `BufferSpec` that it is about.
+    Origin origin = Origin::read;
+    About about = About::launch;
+    /// Of the control, argument, variable or array. For a block or a grid: the kernel, unless its launch is adjustable.
+    std::string name;
 
+    /// Whether the user should be told that it may be wrong.
+    bool is_uncertain() const { return origin <= Origin::observed; }
     bool operator==(const Note&) const = default;
 };
 
@@ -62,7 +85,7 @@ struct Binding {
         ticks,
         mouse,       ///< In pixels.
         range,       ///< The generated kernel's `float2`: the range's low end, and one over its length.
-        expression,  ///< A number that follows the size and the block.
+        expression,  ///< A number that follows the size, the block or a shape.
         controls,
     };
 
@@ -73,9 +96,10 @@ struct Binding {
     std::string buffer;      ///< For pointers: `BufferSpec::name`.
     std::string expression;  ///< For `Role::expression`.
     std::vector<ControlSlot> slots;
-    std::vector<Binding> members;  ///< The parts of a struct or vector that have a role of their own.
-    std::size_t offset = 0;        ///< Of a member.
-    bool carried = false;          ///< After the first tick, the pointer gets its buffer's `Carry` instead.
+    std::vector<Binding> members;    ///< The parts of a struct or vector that have a role of their own.
+    std::size_t offset = 0;          ///< Of a member.
+    bool carried = false;            ///< After the first tick, the pointer gets its buffer's `Carry` instead.
+    Origin origin = Origin::stated;  ///< Of its role and value; the least trusted, if it has several parts.
 
     bool is_pointer() const { return role <= Role::buffer; }
 };
@@ -86,18 +110,26 @@ struct Carry {
     Binding from;  ///< What this holds at the end of a tick is what `to` reads in the next.
 };
 
-/// Memory other than the picture.
+/// An array other than the picture, before a size is chosen.
 struct BufferSpec {
     enum class Use { scratch, state, image };  ///< State comes as a pair, `previous` and `next`.
 
-    std::string name;
+    std::string name;        ///< By which launches share it: the host's name for it, if it has one.
+    std::string array_name;  ///< That of the first parameter that receives it, unless another array has taken that.
     Use use = Use::scratch;
-    std::size_t element_bytes = 0;
-    std::string count;  ///< An expression of `width` and `height`.
-    bool count_assumed = false;
-    std::vector<std::byte> table;  ///< What the host copies into it. The rest is zero.
-    PixelFormat format;            ///< For an image. With 0 channels, it has as many as the picture.
+    ElementType element;
+    std::vector<std::string> shape;  ///< Expressions, as in `Settings::grid`, with the slowest index first.
+    Origin shape_origin = Origin::stated;
+    Contents contents;
+    bool output = false;
+    bool written = false;    ///< A kernel's code may store to it.
+    bool read_only = false;  ///< Every kernel takes it as a pointer to const.
+    PixelFormat format;      ///< For an image. With 0 channels, it has as many as the picture.
+    Origin format_origin = Origin::stated;
     int line = 0;
+
+    static std::vector<std::string> per_pixel() { return {"height", "width"}; }
+    bool is_per_pixel() const { return shape == per_pixel(); }
 };
 
 /// One launch of a frame, before a size is chosen.
@@ -106,9 +138,15 @@ struct LaunchSpec {
     int kernel_line = 0;
     int line = 0;        ///< Of its `@launch` or `<<<>>>`; 0 if it has neither.
     std::string block;   ///< Expressions, as in `Settings::grid`. Empty: the default.
-    std::string grid;    ///< Empty: the size over the block, rounded up.
+    std::string grid;    ///< Empty: the picture or the `covered` array over the block, rounded up.
     std::string shared;  ///< Bytes of dynamic shared memory, an expression.
+    Origin block_origin = Origin::guessed;
+    Origin grid_origin = Origin::guessed;
     int dimensions = 2;  ///< 1 for a kernel that only ever looks at `.x`, whose default grid is one long row.
+    /// `Settings::block` and `Settings::grid` apply: it is given the picture or, where there is none, is the main
+    /// launch.
+    bool adjustable = false;
+    std::optional<std::size_t> covered;  ///< Index into `Scene::buffers`, in a scene with no picture.
     std::vector<Binding> arguments;
 
     /// Whether it is given the picture.
@@ -140,8 +178,10 @@ struct Scene {
     std::string description;
 
     std::vector<Control> controls;
+    std::vector<Goal> goals;
     View view;
     Time period{3600, 1};
+    bool has_picture = true;  ///< If not, every pointer is one of `buffers`.
     bool uses_time = false;
     bool uses_mouse = false;
     bool uses_image = false;
@@ -151,7 +191,6 @@ struct Scene {
     bool has_heights = false;           ///< A formula or field of one float.
     bool own_launch = false;  ///< The launch is the file's own `<<<>>>`, which is edited there and never saved over.
     Sizing sizing = Sizing::any;
-    bool size_assumed = false;         ///< The kernel is not told the size, and `size` is a guess.
     std::vector<std::string> kernels;  ///< What `Settings::kernel` can choose from.
     std::vector<Note> notes;
     std::vector<Header> headers;
@@ -159,7 +198,9 @@ struct Scene {
 
     // What the file says, or the default. `Settings` overrides these in `make_plan`.
     Size size = default_size;
-    PixelFormat format;  ///< With 0 channels, a trial run must tell them.
+    Origin size_origin = Origin::stated;  ///< Never guessed where the kernel is told the size, since any will do.
+    PixelFormat format;                   ///< With 0 channels, a trial run must tell them.
+    Origin format_origin = Origin::stated;
     std::filesystem::path image;
 
     // These are compiled in, so `Settings` has been applied already.
@@ -169,13 +210,33 @@ struct Scene {
 
     std::vector<LaunchSpec> launches;
     std::vector<BufferSpec> buffers;
+    std::size_t first_output = 0;  ///< Index into `buffers`, with no picture. If none is an output, one stands in.
+    NamedNumbers named_constants;  ///< The macros and constants that the directives' expressions name.
     std::vector<Carry> carries;
     std::vector<ConstantVariable> variables;
     std::string prelude;  ///< What comes before the device code: missing constants, and names from host headers.
     std::map<std::string, std::string> undefined_hints;  ///< Why the compiler may not find a name that the text has.
     std::string device_code;  ///< `text` with the host code blanked. Lines and columns are unchanged.
     std::string generated;    ///< The kernel written for a formula or a field.
+
+    /// Whether `Settings::size` means anything. If not, `width` and `height` follow the first output.
+    bool takes_size() const { return has_picture || sizing != Sizing::fixed; }
 };
+
+/// The block of a launch that states none.
+Dim3 usual_block(const LaunchSpec& launch);
+
+/// The last launch that is given the picture, else the last that is given an output, else the last.
+std::size_t main_launch_index(const Scene& scene);
+
+/// What the main launch's kernel calls the picture; empty if there is none.
+std::string picture_name(const Scene& scene);
+
+/// The .npy files that the scene's arrays are read from.
+std::vector<std::filesystem::path> data_files(const Scene& scene);
+
+/// The least trusted of the origins of an argument's members and controls.
+Origin origin_of_parts(const Binding& argument, const Scene& scene, const Settings& settings = {});
 
 /// The scene's notes, without the guesses that `settings` overrules.
 std::vector<Note> standing_notes(const Scene& scene, const Settings& settings);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,10 +16,13 @@ inline constexpr Size default_size{1280, 720};
 inline constexpr Dim3 default_block{16, 16, 1};
 inline constexpr int max_pixels_per_thread = 64;
 
+/// What names such as `n` stand for in an expression.
+using NamedNumbers = std::map<std::string, double, std::less<>>;
+
 /// What the user asks for, over what the file says. What is unset or empty is left to the file.
 struct Settings {
     std::optional<Size> size;
-    std::optional<Dim3> block;  ///< With several launches, `block` and `grid` apply to those that follow the picture.
+    std::optional<Dim3> block;  ///< With several launches, `block` and `grid` apply to the adjustable ones.
     std::string grid;           ///< `XxY`, or expressions of `width`, `height` and `block.x`: `(width/16, height/16)`.
     std::optional<int> pixels_per_thread;  ///< For formulas and fields.
     std::optional<bool> fast_math;

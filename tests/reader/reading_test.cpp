@@ -40,9 +40,9 @@ TEST(Reading, ConstantsBecomeControls) {
 TEST(Reading, AGridKeepsItsRoundingAtAnotherSizeOrBlock) {
     const Scene stated =
         scene_of(std::string("// @launch grid=(width / 16, (height+15)/16) size=200x150\n") + plain_kernel);
-    EXPECT_EQ(make_plan(stated, {}).painter().shape.grid, (Dim3{12, 10}));
+    EXPECT_EQ(make_plan(stated, {}).main_launch().shape.grid, (Dim3{12, 10}));
     const Scene own = read_scene(read_source("tests/data/cases/whole_program.cu"));
-    EXPECT_EQ(make_plan(own, {.block = Dim3{8, 32}}).painter().shape.grid, (Dim3{37, 9}));
+    EXPECT_EQ(make_plan(own, {.block = Dim3{8, 32}}).main_launch().shape.grid, (Dim3{37, 9}));
 }
 
 TEST(Reading, AConstantInTheLaunchGivesTheSizeBeforeTheGridDoes) {
@@ -50,7 +50,7 @@ TEST(Reading, AConstantInTheLaunchGivesTheSizeBeforeTheGridDoes) {
         "#define DIM 100\n__global__ void k(uchar4* p) { p[threadIdx.y] = {}; }\n"
         "int main() { k<<<dim3(DIM / 16, DIM / 16), dim3(16, 16)>>>(bitmap.pixels()); }");
     EXPECT_EQ(scene.size, (Size{100, 100}));
-    EXPECT_FALSE(scene.size_assumed);
+    EXPECT_FALSE(scene.size_origin == Origin::guessed);
 }
 
 TEST(Reading, AGridFollowsLaterStatementsAndASizeThatTheFileLeavesOpen) {
@@ -67,7 +67,7 @@ TEST(Reading, AGridFollowsLaterStatementsAndASizeThatTheFileLeavesOpen) {
         for (const auto& [host, blocks] : hosts) {
             const Scene scene =
                 scene_of(fmt::format("{}{} {} k<<<n, dim3(16, h)>>>(p, w, h); }}", plain_kernel, start, host));
-            const LaunchShape shape = make_plan(scene, {.size = Size{100, 20}}).painter().shape;
+            const LaunchShape shape = make_plan(scene, {.size = Size{100, 20}}).main_launch().shape;
             EXPECT_EQ(shape.grid.x, blocks) << host;
             EXPECT_EQ(shape.block, (Dim3{16, 20})) << host;
         }
@@ -76,7 +76,7 @@ TEST(Reading, AGridFollowsLaterStatementsAndASizeThatTheFileLeavesOpen) {
 
 TEST(Reading, AKernelWithoutThreadIndicesGetsABlockForEachPixel) {
     const Scene scene = scene_of("__global__ void k(uchar4* p) { p[blockIdx.y * gridDim.x + blockIdx.x] = {}; }");
-    EXPECT_EQ(make_plan(scene, {.size = Size{30, 20}}).painter().shape.grid, (Dim3{30, 20}));
+    EXPECT_EQ(make_plan(scene, {.size = Size{30, 20}}).main_launch().shape.grid, (Dim3{30, 20}));
 }
 
 TEST(Reading, AProgramsUnsignedPictureHoldsCountsUnlessItPacksColours) {
@@ -119,13 +119,13 @@ TEST(Reading, ArgumentsComeFromMemberDefaultsAndTheLengthsOfTables) {
     EXPECT_EQ(scene.controls[0].initial, Value{2});
     EXPECT_EQ(scene.controls[1].initial, Value{3});
     EXPECT_EQ(scene.controls[2].initial, Value{6});
-    EXPECT_EQ(scene.controls[3].origin, Control::Origin::assumed);
+    EXPECT_EQ(scene.controls[3].origin, Origin::guessed);
     EXPECT_EQ(scene.controls[4].initial, Value{7});
 }
 
 TEST(Reading, OnlyGuessesThatMatterAreCalledAssumed) {
     const auto guesses = [](const std::string& text, const Settings& settings = {}) {
-        return std::ranges::count(standing_notes(scene_of(text), settings), true, &Note::assumed);
+        return std::ranges::count(standing_notes(scene_of(text), settings), true, &Note::is_uncertain);
     };
     EXPECT_EQ(guesses("#include \"gone.h\"\n__global__ void k(uchar4* p, int w, int h, int spare) { p[w * h] = {}; }\n"
                       "void run(int w, int h) { k<<<dim3(w / 8, h / 8), dim3(8, 8)>>>(p, w, h, asked()); }"),
@@ -248,8 +248,8 @@ TEST(Saving, NeverHidesTheFilesOwnLaunch) {
     EXPECT_TRUE(saved.own_launch);
     EXPECT_TRUE(saved.format.bgr);
     EXPECT_EQ(saved.size, (Size{200, 200}));
-    EXPECT_EQ(make_plan(saved, {}).painter().shape.block, (Dim3{16, 16}));
-    EXPECT_EQ(make_plan(scene_of(saved_text(scene, settings, {}, Saving::snapshot)), {}).painter().shape.block,
+    EXPECT_EQ(make_plan(saved, {}).main_launch().shape.block, (Dim3{16, 16}));
+    EXPECT_EQ(make_plan(scene_of(saved_text(scene, settings, {}, Saving::snapshot)), {}).main_launch().shape.block,
               (Dim3{8, 8}));
 }
 

@@ -159,7 +159,7 @@ TEST_P(LiveStudio, AnIllegalBlockIsRefusedAndMended) {
     document().settings.block = Dim3{8, 8};
     settle();
     EXPECT_EQ(live().failure(), nullptr);
-    EXPECT_EQ(live().shown().plan.painter().shape.grid, (Dim3{5, 3}));
+    EXPECT_EQ(live().shown().plan.main_launch().shape.grid, (Dim3{5, 3}));
 }
 
 TEST_P(LiveStudio, ASceneThatIgnoresTimeIsPaintedOnce) {

@@ -4,8 +4,10 @@
 
 #include <cmath>
 
+#include "reader/arrays/open_shapes.hpp"
 #include "reader/controls.hpp"
 #include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/pointers.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/uses.hpp"
 
@@ -14,7 +16,6 @@ namespace {
 
 using Role = Binding::Role;
 
-constexpr std::size_t unknown_element_bytes = 64;
 constexpr std::string_view one_a_pixel = "width * height";
 
 /// A field's meaning by its own name, else by the name of what the host passes.
@@ -85,6 +86,22 @@ void refuse_parameter(const Reading& reading, const Parameter& parameter, std::s
                       std::move(fix), SceneError::Kind::unsupported);
 }
 
+/// Whether the meaning is a length that, in a scene with no picture, only an array's shape can give.
+bool is_array_length(const Scene& scene, Meaning meaning) {
+    if (scene.has_picture) return false;
+    if (meaning == Meaning::count || meaning == Meaning::side || meaning == Meaning::pitch) return true;
+    return !scene.takes_size() &&
+           (meaning == Meaning::width || meaning == Meaning::height || meaning == Meaning::extent);
+}
+
+/// What `@set` gives an argument, if that is arithmetic on the size rather than a number.
+std::string stated_arithmetic(const Reading& reading, const std::string& name) {
+    const auto stated = reading.directives.values.find(name);
+    if (stated == reading.directives.values.end()) return {};
+    const Expression value = parse_expression(stated->second);
+    return value.has_variables() && evaluate(value, {default_size, default_block}) ? stated->second : "";
+}
+
 /// Gives one field of a value its role, or makes a control of it.
 void bind_field(const Reading& reading, const Call& call, const Parameter& parameter, const Member& field,
                 const Expression& given, Binding& whole) {
@@ -97,6 +114,12 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
     const Expression followed = in_terms_of_size(given, scene.size);
     const bool stated = reading.directives.values.contains(part.name);
     Meaning meaning = stated ? Meaning::none : meaning_in(call, parameter, field);
+    if (meaning != Meaning::none && meaning_of(part.name, field) == Meaning::none) part.origin = Origin::read;
+    if (is_array_length(scene, meaning)) {
+        const bool open = !given.known() && !is_real(field.scalar) && !scene.buffers.empty();
+        if (open) return follow_shape(reading, call, parameter, meaning, std::move(part), whole);
+        meaning = Meaning::none;
+    }
     // Some hosts pass the pitch in elements rather than in bytes.
     if (meaning == Meaning::pitch && given.is("/") && followed.has_variables()) meaning = Meaning::none;
     switch (meaning) {
@@ -124,9 +147,15 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         }
         [[fallthrough]];
     case Meaning::none:
+        if (field.components == 1) part.expression = stated_arithmetic(reading, part.name);
+        if (!part.expression.empty()) {
+            part.role = Role::expression;
+            break;
+        }
         if (!stated && !given.known()) part.expression = opencv_step(call, parameter);
         if (!part.expression.empty()) {
             part.role = Role::expression;
+            part.origin = Origin::guessed;
             reading.assume(parameter.declarator.name,
                            fmt::format("'{}' is taken to be {}.", part.name, part.expression), Note::About::value,
                            part.name);
@@ -137,14 +166,12 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
             (!given.operands.empty() || given.value > max_picture_side || is_side_name(given.label))) {
             part.role = Role::expression;
             part.expression = to_string(followed);
+            part.origin = Origin::read;
             break;
         }
         const Token name =
             parameter.declarator.name.text.empty() ? Token{.text = parameter.name} : parameter.declarator.name;
-        const std::size_t notes = scene.notes.size();
-        whole.slots.push_back(add_control(reading, name, field, given));
-        // A guess at what the kernel ignores is not worth a word.
-        if (scene.notes.size() > notes && !used()) scene.notes.pop_back();
+        whole.slots.push_back(add_control(reading, name, field, given, stated || used()));
         return;
     }
     scene.uses_time = scene.uses_time || ((part.role == Role::seconds || part.role == Role::ticks) && used());
@@ -172,116 +199,10 @@ Binding bind_value(const Reading& reading, const Call& call, const Parameter& pa
     const ValueSource source =
         host_source(reading, parameter.argument.empty() ? parameter.declarator.initializer : parameter.argument, type);
     for (const Member& field : type.fields) bind_field(reading, call, parameter, field, source(field), binding);
+    binding.origin = origin_of_parts(binding, reading.scene);
     if (!type.is_plain() || binding.members.size() != 1) return binding;
     binding.members[0].bytes = type.bytes;
     return binding.members[0];
-}
-
-/// The channels that the host's allocation for a pointer implies; 0 if it implies none.
-int allocated_channels(const Reading& reading, const Parameter& parameter) {
-    if (parameter.argument.empty()) return 0;
-    const double channels = evaluate(allocated_bytes(reading, parameter.buffer)).value_or(0) /
-                            static_cast<double>(reading.scene.size.area() * parameter.type.bytes);
-    return channels == 1 || channels == 3 || channels == 4 ? static_cast<int>(channels) : 0;
-}
-
-bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
-    const auto format = format_of(parameter.type);
-    if (!format || reading.directives.buffers.contains(parameter.name)) return false;
-    const bool of_bytes = format->element == Scalar::u8 && parameter.type.fields[0].scalar == Scalar::u8;
-    const bool filled = std::ranges::any_of(calls, [&](const Call& call) {
-        return std::ranges::any_of(call.parameters, [&](const Parameter& other) {
-            return other.buffer == parameter.buffer && other.written &&
-                   !(names_input(other.name) && &other == &parameter);
-        });
-    });
-    if (filled) return false;
-    if (parameter.argument.empty()) return of_bytes ? names_image(parameter.name) : names_input(parameter.name);
-    // The host would have loaded a picture into it.
-    const bool like_input = of_bytes || names_input(parameter.name);
-    if (!allocated_bytes(reading, parameter.buffer).known()) return like_input;
-    return allocated_channels(reading, parameter) != 0 &&
-           (like_input || !copied_into(reading, parameter.buffer).empty());
-}
-
-/// A filter that ends where it began finds the image where it leaves the picture.
-void read_in_place(const Reading& reading, const Call& call, const Parameter& picture) {
-    Scene& scene = reading.scene;
-    const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
-                            ? names_image(picture.name)
-                            : !copied_into(reading, picture.buffer).empty();
-    const bool decoded = reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
-    if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded || scene.format.element != Scalar::u8 ||
-        !(decoded || !picture.written || reads_first(call.kernel->body, picture.name))) {
-        return;
-    }
-    scene.in_place = scene.uses_image = true;
-    if (scene.format.channels == 0) scene.format.channels = channels_read(call.kernel->body, picture.name);
-    reading.assume(picture.declarator.name,
-                   fmt::format("The kernel filters '{}' in place, so it starts as the input image.", picture.name));
-}
-
-BufferSpec scratch_buffer(const Reading& reading, const Parameter& parameter, BufferSpec buffer) {
-    const Token& place = parameter.declarator.name;
-    const Expression bytes = parameter.argument.empty() ? Expression{} : allocated_bytes(reading, parameter.buffer);
-    if (const auto stated = reading.directives.buffers.find(parameter.name);
-        stated != reading.directives.buffers.end()) {
-        buffer.count = stated->second.count;
-        buffer.line = stated->second.line;
-    } else if (evaluate(bytes)) {
-        const Expression element = Expression::number(static_cast<double>(buffer.element_bytes));
-        buffer.count = to_string(Expression::operation("/", {in_terms_of_size(bytes, reading.scene.size), element}));
-    } else if (buffer.use == BufferSpec::Use::scratch) {
-        buffer.count_assumed = true;
-        reading.assume(place,
-                       fmt::format("'{}' is a buffer of one element a pixel, zeroed each frame.", parameter.name),
-                       Note::About::buffer, buffer.name);
-    }
-    buffer.table = host_table(reading, copied_into(reading, parameter.buffer), parameter.type);
-    if (!parameter.argument.empty() && !parameter.written && buffer.table.empty()) {
-        reading.assume(place, fmt::format("Host code is not run, so '{}' starts as zeros.", parameter.name),
-                       Note::About::buffer, buffer.name);
-    }
-    return buffer;
-}
-
-Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, const Call& call,
-                     const Parameter& parameter) {
-    Scene& scene = reading.scene;
-    if (parameter.type.pointers > 1) refuse_parameter(reading, parameter, "points to pointers", "Pass one flat array.");
-    Binding binding{
-        .name = parameter.name, .role = Role::picture, .bytes = parameter.type.bytes, .buffer = parameter.buffer};
-    if (parameter.is_picture) return binding;
-
-    BufferSpec buffer{.name = parameter.buffer,
-                      .element_bytes = binding.bytes > 0 ? binding.bytes : unknown_element_bytes,
-                      .count = std::string(one_a_pixel),
-                      .line = Reading::line_of(parameter.declarator.name)};
-    binding.role = Role::buffer;
-    // Where `next` is a whole program's picture, `previous` is what its host made it.
-    const bool paints_state = scene.own_launch && std::ranges::any_of(call.parameters, [](const Parameter& it) {
-                                  return it.is_picture && state_name(it.name);
-                              });
-    if (const auto state = state_name(parameter.name); state && !paints_state) {
-        binding.role = state->is_next ? Role::next : Role::previous;
-        buffer.use = BufferSpec::Use::state;
-        binding.buffer = buffer.name = "state" + state->pair;
-        scene.stateful = scene.uses_time = true;
-    } else if (is_image(reading, calls, parameter)) {
-        binding.role = Role::image;
-        buffer.use = BufferSpec::Use::image;
-        buffer.format = *format_of(parameter.type);
-        if (buffer.format.channels == 0) buffer.format.channels = allocated_channels(reading, parameter);
-        if (buffer.format.channels == 0) buffer.format.channels = channels_read(call.kernel->body, parameter.name);
-        scene.uses_image = true;
-    }
-    const auto same = std::ranges::find(scene.buffers, buffer.name, &BufferSpec::name);
-    if (same != scene.buffers.end()) {
-        same->element_bytes = std::max(same->element_bytes, buffer.element_bytes);
-    } else {
-        scene.buffers.push_back(binding.role == Role::image ? buffer : scratch_buffer(reading, parameter, buffer));
-    }
-    return binding;
 }
 
 }  // namespace
@@ -335,12 +256,12 @@ std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Ca
     const Call& call = calls[index];
     std::vector<Binding> bindings;
     for (const Parameter& parameter : call.parameters) {
+        if (parameter.type.pointers > 1)
+            refuse_parameter(reading, parameter, "points to pointers", "Pass one flat array.");
         bindings.push_back(parameter.type.pointers > 0 ? bind_pointer(reading, calls, call, parameter)
                                                        : bind_value(reading, call, parameter));
-        if (parameter.is_picture && reading.scene.format.channels == 0) {
-            reading.scene.format.channels = allocated_channels(reading, parameter);
-        }
     }
+    if (!reading.scene.has_picture) return bindings;
     const auto picture = std::ranges::find(call.parameters, true, &Parameter::is_picture);
     const auto first = std::ranges::find_if(calls, &Call::paints);
     if (&*first == &call && (calls.size() == 1 || reading.scene.own_launch)) read_in_place(reading, call, *picture);

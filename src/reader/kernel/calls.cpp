@@ -5,6 +5,7 @@
 
 #include <tuple>
 
+#include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/uses.hpp"
@@ -88,15 +89,44 @@ void read_parameters(const Reading& reading, Call& call) {
 /// The first writable pointer that no other row of the binding table claims.
 const Parameter* picture_candidate(const Reading& reading, const Call& call) {
     const Parameter* last_resort = nullptr;
+    const Parameter* unusual = nullptr;
     for (const Parameter& parameter : call.parameters) {
         if (parameter.type.pointers != 1 || parameter.type.is_const) continue;
         if (reading.directives.buffers.contains(parameter.name)) continue;
         if (state_name(parameter.name) && call.configuration.empty()) continue;
         const bool claimed = names_input(parameter.name) || state_name(parameter.name);
-        if (parameter.written && !claimed && format_of(parameter.type)) return &parameter;
+        if (parameter.written && !claimed && is_usual_for_pictures(parameter.type)) return &parameter;
+        if (unusual == nullptr && parameter.written && !claimed && format_of(parameter.type)) unusual = &parameter;
         if (last_resort == nullptr || (parameter.written && !last_resort->written)) last_resort = &parameter;
     }
-    return last_resort;
+    return unusual != nullptr && !is_usual_for_pictures(last_resort->type) ? unusual : last_resort;
+}
+
+bool is_stated_array(const Reading& reading, const Parameter& parameter) {
+    const StatedBuffer* stated = stated_buffer(reading, parameter);
+    return stated != nullptr && stated->must_exist;
+}
+
+/// The last call that is given an output.
+std::optional<std::size_t> last_with_output(const Reading& reading, const std::vector<Call>& calls) {
+    for (std::size_t index = calls.size(); index-- > 0;) {
+        for (const Parameter& parameter : calls[index].parameters) {
+            const StatedBuffer* stated = stated_buffer(reading, parameter);
+            if (stated != nullptr && stated->output) return index;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Whether the call has a pointer left that could be a picture.
+bool can_paint(const Reading& reading, const Call& call, bool has_format) {
+    const Parameter* picture = picture_candidate(reading, call);
+    if (picture == nullptr) return false;
+    const bool writes_array = std::ranges::any_of(
+        call.parameters, [&](const Parameter& it) { return it.written && is_stated_array(reading, it); });
+    if (!picture->written && writes_array) return false;
+    // A type that we do not know may well be a mistake, which the compiler will explain.
+    return has_format || picture->type.bytes == 0 || format_of(picture->type);
 }
 
 bool takes_buffer(const Call& call, std::string_view buffer) {
@@ -105,7 +135,7 @@ bool takes_buffer(const Call& call, std::string_view buffer) {
 
 /// The call whose output is most like a picture: in colour, and not the input of a later step.
 std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& calls) {
-    std::size_t best = 0;
+    std::size_t best = calls.size() - 1;
     int best_score = -1;
     for (std::size_t index = 0; index < calls.size(); ++index) {
         const Parameter* output = picture_candidate(reading, calls[index]);
@@ -116,7 +146,10 @@ std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& c
             });
         const auto format = format_of(output->type);
         const bool in_colour = format && (format->element == Scalar::u8 || format->channels > 1);
-        const int score = (format ? 4 : 0) + (in_colour ? 2 : 0) + (consumed ? 0 : 1);
+        const int score = (is_usual_for_pictures(output->type) ? 8
+                           : format                            ? 4
+                                                               : 0) +
+                          (in_colour ? 2 : 0) + (consumed ? 0 : 1);
         if (score >= best_score) std::tie(best, best_score) = std::pair(index, score);
     }
     return best;
@@ -124,11 +157,6 @@ std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& c
 
 void mark_picture(const Reading& reading, std::vector<Call>& calls, std::size_t painter) {
     const Parameter* picture = picture_candidate(reading, calls[painter]);
-    if (picture == nullptr) {
-        const Token& name = calls[painter].kernel->name;
-        reading.code.fail(name, fmt::format("The kernel {} has no pointer to write a picture through.", name.text),
-                          "Give it a parameter such as uchar4* out.");
-    }
     for (Call& call : calls) {
         // Launches that state no host names may call the picture by different ones.
         const Parameter* own = picture_candidate(reading, call);
@@ -139,7 +167,26 @@ void mark_picture(const Reading& reading, std::vector<Call>& calls, std::size_t 
         for (Parameter& parameter : call.parameters) {
             parameter.is_picture = parameter.buffer == picture->buffer || (renamed && &parameter == own);
         }
+        call.adjustable = call.paints();
     }
+}
+
+/// Settles whether the scene has a picture, and marks it if so. `main` is the call that would paint it.
+void choose_picture(const Reading& reading, std::vector<Call>& calls, std::size_t main, bool has_format) {
+    reading.scene.has_picture = !last_with_output(reading, calls) && can_paint(reading, calls[main], has_format);
+    if (reading.scene.has_picture) mark_picture(reading, calls, main);
+}
+
+/// Of kernels that nothing launches, the one that the `@buffer` lines are written for, if there are any.
+std::optional<std::size_t> taker_of_arrays(const Reading& reading, const std::vector<Call>& calls) {
+    const auto wanted =
+        std::ranges::count_if(reading.directives.buffers, [](const auto& it) { return it.second.must_exist; });
+    std::optional<std::size_t> taker;
+    for (std::size_t index = 0; index < calls.size() && wanted > 0; ++index) {
+        const auto is_array = [&](const Parameter& it) { return is_stated_array(reading, it); };
+        if (std::ranges::count_if(calls[index].parameters, is_array) == wanted) taker = index;
+    }
+    return taker ? taker : last_with_output(reading, calls);
 }
 
 Call named_call(const Reading& reading, const std::string& name, const Token& place) {
@@ -164,15 +211,19 @@ Call likeliest_kernel(const Reading& reading) {
         if (calls.size() == max_own_launches || !kernel->template_parameters.empty()) continue;
         read_parameters(reading, calls.emplace_back(Call{.kernel = kernel}));
     }
-    const Item* chosen = calls.empty() ? kernels.back() : calls[likeliest_painter(reading, calls)].kernel;
+    const auto taker = taker_of_arrays(reading, calls);
+    const Item* chosen =
+        calls.empty() ? kernels.back() : calls[taker.value_or(likeliest_painter(reading, calls))].kernel;
     if (kernels.size() > 1) {
         reading.assume(chosen->name,
-                       fmt::format("Of the {} kernels, {} is the one that paints.", kernels.size(), chosen->name.text));
+                       fmt::format("Of the {} kernels, {} is the one that {}.", kernels.size(), chosen->name.text,
+                                   taker ? "runs" : "paints"),
+                       Note::About::kernel);
     }
     return {.kernel = chosen};
 }
 
-std::vector<Call> stated_calls(const Reading& reading, const std::string& wanted) {
+std::vector<Call> stated_calls(const Reading& reading, const std::string& wanted, bool has_format) {
     std::vector<StatedLaunch> launches = reading.directives.launches;
     if (launches.empty()) launches.emplace_back();
     if (!wanted.empty()) {
@@ -192,7 +243,7 @@ std::vector<Call> stated_calls(const Reading& reading, const std::string& wanted
         call.place = launch.comment;
         read_parameters(reading, calls.emplace_back(std::move(call)));
     }
-    mark_picture(reading, calls, likeliest_painter(reading, calls));
+    choose_picture(reading, calls, likeliest_painter(reading, calls), has_format);
     return calls;
 }
 
@@ -240,29 +291,18 @@ std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
     return calls;
 }
 
-}  // namespace
-
-void bind_template(const Reading& reading, const Call& call) {
-    const auto parameters = call.kernel->template_parameters.list(Tokens::Angles::enclose);
-    reading.values.types().aliases.clear();
-    for (std::size_t index = 0; index < std::min(parameters.size(), call.template_arguments.size()); ++index) {
-        const Token& name = parameters[index][parameters[index].find("=") - 1];
-        reading.values.types().aliases[std::string(name.text)] = call.template_arguments[index];
-    }
-}
-
-std::vector<Call> choose_calls(const Reading& reading, const std::string& wanted) {
-    if (!reading.directives.launches.empty()) return stated_calls(reading, wanted);
+std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, bool has_format) {
+    if (!reading.directives.launches.empty()) return stated_calls(reading, wanted, has_format);
     std::vector<Call> launches = find_own_launches(reading.code, reading.outline);
     std::optional<std::size_t> chosen;
     if (!wanted.empty()) {
         const Call named = named_call(reading, wanted, {});
         const auto found = std::ranges::find(launches, named.kernel, &Call::kernel);
-        if (found == launches.end()) return stated_calls(reading, wanted);
+        if (found == launches.end()) return stated_calls(reading, wanted, has_format);
         found->template_arguments = named.template_arguments;
         chosen = found - launches.begin();
     }
-    if (launches.empty()) return stated_calls(reading, wanted);
+    if (launches.empty()) return stated_calls(reading, wanted, has_format);
 
     for (Call& launch : launches) {
         const auto written = launch.written_templates.list(Tokens::Angles::enclose);
@@ -278,9 +318,31 @@ std::vector<Call> choose_calls(const Reading& reading, const std::string& wanted
     }
     follow_swaps(reading, launches);
     const std::size_t painter = chosen ? *chosen : likeliest_painter(reading, launches);
-    mark_picture(reading, launches, painter);
+    choose_picture(reading, launches, painter, has_format);
     reading.scene.own_launch = true;
+    if (!reading.scene.has_picture && !chosen) return launches;
     return with_its_inputs(std::move(launches), painter);
+}
+
+}  // namespace
+
+void bind_template(const Reading& reading, const Call& call) {
+    const auto parameters = call.kernel->template_parameters.list(Tokens::Angles::enclose);
+    reading.values.types().aliases.clear();
+    for (std::size_t index = 0; index < std::min(parameters.size(), call.template_arguments.size()); ++index) {
+        const Token& name = parameters[index][parameters[index].find("=") - 1];
+        reading.values.types().aliases[std::string(name.text)] = call.template_arguments[index];
+    }
+}
+
+std::vector<Call> choose_calls(const Reading& reading, const Settings& settings) {
+    const StatedDirectives& directives = reading.directives;
+    const std::string& wanted = settings.kernel.empty() ? directives.options.settings.kernel : settings.kernel;
+    std::vector<Call> calls = find_calls(reading, wanted, settings.format || directives.stated(&Settings::format));
+    check_buffers_exist(reading, calls, !wanted.empty());
+    if (!reading.scene.has_picture)
+        calls[last_with_output(reading, calls).value_or(calls.size() - 1)].adjustable = true;
+    return calls;
 }
 
 }  // namespace wf::reader

@@ -39,7 +39,7 @@ std::optional<Size> size_from_allocation(const Expression& bytes) {
     return legal_size(evaluate(*sides[0]), evaluate(*sides[1]));
 }
 
-std::optional<Size> size_from_constants(const Reading& reading, const Items& kept) {
+std::optional<ImpliedSize> size_from_constants(const Reading& reading, const Items& kept) {
     struct Found {
         std::string_view name;
         std::optional<double> value;
@@ -63,8 +63,9 @@ std::optional<Size> size_from_constants(const Reading& reading, const Items& kep
     const Found& height = found[Meaning::height];
     if (const auto size = legal_size(width.value, height.value)) {
         reading.found(width.place,
-                      fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, height.name));
-        return size;
+                      fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, height.name),
+                      Note::About::size);
+        return ImpliedSize{*size};
     }
     // A kernel that never checks its row still has a height beside its width.
     for (const char* name : {"HEIGHT", "H", "height", "IMAGE_HEIGHT", "ROWS"}) {
@@ -74,16 +75,18 @@ std::optional<Size> size_from_constants(const Reading& reading, const Items& kep
                                     : reading.values.named(name, nullptr);
         if (const auto size = legal_size(width.value, evaluate(rows))) {
             reading.found(width.place,
-                          fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, name));
-            return size;
+                          fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, name),
+                          Note::About::size);
+            return ImpliedSize{*size};
         }
     }
     for (const Meaning meaning : {Meaning::side, Meaning::width, Meaning::count}) {
         const Found& side = found[meaning];
         const auto size = legal_size(side.value, side.value);
         if (!size || *side.value < smallest_side) continue;
-        reading.found(side.place, fmt::format("The size, {}, is that of {}.", to_string(*size), side.name));
-        return size;
+        reading.found(side.place, fmt::format("The size, {}, is that of {}.", to_string(*size), side.name),
+                      Note::About::size);
+        return ImpliedSize{*size};
     }
     return std::nullopt;
 }
@@ -199,13 +202,15 @@ Tokens copied_into(const Reading& reading, const std::string& buffer) {
     return {};
 }
 
-std::optional<Size> implied_size(const Reading& reading, const Call& painter, const Items& kept) {
+std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& painter, const Items& kept) {
     if (painter.configuration.empty()) return size_from_constants(reading, kept);
     const auto picture = std::ranges::find(painter.parameters, true, &Parameter::is_picture);
     if (const auto size = size_from_allocation(allocated_bytes(reading, picture->buffer))) {
-        reading.found(painter.place, fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size),
-                                                 picture->buffer));
-        return size;
+        reading.found(
+            painter.place,
+            fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size), picture->buffer),
+            Note::About::size);
+        return ImpliedSize{*size};
     }
     if (const auto size = size_from_constants(reading, kept)) return size;
     if (const Item* launcher = reading.outline.around(painter.configuration[0].begin())) {
@@ -217,15 +222,13 @@ std::optional<Size> implied_size(const Reading& reading, const Call& painter, co
     const bool block_per_row = grid->y == 1 && block->y == 1;
     const auto size =
         block_per_row ? legal_size(block->x, grid->x) : legal_size(1.0 * grid->x * block->x, 1.0 * grid->y * block->y);
-    if (size) {
-        reading.assume(
-            painter.place,
-            fmt::format("Nothing states the size, so it is taken from the launch: {}. That would hide a grid "
-                        "which is rounded down.",
-                        to_string(*size)),
-            Note::About::size);
-    }
-    return size;
+    if (!size) return std::nullopt;
+    reading.assume(painter.place,
+                   fmt::format("Nothing states the size, so it is taken from the launch: {}. That would hide a grid "
+                               "which is rounded down.",
+                               to_string(*size)),
+                   Note::About::size);
+    return ImpliedSize{*size, Origin::guessed};
 }
 
 void supply_value(const Reading& reading, Tokens variable, Expression value) {
@@ -253,7 +256,8 @@ void supply_channels(const Reading& reading) {
     for (const auto& [name, variable] : last_uses) {
         if (reading.values.of(variable).known()) continue;
         supply_value(reading, variable, Expression::number(3));
-        reading.found(variable[0], fmt::format("The image has red, green and blue, so '{}' is 3.", name));
+        reading.found(variable[0], fmt::format("The image has red, green and blue, so '{}' is 3.", name),
+                      Note::About::image);
     }
 }
 
@@ -270,7 +274,7 @@ void read_configuration(const Reading& reading, const Call& call, LaunchSpec& la
     if (!block_value) {
         reading.assume(call.place,
                        "The launch's block cannot be worked out without running host code, so the default is used.",
-                       call.paints() ? Note::About::block : Note::About::scene);
+                       Note::About::block, note_name(call));
         return;
     }
     for (std::size_t axis = 0; axis < block.size(); ++axis) {
@@ -278,6 +282,7 @@ void read_configuration(const Reading& reading, const Call& call, LaunchSpec& la
                                                       : Expression::number(std::trunc(*evaluate(block[axis])));
     }
     launch.block = spell_shape(block);
+    launch.block_origin = Origin::read;
 
     const auto outer = reading.values.bound;
     for (const char* axis : axis_names) {
@@ -297,13 +302,16 @@ void read_configuration(const Reading& reading, const Call& call, LaunchSpec& la
     }
     if (const auto grid_value = value_of_shape(grid, {size, *block_value})) {
         launch.grid = spell_shape(grid);
-        reading.found(call.place, fmt::format("The file launches {} with a grid of {} blocks, each of {} threads.",
-                                              launch.kernel, to_string(*grid_value), to_string(*block_value)));
+        launch.grid_origin = Origin::read;
+        reading.found(call.place,
+                      fmt::format("The file launches {} with a grid of {} blocks, each of {} threads.", launch.kernel,
+                                  to_string(*grid_value), to_string(*block_value)),
+                      Note::About::launch);
     } else {
         reading.assume(call.place,
                        "The launch's grid cannot be worked out without running host code, so it is the "
                        "size over the block, rounded up.",
-                       call.paints() ? Note::About::grid : Note::About::scene);
+                       Note::About::grid, note_name(call));
     }
     if (evaluate(shared, {size, *block_value})) launch.shared = to_string(shared);
 }

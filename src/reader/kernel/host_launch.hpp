@@ -15,8 +15,13 @@ Expression allocated_bytes(const Reading& reading, const std::string& buffer);
 /// What the host copies into a buffer; empty if nothing.
 Tokens copied_into(const Reading& reading, const std::string& buffer);
 
+struct ImpliedSize {
+    Size size;
+    Origin origin = Origin::read;
+};
+
 /// The size that the allocation, else a constant that the kernel uses, else the launch's shape implies.
-std::optional<Size> implied_size(const Reading& reading, const Call& painter, const Items& kept);
+std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& painter, const Items& kept);
 
 /// Makes the host's `variable`, such as `width`, `image->cols` or `image.width()`, hold that value everywhere.
 void supply_value(const Reading& reading, Tokens variable, Expression value);

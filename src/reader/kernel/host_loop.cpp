@@ -205,9 +205,11 @@ void read_carries(const Reading& reading, const std::vector<Call>& calls) {
     for (const auto& [buffer, ends] : carries) scene.carries.push_back({binding(ends.first), binding(ends.second)});
     scene.stateful = scene.uses_time = true;
     const Call& step = calls[carries.begin()->second.first.launch];
-    reading.found(step.place, fmt::format("The host launches {} in a loop, each time on the last result. It takes one "
-                                          "step a tick, {} a second.",
-                                          step.kernel->name.text, ticks_per_second));
+    reading.found(step.place,
+                  fmt::format("The host launches {} in a loop, each time on the last result. It takes one "
+                              "step a tick, {} a second.",
+                              step.kernel->name.text, ticks_per_second),
+                  Note::About::loop);
 }
 
 }  // namespace wf::reader

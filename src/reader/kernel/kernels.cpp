@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "reader/arrays/open_shapes.hpp"
 #include "reader/context.hpp"
 #include "reader/cuda/device_code.hpp"
 #include "reader/kernel/arguments.hpp"
@@ -18,23 +19,30 @@ void read_size(const Reading& reading, const Call& painter, const Items& kept) {
     Scene& scene = reading.scene;
     const SizeArguments arguments = size_arguments(reading, painter);
     scene.sizing = arguments.sizing;
-    const std::size_t notes = scene.notes.size();
-    std::optional<Size> size = arguments.size;
-    if (size) reading.found(painter.place, fmt::format("The size, {}, is what the launch passes.", to_string(*size)));
-    if (!scene.own_launch) size = reading.directives.stated(&Settings::size);
+    std::optional<ImpliedSize> size;
+    if (arguments.size) {
+        size = {*arguments.size};
+        reading.found(painter.place, fmt::format("The size, {}, is what the launch passes.", to_string(size->size)),
+                      Note::About::size);
+    }
+    if (!scene.own_launch) {
+        const auto stated = reading.directives.stated(&Settings::size);
+        size = stated ? std::optional(ImpliedSize{*stated, Origin::stated}) : std::nullopt;
+    }
     if (!size && (scene.own_launch || scene.sizing == Sizing::fixed)) {
         size = implied_size(reading, painter, kept);
         if (!size && scene.sizing != Sizing::fixed) {
             reading.found(painter.place,
-                          "The host learns the size as it runs and tells the kernel, so any size will do.");
+                          "The host learns the size as it runs and tells the kernel, so any size will do.",
+                          Note::About::size);
         } else if (!size && (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
             reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.",
                            Note::About::size);
         }
     }
-    scene.size = size.value_or(default_size);
-    scene.size_assumed =
-        scene.sizing == Sizing::fixed && (!size || (scene.notes.size() > notes && scene.notes.back().assumed));
+    scene.size = size ? size->size : default_size;
+    scene.size_origin = size ? size->origin : Origin::guessed;
+    if (scene.size_origin == Origin::guessed && scene.sizing != Sizing::fixed) scene.size_origin = Origin::stated;
     if (scene.own_launch) supply_size(reading, painter);
 }
 
@@ -57,26 +65,28 @@ bool holds_counts(const Call& painter, const Parameter& picture, const Items& ke
            std::ranges::none_of(kept, has_hexadecimal);
 }
 
-void read_format(const Reading& reading, const Call& painter, const Items& kept, const Settings& settings) {
+void read_format(const Reading& reading, const Call& painter, const Items& kept) {
     const Parameter& picture = *std::ranges::find(painter.parameters, true, &Parameter::is_picture);
     auto format = reading.directives.stated(&Settings::format);
     if (!format && holds_counts(painter, picture, kept)) {
         format = PixelFormat{Scalar::i32, 0};
+        reading.scene.format_origin = Origin::guessed;
         reading.assume(picture.declarator.name,
                        fmt::format("Nothing packs a colour, so '{}' is shown as numbers.", picture.name),
                        Note::About::format);
     }
     if (!format) format = format_of(picture.type);
-    // A type that we do not know may well be a mistake, which the compiler will explain better.
-    if (!format && (picture.type.bytes == 0 || settings.format)) format = PixelFormat{};
-    if (!format) {
-        reading.code.fail(picture.declarator.name,
-                          fmt::format("'{}' cannot be shown as a picture: it points to {}.", picture.name,
-                                      picture.declarator.type.spelling()),
-                          "Write uchar4, uchar3, unsigned char, unsigned, int, float, float3 or float4.",
-                          SceneError::Kind::unsupported);
-    }
-    reading.scene.format = *format;
+    if (!format) reading.scene.format_origin = Origin::guessed;
+    reading.scene.format = format.value_or(PixelFormat{});
+}
+
+bool asks_for_depth(const Items& kept) {
+    return std::ranges::any_of(kept, [](const Item* item) {
+        for (std::size_t at = 0; at < item->body.size(); ++at) {
+            if (item->body[at].is_any({"threadIdx", "blockIdx"}) && item->body[at + 2] == "z") return true;
+        }
+        return false;
+    });
 }
 
 /// Whether the code asks for a thread's place along x and never along y.
@@ -104,15 +114,46 @@ bool has_dynamic_shared_memory(const Items& kept) {
 /// What a kernel's code says about the launch that it expects.
 struct KernelTraits {
     bool one_dimensional;
+    bool three_dimensional;
+    bool one_thread;  ///< It never asks which thread it is.
     bool block_per_pixel;
     bool dynamic_shared_memory;
 
     explicit KernelTraits(const Items& kept)
         : one_dimensional(is_one_dimensional(kept)),
+          three_dimensional(asks_for_depth(kept)),
+          one_thread(!any_mentions(
+              kept, {"threadIdx", "blockIdx", "cooperative_groups", "this_grid", "this_thread_block", "asm"})),
           block_per_pixel(any_mentions(kept, {"blockIdx"}) &&
                           !any_mentions(kept, {"threadIdx", "blockDim", "cooperative_groups"})),
           dynamic_shared_memory(has_dynamic_shared_memory(kept)) {}
 };
+
+/// Fills in the block and the grid that a scene with no picture leaves open.
+void complete_array_launch(const Reading& reading, const Call& call, const KernelTraits& traits, LaunchSpec& launch) {
+    constexpr int small_block = 8;
+    const auto guess = [&](std::string text, Note::About about) {
+        // The file's own launch has its own notes.
+        if (call.configuration.empty()) reading.assume(call.kernel->name, std::move(text), about, note_name(call));
+    };
+    launch.covered = covered_array(reading.scene, call);
+    if (traits.three_dimensional) launch.dimensions = 3;
+    if (launch.covered && traits.one_thread && launch.block.empty() && launch.grid.empty()) {
+        launch.block = launch.grid = "1";
+        guess("The kernel never asks which thread it is, so one thread runs it.", Note::About::block);
+    }
+    if (launch.block.empty() && !launch.covered) {
+        launch.block = fmt::to_string(small_block);
+        guess(fmt::format("Nothing gives the block, so it has {} threads.", small_block), Note::About::block);
+    } else if (launch.block.empty()) {
+        guess(fmt::format("Nothing gives the block, so it is {}.", to_string(usual_block(launch))), Note::About::block);
+    }
+    if (!launch.grid.empty()) return;
+    guess(launch.covered ? fmt::format("Nothing gives the grid, so it has a thread for each element of '{}'.",
+                                       reading.scene.buffers[*launch.covered].array_name)
+                         : "Nothing gives the grid, so it is one block.",
+          Note::About::grid);
+}
 
 LaunchSpec describe_launch(const Reading& reading, const Call& call, const KernelTraits& traits) {
     LaunchSpec launch{.kernel = call.kernel->full_name(),
@@ -121,19 +162,23 @@ LaunchSpec describe_launch(const Reading& reading, const Call& call, const Kerne
                       .block = call.stated.block,
                       .grid = call.stated.settings.grid,
                       .shared = call.stated.shared,
-                      .dimensions = traits.one_dimensional ? 1 : 2};
+                      .block_origin = stated_unless_empty(call.stated.block),
+                      .grid_origin = stated_unless_empty(call.stated.settings.grid),
+                      .dimensions = traits.one_dimensional ? 1 : 2,
+                      .adjustable = call.adjustable};
     if (!call.template_arguments.empty())
         launch.kernel += fmt::format("<{}>", fmt::join(call.template_arguments, ", "));
     if (!call.configuration.empty()) read_configuration(reading, call, launch);
     if (launch.block.empty() && traits.block_per_pixel) {
         launch.block = "1";
         reading.assume(call.kernel->name, "The kernel never asks for threadIdx, so each block is one thread.",
-                       Note::About::block);
+                       Note::About::block, note_name(call));
     }
+    if (!reading.scene.has_picture) complete_array_launch(reading, call, traits, launch);
     if (launch.shared.empty() && reading.directives.launches.empty() && traits.dynamic_shared_memory) {
         launch.shared = "16 * block.x * block.y * block.z";
-        reading.assume(call.kernel->name,
-                       "Nothing gives the dynamic shared memory's size, so it is 16 bytes a thread.");
+        reading.assume(call.kernel->name, "Nothing gives the dynamic shared memory's size, so it is 16 bytes a thread.",
+                       Note::About::shared);
     }
     return launch;
 }
@@ -141,13 +186,16 @@ LaunchSpec describe_launch(const Reading& reading, const Call& call, const Kerne
 }  // namespace
 
 std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings) {
-    const std::vector<Call> calls =
-        choose_calls(reading, settings.kernel.empty() ? reading.directives.options.settings.kernel : settings.kernel);
-    const Call& painter = *std::find_if(calls.rbegin(), calls.rend(), std::mem_fn(&Call::paints));
-    const Items kept = reached_from(reading.outline, {painter.kernel});
-    if (reading.scene.own_launch) supply_channels(reading);
-    read_size(reading, painter, kept);
-    read_format(reading, painter, kept, settings);
+    const std::vector<Call> calls = choose_calls(reading, settings);
+    const Call& main = *std::find_if(calls.rbegin(), calls.rend(), std::mem_fn(&Call::adjustable));
+    if (reading.scene.has_picture) {
+        const Items kept = reached_from(reading.outline, {main.kernel});
+        if (reading.scene.own_launch) supply_channels(reading);
+        read_size(reading, main, kept);
+        read_format(reading, main, kept);
+    } else {
+        read_arrays(reading, calls, main);
+    }
     std::vector<const Item*> needed;
     std::map<const Item*, KernelTraits> traits;
     for (std::size_t index = 0; index < calls.size(); ++index) {
@@ -165,7 +213,7 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
         }
         reading.scene.launches.push_back(std::move(launch));
     }
-    if (reading.scene.own_launch) read_carries(reading, calls);
+    if (reading.scene.own_launch && reading.scene.has_picture) read_carries(reading, calls);
     // A filter's one channel is a brightness, which false colours would hide.
     if (reading.scene.uses_image && reading.scene.format.channels <= 1 && !reading.directives.names_colormap)
         reading.scene.view.colormap = "gray";

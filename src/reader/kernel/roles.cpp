@@ -96,8 +96,13 @@ std::optional<PixelFormat> format_of(const Type& element) {
     PixelFormat format{.channels = channels == 1 ? 0 : channels};
     format.bgr = channels > 1 && lowercase(element.fields[0].path).starts_with(".b");
     if (scalar <= Scalar::u8) return format;
-    format.element = scalar == Scalar::f32 ? Scalar::f32 : Scalar::i32;
-    return bytes_of(scalar) == 4 ? std::optional(format) : std::nullopt;
+    format.element = scalar == Scalar::u32 ? Scalar::i32 : scalar;
+    return format;
+}
+
+bool is_usual_for_pictures(const Type& element) {
+    const auto format = format_of(element);
+    return format && (format->element_bytes() == 1 || format->element_bytes() == 4);
 }
 
 }  // namespace wf::reader

@@ -34,5 +34,7 @@ std::optional<StateName> state_name(std::string_view name);
 
 /// The format that a pointer to this type paints in: with 0 channels if a trial run must tell.
 std::optional<PixelFormat> format_of(const Type& element);
+/// Whether it has a format of bytes, ints or floats. Beside such a pointer, one to doubles is for working in.
+bool is_usual_for_pictures(const Type& element);
 
 }  // namespace wf::reader

@@ -35,7 +35,7 @@ class FrameSource {
         if (request.view.mode == ViewMode::flat && request.supersampling > 1) enlarge(own);
 
         const Layout& layout = configure(frame_of(request, 0));
-        picture_ = executor_->allocate(player_.plan().picture_name(), layout.picture_bytes());
+        picture_ = executor_->allocate(player_.shown_name(), layout.picture_bytes());
         if (layout.has_heights && (data || request.view.mode != ViewMode::flat)) {
             heights_ = executor_->allocate("heights", layout.height_bytes());
         }

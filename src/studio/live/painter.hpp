@@ -66,7 +66,7 @@ class Painter {
 
     Executor& executor() const { return *loaded_.executor; }
     const Layout& layout() const { return loaded_.player.layout(); }
-    const std::string& picture_name() const { return loaded_.player.plan().picture_name(); }
+    const std::string& picture_name() const { return loaded_.player.shown_name(); }
 
     // The halves of a task, between which the buffers are fitted to the layout. They touch only the loaded.
     PaintResult configure(const Task& task, const std::stop_token& stop);

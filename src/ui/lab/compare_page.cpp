@@ -29,7 +29,8 @@ lab::Table shrunk_difference(const lab::Difference& difference) {
 
 std::string version_title(const LabSetup& setup) {
     const scene::Scene& scene = setup.request.program->scene;
-    return fmt::format("{}, blocks of {}{}, {} maths", scene.source.name, to_string(setup.plan.painter().shape.block),
+    return fmt::format("{}, blocks of {}{}, {} maths", scene.source.name,
+                       to_string(setup.plan.main_launch().shape.block),
                        scene.pixels_per_thread > 1 ? fmt::format(", {} pixels each", scene.pixels_per_thread) : "",
                        scene.fast_math ? "fast" : "precise");
 }

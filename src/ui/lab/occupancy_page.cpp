@@ -73,7 +73,7 @@ void OccupancyPage::draw(const LabSetup& setup) {
             return lab::resources_of(program.ptx, lab::painter_entry(program, setup.plan), card.architecture);
         });
     }
-    if (resources_) draw_occupancy(card, *resources_, setup.plan.painter().shape);
+    if (resources_) draw_occupancy(card, *resources_, setup.plan.main_launch().shape);
 }
 
 }  // namespace wf::ui

@@ -90,7 +90,8 @@ const lab::SweepEntry* draw_sweep_map(const lab::Sweep& sweep, int pixels, const
         const ImVec2 min = ImPlot::PlotToPixels(x, y);
         const ImVec2 max = ImPlot::PlotToPixels(x + 1, y + 1);
         draw_trial(trial, sweep, min, max);
-        if (trial.block == now.plan.painter().shape.block && pixels == now.request.program->scene.pixels_per_thread) {
+        if (trial.block == now.plan.main_launch().shape.block &&
+            pixels == now.request.program->scene.pixels_per_thread) {
             ImPlot::GetPlotDrawList()->AddRect(min, max, colour::text, em(0.15F), 0, em(0.125F));
         }
         if (ImPlot::IsPlotHovered() && ImGui::IsMouseHoveringRect(min, max)) hovered = &trial;

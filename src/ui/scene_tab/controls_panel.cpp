@@ -63,7 +63,7 @@ bool edit_numbers(const scene::Control& control, scene::Value& value) {
 
 void control_row(const scene::Control& control, scene::Settings& settings) {
     scene::Value value = scene::value_of(control, settings);
-    const bool assumed = control.origin == scene::Control::Origin::assumed;
+    const bool assumed = control.origin == Origin::guessed;
     const std::string help =
         fmt::format("{}{}{}Ctrl+click a slider to type a value.", control.help, control.help.empty() ? "" : "\n",
                     assumed ? "Nothing in the file gives it a value, so it starts at a guess.\n" : "");

@@ -86,11 +86,11 @@ void notes_list(const std::vector<scene::Note>& notes) {
     heading("Read from the file");
     for (const scene::Note& note : notes) {
         const Font font(Face::regular, 0.9F);
-        text(note.assumed ? "?" : "✔", note.assumed ? colour::warning : colour::good);
-        tooltip(note.assumed ? "Assumed" : "Found");
+        text(note.is_uncertain() ? "?" : "✔", note.is_uncertain() ? colour::warning : colour::good);
+        tooltip(note.is_uncertain() ? "Assumed" : "Found");
         ImGui::SameLine(0, em(1.15F) - ImGui::GetItemRectSize().x);
         paragraph(note.line > 0 ? fmt::format("{} (line {})", note.text, note.line) : note.text, colour::muted);
-        landmark(note.assumed ? "assumed" : "found", note.text);
+        landmark(note.is_uncertain() ? "assumed" : "found", note.text);
     }
 }
 
@@ -105,7 +105,7 @@ void launch_panel(const compile::Program* program, const studio::ShownFrame& sho
         follow_view = false;
     }
     const scene::Scene* scene = program ? &program->scene : nullptr;
-    const scene::Launch* launch = shown.picture ? &shown.plan.painter() : nullptr;
+    const scene::Launch* launch = shown.picture ? &shown.plan.main_launch() : nullptr;
     std::optional<Size> size = settings.size;
     if (!size && (launch || scene)) size = launch ? shown.plan.size : scene->size;
     size_row(scene, size, settings, follow_view);

@@ -52,7 +52,7 @@ void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backe
 }
 
 void launch_item(const studio::ShownFrame& shown) {
-    const LaunchShape& shape = shown.plan.painter().shape;
+    const LaunchShape& shape = shown.plan.main_launch().shape;
     const std::uint64_t warps = shape.grid.count() * divide_up<std::uint64_t>(shape.block.count(), warp_size);
     status_item(
         "launch", fmt::format("{} blocks of {} threads", to_string(shape.grid), to_string(shape.block)),

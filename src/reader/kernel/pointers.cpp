@@ -1,0 +1,109 @@
+#include "reader/kernel/pointers.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "reader/arrays/buffers.hpp"
+#include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/roles.hpp"
+#include "reader/kernel/uses.hpp"
+
+namespace wf::reader {
+namespace {
+
+/// The channels that the host's allocation for a pointer implies; 0 if it implies none.
+int allocated_channels(const Reading& reading, const Parameter& parameter) {
+    if (parameter.argument.empty()) return 0;
+    const double channels = evaluate(allocated_bytes(reading, parameter.buffer)).value_or(0) /
+                            static_cast<double>(reading.scene.size.area() * parameter.type.bytes);
+    return channels == 1 || channels == 3 || channels == 4 ? static_cast<int>(channels) : 0;
+}
+
+bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
+    const auto format = format_of(parameter.type);
+    if (!format || reading.directives.buffers.contains(parameter.name)) return false;
+    const bool of_bytes = format->element == Scalar::u8 && parameter.type.fields[0].scalar == Scalar::u8;
+    const bool filled = std::ranges::any_of(calls, [&](const Call& call) {
+        return std::ranges::any_of(call.parameters, [&](const Parameter& other) {
+            return other.buffer == parameter.buffer && other.written &&
+                   !(names_input(other.name) && &other == &parameter);
+        });
+    });
+    if (filled) return false;
+    if (parameter.argument.empty()) return of_bytes ? names_image(parameter.name) : names_input(parameter.name);
+    // The host would have loaded a picture into it.
+    const bool like_input = of_bytes || names_input(parameter.name);
+    if (!allocated_bytes(reading, parameter.buffer).known()) return like_input;
+    return allocated_channels(reading, parameter) != 0 &&
+           (like_input || !copied_into(reading, parameter.buffer).empty());
+}
+
+void describe_image(const Reading& reading, const Call& call, const Parameter& parameter, BufferSpec& buffer) {
+    buffer.use = BufferSpec::Use::image;
+    buffer.format = *format_of(parameter.type);
+    if (buffer.format.channels != 0) return;
+    buffer.format.channels = allocated_channels(reading, parameter);
+    buffer.format_origin = buffer.format.channels != 0 ? Origin::read : Origin::guessed;
+    if (buffer.format.channels == 0) buffer.format.channels = channels_read(call.kernel->body, parameter.name);
+}
+
+}  // namespace
+
+Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, const Call& call,
+                     const Parameter& parameter) {
+    using Role = Binding::Role;
+    Scene& scene = reading.scene;
+    Binding binding{
+        .name = parameter.name, .role = Role::buffer, .bytes = parameter.type.bytes, .buffer = parameter.buffer};
+    if (!scene.has_picture) return binding;
+    if (parameter.is_picture) {
+        binding.role = Role::picture;
+        if (scene.format.channels == 0) {
+            scene.format.channels = allocated_channels(reading, parameter);
+            if (scene.format.channels != 0) scene.format_origin = std::min(scene.format_origin, Origin::read);
+        }
+        return binding;
+    }
+
+    BufferSpec buffer = plain_buffer(parameter);
+    // Where `next` is a whole program's picture, `previous` is what its host made it.
+    const bool paints_state = scene.own_launch && std::ranges::any_of(call.parameters, [](const Parameter& it) {
+                                  return it.is_picture && state_name(it.name);
+                              });
+    if (const auto state = state_name(parameter.name); state && !paints_state) {
+        binding.role = state->is_next ? Role::next : Role::previous;
+        buffer.use = BufferSpec::Use::state;
+        binding.buffer = buffer.array_name = buffer.name = "state" + state->pair;
+        scene.stateful = scene.uses_time = true;
+    } else if (is_image(reading, calls, parameter)) {
+        binding.role = Role::image;
+        if (!parameter.argument.empty()) binding.origin = Origin::guessed;
+        describe_image(reading, call, parameter, buffer);
+        scene.uses_image = true;
+    }
+    add_buffer(reading, calls, parameter, std::move(buffer));
+    return binding;
+}
+
+void read_in_place(const Reading& reading, const Call& call, const Parameter& picture) {
+    Scene& scene = reading.scene;
+    const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
+                            ? names_image(picture.name)
+                            : !copied_into(reading, picture.buffer).empty();
+    const bool decoded = reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
+    if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded || scene.format.element != Scalar::u8 ||
+        !(decoded || !picture.written || reads_first(call.kernel->body, picture.name))) {
+        return;
+    }
+    scene.in_place = scene.uses_image = true;
+    if (scene.format.channels == 0) {
+        scene.format.channels = channels_read(call.kernel->body, picture.name);
+        if (scene.format.channels != 0) scene.format_origin = Origin::guessed;
+    }
+    reading.assume(picture.declarator.name,
+                   fmt::format("The kernel filters '{}' in place, so it starts as the input image.", picture.name),
+                   Note::About::image, picture.name);
+}
+
+}  // namespace wf::reader
