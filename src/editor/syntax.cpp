@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 #include "core/text.hpp"
+#include "lexer/formula_tokens.hpp"
+#include "lexer/tokens.hpp"
 
 namespace wf::ui {
 namespace {
@@ -40,163 +43,121 @@ Syntax cuda_word(std::string_view word) {
 
 Syntax formula_word(std::string_view word) {
     static const Vocabulary words =
-        vocabulary({{Syntax::builtin, "x y r theta t px py width height pi π θ mouse_x mouse_y"}});
+        vocabulary({{Syntax::builtin, "x y r theta t px py width height pi mouse_x mouse_y"}});
     return words.contains(lowercase(word)) ? Syntax::builtin : Syntax::plain;
 }
 
-/// Classes the bytes of one line.
-class LineScanner {
+/// Gives classes to the tokens of one line of CUDA or PTX, which the same lexer cuts well enough.
+class LineColourer {
   public:
-    LineScanner(Language language, std::string_view line, std::vector<Syntax>& classes)
-        : language_(language), line_(line), classes_(classes) {}
+    LineColourer(Language language, std::string_view text, std::vector<Syntax>& classes)
+        : language_(language), text_(text), classes_(classes) {}
 
-    /// Returns whether a block comment is open at the end.
-    bool scan(bool in_comment) {
-        if (in_comment && !block_comment(0)) return true;
-        while (!line_.empty()) {
-            if (language_ != Language::formula && line_.starts_with("//")) {
-                comment(line_.size());
-            } else if (language_ != Language::formula && line_.starts_with("/*")) {
-                if (!block_comment(2)) return true;
-            } else {
-                token();
-            }
+    void add(const Token& token) {
+        if (token.begin < classes_.size()) return;  // It is a part of a header's name.
+        classes_.resize(token.begin, gap_class(token));
+        if (token.kind == Token::Kind::comment) return add_comment(token);
+        const std::size_t close = token == "<" && in_header_name() ? text_.find_first_of(">\n", token.end) : 0;
+        if (close > 0 && byte(close) == '>') {
+            classes_.resize(close + 1, Syntax::string);
+        } else {
+            classes_.resize(token.end, class_of(token));
         }
-        return false;
+        before_last_ = std::exchange(last_, token);
     }
 
   private:
-    char byte(std::size_t index) const { return index < line_.size() ? line_[index] : '\0'; }
+    char byte(std::size_t index) const { return index < text_.size() ? text_[index] : '\0'; }
+    static bool starts_directive(const Token& token) { return token == "#" && token.starts_line; }
+    bool in_directive_name() const { return starts_directive(last_); }
+    bool in_header_name() const { return starts_directive(before_last_) && last_ == "include"; }
 
-    void take(std::size_t count, Syntax syntax) {
-        classes_.insert(classes_.end(), count, syntax);
-        line_.remove_prefix(count);
+    /// Of the blanks before the token.
+    Syntax gap_class(const Token& token) const {
+        if (in_directive_name()) return Syntax::preprocessor;
+        return in_header_name() && token == "<" ? Syntax::string : Syntax::plain;
     }
 
-    std::size_t word_end(std::size_t index) const {
-        while (is_word_byte(byte(index))) ++index;
-        return index;
+    void add_comment(const Token& token) {
+        const std::size_t start = token.text.find_first_not_of("/ \t");
+        const bool is_directive = token.text.starts_with("//") && start < token.text.size() && token.text[start] == '@';
+        if (is_directive) classes_.resize(token.begin + start, Syntax::comment);
+        classes_.resize(token.end, is_directive ? Syntax::directive : Syntax::comment);
     }
 
-    bool block_comment(std::size_t from) {
-        const std::size_t close = line_.find("*/", from);
-        take(close == std::string_view::npos ? line_.size() : close + 2, Syntax::comment);
-        return close != std::string_view::npos;
+    Syntax class_of(const Token& token) const {
+        if (token.kind == Token::Kind::number) return Syntax::number;
+        if (token.kind == Token::Kind::string) return Syntax::string;
+        if (language_ == Language::ptx) return ptx_class(token);
+        if (starts_directive(token) || (in_directive_name() && token.is_name())) return Syntax::preprocessor;
+        if (!token.is_name()) return token.is_any({"<<<", ">>>"}) ? Syntax::builtin : Syntax::sign;
+        const Syntax syntax = cuda_word(token.text);
+        return syntax == Syntax::plain && byte(token.end) == '(' ? Syntax::function : syntax;
     }
 
-    void comment(std::size_t count) {
-        const std::size_t start = line_.find_first_not_of("/ \t");
-        if (byte(start) == '@') {
-            take(start, Syntax::comment);
-            take(line_.size(), Syntax::directive);
-        } else {
-            take(count, Syntax::comment);
+    /// In PTX a dot or a percent sign is a part of the name after it.
+    Syntax ptx_class(const Token& token) const {
+        if (token == ".") return token.starts_line ? Syntax::preprocessor : Syntax::type;
+        if (token == "%") {
+            const Token name = Lexer(text_, token.end).next();
+            const bool numbered = name.is_name() && (is_digit_byte(name.text.back()) || byte(name.end) == '<');
+            return numbered ? Syntax::plain : Syntax::builtin;
         }
-    }
-
-    void token() {
-        const char first = line_.front();
-        if (is_blank_byte(first)) {
-            take(1, Syntax::plain);
-            return;
-        }
-        const bool starts_line = std::exchange(at_start_, false);
-        if (is_digit_byte(first) || (first == '.' && is_digit_byte(byte(1)))) {
-            take(number_end(), Syntax::number);
-        } else if (language_ != Language::formula && (first == '"' || first == '\'')) {
-            take(quote_end(first), Syntax::string);
-        } else if (language_ == Language::ptx && (is_word_byte(first) || first == '%' || first == '.')) {
-            ptx_word(starts_line);
-        } else if (first == '#' && starts_line) {
-            preprocessor();
-        } else if (is_word_byte(first)) {
-            word();
-        } else if (language_ == Language::cuda && (line_.starts_with("<<<") || line_.starts_with(">>>"))) {
-            take(3, Syntax::builtin);
-        } else {
-            take(1, Syntax::sign);
-        }
-    }
-
-    std::size_t number_end() const {
-        std::size_t end = 0;
-        const auto exponent_at = [&](std::size_t at) {
-            const bool has_sign = byte(at + 1) == '+' || byte(at + 1) == '-';
-            return (byte(at) == 'e' || byte(at) == 'E') && is_digit_byte(byte(at + (has_sign ? 2 : 1)));
-        };
-        // In a formula a name may follow at once, as in 2x.
-        const bool takes_letters = language_ != Language::formula;
-        while (true) {
-            if (exponent_at(end)) {
-                end += 2;
-            } else if (is_digit_byte(byte(end)) || byte(end) == '.' || (takes_letters && is_word_byte(byte(end))) ||
-                       (byte(end) == '\'' && is_digit_byte(byte(end + 1)))) {
-                ++end;
-            } else {
-                return byte(end) == 'f' && !is_word_byte(byte(end + 1)) ? end + 1 : end;
-            }
-        }
-    }
-
-    std::size_t quote_end(char quote) const {
-        std::size_t end = 1;
-        while (end < line_.size() && line_[end] != quote) end += line_[end] == '\\' ? 2 : 1;
-        return std::min(end + 1, line_.size());
-    }
-
-    void preprocessor() {
-        const std::size_t end = word_end(std::min(line_.size(), line_.find_first_not_of(" \t", 1)));
-        const bool includes = line_.substr(0, end).ends_with("include");
-        take(end, Syntax::preprocessor);
-        if (const std::size_t close = line_.find('>'); includes && close != std::string_view::npos) {
-            take(close + 1, Syntax::string);
-        }
-    }
-
-    void word() {
-        const std::size_t end = word_end(0);
-        const std::string_view name = line_.substr(0, end);
-        const Syntax syntax = language_ == Language::cuda ? cuda_word(name) : formula_word(name);
-        take(end, syntax == Syntax::plain && byte(end) == '(' ? Syntax::function : syntax);
-    }
-
-    void ptx_word(bool starts_line) {
-        const std::size_t end = word_end(1);
-        const std::string_view name = line_.substr(0, end);
-        if (name.front() == '.') {
-            take(end, starts_line ? Syntax::preprocessor : Syntax::type);
-        } else if (name.front() == '%') {
-            take(end, is_digit_byte(name.back()) || byte(end) == '<' ? Syntax::plain : Syntax::builtin);
-        } else {
-            take(end, starts_line || byte(end) == '.' || name == "bra" ? Syntax::keyword : Syntax::plain);
-        }
+        if (!token.is_name()) return Syntax::sign;
+        if (last_.is_any({".", "%"}) && last_.end == token.begin) return classes_.back();
+        const bool is_label = token.text.starts_with('$');
+        return !is_label && (token.starts_line || byte(token.end) == '.' || token == "bra") ? Syntax::keyword
+                                                                                            : Syntax::plain;
     }
 
     Language language_;
-    std::string_view line_;
+    std::string_view text_;
     std::vector<Syntax>& classes_;
-    bool at_start_ = true;
+    Token last_;
+    Token before_last_;
 };
 
 }  // namespace
 
 void Highlighter::forget_from(const TextModel& model, std::size_t line) {
-    if (line >= lines_) return;
-    lines_ = line;
-    classes_.resize(line == 0 ? 0 : model.line(line).begin);
+    const std::size_t changed = model.line(std::min(line, model.line_count() - 1)).begin;
+    restarts_.erase(std::ranges::lower_bound(restarts_, changed), restarts_.end());
+    classes_.resize(restarts_.empty() ? 0 : restarts_.back());
 }
 
 Syntax Highlighter::at(const TextModel& model, std::size_t offset) {
-    while (offset >= classes_.size() && lines_ < model.line_count()) scan_line(model);
-    return offset < classes_.size() ? classes_[offset] : Syntax::plain;
+    if (offset >= model.text().size()) return Syntax::plain;
+    if (language_ == Language::formula && classes_.size() != model.text().size()) scan_formula(model);
+    while (offset >= classes_.size()) scan_line(model);
+    return classes_[offset];
 }
 
+/// As far as the next place in `restarts_`.
 void Highlighter::scan_line(const TextModel& model) {
-    const TextSpan line = model.line(lines_++);
-    const bool in_comment = !classes_.empty() && classes_.back() == Syntax::comment;
-    classes_.resize(line.begin, Syntax::plain);
-    const bool goes_on = LineScanner(language_, model.text(line), classes_).scan(in_comment);
-    classes_.resize(model.next(line.end), goes_on ? Syntax::comment : Syntax::plain);
+    const std::string_view text = model.text();
+    Lexer lexer(text, std::max(classes_.size(), model.line(0).begin));
+    LineColourer colourer(language_, text, classes_);
+    Token token = lexer.next();
+    for (bool line_ends = false; token.kind != Token::Kind::none && !line_ends;) {
+        colourer.add(token);
+        const std::size_t gap = token.end;
+        token = lexer.next();
+        line_ends = token.starts_line && text.substr(gap, token.begin - gap).find('\n') != std::string_view::npos;
+    }
+    classes_.resize(token.begin, Syntax::plain);
+    if (token.kind != Token::Kind::none) restarts_.push_back(token.begin);
+}
+
+void Highlighter::scan_formula(const TextModel& model) {
+    using Kind = FormulaToken::Kind;
+    classes_.clear();
+    for (const FormulaToken& token : formula_tokens(model.text())) {
+        Syntax syntax = token.kind == Kind::number ? Syntax::number : Syntax::sign;
+        if (token.kind == Kind::name) syntax = formula_word(token.text);
+        if (syntax == Syntax::plain && model.text()[token.end] == '(') syntax = Syntax::function;
+        classes_.resize(token.begin, Syntax::plain);
+        classes_.resize(token.end, syntax);
+    }
 }
 
 TextSpan Highlighter::token_at(const TextModel& model, std::size_t offset) {

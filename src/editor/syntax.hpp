@@ -40,10 +40,12 @@ class Highlighter {
 
   private:
     void scan_line(const TextModel& model);
+    void scan_formula(const TextModel& model);
 
     Language language_;
-    std::vector<Syntax> classes_;  ///< Whole lines. A line's ending is `comment` if a block comment goes on.
-    std::size_t lines_ = 0;
+    std::vector<Syntax> classes_;
+    /// Where the lexer can start afresh: the first token of each line that no comment or string runs into.
+    std::vector<std::size_t> restarts_;
 };
 
 }  // namespace wf::ui

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/text.hpp"
+#include "lexer/tokens.hpp"
 
 namespace wf::ui {
 namespace {
@@ -83,11 +84,13 @@ void replace_selection(TextModel& model, std::string_view with, TextModel::Chang
 }
 
 std::optional<std::size_t> unclosed_brace_before(const TextModel& model, std::size_t offset) {
-    for (int depth = 0; offset-- > 0;) {
-        if (model.text()[offset] == '}') ++depth;
-        if (model.text()[offset] == '{' && depth-- == 0) return offset;
+    std::vector<std::size_t> open;
+    Lexer lexer(std::string_view(model.text()).substr(0, offset));
+    for (Token token = lexer.next(); token.kind != Token::Kind::none; token = lexer.next()) {
+        if (token == "{") open.push_back(token.begin);
+        if (token == "}" && !open.empty()) open.pop_back();
     }
-    return std::nullopt;
+    return open.empty() ? std::nullopt : std::optional(open.back());
 }
 
 /// Swaps two neighbouring runs of lines around the line ending between them.

@@ -62,6 +62,7 @@ std::size_t number_length(std::string_view text) {
 std::pair<Token::Kind, std::size_t> next_token(std::string_view text) {
     using Kind = Token::Kind;
     constexpr std::size_t max_raw_delimiter = 16;
+    if (text.empty()) return {Kind::none, 0};
     if (text.starts_with("//")) return {Kind::comment, line_comment_length(text)};
     if (text.starts_with("/*")) return {Kind::comment, length_through(text, "*/", 2)};
     if (text[0] == '"' || text[0] == '\'') return {Kind::string, quoted_length(text)};
@@ -73,7 +74,8 @@ std::pair<Token::Kind, std::size_t> next_token(std::string_view text) {
         const Token word{.text = text.substr(0, length)};
         if (text.substr(length).starts_with('"') && word.is_any({"R", "LR", "uR", "UR", "u8R"})) {
             const std::string_view opening = text.substr(length + 1, max_raw_delimiter + 1);
-            if (const auto open = opening.find('('); open != std::string_view::npos) {
+            if (const auto open = opening.find_first_of("() \t\r\n\\");
+                open != std::string_view::npos && opening[open] == '(') {
                 const std::string ending = fmt::format("){}\"", opening.substr(0, open));
                 return {Kind::string, length_through(text, ending, length + open + 2)};
             }
@@ -134,34 +136,39 @@ std::string Tokens::spelling() const {
     return text;
 }
 
-std::vector<Token> tokenize(std::string_view text, std::uint16_t file) {
-    std::vector<Token> tokens;
-    int line = 1;
-    bool starts_line = true;
-    for (std::size_t at = 0; at < text.size();) {
-        if (const std::size_t splice = splice_length(text.substr(at))) {
-            at += splice;
-            ++line;
-        } else if (text[at] == '\n') {
-            ++at;
-            ++line;
-            starts_line = true;
-        } else if (text[at] == ' ' || (text[at] >= '\t' && text[at] <= '\r')) {
-            ++at;
+Token Lexer::next() {
+    while (at_ < text_.size()) {
+        if (text_[at_] == '\n') {
+            ++at_;
+            ++line_;
+            starts_line_ = true;
+        } else if (text_[at_] == ' ' || (text_[at_] >= '\t' && text_[at_] <= '\r')) {
+            ++at_;
+        } else if (const std::size_t splice = splice_length(text_.substr(at_))) {
+            at_ += splice;
+            ++line_;
         } else {
-            const auto [kind, length] = next_token(text.substr(at));
-            tokens.push_back({.text = text.substr(at, length),
-                              .begin = static_cast<std::uint32_t>(at),
-                              .end = static_cast<std::uint32_t>(at + length),
-                              .line = line,
-                              .file = file,
-                              .kind = kind,
-                              .starts_line = starts_line});
-            starts_line = starts_line && kind == Token::Kind::comment;
-            line += static_cast<int>(std::ranges::count(tokens.back().text, '\n'));
-            at += length;
+            break;
         }
     }
+    const auto [kind, length] = next_token(text_.substr(at_));
+    const Token token{.text = text_.substr(at_, length),
+                      .begin = static_cast<std::uint32_t>(at_),
+                      .end = static_cast<std::uint32_t>(at_ + length),
+                      .line = line_,
+                      .kind = kind,
+                      .starts_line = starts_line_};
+    starts_line_ = starts_line_ && kind == Token::Kind::comment;
+    line_ += static_cast<int>(std::ranges::count(token.text, '\n'));
+    at_ += length;
+    return token;
+}
+
+std::vector<Token> tokenize(std::string_view text, std::uint16_t file) {
+    std::vector<Token> tokens;
+    Lexer lexer(text);
+    for (Token token = lexer.next(); token.kind != Token::Kind::none; token = lexer.next())
+        tokens.emplace_back(token).file = file;
     return tokens;
 }
 
@@ -174,6 +181,21 @@ std::vector<Token> without_directives(std::vector<Token> tokens) {
     }
     tokens.resize(kept);
     return tokens;
+}
+
+std::vector<QuotedInclude> quoted_includes(std::string_view text) {
+    const std::string clean = normalized(text);
+    const std::vector<Token> all = tokenize(clean);
+    const Tokens tokens(all);
+    std::vector<QuotedInclude> includes;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] != "#" || !tokens[at].starts_line || tokens[at + 1] != "include") continue;
+        const Token& name = tokens[at + 2];
+        if (name.text.size() > 2 && name.text.starts_with('"') && name.text.ends_with('"'))
+            includes.push_back(
+                {std::string(text.substr(name.begin + 1, name.text.size() - 2)), tokens[at].begin, name.end});
+    }
+    return includes;
 }
 
 std::string normalized(std::string_view text) {

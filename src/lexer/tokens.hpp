@@ -69,11 +69,38 @@ class Tokens {
     std::span<const Token> tokens_;
 };
 
-/// Never fails: a byte that starts no token is a symbol, and an unclosed string ends with its line.
+/// Cuts CUDA text into tokens, one at a time. It never fails: a byte that starts no token is a symbol, an unclosed
+/// string ends with its line, and an unclosed comment with the text.
+class Lexer {
+  public:
+    /// `from` must be at the start of a line or of its first token. Lines are counted from there.
+    explicit Lexer(std::string_view text, std::size_t from = 0) : text_(text), at_(from) {}
+
+    /// At the end, an empty token of kind `none`.
+    Token next();
+
+  private:
+    std::string_view text_;
+    std::size_t at_;
+    int line_ = 1;
+    bool starts_line_ = true;
+};
+
+/// All of the lexer's tokens, comments included.
 std::vector<Token> tokenize(std::string_view text, std::uint16_t file = 0);
 
 /// Without the comments, and without the lines that start with `#`.
 std::vector<Token> without_directives(std::vector<Token> tokens);
+
+/// An `#include "name"`.
+struct QuotedInclude {
+    std::string name;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// Those within comments do not count, but those that an `#if` rules out do.
+std::vector<QuotedInclude> quoted_includes(std::string_view text);
 
 /// Makes a byte-order mark and no-break spaces blank, and a lone CR a newline. Every offset stays as it was.
 std::string normalized(std::string_view text);

@@ -9,6 +9,7 @@
 
 #include "core/resources.hpp"
 #include "core/text.hpp"
+#include "lexer/tokens.hpp"
 #include "nvrtc/log.hpp"
 #include "nvrtc/type_markers.hpp"
 
@@ -90,11 +91,15 @@ ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Output target,
 
 /// Whether leaving declarations out could change what the text means, rather than only make it fail.
 bool may_probe_builtins(std::string_view text) {
-    for (const std::string_view line : split(text, "\n")) {
-        const auto hash = line.find('#');
-        const std::string_view directive = hash == std::string_view::npos ? "" : trim(line.substr(hash + 1));
-        if (directive.starts_with("if") || directive.starts_with("elif")) return true;
-        if (directive.starts_with("include") && directive.find("warpfield.cuh") == std::string_view::npos) return true;
+    const std::vector<Token> all = tokenize(text);
+    const Tokens tokens(all);
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] != "#" || !tokens[at].starts_line) continue;
+        const Token& word = tokens[at + 1];
+        const bool ours =
+            tokens[at + 2] == "\"warpfield.cuh\"" || tokens.slice(at + 2, at + 7).spelling() == "<warpfield.cuh>";
+        const bool harmless = word.is_any({"define", "undef", "line", "pragma"}) || (word == "include" && ours);
+        if (!harmless) return true;
     }
     return false;
 }

@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
-#include <cctype>
+#include <algorithm>
 
 #include "core/text.hpp"
+#include "lexer/formula_tokens.hpp"
 #include "reader/cuda/code.hpp"
 #include "reader/cuda/outline.hpp"
 #include "reader/edit.hpp"
@@ -11,21 +12,10 @@
 namespace wf::reader {
 namespace {
 
-/// In a formula a name may follow a number at once, as in `2x`.
-std::size_t formula_number_length(std::string_view text) {
-    double value = 0;
-    auto length =
-        static_cast<std::size_t>(std::from_chars(text.data(), text.data() + text.size(), value).ptr - text.data());
-    return text.substr(length) == "f" ? length + 1 : length;
-}
-
-std::string unused_name(Tokens tokens, std::string_view text, std::string_view stem) {
+template <typename IsTaken>
+std::string unused_name(std::string_view stem, const IsTaken& is_taken) {
     std::string name(stem);
-    // A formula's `2k` is one token to us, so its text is searched instead.
-    const auto taken = [&] {
-        return tokens.empty() ? lowercase(text).find(name) != std::string::npos : tokens.mentions(name);
-    };
-    for (int number = 2; taken(); ++number) name = fmt::format("{}{}", stem, number);
+    for (int number = 2; is_taken(name); ++number) name = fmt::format("{}{}", stem, number);
     return name;
 }
 
@@ -50,11 +40,28 @@ bool needs_constant(Tokens body, std::size_t at) {
     return declares_array || (body[at - 1] == "<" && body[at + 1] == ">");
 }
 
+std::optional<NumberLiteral> number_in_formula(std::string_view text, std::size_t offset) {
+    for (const FormulaToken& token : formula_tokens(text)) {
+        if (token.kind != FormulaToken::Kind::number || offset < token.begin || offset > token.end) continue;
+        const auto value = to_number<double>(token.text);
+        if (!value) break;
+        // A minus before it is no part of it, since that of `-2^x` applies to the power.
+        NumberLiteral literal{.begin = token.begin, .end = token.end, .value = *value};
+        literal.suffix = text.substr(0, token.end).substr(token.begin + token.text.size());
+        return literal;
+    }
+    return std::nullopt;
+}
+
 NewSlider slider_in_formula(const Source& source, const NumberLiteral& literal) {
-    const std::string name = unused_name({}, source.text, "k");
+    const std::vector<FormulaToken> tokens = formula_tokens(source.text);
+    const std::string name = unused_name("k", [&](const std::string& wanted) {
+        return std::ranges::any_of(tokens, [&](const FormulaToken& token) { return lowercase(token.text) == wanted; });
+    });
     // Only these would run into the name, or make it a call.
-    const char next = source.text[literal.end];
-    const bool multiplies = std::isalnum(static_cast<unsigned char>(next)) != 0 || next == '(' || next == '[';
+    const auto next = std::ranges::lower_bound(tokens, literal.end, {}, &FormulaToken::begin);
+    const bool multiplies =
+        next != tokens.end() && !next->spaced && (next->kind == FormulaToken::Kind::name || next->text == "(");
     return {replaced(source.text, {{literal.begin, literal.end, name + (multiplies ? "*" : "")}}), name,
             fmt::to_string(literal.value)};
 }
@@ -62,26 +69,25 @@ NewSlider slider_in_formula(const Source& source, const NumberLiteral& literal) 
 }  // namespace
 
 std::optional<NumberLiteral> number_at(const Source& source, std::size_t offset) {
+    if (source.is_formula) return number_in_formula(source.text, offset);
     const std::string text = normalized(source.text);
     const std::vector<Token> all = tokenize(text);
     const Tokens tokens(all);
     for (std::size_t at = 0; at < tokens.size() && tokens[at].begin <= offset + 1; ++at) {
         const Token& token = tokens[at];
         if (token.kind != Token::Kind::number) continue;
-        const std::string_view digits =
-            token.text.substr(0, source.is_formula ? formula_number_length(token.text) : SIZE_MAX);
-        // In a formula, the minus of `-2^x` applies to the power.
+        const std::string_view digits = token.text;
         const Token& before = tokens[at - 2];
         const bool negated =
-            !source.is_formula && tokens[at - 1] == "-" && tokens[at - 1].end == token.begin &&
+            tokens[at - 1] == "-" && tokens[at - 1].end == token.begin &&
             ((before.kind == Token::Kind::symbol && !before.is_any({")", "]", "++", "--"})) || before == "return");
         NumberLiteral literal{.begin = token.begin - (negated ? 1U : 0U), .end = token.begin + digits.size()};
         if (offset < literal.begin || offset > literal.end) continue;
         const Expression number = parse_literal(digits);
-        const auto value = source.is_formula && number.integer ? to_number<double>(digits) : evaluate(number);
+        const auto value = evaluate(number);
         if (!value || lowercase(digits).starts_with("0x")) return std::nullopt;
         literal.value = negated ? -*value : *value;
-        literal.integer = number.integer && !source.is_formula;
+        literal.integer = number.integer;
         literal.suffix = digits.substr(digits.find_last_not_of("fFuUlL") + 1);
         return literal;
     }
@@ -105,7 +111,8 @@ NewSlider make_slider(const Source& source, const NumberLiteral& literal) {
         throw Error("The compiler must know this number, so it cannot become a slider.");
 
     const std::vector<Token> written = tokenize(code.files()[0].text);
-    const std::string name = unused_name(written, {}, slider_stem(item->body, at));
+    const std::string name = unused_name(slider_stem(item->body, at),
+                                         [&](const std::string& wanted) { return Tokens(written).mentions(wanted); });
     const std::string spelled = source.text.substr(literal.begin, literal.end - literal.begin);
     const std::string suffix = lowercase(literal.suffix);
     const char* type = literal.integer ? (suffix.find('u') != std::string::npos ? "unsigned" : "int")

@@ -26,6 +26,23 @@ TEST(Build, AnErrorNamesTheUsersLineAndColumn) {
     EXPECT_EQ(first_error(scene::formula_source("sin(x) + * 2")).column, 10);
 }
 
+TEST(Build, ADiagnosticCarriesItsCauseAndSubject) {
+    using Cause = Diagnostic::Cause;
+    const auto kernel = [](const std::string& body) {
+        return scene::Source{.text = "__global__ void k(float* p) {\n" + body + "\n}"};
+    };
+    EXPECT_EQ(first_error(kernel("*p = oops;")).cause, Cause::undefined_name);
+    EXPECT_EQ(first_error(kernel("*p = oops;")).subject, "oops");
+    EXPECT_EQ(first_error(kernel("*p = ;")).cause, Cause::other);
+    EXPECT_EQ(first_error(kernel("*p = 1")).cause, Cause::missing_semicolon);
+    EXPECT_EQ(first_error(kernel("*p = “1”;")).cause, Cause::stray_character);
+    EXPECT_THAT(first_error(kernel("*p = “1”;")).fix, HasSubstr("curly quotes"));
+    const auto program = build(kernel("float sum;\n*p = sum;"));
+    ASSERT_EQ(program->warnings.size(), 1);
+    EXPECT_EQ(program->warnings[0].cause, Cause::used_before_set);
+    EXPECT_EQ(program->warnings[0].subject, "sum");
+}
+
 TEST(Build, TheRuntimesNamesAreThereWhetherUsedOrAskedAfter) {
     const auto ptx_of = [](const std::string& body) {
         return nvrtc::compile_cuda("__global__ void k(int* out) {\n" + body + "\n}");

@@ -150,6 +150,31 @@ TEST(Highlighter, KnowsCudaPtxAndFormulas) {
     EXPECT_EQ(syntax_letters(Language::formula, "2X+sin(0.5f k)"), "nb.fff.nnnn  .");
 }
 
+TEST(Highlighter, CutsTextAsTheCompilerDoes) {
+    EXPECT_EQ(syntax_letters(Language::cuda, "R\"x(/*\n)\" 1)x\" 2"), "ssssssssssssss n");
+    EXPECT_EQ(syntax_letters(Language::cuda, "// a\\\n1\n2"), "/////// n");
+    EXPECT_EQ(syntax_letters(Language::cuda, "#include \"a\" // >"), "######## sss ////");
+    EXPECT_EQ(syntax_letters(Language::cuda, "k<<<1'000>>>"), " bbbnnnnnbbb");
+    EXPECT_EQ(syntax_letters(Language::formula, "2π+2f//1"), "nbb.n ..n");
+}
+
+TEST(Highlighter, HalfTypedCodeSpoilsOnlyWhatItMust) {
+    EXPECT_EQ(syntax_letters(Language::cuda, "\"ab\n1 R\"\n(2"), "sss n  s .n");
+    EXPECT_EQ(syntax_letters(Language::cuda, "#include <a\n1 > 2"), "########s.  n . n");
+    EXPECT_EQ(syntax_letters(Language::cuda, "1 /* 2\n3"), "n //////");
+}
+
+TEST(Highlighter, FollowsAnEditWithinACommentOfManyLines) {
+    TextModel model("1 /*\n2\n3\n4 */ 5");
+    Highlighter highlighter(Language::cuda);
+    EXPECT_EQ(highlighter.at(model, 9), Syntax::comment);
+    model.take_first_changed_line();
+    model.replace({7, 8}, "*/", Selection::at(9));
+    highlighter.forget_from(model, *model.take_first_changed_line());
+    EXPECT_EQ(highlighter.at(model, 5), Syntax::comment);
+    EXPECT_EQ(highlighter.at(model, 10), Syntax::number);
+}
+
 /// The text after dragging the number under `|` by so many steps.
 std::string dragged(const std::string& text, int steps, Language language = Language::cuda) {
     TextModel model = marked(text);

@@ -5,13 +5,28 @@
 #include <initializer_list>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
+#include "lexer/formula_tokens.hpp"
 #include "reader/formula/formula.hpp"
-#include "reader/formula/formula_tokens.hpp"
 #include "reader/formula/vocabulary.hpp"
 
 namespace wf::reader {
 namespace {
+
+[[noreturn]] void refuse_formula(int column, std::string message, std::string fix = {}) {
+    throw SceneError(
+        SceneError::Kind::compile,
+        {{.file = "formula", .line = 1, .column = column, .message = std::move(message), .fix = std::move(fix)}});
+}
+
+std::vector<FormulaToken> checked_formula_tokens(std::string_view text) {
+    std::vector<FormulaToken> tokens = formula_tokens(text);
+    const auto stray = std::ranges::find(tokens, FormulaToken::Kind::stray, &FormulaToken::kind);
+    if (stray == tokens.end()) return tokens;
+    refuse_formula(stray->column, fmt::format("A formula cannot contain {:?}.", stray->text),
+                   stray->text == "&" ? "Write && for \"and\"." : "");
+}
 
 /// A translated part of the formula.
 struct FormulaTerm {
@@ -33,7 +48,7 @@ class FormulaParser {
     using Kind = FormulaToken::Kind;
 
   public:
-    explicit FormulaParser(std::string_view text) : tokens_(formula_tokens(text)) {}
+    explicit FormulaParser(std::string_view text) : tokens_(checked_formula_tokens(text)) {}
 
     Formula parse() {
         skip_left_side();

@@ -10,6 +10,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "export/png.hpp"
+#include "lexer/tokens.hpp"
 #include "reader/edit.hpp"
 
 namespace wf::studio {
@@ -17,16 +18,11 @@ namespace {
 
 constexpr int embedded_version = 1;
 
-/// The header of the user's own that this line includes, if it includes one.
-const scene::Header* included_header(std::string_view line, const std::filesystem::path& folder,
-                                     const scene::Scene& scene) {
-    line = trim(line);
-    if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include")) return nullptr;
-    const auto parts = split(line, "\"");
-    if (parts.size() < 3) return nullptr;
+/// Null if it is not one of the user's own.
+const scene::Header* header_at(const std::filesystem::path& path, const scene::Scene& scene) {
     const auto found = std::ranges::find_if(scene.headers, [&](const scene::Header& header) {
         std::error_code missing;
-        return std::filesystem::equivalent(header.path, folder / parts[1], missing);
+        return std::filesystem::equivalent(header.path, path, missing);
     });
     return found == scene.headers.end() ? nullptr : &*found;
 }
@@ -34,20 +30,15 @@ const scene::Header* included_header(std::string_view line, const std::filesyste
 /// The picture travels alone, so each header takes the place of its first `#include`.
 std::string with_headers(std::string_view text, const std::filesystem::path& folder, const scene::Scene& scene,
                          std::set<const scene::Header*>& done) {
-    std::string result;
-    for (const std::string_view line : split(text, "\n")) {
-        const scene::Header* header = included_header(line, folder, scene);
-        if (header == nullptr) {
-            result += line;
-        } else if (done.insert(header).second) {
-            std::string inner = read_file(header->path, scene::max_source_bytes);
-            if (inner.starts_with("\xEF\xBB\xBF")) inner.erase(0, 3);
-            result += with_headers(inner, header->path.parent_path(), scene, done);
-        }
-        result += '\n';
+    std::vector<Replacement> headers;
+    for (const QuotedInclude& include : quoted_includes(text)) {
+        const scene::Header* header = header_at(folder / include.name, scene);
+        if (header == nullptr) continue;
+        std::string inner = done.insert(header).second ? read_file(header->path, scene::max_source_bytes) : "";
+        if (inner.starts_with("\xEF\xBB\xBF")) inner.erase(0, 3);
+        headers.push_back({include.begin, include.end, with_headers(inner, header->path.parent_path(), scene, done)});
     }
-    result.pop_back();
-    return result;
+    return replaced(text, std::move(headers));
 }
 
 Opening read_embedded(const std::string& text, const std::filesystem::path& path) {

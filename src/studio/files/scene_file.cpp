@@ -4,6 +4,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "lexer/tokens.hpp"
 #include "reader/edit.hpp"
 #include "reader/read_scene.hpp"
 
@@ -14,10 +15,9 @@ namespace {
 /// Also those that are missing or broken, which a scene that does not compile cannot list.
 void add_quoted_includes(const fs::path& file, std::string_view text, std::set<fs::path>& paths) {
     constexpr std::size_t most_files = 200;
-    for (std::size_t at = text.find("include"); at != std::string_view::npos; at = text.find("include", at + 1)) {
-        const std::vector<std::string_view> parts = split(text.substr(at, text.find('\n', at) - at), "\"");
-        if (parts.size() < 3 || trim(parts[0]) != "include" || paths.size() >= most_files) continue;
-        const fs::path header = (file.parent_path() / parts[1]).lexically_normal();
+    for (const QuotedInclude& include : quoted_includes(text)) {
+        if (paths.size() >= most_files) return;
+        const fs::path header = (file.parent_path() / include.name).lexically_normal();
         if (std::error_code ignored; paths.insert(header).second && fs::is_regular_file(header, ignored)) {
             try {
                 add_quoted_includes(header, read_file(header, scene::max_source_bytes), paths);

@@ -1,16 +1,12 @@
-#include "reader/formula/formula_tokens.hpp"
-
-#include <fmt/format.h>
+#include "lexer/formula_tokens.hpp"
 
 #include <algorithm>
 #include <array>
 #include <span>
-#include <utility>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 
-namespace wf::reader {
+namespace wf {
 namespace {
 
 /// Something typed or pasted, and the token that it stands for.
@@ -54,13 +50,14 @@ constexpr auto library_prefixes = std::to_array<std::string_view>({"Math.", "mat
 
 class FormulaScanner {
   public:
-    explicit FormulaScanner(std::string_view text) : rest_(text) {}
+    explicit FormulaScanner(std::string_view text) : rest_(text), size_(text.size()) {}
 
     FormulaToken next() {
         FormulaToken token;
         while (skip_any(blank_spellings)) token.spaced = true;
         token.column = column_;
         skip_any(library_prefixes);
+        token.begin = token.end = size_ - rest_.size();
         if (rest_.empty()) return token;
         if (digit_at(0) || (rest_[0] == '.' && digit_at(1))) {
             token.kind = FormulaToken::Kind::number;
@@ -72,10 +69,16 @@ class FormulaScanner {
             token.text = take(length);
         } else if (token.text = spelled(greek_spellings); !token.text.empty()) {
             token.kind = FormulaToken::Kind::name;
-        } else {
+        } else if (token.text = symbol(); !token.text.empty()) {
             token.kind = FormulaToken::Kind::symbol;
-            token.text = symbol();
+        } else {
+            std::size_t length = 1;
+            while (continues_character(at(length))) ++length;
+            token.kind = FormulaToken::Kind::stray;
+            token.column = column_;
+            token.text = take(length);
         }
+        token.end = size_ - rest_.size();
         return token;
     }
 
@@ -123,14 +126,11 @@ class FormulaScanner {
 
     std::string_view symbol() {
         if (const std::string_view meant = spelled(symbol_spellings); !meant.empty()) return meant;
-        if (std::string_view("+-*/%^(),?:<>=!|;").find(rest_[0]) != std::string_view::npos) return take(1);
-        std::size_t length = 1;
-        while (continues_character(at(length))) ++length;
-        refuse_formula(column_, fmt::format("A formula cannot contain {:?}.", rest_.substr(0, length)),
-                       rest_[0] == '&' ? "Write && for \"and\"." : "");
+        return std::string_view("+-*/%^(),?:<>=!|;").find(rest_[0]) != std::string_view::npos ? take(1) : "";
     }
 
     std::string_view rest_;
+    std::size_t size_;
     int column_ = 1;
 };
 
@@ -143,10 +143,4 @@ std::vector<FormulaToken> formula_tokens(std::string_view text) {
     return tokens;
 }
 
-void refuse_formula(int column, std::string message, std::string fix) {
-    throw SceneError(
-        SceneError::Kind::compile,
-        {{.file = "formula", .line = 1, .column = column, .message = std::move(message), .fix = std::move(fix)}});
-}
-
-}  // namespace wf::reader
+}  // namespace wf
