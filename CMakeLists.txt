@@ -42,8 +42,8 @@ warpfield_module(ui USES core picture launch ptx gpu scene reader compile play i
   widgets editor implot glfw)
 warpfield_module(bench USES core picture launch nvrtc gpu sim scene compile play inspect check render export lab studio
   PRIVATE TBB::tbb reproc++)
-warpfield_module(cli USES core picture launch nvrtc gpu sim scene compile play inspect check render export lab studio ui
-  bench PRIVATE CLI11::CLI11)
+warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader compile play inspect check render export lab studio
+  ui bench PRIVATE CLI11::CLI11)
 target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpfield src/main.cpp)
