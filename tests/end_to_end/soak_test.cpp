@@ -2,13 +2,12 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "support/gpu_probe.hpp"
+#include "support/soak.hpp"
 #include "support/window.hpp"
 
 namespace wf::test {
@@ -90,8 +89,7 @@ INSTANTIATE_TEST_SUITE_P(On, WindowSoak, ::testing::Values("sim", "gpu"), [](con
 
 // WARPFIELD_SOAK=1000 makes it a real soak. Only then is memory judged, because at first every cache is still filling.
 TEST_P(WindowSoak, OutlastsEditsResizesAndSwitches) {
-    const char* asked = std::getenv("WARPFIELD_SOAK");
-    const int changes = to_number<int>(asked ? asked : "").value_or(0);
+    const int changes = long_soak_changes().value_or(0);
     disturb(changes > 0 ? 100 : 12);
 
     constexpr int stages = 5;

@@ -1,9 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <chrono>
 #include <fstream>
-#include <thread>
 
 #include "core/files.hpp"
 #include "reader/formula/formula.hpp"
@@ -13,6 +11,7 @@
 #include "studio/files/recovery.hpp"
 #include "studio/files/scene_file.hpp"
 #include "support/scratch.hpp"
+#include "support/waiting.hpp"
 
 namespace wf::studio {
 namespace {
@@ -27,14 +26,6 @@ const std::string course_text =
     "e\r\n__constant__ float gain = 1.0f;\t// @range 0..4\r\n"
     "__device__ float field(float x, float y, float t) { return gain * x; }\r\n";
 
-bool comes_true(const std::function<bool()>& condition) {
-    for (int tries = 0; tries < 2000; ++tries) {
-        if (condition()) return true;
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    return false;
-}
-
 Document document_of(const fs::path& path) {
     Document document;
     document.open({.source = scene::read_source(path)});
@@ -45,7 +36,7 @@ class SceneFileTest : public ::testing::Test {
   protected:
     News next_news() {
         News news = News::none;
-        comes_true([&] { return (news = file.update(nullptr)) != News::none; });
+        test::wait_until("news of the file", [&] { return (news = file.update(nullptr)) != News::none; });
         return news;
     }
 
@@ -150,7 +141,7 @@ class RecoveryTest : public ::testing::Test {
         window.document.set_text(text);
         window.document.settings.values["gain"] = "3";
         window.recovery.update();
-        ASSERT_TRUE(comes_true([&] {
+        ASSERT_TRUE(test::eventually([&] {
             for (const auto& item : fs::directory_iterator(folder)) {
                 if (item.path().extension() != ".live" || item.path().filename().string().starts_with('.')) continue;
                 const std::string record = test::read(item.path());

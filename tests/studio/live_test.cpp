@@ -1,15 +1,13 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <chrono>
-#include <thread>
-
 #include "play/offscreen_player.hpp"
 #include "render/context.hpp"
 #include "studio/studio.hpp"
 #include "studio/thumbnail.hpp"
 #include "support/backends.hpp"
 #include "support/pictures.hpp"
+#include "support/waiting.hpp"
 
 namespace wf::studio {
 namespace {
@@ -47,10 +45,10 @@ class LiveStudio : public test::OnBackends {
     }
 
     void update_until(const std::function<bool()>& done) {
-        do {
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        test::wait_until("the studio", [&] {
             studio->update(0);
-        } while (!done());
+            return done();
+        });
     }
     void settle() {
         update_until([&] { return live().settled(); });

@@ -1,22 +1,24 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <malloc.h>
 
-#include <chrono>
-#include <cstdlib>
+#include <algorithm>
+#include <array>
 #include <random>
-#include <thread>
+#include <vector>
 
-#include "core/text.hpp"
 #include "gpu/driver.hpp"
 #include "render/context.hpp"
 #include "studio/studio.hpp"
 #include "support/backends.hpp"
+#include "support/soak.hpp"
+#include "support/waiting.hpp"
 
 namespace wf::studio {
 namespace {
 
 struct MemoryInUse {
-    double host_megabytes = 0;
+    double heap_kilobytes = 0;
     double card_megabytes = 0;
 };
 
@@ -26,25 +28,28 @@ MemoryInUse memory_in_use(const RunTarget& target) {
     std::size_t free = 0;
     std::size_t total = 0;
     if (target.device) target.device->enter().cuMemGetInfo(&free, &total);
-    return {static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6, static_cast<double>(total - free) / 1e6};
+    return {static_cast<double>(heap.uordblks + heap.hblkhd) / 1e3, static_cast<double>(total - free) / 1e6};
 }
 
 void finish_work(Studio& studio) {
-    do {
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    test::wait_until("the scene to be built and painted", [&] {
         studio.update(0);
-    } while (!studio.live.settled());
+        return studio.live.settled();
+    });
 }
 
-/// Edits (a third of them broken), resizes and scene switches. Some are cut short by the next.
-void disturb(Studio& studio, int changes, std::mt19937& random) {
+constexpr int changes_a_round = 16;
+
+/// Edits (a third of them broken), resizes and scene switches. Some are cut short by the next. Every round ends on the
+/// same scene, so the memory in use can be compared.
+void make_round_of_changes(Studio& studio, std::mt19937& random) {
     constexpr std::array names{"ripple", "heat", "ripple_kernel", "gaussian"};
     const auto any_size = [&] {
         return Size{static_cast<int>(random() % 400 + 200), static_cast<int>(random() % 200 + 200)};
     };
     Document& document = studio.document;
     std::string original = document.source().text;
-    for (int change = 0; change < changes; ++change) {
+    for (int change = 0; change < changes_a_round; ++change) {
         switch (change % 4) {
         case 0:
             document.open(
@@ -67,26 +72,35 @@ WF_ON_BACKENDS(Soak);
 
 // WARPFIELD_SOAK=1000 makes it a real soak.
 TEST_P(Soak, MemoryStaysFlatThroughEditsResizesAndSwitches) {
-    const char* asked = std::getenv("WARPFIELD_SOAK");
-    const int changes = to_number<int>(asked ? asked : "").value_or(16);
+    const int rounds = test::long_soak_changes().value_or(5 * changes_a_round) / changes_a_round;
     const render::HeadlessContext context;
     Studio studio(GetParam(), {});
     studio.clock.set_playing(false);
     std::mt19937 random(7);
 
-    disturb(studio, 16, random);  // Fills the caches of the compiler and the drivers.
-    const MemoryInUse before = memory_in_use(studio.backend_choice.target());
-    disturb(studio, changes, random);
-    const MemoryInUse after = memory_in_use(studio.backend_choice.target());
-
-    fmt::print("{} changes: heap {:.1f} to {:.1f} MB, card {:.1f} to {:.1f} MB\n", changes, before.host_megabytes,
-               after.host_megabytes, before.card_megabytes, after.card_megabytes);
+    make_round_of_changes(studio, random);  // Fills the caches of the compiler and the drivers.
+    const MemoryInUse first = memory_in_use(studio.backend_choice.target());
+    MemoryInUse last = first;
+    std::vector<double> growth;
+    for (int round = 0; round < rounds; ++round) {
+        make_round_of_changes(studio, random);
+        const MemoryInUse now = memory_in_use(studio.backend_choice.target());
+        growth.push_back((now.heap_kilobytes - last.heap_kilobytes) / changes_a_round);
+        last = now;
+    }
+    fmt::print("The heap's growth in each round, in KB a change: {:.1f}\n", fmt::join(growth, " "));
     EXPECT_EQ(studio.live.failure(), nullptr);
     EXPECT_EQ(studio.live.shown().backend, GetParam());
-    EXPECT_LT(after.host_megabytes - before.host_megabytes, 4 + 0.02 * changes);
+
+    // A leak shows in every round. A cache that fills late shows in one, so the middle round is held to the tight
+    // bound.
+    constexpr double most_kilobytes_a_change = 4;
+    std::ranges::sort(growth);
+    EXPECT_LT(growth[growth.size() / 2], most_kilobytes_a_change);
+    EXPECT_LT(last.heap_kilobytes - first.heap_kilobytes, 1000 + most_kilobytes_a_change * changes_a_round * rounds);
     // Other programs share the card's count, so only a long run on a quiet card says anything.
-    if (asked) {
-        EXPECT_LT(after.card_megabytes - before.card_megabytes, 32);
+    if (test::long_soak_changes()) {
+        EXPECT_LT(last.card_megabytes - first.card_megabytes, 32);
     }
 }
 

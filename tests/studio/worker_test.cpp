@@ -3,17 +3,16 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <thread>
 
 #include "core/error.hpp"
+#include "support/waiting.hpp"
 
 namespace wf::studio {
 namespace {
 
-int spin_until_stopped(const std::stop_token& stop, std::atomic<bool>& started) {
+int run_until_stopped(const std::stop_token& stop, std::atomic<bool>& started) {
     started = true;
-    started.notify_all();
-    while (!stop.stop_requested()) std::this_thread::yield();
+    test::wait_until("the job to be stopped", [&] { return stop.stop_requested(); });
     return -1;
 }
 
@@ -21,18 +20,15 @@ class WorkerTest : public ::testing::Test {
   protected:
     std::atomic<bool> started = false;
     std::atomic<int> wakes = 0;
-    Worker<int> worker{[this] {
-        ++wakes;
-        wakes.notify_all();
-    }};
+    Worker<int> worker{[this] { ++wakes; }};
 };
 
 TEST_F(WorkerTest, OnlyTheNewestJobAnswers) {
-    worker.submit([&](const std::stop_token& stop) { return spin_until_stopped(stop, started); });
-    started.wait(false);
+    worker.submit([&](const std::stop_token& stop) { return run_until_stopped(stop, started); });
+    test::wait_until("the job to start", [&] { return started.load(); });
     EXPECT_EQ(worker.take(), std::nullopt);
     worker.submit([](const std::stop_token&) { return 7; });
-    wakes.wait(0);
+    test::wait_until("the job to end", [&] { return wakes > 0; });
     EXPECT_TRUE(worker.busy());
     EXPECT_EQ(worker.take(), 7);
     EXPECT_FALSE(worker.busy());
@@ -42,7 +38,7 @@ TEST_F(WorkerTest, OnlyTheNewestJobAnswers) {
 
 TEST_F(WorkerTest, HandsBackWhatTheJobThrew) {
     worker.submit([](const std::stop_token&) -> int { throw UsageError("No."); });
-    wakes.wait(0);
+    test::wait_until("the job to end", [&] { return wakes > 0; });
     EXPECT_THROW(worker.take(), UsageError);
     EXPECT_FALSE(worker.busy());
 }
@@ -51,8 +47,8 @@ TEST_F(WorkerTest, StopsItsJobWhenItDies) {
     int outcome = 0;
     {
         Worker<int> brief({});
-        brief.submit([&](const std::stop_token& stop) { return outcome = spin_until_stopped(stop, started); });
-        started.wait(false);
+        brief.submit([&](const std::stop_token& stop) { return outcome = run_until_stopped(stop, started); });
+        test::wait_until("the job to start", [&] { return started.load(); });
     }
     EXPECT_EQ(outcome, -1);
 }

@@ -1,11 +1,11 @@
 #include "support/display.hpp"
 
-#include <chrono>
 #include <cstdlib>
 #include <fstream>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "support/waiting.hpp"
 
 namespace wf::test {
 namespace {
@@ -27,15 +27,14 @@ VirtualDisplay::VirtualDisplay(Size size) {
     start_logged(server_,
                  {"Xvfb", "-displayfd", "1", "-screen", "0", to_string(size) + "x24", "-nolisten", "tcp", "-noreset"},
                  log);
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
-    while (name_.empty()) {
-        const bool ended = !server_.wait(reproc::milliseconds(10)).second;
-        if (ended || std::chrono::steady_clock::now() > deadline) throw Error("Xvfb did not start: " + read(log));
+    const auto ready_or_ended = [&] {
         std::ifstream lines(log);
         for (std::string line; std::getline(lines, line) && !lines.eof();) {
             if (to_number<int>(line)) name_ = ":" + line;
         }
-    }
+        return !name_.empty() || !server_.wait(reproc::milliseconds(0)).second;
+    };
+    if (!eventually(ready_or_ended) || name_.empty()) throw Error("Xvfb did not start: " + read(log));
 }
 
 }  // namespace wf::test

@@ -15,6 +15,9 @@ Outcome run(const std::vector<std::string>& command, const Environment& environm
     options.redirect.in.type = reproc::redirect::discard;
     options.redirect.err.type = reproc::redirect::pipe;
     options.working_directory = folder.empty() ? nullptr : folder.c_str();
+    // Just within ctest's own limit, so that the failure names the program that hung.
+    options.deadline = reproc::milliseconds(280'000);
+    options.stop = {{reproc::stop::wait, reproc::deadline}, {reproc::stop::kill, reproc::infinite}};
     // reproc appends its extra variables, and the first of two with one name wins, so `env` sets them instead.
     std::vector<std::string> line{"env"};
     for (const auto& [name, value] : environment) line.push_back(name + "=" + value);

@@ -16,7 +16,7 @@ struct Outcome {
 
 using Environment = std::map<std::string, std::string>;
 
-/// Runs a program to its end, with `environment` added to ours.
+/// Runs a program to its end, with `environment` added to ours. Throws Error if it hangs.
 Outcome run(const std::vector<std::string>& command, const Environment& environment = {},
             const std::filesystem::path& folder = {});
 

@@ -6,19 +6,13 @@
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
-#include <thread>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "support/waiting.hpp"
 #include "support/window_screen.hpp"
 
 namespace wf::test {
-namespace {
-
-// Only a failing test waits this long.
-constexpr std::chrono::seconds window_patience{90};
-
-}  // namespace
 
 std::optional<int> Window::exit_status() {
     const auto [status, error] = app_.wait(reproc::milliseconds(0));
@@ -93,14 +87,14 @@ void Window::give_up(const std::string& why) const {
 }
 
 void Window::wait_until(const std::string& what, const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + window_patience;
-    while (!condition()) {
-        if (const auto status = exit_status(); status && !condition()) {
-            give_up(fmt::format("warpfield ended with status {} while we waited for {}.", *status, what));
-        }
-        if (std::chrono::steady_clock::now() > deadline) give_up(fmt::format("We waited in vain for {}.", what));
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
+    const auto holds = [&] {
+        // Asked first, so that what the program did just before it ended still counts.
+        const std::optional<int> status = exit_status();
+        if (condition()) return true;
+        if (status) give_up(fmt::format("warpfield ended with status {} while we waited for {}.", *status, what));
+        return false;
+    };
+    if (!eventually(holds, std::chrono::milliseconds(10))) give_up(fmt::format("We waited in vain for {}.", what));
 }
 
 Landmark Window::wait_for(std::string_view name, std::string_view part) {
