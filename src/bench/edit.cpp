@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <random>
 #include <semaphore>
 
@@ -45,7 +46,8 @@ class StudioLoop {
             }
             if (shown.serial != serial && shown.program && shown.program->scene.source == studio.document.source())
                 break;
-            if (!studio.live.wants_update()) woken_.acquire();
+            if (!studio.live.wants_update() && !woken_.try_acquire_for(std::chrono::minutes(2)))
+                throw Error("The edit benchmark waited in vain for a picture.");
         }
         render::finish_gl();
         longest_update = longest;
@@ -79,7 +81,6 @@ void measure_edits(BenchSection& section, StudioLoop& loop, const std::string& n
                             loop.show_new_picture();
                         }},
                        options.quick ? 1 : 21);
-    std::ranges::sort(stalls);
 
     const auto add = [&](const char* id, const char* label, double value, const char* unit,
                          std::optional<SpeedGoal> goal = {}) {
@@ -88,7 +89,7 @@ void measure_edits(BenchSection& section, StudioLoop& loop, const std::string& n
     add("edit", "edit to new pixels", seconds[0] * 1e3, "ms");
     add("cubin", "bare NVRTC compile to a cubin", seconds[1] * 1e3, "ms");
     add("frame", "one frame", seconds[2] * 1e3, "ms");
-    add("stall", "longest step on the window's thread", stalls[stalls.size() / 2] * 1e3, "ms");
+    add("stall", "longest step on the window's thread", median(stalls) * 1e3, "ms");
     add("edit_over_baseline", "edit over compile plus frame", seconds[0] / (seconds[1] + seconds[2]), "x",
         at_most(1.3));
 }

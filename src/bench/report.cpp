@@ -10,6 +10,11 @@
 
 namespace wf::bench {
 
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values.at(values.size() / 2);
+}
+
 std::vector<double> median_seconds(const std::vector<std::function<void()>>& work, int repeats) {
     for (const auto& piece : work) piece();
     std::vector<std::vector<double>> samples(work.size());
@@ -20,11 +25,8 @@ std::vector<double> median_seconds(const std::vector<std::function<void()>>& wor
             samples[i].push_back(watch.seconds());
         }
     }
-    std::vector<double> medians;
-    for (std::vector<double>& times : samples) {
-        std::ranges::sort(times);
-        medians.push_back(times.at(times.size() / 2));
-    }
+    std::vector<double> medians(samples.size());
+    std::ranges::transform(samples, medians.begin(), median);
     return medians;
 }
 

@@ -40,8 +40,11 @@ struct Options {
     bool quick = false;
 };
 
+/// Of an even number of values, the larger of the middle two.
+double median(std::vector<double> values);
+
 /// The median wall time of each piece of work, in seconds. After a warm-up they take turns, so that a busy moment
-/// of the backend_choice falls on all alike.
+/// of the machine falls on all alike.
 std::vector<double> median_seconds(const std::vector<std::function<void()>>& work, int repeats);
 
 /// How far the work raises the process's resident memory, at its highest.

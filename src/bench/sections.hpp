@@ -7,7 +7,7 @@
 
 namespace wf::bench {
 
-// Each runs its own baselines, and says why it skips what this backend_choice cannot measure.
+// Each runs its own baselines, and says why it skips what this machine cannot measure.
 std::vector<BenchSection> gpu_sections(const Options& options);
 std::vector<BenchSection> simulator_sections(const Options& options);
 std::vector<BenchSection> edit_sections(const Options& options);

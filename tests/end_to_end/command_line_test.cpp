@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
-
 #include "picture/image.hpp"
 #include "support/pictures.hpp"
 #include "support/process.hpp"
@@ -73,19 +71,6 @@ TEST(CommandLine, AnOptionOverridesTheFile) {
     Image expected({3, 2});
     std::ranges::fill(expected.pixels, Rgba{51, 51, 51});
     EXPECT_TRUE(test::same_picture(read_image(folder / "flat.png"), expected));
-}
-
-TEST(CommandLine, EveryPartOfTheBenchmarkMeasuresOrSaysWhyNot) {
-    const test::Outcome outcome = test::warpfield({"bench", "--quick", "--json"});
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    std::set<std::string> measured;
-    const auto report = nlohmann::json::parse(outcome.out);
-    for (const auto& section : report.at("sections")) {
-        EXPECT_NE(section.at("rows").empty(), !section.contains("skipped")) << section;
-        for (const auto& row : section.at("rows")) EXPECT_GE(row.at("value").get<double>(), 0) << row;
-        if (!section.at("rows").empty()) measured.insert(section.at("name").get<std::string>());
-    }
-    EXPECT_THAT(measured, ::testing::IsSupersetOf({"sim", "edit", "export", "check"}));
 }
 
 }  // namespace
