@@ -20,7 +20,7 @@ function(warpfield_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${name}/*.cpp")
   if(NOT sources)
-    set(sources cmake/precompiled.cpp)
+    message(FATAL_ERROR "The module ${name} has no .cpp file in src/${name}.")
   endif()
   add_library(${name} STATIC ${sources})
   # Highway includes a file once for each instruction set, so such a file is compiled alone.
