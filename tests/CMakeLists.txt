@@ -38,6 +38,7 @@ function(warpfield_tests folder)
 endfunction()
 
 warpfield_tests(core launch)
+warpfield_tests(launch launch)
 warpfield_tests(reader scene reader)
 warpfield_tests(ptx ptx nvrtc)
 warpfield_tests(compile reader compile)

@@ -1,4 +1,5 @@
 #include "check/check.hpp"
+#include "check/frame.hpp"
 
 #include "bench/sections.hpp"
 #include "play/offscreen_player.hpp"
@@ -20,9 +21,12 @@ std::vector<BenchSection> check_sections(const Options& options) {
         executor->finish();
     };
     const auto check = [&] {
-        if (!inspect::check(ripple, settings).statistics) throw Error("The check of ripple did not run to its end.");
+        if (!check::check_scene(ripple, settings).statistics)
+            throw Error("The check of ripple did not run to its end.");
     };
-    const auto overlay = [&] { studio::draw_grid_overlay(inspect::map_writes(request), Overlay::warps); };
+    const auto overlay = [&] {
+        studio::draw_grid_overlay(check::map_shown(check::record_watchable(request)), Overlay::warps);
+    };
     const double peak = peak_megabytes_added(check);
     const std::vector<double> seconds = median_seconds({frame, check, overlay}, options.quick ? 1 : 5);
     return {{.title = "Watching ripple at " + to_string(*settings.size) + ", " + executor->description(),

@@ -5,26 +5,26 @@
 
 #include <algorithm>
 
-namespace wf::inspect {
+namespace wf::check {
 namespace {
 
-bool bears_on(const Finding& finding, const scene::Note& guess, const scene::Scene& scene) {
+bool bears_on(const inspect::Finding& finding, const scene::Note& guess, const scene::Scene& scene) {
     using About = scene::Note::About;
-    if (guess.text.starts_with("The header")) return false;
-    if (finding.kind == Kind::mismatch) return true;
+    if (guess.about == About::header) return false;
+    if (finding.kind == inspect::Kind::mismatch) return true;
     if (guess.about == About::value && std::ranges::count(scene.controls, guess.name, &scene::Control::name) != 0)
         return true;
-    if (guess.about == About::buffer)
-        return finding.kind == Kind::out_of_bounds && finding.message.find("'" + guess.name + "'") != std::string::npos;
-    return finding.kind >= Kind::row_stride && finding.kind <= Kind::unwritten;
+    if (guess.about == About::buffer || guess.about == About::contents)
+        return finding.kind == inspect::Kind::out_of_bounds && finding.array == guess.name;
+    return finding.kind >= inspect::Kind::row_stride && finding.kind <= inspect::Kind::unwritten;
 }
 
 }  // namespace
 
-void add_assumptions(const play::FrameRequest& request, Finding& finding) {
+void add_assumptions(const play::FrameRequest& request, inspect::Finding& finding) {
     const scene::Scene& scene = request.program->scene;
-    if (scene.kind != scene::Kind::kernel || finding.kind == Kind::compile || finding.kind == Kind::unsupported ||
-        !finding.assumption.empty())
+    if (scene.kind != scene::Kind::kernel || finding.kind == inspect::Kind::compile ||
+        finding.kind == inspect::Kind::unsupported || !finding.assumption.empty())
         return;
     std::vector<std::string> guesses;
     for (const scene::Note& note : scene::standing_notes(scene, request.settings))
@@ -34,4 +34,4 @@ void add_assumptions(const play::FrameRequest& request, Finding& finding) {
     finding.message += " " + finding.assumption;
 }
 
-}  // namespace wf::inspect
+}  // namespace wf::check

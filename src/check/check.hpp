@@ -13,9 +13,9 @@
 #include "scene/source.hpp"
 #include "sim/executor.hpp"
 
-namespace wf::inspect {
+namespace wf::check {
 
-/// The right picture. A scene is compared at three times, and at awkward sizes too if both kernels are told theirs.
+/// The right result. Pictures are compared at three times, and at awkward sizes too if both kernels are told theirs.
 using Reference = std::variant<std::monostate, scene::Source, Image>;
 
 struct CheckOptions {
@@ -30,10 +30,11 @@ struct CheckOptions {
 
 /// Compiles a scene and watches it run in the simulator. Whatever is wrong with the scene becomes a finding.
 /// Thread-safe. Throws Cancelled, and an Error if the reference itself does not work.
-Report check(const scene::Source& source, const scene::Settings& settings = {}, const CheckOptions& options = {});
+inspect::Report check_scene(const scene::Source& source, const scene::Settings& settings = {},
+                            const CheckOptions& options = {});
 
 /// Checks the reference scene before any other is held to it, and throws an Error if it has one. The report may still
 /// have `unwritten`, which is taken to be meant.
-Report check_reference(const scene::Settings& settings, const CheckOptions& options);
+inspect::Report check_reference(const scene::Settings& settings, const CheckOptions& options);
 
-}  // namespace wf::inspect
+}  // namespace wf::check

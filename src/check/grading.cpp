@@ -5,28 +5,30 @@
 #include <algorithm>
 
 #include "check/assumptions.hpp"
+#include "check/compare_arrays.hpp"
 #include "inspect/explain/failures.hpp"
 #include "play/offscreen_player.hpp"
 
-namespace wf::inspect {
+namespace wf::check {
 namespace {
 
-void drop_unwritten(Report& report) {
-    std::erase_if(report.findings, [](const Finding& finding) { return finding.kind == Kind::unwritten; });
+void drop_unwritten(inspect::Report& report) {
+    std::erase_if(report.findings,
+                  [](const inspect::Finding& finding) { return finding.kind == inspect::Kind::unwritten; });
 }
 
 /// Whether the reference, too, leaves each of those pixels unwritten.
-bool shares_gaps(const WriteMap& reference, const PixelSet& gaps) {
+bool shares_gaps(const inspect::WriteMap& reference, const inspect::ElementSet& gaps) {
     if (gaps.size() != reference.writers.size()) return false;
     for (std::size_t index = 0; index < gaps.size(); ++index)
-        if (gaps[index] && reference.writers[index] != no_thread) return false;
+        if (gaps[index] && reference.writers[index] != inspect::no_thread) return false;
     return true;
 }
 
 /// Paints a request's pictures, unwatched.
 class UnwatchedRun {
   public:
-    UnwatchedRun(const play::FrameRequest& request, const InspectionOptions& options)
+    UnwatchedRun(const play::FrameRequest& request, const inspect::InspectionOptions& options)
         : executor_(sim::make_executor({.instruction_limit = options.instruction_limit})),
           offscreen_(*executor_, request.program),
           view_(request.view),
@@ -75,27 +77,31 @@ std::string mismatch_fix(const Image& actual, const Image& expected) {
     return "Work that pixel's colour out by hand, and compare each step with the kernel's.";
 }
 
-std::optional<Finding> find_mismatch(const Image& actual, const Image& expected, Time time, bool flipped) {
+std::optional<inspect::Finding> find_mismatch(const Image& actual, const Image& expected, std::size_t picture,
+                                              Time time, bool flipped) {
     if (actual.size != expected.size)
-        return Finding{.kind = Kind::mismatch,
-                       .count = expected.size.area(),
-                       .message = fmt::format("The picture is {}, but the reference is {}.", to_string(actual.size),
-                                              to_string(expected.size)),
-                       .fix = fmt::format("Paint {} pixels.", to_string(expected.size))};
-    Finding finding{.kind = Kind::mismatch, .pixels = PixelSet(actual.size.area())};
+        return inspect::Finding{.kind = inspect::Kind::mismatch,
+                                .count = expected.size.area(),
+                                .message = fmt::format("The picture is {}, but the reference is {}.",
+                                                       to_string(actual.size), to_string(expected.size)),
+                                .fix = fmt::format("Paint {} pixels.", to_string(expected.size)),
+                                .of_picture = true};
+    inspect::Finding finding{.kind = inspect::Kind::mismatch, .of_picture = true};
+    inspect::ElementSet pixels(actual.size.area());
     for (int y = 0; y < actual.size.height; ++y) {
         const int shown = flipped ? actual.size.height - 1 - y : y;
         for (int x = 0; x < actual.size.width; ++x) {
             if (!differ(actual.at(x, shown), expected.at(x, shown))) continue;
-            finding.pixels[static_cast<std::size_t>(y) * actual.size.width + x] = true;
+            pixels[static_cast<std::size_t>(y) * actual.size.width + x] = true;
             if (finding.count++ > 0) continue;
             finding.message = fmt::format("At {:g} s, pixel {} is {}, but {} in the reference.", time.seconds(),
-                                          to_string(Pixel{x, y}), colour_text(actual.at(x, shown)),
+                                          inspect::to_string(Pixel{x, y}), colour_text(actual.at(x, shown)),
                                           colour_text(expected.at(x, shown)));
         }
     }
     if (finding.count == 0) return std::nullopt;
     finding.fix = mismatch_fix(actual, expected);
+    finding.elements[picture] = std::move(pixels);
     return finding;
 }
 
@@ -124,10 +130,13 @@ Grader::Grader(const scene::Settings& settings, const CheckOptions& options)
     }
     scene_->view = scene_->program->scene.view;
     for (const ViewOption& option : options.view) apply(scene_->view, option);
+    scene_->view.buffer.clear();
 }
 
 play::FrameRequest Grader::matched(play::FrameRequest request) const {
     if (scene_) request.view = scene_->view;
+    request.view.buffer.clear();
+    if (compares_arrays() || !request.program->scene.has_picture) return request;
     const scene::Sizing sizing = request.program->scene.sizing;
     const bool fits = sizing == scene::Sizing::any || (sizing == scene::Sizing::square && size_.width == size_.height);
     if (!request.settings.size && (fits || request.program->scene.size_origin == Origin::guessed))
@@ -142,30 +151,32 @@ play::FrameRequest Grader::counterpart(const play::FrameRequest& request, Size s
     return reference;
 }
 
-std::vector<Finding> Grader::compare(const play::FrameRequest& request, Size size,
-                                     const InspectionOptions& options) const {
+std::vector<inspect::Finding> Grader::compare(const play::FrameRequest& request, Size size,
+                                              const inspect::InspectionOptions& options) const {
     UnwatchedRun own(request, options);
     std::optional<UnwatchedRun> reference;
     if (scene_) reference.emplace(counterpart(request, size), options);
     if (reference) own.colour_like(*reference);
-    const Listing listing(request.program->scene);
+    const play::RecordedFrame recorded = record_watchable({request.program, request.settings, request.view}, options);
+    const inspect::Listing listing(*recorded.sequence);
     for (const Time later : {Time(), Time(1, 2), Time(7, 4)}) {
         const play::Moment moment{request.moment.time + later, request.moment.mouse};
         const Image expected = reference ? reference->paint(moment) : *picture_;
-        if (reference && !findings_of(reference->report(), listing.scene_file()).empty())
+        if (reference && !inspect::findings_of(reference->report(), listing.main_file()).empty())
             throw BrokenReference(scene_->program->scene.source.name, to_string(reference->report().faults.front()));
         const Image actual = own.paint(moment);
         if (!own.report().faults.empty() && later != Time()) {
             play::FrameRequest then = request;
             then.moment = moment;
-            std::vector<Finding> findings = examine(then, options).report.findings;
-            for (Finding& finding : findings) {
+            std::vector<inspect::Finding> findings = examine_frame(then, options).report.findings;
+            for (inspect::Finding& finding : findings) {
                 finding.message.insert(0, fmt::format("At {:g} s: ", moment.time.seconds()));
                 finding.thread.reset();
             }
             return findings;
         }
-        if (auto mismatch = find_mismatch(actual, expected, moment.time, request.view.flip)) {
+        if (auto mismatch =
+                find_mismatch(actual, expected, recorded.shown.value_or(0), moment.time, request.view.flip)) {
             if (later != Time() && !request.program->scene.uses_time)
                 mismatch->fix = "The reference moves, but this scene never asks for the time: give it a float t.";
             return {std::move(*mismatch)};
@@ -187,16 +198,16 @@ std::vector<Size> Grader::awkward_sizes(const play::FrameRequest& request, Size 
     return {};
 }
 
-std::vector<Finding> Grader::examine_at(Size size, const play::FrameRequest& request, Gaps gaps,
-                                        const InspectionOptions& options) const {
-    const auto errors_of = [gaps](const play::FrameRequest& any, const InspectionOptions& how) {
-        Report report = examine(any, how).report;
+std::vector<inspect::Finding> Grader::examine_at(Size size, const play::FrameRequest& request, Gaps gaps,
+                                                 const inspect::InspectionOptions& options) const {
+    const auto errors_of = [gaps](const play::FrameRequest& any, const inspect::InspectionOptions& how) {
+        inspect::Report report = examine_frame(any, how).report;
         if (gaps == Gaps::meant) drop_unwritten(report);
         return report;
     };
     play::FrameRequest resized = request;
     resized.settings.size = size;
-    Report there = errors_of(resized, options);
+    inspect::Report there = errors_of(resized, options);
     const bool comparable = scene_ && (scene_->program->scene.sizing == scene::Sizing::any ||
                                        scene_->program->scene.sizing == request.program->scene.sizing);
     if (!comparable) return there.findings;
@@ -212,38 +223,84 @@ std::vector<Finding> Grader::examine_at(Size size, const play::FrameRequest& req
     return there.findings;
 }
 
-Grader::Gaps Grader::excuse_gaps(const play::FrameRequest& request, const std::stop_token& stop, Report& report) const {
+Grader::Gaps Grader::excuse_gaps(const play::FrameRequest& request, const std::stop_token& stop,
+                                 inspect::Report& report) const {
     if (!scene_) return Gaps::wrong;
-    const WriteMap reference = map_writes(counterpart(request, size_), stop);
-    if (reference.pattern.writers == 0 || std::ranges::count(reference.writers, no_thread) == 0) return Gaps::wrong;
-    const Finding* unwritten = report.find(Kind::unwritten);
-    if (unwritten != nullptr && shares_gaps(reference, unwritten->pixels)) drop_unwritten(report);
+    const inspect::WriteMap reference = map_shown(record_watchable(counterpart(request, size_), {stop}), stop);
+    if (reference.pattern.writers == 0 || std::ranges::count(reference.writers, inspect::no_thread) == 0)
+        return Gaps::wrong;
+    const inspect::Finding* unwritten = report.find(inspect::Kind::unwritten);
+    if (unwritten != nullptr && shares_gaps(reference, unwritten->elements.begin()->second)) drop_unwritten(report);
     return Gaps::meant;
 }
 
-void Grader::grade(const play::FrameRequest& request, const InspectionOptions& options, Report& report) const {
-    const auto add = [&](Finding& finding) {
+void Grader::grade_picture(const play::FrameRequest& request, const inspect::InspectionOptions& options,
+                           inspect::Report& report) const {
+    const auto add = [&](inspect::Finding& finding) {
         if (finding.severity() != Severity::error || report.find(finding.kind) != nullptr) return;
         add_assumptions(request, finding);
         report.findings.push_back(std::move(finding));
     };
-    std::vector<Finding> differences = compare(request, size_, options);
+    std::vector<inspect::Finding> differences = compare(request, size_, options);
     const Gaps gaps = excuse_gaps(request, options.stop, report);
-    for (Finding& finding : differences) {
-        if (finding.kind == Kind::mismatch && !finding.pixels.empty() && report.has_error())
+    for (inspect::Finding& finding : differences) {
+        if (finding.kind == inspect::Kind::mismatch && !finding.elements.empty() && report.has_error())
             finding.fix = "Mend the errors above first: they may be why.";
         add(finding);
     }
-    for (const Size size : awkward_sizes(request, report.launch->size)) {
+    for (const Size size : awkward_sizes(request, *report.launch->size)) {
         if (report.has_error()) break;
-        for (Finding& finding : examine_at(size, request, gaps, options)) {
+        for (inspect::Finding& finding : examine_at(size, request, gaps, options)) {
             finding.message.insert(0, fmt::format("At a size of {}: ", to_string(size)));
-            finding.pixels.clear();
+            finding.elements.clear();
             finding.thread.reset();
             add(finding);
         }
     }
-    std::ranges::stable_sort(report.findings, {}, &Finding::kind);
 }
 
-}  // namespace wf::inspect
+std::optional<inspect::Finding> Grader::refusal(const play::FrameRequest& request,
+                                                const inspect::InspectionOptions& options) const {
+    const bool has_picture = request.program->scene.has_picture;
+    if (!compares_arrays()) {
+        if (has_picture) return std::nullopt;
+        return inspect::Finding{.kind = inspect::Kind::mismatch,
+                                .message = "The reference is a picture, but this scene has none.",
+                                .fix = "Give the kernel a pointer to paint through, such as uchar4* out.",
+                                .of_picture = true};
+    }
+    try {
+        if (!has_picture && has_same_arrays(*record_watchable(request, options).sequence,
+                                            *record_watchable(counterpart(request, size_), options).sequence))
+            return std::nullopt;
+    } catch (const SceneError&) {
+        return std::nullopt;  // Examining it gives the cause.
+    }
+    return inspect::Finding{
+        .kind = inspect::Kind::unsupported,
+        .message = "It does not state the same arrays as the reference, so the two cannot be compared.",
+        .fix = "Copy the reference's @launch, @buffer and @set lines into it."};
+}
+
+void Grader::grade(const play::FrameRequest& request, const inspect::InspectionOptions& options,
+                   inspect::Report& report) const {
+    std::vector<inspect::Finding>& findings = report.findings;
+    if (compares_arrays()) {
+        std::ranges::move(compare_outputs(*record_watchable(request, options).sequence,
+                                          *record_watchable(counterpart(request, size_), options).sequence, options),
+                          std::back_inserter(findings));
+    } else {
+        grade_picture(request, options, report);
+    }
+    for (Goal goal : scene_ ? scene_->program->scene.goals : std::vector<Goal>()) {
+        goal.line = 0;
+        const auto same = [&](const Goal& own) {
+            return own.statistic == goal.statistic && own.at_most == goal.at_most && own.limit == goal.limit;
+        };
+        if (std::ranges::any_of(request.program->scene.goals, same)) continue;
+        if (auto finding = missed(goal, *report.statistics)) findings.push_back(std::move(*finding));
+    }
+    std::ranges::stable_sort(findings, {}, &inspect::Finding::kind);
+}
+
+}  // namespace wf::check

@@ -6,7 +6,7 @@
 
 #include "play/offscreen_player.hpp"
 
-namespace wf::inspect {
+namespace wf::check {
 namespace {
 
 constexpr int unnoticed_levels = 8;
@@ -45,7 +45,7 @@ struct TimeUse {
 };
 
 /// Where the source first reads its time. A mention after a type is a declaration.
-std::optional<TimeUse> find_time_use(const scene::Scene& scene, const SourceFile& source) {
+std::optional<TimeUse> find_time_use(const scene::Scene& scene, const inspect::SourceFile& source) {
     using Binds = scene::Binding::Role;
     std::map<std::string, bool, std::less<>> counts_ticks;
     for (const scene::LaunchSpec& launch : scene.launches)
@@ -72,10 +72,10 @@ std::optional<TimeUse> find_time_use(const scene::Scene& scene, const SourceFile
 
 }  // namespace
 
-std::optional<Finding> find_still(const play::FrameRequest& request, const Listing& listing, Executor& executor,
-                                  const std::stop_token& stop) {
+std::optional<inspect::Finding> find_still(const play::FrameRequest& request, const inspect::Listing& listing,
+                                           Executor& executor, const std::stop_token& stop) {
     const scene::Scene& scene = request.program->scene;
-    const std::optional<TimeUse> use = find_time_use(scene, listing.scene_file());
+    const std::optional<TimeUse> use = find_time_use(scene, listing.main_file());
     if (!scene.uses_time || !use) return std::nullopt;
     play::OffscreenPlayer offscreen(executor, request.program);
     offscreen.configure(request.settings, request.view, stop);
@@ -89,7 +89,7 @@ std::optional<Finding> find_still(const play::FrameRequest& request, const Listi
         if (!changes) return std::nullopt;
         largest = std::max(largest, top_change(*changes));
     }
-    Finding finding{.kind = Kind::still, .line = use->line};
+    inspect::Finding finding{.kind = inspect::Kind::still, .line = use->line};
     finding.message = largest == 0 ? fmt::format("It uses '{}', yet nothing changes in the first second.", use->name)
                                    : fmt::format("It uses '{}', yet changes by only about {} a second, out of 256.",
                                                  use->name, counted(static_cast<std::uint64_t>(largest), "level"));
@@ -109,4 +109,4 @@ std::optional<Finding> find_still(const play::FrameRequest& request, const Listi
     return finding;
 }
 
-}  // namespace wf::inspect
+}  // namespace wf::check

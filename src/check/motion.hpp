@@ -7,10 +7,10 @@
 #include "inspect/source/listing.hpp"
 #include "play/frame_request.hpp"
 
-namespace wf::inspect {
+namespace wf::check {
 
 /// The `still` finding. It paints frames of the request's first second on `executor`, and stops at one that has moved.
-std::optional<Finding> find_still(const play::FrameRequest& request, const Listing& listing, Executor& executor,
-                                  const std::stop_token& stop);
+std::optional<inspect::Finding> find_still(const play::FrameRequest& request, const inspect::Listing& listing,
+                                           Executor& executor, const std::stop_token& stop);
 
-}  // namespace wf::inspect
+}  // namespace wf::check

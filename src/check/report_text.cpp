@@ -10,24 +10,38 @@
 #include "core/csv.hpp"
 #include "core/json.hpp"
 
-namespace wf::inspect {
+namespace wf::check {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::uint64_t number_with(const Report& report, Severity severity) {
-    return static_cast<std::uint64_t>(std::ranges::count(report.findings, severity, &Finding::severity));
+std::uint64_t number_with(const inspect::Report& report, Severity severity) {
+    return static_cast<std::uint64_t>(std::ranges::count(report.findings, severity, &inspect::Finding::severity));
 }
 
-Json json_of(const Finding& finding) {
+Json json_of(const inspect::Finding& finding) {
     Json json{{"kind", to_string(finding.kind)}, {"severity", to_string(finding.severity())},
               {"count", finding.count},          {"line", finding.line},
               {"message", finding.message},      {"fix", finding.fix}};
     if (finding.fix_line != 0) json["fix_line"] = finding.fix_line;
     if (finding.column != 0) json["column"] = finding.column;
     if (!finding.file.empty()) json["file"] = finding.file;
+    if (!finding.array.empty()) json["array"] = finding.array;
     if (!finding.assumption.empty()) json["assumption"] = finding.assumption;
     return json;
+}
+
+Json json_of(const Array& array) {
+    return {{"name", array.name}, {"type", to_string(array.element)}, {"shape", array.shape}, {"output", array.output}};
+}
+
+/// `200x150 pixels, ` or `c float[20][28], `: what the launches are to produce.
+std::string outputs_text(const inspect::Report& report) {
+    if (report.launch->size) return to_string(*report.launch->size) + " pixels, ";
+    std::string text;
+    for (const Array& array : report.arrays)
+        if (array.output) text += fmt::format("{} {}, ", array.name, type_and_shape(array));
+    return text;
 }
 
 Json json_of(const Statistics& statistics) {
@@ -48,17 +62,17 @@ Json json_of(const Statistics& statistics) {
 
 }  // namespace
 
-std::string count_text(const Finding& finding) {
-    return unit_of(finding.kind).empty() ? std::string() : counted(finding.count, unit_of(finding.kind));
+std::string count_text(const inspect::Finding& finding) {
+    return finding.unit().empty() ? std::string() : counted(finding.count, finding.unit());
 }
 
-std::string fix_text(const Finding& finding) {
+std::string fix_text(const inspect::Finding& finding) {
     return finding.fix_line == 0 ? finding.fix : fmt::format("(line {}) {}", finding.fix_line, finding.fix);
 }
 
-std::string to_text(const Report& report, Graded graded) {
+std::string to_text(const inspect::Report& report, Graded graded) {
     std::string text;
-    for (const Finding& finding : report.findings) {
+    for (const inspect::Finding& finding : report.findings) {
         const std::string count = count_text(finding);
         const std::string message =
             fmt::format("{} [{}{}{}]", finding.message, to_string(finding.kind), count.empty() ? "" : ", ", count);
@@ -73,7 +87,7 @@ std::string to_text(const Report& report, Graded graded) {
                         graded == Graded::yes ? fmt::format(": {}", to_string(report.verdict())) : "");
     if (!report.launch || !report.statistics) return text;
     const Statistics& statistics = *report.statistics;
-    text += fmt::format("  {} pixels, grid {}, block {}: {} in {}, {} divergent\n", to_string(report.launch->size),
+    text += fmt::format("  {}grid {}, block {}: {} in {}, {} divergent\n", outputs_text(report),
                         to_string(report.launch->shape.grid), to_string(report.launch->shape.block),
                         counted(statistics.threads, "thread"), counted(statistics.warps, "warp"),
                         fmt::group_digits(statistics.divergent_warps));
@@ -84,16 +98,19 @@ std::string to_text(const Report& report, Graded graded) {
     return text + '\n';
 }
 
-std::string to_json(const Report& report, Graded graded) {
+std::string to_json(const inspect::Report& report, Graded graded) {
     Json json{{"scene", report.scene}, {"launch", nullptr}, {"findings", Json::array()}, {"stats", nullptr}};
     if (report.launch) {
+        const std::optional<Size>& size = report.launch->size;
         const auto triple = [](Dim3 shape) { return Json{shape.x, shape.y, shape.z}; };
-        json["launch"] = {{"size", {report.launch->size.width, report.launch->size.height}},
+        json["launch"] = {{"size", size ? Json{size->width, size->height} : Json()},
                           {"grid", triple(report.launch->shape.grid)},
                           {"block", triple(report.launch->shape.block)}};
     }
-    for (const Finding& finding : report.findings) json["findings"].push_back(json_of(finding));
+    for (const inspect::Finding& finding : report.findings) json["findings"].push_back(json_of(finding));
     if (report.statistics) json["stats"] = json_of(*report.statistics);
+    json["arrays"] = Json::array();
+    for (const Array& array : report.arrays) json["arrays"].push_back(json_of(array));
     if (graded == Graded::yes) json["verdict"] = to_string(report.verdict());
     return json_text(json) + '\n';
 }
@@ -102,11 +119,11 @@ std::string csv_header() {
     return "scene,verdict,errors,warnings,kinds,line,message,fix,divergent_warps,sectors_per_store\n";
 }
 
-std::string to_csv(const Report& report) {
+std::string to_csv(const inspect::Report& report) {
     std::vector<std::string_view> kinds;
-    for (const Finding& finding : report.findings)
+    for (const inspect::Finding& finding : report.findings)
         if (kinds.empty() || kinds.back() != to_string(finding.kind)) kinds.push_back(to_string(finding.kind));
-    const Finding first = report.findings.empty() ? Finding() : report.findings.front();
+    const inspect::Finding first = report.findings.empty() ? inspect::Finding() : report.findings.front();
     return fmt::format(
         "{},{},{},{},{},{},{},{},{}\n", csv_cell(report.scene), to_string(report.verdict()),
         number_with(report, Severity::error), number_with(report, Severity::warning), fmt::join(kinds, " "),
@@ -118,4 +135,4 @@ std::string to_csv(const Report& report) {
             : ",");
 }
 
-}  // namespace wf::inspect
+}  // namespace wf::check

@@ -25,7 +25,7 @@ struct CheckRequest {
     std::string against;
 };
 
-/// Among several scenes a `--set` may be meant for only some, but one that fits none of them is a slip.
+/// Among several scenes a `--set` may be meant for only some, but one that fits none of them is a typing error.
 class Assignments {
   public:
     explicit Assignments(const scene::Settings& settings) {
@@ -57,22 +57,22 @@ class Assignments {
     std::vector<Unused> unused_;
 };
 
-inspect::Reference load_reference(const std::string& name) {
+check::Reference load_reference(const std::string& name) {
     if (name.empty()) return {};
     if (lowercase(name).ends_with(".png")) return read_image(name);
     return scene::load_source(name);
 }
 
 /// A mistake in what the whole class is held to must stop the command, rather than fail everyone.
-void check_common_inputs(const SceneOptions& asked, inspect::CheckOptions options) {
+void check_common_inputs(const SceneOptions& asked, check::CheckOptions options) {
     if (!asked.settings.image.empty()) read_image(asked.settings.image);
     if (!std::holds_alternative<scene::Source>(options.reference)) return;
     options.moment.time = asked.time.value_or(Time());
     options.view = asked.view;
-    const inspect::Report report = inspect::check_reference(asked.settings, options);
+    const inspect::Report report = check::check_reference(asked.settings, options);
     if (const inspect::Finding* gaps = report.find(inspect::Kind::unwritten))
         fmt::print(stderr, "{}: note: The reference leaves {} unwritten, so the others may too.\n", report.scene,
-                   inspect::count_text(*gaps));
+                   check::count_text(*gaps));
 }
 
 /// `30 scenes: 24 pass, 5 fail, 1 ungraded`
@@ -87,7 +87,7 @@ std::string tally_text(const std::vector<inspect::Verdict>& verdicts) {
 }
 
 /// A file that cannot even be read gets a report too, so that it never stops the rest.
-inspect::Report check_one(const SceneOptions& asked, inspect::CheckOptions& options) {
+inspect::Report check_one(const SceneOptions& asked, check::CheckOptions& options) {
     studio::Opening opening;
     try {
         opening = asked.opening();
@@ -99,7 +99,7 @@ inspect::Report check_one(const SceneOptions& asked, inspect::CheckOptions& opti
     }
     options.moment = {opening.time, opening.mouse};
     options.view = opening.view;
-    inspect::Report report = inspect::check(opening.source, opening.settings, options);
+    inspect::Report report = check::check_scene(opening.source, opening.settings, options);
     // Every learner's file may have the same name, each in a folder of their own.
     if (!asked.scenes.empty()) report.scene = asked.scenes.front();
     return report;
@@ -112,26 +112,26 @@ Exit run_check(const CheckRequest& request) {
     std::vector<SceneOptions> each(std::max<std::size_t>(scenes.size(), 1), request.scene);
     for (std::size_t index = 0; index < scenes.size(); ++index) each[index].scenes = {scenes[index]};
     const bool as_text = !request.json && !request.csv;
-    const auto graded = request.against.empty() ? inspect::Graded::no : inspect::Graded::yes;
+    const auto graded = request.against.empty() ? check::Graded::no : check::Graded::yes;
 
     Assignments assignments(request.scene.settings);
-    inspect::CheckOptions options{.reference = load_reference(request.against)};
+    check::CheckOptions options{.reference = load_reference(request.against)};
     options.on_read = [&](const scene::Scene& scene, const scene::Settings& settings) {
         assignments.offer_to(scene);
-        if (each.size() == 1 && graded == inspect::Graded::no) assignments.require_used();
+        if (each.size() == 1 && graded == check::Graded::no) assignments.require_used();
         if (as_text) print_assumptions(scene, settings);
     };
     check_common_inputs(request.scene, options);
 
-    std::string header = request.csv ? inspect::csv_header() : "";
+    std::string header = request.csv ? check::csv_header() : "";
     std::vector<inspect::Verdict> verdicts;
     bool showed_statistics = false;
     for (const SceneOptions& asked : each) {
         const inspect::Report report = check_one(asked, options);
         fmt::print("{}{}", std::exchange(header, ""),
-                   request.csv    ? inspect::to_csv(report)
-                   : request.json ? inspect::to_json(report, graded)
-                                  : inspect::to_text(report, graded));
+                   request.csv    ? check::to_csv(report)
+                   : request.json ? check::to_json(report, graded)
+                                  : check::to_text(report, graded));
         flush_output();
         verdicts.push_back(report.verdict());
         showed_statistics = showed_statistics || (as_text && report.statistics);
@@ -149,7 +149,7 @@ Action check_command(CLI::App& command) {
     CLI::Option* json =
         command.add_flag("--json", request->json, "One JSON object a scene, each on a line")->option_text(" ");
     command.add_flag("--csv", request->csv, "One row a scene, for a spreadsheet")->excludes(json)->option_text(" ");
-    declare_option(command, "--against", "REFERENCE", "Grade: the scene or PNG whose picture is the right one",
+    declare_option(command, "--against", "REFERENCE", "Grade: the scene or PNG whose result is the right one",
                    [&against = request->against](const std::string& name) {
                        if (name.empty()) throw Error("The name is empty.");
                        against = name;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compile/explain.hpp"
+#include "ptx/debug/declared_arrays.hpp"
 #include "reader/read_scene.hpp"
 
 namespace wf::compile {
@@ -21,6 +22,14 @@ nvrtc::Unit unit_of(const scene::Scene& scene) {
     for (const scene::LaunchSpec& launch : scene.launches) unit.names.push_back(launch.kernel);
     for (const scene::ConstantVariable& variable : scene.variables) unit.names.push_back("&" + variable.name);
     return unit;
+}
+
+nvrtc::Compiled compile_scene(const scene::Scene& scene, const nvrtc::Options& options) {
+    try {
+        return nvrtc::compile_unit(unit_of(scene), options);
+    } catch (const SceneError& error) {
+        throw_explained(error, scene);
+    }
 }
 
 /// A parameter whose type compiles, yet has a layout that we cannot work out, cannot be given a value.
@@ -51,12 +60,7 @@ std::shared_ptr<const Program> build(const scene::Source& source, const scene::S
     program->options = options;
     program->options.fast_math = options.fast_math || scene.fast_math;
 
-    nvrtc::Compiled compiled;
-    try {
-        compiled = nvrtc::compile_unit(unit_of(scene), program->options);
-    } catch (const SceneError& error) {
-        throw_explained(error, scene);
-    }
+    nvrtc::Compiled compiled = compile_scene(scene, program->options);
     check_parameters(scene);
     const auto first_variable = compiled.names.begin() + std::ssize(scene.launches);
     program->entries.assign(compiled.names.begin(), first_variable);
@@ -65,6 +69,28 @@ std::shared_ptr<const Program> build(const scene::Source& source, const scene::S
     program->warnings = in_users_terms(std::move(compiled.warnings), scene);
     program->cuda = scene.prelude + scene.device_code + (scene.generated.empty() ? "" : "\n" + scene.generated);
     return program;
+}
+
+const DebugCode& Program::debug_code() const {
+    const std::scoped_lock lock(debug_mutex_);
+    if (debug_code_) return *debug_code_;
+    nvrtc::Options debugging = options;
+    debugging.debug = true;
+    // Newer architectures go through another compiler, whose code the probes cannot read.
+    debugging.architecture = nvrtc::Options().architecture;
+    nvrtc::Compiled compiled = compile_scene(scene, debugging);
+    DebugCode code{.ptx = std::move(compiled.ptx)};
+    auto own = compiled.names.begin();
+    for (const std::vector<std::string>* symbols : {&entries, &variables})
+        for (const std::string& symbol : *symbols) code.symbols[symbol] = *own++;
+    return debug_code_.emplace(std::move(code));
+}
+
+const DeclaredArrays& Program::declared_arrays() const {
+    const DebugCode& code = debug_code();
+    const std::scoped_lock lock(debug_mutex_);
+    if (!declared_arrays_) declared_arrays_ = ptx::declared_arrays(ptx::parse(code.ptx));
+    return *declared_arrays_;
 }
 
 bool needs_rebuild(const Program& program, const scene::Settings& settings) {

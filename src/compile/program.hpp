@@ -1,11 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.hpp"
+#include "launch/declared_arrays.hpp"
+#include "launch/sequence.hpp"
 #include "nvrtc/nvrtc.hpp"
 #include "scene/scene.hpp"
 
@@ -24,6 +28,16 @@ struct Program {
     std::vector<std::string> variables;  ///< PTX names, in the order of `scene.variables`.
     std::vector<Diagnostic> warnings;
     scene::Settings settings;  ///< What it was built with.
+
+    /// The same compiled with `-G`, at the first call from any thread. Throws SceneError.
+    const DebugCode& debug_code() const;
+    /// The types and shapes of its variables, which only that build knows. Throws SceneError.
+    const DeclaredArrays& declared_arrays() const;
+
+  private:
+    mutable std::mutex debug_mutex_;
+    mutable std::optional<DebugCode> debug_code_;
+    mutable std::optional<DeclaredArrays> declared_arrays_;
 };
 
 struct MissingConstant {

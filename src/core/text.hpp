@@ -13,6 +13,9 @@ namespace wf {
 std::string_view trim(std::string_view text);
 /// ASCII letters only; other bytes pass through.
 std::string lowercase(std::string_view text);
+/// With its first letter in upper case.
+std::string capitalised(std::string text);
+
 /// Keeps empty parts, so the result is never empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 /// `1 pixel`, `2,352 pixels`.

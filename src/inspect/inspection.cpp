@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <future>
+#include <optional>
 
-#include "check/assumptions.hpp"
-#include "check/motion.hpp"
 #include "inspect/explain/evidence.hpp"
 #include "inspect/explain/failures.hpp"
 #include "inspect/explain/not_finite.hpp"
@@ -13,7 +12,6 @@
 #include "inspect/probes/quotient_probe.hpp"
 #include "inspect/probes/write_probe.hpp"
 #include "inspect/run/observed_run.hpp"
-#include "play/offscreen_player.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -52,64 +50,41 @@ bool uses_y(std::string_view optimised_ptx) {
 
 class Inspector {
   public:
-    Inspector(const play::FrameRequest& request, const InspectionOptions& options, Inspection& result)
-        : request_(request), options_(options), listing_(request.program->scene), result_(result) {}
+    Inspector(const LaunchSequence& sequence, const InspectionOptions& options, Inspection& result)
+        : sequence_(sequence), options_(options), listing_(sequence), numbering_(sequence), result_(result) {}
 
     void run() {
-        const scene::Scene& scene = request_.program->scene;
-        const scene::Plan wanted = scene::make_plan(scene, request_.settings, scene::Limits::ignored);
-        result_.report.launch = {wanted.size, wanted.main_launch().shape};
-        const scene::Plan plan = scene::make_plan(scene, request_.settings);
-        check_watchable(plan);
-        numbering_ = Numbering(plan);
-        auto debug_program = std::async(std::launch::async, [this, request = request_] {
-            return options_.debug_program ? options_.debug_program : request.for_debugging().program;
-        });
-
-        const std::unique_ptr<Executor> executor =
-            sim::make_executor({.instruction_limit = options_.instruction_limit});
-        play::OffscreenPlayer canvas(*executor, request_.program, play::Heights::keep);
-        request_ = request_.pinned_to(canvas.configure(request_.settings, request_.view, options_.stop));
-        const Frame& frame = canvas.paint(request_.moment, options_.stop);
-        play::FrameRequest debug = request_;
-        if (ends_early(canvas.report())) {
-            const Fault* timeout = timeout_in(canvas.report());
-            if (timeout == nullptr || !has_several_loops(listing_.scene_file())) return;
+        auto debug_code = std::async(std::launch::async, [this] { sequence_.debug_code(); });
+        const std::unique_ptr<Executor> executor = sim::make_executor({.instruction_limit = options_.instruction_limit});
+        Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);
+        if (const RunReport run = plain.run(options_.stop); ends_early(run)) {
+            const Fault* timeout = timeout_in(run);
+            if (timeout == nullptr || !has_several_loops(listing_.main_file())) return;
             // The optimiser merges nested loops, so only the `-G` program can say which of them is endless.
-            debug.program = debug_program.get();
-            const RunReport again = run_block(debug, timeout->block, options_.instruction_limit / 4);
+            const RunReport again = run_block(timeout->block, options_.instruction_limit / 4);
             if (timeout_in(again) != nullptr) ends_early(again);
             return;
         }
-
         const std::uint64_t longest_block = measure();
-        debug.program = debug_program.get();
-        const sim::Options limited{.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)};
-        if (!examine(debug, limited, plan, frame) || result_.writes->pattern.writers == 0) return;
-        // Where threads contend, what flickers between runs on several cores would pass for motion.
-        const bool contended =
-            result_.report.find(Kind::overwritten) != nullptr || result_.report.find(Kind::race) != nullptr;
-        const std::unique_ptr<Executor> steady =
-            sim::make_executor({.threads = contended ? 1 : 0, .instruction_limit = options_.instruction_limit});
-        if (auto still = find_still(request_, listing_, *steady, options_.stop))
-            result_.report.findings.push_back(std::move(*still));
+        debug_code.get();
+        find_mistakes({.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)}, plain);
     }
 
   private:
     /// Whether threads were cut short, so that what they left undone says nothing.
     bool ends_early(const RunReport& run) {
-        result_.report.findings = findings_of(run, listing_.scene_file(), numbering_);
+        result_.report.findings = findings_of(run, listing_.main_file(), numbering_);
         return !result_.report.findings.empty();
     }
 
-    RunReport run_block(const play::FrameRequest& debug, Dim3 block, std::uint64_t instruction_limit) const {
+    RunReport run_block(Dim3 block, std::uint64_t instruction_limit) const {
         BlockChoice choice(block);
-        return ObservedRun(debug, options_.stop, {.instruction_limit = instruction_limit}).watch({&choice});
+        return observe(sequence_, Replay::Code::debug, {&choice}, options_.stop, {.instruction_limit = instruction_limit});
     }
 
     /// The optimiser also turns a long loop that does end into a sum, and that is no mistake.
-    void excuse_finite_loop(const play::FrameRequest& debug, const Fault& timeout) {
-        if (timeout_in(run_block(debug, timeout.block, options_.instruction_limit)) != nullptr) return;
+    void excuse_finite_loop(const Fault& timeout) {
+        if (timeout_in(run_block(timeout.block, options_.instruction_limit)) != nullptr) return;
         Finding& finding = *std::ranges::find(result_.report.findings, Kind::timeout, &Finding::kind);
         finding = {.kind = Kind::unsupported,
                    .line = finding.line,
@@ -118,48 +93,47 @@ class Inspector {
     }
 
     std::uint64_t measure() {
-        ObservedRun observed(request_, options_.stop, {.instruction_limit = 4 * options_.instruction_limit});
-        CostProbe costs(observed.numbering(), result_.costs, statistics_);
-        observed.watch({&costs});
+        CostProbe costs(numbering_, result_.costs, statistics_);
+        observe(sequence_, Replay::Code::optimised, {&costs}, options_.stop,
+                {.instruction_limit = 4 * options_.instruction_limit});
         return costs.longest_block();
     }
 
-    bool examine(const play::FrameRequest& debug, const sim::Options& limited, const scene::Plan& plan,
-                 const Frame& frame) {
-        ObservedRun observed(debug, options_.stop, limited);
-        WriteProbe writes(observed.layout(), observed.numbering());
-        DivergenceProbe divergence(listing_, observed.numbering(), result_.costs);
+    void find_mistakes(const sim::Options& limited, const Replay& finished) {
+        WriteProbe writes(sequence_);
+        DivergenceProbe divergence(listing_, numbering_, result_.costs);
         AccessProbe accesses;
         RaceProbe races;
         BarrierProbe barriers;
-        QuotientProbe quotients(listing_);
+        QuotientProbe quotients(listing_, sequence_);
         FlowProbe flow(listing_);
         // These probes need the blocks in order, so the only way to use a second core is a second run.
-        auto lines = std::async(std::launch::async,
-                                [&] { ObservedRun(debug, options_.stop, limited).watch({&divergence, &flow}); });
-        const RunReport run = observed.watch({&writes, &accesses, &races, &barriers, &quotients});
+        auto lines = std::async(std::launch::async, [&] {
+            observe(sequence_, Replay::Code::debug, {&divergence, &flow}, options_.stop, limited);
+        });
+        const RunReport run = observe(sequence_, Replay::Code::debug, {&writes, &accesses, &races, &barriers, &quotients},
+                                      options_.stop, limited);
         lines.get();
         if (ends_early(run)) {
-            if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(debug, *timeout);
-            return false;
+            if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(*timeout);
+            return;
         }
 
-        result_.writes = std::make_shared<const WriteMap>(writes.take());
+        for (WriteMap& map : writes.take()) result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
         statistics_.divergent_warps =
             statistics_.warps - static_cast<std::uint64_t>(std::ranges::count(result_.costs.warp_splits, 0U));
         result_.report.statistics = statistics_;
-        const Evidence evidence{request_.program->scene,
-                                plan,
-                                listing_,
-                                *result_.writes,
-                                request_.program->warnings,
-                                result_.costs.lines,
-                                statistics_.global_loads > 0,
-                                uses_y(request_.program->ptx),
-                                accesses.take(),
-                                races.take(),
-                                barriers.take(),
-                                flow.take()};
+        const Evidence evidence{.sequence = sequence_,
+                                .numbering = numbering_,
+                                .listing = listing_,
+                                .writes = result_.writes,
+                                .lines = result_.costs.lines,
+                                .reads_memory = statistics_.global_loads > 0,
+                                .uses_y = uses_y(sequence_.ptx),
+                                .accesses = accesses.take(),
+                                .conflicts = races.take(),
+                                .barriers = barriers.take(),
+                                .flow = flow.take()};
         std::vector<Finding>& findings = result_.report.findings;
         explain_indexing(evidence, findings);
         explain_ordering(evidence, findings);
@@ -168,12 +142,11 @@ class Inspector {
         if (auto finding = quotients.finding(); finding && !result_.report.has_error())
             findings.push_back(std::move(*finding));
         // The compiler makes a NaN of an unset float, which is no second mistake.
-        if (result_.report.find(Kind::uninitialised) != nullptr) return true;
-        if (auto finding = find_not_finite(evidence, frame, observed)) findings.push_back(std::move(*finding));
-        return true;
+        if (result_.report.find(Kind::uninitialised) == nullptr)
+            explain_not_finite(evidence, finished, limited, options_.stop, findings);
     }
 
-    play::FrameRequest request_;
+    const LaunchSequence& sequence_;
     const InspectionOptions& options_;
     Listing listing_;
     Numbering numbering_;
@@ -183,26 +156,16 @@ class Inspector {
 
 }  // namespace
 
-Inspection examine(const play::FrameRequest& request, const InspectionOptions& options) {
-    const scene::Scene& scene = request.program->scene;
-    Inspection result{.report = {.scene = scene.source.name}};
-    std::vector<Finding>& findings = result.report.findings;
-    try {
-        Inspector(request, options, result).run();
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const std::bad_alloc&) {
-        findings = {{.kind = Kind::unsupported,
-                     .message = "There is not enough memory to watch this frame.",
-                     .fix = "Check it at a smaller size."}};
-    } catch (const Error& error) {
-        findings = findings_of(error, Kind::launch, scene.source.name);
-    }
-    std::ranges::stable_sort(findings, {}, &Finding::kind);
-    for (Finding& finding : findings) add_assumptions(request, finding);
-    // A formula's lines are those of code that its author never sees.
-    if (scene.source.is_formula)
-        for (Finding& finding : findings) finding.line = finding.fix_line = 0;
+std::shared_ptr<const WriteMap> Inspection::writes_of(std::string_view array) const {
+    const auto found = std::find_if(writes.rbegin(), writes.rend(), [&](const auto& map) { return map->array.name == array; });
+    return found == writes.rend() ? nullptr : *found;
+}
+
+Inspection examine(const LaunchSequence& sequence, const InspectionOptions& options) {
+    check_watchable(sequence);
+    Inspection result{.report = {.scene = sequence.name}};
+    Inspector(sequence, options, result).run();
+    std::ranges::stable_sort(result.report.findings, {}, &Finding::kind);
     return result;
 }
 

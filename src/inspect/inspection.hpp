@@ -3,30 +3,34 @@
 #include <cstdint>
 #include <memory>
 #include <stop_token>
+#include <vector>
 
 #include "inspect/maps/costs.hpp"
 #include "inspect/maps/write_map.hpp"
 #include "inspect/report.hpp"
-#include "play/frame_request.hpp"
+#include "launch/sequence.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::inspect {
 
-/// All that watching one frame reveals.
+/// All that watching a launch sequence reveals.
 struct Inspection {
     Report report;
-    std::shared_ptr<const WriteMap> writes;  ///< Null, and `costs` incomplete, unless the frame ran to its end.
+    /// For each array of the sequence. Empty, and `costs` incomplete, unless the launches ran to their end.
+    std::vector<std::shared_ptr<const WriteMap>> writes;
     Costs costs;
+
+    /// Null if there is no such map.
+    std::shared_ptr<const WriteMap> writes_of(std::string_view array) const;
 };
 
 struct InspectionOptions {
     std::stop_token stop;
     std::uint64_t instruction_limit = sim::Options().instruction_limit;
-    /// The request's program compiled with `-G`, for a caller that has it already.
-    std::shared_ptr<const compile::Program> debug_program;
 };
 
-/// Whatever is wrong with the request becomes a finding. Throws Cancelled.
-Inspection examine(const play::FrameRequest& request, const InspectionOptions& options = {});
+/// Whatever the threads do wrong becomes a finding, in the order of the kinds. Throws Cancelled, and a SceneError if
+/// the sequence cannot be compiled, launched or watched.
+Inspection examine(const LaunchSequence& sequence, const InspectionOptions& options = {});
 
 }  // namespace wf::inspect

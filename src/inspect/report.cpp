@@ -12,6 +12,7 @@ struct KindFacts {
     std::string_view name;
     std::string_view unit;
     std::string_view headline;
+    std::string_view picture_headline;  ///< If it is another.
 };
 
 constexpr auto kind_facts = std::to_array<KindFacts>({
@@ -26,11 +27,12 @@ constexpr auto kind_facts = std::to_array<KindFacts>({
     {"uninitialised", "thread", "A value was never set"},
     {"misaligned", "thread", "An access is misaligned"},
     {"out-of-bounds", "thread", "An access is out of bounds"},
-    {"overwritten", "pixel", "Pixels are written twice"},
-    {"unwritten", "pixel", "Pixels are never written"},
-    {"mismatch", "pixel", "The picture differs"},
-    {"not-finite", "pixel", "A value is not a number"},
-    {"wraps", "pixel", "A colour wraps around"},
+    {"overwritten", "element", "Elements are written twice", "Pixels are written twice"},
+    {"unwritten", "element", "Elements are never written", "Pixels are never written"},
+    {"mismatch", "element", "The result differs", "The picture differs"},
+    {"goal", "", "A goal is missed"},
+    {"not-finite", "element", "A value is not a number"},
+    {"wraps", "element", "A value wraps around", "A colour wraps around"},
     {"truncated", "", "A division drops its fraction"},
     {"still", "", "It barely moves"},
 });
@@ -41,8 +43,17 @@ const KindFacts& facts_of(Kind kind) { return kind_facts[static_cast<std::size_t
 }  // namespace
 
 std::string_view to_string(Kind kind) { return facts_of(kind).name; }
-std::string_view headline(Kind kind) { return facts_of(kind).headline; }
-std::string_view unit_of(Kind kind) { return facts_of(kind).unit; }
+
+std::string_view Finding::headline() const {
+    const KindFacts& facts = facts_of(kind);
+    return of_picture && !facts.picture_headline.empty() ? facts.picture_headline : facts.headline;
+}
+
+std::string_view Finding::unit() const {
+    const bool counts_elements = !facts_of(kind).unit.empty() && kind >= Kind::overwritten;
+    return of_picture && counts_elements ? "pixel" : facts_of(kind).unit;
+}
+
 Severity severity_of(Kind kind) { return kind >= Kind::not_finite ? Severity::warning : Severity::error; }
 
 std::string_view to_string(Verdict verdict) {

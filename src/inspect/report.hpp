@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "launch/array.hpp"
 #include "launch/executor.hpp"
 #include "launch/statistics.hpp"
 
@@ -29,6 +31,7 @@ enum class Kind : std::uint8_t {
     overwritten,
     unwritten,
     mismatch,
+    goal,
     not_finite,
     wraps,
     truncated,
@@ -38,13 +41,11 @@ enum class Kind : std::uint8_t {
 /// As the JSON spells it: `row-stride`.
 std::string_view to_string(Kind kind);
 Severity severity_of(Kind kind);
-/// A few words that name the kind to a learner.
-std::string_view headline(Kind kind);
-/// What `Finding::count` counts, in the singular; empty for a kind with no count.
-std::string_view unit_of(Kind kind);
 
-/// One flag for each pixel, row by row.
-using PixelSet = std::vector<bool>;
+/// One flag for each element of an array, in their own order.
+using ElementSet = std::vector<bool>;
+/// By the array's index in the launch sequence.
+using ElementSets = std::map<std::size_t, ElementSet>;
 
 struct Finding {
     Kind kind = Kind::compile;
@@ -53,7 +54,9 @@ struct Finding {
     std::string message;
     std::string fix;
     std::string assumption;  ///< The guesses that it rests on, if any. `message` ends with this.
-    PixelSet pixels;         ///< Where it shows in the picture; empty if nowhere in particular.
+    std::string array;  ///< The one of the launch sequence that it is about, if any.
+    bool of_picture = false;  ///< The elements that it counts are pixels.
+    ElementSets elements;  ///< Where it shows; empty if nowhere in particular.
     int fix_line = 0;        ///< Where the fix goes, if that is not `line`.
     int column = 0;
     std::string file;  ///< Only if it is not the scene's own.
@@ -61,11 +64,15 @@ struct Finding {
     std::optional<std::uint32_t> thread;
 
     Severity severity() const { return severity_of(kind); }
+    /// A few words that name its kind to a learner.
+    std::string_view headline() const;
+    /// What `count` counts, in the singular; empty for a kind with no count.
+    std::string_view unit() const;
 };
 
 struct LaunchSummary {
-    Size size;
-    LaunchShape shape;  ///< Of the last launch that is given the picture.
+    std::optional<Size> size;  ///< Of the picture, if there is one.
+    LaunchShape shape;         ///< Of the last launch that is given an output, or else of the last.
 };
 
 enum class Verdict { pass, fail, ungraded };
@@ -75,6 +82,7 @@ std::string_view to_string(Verdict verdict);
 struct Report {
     std::string scene;                     ///< `Source::name`.
     std::optional<LaunchSummary> launch;   ///< Unset if the scene could not be read.
+    std::vector<Array> arrays;
     std::vector<Finding> findings;         ///< Root cause first.
     std::optional<Statistics> statistics;  ///< Unset unless a frame ran to its end.
 

@@ -64,6 +64,12 @@ std::string Array::element_name(std::int64_t number) const {
     return fmt::format("{}[{}]{}", name, number, subscripts);
 }
 
+std::string type_and_shape(const Array& array) {
+    std::string text = to_string(array.element);
+    for (const std::size_t extent : array.shape) text += fmt::format("[{}]", extent);
+    return text;
+}
+
 Size view_size(const Array& array) {
     constexpr std::size_t longest_single_row = 64;
     constexpr auto longest_side = static_cast<std::size_t>(max_picture_side);

@@ -41,6 +41,9 @@ struct Array {
     bool operator==(const Array&) const = default;
 };
 
+/// `float[20][28]`
+std::string type_and_shape(const Array& array);
+
 /// How the 2D and 3D views lay the elements out, in their own order. A 2D array keeps its rows, and the slices of a 3D
 /// one lie below each other. One of more than 64 elements in one dimension, or with a side that is too long for a
 /// picture, is wrapped into rows whose length is a power of two, so its last row may be short.

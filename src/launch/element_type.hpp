@@ -28,7 +28,15 @@ struct ElementType {
                 {{.scalar = scalar, .components = components}}};
     }
 
+    /// What the byte at that offset into an element belongs to; null for padding.
+    const Member* member_at(std::size_t offset) const;
+    /// Each component of each member of the element that starts there.
+    std::vector<double> numbers(const std::byte* element) const;
+
     bool operator==(const ElementType&) const = default;
 };
+
+/// As CUDA spells it, such as `float4`; `struct` for any struct.
+std::string to_string(const ElementType& type);
 
 }  // namespace wf

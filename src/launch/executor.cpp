@@ -27,7 +27,7 @@ void check_launch(const LaunchShape& shape, const std::string& file, int line) {
                          {{.file = file, .line = line, .message = std::move(message), .fix = std::move(fix)}});
     };
     const auto& [grid, block, shared_bytes] = shape;
-    const char* const smaller_blocks = "Use a smaller block, such as 16 x 16, and cover the picture with more blocks.";
+    const char* const smaller_blocks = "Use a smaller block, such as 16 x 16, and launch more blocks.";
     const double threads = static_cast<double>(block.x) * block.y * block.z;
     if (threads > max_block_threads) {
         refuse(fmt::format("A block of {} has {:.0f} threads, and CUDA's limit is {} threads a block.",
@@ -55,6 +55,14 @@ void check_launch(const LaunchShape& shape, const std::string& file, int line) {
                            shared_bytes, max_shared_bytes),
                "Use smaller tiles.");
     }
+}
+
+Fault fault_of(BadAccess access, int line, const Array* array) {
+    const bool misaligned = access.problem == BadAccess::Problem::misaligned;
+    return {.kind = misaligned ? Fault::Kind::misaligned : Fault::Kind::out_of_bounds,
+            .line = line,
+            .message = "It " + describe(access, array),
+            .access = std::move(access)};
 }
 
 std::string to_string(const Fault& fault) {

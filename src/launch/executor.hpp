@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "launch/bad_access.hpp"
 
 namespace wf {
 
@@ -54,6 +56,7 @@ struct Fault {
     Dim3 thread{0, 0, 0};
     std::uint64_t count = 1;  ///< How often it happened; `block` and `thread` name one of them.
     std::string message;      ///< What happened, as a sentence, without the line and the thread.
+    std::optional<BadAccess> access;  ///< For `out_of_bounds` and `misaligned`.
 };
 
 /// What the launches since the last `Executor::finish` came to.
@@ -98,6 +101,9 @@ class Executor {
 
 /// Throws a SceneError that names the CUDA limit which the shape breaks, if it breaks one.
 void check_launch(const LaunchShape& shape, const std::string& file = {}, int line = 0);
+
+/// The fault for an access, with its message. `array` is as for `describe`.
+Fault fault_of(BadAccess access, int line, const Array* array = nullptr);
 
 /// `thread (3, 4, 0) of block (1, 0, 0), line 7: message`, with how often it happened.
 std::string to_string(const Fault& fault);

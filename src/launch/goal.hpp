@@ -18,6 +18,8 @@ struct Goal {
     bool met(const Statistics& statistics) const;
     /// `Sectors a store: 32 (goal: at most 4)`.
     std::string in_words(const Statistics& statistics) const;
+    /// What usually brings the statistic within the limit.
+    std::string_view advice() const;
 };
 
 /// Throws an Error that shows the expected form.

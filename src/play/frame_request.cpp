@@ -13,16 +13,6 @@ FrameRequest FrameRequest::pinned_to(const Layout& layout) const {
     return pinned;
 }
 
-FrameRequest FrameRequest::for_debugging() const {
-    FrameRequest debug = *this;
-    nvrtc::Options options = program->options;
-    options.debug = true;
-    // Newer architectures go through another compiler, whose code the probes cannot read.
-    options.architecture = nvrtc::Options().architecture;
-    if (!program->options.debug) debug.program = compile::build(program->scene.source, program->settings, options);
-    return debug;
-}
-
 Moment FrameRequest::early_moment() const {
     Moment early = moment;
     if (program->scene.stateful) early.time = std::min(moment.time, Time(1, 2));

@@ -17,8 +17,6 @@ struct FrameRequest {
 
     /// The same with the layout's format and range written in, so that no trial run is needed.
     FrameRequest pinned_to(const Layout& layout) const;
-    /// The same frame of the program compiled with `-G`. Throws SceneError.
-    FrameRequest for_debugging() const;
     /// A scene with state replays from its start for every measurement, so it is taken in its first half second.
     Moment early_moment() const;
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "play/faults.hpp"
+
 namespace wf::play {
 
 OffscreenPlayer::OffscreenPlayer(Executor& executor, std::shared_ptr<const compile::Program> program, Heights heights)
@@ -29,6 +31,7 @@ const Frame& OffscreenPlayer::paint(const Moment& moment, const std::stop_token&
     if (!picture_) configure({}, player_.scene().view, stop);
     player_.paint(moment, *picture_, heights_.get(), stop);
     report_ = executor_.finish();
+    name_elements(report_, player_);
     picture_->read(frame_.picture);
     if (heights_) heights_->read(std::as_writable_bytes(std::span(frame_.heights)));
     return frame_;

@@ -87,6 +87,19 @@ class SimulatedModule final : public Module {
         device_.report.seconds += (tbb::tick_count::now() - start).seconds();
     }
 
+    std::map<std::string, std::vector<std::byte>> changed_variables() const {
+        std::map<std::string, std::vector<std::byte>> changed;
+        for (const std::shared_ptr<Allocation>& stored : variables_) {
+            if (!stored || stored->region().space != ptx::Space::global) continue;
+            const ptx::Variable& variable = *stored->region().variable;
+            std::vector<std::byte> initial(stored->bytes().size());
+            initialise(variable, initial);
+            if (!std::ranges::equal(initial, stored->bytes()))
+                changed[variable.name].assign(stored->bytes().begin(), stored->bytes().end());
+        }
+        return changed;
+    }
+
   private:
     void initialise(const ptx::Variable& variable, std::span<std::byte> bytes) const {
         std::ranges::copy(variable.initial, bytes.begin());
@@ -136,6 +149,10 @@ class Simulator final : public Executor {
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const Options& options) { return std::make_unique<Simulator>(options); }
+
+std::map<std::string, std::vector<std::byte>> changed_variables(const Module& module) {
+    return dynamic_cast<const SimulatedModule&>(module).changed_variables();
+}
 
 std::span<std::byte> host_bytes(Buffer& buffer) { return dynamic_cast<HostBuffer&>(buffer).bytes(); }
 std::span<const std::byte> host_bytes(const Buffer& buffer) { return dynamic_cast<const HostBuffer&>(buffer).bytes(); }

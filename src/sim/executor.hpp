@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "launch/executor.hpp"
 
@@ -22,6 +25,9 @@ struct Options {
 
 /// Its launches have finished when they return.
 std::unique_ptr<Executor> make_executor(const Options& options = {});
+
+/// The `__device__` variables of a simulator's module that launches have changed, by their names in the PTX.
+std::map<std::string, std::vector<std::byte>> changed_variables(const Module& module);
 
 /// The memory of a buffer that a simulator allocated, with no copy.
 std::span<std::byte> host_bytes(Buffer& buffer);

@@ -41,4 +41,19 @@ std::vector<std::shared_ptr<Allocation>> Heap::snapshot() const {
     return allocations;
 }
 
+Memory memory_of(const Region& region) {
+    using enum Memory::Kind;
+    const ptx::Variable* const variable = region.variable;
+    Memory memory{.name = region.buffer != nullptr || variable != nullptr ? region.name : "",
+                  .symbol = variable != nullptr ? variable->name : "",
+                  .bytes = region.size};
+    switch (region.space) {
+    case ptx::Space::shared: memory.kind = variable == nullptr || variable->size == 0 ? dynamic_shared : shared; break;
+    case ptx::Space::local: memory.kind = local; break;
+    case ptx::Space::global: memory.kind = region.buffer != nullptr ? buffer : device; break;
+    default: memory.kind = constant; break;
+    }
+    return memory;
+}
+
 }  // namespace wf::sim

@@ -28,6 +28,9 @@ struct Region {
     std::size_t shared_offset = 0;            ///< Where it starts in the block's shared memory, which decides banks.
 };
 
+/// The region, as faults and findings describe it.
+Memory memory_of(const Region& region);
+
 struct LaunchInfo {
     const ptx::Module& module;  ///< Lives as long as the loaded Module.
     const ptx::Function& entry;
@@ -86,7 +89,7 @@ struct Step {
 
 /// One warp's load, store or atomic. Entries of lanes outside `Step::lanes` mean nothing.
 struct Access {
-    enum class Kind : std::uint8_t { load, store, atomic };
+    using Kind = AccessKind;
     static constexpr std::uint32_t no_region = 0xffffffff;
 
     Kind kind = Kind::load;

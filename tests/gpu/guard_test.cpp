@@ -7,6 +7,7 @@
 #include "gpu/assemble.hpp"
 #include "gpu/kernels.hpp"
 #include "ptx/guard/sites.hpp"
+#include "support/faults.hpp"
 #include "support/backends.hpp"
 
 namespace wf {
@@ -51,7 +52,7 @@ class Guards : public test::OnBackends {
                        const std::string& words, bool debug = false) {
         SCOPED_TRACE(body);
         test::IntKernel kernel = load(body, before, debug);
-        EXPECT_THAT(only_fault(kernel.run(wrong), kind).message, HasSubstr(words));
+        EXPECT_THAT(test::with_bytes(only_fault(kernel.run(wrong), kind)), HasSubstr(words));
         EXPECT_THAT(messages(kernel.run(0)), IsEmpty());
         const std::vector<int> out = kernel.out();
         for (int i = 0; i < 64; ++i) ASSERT_EQ(out[i], 100 + i);
@@ -71,8 +72,8 @@ TEST_P(Guards, NameTheFirstThreadThatWritesPastTheEndAndDropOnlyThoseWrites) {
     test::IntKernel kernel = load("int v = in[i];\nout[i + n] = v;");
     const Fault fault = only_fault(kernel.run(3), Fault::Kind::out_of_bounds);
     EXPECT_EQ(to_string(fault),
-              "thread (29, 0, 0) of block (1, 0, 0), line 4: It writes 4 bytes at offset 256 of `out`, which has 256 "
-              "bytes. It happened 3 times.");
+              "thread (29, 0, 0) of block (1, 0, 0), line 4: It writes past the end of 'out'. It happened 3 times.");
+    EXPECT_EQ(fault.access->offset, 256);
     EXPECT_EQ(kernel.out()[2], -1);
     EXPECT_EQ(kernel.out()[63], 160);
     EXPECT_THAT(messages(kernel.run(0)), IsEmpty());
@@ -80,7 +81,7 @@ TEST_P(Guards, NameTheFirstThreadThatWritesPastTheEndAndDropOnlyThoseWrites) {
 
 TEST_P(Guards, GiveZeroForABadLoad) {
     test::IntKernel kernel = load("out[i] = in[i + n];");
-    EXPECT_THAT(only_fault(kernel.run(-1), Fault::Kind::out_of_bounds).message, HasSubstr("at offset -4 of `in`"));
+    EXPECT_THAT(test::with_bytes(only_fault(kernel.run(-1), Fault::Kind::out_of_bounds)), HasSubstr("at offset -4 of `in`"));
     EXPECT_EQ(kernel.out()[0], 0);
     EXPECT_EQ(kernel.out()[1], 100);
 }
@@ -108,7 +109,7 @@ TEST_P(Guards, CoverEveryFormOfIndex) {
 TEST_P(Guards, CoverEverySpace) {
     expect_outside(
         "__shared__ int tile[32]; tile[threadIdx.x] = in[i]; __syncthreads(); out[i] = tile[threadIdx.x + n];", "", 1,
-        "at offset 128 of `tile`, which has 128 bytes");
+        "at offset 128 of `tile` (128 bytes)");
     expect_outside("out[i] = in[i] + table[n];", "__constant__ int table[4];", 4, "at offset 16 of `table`");
     expect_outside("kept[i + n] = in[i]; out[i] = in[i];", "__device__ int kept[64];", 1, "at offset 256 of `kept`");
     expect_outside("int own[64]; for (int j = 0; j < 64; ++j) own[j] = in[j]; out[i] = own[i + n];", "", -1,
@@ -120,8 +121,8 @@ TEST_P(Guards, MeasureDynamicSharedMemoryAtEachLaunch) {
         load("extern __shared__ int s[]; s[threadIdx.x] = in[i]; __syncthreads(); out[i] = s[31 - threadIdx.x];");
     EXPECT_THAT(messages(kernel.run(0, {.block = {32}, .shared_bytes = 128})), IsEmpty());
     EXPECT_EQ(kernel.out()[0], 131);
-    EXPECT_THAT(only_fault(kernel.run(0, {.block = {32}, .shared_bytes = 124}), Fault::Kind::out_of_bounds).message,
-                HasSubstr("at offset 124 of `s`, which has 124 bytes"));
+    EXPECT_THAT(test::with_bytes(only_fault(kernel.run(0, {.block = {32}, .shared_bytes = 124}), Fault::Kind::out_of_bounds)),
+                HasSubstr("at offset 124 of `s` (124 bytes)"));
 }
 
 TEST_P(Guards, CoverPointersThatCouldBeToAnything) {
@@ -134,7 +135,7 @@ TEST_P(Guards, CoverPointersThatCouldBeToAnything) {
     expect_outside("__shared__ int s[32]; s[i % 32] = in[i]; out[i] = get(s, i % 32 + n) + get(in, 0) - 100;", get,
                    1 << 16, "outside");
     expect_outside("int own[2] = {in[i], 0}; out[i] = get(own, n) + get(in, 0) - 100;", get, 1 << 16, "outside");
-    expect_outside("int* volatile p = n ? nullptr : out; p[i] = in[i];", "", 1, "null pointer");
+    expect_outside("int* volatile p = n ? nullptr : out; p[i] = in[i];", "", 1, "null or unset pointer");
     expect_outside("const int* p = i % 2 ? in : out; out[i] = in[i]; out[i] = p[i + n];", "", 1 << 26, "outside");
 }
 
@@ -146,7 +147,7 @@ TEST_P(Guards, CoverUnoptimisedCode) {
 
 TEST_P(Guards, CatchMisalignedAccesses) {
     expect_caught("out[i] = *(const int*)((const char*)in + 4 * i - (i == 5 ? n : 0));", "", 2, Fault::Kind::misaligned,
-                  "reads 4 bytes at offset 18 of `in`, which is not a multiple of 4");
+                  "a multiple of 4. reads 4 bytes at offset 18 of `in`");
     expect_caught("__shared__ int s[40]; s[i % 32] = in[i]; out[i] = *(volatile int*)((char*)s + i % 32 * 4 + n);", "",
                   1, Fault::Kind::misaligned, "of `s`");
 }

@@ -23,7 +23,7 @@ class LearnersCase : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(LearnersCase, GetsTheExpectedFindingsAndNoOthers) {
     const nlohmann::json expected = expected_cases()[GetParam()];
-    const inspect::Report report = inspect::check(case_named(GetParam()), {}, {.instruction_limit = 5'000'000});
+    const inspect::Report report = check::check_scene(case_named(GetParam()), {}, {.instruction_limit = 5'000'000});
     Counts counts;
     for (const auto& [kind, count] : expected["findings"].items())
         counts[kind] = count.is_null() ? any_count : count.get<std::uint64_t>();
@@ -32,7 +32,7 @@ TEST_P(LearnersCase, GetsTheExpectedFindingsAndNoOthers) {
         EXPECT_GT(finding.line, 0) << finding.message;
         EXPECT_NE(finding.fix, "") << finding.message;
     }
-    const nlohmann::json printed = nlohmann::json::parse(inspect::to_json(report, inspect::Graded::no));
+    const nlohmann::json printed = nlohmann::json::parse(check::to_json(report, check::Graded::no));
     const nlohmann::json statistics = expected.value("stats", nlohmann::json::object());
     for (const auto& [name, value] : statistics.items()) EXPECT_EQ(printed["stats"][name], value) << name;
 }
@@ -41,7 +41,7 @@ INSTANTIATE_TEST_SUITE_P(All, LearnersCase, ::testing::ValuesIn(case_names()),
                          [](const auto& test) { return test.param; });
 
 TEST(LearnersCases, ShearedWaveIsExplainedRootCauseFirst) {
-    const inspect::Report report = inspect::check(case_named("sheared_wave"));
+    const inspect::Report report = check::check_scene(case_named("sheared_wave"));
     ASSERT_EQ(report.findings.size(), 4U);
     EXPECT_THAT(report.findings[0].message, HasSubstr("496 pixels apart in a picture 500 wide"));
     EXPECT_EQ(report.findings[0].line, 8);
@@ -58,19 +58,19 @@ TEST(LearnersCases, AHalfRepairedWaveIsStillCalledStill) {
     scene::Source source = case_named("sheared_wave");
     const std::string wrong = "gridDim.x * blockDim.x";
     source.text.replace(source.text.find(wrong), wrong.size(), "SIDE");
-    EXPECT_TRUE(finds(inspect::check(source, {.grid = "32x32"}),
+    EXPECT_TRUE(finds(check::check_scene(source, {.grid = "32x32"}),
                       {{"out-of-bounds", 6156}, {"overwritten", 5988}, {"wraps", any_count}, {"still", 0}}));
 }
 
 TEST(LearnersCases, TheSuggestedOffsetAndScaleCureTheWrap) {
     scene::Source source = case_named("wave_off_centre");
-    const std::string fix = inspect::check(source).findings.at(0).fix;
+    const std::string fix = check::check_scene(source).findings.at(0).fix;
     std::string cure = fix.substr(fix.find("(value"));
     cure.erase(cure.find("f.") + 1);
     const std::string value = "(255.0f - 127.5f * wave)";
     cure.replace(cure.find("value"), 5, value);
     source.text.replace(source.text.find(value), value.size(), "(" + cure + ")");
-    EXPECT_TRUE(finds(inspect::check(source), {})) << cure;
+    EXPECT_TRUE(finds(check::check_scene(source), {})) << cure;
 }
 
 TEST(LearnersCases, EachIsToldItsOwnCause) {
@@ -81,7 +81,7 @@ TEST(LearnersCases, EachIsToldItsOwnCause) {
                                             {"no_block_offset", "does not depend on blockIdx"},
                                             {"no_edge_guard", "if (x >= width || y >= height) return;"},
                                             {"time_divided_away", "ticks / 1000.0f"}}) {
-        const inspect::Finding first = inspect::check(case_named(name)).findings.at(0);
+        const inspect::Finding first = check::check_scene(case_named(name)).findings.at(0);
         EXPECT_THAT(first.message + first.fix, HasSubstr(words)) << name;
     }
 }

@@ -93,7 +93,7 @@ std::vector<Style> correct_styles() {
 
 class CorrectKernel : public ::testing::TestWithParam<Style> {};
 
-TEST_P(CorrectKernel, GetsNoFinding) { EXPECT_TRUE(finds(inspect::check(GetParam().source), {})); }
+TEST_P(CorrectKernel, GetsNoFinding) { EXPECT_TRUE(finds(check::check_scene(GetParam().source), {})); }
 
 INSTANTIATE_TEST_SUITE_P(Styles, CorrectKernel, ::testing::ValuesIn(correct_styles()),
                          [](const auto& test) { return test.param.name; });
@@ -101,7 +101,7 @@ INSTANTIATE_TEST_SUITE_P(Styles, CorrectKernel, ::testing::ValuesIn(correct_styl
 class GalleryScene : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(GalleryScene, GetsNoFinding) {
-    EXPECT_TRUE(finds(inspect::check(scene::built_in_source(GetParam()), {.size = Size{75, 43}}), {}));
+    EXPECT_TRUE(finds(check::check_scene(scene::built_in_source(GetParam()), {.size = Size{75, 43}}), {}));
 }
 
 std::vector<std::string> gallery_names() {

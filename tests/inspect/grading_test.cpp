@@ -14,7 +14,7 @@ scene::Source homework(std::string_view colour, std::string_view guard = "if (x 
 }
 
 inspect::Report graded(const scene::Source& source) {
-    return inspect::check(source, {}, {.reference = homework("x, y, 3 * ticks")});
+    return check::check_scene(source, {}, {.reference = homework("x, y, 3 * ticks")});
 }
 
 TEST(Grading, PassesAnotherWayToTheSamePicture) {
@@ -43,23 +43,23 @@ TEST(Grading, FindsWhatOnlyAnAwkwardSizeShows) {
 
 TEST(Grading, SparesASizeAtWhichTheReferenceFailsToo) {
     const scene::Source unguarded = homework("x, y, 3 * ticks", "");
-    EXPECT_TRUE(finds(inspect::check(unguarded, {}, {.reference = unguarded}), {}));
+    EXPECT_TRUE(finds(check::check_scene(unguarded, {}, {.reference = unguarded}), {}));
 }
 
 TEST(Grading, SparesASizeThatTheReferenceRefuses) {
     const scene::Source even = homework("x, y, 0", "assert(width % 2 == 0); if (x >= width || y >= height) return;");
-    EXPECT_TRUE(finds(inspect::check(homework("x, y, 0"), {}, {.reference = even}), {}));
+    EXPECT_TRUE(finds(check::check_scene(homework("x, y, 0"), {}, {.reference = even}), {}));
 }
 
 TEST(Grading, AllowsTheGapsThatTheReferenceLeavesAndNoOthers) {
     const auto skipping = [](std::string_view test) {
         return homework("x + 9, y, 0", fmt::format("if ({} || y >= height) return;", test));
     };
-    const inspect::CheckOptions options{.reference = skipping("x < 1 || x >= width")};
-    EXPECT_TRUE(finds(inspect::check(skipping("x == 0 || x >= width"), {}, options), {}));
+    const check::CheckOptions options{.reference = skipping("x < 1 || x >= width")};
+    EXPECT_TRUE(finds(check::check_scene(skipping("x == 0 || x >= width"), {}, options), {}));
     EXPECT_TRUE(
-        finds(inspect::check(skipping("x < 2 || x >= width"), {}, options), {{"unwritten", 64}, {"mismatch", 32}}));
-    EXPECT_THAT(words_of(inspect::check(skipping("x == 0"), {}, options), Kind::out_of_bounds),
+        finds(check::check_scene(skipping("x < 2 || x >= width"), {}, options), {{"unwritten", 64}, {"mismatch", 32}}));
+    EXPECT_THAT(words_of(check::check_scene(skipping("x == 0"), {}, options), Kind::out_of_bounds),
                 HasSubstr("At a size of"));
 }
 
@@ -79,7 +79,7 @@ TEST(Grading, ColoursBothPicturesOverTheReferencesRange) {
             "// @launch size=32x1 block=32\n__global__ void k(float* out) {{ out[threadIdx.x] = {} * threadIdx.x; }}",
             slope));
     };
-    EXPECT_TRUE(finds(inspect::check(ramp(100), {}, {.reference = ramp(1000)}), {{"mismatch", 31}}));
+    EXPECT_TRUE(finds(check::check_scene(ramp(100), {}, {.reference = ramp(1000)}), {{"mismatch", 31}}));
 }
 
 TEST(Grading, RecognisesAPictureThatIsUpsideDown) {
@@ -88,12 +88,12 @@ TEST(Grading, RecognisesAPictureThatIsUpsideDown) {
 
 TEST(Grading, TakesAPictureAsTheReference) {
     const Image picture = read_image("tests/data/cases/edge_divergence.png");
-    EXPECT_TRUE(finds(inspect::check(homework("x, y, 90"), {}, {.reference = picture}), {}));
-    EXPECT_TRUE(finds(inspect::check(homework("x, y, 92"), {}, {.reference = picture}), {{"mismatch", 200 * 150}}));
+    EXPECT_TRUE(finds(check::check_scene(homework("x, y, 90"), {}, {.reference = picture}), {}));
+    EXPECT_TRUE(finds(check::check_scene(homework("x, y, 92"), {}, {.reference = picture}), {{"mismatch", 200 * 150}}));
 }
 
 TEST(Grading, RefusesAReferenceThatDoesNotCompile) {
-    EXPECT_THAT([] { inspect::check(homework("x, y, 0"), {}, {.reference = homework("x, y, oops")}); },
+    EXPECT_THAT([] { check::check_scene(homework("x, y, 0"), {}, {.reference = homework("x, y, oops")}); },
                 ::testing::ThrowsMessage<Error>(HasSubstr("The reference test.cu does not work")));
 }
 

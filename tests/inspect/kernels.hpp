@@ -7,6 +7,7 @@
 #include <string>
 
 #include "check/check.hpp"
+#include "check/frame.hpp"
 #include "check/report_text.hpp"
 #include "play/frame_request.hpp"
 
@@ -31,7 +32,7 @@ inline scene::Source case_named(std::string_view name) {
     return scene::read_source(fmt::format("tests/data/cases/{}.cu", name));
 }
 
-inline play::FrameRequest subject_of(const scene::Source& source, const scene::Settings& settings = {}) {
+inline play::FrameRequest request_of(const scene::Source& source, const scene::Settings& settings = {}) {
     return {compile::build(source, settings), settings};
 }
 
@@ -47,7 +48,7 @@ inline ::testing::AssertionResult finds(const inspect::Report& report, const Cou
             wanted != expected.end() && wanted->second == any_count ? any_count : finding.count;
     }
     if (actual == expected) return ::testing::AssertionSuccess();
-    return ::testing::AssertionFailure() << "\n" << inspect::to_text(report, inspect::Graded::no);
+    return ::testing::AssertionFailure() << "\n" << check::to_text(report, check::Graded::no);
 }
 
 /// The message and the fix of that kind of finding.

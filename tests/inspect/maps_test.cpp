@@ -8,7 +8,7 @@ namespace {
 using inspect::SlowMotion;
 
 std::shared_ptr<const inspect::WriteMap> map_of(const scene::Source& source, const scene::Settings& settings = {}) {
-    return std::make_shared<const inspect::WriteMap>(inspect::map_writes(subject_of(source, settings)));
+    return std::make_shared<const inspect::WriteMap>(check::map_shown(play::record(request_of(source, settings))));
 }
 
 TEST(WriteMap, FollowsWhatThreadsDidRatherThanTheUsualMapping) {

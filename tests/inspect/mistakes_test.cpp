@@ -78,12 +78,12 @@ std::vector<Mistake> index_mistakes() {
          painter(grey("input[(y - 1) * width + x].x"), "size=64x32", ", const uchar4* input"),
          {{"out-of-bounds", 64}},
          6,
-         "element -64 of 'input'"},
+         "reads input[-64], but 'input' runs from input[0] to input[2047]."},
         {"SharedArrayTooSmall",
          painter("__shared__ int row[8];\n if (threadIdx.y == 0) row[threadIdx.x] = 1;" + grey("1")),
          {{"out-of-bounds", 64}},
          6,
-         "element 8 of the shared array 'row'"},
+         "writes row[8], but the shared array 'row' runs from row[0] to row[7]."},
         {"LocalArrayOverrun",
          painter("int few[2] = {1, 2};" + grey("few[x == 5 ? 4000 : 0]")),
          {{"out-of-bounds", 32}},
@@ -93,13 +93,13 @@ std::vector<Mistake> index_mistakes() {
          painter("int a[4] = {1, 2, 3, 4}; int b[4] = {5, 6, 7, 8};" + grey("a[x % 5] + b[y % 4]")),
          {{"out-of-bounds", 12 * 32}},
          6,
-         "element 4 of the local array 'a', whose elements are 0 to 3"},
+         "reads a[4], but the local array 'a' runs from a[0] to a[3]."},
         {"LocalArrayRunsIntoTheOneBefore",
          painter("float2 a[2] = {}; float2 b[2][3] = {};\n b[0][x - 1 < 0 ? x - 1 : 0].y = 1;" +
                  grey("a[x % 2].x + b[y % 2][0].y")),
          {{"out-of-bounds", 32}},
          6,
-         "element -1 of the local array 'b', whose elements are 0 to 5"},
+         "writes b[-1][2], but the local array 'b' runs from b[0][0] to b[1][2]."},
         {"StrideIsTheGridsAndThePictureScrolls",
          painter("int i = y * gridDim.x * blockDim.x + x;\n if (i < width * height) out[i] = make_uchar4((x + 5) % "
                  "width, y, 0, 0);",
@@ -201,7 +201,7 @@ std::vector<Mistake> ordering_mistakes() {
          painter(tile + "if (i < 128) tile[i] = 1;\n __syncthreads();\n int v = tile[i];" + grey("v")),
          {{"uninitialised", 8 * 128}},
          8,
-         "the shared 'tile'"},
+         "uses tile[128], which no thread"},
         {"HistogramNotZeroed",
          painter(tile + "atomicAdd(&tile[i], 1);" + grey("1")),
          {{"uninitialised", 2048}},
@@ -320,13 +320,13 @@ class OneMistake : public ::testing::TestWithParam<Mistake> {};
 TEST_P(OneMistake, IsCountedPlacedAndExplained) {
     const Mistake& mistake = GetParam();
     const scene::Settings settings{.size = mistake.source.is_formula ? std::optional(Size{32, 32}) : std::nullopt};
-    const inspect::Report report = inspect::check(mistake.source, settings, {.instruction_limit = 5'000'000});
+    const inspect::Report report = check::check_scene(mistake.source, settings, {.instruction_limit = 5'000'000});
     ASSERT_TRUE(finds(report, mistake.counts));
     EXPECT_EQ(report.findings[0].line, mistake.line);
     EXPECT_THAT(words_of(report, report.findings[0].kind), ::testing::HasSubstr(mistake.words));
     for (const inspect::Finding& finding : report.findings) {
-        if (unit_of(finding.kind) != "pixel") continue;
-        EXPECT_EQ(std::count(finding.pixels.begin(), finding.pixels.end(), true), finding.count);
+        if (finding.unit() != "pixel") continue;
+        EXPECT_EQ(std::ranges::count(finding.elements.begin()->second, true), finding.count);
     }
 }
 
@@ -336,28 +336,28 @@ INSTANTIATE_TEST_SUITE_P(Order, OneMistake, ::testing::ValuesIn(ordering_mistake
 INSTANTIATE_TEST_SUITE_P(Value, OneMistake, ::testing::ValuesIn(value_mistakes()), mistake_name);
 
 TEST(Check, RefusesAGridTooLargeToWatchAsUngraded) {
-    const inspect::Report report = inspect::check(painter(grey("1"), "size=1000x1000 block=32x32 grid=1000x1000"));
+    const inspect::Report report = check::check_scene(painter(grey("1"), "size=1000x1000 block=32x32 grid=1000x1000"));
     EXPECT_THAT(words_of(report, Kind::unsupported), ::testing::HasSubstr("counts blocks, not threads"));
     EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
 }
 
 TEST(Check, ALongLoopThatTheOptimiserRemovesIsNotCalledEndless) {
     const inspect::Report report =
-        inspect::check(painter("int v = 0; for (int k = 0; k < 400000; ++k) v += 1;" + grey("v"), "size=16x16"));
+        check::check_scene(painter("int v = 0; for (int k = 0; k < 400000; ++k) v += 1;" + grey("v"), "size=16x16"));
     EXPECT_THAT(words_of(report, Kind::unsupported), ::testing::HasSubstr("This loop ends"));
     EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
 }
 
 TEST(Check, AFilterInPlaceMayLeaveThePixelsThatItHasLookedAt) {
     const auto filter = [](int columns) {
-        return inspect::check(source_of(fmt::format(R"(// @launch size=64x32
+        return check::check_scene(source_of(fmt::format(R"(// @launch size=64x32
 __global__ void threshold(uchar4* img, int width, int height) {{
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= {}) return;
     uchar4 p = img[y * width + x];
     if (p.x > 128) img[y * width + x] = make_uchar4(255, 255, 255, 255);
 }})",
-                                                    columns)));
+                                                        columns)));
     };
     EXPECT_TRUE(finds(filter(64), {}));
     EXPECT_TRUE(finds(filter(60), {{"unwritten", 4 * 32}}));
@@ -365,17 +365,17 @@ __global__ void threshold(uchar4* img, int width, int height) {{
 
 TEST(Check, AFindingHoldsTheThreadThatItNames) {
     constexpr std::uint32_t thread_5_2_of_block_1 = 256 + 2 * 16 + 5;
-    for (const char* slip : {"out[-1].x = 1;", "assert(x < 0);"}) {
+    for (const char* mistake : {"out[-1].x = 1;", "assert(x < 0);"}) {
         const inspect::Report report =
-            inspect::check(painter(fmt::format("if (x == 21 && y == 2) {}", slip) + grey("1")));
-        EXPECT_EQ(report.findings.at(0).thread, thread_5_2_of_block_1) << slip;
+            check::check_scene(painter(fmt::format("if (x == 21 && y == 2) {}", mistake) + grey("1")));
+        EXPECT_EQ(report.findings.at(0).thread, thread_5_2_of_block_1) << mistake;
     }
 }
 
 TEST(Check, CanBeCancelled) {
     std::stop_source stop;
     stop.request_stop();
-    EXPECT_THROW(inspect::check(case_named("runaway_loop"), {}, {.stop = stop.get_token()}), Cancelled);
+    EXPECT_THROW(check::check_scene(case_named("runaway_loop"), {}, {.stop = stop.get_token()}), Cancelled);
 }
 
 }  // namespace

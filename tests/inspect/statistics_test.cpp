@@ -6,8 +6,8 @@ namespace {
 
 /// Of a kernel that computes `v` and stores it, in 8 blocks of 8 warps.
 inspect::Inspection survey_of(std::string_view body) {
-    return inspect::examine(
-        subject_of(painter(fmt::format("{}\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", body))));
+    return check::examine_frame(
+        request_of(painter(fmt::format("{}\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", body))));
 }
 
 std::uint64_t divergent_warps(std::string_view body) {
@@ -57,7 +57,7 @@ TEST(Costs, CountLinesAndEachThreadsInstructions) {
     EXPECT_EQ(inspection.costs.lines.at(6).threads, rounds + 2048);
     EXPECT_EQ(inspection.costs.lines.at(7).threads, rounds);
     const auto instructions = [&](int x) {
-        return inspection.costs.thread_instructions.at(inspection.writes->writer({x, 3}));
+        return inspection.costs.thread_instructions.at(inspection.writes_of("out")->writer({x, 3}));
     };
     EXPECT_GT(instructions(0), 5U);
     EXPECT_GT(instructions(15), 5 * instructions(0));

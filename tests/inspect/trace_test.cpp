@@ -36,10 +36,11 @@ struct Traced {
 };
 
 Traced trace_pixel(const scene::Source& source, Pixel pixel) {
-    const play::FrameRequest request = subject_of(source);
-    const inspect::WriteMap map = inspect::map_writes(request);
-    Traced traced{inspect::trace_warp(request.for_debugging(), map.writer(pixel))};
-    traced.path = inspect::follow_thread(traced.trace, map.numbering.place(map.writer(pixel)).lane(), pixel);
+    const play::RecordedFrame frame = play::record(request_of(source));
+    const inspect::WriteMap map = check::map_shown(frame);
+    Traced traced{inspect::trace_warp(frame.sequence, map.writer(pixel))};
+    traced.path = inspect::follow_thread(traced.trace, map.numbering.place(map.writer(pixel)).lane(), frame.shown,
+                                         map.element(pixel));
     return traced;
 }
 
@@ -59,6 +60,23 @@ TEST(ThreadPath, NamesElementsAndListsMembersInTheirOrder) {
                     {7, 0});
     EXPECT_THAT(traced.results(), Contains(::testing::HasSubstr("reads input[7]")));
     EXPECT_THAT(traced.results(), Contains(::testing::HasSubstr("b.x = 1, b.y = 2, b.z = 7")));
+}
+
+TEST(ThreadPath, NamesTheElementsOfArraysAndTilesByTheirSubscripts) {
+    const Traced traced = trace_pixel(source_of(R"(// @launch block=4x2 grid=1
+// @buffer in[2][4] init=index
+// @buffer turned[4][2] output
+__global__ void turn(const float* in, float* turned) {
+    __shared__ float tile[2][5];
+    int x = threadIdx.x, y = threadIdx.y;
+    tile[y][x] = in[y * 4 + x];
+    __syncthreads();
+    turned[x * 2 + y] = tile[y][x];
+})"),
+                                      {1, 3});
+    EXPECT_THAT(traced.results(), Contains("7: reads in[1][3], writes tile[1][3]"));
+    EXPECT_EQ(traced.index().back(), "turned[x * 2 + y] | turned[3 * 2 + 1] | writes turned[3][1]");
+    EXPECT_EQ(traced.path.element, 7U);
 }
 
 TEST(ThreadPath, ShowsTheRoundOfALoopThatWroteThePixel) {

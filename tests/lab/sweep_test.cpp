@@ -43,7 +43,7 @@ TEST_P(Lab, NeverTimesAShapeThatFaults) {
     const std::string tile =
         "__shared__ int s[256]; int i = threadIdx.y * blockDim.x + threadIdx.x; s[i] = x; __syncthreads();";
     const Sweep found = swept(test::red_kernel("s[i]", tile), {{{32, 32}, {8, 8}}, {1}});
-    EXPECT_THAT(found.trials.at(1).problem, HasSubstr("at offset 1024 of `s`"));
+    EXPECT_THAT(found.trials.at(1).problem, HasSubstr("s[256], but the shared array 's'"));
     EXPECT_FALSE(found.trials.at(1).timing);
     EXPECT_EQ(found.trials.at(2).problem, "");
     EXPECT_THROW(swept(test::red_kernel("0", "out[-1].x = 1;"), {}), Error);

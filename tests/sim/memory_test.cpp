@@ -50,7 +50,7 @@ TEST(Memory, APointerToAFreedBufferFaults) {
     module->launch("k", {}, std::array<Argument, 1>{std::as_bytes(std::span(&stale, 1))});
     const RunReport report = executor->finish();
     ASSERT_EQ(report.faults.size(), 1U);
-    EXPECT_THAT(report.faults[0].message, HasSubstr("in no buffer"));
+    EXPECT_THAT(report.faults[0].message, HasSubstr("outside every buffer and array"));
     EXPECT_TRUE(executor->finish().faults.empty());
 }
 
@@ -58,7 +58,7 @@ TEST(Memory, ConstantsCannotBeWritten) {
     const TrialResult result =
         run_cuda("__constant__ int c = 5; KERNEL { int* volatile p = &c; *p = 6; out[TID] = *p; }", {.debug = true});
     ASSERT_EQ(result.report.faults.size(), 1U);
-    EXPECT_THAT(result.report.faults[0].message, HasSubstr("`c`, which is read-only"));
+    EXPECT_THAT(result.report.faults[0].message, HasSubstr("'c', which is read-only"));
     EXPECT_THAT(result.out, testing::Each(5));
 }
 

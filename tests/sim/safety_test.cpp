@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/error.hpp"
+#include "support/faults.hpp"
 #include "sim/trial.hpp"
 
 namespace wf::sim {
@@ -33,14 +34,14 @@ TEST_P(Safety, DropsStoresPastTheEndAndNamesTheFirstThread) {
     EXPECT_EQ(fault.count, 90U * 32 - 100);
     EXPECT_EQ(fault.block, (Dim3{3, 0, 0}));
     EXPECT_EQ(fault.thread, (Dim3{4, 0, 0}));
-    EXPECT_EQ(fault.message, "It writes 4 bytes at offset 400 of `out`, which has 400 bytes.");
+    EXPECT_EQ(test::with_bytes(fault), "It writes past the end of 'out'. writes 4 bytes at offset 400 of `out` (400 bytes)");
     EXPECT_THAT(result.out, testing::Each(7));
 }
 
 TEST_P(Safety, LoadsZeroFromBeforeTheStart) {
     const TrialResult result =
         run("__device__ int table[2] = {5, 6};\nKERNEL { out[TID] = 1 + table[TID - 1]; }", {.shape = {{1}, {3}}});
-    EXPECT_THAT(only_fault(result, Fault::Kind::out_of_bounds, 2).message, HasSubstr("offset -4 of `table`"));
+    EXPECT_THAT(test::with_bytes(only_fault(result, Fault::Kind::out_of_bounds, 2)), HasSubstr("offset -4 of `table`"));
     EXPECT_EQ(result.out, (std::vector{1, 6, 7}));
 }
 
@@ -48,7 +49,7 @@ TEST_P(Safety, KeepsEachSharedArrayToItself) {
     const TrialResult result = run(R"(KERNEL { __shared__ int a[31], b[32]; b[TID] = 1;
         a[TID] = 2;
         __syncthreads(); out[TID] = b[31 - TID] + a[TID / 2]; })");
-    EXPECT_THAT(only_fault(result, Fault::Kind::out_of_bounds, 2).message, HasSubstr("`a`, which has 124 bytes"));
+    EXPECT_THAT(test::with_bytes(only_fault(result, Fault::Kind::out_of_bounds, 2)), HasSubstr("`a` (124 bytes)"));
     EXPECT_THAT(result.out, testing::Each(3));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,16 +11,16 @@
 #include "inspect/probes/access_probe.hpp"
 #include "inspect/probes/barrier_probe.hpp"
 #include "inspect/probes/race_probe.hpp"
+#include "inspect/source/declarations.hpp"
 
 namespace wf::inspect {
 
-/// What the probes saw of one frame of the `-G` program, and the scene that they saw it in.
+/// What the probes saw of one run of the `-G` code, and the launch sequence that they saw it in.
 struct Evidence {
-    const scene::Scene& scene;
-    const scene::Plan& plan;
+    const LaunchSequence& sequence;
+    const Numbering& numbering;
     const Listing& listing;
-    const WriteMap& writes;
-    const std::vector<Diagnostic>& warnings;
+    const std::vector<std::shared_ptr<const WriteMap>>& writes;  ///< For each array.
     const std::vector<LineCount>& lines;
     bool reads_memory = false;
     bool uses_y = false;  ///< Something that the program does depends on `threadIdx.y` or `blockIdx.y`.
@@ -26,6 +28,13 @@ struct Evidence {
     Conflicts conflicts;
     MissedBarriers barriers;
     FlowFacts flow;
+
+    /// Read when a finding first needs them, which for correct code is never.
+    const Declarations& declarations() const;
+    /// What those threads wrote, in every array.
+    ElementSets written_by(const IndexSet& threads) const;
+
+    mutable std::optional<Declarations> known_declarations;
 };
 
 /// A mistake in a learner's words, and what to do about it.
@@ -35,6 +44,9 @@ struct Explanation {
     int fix_line = 0;
 };
 
+/// A finding that counts elements of one array.
+Finding about_elements(Kind kind, const WriteMap& writes, ElementSet elements, int line);
+
 // Each appends what it finds.
 /// Who writes where: `row-stride`, `overwritten`, `unwritten`, `out-of-bounds` and `misaligned`.
 void explain_indexing(const Evidence& evidence, std::vector<Finding>& findings);
@@ -42,10 +54,5 @@ void explain_indexing(const Evidence& evidence, std::vector<Finding>& findings);
 void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings);
 /// `wraps`.
 void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings);
-
-/// With its first letter in upper case.
-std::string capitalised(std::string text);
-/// `reads`, `writes` or `updates`.
-std::string_view verb_of(sim::Access::Kind kind);
 
 }  // namespace wf::inspect

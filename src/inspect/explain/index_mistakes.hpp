@@ -4,16 +4,17 @@
 
 #include "inspect/explain/evidence.hpp"
 
-/// Mistakes in a kernel's index and grid, told from how far apart its threads were seen to write.
+/// Mistakes in a kernel's index and grid, told from how far apart its threads were seen to write one array.
 namespace wf::inspect::mistakes {
 
-std::optional<Explanation> row_stride(const Evidence& evidence);
+/// `exact`: every element was written once, and no access was out of bounds.
+std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& writes, bool exact);
 /// A term of the index is missing or has the wrong factor.
-std::optional<Explanation> index_term(const Evidence& evidence);
+std::optional<Explanation> index_term(const Evidence& evidence, const WriteMap& writes);
 /// A kernel that takes its row from y is launched as one row of threads.
-std::optional<Explanation> flat_launch(const Evidence& evidence);
-std::optional<Explanation> short_grid(const Evidence& evidence);
-/// Threads past the picture's edge write too.
-std::optional<Explanation> missing_guard(const Evidence& evidence);
+std::optional<Explanation> flat_launch(const Evidence& evidence, const WriteMap& writes);
+std::optional<Explanation> short_grid(const Evidence& evidence, const WriteMap& writes);
+/// Threads past the array's edge run too.
+std::optional<Explanation> missing_guard(const Evidence& evidence, const WriteMap& writes);
 
 }  // namespace wf::inspect::mistakes

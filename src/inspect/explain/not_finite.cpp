@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "inspect/run/observed_run.hpp"
 #include "ptx/debug/names.hpp"
 
 namespace wf::inspect {
@@ -64,7 +65,10 @@ class CauseProbe final : public Probe {
             return;
         pending_.result = value_of(step, step.instruction->operands[0]);
         const auto finite = [](double value) { return std::isfinite(value); };
-        if (!cause && !finite(pending_.result) && std::ranges::all_of(pending_.operands, finite)) cause = pending_;
+        // A call that takes no float, such as `__int_as_float`, only spells a constant.
+        if (!cause && !finite(pending_.result) && !pending_.operands.empty() &&
+            std::ranges::all_of(pending_.operands, finite))
+            cause = pending_;
     }
 
   private:
@@ -105,43 +109,73 @@ Explanation explain_cause(const NotFiniteCause& cause) {
     return {fmt::format("{}({:.4g}) is {}", cause.operation, fmt::join(cause.operands, ", "), result), fix};
 }
 
-void add_stored_values(const Frame& frame, IndexSet& pixels) {
-    for (std::size_t index = 0; index < frame.heights.size(); ++index)
-        if (!std::isfinite(frame.heights[index])) pixels.add(index);
-    const PixelFormat format = frame.layout.format;
-    if (format.element != Scalar::f32) return;
-    for (std::size_t index = 0; index < frame.layout.size.area(); ++index) {
-        const std::array<double, 4> channels = read_channels(&frame.picture[index * format.bytes()], format);
-        if (!std::isfinite(channels[0] + channels[1] + channels[2])) pixels.add(index);
+void add_stored_values(const Array& array, std::span<const std::byte> bytes, IndexSet& not_numbers,
+                       IndexSet& infinite) {
+    for (const Member& member : array.element.members) {
+        if (!is_real(member.scalar)) continue;
+        // A picture's alpha is never shown.
+        const int components = array.pixels ? std::min(member.components, 3) : member.components;
+        const std::size_t count = array.count();
+        for (int component = 0; component < components; ++component) {
+            const std::byte* first = &bytes[member.offset + component * bytes_of(member.scalar)];
+            for (std::size_t element = 0; element < count; ++element) {
+                const double value = load(member.scalar, first + array.offset_of(element));
+                if (!std::isfinite(value)) (std::isnan(value) ? not_numbers : infinite).add(element);
+            }
+        }
     }
+}
+
+bool holds_reals(const Array& array) { return std::ranges::any_of(array.element.members, is_real, &Member::scalar); }
+
+std::optional<Finding> find_not_finite(const Evidence& evidence, const WriteMap& writes, const Replay& finished,
+                                       const sim::Options& options, const std::stop_token& stop) {
+    const auto spoilt = evidence.flow.spoilt.find(writes.index);
+    IndexSet elements = spoilt != evidence.flow.spoilt.end() ? spoilt->second.not_finite : IndexSet();
+    IndexSet infinite;
+    for (std::size_t index = 0; index < evidence.sequence.arrays.size(); ++index) {
+        const InitialArray& array = evidence.sequence.arrays[index];
+        if ((index == writes.index || array.numbers_behind == writes.index) && holds_reals(array))
+            add_stored_values(array, finished.read(index), elements, infinite);
+    }
+    const bool only_infinite = elements.count() == 0;
+    for (std::size_t element = 0; infinite.count() > 0 && element < writes.writers.size(); ++element)
+        if (infinite.contains(element)) elements.add(element);
+    if (elements.count() == 0) return std::nullopt;
+
+    const std::string place = element_in_words(writes.array, elements.first());
+    const bool picture = writes.array.pixels.has_value();
+    Finding finding =
+        about_elements(Kind::not_finite, writes, elements.flags(writes.writers.size()), writes.pattern.line);
+    finding.message =
+        fmt::format("The value at {} is NaN or infinite{}.", place, picture ? ", so its colour means nothing" : "");
+    finding.fix = "Look for a division by 0, or a root, logarithm or power of a negative number.";
+    if (const ThreadId writer = writes.writers[elements.first()]; writer != no_thread) {
+        finding.thread = writer;
+        CauseProbe probe(evidence.listing, evidence.numbering.place(writer));
+        observe(evidence.sequence, Replay::Code::debug, {&probe}, stop, options);
+        if (probe.cause) {
+            const Explanation mistake = explain_cause(*probe.cause);
+            finding.line = probe.cause->line;
+            finding.message =
+                fmt::format("At {}, {}.{}", place, mistake.cause, picture ? " Its colour then means nothing." : "");
+            finding.fix = mistake.fix;
+            return finding;
+        }
+    }
+    // An infinity that no arithmetic made is put there on purpose, as for a place that no path reaches.
+    return only_infinite && !picture ? std::nullopt : std::optional(std::move(finding));
 }
 
 }  // namespace
 
-std::optional<Finding> find_not_finite(const Evidence& evidence, const Frame& frame, ObservedRun& observed) {
-    IndexSet pixels = evidence.flow.not_finite_pixels;
-    add_stored_values(frame, pixels);
-    if (pixels.count() == 0) return std::nullopt;
-    const WriteMap& writes = evidence.writes;
-    const std::string place = to_string(writes.pixel(pixels.first()));
-    Finding finding{
-        .kind = Kind::not_finite,
-        .count = pixels.count(),
-        .line = writes.pattern.line,
-        .message = fmt::format("The value at pixel {} is NaN or infinite, so its colour means nothing.", place),
-        .fix = "Look for a division by 0, or a root, logarithm or power of a negative number.",
-        .pixels = pixels.flags(writes.writers.size())};
-    const ThreadId writer = writes.writers[pixels.first()];
-    if (writer == no_thread) return finding;
-    finding.thread = writer;
-    CauseProbe probe(evidence.listing, writes.numbering.place(writer));
-    observed.watch({&probe});
-    if (!probe.cause) return finding;
-    const Explanation mistake = explain_cause(*probe.cause);
-    finding.line = probe.cause->line;
-    finding.message = fmt::format("At pixel {}, {}. Its colour then means nothing.", place, mistake.cause);
-    finding.fix = mistake.fix;
-    return finding;
+void explain_not_finite(const Evidence& evidence, const Replay& finished, const sim::Options& options,
+                        const std::stop_token& stop, std::vector<Finding>& findings) {
+    for (const std::shared_ptr<const WriteMap>& writes : evidence.writes) {
+        if (!writes->array.output) continue;
+        if (auto finding = find_not_finite(evidence, *writes, finished, options, stop))
+            findings.push_back(std::move(*finding));
+    }
 }
 
 }  // namespace wf::inspect

@@ -1,14 +1,17 @@
 #pragma once
 
-#include <optional>
+#include <stop_token>
+#include <vector>
 
 #include "inspect/explain/evidence.hpp"
-#include "inspect/run/observed_run.hpp"
+#include "launch/replay.hpp"
+#include "sim/executor.hpp"
 
 namespace wf::inspect {
 
-/// The `not-finite` finding, from the values in `frame` and those that the probes saw turned into colours. To find
-/// where the first of them arose, it runs that pixel's block again on `observed`, which has the `-G` program.
-std::optional<Finding> find_not_finite(const Evidence& evidence, const Frame& frame, ObservedRun& observed);
+/// Appends the `not-finite` findings, from the values that `finished` left in the outputs and those that the probes saw
+/// turned into whole numbers. To find where the first of them arose, it runs that element's block again.
+void explain_not_finite(const Evidence& evidence, const Replay& finished, const sim::Options& options,
+                        const std::stop_token& stop, std::vector<Finding>& findings);
 
 }  // namespace wf::inspect

@@ -9,8 +9,6 @@
 namespace wf::inspect {
 namespace {
 
-using AccessKind = sim::Access::Kind;
-
 Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threads, ThreadId named, int line,
                       const Explanation& mistake) {
     return {.kind = kind,
@@ -18,7 +16,7 @@ Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threa
             .line = line,
             .message = mistake.cause,
             .fix = mistake.fix,
-            .pixels = evidence.writes.written_by(threads),
+            .elements = evidence.written_by(threads),
             .thread = named};
 }
 
@@ -36,16 +34,16 @@ Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& mis
 }
 
 Explanation explain_race(const Evidence& evidence, const Conflict& race) {
-    const Numbering& numbering = evidence.writes.numbering;
-    const SourceFile& source = evidence.listing.scene_file();
-    const bool shared = race.space == ptx::Space::shared;
+    const Numbering& numbering = evidence.numbering;
+    const SourceFile& source = evidence.listing.main_file();
+    const bool shared = race.touched.memory.is_shared();
     const ThreadPlace writer = numbering.place(race.writer.thread);
     const ThreadPlace other = numbering.place(race.other.thread);
     const bool one_block = writer.block_id() == other.block_id();
     const std::string cause =
-        fmt::format("{} {} {}'{}' on line {}, and {} {} the same place on line {}. {}, so either may come first.",
+        fmt::format("{} {} {} on line {}, and {} {} it on line {}. {}, so either may come first.",
                     capitalised(numbering.name(race.other.thread)), verb_of(race.other.kind),
-                    shared ? "the shared " : "", race.memory, race.other.line,
+                    evidence.declarations().name_at(race.touched, race.offset), race.other.line,
                     one_block ? "thread " + coordinates(writer.thread(), writer.grid->shape.block)
                               : numbering.name(race.writer.thread),
                     verb_of(race.writer.kind), race.writer.line,
@@ -79,30 +77,29 @@ std::string describe_unset(std::string_view who, const std::string& name) {
                        name.empty() ? "a variable" : "'" + name + "'");
 }
 
-Explanation explain_unset(const Numbering& numbering, const UnsetUse& use) {
-    const std::string who = capitalised(numbering.name(use.thread));
-    if (use.space == ptx::Space::shared)
-        return {fmt::format("{} uses byte {} of the shared '{}', which no thread of its block has written. Shared "
-                            "memory does not start at zero.",
-                            who, use.offset, use.name),
+Explanation explain_unset(const Evidence& evidence, const UnsetUse& use) {
+    const std::string who = capitalised(evidence.numbering.name(use.thread));
+    if (use.shared)
+        return {fmt::format("{} uses {}, which no thread of its block has written. Shared memory does not start at zero.",
+                            who, evidence.declarations().name_at(*use.shared, use.offset)),
                 "Fill every element that is read, edges included, and then call __syncthreads()."};
     return {describe_unset(who, use.name), std::string(unset_fix)};
 }
 
 /// The compiler may fold an unset variable away, even with `-G`, but it warns of it first.
 std::optional<Finding> unset_by_warning(const Evidence& evidence) {
-    for (const Diagnostic& warning : evidence.warnings) {
+    for (const Diagnostic& warning : evidence.sequence.warnings) {
         // The line itself may have no code left, but the next in its block runs as often.
         auto line = static_cast<std::size_t>(warning.line);
         while (line < evidence.lines.size() && evidence.lines[line].threads == 0 &&
-               !evidence.listing.scene_file().line(static_cast<int>(line)).mentions("}"))
+               !evidence.listing.main_file().line(static_cast<int>(line)).mentions("}"))
             ++line;
-        if (warning.cause != Diagnostic::Cause::used_before_set || warning.file != evidence.scene.source.name ||
+        if (warning.cause != Diagnostic::Cause::used_before_set || warning.file != evidence.sequence.name ||
             line >= evidence.lines.size() || evidence.lines[line].threads == 0)
             continue;
         return Finding{
             .kind = Kind::uninitialised,
-            .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.writes.numbering.threads()),
+            .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.numbering.threads()),
             .line = warning.line,
             .message = describe_unset("This line", warning.subject),
             .fix = std::string(unset_fix)};
@@ -112,17 +109,8 @@ std::optional<Finding> unset_by_warning(const Evidence& evidence) {
 
 }  // namespace
 
-std::string capitalised(std::string text) {
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
-    return text;
-}
-
-std::string_view verb_of(AccessKind kind) {
-    return kind == AccessKind::load ? "reads" : kind == AccessKind::store ? "writes" : "atomically updates";
-}
-
 void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) {
-    const Numbering& numbering = evidence.writes.numbering;
+    const Numbering& numbering = evidence.numbering;
     if (const auto& [threads, missed] = evidence.barriers; missed)
         findings.push_back(about_threads(Kind::barrier, evidence, threads, missed->absent, missed->line,
                                          explain_barrier(numbering, *missed)));
@@ -141,7 +129,7 @@ void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) 
     }
     if (unset.first)
         findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->thread,
-                                         unset.first->line, explain_unset(numbering, *unset.first)));
+                                         unset.first->line, explain_unset(evidence, *unset.first)));
     else if (std::optional<Finding> warned = unset_by_warning(evidence))
         findings.push_back(std::move(*warned));
 }

@@ -30,15 +30,10 @@ std::string fitting_expression(double low, double high) {
     return fmt::format("{} * {:#.3g}f", shifted, fitting_scale(std::max(high - low, 1.0)));
 }
 
-}  // namespace
-
-void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) {
-    const FlowFacts& flow = evidence.flow;
-    if (flow.wrapped_pixels.count() == 0) return;
-    const Narrowing& worst = flow.narrowings.front();
+Finding explain_wraps(const WriteMap& writes, const SpoiltElements& spoilt, const Narrowing& worst) {
     const double low = std::floor(worst.low);
     const double high = std::ceil(worst.high);
-    const std::vector<std::string_view> channels = channel_names(flow.wrapped_channels, evidence.writes.layout.format);
+    const std::vector<std::string_view> channels = channel_names(spoilt.wrapped_channels, writes.array.pixels.value_or(PixelFormat()));
     const std::string subject = channels.empty()       ? "the value"
                                 : channels.size() == 3 ? "the colour"
                                                        : fmt::format("{}", fmt::join(channels, " and "));
@@ -47,14 +42,14 @@ void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) 
     const double extreme = std::trunc(high <= 255 ? worst.low : worst.high);
     const double becomes = extreme - 256 * std::floor(extreme / 256);
 
-    Finding& finding = findings.emplace_back(Kind::wraps, flow.wrapped_pixels.count(), worst.line);
+    Finding finding = about_elements(Kind::wraps, writes, spoilt.wrapped.flags(writes.writers.size()), worst.line);
     finding.message = fmt::format(
         "{} {} {} and {}: values range from {:.0f} to {:.0f}, but a byte holds 0 to 255, so {:.0f} turns into "
         "{:.0f}.",
         capitalised(subject), plural ? "pass" : "passes", limit, plural ? "wrap" : "wraps", std::trunc(worst.low) + 0.0,
         std::trunc(worst.high) + 0.0, extreme, becomes);
     const std::string clamp = "fminf(fmaxf(value, 0), 255)";
-    const bool mostly = 2 * flow.wrapped_pixels.count() > evidence.writes.writers.size();
+    const bool mostly = writes.array.pixels && 2 * finding.count > writes.writers.size();
     finding.fix = high - low < 2 ? fmt::format("Clamp it first: {}.", clamp)
                   : mostly       ? fmt::format(
                                        "Shift and scale the value before it is cut to a byte: {}. Clamping would leave most "
@@ -64,7 +59,15 @@ void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) 
                                        "Shift and scale the value before it is cut to a byte: {}. Or clamp it, which "
                                        "flattens what is beyond: {}.",
                                        fitting_expression(low, high), clamp);
-    finding.pixels = flow.wrapped_pixels.flags(evidence.writes.writers.size());
+    return finding;
+}
+
+}  // namespace
+
+void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) {
+    for (const auto& [array, spoilt] : evidence.flow.spoilt)
+        if (spoilt.wrapped.count() > 0)
+            findings.push_back(explain_wraps(*evidence.writes[array], spoilt, evidence.flow.narrowings.front()));
 }
 
 }  // namespace wf::inspect

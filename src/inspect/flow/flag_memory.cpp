@@ -99,7 +99,7 @@ void FlagMemory::store(const sim::Step& step, const sim::Access& access, Part pa
     for_each_lane(lanes, [&](int lane) {
         const std::uint32_t region = access.region[lane];
         if (watched_.regions[region].space == ptx::Space::local) return to_stack(lane, lane_bit(lane));
-        if (region == watched_.picture) return;
+        if (watched_.arrays[region].output) return;
         if (auto* shadow = shadow_of(region, (flagged & lane_bit(lane)) != 0))
             std::fill_n(shadow->begin() + access.offset[lane] + skip, size, pack_lane(flags, lane));
     });

@@ -8,11 +8,11 @@
 
 namespace wf::inspect {
 
-/// The flags of each byte of the stacks, of shared memory and of the buffers other than the picture. A block's own
+/// The flags of each byte of the stacks, of shared memory and of the buffers other than the outputs. A block's own
 /// memory starts unset; the buffers start clean, and keep their flags from launch to launch.
 class FlagMemory {
   public:
-    /// Some bytes of an access or of the picture.
+    /// Some bytes of an access or of an output.
     struct Part {
         std::uint32_t start = 0;
         std::uint32_t size = 0;

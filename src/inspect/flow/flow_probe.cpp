@@ -118,7 +118,7 @@ ValueFlags* FlowProbe::reach(const sim::Step& step) {
 
 void FlowProbe::use_unset(Warp& warp, LaneMask lanes, int line, std::size_t function,
                           std::span<const FlagSlot> suspects) {
-    const bool shared = warp.unset_load && warp.unset_load->space == ptx::Space::shared;
+    const bool shared = warp.unset_load && warp.unset_load->shared;
     UnsetUses& uses = shared ? found_.unset_shared : found_.unset_variables;
     for_each_lane(lanes, [&](int lane) { uses.threads.add(warp.first_thread + static_cast<ThreadId>(lane)); });
     if (uses.first) return;
@@ -148,7 +148,7 @@ void FlowProbe::before(const sim::Step& step) {
     ValueFlags* frame = reach(step);
     if (checkpoint.kind == Checkpoint::Kind::narrowing)
         return narrow(step, checkpoint, frame[slot_of(*checkpoint.value)]);
-    // The mark goes on the result alone: the kernel may well test the float itself and paint something else.
+    // The mark goes on the result alone: the kernel may well test the float itself and store something else.
     LaneMask lanes = 0;
     for (const ptx::Operand& operand : std::span(step.instruction->operands).subspan(1))
         lanes |= lanes_not_finite(step, operand, checkpoint.kind == Checkpoint::Kind::clamp);
@@ -268,10 +268,11 @@ ValueFlags FlowProbe::load(const sim::Step& step, const sim::Access& access, std
     const ValueFlags flags = memory_.load(step, access, skip);
     if (flags.unset != 0) {
         const int lane = std::countr_zero(flags.unset);
-        const sim::Region& region = watched.regions[access.region[lane]];
-        const bool shared = region.space == ptx::Space::shared;
-        warps_[step.warp].unset_load = UnsetUse{watched.thread(step, lane), step.user_line, shared ? region.name : "",
-                                                region.space, access.offset[lane]};
+        UnsetUse& use = warps_[step.warp].unset_load.emplace(watched.thread(step, lane), step.user_line);
+        if (watched.regions[access.region[lane]].space == ptx::Space::shared) {
+            use.shared = watched.touched(access.region[lane]);
+            use.offset = access.offset[lane] + skip;
+        }
     }
     return flags;
 }
@@ -280,24 +281,30 @@ void FlowProbe::store(const sim::Step& step, const sim::Access& access, Part par
                       const ValueFlags& flags) {
     memory_.store(step, access, part, flags);
     for_each_lane(flags.suspect() & good_lanes(step, access), [&](int lane) {
-        if (access.region[lane] != watched.picture) return;
-        store_in_picture(step, lane, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size}, from,
-                         flags);
+        const WatchedArray& target = watched.arrays[access.region[lane]];
+        if (!target.output) return;
+        store_in_output(step, lane, target, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size}, from, flags);
     });
 }
 
-void FlowProbe::store_in_picture(const sim::Step& step, int lane, Part part, FlagSlot from, const ValueFlags& flags) {
-    const auto [offset, size] = part;
-    const PixelFormat format = watched.layout.format;
-    const std::size_t channel = offset % format.bytes() / format.element_bytes();
+void FlowProbe::store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from,
+                                const ValueFlags& flags) {
+    const Array& array = *output.array;
+    const std::optional<std::size_t> element = array.element_at(part.start);
+    if (!element) return;
+    // A picture's alpha is never shown, and a struct's padding is copied with it but holds nothing.
+    const std::size_t within = part.start - array.offset_of(*element);
     constexpr std::size_t alpha = 3;
-    if (channel == alpha) return;
+    const std::size_t channel = array.pixels ? within / array.pixels->element_bytes() : 0;
+    if (channel == alpha || array.element.member_at(within) == nullptr) return;
+
+    SpoiltElements& spoilt = found_.spoilt[output.index];
     if ((flags.wrapped & lane_bit(lane)) != 0) {
-        found_.wrapped_pixels.add(watched.pixel(offset));
+        spoilt.wrapped.add(*element);
         // A word packed from several bytes does not say which of them wrapped.
-        if (size <= format.element_bytes()) found_.wrapped_channels |= 1U << channel;
+        if (array.pixels && part.size <= array.pixels->element_bytes()) spoilt.wrapped_channels |= 1U << channel;
     }
-    if ((flags.not_finite & lane_bit(lane)) != 0) found_.not_finite_pixels.add(watched.pixel(offset));
+    if ((flags.not_finite & lane_bit(lane)) != 0) spoilt.not_finite.add(*element);
     if ((flags.unset & lane_bit(lane)) != 0) {
         Warp& warp = warps_[step.warp];
         use_unset(warp, lane_bit(lane), step.user_line, warp.function, std::array{from});

@@ -23,9 +23,9 @@ struct Narrowing {
 struct UnsetUse {
     ThreadId thread = 0;
     int line = 0;
-    std::string name;  ///< Of the variable or the shared array, if it is known.
-    ptx::Space space = ptx::Space::local;
-    std::int64_t offset = 0;  ///< In shared memory.
+    std::string name;                     ///< Of the variable, if it is known.
+    std::optional<TouchedMemory> shared;  ///< If it was loaded from there.
+    std::int64_t offset = 0;              ///< In `shared`.
 };
 
 struct UnsetUses {
@@ -33,16 +33,21 @@ struct UnsetUses {
     std::optional<UnsetUse> first;
 };
 
+/// The elements of one output that a spoilt value reached.
+struct SpoiltElements {
+    IndexSet wrapped;
+    unsigned wrapped_channels = 0;  ///< Of a picture: a bit for each, in memory order.
+    IndexSet not_finite;
+};
+
 struct FlowFacts {
-    IndexSet wrapped_pixels;
-    unsigned wrapped_channels = 0;      ///< A bit for each, in memory order.
-    std::vector<Narrowing> narrowings;  ///< Those that wrapped, the worst first.
-    IndexSet not_finite_pixels;
+    std::map<std::size_t, SpoiltElements> spoilt;  ///< By array.
+    std::vector<Narrowing> narrowings;             ///< Those that wrapped, the worst first.
     UnsetUses unset_variables;
     UnsetUses unset_shared;
 };
 
-/// Follows values through the registers, calls and memory of a `-G` program, to see which pixels a wrapped, non-finite
+/// Follows values through the registers, calls and memory of a `-G` program, to see which outputs a wrapped, non-finite
 /// or unset one reaches. Copying an unset value is harmless; computing with it or storing it for good is not.
 class FlowProbe final : public Probe {
   public:
@@ -90,7 +95,7 @@ class FlowProbe final : public Probe {
 
     ValueFlags load(const sim::Step& step, const sim::Access& access, std::uint32_t skip);
     void store(const sim::Step& step, const sim::Access& access, Part part, FlagSlot from, const ValueFlags& flags);
-    void store_in_picture(const sim::Step& step, int lane, Part part, FlagSlot from, const ValueFlags& flags);
+    void store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from, const ValueFlags& flags);
 
     const Listing& listing_;
     std::vector<FlowFunction> functions_;

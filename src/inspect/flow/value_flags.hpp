@@ -14,7 +14,7 @@ struct alignas(16) ValueFlags {
     LaneMask not_finite = 0;  ///< It depends on a NaN or an infinity that has since been turned into a number.
     LaneMask unset = 0;       ///< It is a copy of what nothing was ever assigned to.
 
-    /// The lanes whose value would spoil a pixel.
+    /// The lanes whose value would spoil an output.
     LaneMask suspect() const { return wrapped | not_finite | unset; }
 };
 

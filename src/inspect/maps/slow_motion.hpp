@@ -9,15 +9,15 @@
 
 namespace wf::inspect {
 
-/// An order in which to show a frame being painted, a warp at a time. A position counts the warps that are done.
+/// An order in which to show an array being written, a warp at a time. A position counts the warps that are done.
 class SlowMotion {
   public:
-    /// Blocks come in the grid's order, unless `schedule` is a recording of the pattern launch's grid.
+    /// Blocks come in the grid's order, unless `schedule` is a recording of the grid that wrote most of it.
     explicit SlowMotion(std::shared_ptr<const WriteMap> writes, const Schedule* schedule = nullptr);
 
     const std::shared_ptr<const WriteMap>& writes() const { return writes_; }
     bool recorded() const { return recorded_; }
-    /// Launches that wrote no pixel are left out.
+    /// Launches that wrote none of it are left out.
     std::uint32_t length() const { return static_cast<std::uint32_t>(order_.size()); }
     /// Lane 0 of the warp that the position has just finished. The position must be from 1 to `length`.
     ThreadPlace latest(std::uint32_t position) const;

@@ -7,29 +7,35 @@
 
 namespace wf::inspect {
 
+Pixel WriteMap::pixel(std::size_t element) const {
+    return {static_cast<int>(element % size.width), static_cast<int>(element / size.width)};
+}
+
 ThreadId WriteMap::writer(Pixel pixel) const {
-    const Size size = layout.size;
-    if (pixel.x < 0 || pixel.y < 0 || pixel.x >= size.width || pixel.y >= size.height) return no_thread;
-    return writers[static_cast<std::size_t>(pixel.y) * size.width + pixel.x];
+    const std::optional<std::size_t> number = element(pixel);
+    return number && !writers.empty() ? writers[*number] : no_thread;
 }
 
-Pixel WriteMap::pixel(std::size_t index) const {
-    return {static_cast<int>(index % layout.size.width), static_cast<int>(index / layout.size.width)};
+ElementSet WriteMap::written_by(const IndexSet& threads) const {
+    ElementSet elements(writers.size());
+    for (std::size_t number = 0; number < writers.size(); ++number)
+        elements[number] = threads.contains(writers[number]);
+    return elements;
 }
 
-PixelSet WriteMap::written_by(const IndexSet& threads) const {
-    PixelSet pixels(writers.size());
-    for (std::size_t index = 0; index < writers.size(); ++index) pixels[index] = threads.contains(writers[index]);
-    return pixels;
-}
+std::string WriteMap::whole() const { return array.pixels ? "the picture" : fmt::format("'{}'", array.name); }
 
-WriteMap map_writes(const play::FrameRequest& request, const std::stop_token& stop) {
-    ObservedRun observed(request, stop);
-    WriteProbe writes(observed.layout(), observed.numbering());
-    observed.watch({&writes});
-    return writes.take();
+WriteMap map_writes(const LaunchSequence& sequence, std::size_t array, const std::stop_token& stop) {
+    WriteProbe writes(sequence, array);
+    observe(sequence, Replay::Code::optimised, {&writes}, stop);
+    return std::move(writes.take()[array]);
 }
 
 std::string to_string(Pixel pixel) { return fmt::format("({}, {})", pixel.x, pixel.y); }
+
+std::string element_in_words(const Array& array, std::size_t element) {
+    if (!array.pixels) return array.element_name(static_cast<std::int64_t>(element));
+    return fmt::format("pixel ({}, {})", element % array.shape.back(), element / array.shape.back());
+}
 
 }  // namespace wf::inspect

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "inspect/report.hpp"
 #include "inspect/run/numbering.hpp"
-#include "picture/frame.hpp"
+#include "launch/sequence.hpp"
 #include "picture/placement.hpp"
-#include "play/frame_request.hpp"
 
 namespace wf::inspect {
 
@@ -21,35 +24,58 @@ struct Stride {
     std::optional<std::int64_t> overall;
 };
 
-/// What the launch that did most of the pattern was seen to do.
+/// What the launch that wrote most of an array was seen to do.
 struct WritePattern {
     std::size_t launch = 0;
-    std::uint32_t writers = 0;           ///< Threads that stored to the picture, or tried to.
+    std::uint32_t writers = 0;           ///< Threads that stored to the array, or tried to.
     std::uint64_t bytes = 0;             ///< That they stored.
+    bool only_atomics = false;           ///< It updated the array, and made no plain store.
     int line = 0;                        ///< Of the first store.
     std::optional<std::int64_t> origin;  ///< Where the launch's first thread starts writing.
     Stride x;
     Stride y;
 };
 
-/// Which thread wrote each pixel.
+/// Which thread wrote each element of one array. A `Pixel` here is the place where the views show an element.
 struct WriteMap {
-    Layout layout;
+    std::size_t index = 0;  ///< Among the sequence's arrays.
+    Array array;
+    std::size_t count = 0;  ///< Of its elements.
+    Size size;              ///< Its `view_size`.
     Numbering numbering;
-    std::vector<ThreadId> writers;  ///< `no_thread` where none did; of several, the highest.
+    /// `no_thread` where none did; of several, the highest. Empty for an array that is no output, if nothing wrote it
+    /// or it is too large to watch.
+    std::vector<ThreadId> writers;
     WritePattern pattern;
 
     const Grid& grid() const { return numbering.grids()[pattern.launch]; }
-    /// `no_thread` outside the picture too.
+    std::int64_t element_bytes() const { return static_cast<std::int64_t>(array.element.bytes); }
+    /// Whether the rows of `size` are the array's own, rather than made for the views.
+    bool has_rows() const { return array.shape.size() == 2 && std::cmp_equal(array.shape[1], size.width); }
+
+    /// Nothing outside the array.
+    std::optional<std::size_t> element(Pixel pixel) const {
+        if (pixel.x < 0 || pixel.y < 0 || pixel.x >= size.width) return std::nullopt;
+        const std::size_t number = static_cast<std::size_t>(pixel.y) * size.width + pixel.x;
+        return number < count ? std::optional(number) : std::nullopt;
+    }
+    Pixel pixel(std::size_t element) const;
+    /// `no_thread` outside the array too.
     ThreadId writer(Pixel pixel) const;
-    Pixel pixel(std::size_t index) const;
-    PixelSet written_by(const IndexSet& threads) const;
+    ElementSet written_by(const IndexSet& threads) const;
+
+    /// `pixel` or `element`.
+    std::string_view noun() const { return array.pixels ? "pixel" : "element"; }
+    /// `the picture` or `'c'`.
+    std::string whole() const;
 };
 
-/// The cheapest observed run: only the accesses of the optimised program, on every core. Throws as `ObservedRun` does.
-WriteMap map_writes(const play::FrameRequest& request, const std::stop_token& stop = {});
+/// The cheapest observed run: only the accesses of the optimised program, on every core. Throws as `observe` does.
+WriteMap map_writes(const LaunchSequence& sequence, std::size_t array, const std::stop_token& stop = {});
 
 /// `(3, 4)`
 std::string to_string(Pixel pixel);
+/// `pixel (3, 4)` in a picture, and `c[4][3]` in any other array.
+std::string element_in_words(const Array& array, std::size_t element);
 
 }  // namespace wf::inspect

@@ -1,5 +1,8 @@
 #include "inspect/probes/access_probe.hpp"
 
+#include <bit>
+#include <utility>
+
 #include "ptx/opcodes.hpp"
 
 namespace wf::inspect {
@@ -9,10 +12,20 @@ bool divides_integers(const ptx::Instruction& instruction) {
     return is_one_of(instruction, {"div", "rem"}) && !is_float(instruction.type());
 }
 
-/// Counts the thread. Returns the example to fill in, unless a lower thread has given one.
-BadAccess* add_offender(BadAccesses& into, const BadAccess& access) {
-    into.threads.add(access.thread);
-    return into.first && into.first->thread <= access.thread ? nullptr : &into.first.emplace(access);
+/// Counts the thread. Returns the example to fill in, unless this thread or a lower one has given one.
+BadAccessExample* add_offender(BadAccesses& into, ThreadId thread, int line) {
+    into.threads.add(thread);
+    if (into.first && into.first->thread <= thread) return nullptr;
+    into.stores_of_first.clear();
+    return &into.first.emplace(thread, line);
+}
+
+/// The simulator drops an access that is in bounds, too, where the memory does not allow its kind.
+BadAccess::Problem why_dropped(const BadAccess& access) {
+    const bool inside = access.offset >= 0 && std::cmp_less_equal(*access.offset + access.bytes, access.memory.bytes);
+    if (inside && access.memory.kind == Memory::Kind::constant) return BadAccess::Problem::read_only;
+    const bool local_atomic = access.memory.kind == Memory::Kind::local && access.kind == AccessKind::atomic;
+    return inside && local_atomic ? BadAccess::Problem::local_atomic : BadAccess::Problem::outside;
 }
 
 }  // namespace
@@ -23,29 +36,31 @@ sim::Interest AccessProbe::begin() {
 }
 
 void AccessProbe::on_access(const sim::Step& step, const sim::Access& access) {
-    note(found_.out_of_bounds, access.out_of_bounds, step, access);
-    note(found_.misaligned, access.misaligned, step, access);
-    if (access.kind != sim::Access::Kind::load) return;
+    note(BadAccess::Problem::outside, access.out_of_bounds, step, access);
+    note(BadAccess::Problem::misaligned, access.misaligned, step, access);
+    if (access.kind != AccessKind::load) return;
     for_each_lane(good_lanes(step, access), [&](int lane) {
-        if (access.region[lane] != watched.picture) return;
-        const std::uint32_t last = watched.pixel(access.offset[lane] + access.size - 1);
-        for (std::uint32_t pixel = watched.pixel(access.offset[lane]); pixel <= last; ++pixel)
-            found_.read_pixels.add(pixel);
+        const WatchedArray& source = watched.arrays[access.region[lane]];
+        if (!source.output || source.array->contents.empty()) return;
+        IndexSet& read = found_.read_elements[source.index];
+        source.for_each_element(access.offset[lane], access.size, [&](std::size_t element) { read.add(element); });
     });
 }
 
-void AccessProbe::note(BadAccesses& into, LaneMask lanes, const sim::Step& step, const sim::Access& access) const {
+void AccessProbe::note(BadAccess::Problem problem, LaneMask lanes, const sim::Step& step, const sim::Access& access) {
+    BadAccesses& into = problem == BadAccess::Problem::misaligned ? found_.misaligned : found_.out_of_bounds;
     for_each_lane(lanes, [&](int lane) {
-        BadAccess* bad = add_offender(into, {watched.thread(step, lane), step.user_line, access.kind, access.size});
-        if (bad == nullptr || access.region[lane] == sim::Access::no_region) return;
-        const sim::Region& region = watched.regions[access.region[lane]];
-        bad->memory = region.name;
-        bad->space = region.space;
-        bad->memory_size = region.size;
-        bad->offset = access.offset[lane];
-        bad->on_picture = access.region[lane] == watched.picture;
-        bad->dynamic_shared =
-            region.space == ptx::Space::shared && (region.variable == nullptr || region.variable->size == 0);
+        const ThreadId thread = watched.thread(step, lane);
+        const std::uint32_t region = access.region[lane];
+        if (BadAccessExample* example = add_offender(into, thread, step.user_line)) {
+            example->touched = watched.touched(region);
+            example->access = {problem, access.kind, access.size, example->touched.memory};
+            if (region != sim::Access::no_region) example->access.offset = access.offset[lane];
+            if (problem == BadAccess::Problem::outside) example->access.problem = why_dropped(example->access);
+        }
+        if (thread == into.first->thread && access.kind != AccessKind::load && region != sim::Access::no_region &&
+            watched.arrays[region].output)
+            into.stores_of_first.insert(watched.arrays[region].index);
     });
 }
 
@@ -56,7 +71,7 @@ bool AccessProbe::watches(const ptx::Function& /*function*/, const ptx::Instruct
 void AccessProbe::before(const sim::Step& step) {
     if (const auto meant = arrays_->find(step.instruction); meant != arrays_->end())
         return check_array(step, meant->second);
-    found_.unflattens_index = found_.unflattens_index || unflattens(step);
+    note_unflattening(step);
 }
 
 void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
@@ -64,31 +79,33 @@ void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
     const PerLane<std::uint64_t> bases = step.state->read(address.elements[0]);
     const PerLane<std::uint64_t> stacks = step.state->read(*meant.stack_pointer);
     const std::uint32_t size = step.instruction->access_size();
-    const auto kind = step.instruction->opcode == "ld" ? sim::Access::Kind::load : sim::Access::Kind::store;
+    const Array& array = meant.array.array;
+    const std::size_t bytes = array.bytes();
+    const auto kind = step.instruction->opcode == "ld" ? AccessKind::load : AccessKind::store;
     for_each_lane(step.lanes, [&](int lane) {
         const std::int64_t offset =
             static_cast<std::int64_t>(bases[lane] - stacks[lane]) + address.offset - meant.start;
-        if (offset >= 0 && offset <= static_cast<std::int64_t>(meant.array.array.bytes()) - size) return;
-        BadAccess* bad = add_offender(found_.out_of_bounds, {watched.thread(step, lane), step.user_line, kind, size});
-        if (bad == nullptr) return;
-        bad->memory = meant.array.array.name;
-        bad->space = ptx::Space::local;
-        bad->memory_size = meant.array.array.bytes();
-        bad->offset = offset;
-        bad->array_element_bytes = static_cast<std::int64_t>(meant.array.array.element.bytes);
+        if (offset >= 0 && std::cmp_less_equal(offset + size, bytes)) return;
+        BadAccessExample* example = add_offender(found_.out_of_bounds, watched.thread(step, lane), step.user_line);
+        if (example == nullptr) return;
+        example->access = {BadAccess::Problem::outside, kind, size, {Memory::Kind::local, array.name, "", bytes}, offset};
+        example->local_array = array;
     });
 }
 
-bool AccessProbe::unflattens(const sim::Step& step) const {
-    if (step.block.x != 0 || step.block.y > 1 || !divides_integers(*step.instruction)) return false;
+void AccessProbe::note_unflattening(const sim::Step& step) {
+    if (step.block.x != 0 || step.block.y > 1 || !divides_integers(*step.instruction)) return;
     const auto [grid, block, shared_bytes] = watched.grid->shape;
     const int lane = std::bit_width(step.lanes) - 1;
     const Dim3 thread = index_in(block, step.warp * warp_size + lane);
     // In the top row the number is just x, which a kernel may divide by the width for reasons of its own.
     const std::uint64_t row = step.block.y * block.y + thread.y;
     const std::vector<ptx::Operand>& operands = step.instruction->operands;
-    return row > 0 && step.state->read(operands[1])[lane] == row * grid.x * block.x + thread.x &&
-           step.state->read(operands[2])[lane] == static_cast<std::uint64_t>(watched.layout.size.width);
+    if (row == 0 || step.state->read(operands[1])[lane] != row * grid.x * block.x + thread.x) return;
+    const std::uint64_t divisor = step.state->read(operands[2])[lane];
+    for (const WatchedArray& candidate : watched.arrays)
+        if (candidate.output && candidate.array->shape.size() == 2 && candidate.array->shape[1] == divisor)
+            found_.unflattened.insert(candidate.index);
 }
 
 }  // namespace wf::inspect

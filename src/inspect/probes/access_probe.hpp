@@ -1,38 +1,37 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
 #include <optional>
-#include <string>
+#include <set>
 
 #include "inspect/run/probe.hpp"
 #include "inspect/source/local_arrays.hpp"
 
 namespace wf::inspect {
 
-struct BadAccess {
+/// One thread's bad access.
+struct BadAccessExample {
     ThreadId thread = 0;
     int line = 0;
-    sim::Access::Kind kind = sim::Access::Kind::load;
-    std::uint32_t size = 0;
-    std::string memory;  ///< Empty for a null or wild pointer.
-    ptx::Space space = ptx::Space::global;
-    std::size_t memory_size = 0;
-    std::int64_t offset = 0;
-    bool on_picture = false;
-    bool dynamic_shared = false;
-    std::int64_t array_element_bytes = 0;  ///< If `memory` names a local array.
+    BadAccess access;
+    TouchedMemory touched;
+    std::optional<Array> local_array;  ///< The one that it meant to stay within, if it is on the stack.
 };
 
 struct BadAccesses {
     IndexSet threads;
-    std::optional<BadAccess> first;  ///< Of the lowest thread.
+    std::optional<BadAccessExample> first;  ///< Of the lowest thread.
+    std::set<std::size_t> stores_of_first;  ///< The arrays in which that thread makes a bad store.
 };
 
 struct AccessFacts {
     BadAccesses out_of_bounds;
     BadAccesses misaligned;
-    /// It divides a thread's number in the whole grid by the picture's width, to turn it into x and y again.
-    bool unflattens_index = false;
-    IndexSet read_pixels;
+    /// The outputs by whose width it divides a thread's number in the whole grid, to turn that into x and y again.
+    std::set<std::size_t> unflattened;
+    /// For each output that has first contents, the elements that were read.
+    std::map<std::size_t, IndexSet> read_elements;
 };
 
 /// Collects the bad accesses of a `-G` program, and what else bears on who writes where.
@@ -46,9 +45,9 @@ class AccessProbe final : public Probe {
 
   private:
     sim::Interest begin() override;
-    void note(BadAccesses& into, LaneMask lanes, const sim::Step& step, const sim::Access& access) const;
+    void note(BadAccess::Problem problem, LaneMask lanes, const sim::Step& step, const sim::Access& access);
     void check_array(const sim::Step& step, const ArrayAccess& meant);
-    bool unflattens(const sim::Step& step) const;
+    void note_unflattening(const sim::Step& step);
 
     std::optional<ArrayAccesses> arrays_;
     AccessFacts found_;

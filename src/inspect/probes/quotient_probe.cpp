@@ -7,8 +7,13 @@
 
 namespace wf::inspect {
 
+QuotientProbe::QuotientProbe(const Listing& listing, const LaunchSequence& sequence) : listing_(listing) {
+    for (const Array& array : sequence.arrays)
+        if (array.output && array.pixels) pictures_.push_back(view_size(array));
+}
+
 bool QuotientProbe::watches(const ptx::Function& /*function*/, const ptx::Instruction& instruction) {
-    if (instruction.opcode != "div" || is_float(instruction.type()) ||
+    if (pictures_.empty() || instruction.opcode != "div" || is_float(instruction.type()) ||
         !listing_.is_users(*watched.module, instruction.position))
         return false;
     divisions_.try_emplace(&instruction);
@@ -16,12 +21,12 @@ bool QuotientProbe::watches(const ptx::Function& /*function*/, const ptx::Instru
 }
 
 bool QuotientProbe::stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const {
-    const Size size = watched.layout.size;
-    const bool by_a_side =
-        divisor == size.width || divisor == size.width - 1 || divisor == size.height || divisor == size.height - 1;
     // Spare threads may divide before they leave. In a picture of a few rows, a long index is no larger than they are.
     const std::int64_t reach = divisor + warp_size;
-    return by_a_side && std::abs(dividend) < reach && static_cast<std::int64_t>(size.area()) >= 2 * reach;
+    return std::abs(dividend) < reach && std::ranges::any_of(pictures_, [&](Size size) {
+        const bool by_a_side = divisor == size.width || divisor == size.width - 1 || divisor == size.height || divisor == size.height - 1;
+        return by_a_side && static_cast<std::int64_t>(size.area()) >= 2 * reach;
+    });
 }
 
 void QuotientProbe::before(const sim::Step& step) {

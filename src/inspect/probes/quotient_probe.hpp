@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "inspect/report.hpp"
 #include "inspect/run/probe.hpp"
@@ -15,7 +16,7 @@ namespace wf::inspect {
 /// Looks in a `-G` program for `x / width` in whole numbers, which was meant to run from 0 to 1 and stays 0.
 class QuotientProbe final : public Probe {
   public:
-    explicit QuotientProbe(const Listing& listing) : listing_(listing) {}
+    QuotientProbe(const Listing& listing, const LaunchSequence& sequence);
 
     /// The `truncated` finding.
     std::optional<Finding> finding() const;
@@ -38,6 +39,7 @@ class QuotientProbe final : public Probe {
     bool stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const;
 
     const Listing& listing_;
+    std::vector<Size> pictures_;  ///< Of the outputs. Nothing says that a side of another array is to become 1.
     std::map<const ptx::Instruction*, Division> divisions_;
 };
 

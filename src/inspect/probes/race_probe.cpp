@@ -32,7 +32,9 @@ PerLane<std::uint64_t> stored_digests(const sim::Step& step) {
 sim::Interest RaceProbe::begin() {
     heads_.assign(watched.regions.size(), {});
     global_pool_.assign(1, {});
-    global_pool_.reserve(watched.layout.picture_bytes() / word_bytes + touches_for_inputs);
+    std::size_t output_bytes = 0;
+    for (const WatchedArray& array : watched.arrays) output_bytes += array.output ? array.array->bytes() : 0;
+    global_pool_.reserve(output_bytes / word_bytes + touches_for_inputs);
     fenced_.assign(watched.grid->blocks(), false);
     return {.accesses = true, .syncs = true};
 }
@@ -78,7 +80,7 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
     const std::uint32_t first_region = access.region[std::countr_zero(lanes)];
     if (watched.regions[first_region].space == ptx::Space::constant) return;
     block_used_atomic_ = block_used_atomic_ || access.kind == Kind::atomic;
-    const bool digested = access.kind == Kind::store && first_region != watched.picture;
+    const bool digested = access.kind == Kind::store && !watched.arrays[first_region].picture;
     const PerLane<std::uint64_t> digests = digested ? stored_digests(step) : PerLane<std::uint64_t>{};
     const ThreadId first_thread = watched.thread(step);
     Touch now;
@@ -130,6 +132,7 @@ void RaceProbe::touch(Word word, Kind kind, const Touch& now, std::vector<Touch>
 
 void RaceProbe::compare(Word word, Kind earlier_kind, Kind kind, const Touch& now, std::vector<Touch>& pool) {
     const bool both_store = earlier_kind == Kind::store && kind == Kind::store;
+    const WatchedArray& target = watched.arrays[word.region];
     Touch* kept = nullptr;
     bool kept_a_conflict = false;
     for (Link link = heads_[word.region][list_of(earlier_kind)][word.index]; link != 0; link = pool[link].next) {
@@ -137,14 +140,15 @@ void RaceProbe::compare(Word word, Kind earlier_kind, Kind kind, const Touch& no
         const std::uint32_t common = earlier.bytes & now.bytes;
         bool conflicts = false;
         if (common != 0 && earlier.thread != now.thread) {
-            if (both_store && word.region == watched.picture) {
+            if (both_store && target.picture) {
                 overwrite(word, earlier, now);
             } else if (!ordered(earlier, now)) {
                 if (both_store && found_.race && found_.race->other.kind == Kind::load &&
                     found_.race->other.line == now.line)
                     found_.lost_update = true;
                 // Threads may all store one value, such as a flag: whichever wins, the result is the same.
-                conflicts = !both_store || earlier.value != now.value;
+                conflicts = !both_store || (earlier.value != now.value && !target.output);
+                if (both_store && target.output) overwrite(word, earlier, now);
             }
             if (conflicts) {
                 RacingAccess first{earlier.thread, static_cast<int>(earlier.line), earlier_kind};
@@ -182,40 +186,47 @@ bool RaceProbe::ordered(const Touch& earlier, const Touch& now) const {
 }
 
 void RaceProbe::overwrite(Word word, const Touch& earlier, const Touch& now) {
-    for_each_lane(earlier.bytes & now.bytes, [&](int byte) {
-        const std::int64_t offset = std::int64_t{word.index} * word_bytes + byte;
-        found_.overwritten_pixels.add(watched.pixel(offset));
-        if (found_.overwrite) return;
-        found_.overwrite = Conflict{{earlier.thread, static_cast<int>(earlier.line), Kind::store},
-                                    {now.thread, static_cast<int>(now.line), Kind::store},
-                                    watched.regions[word.region].name,
-                                    ptx::Space::global,
-                                    offset};
+    const WatchedArray& target = watched.arrays[word.region];
+    const auto [place, fresh] = found_.overwrites.try_emplace(target.index);
+    Overwrites& overwrites = place->second;
+    const bool differs = earlier.value != now.value;
+    const std::int64_t start = std::int64_t{word.index} * word_bytes;
+    const std::uint32_t common = earlier.bytes & now.bytes;
+    if (fresh || (differs && !overwrites.values_differ)) {
+        overwrites.first = {{earlier.thread, static_cast<int>(earlier.line), Kind::store},
+                            {now.thread, static_cast<int>(now.line), Kind::store},
+                            watched.touched(word.region),
+                            start + std::countr_zero(common)};
+    }
+    overwrites.values_differ = overwrites.values_differ || differs;
+    for_each_lane(common, [&](int byte) {
+        target.for_each_element(start + byte, 1, [&](std::size_t element) { overwrites.elements.add(element); });
     });
 }
 
 void RaceProbe::race(std::uint32_t region, std::uint32_t offset, RacingAccess writer, RacingAccess other) {
-    if (region == watched.picture && deferred_.size() < most_deferred) {
-        deferred_.push_back({writer, other, offset});
-        return;
+    if (watched.arrays[region].picture && deferred_.size() < most_deferred)
+        deferred_.push_back({writer, other, region, offset});
+    else
+        count_race({writer, other, region, offset});
+}
+
+void RaceProbe::count_race(const Deferred& race) {
+    const WatchedArray& target = watched.arrays[race.region];
+    if (target.picture) {
+        const auto overwrites = found_.overwrites.find(target.index);
+        const std::optional<std::size_t> pixel = target.array->element_at(race.offset);
+        if (overwrites != found_.overwrites.end() && pixel && overwrites->second.elements.contains(*pixel)) return;
     }
-    if (region == watched.picture && found_.overwritten_pixels.contains(watched.pixel(offset))) return;
-    const sim::Region& memory = watched.regions[region];
-    found_.racing_threads.add(writer.thread);
-    found_.racing_threads.add(other.thread);
-    found_.in_shared_memory = found_.in_shared_memory || memory.space == ptx::Space::shared;
-    if (!found_.race) found_.race = Conflict{writer, other, memory.name, memory.space, offset};
+    if (target.output) found_.raced_arrays.insert(target.index);
+    found_.racing_threads.add(race.writer.thread);
+    found_.racing_threads.add(race.other.thread);
+    found_.in_shared_memory = found_.in_shared_memory || watched.regions[race.region].space == ptx::Space::shared;
+    if (!found_.race) found_.race = Conflict{race.writer, race.other, watched.touched(race.region), race.offset};
 }
 
 void RaceProbe::end_launch() {
-    for (const Deferred& race : deferred_) {
-        if (found_.overwritten_pixels.contains(watched.pixel(race.offset))) continue;
-        found_.racing_threads.add(race.writer.thread);
-        found_.racing_threads.add(race.other.thread);
-        if (!found_.race)
-            found_.race = Conflict{race.writer, race.other, watched.regions[watched.picture].name, ptx::Space::global,
-                                   race.offset};
-    }
+    for (const Deferred& race : deferred_) count_race(race);
     deferred_.clear();
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,9 +22,16 @@ struct RacingAccess {
 struct Conflict {
     RacingAccess writer;
     RacingAccess other;
-    std::string memory;  ///< The buffer's or the variable's name.
-    ptx::Space space = ptx::Space::global;
+    TouchedMemory touched;
     std::int64_t offset = 0;
+};
+
+/// The elements of one output that several threads of a launch store to. In a picture any two stores count; elsewhere
+/// only those with nothing to order them, since work that is done in place writes an element again and again.
+struct Overwrites {
+    Conflict first;
+    IndexSet elements;
+    bool values_differ = false;  ///< Not looked at in a picture.
 };
 
 struct Conflicts {
@@ -30,11 +39,11 @@ struct Conflicts {
     std::optional<Conflict> race;
     bool in_shared_memory = false;
     bool lost_update = false;  ///< Two threads also store to one place on the line of `race`, as `+=` does.
-    IndexSet overwritten_pixels;
-    std::optional<Conflict> overwrite;
+    std::set<std::size_t> raced_arrays;
+    std::map<std::size_t, Overwrites> overwrites;  ///< By array.
 };
 
-/// Finds races and overwritten pixels from the accesses and the barriers between them, so that the order in which
+/// Finds races and overwritten elements from the accesses and the barriers between them, so that the order in which
 /// warps happened to run does not matter. Each 4-byte word keeps lists of who has touched it.
 class RaceProbe final : public Probe {
   public:
@@ -67,10 +76,11 @@ class RaceProbe final : public Probe {
         std::uint32_t region = 0;
         std::uint32_t index = 0;
     };
-    /// On the picture, where it counts only if the pixel is not overwritten in the end.
+    /// On a picture, where it counts only if the pixel is not overwritten in the end.
     struct Deferred {
         RacingAccess writer;
         RacingAccess other;
+        std::uint32_t region = 0;
         std::uint32_t offset = 0;
     };
 
@@ -81,6 +91,7 @@ class RaceProbe final : public Probe {
     bool ordered(const Touch& earlier, const Touch& now) const;
     void overwrite(Word word, const Touch& earlier, const Touch& now);
     void race(std::uint32_t region, std::uint32_t offset, RacingAccess writer, RacingAccess other);
+    void count_race(const Deferred& race);
 
     Conflicts found_;
     std::vector<Heads> heads_;  ///< For each region.

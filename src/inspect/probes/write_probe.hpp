@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <mutex>
+#include <optional>
 #include <vector>
 
 #include "inspect/maps/write_map.hpp"
@@ -7,12 +10,14 @@
 
 namespace wf::inspect {
 
-/// Fills a WriteMap.
+/// Fills a WriteMap for each array of a sequence.
 class WriteProbe final : public Probe {
   public:
-    WriteProbe(const Layout& layout, const Numbering& numbering);
+    /// With `only`, the maps of the other arrays stay empty.
+    explicit WriteProbe(const LaunchSequence& sequence, std::optional<std::size_t> only = {});
 
-    WriteMap take() { return std::move(map_); }
+    /// In the order of the sequence's arrays.
+    std::vector<WriteMap> take();
 
     void on_access(const sim::Step& step, const sim::Access& access) override;
     void end_launch() override;
@@ -22,13 +27,23 @@ class WriteProbe final : public Probe {
         std::uint64_t bytes = 0;
         ThreadId first_writer = no_thread;
         int line = 0;
+        bool stored = false;
+    };
+    /// One array during one launch. Most arrays are only read, so its memory is set aside at the first write.
+    struct LaunchWrites {
+        std::once_flag prepared;
+        std::vector<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
+        std::vector<Tally> tallies;        ///< For each worker.
     };
 
     sim::Interest begin() override;
+    bool tracks(std::size_t array) const;
+    void add_writes(const sim::Step& step, const sim::Access& access, const WatchedArray& target, LaneMask lanes);
+    WritePattern pattern_of(const LaunchWrites& writes) const;
 
-    WriteMap map_;
-    std::vector<std::int32_t> starts_;  ///< For each thread of the launch, the lowest byte that it aimed at.
-    std::vector<Tally> tallies_;        ///< For each worker.
+    std::optional<std::size_t> only_;
+    std::vector<WriteMap> maps_;
+    std::deque<LaunchWrites> launch_;  ///< For each array.
 };
 
 }  // namespace wf::inspect

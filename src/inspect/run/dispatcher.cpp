@@ -13,27 +13,27 @@ bool uses_atomics(const ptx::Module& module) {
 
 }  // namespace
 
-void ProbeDispatcher::prepare(std::span<Probe* const> probes, const Numbering& numbering, const Layout& layout,
-                              const Buffer& picture) {
-    probes_ = probes;
-    numbering_ = &numbering;
-    picture_ = &picture;
-    watched_.layout = layout;
-    launches_ = 0;
+void ProbeDispatcher::match_arrays(std::span<const sim::Region> regions) {
+    arrays_.assign(regions.size(), {});
+    for (std::size_t index = 0; index < buffers_.size(); ++index) {
+        if (!buffers_[index]) continue;
+        const auto region = std::ranges::find(regions, buffers_[index].get(), &sim::Region::buffer) - regions.begin();
+        const InitialArray& array = sequence_.arrays[index];
+        arrays_.at(static_cast<std::size_t>(region)) = {&array, index, array.output, array.output && array.pixels};
+    }
+    watched_.arrays = arrays_;
 }
 
 sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
     for (auto* list : {&lines_, &branches_, &calls_, &accesses_, &local_accesses_, &syncs_, &watchers_}) list->clear();
     sim::Interest all{.parallel = true};
-    if (probes_.empty()) return all;
 
     watched_.module = &launch.module;
     watched_.entry = static_cast<std::size_t>(&launch.entry - launch.module.functions.data());
     watched_.regions = launch.regions;
     watched_.workers = launch.workers;
-    watched_.grid = &numbering_->grids().at(launches_++);
-    watched_.picture = static_cast<std::uint32_t>(std::ranges::find(launch.regions, picture_, &sim::Region::buffer) -
-                                                  launch.regions.begin());
+    watched_.grid = &numbering_.grids().at(launches_++);
+    match_arrays(launch.regions);
     for (Probe* probe : probes_) {
         const sim::Interest interest = probe->attach(watched_);
         const auto enrol = [&](bool sim::Interest::* kind, std::vector<Probe*>& list) {
@@ -50,7 +50,7 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
         if (probes_.size() == 1) all.only_block = interest.only_block;
     }
     // What a block gets from an atomic depends on the blocks before it, and a later launch on all of this one.
-    all.run_others = all.only_block && (launches_ < numbering_->grids().size() || uses_atomics(launch.module));
+    all.run_others = all.only_block && (launches_ < numbering_.grids().size() || uses_atomics(launch.module));
     return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,10 +11,12 @@ namespace wf::inspect {
 /// The simulator's one observer, which passes each event to the probes that asked for its kind.
 class ProbeDispatcher final : public sim::Observer {
   public:
-    /// For the next frame. The arguments must last until `rest`.
-    void prepare(std::span<Probe* const> probes, const Numbering& numbering, const Layout& layout,
-                 const Buffer& picture);
-    void rest() { probes_ = {}; }
+    /// The sequence and the probes must outlive it.
+    ProbeDispatcher(const LaunchSequence& sequence, std::span<Probe* const> probes)
+        : sequence_(sequence), numbering_(sequence), probes_(probes) {}
+
+    /// Those of the sequence's arrays, before the first launch.
+    void set_buffers(std::span<const std::unique_ptr<Buffer>> buffers) { buffers_ = buffers; }
 
     sim::Interest begin_launch(const sim::LaunchInfo& launch) override;
     bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;
@@ -44,9 +47,13 @@ class ProbeDispatcher final : public sim::Observer {
         for (Probe* probe : probes) (probe->*event)(values...);
     }
 
+    void match_arrays(std::span<const sim::Region> regions);
+
+    const LaunchSequence& sequence_;
+    Numbering numbering_;
     std::span<Probe* const> probes_;
-    const Numbering* numbering_ = nullptr;
-    const Buffer* picture_ = nullptr;
+    std::span<const std::unique_ptr<Buffer>> buffers_;
+    std::vector<WatchedArray> arrays_;
     std::size_t launches_ = 0;
     WatchedLaunch watched_;
     std::vector<Probe*> lines_, branches_, calls_, accesses_, local_accesses_, syncs_, watchers_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "inspect/report.hpp"
+#include "core/text.hpp"
 
 namespace wf::inspect {
 
@@ -13,14 +13,14 @@ std::string coordinates(Dim3 index, Dim3 shape) {
     return shape.y > 1 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);
 }
 
-Numbering::Numbering(const scene::Plan& plan) {
-    for (const scene::Launch& launch : plan.launches) {
+Numbering::Numbering(const LaunchSequence& sequence) {
+    for (const KernelLaunch& launch : sequence.launches) {
         const auto block_threads = static_cast<std::uint32_t>(launch.shape.block.count());
         if (launch.shape.grid.count() > (max_threads - threads_) / block_threads) {
             throw SceneError(
                 SceneError::Kind::unsupported,
                 {{.line = launch.line,
-                  .message = fmt::format("A grid of {} blocks of {} is more than can be watched: {} a frame.",
+                  .message = fmt::format("A grid of {} blocks of {} is more than can be watched: {} in all.",
                                          to_string(launch.shape.grid), counted(block_threads, "thread"),
                                          counted(max_threads, "thread")),
                   .fix = "The grid counts blocks, not threads. If it is right, check a smaller size."}});

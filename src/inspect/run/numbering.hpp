@@ -7,11 +7,11 @@
 
 #include "launch/executor.hpp"
 #include "launch/grid.hpp"
-#include "scene/plan.hpp"
+#include "launch/sequence.hpp"
 
 namespace wf::inspect {
 
-/// Counts through every thread of a frame: launch by launch, block by block, x first.
+/// Counts through every thread of a launch sequence: launch by launch, block by block, x first.
 using ThreadId = std::uint32_t;
 inline constexpr ThreadId no_thread = std::numeric_limits<ThreadId>::max();
 
@@ -20,7 +20,7 @@ inline std::uint32_t flatten(Dim3 index, Dim3 shape) { return (index.z * shape.y
 /// `(3, 4)`, with only as many coordinates as the shape has.
 std::string coordinates(Dim3 index, Dim3 shape);
 
-/// One launch, and where its threads, warps and blocks start among the frame's.
+/// One launch, and where its threads, warps and blocks start among the sequence's.
 struct Grid {
     std::string kernel;
     LaunchShape shape;
@@ -63,7 +63,7 @@ class Numbering {
 
     Numbering() = default;
     /// Throws a SceneError (`unsupported`) past `max_threads`.
-    explicit Numbering(const scene::Plan& plan);
+    explicit Numbering(const LaunchSequence& sequence);
 
     const std::vector<Grid>& grids() const { return grids_; }
     std::uint32_t threads() const { return threads_; }
@@ -88,7 +88,7 @@ class Numbering {
     std::uint32_t blocks_ = 0;
 };
 
-/// Threads or pixels, each counted once however often it is added.
+/// Threads or elements, each counted once however often it is added.
 class IndexSet {
   public:
     void add(std::size_t index) {

@@ -2,48 +2,38 @@
 
 #include <fmt/format.h>
 
+#include <memory>
+#include <tuple>
+
+#include "core/text.hpp"
+#include "inspect/run/dispatcher.hpp"
+
 namespace wf::inspect {
-namespace {
 
-sim::Options observed_by(ProbeDispatcher& dispatcher, sim::Options options) {
+void check_watchable(const Array& array) {
+    if (!array.output || array.count() <= max_watched_elements) return;
+    const std::string message =
+        array.pixels ? fmt::format("A picture of {} has more pixels than can be watched, which is {}.",
+                                   to_string(view_size(array)), to_string(largest_watched_picture))
+                     : fmt::format("'{}' has {}, and at most {} can be watched.", array.name,
+                                   counted(array.count(), "element"), fmt::group_digits(max_watched_elements));
+    throw SceneError(SceneError::Kind::unsupported, {{.message = message, .fix = "Check it at a smaller size."}});
+}
+
+void check_watchable(const LaunchSequence& sequence) {
+    for (const Array& array : sequence.arrays) check_watchable(array);
+    std::ignore = Numbering(sequence);
+}
+
+RunReport observe(const LaunchSequence& sequence, Replay::Code code, std::initializer_list<Probe*> probes,
+                  const std::stop_token& stop, sim::Options options) {
+    check_watchable(sequence);
+    ProbeDispatcher dispatcher(sequence, probes);
     options.observer = &dispatcher;
-    return options;
-}
-
-}  // namespace
-
-void check_watchable(const scene::Plan& plan) {
-    if (plan.size.area() > ObservedRun::largest_picture.area()) {
-        throw SceneError(SceneError::Kind::unsupported,
-                         {{.message = fmt::format("A picture of {} has more pixels than can be watched, which is {}.",
-                                                  to_string(plan.size), to_string(ObservedRun::largest_picture)),
-                           .fix = "Check it at a smaller size."}});
-    }
-    std::ignore = Numbering(plan);
-}
-
-ObservedRun::ObservedRun(const play::FrameRequest& request, std::stop_token stop, sim::Options options)
-    : moment_(request.moment),
-      stop_(std::move(stop)),
-      executor_(sim::make_executor(observed_by(dispatcher_, options))),
-      player_(*executor_, request.program) {
-    check_watchable(scene::make_plan(request.program->scene, request.settings));
-    player_.configure(request.settings, request.view, stop_);
-    picture_ = executor_->allocate("picture", layout().picture_bytes());
-    numbering_ = Numbering(player_.plan());
-}
-
-RunReport ObservedRun::watch(std::initializer_list<Probe*> probes) {
-    dispatcher_.rest();
-    player_.restart();
-    if (const std::int64_t ticks = moment_.time.ticks(); player_.scene().stateful && ticks > 0) {
-        player_.paint({Time::from_ticks(ticks - 1), moment_.mouse}, *picture_, nullptr, stop_);
-        executor_->finish();
-    }
-    dispatcher_.prepare(probes, numbering_, layout(), *picture_);
-    player_.paint(moment_, *picture_, nullptr, stop_);
-    dispatcher_.rest();
-    return executor_->finish();
+    const std::unique_ptr<Executor> executor = sim::make_executor(options);
+    Replay replay(*executor, sequence, code);
+    dispatcher.set_buffers(replay.buffers());
+    return replay.run(stop);
 }
 
 }  // namespace wf::inspect

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "inspect/run/numbering.hpp"
-#include "picture/frame.hpp"
+#include "launch/sequence.hpp"
 #include "sim/observer.hpp"
 
 namespace wf::inspect {
@@ -29,15 +29,43 @@ inline std::size_t index_of(const sim::Step& step) {
     return static_cast<std::size_t>(step.instruction - step.function->body.data());
 }
 
+/// What a region of the simulator's memory is to the launch sequence.
+struct WatchedArray {
+    const InitialArray* array = nullptr;  ///< Null for a variable or a stack.
+    std::size_t index = 0;                ///< Among the sequence's arrays.
+    bool output = false;
+    bool picture = false;  ///< An output of pixels.
+
+    /// Visits the number of each element that an access within bounds touches.
+    template <typename Visit>
+    void for_each_element(std::int64_t offset, std::uint32_t size, Visit&& visit) const {
+        if (!array->strides.empty()) {
+            for (std::int64_t byte = offset; byte < offset + size; ++byte)
+                if (const std::optional<std::size_t> element = array->element_at(byte)) visit(*element);
+            return;
+        }
+        const auto each = static_cast<std::uint32_t>(array->element.bytes);
+        const auto end = static_cast<std::size_t>(offset) + size;
+        for (std::size_t element = static_cast<std::uint32_t>(offset) / each; element * each < end; ++element)
+            visit(element);
+    }
+};
+
+/// The memory of an access, in a form that outlasts the run. `Declarations` puts it into the source's terms.
+struct TouchedMemory {
+    Memory memory;
+    std::optional<std::size_t> array;  ///< Among the sequence's, if it is one.
+    std::size_t launch = 0;
+};
+
 /// The launch that is being watched.
 struct WatchedLaunch {
     const ptx::Module* module = nullptr;
     std::size_t entry = 0;  ///< Among the module's functions.
     std::span<const sim::Region> regions;
+    std::span<const WatchedArray> arrays;  ///< For each region.
     int workers = 1;
     const Grid* grid = nullptr;
-    std::uint32_t picture = 0;  ///< Its index among the regions, or one that no access has.
-    Layout layout;
 
     ThreadId thread(const sim::Step& step, int lane = 0) const {
         return grid->thread_id(step.block, step.warp) + static_cast<ThreadId>(lane);
@@ -47,13 +75,14 @@ struct WatchedLaunch {
     std::size_t function(const sim::Step& step) const {
         return static_cast<std::size_t>(step.function - module->functions.data());
     }
-    /// The pixel that a byte of the picture belongs to.
-    std::uint32_t pixel(std::int64_t offset) const {
-        return static_cast<std::uint32_t>(offset) / static_cast<std::uint32_t>(layout.format.bytes());
+    TouchedMemory touched(std::uint32_t region) const {
+        if (region == sim::Access::no_region) return {.launch = grid->launch};
+        return {memory_of(regions[region]),
+                arrays[region].array != nullptr ? std::optional(arrays[region].index) : std::nullopt, grid->launch};
     }
 };
 
-/// An observer of one thing. Several watch a frame together; see `ObservedRun`.
+/// An observer of one thing. Several watch a run together; see `observe`.
 class Probe : public sim::Observer {
   public:
     sim::Interest attach(const WatchedLaunch& launch) {

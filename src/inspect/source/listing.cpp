@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "compile/program.hpp"
 
 namespace wf::inspect {
 
-SourceFile::SourceFile(std::string name, Origin origin, std::string_view text)
-    : name_(std::move(name)), origin_(origin), text_(normalized(text)) {
+SourceFile::SourceFile(const SourceText& source) : name_(source.name), kind_(source.kind), text_(normalized(source.text)) {
     std::vector<Token> all = tokenize(text_);
     std::erase_if(all, [](const Token& token) { return token.kind == Token::Kind::comment; });
     const Tokens view(all);
@@ -44,11 +42,8 @@ Tokens SourceFile::statement(int number) const {
     return std::span(begin, end);
 }
 
-Listing::Listing(const scene::Scene& scene) {
-    files_.emplace_back(std::string(nvrtc::user_file), SourceFile::Origin::scene, scene.text);
-    files_.emplace_back(std::string(compile::generated_file), SourceFile::Origin::generated, scene.generated);
-    for (const scene::Header& header : scene.headers)
-        files_.emplace_back(header.name, SourceFile::Origin::header, header.device_code);
+Listing::Listing(const LaunchSequence& sequence) {
+    for (const SourceText& source : sequence.sources) files_.emplace_back(source);
 }
 
 const SourceFile* Listing::file_of(const ptx::Module& module, ptx::Position position) const {
@@ -62,7 +57,7 @@ const SourceFile* Listing::file_of(const ptx::Module& module, ptx::Position posi
 
 bool Listing::is_users(const ptx::Module& module, ptx::Position position) const {
     const SourceFile* file = file_of(module, position);
-    return file != nullptr && file->origin() != SourceFile::Origin::generated;
+    return file != nullptr && file->kind() != SourceText::Kind::generated;
 }
 
 bool has_control_keyword(Tokens tokens) {

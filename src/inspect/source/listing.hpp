@@ -8,21 +8,19 @@
 
 #include "lexer/tokens.hpp"
 #include "ptx/module.hpp"
-#include "scene/scene.hpp"
+#include "launch/sequence.hpp"
 
 namespace wf::inspect {
 
 /// One of the texts that a program was compiled from. Its tokens point into it, so it never moves.
 class SourceFile {
   public:
-    enum class Origin { scene, header, generated };
-
-    SourceFile(std::string name, Origin origin, std::string_view text);
+    explicit SourceFile(const SourceText& source);
     SourceFile(const SourceFile&) = delete;
     SourceFile& operator=(const SourceFile&) = delete;
 
     const std::string& name() const { return name_; }
-    Origin origin() const { return origin_; }
+    SourceText::Kind kind() const { return kind_; }
     /// Without comments and preprocessor lines.
     Tokens tokens() const { return tokens_; }
     Tokens line(int number) const;
@@ -33,18 +31,18 @@ class SourceFile {
 
   private:
     std::string name_;
-    Origin origin_;
+    SourceText::Kind kind_;
     std::string text_;
     std::vector<Token> tokens_;
     std::map<std::string, std::string, std::less<>> constants_;
 };
 
-/// The source behind a scene's PTX.
+/// The source behind a launch sequence's PTX.
 class Listing {
   public:
-    explicit Listing(const scene::Scene& scene);
+    explicit Listing(const LaunchSequence& sequence);
 
-    const SourceFile& scene_file() const { return files_.front(); }
+    const SourceFile& main_file() const { return files_.front(); }
     /// Null for CUDA's own code and the device header.
     const SourceFile* file_of(const ptx::Module& module, ptx::Position position) const;
     /// Whether the user wrote the instruction's line.

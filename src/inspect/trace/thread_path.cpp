@@ -7,7 +7,7 @@
 #include <ranges>
 #include <set>
 
-#include "inspect/explain/evidence.hpp"
+#include "inspect/maps/write_map.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -16,10 +16,8 @@ namespace {
 using Known = std::map<std::string, std::string, std::less<>>;
 
 Known known_from_the_start(const WarpTrace& trace, int lane) {
-    Known known = trace.listing->scene_file().constants();
-    for (const scene::Control& control : trace.request.program->scene.controls)
-        if (control.initial.size() == 1)
-            known[control.name] = scene::to_string(control, scene::value_of(control, trace.request.settings));
+    Known known = trace.listing->main_file().constants();
+    for (const auto& [name, value] : trace.sequence->constants) known[name] = value;
     const auto add = [&](const std::string& name, Dim3 value) {
         known[name + ".x"] = std::to_string(value.x);
         known[name + ".y"] = std::to_string(value.y);
@@ -33,7 +31,7 @@ Known known_from_the_start(const WarpTrace& trace, int lane) {
 }
 
 /// The name that starts at a token, with its members, and the index after it.
-std::pair<std::string, std::size_t> name_at(Tokens tokens, std::size_t at) {
+std::pair<std::string, std::size_t> dotted_name_at(Tokens tokens, std::size_t at) {
     std::string name(tokens[at].text);
     for (++at; tokens[at] == "." && tokens[at + 1].is_name(); at += 2) name.append(".").append(tokens[at + 1].text);
     return {name, at};
@@ -43,7 +41,7 @@ std::string with_numbers(Tokens tokens, const Known& known) {
     std::string text;
     for (std::size_t at = 0; at < tokens.size();) {
         if (at > 0 && tokens[at].begin > tokens[at - 1].end) text += ' ';
-        const auto [name, next] = name_at(tokens, at);
+        const auto [name, next] = dotted_name_at(tokens, at);
         const auto value = known.find(name);
         if (value == known.end() || value->second.empty())
             text += name;
@@ -87,45 +85,42 @@ Tokens store_target(Tokens statement) {
     return statement.slice(start, end_of_expression(statement, start, {"=", "+=", "-=", "*=", ";"}));
 }
 
-Pixel pixel_at(const WarpTrace& trace, std::int64_t offset) {
-    const std::int64_t index = offset / static_cast<std::int64_t>(trace.layout.format.bytes());
-    return {static_cast<int>(index % trace.layout.size.width), static_cast<int>(index / trace.layout.size.width)};
-}
-
-/// `input[75250]`, where that is a pointer argument's own element.
-std::string place_in_memory(const WarpTrace& trace, const TracedAccess& access, std::int64_t offset) {
-    const auto& arguments = trace.request.program->scene.launches[trace.grid.launch].arguments;
-    const auto argument = std::ranges::find(arguments, access.memory, &scene::Binding::name);
-    if (argument == arguments.end() || !argument->is_pointer() || argument->bytes < access.size)
-        return fmt::format("{} at byte {}", access.memory, offset);
-    return fmt::format("{}[{}]", access.memory, offset / static_cast<std::int64_t>(argument->bytes));
+/// The elements that a stretch of memory lies in: `pixel (3, 4) and the next 3`, or `tile[3][5]`.
+std::string describe_stretch(const WarpTrace& trace, const TracedAccess& access, std::int64_t offset, bool dropped) {
+    const TouchedMemory& touched = access.touched;
+    const Array* whole = touched.array ? &trace.sequence->arrays[*touched.array] : nullptr;
+    const bool in_pixels = whole != nullptr && whole->output && whole->pixels && !dropped;
+    const std::optional<Array> array = in_pixels ? *whole : trace.declarations->of(touched);
+    const std::optional<std::size_t> first = array ? array->element_at(offset) : std::nullopt;
+    if (!first) return trace.declarations->name_at(touched, offset);
+    const std::size_t more = array->element_at(offset + access.size - 1).value_or(*first) - *first;
+    // Only a part of a struct is named by its member.
+    const bool by_member = !in_pixels && access.size < array->element.bytes;
+    return (by_member ? name_at(*array, offset) : element_in_words(*array, *first)) +
+           (more == 0 ? "" : fmt::format(" and the next {}", more));
 }
 
 std::string describe_access(const WarpTrace& trace, const TracedAccess& access, int lane) {
-    const std::int64_t offset = access.offsets[lane];
-    const std::string_view verb = verb_of(access.kind);
-    if ((access.dropped & lane_bit(lane)) != 0)
-        return fmt::format("{} byte {} of {}: not allowed", verb, offset, access.memory);
-    if (!access.on_picture) return fmt::format("{} {}", verb, place_in_memory(trace, access, offset));
-    const auto pixel_bytes = static_cast<std::int64_t>(trace.layout.format.bytes());
-    const std::int64_t more = (offset + access.size - 1) / pixel_bytes - offset / pixel_bytes;
-    return fmt::format("{} pixel {}{}", verb, to_string(pixel_at(trace, offset)),
-                       more == 0 ? "" : fmt::format(" and the next {}", more));
+    const bool dropped = (access.dropped & lane_bit(lane)) != 0;
+    return fmt::format("{} {}{}", verb_of(access.kind), describe_stretch(trace, access, access.offsets[lane], dropped),
+                       dropped ? ": not allowed" : "");
 }
 
-/// The step and the access with which the lane stored that pixel, or else its first pixel.
-std::pair<std::size_t, const TracedAccess*> find_store(const WarpTrace& trace, int lane, std::optional<Pixel> pixel) {
-    const auto pixel_bytes = static_cast<std::int64_t>(trace.layout.format.bytes());
-    const std::int64_t start = pixel ? (std::int64_t{pixel->y} * trace.layout.size.width + pixel->x) * pixel_bytes : 0;
+/// The step and the access with which the lane stored that element of the array, or else its first.
+std::pair<std::size_t, const TracedAccess*> find_store(const WarpTrace& trace, int lane, std::size_t array,
+                                                       std::optional<std::size_t> element) {
+    const Array& target = trace.sequence->arrays[array];
+    const auto start = static_cast<std::int64_t>(target.offset_of(element.value_or(0)));
+    const auto end = start + static_cast<std::int64_t>(target.element.bytes);
     for (std::size_t index = 0; index < trace.steps.size(); ++index) {
         for (const TracedAccess& access : trace.steps[index].accesses) {
-            if (!access.on_picture || access.kind == sim::Access::Kind::load || (access.lanes & lane_bit(lane)) == 0)
+            if (access.touched.array != array || access.kind == AccessKind::load || (access.lanes & lane_bit(lane)) == 0)
                 continue;
-            if (!pixel || (access.offsets[lane] < start + pixel_bytes && access.offsets[lane] + access.size > start))
+            if (!element || (access.offsets[lane] < end && access.offsets[lane] + access.size > start))
                 return {index, &access};
         }
     }
-    return pixel ? find_store(trace, lane, std::nullopt) : std::pair<std::size_t, const TracedAccess*>(0, nullptr);
+    return element ? find_store(trace, lane, array, std::nullopt) : std::pair<std::size_t, const TracedAccess*>(0, nullptr);
 }
 
 class IndexExplainer {
@@ -166,9 +161,9 @@ class IndexExplainer {
         // Of a loop's rounds, the last says enough.
         if (std::ranges::find(steps_, formula, &IndexStep::formula) == steps_.end())
             steps_.push_back(
-                {step.in_scene_file() ? step.line : 0, std::move(formula), std::move(numbers), std::move(result)});
-        for (std::size_t at = 0; at < used.size(); at = name_at(used, at).second)
-            if (used[at].is_name()) wanted_.insert(name_at(used, at).first);
+                {step.in_main_file() ? step.line : 0, std::move(formula), std::move(numbers), std::move(result)});
+        for (std::size_t at = 0; at < used.size(); at = dotted_name_at(used, at).second)
+            if (used[at].is_name()) wanted_.insert(dotted_name_at(used, at).first);
     }
 
     bool assigned_before(std::size_t step, const std::string& name) const {
@@ -204,7 +199,7 @@ class IndexExplainer {
 
 }  // namespace
 
-ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<Pixel> pixel) {
+ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<std::size_t> array, std::optional<std::size_t> element) {
     ThreadPath path;
     const TraceStep* previous = nullptr;
     for (std::size_t index = 0; index < trace.steps.size(); ++index) {
@@ -215,7 +210,7 @@ ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<Pixel> 
                                previous->depth == step.depth;
         if (!same_line || (!path.lines.back().results.empty() && !step.assignments.empty()))
             path.lines.push_back(
-                {index, step.in_scene_file() ? step.line : 0, step.depth, spell(step.file->line(step.line))});
+                {index, step.in_main_file() ? step.line : 0, step.depth, spell(step.file->line(step.line))});
         previous = &step;
         std::vector<std::string>& results = path.lines.back().results;
         for (const Assignment& assignment : step.assignments) {
@@ -229,10 +224,11 @@ ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<Pixel> 
             if ((access.lanes & lane_bit(lane)) != 0) results.push_back(describe_access(trace, access, lane));
         if (step.barrier) results.emplace_back("waits for its block");
     }
-    const auto [step, access] = find_store(trace, lane, pixel);
+    if (!array) return path;
+    const auto [step, access] = find_store(trace, lane, *array, element);
     if (access == nullptr) return path;
     path.index = IndexExplainer(trace, lane).explain(step, *access);
-    if ((access->dropped & lane_bit(lane)) == 0) path.pixel = pixel_at(trace, access->offsets[lane]);
+    if ((access->dropped & lane_bit(lane)) == 0) path.element = trace.sequence->arrays[*array].element_at(access->offsets[lane]);
     return path;
 }
 

@@ -34,7 +34,7 @@ void merge_assignment(std::vector<Assignment>& into, const Assignment& newer) {
 
 /// `-G` code moves a struct a member at a time, in either order.
 bool absorb_access(TracedAccess& into, const TracedAccess& next) {
-    if (into.kind != next.kind || into.memory != next.memory || into.lanes != next.lanes) return false;
+    if (into.kind != next.kind || into.region != next.region || into.lanes != next.lanes) return false;
     const int lane = std::countr_zero(into.lanes);
     const bool below = next.offsets[lane] + next.size == into.offsets[lane];
     if (!below && into.offsets[lane] + into.size != next.offsets[lane]) return false;
@@ -97,12 +97,8 @@ class TraceProbe final : public Probe {
     void on_access(const sim::Step& step, const sim::Access& access) override {
         if (!follows(step) || current() == nullptr) return;
         const std::uint32_t region = access.region[std::countr_zero(step.lanes)];
-        const bool wild = region == sim::Access::no_region;
-        if (!wild && watched.regions[region].space == ptx::Space::constant) return;
-        const TracedAccess traced{
-            access.kind,  wild ? "nowhere" : watched.regions[region].name, region == watched.picture,
-            step.lanes,   access.out_of_bounds | access.misaligned,        access.size,
-            access.offset};
+        if (region != sim::Access::no_region && watched.regions[region].space == ptx::Space::constant) return;
+        const TracedAccess traced{access.kind, region, watched.touched(region), step.lanes, access.out_of_bounds | access.misaligned, access.size, access.offset};
         std::vector<TracedAccess>& accesses = current()->accesses;
         if (accesses.empty() || !absorb_access(accesses.back(), traced)) accesses.push_back(traced);
     }
@@ -197,7 +193,7 @@ class TraceProbe final : public Probe {
 
 std::optional<std::size_t> WarpTrace::next_at(int line, std::size_t from) const {
     for (std::size_t index = from + 1; index < steps.size(); ++index)
-        if (steps[index].line == line && steps[index].in_scene_file()) return index;
+        if (steps[index].line == line && steps[index].in_main_file()) return index;
     return std::nullopt;
 }
 
@@ -212,15 +208,18 @@ std::vector<Assignment> WarpTrace::variables_after(std::size_t step) const {
     return variables;
 }
 
-WarpTrace trace_warp(const play::FrameRequest& request, ThreadId thread, const std::stop_token& stop) {
-    ObservedRun observed(request, stop);
-    const ThreadPlace place = observed.numbering().place(thread);
-    WarpTrace trace{request,           std::make_shared<const Listing>(request.program->scene),
-                    observed.layout(), *place.grid,
-                    place.block(),     place.warp()};
+WarpTrace trace_warp(std::shared_ptr<const LaunchSequence> sequence, ThreadId thread, const std::stop_token& stop) {
+    const Numbering numbering(*sequence);
+    const ThreadPlace place = numbering.place(thread);
+    WarpTrace trace{.declarations = std::make_shared<const Declarations>(*sequence),
+                    .listing = std::make_shared<const Listing>(*sequence),
+                    .grid = *place.grid,
+                    .block = place.block(),
+                    .warp = place.warp()};
+    trace.sequence = std::move(sequence);
     TraceProbe probe(trace);
     try {
-        observed.watch({&probe});
+        observe(*trace.sequence, Replay::Code::debug, {&probe}, stop);
     } catch (const TraceComplete&) {
         return trace;
     }

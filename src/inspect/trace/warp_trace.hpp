@@ -9,7 +9,7 @@
 
 #include "inspect/run/probe.hpp"
 #include "inspect/source/listing.hpp"
-#include "play/frame_request.hpp"
+#include "inspect/source/declarations.hpp"
 #include "ptx/debug/names.hpp"
 
 namespace wf::inspect {
@@ -24,8 +24,8 @@ struct Assignment {
 /// A stretch of shared or global memory that each lane touched.
 struct TracedAccess {
     sim::Access::Kind kind = sim::Access::Kind::load;
-    std::string memory;
-    bool on_picture = false;
+    std::uint32_t region = 0;
+    TouchedMemory touched;
     LaneMask lanes = 0;
     LaneMask dropped = 0;  ///< Out of bounds or misaligned.
     std::uint32_t size = 0;
@@ -44,16 +44,16 @@ struct TraceStep {
     std::vector<Assignment> assignments;
     std::vector<TracedAccess> accesses;
 
-    bool in_scene_file() const { return file->origin() == SourceFile::Origin::scene; }
+    bool in_main_file() const { return file->kind() == SourceText::Kind::main; }
 };
 
 /// One warp's way through the source.
 struct WarpTrace {
     static constexpr std::size_t max_steps = 20'000;
 
-    play::FrameRequest request;
+    std::shared_ptr<const LaunchSequence> sequence;
+    std::shared_ptr<const Declarations> declarations;
     std::shared_ptr<const Listing> listing;  ///< Which the steps point into.
-    Layout layout;
     Grid grid;
     Dim3 block{0, 0, 0};
     std::uint32_t warp = 0;
@@ -64,14 +64,13 @@ struct WarpTrace {
     Dim3 thread(int lane) const {
         return index_in(grid.shape.block, warp * warp_size + static_cast<std::uint32_t>(lane));
     }
-    /// The first step after `from` on that line of the scene.
+    /// The first step after `from` on that line of the main source.
     std::optional<std::size_t> next_at(int line, std::size_t from) const;
     /// Each variable of the step's function as that step leaves it, oldest first.
     std::vector<Assignment> variables_after(std::size_t step) const;
 };
 
-/// Runs the block of `thread` again and records its warp. The request's program must be compiled with `-G`. Throws
-/// as `ObservedRun` does.
-WarpTrace trace_warp(const play::FrameRequest& request, ThreadId thread, const std::stop_token& stop = {});
+/// Runs the block of `thread` again and records its warp. Throws as `observe` does.
+WarpTrace trace_warp(std::shared_ptr<const LaunchSequence> sequence, ThreadId thread, const std::stop_token& stop = {});
 
 }  // namespace wf::inspect

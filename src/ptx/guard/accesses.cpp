@@ -22,9 +22,9 @@ struct AccessGroup {
     std::vector<const Instruction*> members;
 };
 
-GuardedAccess::Kind access_kind(const Instruction& instruction) {
-    if (instruction.opcode.starts_with("ld")) return GuardedAccess::Kind::load;
-    return instruction.opcode == "st" ? GuardedAccess::Kind::store : GuardedAccess::Kind::atomic;
+AccessKind access_kind(const Instruction& instruction) {
+    if (instruction.opcode.starts_with("ld")) return AccessKind::load;
+    return instruction.opcode == "st" ? AccessKind::store : AccessKind::atomic;
 }
 
 class AccessWriter {
@@ -42,9 +42,9 @@ class AccessWriter {
         if (!root) return std::nullopt;
         const Space home = space_of(*root);
         const bool read_only = home == Space::constant || home == Space::param;
-        const GuardedAccess::Kind kind = access_kind(instruction);
-        if ((space != Space::generic && space != home) || (read_only && kind != GuardedAccess::Kind::load) ||
-            (home == Space::local && kind == GuardedAccess::Kind::atomic)) {
+        const AccessKind kind = access_kind(instruction);
+        if ((space != Space::generic && space != home) || (read_only && kind != AccessKind::load) ||
+            (home == Space::local && kind == AccessKind::atomic)) {
             return std::nullopt;
         }
         return root;
@@ -151,7 +151,7 @@ class AccessWriter {
         const bool dynamic = variable.space == Space::shared && variable.size == 0;
         return {.kind = dynamic ? CheckedMemory::Kind::dynamic_shared : CheckedMemory::Kind::variable,
                 .space = space_of(root),
-                .name = source_name(variable.name),
+                .symbol = variable.name,
                 .size = variable.size};
     }
 
@@ -231,7 +231,7 @@ class AccessWriter {
     /// For a pointer that could be to anything. It is slow, and optimised code seldom has one.
     Check check_against_all(const Instruction& instruction, const AccessGroup& group) {
         const std::uint32_t width = instruction.access_size();
-        const GuardedAccess::Kind kind = access_kind(instruction);
+        const AccessKind kind = access_kind(instruction);
         std::string code = wide_address(*group.base, instruction.address()->offset);
         const auto in_window = [&](Space space, std::string_view address, std::string_view also) {
             writer_.uses_windows = true;
@@ -251,9 +251,9 @@ class AccessWriter {
             "call (__wf_d), __wf_reach, (__wf_a, __wf_b, __wf_c);\nld.param.b32 %wf_r0, [__wf_d];\n}}\n"
             "setp.ne.u32 %wf_p, %wf_r0, 0;\n",
             group.space == Space::constant ? "cvta.const.u64" : "mov.u64", width,
-            kind == GuardedAccess::Kind::load && group.space != Space::global ? 1 : 0);
+            kind == AccessKind::load && group.space != Space::global ? 1 : 0);
         for (const Space space : {Space::shared, Space::local}) {
-            if (group.space != Space::generic || (space == Space::local && kind == GuardedAccess::Kind::atomic)) break;
+            if (group.space != Space::generic || (space == Space::local && kind == AccessKind::atomic)) break;
             code += fmt::format(
                 "isspacep.{0} %wf_q, %wf_d0;\ncvta.to.{0}.u64 %wf_d1, %wf_d0;\n{1}"
                 "or.pred %wf_p, %wf_p, %wf_q;\n",

@@ -1,9 +1,9 @@
 #include "ptx/guard/sites.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <limits>
+#include <optional>
+#include <utility>
 
 #include "launch/grid.hpp"
 
@@ -15,52 +15,51 @@ constexpr std::int64_t largest_unsigned = std::numeric_limits<std::uint32_t>::ma
 
 std::int64_t divide_down(std::int64_t value, std::int64_t step) { return value / step - (value % step < 0 ? 1 : 0); }
 
-std::string deed(const GuardedAccess& access) {
-    constexpr std::array verbs{"reads", "writes", "updates"};
-    return fmt::format("It {} {} byte{}", verbs.at(static_cast<std::size_t>(access.kind)), access.width,
-                       access.width == 1 ? "" : "s");
-}
-
-Fault misaligned(const GuardedAccess& access, const std::string& place) {
-    return {.kind = Fault::Kind::misaligned,
-            .line = access.line,
-            .message = fmt::format("{} at {}, which is not a multiple of {}.", deed(access), place, access.width)};
+Fault access_fault(const GuardedAccess& access, BadAccess::Problem problem, Memory memory,
+                   std::optional<std::int64_t> offset = {}) {
+    return fault_of({problem, access.kind, access.width, std::move(memory), offset}, access.line);
 }
 
 /// The evidence is the address, as far as it fits.
 Fault explain_untraced(const Site& site, std::int32_t address) {
+    using enum Memory::Kind;
     const GuardedAccess& access = site.accesses.front();
-    if (address % access.width != 0) return misaligned(access, "an address");
+    if (address % access.width != 0) return access_fault(access, BadAccess::Problem::misaligned, {});
     const Space space = site.target.space;
-    const std::string place = space == Space::shared           ? "outside the block's shared memory"
-                              : space == Space::local          ? "outside the thread's own arrays"
-                              : address >= 0 && address < 4096 ? "through a null pointer"
-                                                               : "outside every buffer and array";
-    return {.line = access.line, .message = fmt::format("{} {}.", deed(access), place)};
+    return access_fault(access, BadAccess::Problem::outside,
+                        {space == Space::shared           ? shared
+                         : space == Space::local          ? local
+                         : address >= 0 && address < 4096 ? null
+                                                          : nowhere});
 }
 
-Pointee pointee_of(const CheckedMemory& target, const LaunchShape& shape, std::span<const Pointee> arguments) {
-    if (target.kind == CheckedMemory::Kind::argument) return arguments[target.argument];
-    return {target.name, target.kind == CheckedMemory::Kind::dynamic_shared ? shape.shared_bytes : target.size};
+Memory checked_memory(const CheckedMemory& target, const LaunchShape& shape, std::span<const Pointee> arguments) {
+    using enum Memory::Kind;
+    if (target.kind == CheckedMemory::Kind::argument) {
+        const Pointee& pointee = arguments[target.argument];
+        return {.kind = pointee.name.empty() ? null : buffer, .name = pointee.name, .bytes = pointee.size};
+    }
+    if (target.space == Space::local) return {.kind = local, .bytes = target.size};
+    if (target.kind == CheckedMemory::Kind::dynamic_shared)
+        return {dynamic_shared, source_name(target.symbol), target.symbol, shape.shared_bytes};
+    return {target.space == Space::shared     ? shared
+            : target.space == Space::constant ? constant
+                                              : device,
+            source_name(target.symbol), target.symbol, target.size};
 }
 
-Fault explain_access(const Site& site, std::uint32_t evidence, const Pointee& pointee) {
+Fault explain_access(const Site& site, std::uint32_t evidence, const Memory& memory) {
     const Reach& reach = site.reach;
     const std::int64_t number = reach.is_signed ? std::int64_t{static_cast<std::int32_t>(evidence)} : evidence;
     const std::int64_t place = reach.scale > 0 ? number * reach.scale : number - reach.first;
-    const std::string what = site.target.space == Space::local ? "the thread's local memory" : "`" + pointee.name + "`";
+    const bool clamped = reach.scale == 0 && (number == Index::min() || number >= Index::max() - 15);
     for (const GuardedAccess& access : site.accesses) {
         const std::int64_t at = place + access.offset;
-        const bool clamped = reach.scale == 0 && (number == Index::min() || number >= Index::max() - 15);
-        if (!clamped && at >= 0 && at + access.width <= static_cast<std::int64_t>(pointee.size)) continue;
-        if (pointee.name.empty()) return {.line = access.line, .message = deed(access) + " through a null pointer."};
-        return {
-            .line = access.line,
-            .message = fmt::format("{} {} {}, which has {} bytes.", deed(access),
-                                   clamped ? "far outside" : fmt::format("at offset {} of", at), what, pointee.size)};
+        if (!clamped && at >= 0 && at + access.width <= static_cast<std::int64_t>(memory.bytes)) continue;
+        return access_fault(access, BadAccess::Problem::outside, memory, clamped ? std::nullopt : std::optional(at));
     }
     const GuardedAccess& access = site.accesses.front();
-    return misaligned(access, fmt::format("offset {} of {}", place + access.offset, what));
+    return access_fault(access, BadAccess::Problem::misaligned, memory, place + access.offset);
 }
 
 }  // namespace
@@ -83,7 +82,7 @@ Fault explain(const Site& site, const FaultSlot& slot, const LaunchShape& shape,
     Fault fault = site.accesses.empty() ? site.fault
                   : site.target.kind == CheckedMemory::Kind::anything
                       ? explain_untraced(site, static_cast<std::int32_t>(evidence))
-                      : explain_access(site, evidence, pointee_of(site.target, shape, arguments));
+                      : explain_access(site, evidence, checked_memory(site.target, shape, arguments));
     fault.count = slot.count;
     fault.block = index_in(shape.grid, (first >> 32) / shape.block.count());
     fault.thread = index_in(shape.block, (first >> 32) % shape.block.count());

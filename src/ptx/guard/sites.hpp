@@ -50,7 +50,7 @@ struct CheckedMemory {
     Kind kind = Kind::anything;
     Space space = Space::generic;
     std::uint32_t argument = 0;
-    std::string name;      ///< Of a variable.
+    std::string symbol;    ///< Of a variable.
     std::size_t size = 0;  ///< Of a variable.
 };
 
@@ -69,9 +69,7 @@ struct Reach {
 };
 
 struct GuardedAccess {
-    enum class Kind : std::uint8_t { load, store, atomic };
-
-    Kind kind = Kind::load;
+    AccessKind kind = AccessKind::load;
     std::int64_t offset = 0;
     std::uint32_t width = 0;
     int line = 0;

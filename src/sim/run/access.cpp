@@ -1,7 +1,5 @@
 #include "sim/run/access.hpp"
 
-#include <fmt/format.h>
-
 #include <cstring>
 
 #include "sim/run/interpreter.hpp"
@@ -18,27 +16,21 @@ bool is_inside(const Interpreter& interpreter, const CallFrame& frame, Place pla
            place.offset + size <= region_size(interpreter, frame, place.region);
 }
 
-std::string describe_access(const Interpreter& interpreter, const Op& op, std::uint64_t at, Verdict verdict,
-                            Access::Kind kind) {
-    constexpr std::array verbs{"reads", "writes", "updates"};
-    const std::string action = fmt::format("It {} {} byte{}", verbs.at(static_cast<std::size_t>(kind)), op.access_size,
-                                           op.access_size == 1 ? "" : "s");
+BadAccess bad_access(const Interpreter& interpreter, const Op& op, std::uint64_t at, Verdict verdict, Access::Kind kind) {
+    using enum BadAccess::Problem;
+    BadAccess access{.kind = kind, .bytes = op.access_size};
     const Place place = interpreter.job.memory.locate(at);
     if (place.region == Access::no_region) {
-        return address::zone_of(at) == address::null_zone
-                   ? fmt::format("{} through a null or unset pointer.", action)
-                   : fmt::format("{} at address {:#x}, which is in no buffer.", action, at);
+        if (address::zone_of(at) == address::null_zone) access.memory.kind = Memory::Kind::null;
+        return access;
     }
-    const Region& region = interpreter.job.memory.regions()[place.region];
-    const bool named = region.buffer != nullptr || region.variable != nullptr;
-    const std::string where = fmt::format("{} at offset {} of {}", action, place.offset,
-                                          named ? fmt::format("`{}`", region.name) : "its " + region.name);
-    if (verdict == Verdict::misaligned) return fmt::format("{}, which is not a multiple of {}.", where, op.access_size);
-    if (verdict == Verdict::private_atomic)
-        return fmt::format("{}, and atomics work only on global and shared memory.", where);
-    if (verdict == Verdict::read_only) return fmt::format("{}, which is read-only.", where);
-    return fmt::format("{}, which has {} bytes.", where,
-                       region_size(interpreter, interpreter.scheduler.frame(), place.region));
+    access.problem = verdict == Verdict::misaligned       ? misaligned
+                     : verdict == Verdict::private_atomic ? local_atomic
+                     : verdict == Verdict::read_only      ? read_only
+                                                          : outside;
+    access.memory = memory_of(interpreter.job.memory.regions()[place.region]);
+    access.offset = place.offset;
+    return access;
 }
 
 std::byte* stack_byte(Row& row, std::uint32_t lane, std::size_t offset) {
@@ -85,7 +77,7 @@ Place checked_place(Interpreter& interpreter, const Op& op, std::uint32_t lane, 
     interpreter.report(
         {verdict == Verdict::misaligned ? Fault::Kind::misaligned : Fault::Kind::out_of_bounds,
          interpreter.user_line(op, frame), std::uint64_t{place.region} << 8 | static_cast<std::uint8_t>(kind)},
-        lane, 1, [&] { return describe_access(interpreter, op, at, verdict, kind); });
+        lane, 1, [&] { return bad_access(interpreter, op, at, verdict, kind); });
     return {};
 }
 

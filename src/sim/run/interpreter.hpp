@@ -6,6 +6,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "sim/math/vector_kernels.hpp"
@@ -74,7 +75,12 @@ struct Interpreter {
         if (Fault* fault = outcome.count(cause, block_of(lane), thread_of(lane), times)) {
             fault->block = index_in(job.shape.grid, block_of(lane));
             fault->thread = index_in(job.shape.block, thread_of(lane));
-            fault->message = describe();
+            if constexpr (std::is_same_v<std::invoke_result_t<Describe>, BadAccess>) {
+                fault->access = describe();
+                fault->message = fault_of(*fault->access, cause.line).message;
+            } else {
+                fault->message = describe();
+            }
         }
     }
     /// Ends the launch with a fault. Returns null, for a handler to return.

@@ -11,6 +11,7 @@
 #include "export/npy.hpp"
 #include "export/png.hpp"
 #include "gpu/pinned_range.hpp"
+#include "play/faults.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/export/frame_renderer.hpp"
 
@@ -116,6 +117,7 @@ class FrameSource {
                 Point{moment.mouse->x * static_cast<float>(scale_), moment.mouse->y * static_cast<float>(scale_)};
         player_.paint(moment, *picture_, heights_.get(), stop_);
         RunReport report = executor_->finish();
+        play::name_elements(report, player_);
         for (const Fault& fault : report.faults) {
             if (fault.kind == Fault::Kind::out_of_bounds || fault.kind == Fault::Kind::misaligned) continue;
             throw Error(fmt::format("{}{}: {}\nNothing was written.", report.printed, player_.scene().source.name,

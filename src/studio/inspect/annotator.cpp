@@ -1,5 +1,6 @@
 #include "studio/export/annotator.hpp"
 
+#include "check/frame.hpp"
 #include "studio/inspect/overlays.hpp"
 
 namespace wf::studio {
@@ -28,22 +29,20 @@ class ObservingAnnotator final : public Annotator {
     void observe(const std::stop_token& stop) {
         const Overlay overlay = request_.view.overlay;
         motion_.reset();
-        if (!needs_inspection(overlay)) {
-            writes_ = std::make_shared<const inspect::WriteMap>(inspect::map_writes(request_, stop));
+        const play::RecordedFrame frame = check::record_watchable(request_, {stop});
+        if (!needs_inspection(overlay) || !frame.shown) {
+            writes_ = std::make_shared<const inspect::WriteMap>(check::map_shown(frame, stop));
             overlay_ = overlay == Overlay::none ? Annotation() : draw_grid_overlay(*writes_, overlay);
             return;
         }
-        if (!debug_program_) debug_program_ = request_.for_debugging().program;
-        const inspect::Inspection inspection =
-            inspect::examine(request_, {.stop = stop, .debug_program = debug_program_});
-        if (!inspection.writes)
+        const inspect::Inspection inspection = check::examine_frame(request_, {.stop = stop});
+        if (inspection.writes.empty())
             throw Error("There is no overlay to draw. " + inspection.report.findings.front().message);
-        writes_ = inspection.writes;
-        overlay_ = draw_inspection_overlay(inspection, overlay);
+        writes_ = inspection.writes[*frame.shown];
+        overlay_ = draw_inspection_overlay(inspection, writes_->array.name, overlay);
     }
 
     play::FrameRequest request_;
-    std::shared_ptr<const compile::Program> debug_program_;
     std::shared_ptr<const inspect::WriteMap> writes_;
     Annotation overlay_;
     std::optional<inspect::SlowMotion> motion_;

@@ -1,6 +1,6 @@
 #include "studio/inspect/background_check.hpp"
 
-#include "inspect/explain/failures.hpp"
+#include "check/frame.hpp"
 #include "studio/debounce.hpp"
 
 namespace wf::studio {
@@ -14,15 +14,10 @@ void BackgroundCheck::update(const LiveFrame& live_frame) {
     }
     if (live_frame.outdates(asked_)) {
         asked_ = live_frame.request;
-        worker_.submit([this, request = asked_](const std::stop_token& stop) -> inspect::Inspection {
+        worker_.submit([request = asked_](const std::stop_token& stop) -> inspect::Inspection {
             // While a slider is dragged or a word is typed, the cores belong to the picture.
             debounce(250, stop);
-            try {
-                return inspect::examine(request, {.stop = stop, .debug_program = builds_.of(request)});
-            } catch (const Error& error) {
-                return {{.findings =
-                             inspect::findings_of(error, inspect::Kind::compile, request.program->scene.source.name)}};
-            }
+            return check::examine_frame(request, {.stop = stop});
         });
     }
     if (std::optional<inspect::Inspection> inspection = worker_.take()) {

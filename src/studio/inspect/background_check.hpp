@@ -8,13 +8,13 @@
 
 namespace wf::studio {
 
-/// Surveys the live scene in the background after each change.
+/// Examines the live scene in the background after each change.
 class BackgroundCheck {
   public:
-    BackgroundCheck(const Wake& wake, DebugBuilds& builds) : builds_(builds), worker_(wake) {}
+    explicit BackgroundCheck(const Wake& wake) : worker_(wake) {}
 
     void update(const LiveFrame& live_frame);
-    /// Makes the next update inspection the scene again, at the time that it has reached.
+    /// Makes the next update examine the scene again, at the time that it has reached.
     void repeat() { asked_.program.reset(); }
 
     /// The newest inspection of this scene, which stays while the next is under way; null if there is none.
@@ -24,7 +24,6 @@ class BackgroundCheck {
     bool busy() const { return worker_.busy(); }
 
   private:
-    DebugBuilds& builds_;
     play::FrameRequest asked_;
     std::shared_ptr<const inspect::Inspection> inspection_;
     play::FrameRequest inspected_;

@@ -1,5 +1,7 @@
 #include "studio/inspect/background_overlay.hpp"
 
+#include "check/frame.hpp"
+
 namespace wf::studio {
 
 void BackgroundOverlay::update(const LiveFrame& live_frame, Wanted wanted) {
@@ -12,7 +14,7 @@ void BackgroundOverlay::update(const LiveFrame& live_frame, Wanted wanted) {
         result_ = {};
         return;
     }
-    const bool outdated = live_frame.outdates(asked_);
+    const bool outdated = live_frame.outdates_shown(asked_);
     if (outdated) {
         asked_ = live_frame.request;
         writes_current_ = false;
@@ -32,13 +34,15 @@ BackgroundOverlay::Result BackgroundOverlay::draw(const play::FrameRequest& requ
                                                   Result result, const std::stop_token& stop) {
     try {
         if (wanted.writes && !result.writes)
-            result.writes = std::make_shared<const inspect::WriteMap>(inspect::map_writes(request, stop));
+            result.writes = std::make_shared<const inspect::WriteMap>(
+                check::map_shown(check::record_watchable(request, {stop}), stop));
     } catch (const SceneError& error) {
         return {.annotation = {.legend = {.title = "No map. " + error.diagnostics().front().message}}};
     }
     if (needs_inspection(wanted.overlay)) {
         if (wanted.inspection)
-            result.annotation = draw_inspection_overlay(*wanted.inspection, wanted.overlay, wanted.finding);
+            result.annotation =
+                draw_inspection_overlay(*wanted.inspection, wanted.array, wanted.overlay, wanted.finding);
     } else if (wanted.overlay != Overlay::none) {
         result.annotation = draw_grid_overlay(*result.writes, wanted.overlay);
     }

@@ -16,7 +16,8 @@ class BackgroundOverlay {
         Overlay overlay = Overlay::none;
         bool writes = false;  ///< Map the writers even if the overlay does not need them.
         std::shared_ptr<const inspect::Inspection> inspection;
-        std::optional<std::size_t> finding;
+        std::string array;  ///< The one that is shown.
+        std::optional<inspect::Kind> finding;
 
         bool operator==(const Wanted&) const = default;
     };

@@ -51,7 +51,7 @@ class PlaceCursor {
     bool odd_block_ = false;
 };
 
-output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay) {
+output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay, bool spares_drawn) {
     const inspect::Grid& grid = writes.grid();
     output::Legend legend;
     if (overlay == Overlay::blocks) {
@@ -66,7 +66,7 @@ output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay) {
     } else {
         legend = {"Lane (zoom in for single threads)", std::string(lane_colours), "0", "31"};
     }
-    if (const std::uint32_t spare = grid.threads() - writes.pattern.writers; spare > 0)
+    if (const std::uint32_t spare = grid.threads() - writes.pattern.writers; spare > 0 && spares_drawn)
         legend.swatches.push_back({palette::grey, counted(spare, "spare thread")});
     return legend;
 }
@@ -74,7 +74,8 @@ output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay) {
 }  // namespace
 
 Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
-    const Size picture = writes.layout.size;
+    if (writes.writers.empty()) return {nullptr, {.title = "No thread writes to " + writes.whole()}};
+    const Size picture = writes.size;
     std::optional<Footprint> footprint = inspect::find_footprint(writes);
     if (footprint && !footprint->from_origin) footprint.reset();
     auto layer = std::make_shared<OverlayLayer>();
@@ -92,15 +93,16 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
         add_borders(true, palette::with_alpha(palette::white, 210), overlay == Overlay::blocks ? 1 : 2);
 
     const Colormap::Table& lanes = Colormap::named(lane_colours).table();
-    // Stripes of a few large pixels would look like a pattern among the threads.
-    const bool striped = std::max(picture.width, picture.height) >= 200;
+    const bool striped = palette::fits_stripes(picture);
     PlaceCursor cursor(writes.numbering);
     std::size_t index = 0;
     for (int y = 0; y < layer->size.height; ++y) {
         for (int x = 0; x < layer->size.width; ++x, ++index) {
-            const bool outside = x >= picture.width || y >= picture.height;
-            const inspect::ThreadId thread = outside ? footprint->thread_at({x, y}, writes)
-                                                     : writes.writers[static_cast<std::size_t>(y) * picture.width + x];
+            const std::optional<std::size_t> element = writes.element({x, y});
+            const bool outside = !element;
+            const inspect::ThreadId thread = element     ? writes.writers[*element]
+                                             : footprint ? footprint->thread_at({x, y}, writes)
+                                                         : no_thread;
             if (thread == no_thread) continue;
             const ThreadPlace& place = cursor.at(thread);
             blocks[index] = place.block_id();
@@ -120,11 +122,11 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
                 tint = palette::with_alpha(lanes[place.lane() * (Colormap::table_size - 1) / (warp_size - 1)], 150);
         }
     }
-    return {std::move(layer), grid_legend(writes, overlay)};
+    return {std::move(layer), grid_legend(writes, overlay, footprint || writes.array.pixels)};
 }
 
 std::string describe_position(const inspect::SlowMotion& motion, std::uint32_t position) {
-    if (position == 0) return "Nothing is painted yet";
+    if (position == 0) return "Nothing is written yet";
     const ThreadPlace warp = motion.latest(position);
     const std::string kernel = motion.writes()->numbering.grids().size() > 1 ? " of " + warp.grid->kernel : "";
     return fmt::format("Block {}{}, warp {}", inspect::coordinates(warp.block(), warp.grid->shape.grid), kernel,
@@ -135,16 +137,16 @@ Annotation draw_slow_motion(const inspect::SlowMotion& motion, std::uint32_t pos
     using State = inspect::SlowMotion::State;
     constexpr std::array<Rgba, 2> waiting{{{24, 27, 35}, {36, 40, 51}}};
     const inspect::WriteMap& writes = *motion.writes();
-    const Size picture = writes.layout.size;
+    const Size picture = writes.size;
     auto layer = under.layer ? std::make_shared<OverlayLayer>(*under.layer) : std::make_shared<OverlayLayer>(picture);
     layer->tint.resize(layer->size.area(), {0, 0, 0, 0});
     PlaceCursor cursor(writes.numbering);
     for (int y = 0; y < picture.height; ++y) {
-        const inspect::ThreadId* writers = &writes.writers[static_cast<std::size_t>(y) * picture.width];
         Rgba* row = &layer->tint[static_cast<std::size_t>(y) * layer->size.width];
         for (int x = 0; x < picture.width; ++x) {
-            if (writers[x] == no_thread) continue;
-            switch (motion.state(cursor.at(writers[x]), position)) {
+            const inspect::ThreadId writer = writes.writer({x, y});
+            if (writer == no_thread) continue;
+            switch (motion.state(cursor.at(writer), position)) {
             case State::waiting: row[x] = waiting[cursor.odd_block() ? 1 : 0]; break;
             case State::block_running: row[x] = palette::blue; break;
             case State::just_painted: row[x] = palette::with_alpha(palette::orange, 200); break;

@@ -12,11 +12,10 @@ namespace {
 
 constexpr std::string_view cost_colours = "inferno";
 
-/// Tints each written pixel by a function of its writer.
+/// Tints each written element by a function of its writer.
 template <typename Tint>
 std::shared_ptr<OverlayLayer> tint_by_writer(const inspect::WriteMap& writes, Tint&& tint) {
-    auto layer =
-        std::make_shared<OverlayLayer>(writes.layout.size, std::vector(writes.writers.size(), Rgba{0, 0, 0, 0}));
+    auto layer = std::make_shared<OverlayLayer>(writes.size, std::vector(writes.size.area(), Rgba{0, 0, 0, 0}));
     for (std::size_t index = 0; index < writes.writers.size(); ++index)
         if (writes.writers[index] != inspect::no_thread) layer->tint[index] = tint(writes.writers[index]);
     return layer;
@@ -46,8 +45,7 @@ Annotation draw_costs(const inspect::WriteMap& writes, std::string title, std::o
     return {std::move(layer), {std::move(title), std::string(cost_colours), number(scale.low), number(scale.high)}};
 }
 
-Annotation draw_divergence(const inspect::Inspection& inspection) {
-    const inspect::WriteMap& writes = *inspection.writes;
+Annotation draw_divergence(const inspect::Inspection& inspection, const inspect::WriteMap& writes) {
     const Statistics& statistics = *inspection.report.statistics;
     auto layer = tint_by_writer(writes, [&](inspect::ThreadId writer) {
         return inspection.costs.warp_splits[writes.numbering.place(writer).warp_id()] > 0
@@ -77,31 +75,39 @@ Rgba colour_of(inspect::Kind kind) {
     }
 }
 
-Annotation draw_findings(const inspect::Report& report, Size size, std::optional<std::size_t> chosen) {
+Annotation draw_findings(const inspect::Report& report, const inspect::WriteMap& writes,
+                         std::optional<inspect::Kind> chosen) {
+    const Size size = writes.size;
     auto layer = std::make_shared<OverlayLayer>(size, std::vector(size.area(), Rgba{0, 0, 0, 0}));
     OverlayBorders outlines{std::vector<std::uint32_t>(size.area()), palette::with_alpha(palette::white, 230), 1.5F};
     output::Legend legend;
     // The root cause goes on top.
     for (std::size_t number = report.findings.size(); number-- > 0;) {
         const inspect::Finding& finding = report.findings[number];
-        if (finding.pixels.size() != size.area() || chosen.value_or(number) != number) continue;
+        const auto here = finding.elements.find(writes.index);
+        if (here == finding.elements.end() || here->second.size() != writes.count ||
+            chosen.value_or(finding.kind) != finding.kind)
+            continue;
+        const inspect::ElementSet& elements = here->second;
         const Rgba colour = colour_of(finding.kind);
-        const auto count = static_cast<std::size_t>(std::count(finding.pixels.begin(), finding.pixels.end(), true));
+        const auto count = static_cast<std::size_t>(std::count(elements.begin(), elements.end(), true));
         if (count == 0) continue;
         // Large areas stay see-through, for the picture is the evidence.
         const bool large = count > size.area() / 8;
-        for (std::size_t index = 0; index < size.area(); ++index) {
-            if (!finding.pixels[index]) continue;
+        for (std::size_t index = 0; index < elements.size(); ++index) {
+            if (!elements[index]) continue;
             const bool stripe =
+                !palette::fits_stripes(size) ||
                 palette::on_stripe(static_cast<int>(index % size.width), static_cast<int>(index / size.width), size);
             layer->tint[index] = palette::with_alpha(colour, large ? (stripe ? 110 : 0) : (stripe ? 240 : 120));
             outlines.regions[index] = static_cast<std::uint32_t>(number + 1);
         }
         legend.swatches.insert(legend.swatches.begin(),
-                               {colour, fmt::format("{}: {}", to_string(finding.kind), inspect::count_text(finding))});
+                               {colour, fmt::format("{}: {}", to_string(finding.kind), check::count_text(finding))});
     }
     if (legend.swatches.empty())
-        return {nullptr, {.title = report.findings.empty() ? "No findings" : "This has no one place in the picture"}};
+        return {nullptr,
+                {.title = report.findings.empty() ? "No findings" : "This has no one place in " + writes.whole()}};
     legend.title = "Findings";
     layer->borders.push_back(std::move(outlines));
     return {std::move(layer), std::move(legend)};
@@ -109,26 +115,28 @@ Annotation draw_findings(const inspect::Report& report, Size size, std::optional
 
 }  // namespace
 
-Annotation draw_inspection_overlay(const inspect::Inspection& inspection, Overlay overlay,
-                                   std::optional<std::size_t> chosen) {
-    if (!inspection.writes) return {nullptr, {.title = "No map: the kernel did not run to its end"}};
-    const inspect::WriteMap& writes = *inspection.writes;
+Annotation draw_inspection_overlay(const inspect::Inspection& inspection, std::string_view array, Overlay overlay,
+                                   std::optional<inspect::Kind> chosen) {
+    if (!inspection.report.statistics) return {nullptr, {.title = "No map: the kernel did not run to its end"}};
+    const std::shared_ptr<const inspect::WriteMap> map = inspection.writes_of(array);
+    if (!map) return {nullptr, {.title = "No map: the kernel is not given this array"}};
+    const inspect::WriteMap& writes = *map;
+    const std::string none = "No thread writes to " + writes.whole();
     const inspect::Costs& costs = inspection.costs;
     const auto of_warp = [&](const std::vector<float>& values) {
         return [&](inspect::ThreadId thread) { return values[writes.numbering.place(thread).warp_id()]; };
     };
     switch (overlay) {
     case Overlay::instructions:
-        return draw_costs(writes, "Instructions a thread", {}, "No thread wrote a pixel",
+        return draw_costs(writes, "Instructions a thread", {}, none,
                           [&](inspect::ThreadId thread) { return costs.thread_instructions[thread]; });
     case Overlay::sectors:
-        return draw_costs(writes, "Sectors a warp access", Range{1, warp_size}, "No thread wrote a pixel",
-                          of_warp(costs.warp_sectors));
+        return draw_costs(writes, "Sectors a warp access", Range{1, warp_size}, none, of_warp(costs.warp_sectors));
     case Overlay::banks:
         return draw_costs(writes, "Passes a shared access (1 is no conflict)", Range{1, 8},
-                          "The painting threads use no shared memory", of_warp(costs.warp_passes));
-    case Overlay::divergence: return draw_divergence(inspection);
-    default: return draw_findings(inspection.report, writes.layout.size, chosen);
+                          "The threads that write here use no shared memory", of_warp(costs.warp_passes));
+    case Overlay::divergence: return draw_divergence(inspection, writes);
+    default: return draw_findings(inspection.report, writes, chosen);
     }
 }
 

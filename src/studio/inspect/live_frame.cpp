@@ -9,6 +9,11 @@ namespace wf::studio {
 LiveFrame LiveFrame::of(const LiveScene& live, const Document& document, const Clock& clock) {
     LiveFrame live_frame{{live.program(), document.settings, document.view}, clock.playing()};
     if (!live.program()) return live_frame;
+    // The document may still name an array that an edit has taken away.
+    live_frame.request.view.buffer =
+        live.shown().array && live.shown().program == live.program() && !document.view.buffer.empty()
+            ? live.shown().array->name
+            : "";
     const scene::Scene& scene = live.program()->scene;
     // A scene with state is replayed for every observed run, so only its first moments are within reach.
     if (scene.stateful)
@@ -22,15 +27,6 @@ LiveFrame LiveFrame::of(const LiveScene& live, const Document& document, const C
 bool LiveFrame::outdates(const play::FrameRequest& earlier) const {
     return request.program != earlier.program || request.settings != earlier.settings ||
            (!playing && request.moment.time != earlier.moment.time);
-}
-
-std::shared_ptr<const compile::Program> DebugBuilds::of(const play::FrameRequest& request) {
-    const std::scoped_lock lock(mutex_);
-    if (request.program != optimised_) {
-        debug_ = request.for_debugging().program;
-        optimised_ = request.program;
-    }
-    return debug_;
 }
 
 }  // namespace wf::studio

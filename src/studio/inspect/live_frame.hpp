@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "play/frame_request.hpp"
@@ -21,18 +20,10 @@ struct LiveFrame {
     /// Whether what was learned of `earlier` is out of date. A playing scene's time alone does not make it so, or
     /// the work would never rest.
     bool outdates(const play::FrameRequest& earlier) const;
-};
-
-/// Compiles each program with `-G` once, for jobs on any thread.
-class DebugBuilds {
-  public:
-    /// Throws SceneError.
-    std::shared_ptr<const compile::Program> of(const play::FrameRequest& request);
-
-  private:
-    std::mutex mutex_;
-    std::shared_ptr<const compile::Program> optimised_;
-    std::shared_ptr<const compile::Program> debug_;
+    /// The same for what was learned of the one array that `earlier` showed.
+    bool outdates_shown(const play::FrameRequest& earlier) const {
+        return outdates(earlier) || request.view.buffer != earlier.view.buffer;
+    }
 };
 
 }  // namespace wf::studio

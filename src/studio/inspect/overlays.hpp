@@ -6,14 +6,14 @@
 
 namespace wf::studio {
 
-/// Whether the overlay takes a whole inspection, rather than just the map of who wrote each pixel.
+/// Whether the overlay takes a whole inspection, rather than just the map of who wrote each element.
 constexpr bool needs_inspection(Overlay overlay) { return overlay >= Overlay::instructions; }
 
-/// Blocks, warps or threads, with the spare threads past the picture's edge.
+/// Blocks, warps or threads, with the spare threads past the array's edge.
 Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay);
-/// A map of costs, or the findings. `chosen` narrows the findings to one of the report's.
-Annotation draw_inspection_overlay(const inspect::Inspection& inspection, Overlay overlay,
-                                   std::optional<std::size_t> chosen = {});
+/// A map of costs, or the findings, over the named array. `chosen` narrows the findings to one kind.
+Annotation draw_inspection_overlay(const inspect::Inspection& inspection, std::string_view array, Overlay overlay,
+                                   std::optional<inspect::Kind> chosen = {});
 /// Hides what is not painted yet. `under` shows on the rest.
 Annotation draw_slow_motion(const inspect::SlowMotion& motion, std::uint32_t position, const Annotation& under);
 

@@ -25,6 +25,9 @@ inline constexpr std::array categories{sky, vermilion, yellow, blue, orange, gre
 
 constexpr Rgba with_alpha(Rgba colour, std::uint8_t alpha) { return {colour.r, colour.g, colour.b, alpha}; }
 
+/// Stripes of a few large pixels would look like a pattern among the threads.
+constexpr bool fits_stripes(Size picture) { return picture.width >= 200 || picture.height >= 200; }
+
 /// Diagonal stripes whose width suits the picture.
 constexpr bool on_stripe(int x, int y, Size picture) {
     const int width = 2 + (picture.width > picture.height ? picture.width : picture.height) / 400;

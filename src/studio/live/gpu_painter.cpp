@@ -59,7 +59,7 @@ class GpuPainter final : public Painter {
 
     std::optional<RunReport> collect(ShownFrame& /*shown*/) override {
         if (card().busy()) return std::nullopt;
-        return card().finish();
+        return finish();
     }
 
     void share(ShownFrame& shown) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "play/faults.hpp"
+
 namespace wf::studio {
 
 void Painter::update(const PaintSetup& setup, const play::Moment& moment, ShownFrame& shown) {
@@ -70,6 +72,12 @@ void Painter::launch(const Task& task, PaintResult& outcome, Buffer& picture, Bu
         outcome.reached.time = Time::from_ticks(player.tick());
     }
     outcome.ticks = std::max<std::int64_t>(player.tick() - (player.tick() < before ? -1 : before), 1);
+}
+
+RunReport Painter::finish() {
+    RunReport report = executor().finish();
+    play::name_elements(report, loaded_.player);
+    return report;
 }
 
 void Painter::publish(PaintResult outcome, ShownFrame& shown) {

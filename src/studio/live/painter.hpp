@@ -71,7 +71,9 @@ class Painter {
     // The halves of a task, between which the buffers are fitted to the layout. They touch only the loaded.
     PaintResult configure(const Task& task, const std::stop_token& stop);
     void launch(const Task& task, PaintResult& outcome, Buffer& picture, Buffer* heights, const std::stop_token& stop);
-    /// Call when `shown.picture` holds the outcome.
+    /// Waits for the launches, and words their faults.
+    RunReport finish();
+    /// Call once `shown.picture` has the pixels of that task.
     void publish(PaintResult outcome, ShownFrame& shown);
 
   private:

@@ -30,7 +30,7 @@ class SimPainter final : public Painter {
             fit(picture_, picture_name(), layout().picture_bytes());
             fit(heights_, "heights", layout().has_heights ? layout().height_bytes() : 0);
             launch(task, outcome, *picture_, heights_.get(), stop);
-            return Result{std::move(outcome), executor().finish()};
+            return Result{std::move(outcome), finish()};
         });
     }
 

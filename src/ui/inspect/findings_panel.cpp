@@ -37,12 +37,12 @@ void finding_card(const inspect::Finding& finding, bool hides_fixes, FindingChoi
     ImGui::BeginChild("card", {}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_Borders);
     {
         const Font font(Face::medium);
-        paragraph(fmt::format("{} {}", symbol(finding.severity()), headline(finding.kind)), signal);
-        landmark(name, fmt::format("{} {}", inspect::count_text(finding), finding.message));
+        paragraph(fmt::format("{} {}", symbol(finding.severity()), finding.headline()), signal);
+        landmark(name, fmt::format("{} {}", check::count_text(finding), finding.message));
     }
     {
         const Font font(Face::regular, 0.92F);
-        const std::string count = inspect::count_text(finding);
+        const std::string count = check::count_text(finding);
         text(count.empty() && finding.line != 0 ? "At" : count, colour::muted);
         if (finding.line != 0) line_link("line", finding.line, name + "/line", commands);
         if (finding.fix_line != 0 && !hides_fixes)
@@ -115,43 +115,57 @@ std::string line_details(const inspect::LineCount& count, const inspect::MemoryC
 
 }  // namespace
 
-void findings_panel(studio::BackgroundCheck& check, bool stale, bool hides_fixes, FindingChoice& choice,
+void findings_panel(studio::BackgroundCheck& checker, bool stale, bool hides_fixes, FindingChoice& choice,
                     CommandQueue& commands) {
-    const inspect::Inspection* inspection = check.inspection().get();
-    const bool timed = inspection != nullptr && moves(check.inspected());
-    const std::string state = stale          ? "Nothing is checked until the scene can run."
-                              : check.busy() ? "Watching every thread…"
-                              : !inspection  ? "Nothing has run yet."
-                              : timed ? fmt::format("Checked at {:.2f} s", check.inspected().moment.time.seconds())
+    const inspect::Inspection* inspection = checker.inspection().get();
+    const bool timed = inspection != nullptr && moves(checker.inspected());
+    const std::string state = stale            ? "Nothing is checked until the scene can run."
+                              : checker.busy() ? "Watching every thread…"
+                              : !inspection    ? "Nothing has run yet."
+                              : timed ? fmt::format("Checked at {:.2f} s", checker.inspected().moment.time.seconds())
                                       : "Checked after every edit";
     ImGui::AlignTextToFramePadding();
     text(state, colour::muted);
     landmark("check", state);
     if (inspection == nullptr || (stale && inspection->report.findings.empty())) return;
     if (stale) caption("These are from the last version that ran.");
-    if (!check.busy() && !stale && (timed || check.inspected().program->scene.uses_mouse)) {
+    if (!checker.busy() && !stale && (timed || checker.inspected().program->scene.uses_mouse)) {
         ImGui::SameLine();
         if (button("Check again",
                    "Every edit is checked by itself. This checks the time that the scene has now reached.",
                    Look::quiet))
-            check.repeat();
+            checker.repeat();
     }
     ImGui::BeginDisabled(stale);
     const std::vector<inspect::Finding>& findings = inspection->report.findings;
+    const scene::Scene& scene = checker.inspected().program->scene;
+    const bool has_picture = scene.has_picture;
+    const bool has_output = std::ranges::any_of(inspection->report.arrays, &Array::output);
     if (findings.empty()) {
-        paragraph("✔ No findings: every pixel is written once, and no thread breaks a rule.", colour::good);
+        paragraph(has_picture  ? "✔ No findings: every pixel is written once, and no thread breaks a rule."
+                  : has_output ? "✔ No findings: every output is written, and no thread breaks a rule."
+                               : "✔ No findings: no thread breaks a rule.",
+                  colour::good);
         landmark("no findings");
-        caption("Is the picture still wrong? Click a pixel to see the values that its thread worked out.");
+        if (has_output)
+            caption(has_picture
+                        ? "Is the picture still wrong? Click a pixel to see the values that its thread worked out."
+                        : "Is a number still wrong? Click it to see the values that its thread worked out.");
     }
     for (const inspect::Finding& finding : findings) {
         ImGui::PushID(static_cast<int>(&finding - findings.data()));
         finding_card(finding, hides_fixes, choice, commands);
         ImGui::PopID();
     }
-    if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.pixels.empty(); }))
-        switch_row("On the picture", choice.marked,
-                   "Stripes mark the pixels concerned. Click a finding to see its own alone.");
+    if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.elements.empty(); }))
+        switch_row(has_picture ? "On the picture" : "On the array", choice.marked,
+                   "Marks the places concerned. Click a finding to see its own alone.");
     if (inspection->report.statistics && !stale) {
+        for (const Goal& goal : scene.goals) {
+            if (!goal.met(*inspection->report.statistics)) continue;
+            paragraph("✔ " + goal.in_words(*inspection->report.statistics), colour::good);
+            landmark("goal/" + goal.statistic);
+        }
         statistics_rows(*inspection->report.statistics);
         switch_row("Line counts", choice.line_counts, "Shows in the code's margin how often threads ran each line.");
     }

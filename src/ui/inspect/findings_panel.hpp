@@ -15,7 +15,7 @@ struct FindingChoice {
 };
 
 /// `stale` says that the text no longer compiles, so that the findings are of an earlier one.
-void findings_panel(studio::BackgroundCheck& check, bool stale, bool hides_fixes, FindingChoice& choice,
+void findings_panel(studio::BackgroundCheck& checker, bool stale, bool hides_fixes, FindingChoice& choice,
                     CommandQueue& commands);
 
 /// Puts the inspection's findings into `findings`, and its line counts into `marks` if they are wanted.

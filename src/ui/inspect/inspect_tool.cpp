@@ -48,9 +48,9 @@ class InspectTool final : public Tool {
           clock_(studio.clock),
           state_(state),
           commands_(commands),
-          check_(studio.wake, builds_),
+          check_(studio.wake),
           overlay_maker_(studio.wake),
-          trace_(studio.wake, builds_) {}
+          trace_(studio.wake) {}
 
     void update() override {
         read_keys();
@@ -93,13 +93,13 @@ class InspectTool final : public Tool {
         }
         if (!thread_heading()) return;
         if (page_ == Page::thread)
-            thread_panel(*trace_.followed(), commands_);
+            thread_panel(*trace_.chosen(), commands_);
         else
-            warp_panel(*trace_.followed(), state_.marks, commands_);
+            warp_panel(*trace_.chosen(), state_.marks, commands_);
     }
 
     void below_picture() override {
-        if (!live_.shown().picture) return;
+        if (!live_.shown().picture || !live_.shown().array) return;
         output::Legend key = playback_.over(overlay_maker_.annotation()).legend;
         if (document_.view.overlay == Overlay::none && !playback_.active()) key.title.clear();
         if (!key.title.empty() && studio::needs_inspection(overlay_) && clock_.playing() && moves(check_.inspected()))
@@ -114,8 +114,7 @@ class InspectTool final : public Tool {
         if (badge() == 0) return;
         const inspect::Finding& first = report()->findings.front();
         const std::string more = badge() > 1 ? fmt::format(", and {} more", badge() - 1) : "";
-        text(fmt::format("{} {}{}", symbol(first.severity()), headline(first.kind), more),
-             colour::of(first.severity()));
+        text(fmt::format("{} {}{}", symbol(first.severity()), first.headline(), more), colour::of(first.severity()));
         landmark("findings status", std::to_string(badge()));
         tooltip("Click to see why, and how to fix it");
         if (ImGui::IsItemClicked()) show(Page::findings);
@@ -132,8 +131,8 @@ class InspectTool final : public Tool {
     }
 
     void over_picture(const PictureArea& area) override {
-        if (trace_.followed() != nullptr && page_ != Page::findings && state_.showing(Tab::inspect))
-            mark_pixels(area, *trace_.followed());
+        if (trace_.chosen() != nullptr && page_ != Page::findings && state_.showing(Tab::inspect))
+            mark_pixels(area, *trace_.chosen());
     }
 
     void pixel_clicked(Pixel pixel) override {
@@ -147,6 +146,10 @@ class InspectTool final : public Tool {
 
   private:
     enum class Page { findings, thread, warp };
+
+    /// Empty if the scene has no array.
+    std::string shown_name() const { return live_.shown().array ? live_.shown().array->name : ""; }
+    bool shows_picture() const { return !live_.shown().array || live_.shown().array->pixels; }
 
     bool stale() const { return live_.failure() != nullptr; }
     const inspect::Report* report() const {
@@ -178,42 +181,47 @@ class InspectTool final : public Tool {
         if (pressed(ImGuiMod_Shift | ImGuiKey_O)) document_.view.overlay = Overlay::none;
         if (pressed(ImGuiKey_S)) toggle_slow_motion();
         if (playback_.motion() != nullptr) read_slow_motion_keys(playback_);
-        if (steppable() && read_stepping_keys(*trace_.followed(), state_.marks)) show(Page::warp);
+        if (steppable() && read_stepping_keys(*trace_.chosen(), state_.marks)) show(Page::warp);
     }
 
     bool steppable() {
-        const studio::ChosenThread* chosen = trace_.followed();
+        const studio::ChosenThread* chosen = trace_.chosen();
         return chosen != nullptr && chosen->trace && !chosen->trace->steps.empty();
     }
 
     studio::BackgroundOverlay::Wanted wanted() const {
-        studio::BackgroundOverlay::Wanted wanted{document_.view.overlay, playback_.active(), check_.inspection()};
+        studio::BackgroundOverlay::Wanted wanted{document_.view.overlay, playback_.active(), check_.inspection(),
+                                                 shown_name()};
         if (wanted.overlay == Overlay::none && on(Page::findings) && choice_.marked && badge() > 0 &&
             !playback_.active())
             wanted.overlay = Overlay::findings;
-        if (const inspect::Finding* only =
-                report() != nullptr && choice_.only ? report()->find(*choice_.only) : nullptr)
-            wanted.finding = static_cast<std::size_t>(only - report()->findings.data());
+        if (report() != nullptr && choice_.only && report()->find(*choice_.only) != nullptr)
+            wanted.finding = choice_.only;
         return wanted;
     }
 
     /// Names the chosen pixel, or says how to choose one. Returns whether there is a trace to show.
     bool thread_heading() {
-        const studio::ChosenThread* chosen = trace_.followed();
+        const studio::ChosenThread* chosen = trace_.chosen();
         if (chosen == nullptr) {
+            if (!trace_.busy() && live_.program() && !live_.shown().array) {
+                paragraph("This kernel is given no array to click on.", colour::muted);
+                if (button("Follow the first thread", "See what thread 0 of block 0 does, line by line"))
+                    trace_.choose(inspect::ThreadId{0});
+                return false;
+            }
+            const std::string_view cell = shows_picture() ? "a pixel" : "an element";
             paragraph(trace_.busy() ? "Following its thread…"
                       : page_ == Page::thread
-                          ? "Click a pixel to see which thread wrote it, and how."
-                          : "Click a pixel to step its warp through the source, 32 lanes at a time.",
+                          ? fmt::format("Click {} to see which thread wrote it, and how.", cell)
+                          : fmt::format("Click {} to step its warp through the source, 32 lanes at a time.", cell),
                       colour::muted);
             return false;
         }
-        const std::string title =
-            chosen->written ? "Pixel " + inspect::to_string(chosen->pixel.value()) : "No pixel written";
-        const bool timed = chosen->trace && moves(chosen->trace->request);
-        const bool cleared =
-            heading(timed ? fmt::format("{} at {:.2f} s", title, chosen->trace->request.moment.time.seconds()) : title,
-                    "Clear");
+        const std::string title = chosen->title();
+        const bool timed = chosen->trace && moves(chosen->request);
+        const bool cleared = heading(
+            timed ? fmt::format("{} at {:.2f} s", title, chosen->request.moment.time.seconds()) : title, "Clear");
         landmark("traced pixel", title);
         if (!chosen->trouble.empty()) paragraph(chosen->trouble);
         if (!chosen->written && chosen->trace && chosen->pixel)
@@ -239,12 +247,12 @@ class InspectTool final : public Tool {
         marks.values.clear();
         marks.current_line.reset();
         if (!steppable() || stale() || on(Page::findings) || !state_.showing(Tab::inspect)) return;
-        const studio::ChosenThread& chosen = *trace_.followed();
-        if (chosen.trace->request.program->scene.source == document_.source())
+        const studio::ChosenThread& chosen = *trace_.chosen();
+        if (chosen.request.program->scene.source == document_.source())
             marks.values = line_values(chosen.path, on(Page::warp) ? chosen.step : chosen.trace->steps.size());
         if (on(Page::thread))
             for (const inspect::PathLine& line : chosen.path.lines) marks.path.insert(line.line);
-        if (const inspect::TraceStep& step = chosen.trace->steps[chosen.step]; on(Page::warp) && step.in_scene_file())
+        if (const inspect::TraceStep& step = chosen.trace->steps[chosen.step]; on(Page::warp) && step.in_main_file())
             marks.current_line = step.line;
     }
 
@@ -259,7 +267,6 @@ class InspectTool final : public Tool {
     FindingChoice choice_;
     std::shared_ptr<const inspect::Inspection> marked_;
     bool marked_counts_ = false;
-    studio::DebugBuilds builds_;
     studio::BackgroundCheck check_;
     studio::BackgroundOverlay overlay_maker_;
     studio::BackgroundTrace trace_;

@@ -29,7 +29,7 @@ void identity_rows(const studio::ChosenThread& chosen) {
         text(value);
         landmark(name, value);
     };
-    if (trace.request.program->scene.launches.size() > 1) fact("Kernel", trace.grid.kernel);
+    if (trace.sequence->launches.size() > 1) fact("Kernel", trace.grid.kernel);
     fact("Block", fmt::format("{} of {}", inspect::coordinates(trace.block, shape.grid), to_string(shape.grid)));
     fact("Thread",
          fmt::format("{} of {}", inspect::coordinates(trace.thread(chosen.lane), shape.block), to_string(shape.block)));
@@ -101,7 +101,8 @@ void thread_panel(const studio::ChosenThread& chosen, CommandQueue& commands) {
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
     if (!chosen.path.index.empty()) {
         ImGui::Dummy({0, em(0.2F)});
-        heading("How it found its pixel");
+        heading(chosen.trace->sequence->arrays[*chosen.array].pixels ? "How it found its pixel"
+                                                                     : "How it found its element");
         index_rows(chosen.path, commands);
     }
     ImGui::Dummy({0, em(0.2F)});

@@ -143,11 +143,11 @@ void variable_rows(const studio::ChosenThread& chosen, const inspect::TraceStep&
 }
 
 void current_line(const inspect::TraceStep& step, CommandQueue& commands) {
-    const std::string place = step.in_scene_file() ? fmt::format("Line {}", step.line)
+    const std::string place = step.in_main_file() ? fmt::format("Line {}", step.line)
                               : step.file->origin() == inspect::SourceFile::Origin::generated
                                   ? "In the generated kernel"
                                   : fmt::format("{}, line {}", step.file->name(), step.line);
-    if (heading(place, step.in_scene_file() ? "Show##show line" : nullptr)) commands.send(command::GoToLine{step.line});
+    if (heading(place, step.in_main_file() ? "Show##show line" : nullptr)) commands.send(command::GoToLine{step.line});
     const Font font(Face::mono, 0.95F);
     // Room for most lines, so that what is below stays put while stepping.
     const float bottom = ImGui::GetCursorPosY() + 3 * ImGui::GetTextLineHeight();

@@ -59,7 +59,7 @@ void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, 
     if (error == report.findings.end()) {
         lesson_check(true, "The right picture, with no error");
     } else {
-        const std::string words = error->kind == inspect::Kind::mismatch
+        const std::string words = error->kind == inspect::Kind::mismatch && error->of_picture
                                       ? fmt::format("The picture differs from the goal in {}. {}",
                                                     counted(error->count, "pixel"), error->message)
                                       : error->message;

@@ -1,0 +1,113 @@
+#include "check/frame.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "check/assumptions.hpp"
+#include "check/motion.hpp"
+#include "inspect/explain/failures.hpp"
+#include "inspect/run/observed_run.hpp"
+
+namespace wf::check {
+namespace {
+
+using inspect::Finding;
+using inspect::Kind;
+
+/// The plan's sizes and shapes with nothing in them, to be judged before any memory is set aside.
+LaunchSequence outline_of(const scene::Scene& scene, const scene::Plan& plan) {
+    LaunchSequence outline;
+    if (scene.has_picture) outline.arrays.push_back({Array::picture("", plan.size, {})});
+    for (InitialArray& picture : outline.arrays) picture.output = true;
+    for (const Array& array : plan.arrays) outline.arrays.push_back({array});
+    for (const scene::Launch& launch : plan.launches)
+        outline.launches.push_back({.shape = launch.shape, .line = launch.line});
+    return outline;
+}
+
+void add_still(const play::FrameRequest& request, const inspect::InspectionOptions& options,
+               const inspect::Listing& listing, inspect::Inspection& result) {
+    const auto painted = [](const auto& map) {
+        return map->array.output && map->array.pixels && map->pattern.writers > 0;
+    };
+    if (std::ranges::none_of(result.writes, painted)) return;
+    // Where threads contend, what flickers between runs on several cores would pass for motion.
+    const bool contended =
+        result.report.find(Kind::overwritten) != nullptr || result.report.find(Kind::race) != nullptr;
+    const std::unique_ptr<Executor> steady =
+        sim::make_executor({.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit});
+    if (auto still = find_still(request, listing, *steady, options.stop))
+        result.report.findings.push_back(std::move(*still));
+}
+
+void examine_into(play::FrameRequest request, const inspect::InspectionOptions& options, inspect::Inspection& result) {
+    const scene::Scene& scene = request.program->scene;
+    const scene::Plan wanted = scene::make_plan(scene, request.settings, scene::Limits::ignored);
+    const inspect::LaunchSummary launch{scene.has_picture ? std::optional(wanted.size) : std::nullopt,
+                                        wanted.main_launch().shape};
+    result.report.launch = launch;
+
+    request.view.buffer.clear();
+    const play::RecordedFrame frame = record_watchable(request, options);
+    const inspect::Listing listing(*frame.sequence);
+    result.report.findings = inspect::findings_of(frame.earlier_ticks, listing.main_file());
+    if (result.report.findings.empty()) result = inspect::examine(*frame.sequence, options);
+    result.report.launch = launch;
+    for (const InitialArray& array : frame.sequence->arrays)
+        if (scene.kind == scene::Kind::kernel || array.output) result.report.arrays.push_back(array);
+    if (!result.report.statistics) return;
+
+    add_still(request.pinned_to(frame.layout), options, listing, result);
+    for (const Goal& goal : scene.goals)
+        if (auto finding = missed(goal, *result.report.statistics))
+            result.report.findings.push_back(std::move(*finding));
+}
+
+}  // namespace
+
+play::RecordedFrame record_watchable(const play::FrameRequest& request, const inspect::InspectionOptions& options) {
+    const scene::Scene& scene = request.program->scene;
+    inspect::check_watchable(outline_of(scene, scene::make_plan(scene, request.settings)));
+    return play::record(request, options.stop, {.instruction_limit = options.instruction_limit});
+}
+
+inspect::Inspection examine_frame(const play::FrameRequest& request, const inspect::InspectionOptions& options) {
+    const scene::Scene& scene = request.program->scene;
+    inspect::Inspection result{.report = {.scene = scene.source.name}};
+    std::vector<Finding>& findings = result.report.findings;
+    try {
+        examine_into(request, options, result);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        findings = {{.kind = Kind::unsupported,
+                     .message = "There is not enough memory to watch this frame.",
+                     .fix = "Check it at a smaller size."}};
+    } catch (const Error& error) {
+        findings = inspect::findings_of(error, Kind::launch, scene.source.name);
+    }
+    std::ranges::stable_sort(findings, {}, &Finding::kind);
+    for (Finding& finding : findings) add_assumptions(request, finding);
+    // A formula's lines are those of code that its author never sees.
+    if (scene.source.is_formula)
+        for (Finding& finding : findings) finding.line = finding.fix_line = 0;
+    return result;
+}
+
+inspect::WriteMap map_shown(const play::RecordedFrame& frame, const std::stop_token& stop) {
+    if (!frame.shown) throw SceneError(SceneError::Kind::unsupported, {{.message = "The kernel is given no array."}});
+    return inspect::map_writes(*frame.sequence, *frame.shown, stop);
+}
+
+std::optional<Finding> missed(const Goal& goal, const Statistics& statistics) {
+    if (goal.met(statistics)) return std::nullopt;
+    return Finding{.kind = Kind::goal,
+                   .line = goal.line,
+                   .message = goal.in_words(statistics) + ".",
+                   .fix = std::string(goal.advice())};
+}
+
+}  // namespace wf::check
