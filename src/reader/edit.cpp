@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "core/text.hpp"
+#include "reader/arrays/buffer_directive.hpp"
 #include "reader/constants.hpp"
 #include "reader/field.hpp"
 #include "scene/directives.hpp"
@@ -26,6 +29,7 @@ class Rewrite {
         : text_(scene.text), code_(scene.source, scene.text), directives_(find_directives(code_.comments())) {}
 
     const Code& code() const { return code_; }
+    const std::vector<Directive>& directives() const { return directives_; }
     std::ptrdiff_t count(std::string_view name) const {
         return std::ranges::count(directives_, name, &Directive::name);
     }
@@ -42,7 +46,7 @@ class Rewrite {
         }
         const std::string written = quoted_if_needed(value);
         if (present) {
-            replace(offset_of(present->written), offset_of(present->written) + present->written.size(), written);
+            replace(present->written, written);
         } else if (home != nullptr) {
             const auto options = home->options();
             const std::string_view last = options.empty() ? home->name : options.back().written;
@@ -65,6 +69,10 @@ class Rewrite {
 
     void replace(std::size_t begin, std::size_t end, std::string text) {
         edits_.push_back({begin, end, std::move(text)});
+    }
+    /// `part` lies within one of the `directives`.
+    void replace(std::string_view part, std::string text) {
+        replace(offset_of(part), offset_of(part) + part.size(), std::move(text));
     }
     void insert(std::size_t at, std::string text) { replace(at, at, std::move(text)); }
     void add_line(std::string line) { new_lines_.push_back(std::move(line)); }
@@ -183,9 +191,47 @@ void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings
     }
 }
 
+/// What a file gave the buffer, as a list; nothing if that would be longer than `room`, or is not all finite.
+std::optional<std::string> list_of(const BufferSpec& buffer, std::size_t room) {
+    const std::vector<std::byte>& table = buffer.contents.table;
+    const std::vector<NumberSlot> slots = number_slots(buffer.element);
+    if (table.empty()) return std::nullopt;
+    std::string list = "{";
+    for (std::size_t start = 0; start < table.size(); start += buffer.element.bytes) {
+        for (const auto& [scalar, offset] : slots) {
+            const ExactNumber number = load_exactly(scalar, &table[start + offset]);
+            if (!std::isfinite(number) || list.size() > room) return std::nullopt;
+            list += !is_real(scalar)        ? fmt::format("{:.0f},", number)
+                    : scalar == Scalar::f64 ? fmt::format("{},", static_cast<double>(number))
+                                            : fmt::format("{},", static_cast<float>(number));
+        }
+    }
+    list.back() = '}';
+    return list;
+}
+
+/// A snapshot travels alone, so it holds its files' numbers where they fit, and otherwise says where the files are.
+void write_data_files(Rewrite& rewrite, const Scene& scene) {
+    std::size_t room = (max_source_bytes - std::min(scene.text.size(), max_source_bytes)) / 2;
+    for (const Directive& directive : rewrite.directives()) {
+        const auto file = file_option(directive, scene.source);
+        const auto buffer = std::ranges::find_if(scene.buffers, [&](const BufferSpec& it) {
+            return it.line == directive.comment.line && !it.contents.file.empty();
+        });
+        if (!file || buffer == scene.buffers.end()) continue;
+        const auto list = list_of(*buffer, room);
+        if (list && !file->has_shape)
+            rewrite.replace(file->buffer, fmt::format("{}[{}]", file->buffer, fmt::join(buffer->shape, "][")));
+        if (list) room -= std::min(room, list->size());
+        rewrite.replace(file->option.written,
+                        list ? *list : quoted_if_needed(std::filesystem::absolute(buffer->contents.file).string()));
+    }
+}
+
 void write_all(Rewrite& rewrite, const Scene& scene, const Settings& settings, const View& view, Saving saving) {
     write_controls(rewrite, scene, settings);
     write_constants(rewrite, scene);
+    if (saving == Saving::snapshot) write_data_files(rewrite, scene);
     write_launch(rewrite, scene, settings, saving);
     for (const ViewOption& option : differences(view, scene.view)) rewrite.set({"view"}, option.key, option.value);
 }

@@ -24,10 +24,12 @@ bool is_signed(Scalar scalar) {
 }
 
 bool fits(Scalar scalar, ExactNumber number) {
-    constexpr double largest_half = 65504;
+    // A little more than the largest half or float still rounds to it.
+    constexpr double largest_half = 0x1.ffdfp15;
+    constexpr double largest_float = 0x1.fffffefp127;
     if (is_real(scalar)) {
         const double largest = scalar == Scalar::f16   ? largest_half
-                               : scalar == Scalar::f32 ? std::numeric_limits<float>::max()
+                               : scalar == Scalar::f32 ? largest_float
                                                        : std::numeric_limits<double>::max();
         return !std::isfinite(number) || std::abs(number) <= largest;
     }
@@ -180,7 +182,19 @@ void store_exactly(Scalar scalar, ExactNumber number, std::byte* place) {
     }
 }
 
+ExactNumber load_exactly(Scalar scalar, const std::byte* place) {
+    if (is_real(scalar) || bytes_of(scalar) < sizeof(std::uint64_t)) return load(scalar, place);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, place, sizeof bits);
+    return is_signed(scalar) ? static_cast<ExactNumber>(static_cast<std::int64_t>(bits))
+                             : static_cast<ExactNumber>(bits);
+}
+
 void check_contents(const Contents& contents, const Array& array) {
+    if (contents.kind != Contents::Kind::zeros && array.element.members.empty()) {
+        throw Error(fmt::format("init= cannot fill {}, which does not point to numbers, vectors or plain structs.",
+                                array.name));
+    }
     if (contents.kind == Contents::Kind::list) ListLayout(array, nullptr).place(contents.list, 0, 0);
     if (contents.file.empty() || contents.file_shape == array.shape) return;
     // A flat run of elements says nothing about rows, so only its length can be wrong.

@@ -42,6 +42,7 @@ std::vector<NumberSlot> number_slots(const ElementType& element);
 
 /// Writes the number as the device holds it. A real is rounded, and anything else that does not fit throws an Error.
 void store_exactly(Scalar scalar, ExactNumber number, std::byte* place);
+ExactNumber load_exactly(Scalar scalar, const std::byte* place);
 
 /// Throws an Error if a list or a file does not fit the array.
 void check_contents(const Contents& contents, const Array& array);

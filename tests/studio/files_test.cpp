@@ -103,6 +103,13 @@ TEST_F(SceneFileTest, RebuildsWhenAHeaderOfAHeaderAppears) {
     EXPECT_GT(document.revision(), revision);
 }
 
+TEST_F(SceneFileTest, RebuildsWhenAnArraysFileAppears) {
+    document.set_text("// @buffer a init=weights.npy\n");
+    file.update(nullptr);
+    scratch.write("Übung 1/weights.npy", "");
+    EXPECT_EQ(next_news(), News::dependency_changed);
+}
+
 TEST_F(SceneFileTest, NeitherSideOfAConflictIsOverwrittenUnasked) {
     document.set_text(course_text + "// mine");
     write_file(path, "// theirs");

@@ -148,10 +148,11 @@ std::optional<FileOption> file_option(const Directive& directive, const Source& 
     if (directive.name != "buffer") return std::nullopt;
     try {
         const BufferHead head = head_of(directive.rest);
-        for (const DirectiveOption& option : directive.options(head.length, output_word)) {
-            if (names_file(option)) return FileOption{std::string(head.name), option, file_beside(source, option)};
-        }
-        return std::nullopt;
+        const std::vector<DirectiveOption> options = directive.options(head.length, output_word);
+        const auto file = std::ranges::find_if(options, names_file);
+        if (file == options.end()) return std::nullopt;
+        const bool has_count = std::ranges::count(options, "count", &DirectiveOption::key) > 0;
+        return FileOption{head.name, has_count || !head.extents.empty(), *file, file_beside(source, *file)};
     } catch (const Error&) {
         return std::nullopt;
     }

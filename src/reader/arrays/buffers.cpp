@@ -127,9 +127,10 @@ void apply_stated(const Scene& scene, const StatedBuffer& stated, BufferSpec& bu
     buffer.shape = stated.counted ? shape_of_count(scene, stated.shape[0]) : stated.shape;
     buffer.contents = stated.contents.value_or(Contents{});
     Contents& contents = buffer.contents;
-    if (contents.kind != Contents::Kind::zeros && buffer.element.members.empty()) {
-        throw Error(fmt::format("init= cannot fill {}, which does not point to numbers, vectors or plain structs.",
-                                buffer.array_name));
+    // The type may be a mistake, which the compiler explains better. If it is not, the plan refuses the contents.
+    if (buffer.element.members.empty()) {
+        if (!buffer.shape.empty() && buffer.shape[0].empty()) buffer.shape.clear();
+        return;
     }
     if (!contents.file.empty()) {
         NpyElements elements = read_npy(contents.file, buffer.element);
@@ -232,9 +233,10 @@ void add_buffer(const Reading& reading, const std::vector<Call>& calls, const Pa
     } else {
         describe_buffer(reading, parameter, stated, buffer);
     }
-    // Counting only the random ones, a kernel gets the same numbers whatever it calls them and whatever else it takes.
-    buffer.contents.seed = static_cast<std::uint64_t>(std::ranges::count_if(
-        scene.buffers, [](const BufferSpec& it) { return it.contents.kind == Contents::Kind::random; }));
+    // Its place among the stated buffers gives it the same numbers whatever a kernel calls it.
+    buffer.contents.seed = static_cast<std::uint64_t>(std::ranges::count_if(scene.buffers, [&](const BufferSpec& it) {
+        return it.contents.kind == Contents::Kind::random || reading.directives.buffers.contains(it.array_name);
+    }));
     scene.buffers.push_back(std::move(buffer));
 }
 

@@ -152,13 +152,10 @@ ExactNumber npy_number(const NpyHeader& header, std::size_t index) {
     std::array<std::byte, sizeof(long double)> bytes{};
     std::memcpy(bytes.data(), &header.data[stored * dtype.bytes], dtype.bytes);
     if (dtype.big_endian) std::reverse(bytes.data(), bytes.data() + dtype.bytes);
-    const auto as = [&](auto number) {
-        std::memcpy(&number, bytes.data(), sizeof number);
-        return static_cast<ExactNumber>(number);
-    };
-    if (!dtype.scalar) return as(0.0L);
-    if (dtype.scalar == Scalar::i64) return as(std::int64_t{});
-    return dtype.scalar == Scalar::u64 ? as(std::uint64_t{}) : load(*dtype.scalar, bytes.data());
+    if (dtype.scalar) return scene::load_exactly(*dtype.scalar, bytes.data());
+    long double number = 0;
+    std::memcpy(&number, bytes.data(), sizeof number);
+    return number;
 }
 
 NpyElements convert_npy(std::string_view file, const ElementType& element) {

@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "lexer/tokens.hpp"
+#include "reader/data_files.hpp"
 #include "reader/edit.hpp"
 #include "reader/read_scene.hpp"
 
@@ -82,6 +83,7 @@ void SceneFile::watch(const scene::Scene* scene) {
     if (has_path()) {
         paths.insert(document_.source().path);
         add_quoted_includes(document_.source().path, document_.source().text, paths);
+        for (const fs::path& data : reader::named_data_files(document_.source())) paths.insert(data);
     }
     if (scene != nullptr) {
         for (const scene::Header& header : scene->headers) paths.insert(header.path);
