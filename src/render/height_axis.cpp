@@ -43,8 +43,10 @@ Range fitted_range(const ChannelRange& seen, const Layout& layout, const View& v
 }  // namespace
 
 void HeightAxis::include(const ChannelRanges& survey, const Layout& layout, const View& view) {
-    if (format_ != layout.format) *this = {};
-    format_ = layout.format;
+    // A picture that is resized keeps its axis, but another array starts afresh.
+    const bool same = layout_ && (layout.of_array || layout_->of_array ? *layout_ == layout : layout_->format == layout.format);
+    if (!same) *this = {};
+    layout_ = layout;
     const bool undecided = seen_[channel_].variance == 0;
     for (std::size_t i = 0; i < seen_.size(); ++i) {
         seen_[i] = {std::min(seen_[i].lowest, survey[i].lowest), std::max(seen_[i].highest, survey[i].highest),

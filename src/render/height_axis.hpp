@@ -32,7 +32,7 @@ class HeightAxis {
 
   private:
     ChannelRanges seen_;
-    std::optional<PixelFormat> format_;
+    std::optional<Layout> layout_;
     Range range_;
     int channel_ = 0;
     bool chosen_ = false;  ///< The user named the channel.
