@@ -84,6 +84,12 @@ void add_scene(studio::ExportRequest& request, const RenderArguments& arguments,
     request.view = arguments.scene.view_over(request.view);
 }
 
+void print_run(const studio::ExportResult& result, const std::string& scene) {
+    fmt::print(result.path == output::standard_output ? stderr : stdout, "{}", result.printed);
+    std::fflush(stdout);  // So that it comes before our own words, where both go to one file.
+    for (const Fault& fault : result.faults) fmt::print(stderr, "{}: error: {}\n", scene, to_string(fault));
+}
+
 Exit run_render(const RenderArguments& arguments) {
     const Interrupts interrupts;
     studio::ExportRequest request = request_for(arguments);
@@ -102,15 +108,16 @@ Exit run_render(const RenderArguments& arguments) {
         result = studio::run_export(request, target, interrupts.token(), [&](double fraction) {
             if (!arguments.quiet) line.show(fraction);
         });
+    } catch (const studio::NoArray& refusal) {
+        print_run(refusal.result(), opening.source.name);
+        throw;
     } catch (const Error&) {
         // Ctrl-C also reaches ffmpeg, whose complaint may come first.
         if (!interrupts.token().stop_requested()) throw;
         throw Error(fmt::format("Cancelled: {} was not written.",
                                 request.path == output::standard_output ? "the rest of the film" : arguments.output));
     }
-    fmt::print(request.path == output::standard_output ? stderr : stdout, "{}", result.printed);
-    for (const Fault& fault : result.faults)
-        fmt::print(stderr, "{}: error: {}\n", opening.source.name, to_string(fault));
+    print_run(result, opening.source.name);
     if (!result.faults.empty()) {
         fmt::print(stderr, "Wrote {}, without the bad accesses. `warpfield check` explains them.\n", describe(result));
         return Exit::failed;

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/scene_options.hpp"
 #include "core/json.hpp"
+#include "core/text.hpp"
 #include "lab/occupancy.hpp"
 #include "lab/sweep.hpp"
 #include "studio/run_target.hpp"
@@ -26,7 +27,7 @@ struct TuneArguments {
 
 struct Tuning {
     lab::Card card;
-    bool calculated = false;  ///< For a card that is not here, so nothing is timed.
+    bool calculated = false;  ///< Nothing is timed, as for a card that is not here.
     LaunchShape shape;
     lab::Resources resources;
     std::optional<lab::Speed> speed;
@@ -61,9 +62,11 @@ void print_occupancy(const Tuning& tuning) {
 }
 
 void print_speed(const lab::Speed& speed) {
-    fmt::print("Kernel     {:.1f} us ({:.1f} to {:.1f}) at {} {} guards: {:.1f} Gpixel/s, {:.0f} GB/s\n",
-               speed.kernel.median * 1e6, speed.kernel.low * 1e6, speed.kernel.high * 1e6, to_string(speed.layout.size),
-               speed.guards ? "with" : "without", speed.pixels_per_second() / 1e9,
+    const bool arrays = speed.layout.of_array;
+    fmt::print("Kernel     {:.1f} us ({:.1f} to {:.1f}) {} {} guards: {:.1f} G{}/s, {:.0f} GB/s\n",
+               speed.kernel.median * 1e6, speed.kernel.low * 1e6, speed.kernel.high * 1e6,
+               arrays ? "for " + counted(speed.elements, "element") : "at " + to_string(speed.layout.size),
+               speed.guards ? "with" : "without", speed.elements_per_second() / 1e9, arrays ? "element" : "pixel",
                speed.bytes_per_second(speed.kernel) / 1e9);
     fmt::print("Floor      {:.1f} us to store the same bytes: {:.0f} GB/s\n", speed.floor.median * 1e6,
                speed.bytes_per_second(speed.floor) / 1e9);
@@ -93,8 +96,9 @@ void print_sweep(const lab::Sweep& sweep, const scene::Scene& scene) {
         if (!trial.problem.empty()) fmt::print("! {}: {}\n", launch_options(trial, scene), trial.problem);
     }
     const double best = sweep.best().timing->median;
-    fmt::print("* Fastest with the same picture: {} ({:.1f} us, {:.2f}x as fast as now)\n",
-               launch_options(sweep.best(), scene), best * 1e6, sweep.own().timing->median / best);
+    fmt::print("* Fastest with the same {}: {} ({:.1f} us, {:.2f}x as fast as now)\n",
+               scene.has_picture ? "picture" : "result", launch_options(sweep.best(), scene), best * 1e6,
+               sweep.own().timing->median / best);
 }
 
 nlohmann::ordered_json tuning_json(const Tuning& tuning) {
@@ -143,19 +147,23 @@ Exit run_tune(const TuneArguments& arguments) {
     scene::check_settings(program->scene, opening.settings);
     const scene::Plan plan = scene::make_plan(program->scene, opening.settings);
 
+    // With no result to compare, nothing shows that another block does the same work.
+    const bool timed = target.device && (program->scene.has_picture || !program->scene.buffers.empty());
+    const std::string untimed = target.device && !timed ? "The scene has no array." : target.reason;
+
     Tuning tuning{
         .card = target.device ? lab::card_of(*target.device) : arguments.card.value_or(lab::known_cards().front()),
-        .calculated = !target.device,
+        .calculated = !timed,
         .shape = plan.main_launch().shape};
     tuning.resources = lab::resources_of(program->ptx, lab::painter_entry(*program, plan), tuning.card.architecture);
-    if (target.device) {
+    if (timed) {
         const play::FrameRequest request{
             program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};
         // First, since it refuses a kernel that faults before that is ever run without guards.
         tuning.sweep = lab::sweep(target.device, arguments.guards, request, lab::SweepPlan::usual(program->scene));
         tuning.speed = lab::measure_speed(target.device, arguments.guards, request);
     } else if (arguments.csv) {
-        throw Error(fmt::format("--csv lists times, which need a GPU. {}", target.reason));
+        throw Error(fmt::format("--csv lists times, which need {}. {}", target.device ? "a result" : "a GPU", untimed));
     }
 
     if (arguments.csv) {
@@ -169,7 +177,7 @@ Exit run_tune(const TuneArguments& arguments) {
         print_occupancy(tuning);
         if (tuning.sweep) print_sweep(*tuning.sweep, program->scene);
     }
-    if (!target.reason.empty()) fmt::print(stderr, "Nothing was timed. {}\n", target.reason);
+    if (!untimed.empty()) fmt::print(stderr, "Nothing was timed. {}\n", untimed);
     return Exit::done;
 }
 

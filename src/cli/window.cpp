@@ -1,9 +1,11 @@
 #include <memory>
+#include <optional>
 
 #include "cli/commands.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/scene_options.hpp"
 #include "core/text.hpp"
+#include "play/arrays.hpp"
 #include "reader/read_scene.hpp"
 #include "ui/app.hpp"
 
@@ -16,14 +18,17 @@ struct WindowOptions {
     std::optional<std::filesystem::path> slides_folder;
 };
 
-/// The window shows a scene's own mistakes, but a `--set` that names nothing is the command line's.
-void check_assignments(const studio::Opening& opening) {
-    if (opening.settings.values.empty() && opening.settings.constants.empty()) return;
+/// The window shows a scene's own mistakes, but a `--set` or a `--buffer` that names nothing is the command line's.
+void check_names(const studio::Opening& opening, const std::string& buffer) {
+    if (opening.settings.values.empty() && opening.settings.constants.empty() && buffer.empty()) return;
+    std::optional<scene::Scene> scene;
     try {
-        scene::check_settings(reader::read_scene(opening.source, opening.settings), opening.settings);
+        scene = reader::read_scene(opening.source, opening.settings);
+        scene::check_settings(*scene, opening.settings);
     } catch (const SceneError&) {
         return;
     }
+    play::shown_index(*scene, buffer);
 }
 
 }  // namespace
@@ -48,7 +53,7 @@ Action window_command(CLI::App& command) {
         start.paused |= !scene.scenes.empty() && lowercase(scene.scenes.front()).ends_with(".png");
         start.backend = scene.backend;
         start.stop = interrupts.token();
-        check_assignments(start.opening);
+        check_names(start.opening, scene.view_over({}).buffer);
         ui::run_window(std::move(start));
         return Exit::done;
     };

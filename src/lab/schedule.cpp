@@ -4,6 +4,7 @@
 
 #include "gpu/executor.hpp"
 #include "lab/occupancy.hpp"
+#include "lab/outputs.hpp"
 #include "lab/timing.hpp"
 #include "play/offscreen_player.hpp"
 #include "ptx/guard.hpp"
@@ -18,7 +19,7 @@ Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards
     ptx::BlockTimer tracer(*card, painter_entry(program, scene::make_plan(program.scene, request.settings)));
     const auto guarded = guards ? ptx::with_guards(tracer, card->options().deadline_seconds) : nullptr;
     play::OffscreenPlayer offscreen(guarded ? *guarded : tracer, request.program);
-    offscreen.configure(request.settings, request.view, stop);
+    offscreen.configure(request.settings, measured_view(request), stop);
     // Twice, because a first launch finds the caches cold.
     for (int turn = 0; turn < 2; ++turn) {
         offscreen.player().restart();

@@ -10,7 +10,7 @@
 
 namespace wf::lab {
 
-/// How the card runs the launch that paints the picture. Recording makes each block a little slower.
+/// How the card runs the main launch. Recording makes each block a little slower.
 Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
                          const std::stop_token& stop = {});
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "core/csv.hpp"
-#include "lab/compare.hpp"
+#include "core/text.hpp"
+#include "lab/outputs.hpp"
 #include "play/offscreen_player.hpp"
 #include "sim/executor.hpp"
 
@@ -22,18 +23,12 @@ class SweepRunner {
         if (device) timer_.emplace(device, guards, request.program);
     }
 
-    const Frame& paint(const std::stop_token& stop) {
-        offscreen_.configure(request_.settings, request_.view, stop);
-        offscreen_.player().restart();
-        const Frame& frame = offscreen_.paint(request_.early_moment(), stop);
-        require_no_fault(offscreen_.report());
-        return frame;
-    }
+    Outputs outputs(const std::stop_token& stop) { return Outputs::of(offscreen_, request_, stop); }
 
-    void run(SweepEntry& trial, const Frame& expected, const std::stop_token& stop) {
+    void run(SweepEntry& trial, const Outputs& expected, const std::stop_token& stop) {
         request_.settings = trial.applied_to(request_.settings, request_.program->scene);
         try {
-            trial.problem = difference_from(expected, paint(stop));
+            trial.problem = difference_from(expected, outputs(stop));
             if (timer_) trial.timing = timer_->time(request_, default_samples, stop);
         } catch (const Cancelled&) {
             throw;
@@ -46,13 +41,21 @@ class SweepRunner {
         }
     }
 
+    Size size() const { return offscreen_.player().layout().size; }
     Dim3 block() const { return offscreen_.player().plan().main_launch().shape.block; }
 
   private:
-    std::string difference_from(const Frame& expected, const Frame& frame) const {
-        if (frame.layout == expected.layout && frame.picture == expected.picture) return {};
+    std::string difference_from(const Outputs& expected, const Outputs& made) const {
+        if (!expected.has_picture) {
+            const Difference difference = Difference::between(expected.arrays, made.arrays);
+            if (difference.pixels == 0) return {};
+            return fmt::format("It gives another result in {}, first in {}.", counted(difference.pixels, "element"),
+                               difference.array);
+        }
+        const Frame& frame = made.frame;
+        if (frame.layout == expected.frame.layout && frame.picture == expected.frame.picture) return {};
         const std::size_t pixels =
-            Difference::between(to_image(expected, request_.view), to_image(frame, request_.view)).pixels;
+            Difference::between(to_image(expected.frame, request_.view), to_image(frame, request_.view)).pixels;
         return pixels == 0 ? "" : fmt::format("It paints another picture: {} pixels differ.", pixels);
     }
 
@@ -81,7 +84,7 @@ const SweepEntry& Sweep::best() const {
 SweepPlan SweepPlan::usual(const scene::Scene& scene) {
     SweepPlan plan{.pixels_per_thread = {1}};
     if (scene.kind != scene::Kind::kernel) plan.pixels_per_thread = {1, 2, 4, 8, 16, 32};
-    if (scene.launches.back().dimensions == 1) {
+    if (scene.launches[scene::main_launch_index(scene)].dimensions == 1) {
         for (std::uint32_t width = warp_size; width <= 1024; width *= 2) plan.blocks.push_back({width});
         return plan;
     }
@@ -97,12 +100,13 @@ Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play:
             const SweepPlan& plan, const std::stop_token& stop, const std::function<void(double)>& progress) {
     const scene::Scene& scene = request.program->scene;
     SweepRunner own(device, guards, request);
-    const Frame expected = own.paint(stop);
-    Sweep found{.size = expected.layout.size, .guards = guards, .trials = {{own.block(), scene.pixels_per_thread}}};
+    const Outputs expected = own.outputs(stop);
+    Sweep found{.size = own.size(), .guards = guards, .trials = {{own.block(), scene.pixels_per_thread}}};
     own.run(found.trials.front(), expected, stop);
     if (!found.own().problem.empty()) {
-        throw Error("The scene cannot be swept, because one launch does not paint the same picture twice. " +
-                    found.own().problem);
+        throw Error(fmt::format("The scene cannot be swept, because one launch does not {} twice. {}",
+                                scene.has_picture ? "paint the same picture" : "give the same result",
+                                found.own().problem));
     }
 
     std::size_t done = 0;
@@ -112,10 +116,10 @@ Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play:
         if (compile::needs_rebuild(*request.program, variant.settings)) {
             variant.program = compile::build(scene.source, variant.settings, request.program->options);
         }
-        SweepRunner trier(device, guards, variant);
+        SweepRunner runner(device, guards, variant);
         for (const Dim3 block : plan.blocks) {
             if (block != found.own().block || pixels != found.own().pixels_per_thread) {
-                trier.run(found.trials.emplace_back(SweepEntry{block, pixels}), expected, stop);
+                runner.run(found.trials.emplace_back(SweepEntry{block, pixels}), expected, stop);
             }
             if (progress)
                 progress(static_cast<double>(++done) /

@@ -17,7 +17,7 @@ struct SweepEntry {
     Dim3 block;
     int pixels_per_thread = 1;
     std::optional<Timing> timing;  ///< Unset if the launch is refused or faults, and in the simulator.
-    std::string problem;           ///< A sentence, unless it paints the same picture as the scene's own launch.
+    std::string problem;           ///< A sentence, unless its `Outputs` are those of the scene's own launch.
 
     bool usable() const { return timing && problem.empty(); }
     /// The settings with this launch in them.
@@ -30,7 +30,7 @@ struct Sweep {
     std::vector<SweepEntry> trials;  ///< The first is the scene's own launch.
 
     const SweepEntry& own() const { return trials.front(); }
-    /// The fastest that paints the same picture.
+    /// The fastest with the same outputs.
     const SweepEntry& best() const;
 };
 
@@ -42,8 +42,9 @@ struct SweepPlan {
     static SweepPlan usual(const scene::Scene& scene);
 };
 
-/// Each launch runs first with guards, to compare its picture; `guards` says how it is then timed. With no `device`,
-/// the simulator compares the pictures and nothing is timed. Throws an Error if the scene's own launch faults.
+/// Each launch runs first with guards, to compare its outputs; `guards` says how it is then timed. With no `device`,
+/// the simulator compares them and nothing is timed. Throws an Error if the scene's own launch faults, or
+/// writes no array.
 Sweep sweep(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
             const SweepPlan& plan, const std::stop_token& stop = {},
             const std::function<void(double fraction)>& progress = {});

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/resources.hpp"
+#include "lab/outputs.hpp"
 #include "nvrtc/nvrtc.hpp"
 
 namespace wf::lab {
@@ -66,15 +67,15 @@ FrameTimer::FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards,
     : executor_(gpu::make_executor(device, {.guards = guards})), player_(*executor_, std::move(program)) {}
 
 Timing FrameTimer::time(const play::FrameRequest& request, int samples, const std::stop_token& stop) {
-    const std::size_t bytes = player_.configure(request.settings, request.view, stop).picture_bytes();
-    if (!picture_ || picture_->size() != bytes) picture_ = executor_->allocate("picture", bytes);
+    const std::size_t bytes = player_.configure(request.settings, measured_view(request), stop).picture_bytes();
+    if (!picture_ || picture_->size() != bytes) picture_ = executor_->allocate(player_.shown_name(), bytes);
     const scene::Scene& scene = player_.scene();
     play::Moment moment = request.early_moment();
     const auto paint = [&] {
         player_.paint(moment, *picture_, nullptr, stop);
         if (scene.stateful) moment.time = moment.time + Time::from_ticks(1);
     };
-    // A launch that is repeated would find its scratch buffers no longer zeroed.
+    // A launch that is repeated would find its scratch buffers no longer as they start.
     const bool repeatable =
         std::ranges::count(scene.buffers, scene::BufferSpec::Use::scratch, &scene::BufferSpec::use) == 0;
     return time_launches(*executor_, paint, samples, repeatable ? 100 : 1, stop);
@@ -84,7 +85,14 @@ Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, con
                     const std::stop_token& stop) {
     FrameTimer timer(device, guards, request.program);
     const Timing kernel = timer.time(request, 2 * default_samples, stop);
-    return {kernel, store_floor(device, timer.layout().picture_bytes()), timer.layout(), guards};
+    Speed speed{.kernel = kernel, .layout = timer.player().layout(), .guards = guards};
+    for (const Array& array : output_arrays(timer.player())) {
+        speed.elements += array.count();
+        speed.bytes += array.bytes();
+    }
+    if (speed.bytes == 0) throw Error("The scene writes no array, so there is no store to set its time against.");
+    speed.floor = store_floor(device, speed.bytes);
+    return speed;
 }
 
 }  // namespace wf::lab

@@ -37,10 +37,11 @@ class FrameTimer {
     FrameTimer(const std::shared_ptr<gpu::Device>& device, bool guards,
                std::shared_ptr<const compile::Program> program);
 
-    /// All the launches of one frame, or of one tick.
+    /// All the launches of one frame, or of one tick. Filling the arrays before them and copying one afterwards are not
+    /// timed.
     Timing time(const play::FrameRequest& request, int samples = default_samples, const std::stop_token& stop = {});
     /// Of the last `time`.
-    const Layout& layout() const { return player_.layout(); }
+    const play::Player& player() const { return player_; }
 
   private:
     std::unique_ptr<gpu::Executor> executor_;
@@ -48,20 +49,21 @@ class FrameTimer {
     std::unique_ptr<Buffer> picture_;
 };
 
-/// A frame's kernels beside the card's store floor for the same picture.
+/// A frame's kernels beside the card's store floor for the same outputs.
 struct Speed {
     Timing kernel;
     Timing floor;
-    Layout layout;
+    Layout layout;  ///< Of the picture, or else of the first output.
     bool guards = true;
+    std::size_t elements = 0;  ///< The picture's pixels, or those of all the output arrays.
+    std::size_t bytes = 0;     ///< Of those.
 
-    double pixels_per_second() const { return static_cast<double>(layout.size.area()) / kernel.median; }
-    /// Counts only the picture's own bytes.
-    double bytes_per_second(const Timing& timing) const {
-        return static_cast<double>(layout.picture_bytes()) / timing.median;
-    }
+    double elements_per_second() const { return static_cast<double>(elements) / kernel.median; }
+    /// Counts nothing that the kernels read.
+    double bytes_per_second(const Timing& timing) const { return static_cast<double>(bytes) / timing.median; }
 };
 
+/// Throws an Error if the scene writes no array.
 Speed measure_speed(const std::shared_ptr<gpu::Device>& device, bool guards, const play::FrameRequest& request,
                     const std::stop_token& stop = {});
 

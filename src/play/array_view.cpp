@@ -22,7 +22,8 @@ Member shown_member(const Array& array) {
 Layout layout_of(const Array& array) {
     const Member member = shown_member(array);
     Layout layout{.size = view_size(array),
-                  .format = array.pixels.value_or(PixelFormat{member.scalar, member.components})};
+                  .format = array.pixels.value_or(PixelFormat{member.scalar, member.components}),
+                  .of_array = true};
     layout.size.height = std::min(layout.size.height, max_picture_side);
     if (array.count() < layout.size.area()) layout.length = array.count();
     return layout;

@@ -1,5 +1,8 @@
 #include "studio/thumbnail.hpp"
 
+#include <algorithm>
+
+#include "export/flat.hpp"
 #include "play/offscreen_player.hpp"
 
 namespace wf::studio {
@@ -16,6 +19,13 @@ Image paint_thumbnail(const RunTarget& target, const scene::Source& source, Size
     // At a round time a standing wave may well be flat.
     const Image image =
         to_image(offscreen.paint({.time = scene.stateful ? Time(3, 2) : Time(13, 15)}, stop), scene.view);
+    if (offscreen.player().shown() == nullptr) {
+        Image blank(size);
+        std::ranges::fill(blank.pixels, backdrop);
+        return blank;
+    }
+    if (!offscreen.player().shows_picture())
+        return output::draw_flat(image, nullptr, false, Placement::fit(image.size, size), size);
     return resized(image, {size.width, std::max(size.width * image.size.height / image.size.width, 1)});
 }
 

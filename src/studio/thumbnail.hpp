@@ -8,7 +8,8 @@
 
 namespace wf::studio {
 
-/// The scene a little way in, in 2D, at about that size. A scene of fixed size keeps its shape. Throws Error.
+/// The scene a little way in, in 2D, at about that size. A picture of fixed size keeps its shape, and an array is
+/// fitted in with crisp cells. Throws Error.
 Image paint_thumbnail(const RunTarget& target, const scene::Source& source, Size size,
                       const std::stop_token& stop = {});
 

@@ -63,6 +63,57 @@ TEST_P(Lab, ComparesTwoVersions) {
     EXPECT_EQ(found.a && found.b, GetParam() == Backend::gpu);
 }
 
+/// Adds up `in` with a block's threads, and stores `stored` in each of `out`.
+scene::Source summing_kernel(const std::string& type, const std::string& stored) {
+    return {.name = "sum.cu",
+            .text = R"(// @launch block=32 grid=1
+// @buffer in[256] init=random
+// @buffer scratch[256]
+// @buffer out[4] output
+// @view buffer=scratch
+__global__ void sum(const float* in, float* scratch, )" +
+                    type + R"(* out) {
+    for (int i = threadIdx.x; i < 256; i += blockDim.x) scratch[threadIdx.x] += in[i];
+    __syncthreads();
+    float total = 0;
+    for (int i = 0; i < 256; ++i) total += scratch[i];
+    if (threadIdx.x < 4) out[threadIdx.x] = )" +
+                    stored + ";\n}\n"};
+}
+
+TEST_P(Lab, SweepsAnArraySceneByItsOutputs) {
+    const SweepPlan plan{{{64}, {256}, {2}}, {1}};
+    const Sweep found = swept(summing_kernel("float", "total"), plan);
+    EXPECT_EQ(found.trials.at(1).problem, "");
+    EXPECT_EQ(found.trials.at(2).problem, "");
+    EXPECT_EQ(found.trials.at(3).problem, "It gives another result in 2 elements, first in out.");
+    EXPECT_EQ(found.own().timing.has_value(), GetParam() == Backend::gpu);
+    // No colour, and no double, would tell these apart.
+    EXPECT_THAT(swept(summing_kernel("long long", "(1LL << 62) + blockDim.x"), plan).trials.at(1).problem,
+                HasSubstr("4 elements"));
+    EXPECT_THAT([&] { swept({.name = "hello.cu", .text = "__global__ void hello() {}"}, plan); },
+                testing::ThrowsMessage<Error>(HasSubstr("writes no array")));
+}
+
+TEST_P(Lab, ComparesArraysAsNumbers) {
+    const auto differing = [&](const std::string& type, const std::string& stored) {
+        return compare(device(), true, test::lab_subject(summing_kernel("float", "total")),
+                       test::lab_subject(summing_kernel(type, stored)))
+            .difference;
+    };
+    EXPECT_EQ(differing("double", "total + 1e-5").pixels, 0U);
+    const Difference found = differing("float", "total + (threadIdx.x == 2) * 0.1f");
+    EXPECT_EQ(found.array, "out");
+    EXPECT_THAT(found.levels, testing::ElementsAre(0, 0, 255, 0));
+}
+
+TEST(Speed, OfAnArraySceneCountsItsOutputs) {
+    WF_NEEDS_GPU();
+    const Speed speed = measure_speed(test::gpu_device(), true, test::lab_subject(summing_kernel("double", "total")));
+    EXPECT_EQ(speed.elements, 4U);
+    EXPECT_EQ(speed.bytes, 32U);
+}
+
 TEST(Difference, CountsPixelsThatOnlyOnePictureHas) {
     EXPECT_EQ(Difference::between(Image({3, 2}), Image({2, 2})).pixels, 2U);
 }

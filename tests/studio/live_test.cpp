@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <tuple>
+
 #include "play/offscreen_player.hpp"
 #include "render/context.hpp"
 #include "studio/studio.hpp"
@@ -90,6 +92,65 @@ TEST_P(LiveStudio, ShowsWhatAnExportWouldAtEverySizeAndOnEitherPath) {
     }
     EXPECT_EQ(live().shown().backend, GetParam());
     EXPECT_EQ(live().shown().path, GetParam() == Backend::gpu ? std::optional(gpu::Path::copy) : std::nullopt);
+}
+
+/// Doubles the 70 elements of the array with that name.
+std::string doubling_kernel(std::string_view input) {
+    return fmt::format(R"(// @launch block=70 grid=1
+// @buffer {0}[70] init=index
+// @buffer twice[70] output
+__global__ void scale(const short* {0}, double* twice) {{ twice[threadIdx.x] = 2.0 * {0}[threadIdx.x]; }})",
+                       input);
+}
+
+TEST_P(LiveStudio, ShowsTheArrayThatTheViewNamesOnEitherPath) {
+    open(doubling_kernel("in"));
+    const ShownFrame& shown = live().shown();
+    for (const bool interop : {true, false}) {
+        studio->backend_choice.interop = interop;
+        for (const auto& [wanted, name, last] : {std::tuple("in", "in", 69), std::tuple("", "twice", 138)}) {
+            document().view.buffer = wanted;
+            settle();
+            ASSERT_TRUE(shown.array && shown.picture);
+            EXPECT_EQ(shown.array->name, name);
+            EXPECT_EQ(shown.arrays.size(), 2U);
+            EXPECT_EQ(shown.picture->layout().length, 70U);
+            EXPECT_EQ(shown.picture->read_pixel(5, 2).channels[0], last);
+        }
+    }
+}
+
+TEST_P(LiveStudio, AnArrayThatIsGoneGivesWayToTheDefault) {
+    open(doubling_kernel("in"));
+    document().view.buffer = "in";
+    edit(doubling_kernel("in") + "\n");
+    EXPECT_EQ(live().shown().array.value().name, "in");
+    edit(doubling_kernel("source"));
+    EXPECT_EQ(live().failure(), nullptr);
+    EXPECT_EQ(live().shown().array.value().name, "twice");
+    EXPECT_EQ(document().view.buffer, "");
+    document().view.buffer = "source";
+    open(flat_kernel("level"));
+    EXPECT_EQ(red(), 10);
+}
+
+TEST_P(LiveStudio, ASceneWithNoArrayHasItsOutputAndNoPicture) {
+    open(flat_kernel("level"));
+    edit("// @launch block=1 grid=1\n__global__ void hello() { printf(\"Hello\"); }");
+    EXPECT_EQ(live().failure(), nullptr);
+    EXPECT_EQ(live().shown().report.printed, "Hello");
+    EXPECT_FALSE(live().shown().picture || live().shown().array);
+    edit(flat_kernel("level"));
+    EXPECT_EQ(red(), 10);
+}
+
+TEST(Thumbnail, OfAnArrayHasCrispCells) {
+    const Image image = paint_thumbnail({}, {.name = "test.cu", .text = doubling_kernel("in")}, {128, 72});
+    ASSERT_EQ(image.size, (Size{128, 72}));
+    EXPECT_EQ(image.at(0, 29), backdrop);
+    EXPECT_EQ(image.at(3, 33), (Rgba{68, 1, 84}));
+    EXPECT_NE(image.at(4, 33), image.at(3, 33));
+    EXPECT_EQ(image.at(24, 40), backdrop);
 }
 
 TEST_P(LiveStudio, AControlActsWithNoRecompile) {

@@ -12,6 +12,7 @@
 #include "export/png.hpp"
 #include "lexer/tokens.hpp"
 #include "reader/edit.hpp"
+#include "studio/export/embedded_data.hpp"
 
 namespace wf::studio {
 namespace {
@@ -58,13 +59,13 @@ std::string embed_scene(const scene::Scene& scene, const scene::Settings& settin
                         const play::Moment& moment) {
     scene::Settings portable = settings;
     if (portable.image.empty()) portable.image = scene.image;
-    scene::Scene pathless = scene;
+    scene::Scene pathless = with_data_written_out(scene, settings);
     pathless.source.path.clear();
     const std::string text = reader::saved_text(pathless, portable, view, reader::Saving::snapshot);
     std::set<const scene::Header*> done;
-    nlohmann::json json{{"version", embedded_version},
-                        {"source", with_headers(text, scene.source.path.parent_path(), scene, done)},
-                        {"time", to_string(moment.time)}};
+    const std::string whole = with_headers(text, scene.source.path.parent_path(), scene, done);
+    check_embedded_size(whole);
+    nlohmann::json json{{"version", embedded_version}, {"source", whole}, {"time", to_string(moment.time)}};
     if (moment.mouse && scene.uses_mouse) json["mouse"] = {moment.mouse->x, moment.mouse->y};
     return json_text(json);
 }

@@ -8,7 +8,8 @@
 
 namespace wf::studio {
 
-/// What `--embed-scene` stores in a PNG (`PngOptions::scene`): the scene as it now looks, its own headers included.
+/// What `--embed-scene` stores in a PNG (`PngOptions::scene`): the scene as it now looks, with its own headers and the
+/// numbers of its .npy files. Throws an Error if that would not open again.
 std::string embed_scene(const scene::Scene& scene, const scene::Settings& settings, const View& view,
                         const play::Moment& moment);
 

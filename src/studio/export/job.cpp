@@ -1,17 +1,21 @@
 #include "studio/export/job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <utility>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "export/film_queue.hpp"
 #include "export/npy.hpp"
 #include "export/png.hpp"
 #include "gpu/pinned_range.hpp"
 #include "play/faults.hpp"
+#include "play/arrays.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/export/frame_renderer.hpp"
 
@@ -19,6 +23,16 @@ namespace wf::studio {
 namespace {
 
 constexpr std::size_t max_printed_bytes = 1 << 20;
+
+/// One pixel for each element would be lost in the 3D view, and blurred by a video's compression.
+Size usual_array_output(Size cells, const ExportRequest& request) {
+    constexpr Size screen{1280, 720};
+    if (request.format == output::Format::npy) return cells;
+    if (request.view.mode != ViewMode::flat) return screen;
+    if (!is_video(request.format)) return cells;
+    const int zoom = std::max(std::min(screen.width / cells.width, screen.height / cells.height), 1);
+    return {cells.width * zoom, cells.height * zoom};
+}
 
 /// Paints an export's frames into host memory.
 class FrameSource {
@@ -28,13 +42,21 @@ class FrameSource {
           stop_(std::move(stop)),
           executor_(target.make_executor()),
           player_(*executor_, request.program) {
-        const Size own = scene::make_plan(player_.scene(), request.settings).size;
+        const scene::Scene& scene = player_.scene();
+        const Size own = scene::make_plan(scene, request.settings).size;
+        const std::optional<std::size_t> shown = play::shown_index(scene, request.view.buffer);
+        const bool of_picture = scene.has_picture && shown == 0;
         result_ = {request.path, request.output_size.value_or(own), request.frame_count()};
         const bool data = request.format == output::Format::npy;
-        if (!data && (request.view.overlay != Overlay::none || request.slow_motion))
+        if (!data && shown && (request.view.overlay != Overlay::none || request.slow_motion))
             annotator_ = make_annotator(request.program);
-        if (request.view.mode == ViewMode::flat && request.supersampling > 1) enlarge(own);
+        if (request.view.mode == ViewMode::flat && request.supersampling > 1) {
+            if (!of_picture)
+                throw UsageError("An array has nothing to supersample in 2D. To enlarge its cells, use --output-size.");
+            enlarge(own);
+        }
 
+        if (shown && !of_picture) settle_array();
         const Layout& layout = configure(frame_of(request, 0));
         picture_ = executor_->allocate(player_.shown_name(), layout.picture_bytes());
         if (layout.has_heights && (data || request.view.mode != ViewMode::flat)) {
@@ -45,6 +67,7 @@ class FrameSource {
     const Executor& executor() const { return *executor_; }
     const Layout& layout() const { return player_.layout(); }
     const ExportResult& result() const { return result_; }
+    const play::Player& player() const { return player_; }
 
     /// With buffers of the right size, which `paint` never moves.
     PendingFrame blank() const {
@@ -84,6 +107,18 @@ class FrameSource {
     }
 
   private:
+    /// Fixes the array's shape and colours for every frame. The player would fit the colours to each step of a sweep.
+    void settle_array() {
+        // Numbers need no colours, and so no trial run.
+        if (request_.format == output::Format::npy) array_range_ = Range{};
+        const Layout first = configure(frame_of(request_, 0));
+        array_ = *player_.shown();
+        const Range last = configure(frame_of(request_, request_.frame_count() - 1)).range;
+        array_range_ = Range{std::min(first.range.low, last.low), std::max(first.range.high, last.high)};
+        result_.size = request_.output_size.value_or(usual_array_output(first.size, request_));
+        result_.array = fmt::format("{}[{}]", array_->name, fmt::join(array_->shape, "]["));
+    }
+
     /// The 2D view is supersampled by painting a larger picture, which the renderer averages down.
     void enlarge(Size own) {
         scale_ = request_.supersampling;
@@ -102,14 +137,21 @@ class FrameSource {
     const Layout& configure(const ExportFrame& frame) {
         scene::Settings settings = frame.settings;
         if (larger_) settings.size = larger_;
-        if (configured_ != settings) player_.configure(settings, request_.view, stop_);
+        if (configured_ == settings) return layout();
+        View view = request_.view;
+        if (!view.range) view.range = array_range_;
+        player_.configure(settings, view, stop_);
         configured_ = std::move(settings);
+        if (array_ && array_->shape != player_.shown()->shape)
+            throw Error(
+                fmt::format("The sweep changes the shape of {}, and a film's frames must all be alike.", array_->name));
         return layout();
     }
 
     RunReport run(const ExportFrame& frame, PendingFrame& pending) {
         if (stop_.stop_requested()) throw Cancelled();
         pending.frame.layout = configure(frame);
+        if (array_range_) pending.frame.layout.range = *array_range_;
         pending.view = frame.view;
         play::Moment moment = frame.moment;
         if (moment.mouse)
@@ -136,6 +178,8 @@ class FrameSource {
     std::unique_ptr<Buffer> heights_;
     std::unique_ptr<Annotator> annotator_;
     std::optional<scene::Settings> configured_;
+    std::optional<Array> array_;  ///< What is exported, unless that is the picture.
+    std::optional<Range> array_range_;
     int scale_ = 1;
     std::optional<Size> larger_;
     ExportResult result_;
@@ -146,6 +190,9 @@ using Checkpoint = std::function<void(double)>;
 
 void export_still(const ExportRequest& request, FrameSource& source, const Checkpoint& reach) {
     PendingFile file(request.path);
+    // First, so that a scene that a PNG cannot carry is refused before any work.
+    const std::string scene =
+        request.embed_scene ? embed_scene(request.program->scene, request.settings, request.view, request.start) : "";
     FrameRenderer renderer(source.result().size, request.supersampling);
     PendingFrame pending = source.blank();
     source.settle_height_axis(renderer, pending);
@@ -154,22 +201,28 @@ void export_still(const ExportRequest& request, FrameSource& source, const Check
     const double drawn = request.view.mode == ViewMode::flat ? painted : 0.7;
     reach(painted);
     renderer.draw_surface(pending, [&](double done) { reach(std::lerp(painted, drawn, done)); });
-    output::PngOptions options{.progress = [&](double done) { reach(std::lerp(drawn, 1.0, done)); }};
-    if (request.embed_scene)
-        options.scene = embed_scene(request.program->scene, request.settings, request.view, request.start);
+    const output::PngOptions options{scene, [&](double done) { reach(std::lerp(drawn, 1.0, done)); }};
     output::encode_png(renderer.compose(pending), [&](std::string_view bytes) { file.write(bytes); }, options);
     reach(1);
     file.commit();
 }
 
-void export_array(const ExportRequest& request, FrameSource& source, const Checkpoint& reach) {
+void export_numbers(const ExportRequest& request, FrameSource& source, const Checkpoint& reach) {
     PendingFile file(request.path);
     const std::int64_t count = request.frame_count();
-    file.write(output::npy_header(source.layout(), request.duration ? std::optional(count) : std::nullopt));
+    const auto frames = request.duration ? std::optional(count) : std::nullopt;
+    const play::Player& player = source.player();
+    const Array array = *player.shown();
+    file.write(player.shows_picture() ? output::npy_header(source.layout(), frames)
+                                      : output::npy_header(array, frames));
     PendingFrame pending = source.blank();
     for (std::int64_t index = 0; index < count; ++index) {
         source.paint(index, pending);
-        file.write(output::npy_data(pending.frame));
+        if (player.shows_picture()) {
+            file.write(output::npy_data(pending.frame));
+        } else {
+            file.write(output::npy_data(array, player.read(array)));
+        }
         reach(static_cast<double>(index + 1) / static_cast<double>(count));
     }
     file.commit();
@@ -211,6 +264,10 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
 
 }  // namespace
 
+NoArray::NoArray(const std::string& scene, ExportResult result)
+    : Error(fmt::format("{} has no array to write, because its kernel takes no pointer. No file was written.", scene)),
+      result_(std::move(result)) {}
+
 ExportResult run_export(const ExportRequest& request, const RunTarget& target, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {
     check_request(request);
@@ -219,8 +276,13 @@ ExportResult run_export(const ExportRequest& request, const RunTarget& target, c
         if (progress) progress(fraction);
     };
     FrameSource source(request, target, stop);
+    if (source.player().shown() == nullptr) {
+        PendingFrame pending = source.blank();
+        source.paint(0, pending);
+        throw NoArray(request.program->scene.source.name, source.result());
+    }
     if (request.format == output::Format::npy) {
-        export_array(request, source, reach);
+        export_numbers(request, source, reach);
     } else if (request.duration || is_video(request.format)) {
         export_film(request, source, stop, reach);
     } else {
@@ -242,7 +304,10 @@ std::string describe_progress(double fraction, double elapsed_seconds) {
 }
 
 std::string describe(const ExportResult& result) {
-    return fmt::format("{}: {}{}", result.path.string(), to_string(result.size),
+    std::string what = to_string(result.size);
+    if (!result.array.empty())
+        what = lowercase(result.path.extension().string()) == ".npy" ? result.array : result.array + " at " + what;
+    return fmt::format("{}: {}{}", result.path.string(), what,
                        result.frames > 1 ? fmt::format(", {} frames", result.frames) : "");
 }
 

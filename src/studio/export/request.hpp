@@ -32,7 +32,8 @@ struct ExportRequest {
     View view;
     play::Moment start;
 
-    std::optional<Size> output_size;  ///< Unset: the scene's own size. The 2D view is scaled to fit it.
+    std::optional<Size>
+        output_size;  ///< Unset: the picture's size, or one that suits the array. The 2D view is scaled to fit it.
     int supersampling = 1;
     bool embed_scene = false;
     bool legend = true;  ///< Of an overlay.

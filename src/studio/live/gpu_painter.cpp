@@ -44,6 +44,7 @@ class GpuPainter final : public Painter {
 
     void paint(const Task& task, ShownFrame& shown) {
         PaintResult outcome = configure(task, {});
+        if (!has_array()) return run_without_picture(task, std::move(outcome), shown);
         if (!buffers_ || !shown.picture || shown.picture->layout() != layout() || shared_name_ != picture_name())
             share(shown);
 
@@ -54,6 +55,16 @@ class GpuPainter final : public Painter {
         watch.lap();
         buffers_->unmap();
         shown.transfer_seconds = mapping + watch.lap();
+        publish(std::move(outcome), shown);
+    }
+
+    void run_without_picture(const Task& task, PaintResult outcome, ShownFrame& shown) {
+        buffers_.reset();
+        shown.picture.reset();
+        shown.path.reset();
+        shown.transfer_seconds = 0;
+        if (!unseen_) unseen_ = card().allocate(picture_name(), layout().picture_bytes());
+        launch(task, outcome, *unseen_, nullptr, {});
         publish(std::move(outcome), shown);
     }
 
@@ -79,6 +90,7 @@ class GpuPainter final : public Painter {
     gpu::Path wanted_;
     std::string shared_name_;  ///< What faults call the picture in `buffers_`.
     std::unique_ptr<gpu::GlBuffers> buffers_;
+    std::unique_ptr<Buffer> unseen_;  ///< What the player paints into if the scene has no array.
 };
 
 }  // namespace

@@ -19,7 +19,9 @@ struct LiveScene::Built {
             program = compile::build(source, settings, {.architecture = executor->ptx_architecture()});
             if (stop.stop_requested()) return;
             play::Player player(*executor, program);
-            player.configure(settings, view.value_or(program->scene.view), stop);
+            View first = view.value_or(program->scene.view);
+            first.buffer = existing_buffer(program->scene, first.buffer);
+            player.configure(settings, first, stop);
             loaded.emplace(std::move(executor), std::move(player));
         } catch (const gpu::Lost&) {
             throw;
@@ -47,8 +49,9 @@ void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_
         playing_ = clock.playing() && animated();
         if (!painter_) return;
         const bool heights = program_->scene.has_heights && (wants_heights || document.view.mode != ViewMode::flat);
-        const View colours{.colormap = document.view.colormap, .range = document.view.range};
-        painter_->update({document.settings, colours, heights}, {clock.now(), mouse}, shown_);
+        const View view{
+            .colormap = document.view.colormap, .range = document.view.range, .buffer = document.view.buffer};
+        painter_->update({document.settings, view, heights}, {clock.now(), mouse}, shown_);
     } catch (const gpu::Lost& lost) {
         painter_.reset();
         backend_choice.lose_gpu(lost.what());
@@ -111,6 +114,7 @@ void LiveScene::take_build(Document& document, Clock& clock) {
     if (built.program) {
         const scene::Scene& scene = built.program->scene;
         document.adopt(scene, program_ ? &program_->scene : nullptr);
+        document.view.buffer = existing_buffer(scene, document.view.buffer);
         clock.set_period(scene.period);
         // New state starts from tick 0, and replaying minutes of it after every keystroke would hide the edit.
         if (scene.stateful && program_ && clock.playing()) clock.seek({});

@@ -4,8 +4,18 @@
 #include <utility>
 
 #include "play/faults.hpp"
+#include "play/arrays.hpp"
 
 namespace wf::studio {
+
+std::string existing_buffer(const scene::Scene& scene, const std::string& wanted) {
+    try {
+        play::shown_index(scene, wanted);
+        return wanted;
+    } catch (const SceneError&) {
+        return scene.view.buffer;
+    }
+}
 
 void Painter::update(const PaintSetup& setup, const play::Moment& moment, ShownFrame& shown) {
     try {
@@ -50,7 +60,9 @@ Painter::PaintResult Painter::configure(const Task& task, const std::stop_token&
     PaintResult outcome;
     if (!task.new_setup) return outcome;
     try {
-        loaded_.player.configure(task.new_setup->settings, task.new_setup->colours, stop);
+        View view = task.new_setup->view;
+        view.buffer = existing_buffer(loaded_.player.scene(), view.buffer);
+        loaded_.player.configure(task.new_setup->settings, view, stop);
         outcome.accepted = task.new_setup->settings;
     } catch (const gpu::Lost&) {
         throw;
@@ -85,6 +97,8 @@ void Painter::publish(PaintResult outcome, ShownFrame& shown) {
     if (outcome.accepted) shown.settings = std::move(*outcome.accepted);
     if (outcome.accepted || !published_) {
         shown.plan = loaded_.player.plan();
+        shown.arrays = loaded_.player.arrays();
+        shown.array = has_array() ? std::optional(*loaded_.player.shown()) : std::nullopt;
         shown.notes = loaded_.player.notes();
     }
     if (!std::exchange(published_, true)) {

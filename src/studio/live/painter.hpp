@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <string>
 
 #include "studio/live/shown_frame.hpp"
 #include "studio/worker.hpp"
@@ -16,10 +17,13 @@ struct LoadedProgram {
     play::Player player;
 };
 
+/// The array that a view should name, given that an edit may have removed the one that it did name.
+std::string existing_buffer(const scene::Scene& scene, const std::string& wanted);
+
 /// Everything but time that decides a picture's pixels.
 struct PaintSetup {
     scene::Settings settings;
-    View colours;  ///< Only the colour map and its range, so that moving the camera repaints nothing.
+    View view;  ///< Only the array, the colour map and its range, so that moving the camera repaints nothing.
     bool heights = false;
 
     bool operator==(const PaintSetup&) const = default;
@@ -66,14 +70,15 @@ class Painter {
 
     Executor& executor() const { return *loaded_.executor; }
     const Layout& layout() const { return loaded_.player.layout(); }
+    bool has_array() const { return loaded_.player.shown() != nullptr; }
     const std::string& picture_name() const { return loaded_.player.shown_name(); }
 
-    // The halves of a task, between which the buffers are fitted to the layout. They touch only the loaded.
+    // The halves of a task, between which the buffers are fitted to the layout. They touch only the program.
     PaintResult configure(const Task& task, const std::stop_token& stop);
     void launch(const Task& task, PaintResult& outcome, Buffer& picture, Buffer* heights, const std::stop_token& stop);
     /// Waits for the launches, and words their faults.
     RunReport finish();
-    /// Call once `shown.picture` has the pixels of that task.
+    /// Call once `shown.picture` holds the frame, or is null for a scene with no array.
     void publish(PaintResult outcome, ShownFrame& shown);
 
   private:

@@ -7,8 +7,8 @@
 namespace wf::studio {
 namespace {
 
-/// The loaded and the buffers belong to the worker from `start` until `collect` has its result, and else to the owner's
-/// thread, which therefore uploads from the simulator's own memory with no copy between.
+/// The program and the buffers belong to the worker from `start` until `collect` has its result, and else to the
+/// owner's thread, which therefore uploads from the simulator's own memory with no copy between.
 class SimPainter final : public Painter {
   public:
     SimPainter(LoadedProgram loaded, const Wake& wake) : Painter(std::move(loaded), 0.03), worker_(wake) {}
@@ -38,25 +38,33 @@ class SimPainter final : public Painter {
         std::optional<Result> result = worker_.take();
         if (!result) return std::nullopt;
         const Stopwatch watch;
-        if (!shown.picture || shown.picture->layout() != layout()) {
-            shown.picture = std::make_unique<render::Picture>(layout());
+        if (has_array()) {
+            upload(result->outcome.heights, shown);
+        } else {
+            shown.picture.reset();
         }
-        std::span<const float> heights;
-        if (result->outcome.heights) {
-            heights = {reinterpret_cast<const float*>(sim::host_bytes(*heights_).data()), layout().size.area()};
-        }
-        shown.picture->upload(sim::host_bytes(*picture_), heights);
         shown.transfer_seconds = watch.seconds();
         shown.path.reset();
         publish(std::move(result->outcome), shown);
         return std::move(result->report);
     }
 
+    void upload(bool with_heights, ShownFrame& shown) const {
+        if (!shown.picture || shown.picture->layout() != layout()) {
+            shown.picture = std::make_unique<render::Picture>(layout());
+        }
+        std::span<const float> heights;
+        if (with_heights) {
+            heights = {reinterpret_cast<const float*>(sim::host_bytes(*heights_).data()), layout().size.area()};
+        }
+        shown.picture->upload(sim::host_bytes(*picture_), heights);
+    }
+
     // Quick frames are left to finish, or a dragged slider would never show any.
     bool worth_cancelling() const override { return running_.seconds() > 0.5; }
 
     void fit(std::unique_ptr<Buffer>& buffer, std::string_view name, std::size_t bytes) {
-        if (buffer && buffer->size() == bytes) return;
+        if (buffer && buffer->size() == bytes && buffer->name() == name) return;
         buffer.reset();
         if (bytes > 0) buffer = executor().allocate(name, bytes);
     }

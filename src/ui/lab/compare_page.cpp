@@ -52,9 +52,14 @@ void draw_times(const lab::Timing& a, const lab::Timing& b) {
 }
 
 void draw_difference(const lab::Difference& difference, const lab::Table& map) {
-    value_row("Pixels differ", format_count(difference.pixels),
-              "By more than 1 level of 255, which rounding explains.");
-    value_row("At most by", fmt::format("{} of 255", difference.largest));
+    const bool arrays = !difference.array.empty();
+    if (arrays) {
+        value_row("Elements differ", format_count(difference.pixels), "By more than rounding explains.");
+    } else {
+        value_row("Pixels differ", format_count(difference.pixels),
+                  "By more than 1 level of 255, which rounding explains.");
+        value_row("At most by", fmt::format("{} of 255", difference.largest));
+    }
     if (difference.largest == 0) return;
     const auto [width, height] = difference.size;
     const float tall = std::clamp(
@@ -63,6 +68,7 @@ void draw_difference(const lab::Difference& difference, const lab::Table& map) {
         plot_table(map, difference.largest, {1, 1});
         ImPlot::EndPlot();
     }
+    if (arrays) return table_legend("same", "differs", difference.array);
     table_legend("0", std::to_string(difference.largest), "Levels");
 }
 

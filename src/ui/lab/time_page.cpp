@@ -20,7 +20,9 @@ void remember_frame(std::vector<double>& history, double seconds) {
 void draw_speed(const lab::Speed& speed) {
     value_row("Kernel time", format_timing(speed.kernel));
     value_row("Store floor", format_timing(speed.floor));
-    value_row("Pixels", fmt::format("{:.3g} Gpixel/s", speed.pixels_per_second() / 1e9));
+    const bool arrays = speed.layout.of_array;
+    value_row(arrays ? "Elements" : "Pixels",
+              fmt::format("{:.3g} G{}/s", speed.elements_per_second() / 1e9, arrays ? "element" : "pixel"));
     const double reached = speed.bytes_per_second(speed.kernel);
     const double possible = speed.bytes_per_second(speed.floor);
     value_row("Bandwidth", fmt::format("{:.0f} of {:.0f} GB/s", reached / 1e9, possible / 1e9));
@@ -31,7 +33,7 @@ void draw_speed(const lab::Speed& speed) {
     caption(fmt::format("{:.2f} times the floor, {} guards.{}", speed.kernel.median / speed.floor.median,
                         speed.guards ? "with" : "without",
                         speed.floor.median < launch_bound_seconds
-                            ? " At this size much of it is the launch itself: try a larger picture."
+                            ? " At this size much of it is the launch itself: try a larger one."
                             : ""));
 }
 
