@@ -155,7 +155,7 @@ Exit run_tune(const TuneArguments& arguments) {
         .card = target.device ? lab::card_of(*target.device) : arguments.card.value_or(lab::known_cards().front()),
         .calculated = !timed,
         .shape = plan.main_launch().shape};
-    tuning.resources = lab::resources_of(program->ptx, lab::painter_entry(*program, plan), tuning.card.architecture);
+    tuning.resources = lab::resources_of(program->ptx, lab::main_entry(*program, plan), tuning.card.architecture);
     if (timed) {
         const play::FrameRequest request{
             program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};

@@ -84,7 +84,7 @@ Resources resources_of(std::string_view ptx, std::string_view kernel, int archit
             .local_bytes = static_cast<std::size_t>(amount_of(figures, " stack"))};
 }
 
-const std::string& painter_entry(const compile::Program& program, const scene::Plan& plan) {
+const std::string& main_entry(const compile::Program& program, const scene::Plan& plan) {
     return program.entries.at(&plan.main_launch() - plan.launches.data());
 }
 

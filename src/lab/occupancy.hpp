@@ -40,7 +40,7 @@ struct Resources {
 /// `kernel` is a PTX name. It needs no GPU.
 Resources resources_of(std::string_view ptx, std::string_view kernel, int architecture);
 /// The PTX name of the plan's main launch.
-const std::string& painter_entry(const compile::Program& program, const scene::Plan& plan);
+const std::string& main_entry(const compile::Program& program, const scene::Plan& plan);
 
 struct Occupancy {
     /// How many blocks one resource has room for.

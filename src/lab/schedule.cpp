@@ -16,7 +16,7 @@ Schedule record_schedule(const std::shared_ptr<gpu::Device>& device, bool guards
                          const std::stop_token& stop) {
     const auto card = gpu::make_executor(device, {.guards = false});
     const compile::Program& program = *request.program;
-    ptx::BlockTimer tracer(*card, painter_entry(program, scene::make_plan(program.scene, request.settings)));
+    ptx::BlockTimer tracer(*card, main_entry(program, scene::make_plan(program.scene, request.settings)));
     const auto guarded = guards ? ptx::with_guards(tracer, card->options().deadline_seconds) : nullptr;
     play::OffscreenPlayer offscreen(guarded ? *guarded : tracer, request.program);
     offscreen.configure(request.settings, measured_view(request), stop);

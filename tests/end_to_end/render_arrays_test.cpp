@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "export/npy.hpp"
 #include "picture/placement.hpp"
-#include "support/backends.hpp"
+#include "support/gpu_probe.hpp"
 #include "support/pictures.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
@@ -37,15 +37,20 @@ std::string bytes_as_text(const std::vector<Number>& numbers) {
     return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)};
 }
 
-class RenderArrays : public test::OnBackends {
+/// The parameter is what `--backend` takes.
+class RenderArrays : public ::testing::TestWithParam<std::string> {
   protected:
+    void SetUp() override {
+        if (GetParam() == "gpu" && !test::warpfield_has_gpu()) GTEST_SKIP() << "There is no GPU.";
+    }
+
     struct NpyFile {
         std::string header;
         std::string data;
     };
 
     test::Outcome attempt(std::vector<std::string> arguments) {
-        arguments.insert(arguments.begin(), {"render", "--backend", GetParam() == Backend::gpu ? "gpu" : "sim"});
+        arguments.insert(arguments.begin(), {"render", "--backend", GetParam()});
         return test::warpfield(arguments, {}, scratch.path());
     }
 
@@ -78,7 +83,8 @@ __global__ void copy(const {}* in, {}* out) {{ out[threadIdx.x] = in[threadIdx.x
     test::Scratch scratch;
 };
 
-WF_ON_BACKENDS(RenderArrays);
+INSTANTIATE_TEST_SUITE_P(On, RenderArrays, ::testing::Values("sim", "gpu"),
+                         [](const auto& test) { return test.param; });
 
 TEST_P(RenderArrays, AnNpyIsTheNamedArrayOrElseTheOutput) {
     scratch.write("product.cu", product_scene);
@@ -201,17 +207,16 @@ TEST_P(RenderArrays, DataThatAPngCannotCarryIsRefused) {
 TEST_P(RenderArrays, TuneTakesAnArraySceneAndHelloWorld) {
     scratch.write("product.cu", product_scene);
     scratch.write("hello.cu", "// @launch block=64 grid=1\n__global__ void hello() {}");
-    const bool gpu = GetParam() == Backend::gpu;
     std::vector<bool> timed;
     for (const char* scene : {"product.cu", "hello.cu"}) {
         const test::Outcome outcome =
-            test::warpfield({"tune", scene, "--json", "--backend", gpu ? "gpu" : "sim"}, {}, scratch.path());
+            test::warpfield({"tune", scene, "--json", "--backend", GetParam()}, {}, scratch.path());
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         const auto json = nlohmann::json::parse(outcome.out);
         EXPECT_EQ(json["occupancy"]["warps"], 2 * json["occupancy"]["blocks"].get<int>());
         timed.push_back(json.contains("sweep"));
     }
-    EXPECT_THAT(timed, ElementsAre(gpu, false));
+    EXPECT_THAT(timed, ElementsAre(GetParam() == "gpu", false));
 }
 
 }  // namespace

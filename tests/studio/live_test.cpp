@@ -3,6 +3,7 @@
 
 #include <tuple>
 
+#include "picture/placement.hpp"
 #include "play/offscreen_player.hpp"
 #include "render/context.hpp"
 #include "studio/studio.hpp"

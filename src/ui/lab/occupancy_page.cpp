@@ -70,7 +70,7 @@ void OccupancyPage::draw(const LabSetup& setup) {
         resources_.reset();
         worker_.submit([setup, card](const std::stop_token&) {
             const compile::Program& program = *setup.request.program;
-            return lab::resources_of(program.ptx, lab::painter_entry(program, setup.plan), card.architecture);
+            return lab::resources_of(program.ptx, lab::main_entry(program, setup.plan), card.architecture);
         });
     }
     if (resources_) draw_occupancy(card, *resources_, setup.plan.main_launch().shape);
