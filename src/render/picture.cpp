@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -106,14 +107,24 @@ Frame Picture::download() const {
     return frame;
 }
 
+std::vector<PixelValue> Picture::read_pixels(int x, int y, int count) const {
+    const PixelFormat format = layout_.format;
+    const std::size_t first = Size{layout_.size.width, y}.area() + static_cast<std::size_t>(x);
+    std::vector<std::byte> bytes(static_cast<std::size_t>(count) * format.bytes());
+    peek_buffer(picture_.buffer, bytes, first * format.bytes());
+    std::vector<PixelValue> values;
+    for (std::size_t start = 0; start < bytes.size(); start += format.bytes()) {
+        PixelValue& value = values.emplace_back(PixelValue{read_channels(&bytes[start], format)});
+        for (int channel = 0; channel < format.channels; ++channel) {
+            value.texts.push_back(number_text(format.element, &bytes[start + channel * format.element_bytes()]));
+        }
+    }
+    return values;
+}
+
 PixelValue Picture::read_pixel(int x, int y) const {
     const std::size_t index = Size{layout_.size.width, y}.area() + static_cast<std::size_t>(x);
-    std::array<std::byte, 4 * sizeof(double)> bytes{};
-    peek_buffer(picture_.buffer, std::span(bytes).first(layout_.format.bytes()), index * layout_.format.bytes());
-    PixelValue value{read_channels(bytes.data(), layout_.format)};
-    for (int channel = 0; channel < layout_.format.channels; ++channel) {
-        value.texts.push_back(number_text(layout_.format.element, &bytes[channel * layout_.format.element_bytes()]));
-    }
+    PixelValue value = std::move(read_pixels(x, y, 1).front());
     if (heights_) {
         peek_buffer(heights_->buffer, std::as_writable_bytes(std::span(&value.height.emplace(), 1)),
                     index * sizeof(float));

@@ -41,6 +41,8 @@ class Picture {
     Frame download() const;
     /// The kernel's pixel (x, y), which must be inside the picture and hold data (`Layout::holds`). Waits for the GPU.
     PixelValue read_pixel(int x, int y) const;
+    /// `count` pixels from that one rightwards, without their heights.
+    std::vector<PixelValue> read_pixels(int x, int y, int count) const;
 
     // For the views: binds the words that `shaders/picture.glsl` reads.
     void bind_picture(int unit) const { picture_.bind(unit); }

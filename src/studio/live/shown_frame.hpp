@@ -43,6 +43,10 @@ struct ShownFrame {
     std::string path_reason;        ///< Why it is the copy.
     double transfer_seconds = 0;    ///< The host's time to map and unmap, to copy, or to upload.
     std::int64_t ticks_run = 1;     ///< How many ticks of a scene with state `report` covers.
+
+    /// Whether it is of a scene with no array, which can only print.
+    bool prints_only() const { return program && arrays.empty(); }
+    bool has_run() const { return picture || prints_only(); }
 };
 
 }  // namespace wf::studio

@@ -33,8 +33,9 @@ void FormulaBar::focus() {
 void FormulaBar::draw(studio::Studio& studio, bool presenting, FileActions& actions, CommandQueue& commands) {
     studio::Document& document = studio.document;
     sync_with(document);
-    // In a lesson, it would look like the place for the answer.
-    if (document.self_keeping && !editor_.focused()) return;
+    // In a lesson it would look like the place for the answer, and over an array like the array's formula.
+    const auto& program = studio.live.program() ? studio.live.program() : studio.live.shown().program;
+    if ((document.self_keeping || (program && !program->scene.has_picture)) && !editor_.focused()) return;
     const bool is_formula = document.source().is_formula || !file_.empty();
     const bool wide = ImGui::GetContentRegionAvail().x > em(30);
 

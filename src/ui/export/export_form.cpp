@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "ui/viewport/array_text.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -23,22 +24,29 @@ bool is_drawn(const View& view) { return view.mode != ViewMode::flat || view.ove
 /// Lines, labels and legends need more pixels than a picture that is small enough to show its threads.
 bool too_small_to_draw(Size size) { return size.width < export_sizes[0].width && size.height < export_sizes[0].height; }
 
+/// The shown array's, in pixels or cells.
+Size own_size(const studio::ShownFrame& shown) { return shown.picture->layout().size; }
+
+bool shows_elements(const studio::ShownFrame& shown) { return !shown.array->pixels; }
+
 int size_choice(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const bool film = form.kind == FormKind::film;
-    const bool drawn = form.kind != FormKind::data && (is_drawn(view) || form.slow_motion || (film && form.turntable));
-    return form.size_choice.value_or(drawn && too_small_to_draw(shown.plan.size) ? 1 : 0);
+    const bool drawn = form.kind != FormKind::data &&
+                       (shows_elements(shown) || is_drawn(view) || form.slow_motion || (film && form.turntable));
+    return form.size_choice.value_or(drawn && too_small_to_draw(own_size(shown)) ? 1 : 0);
 }
 
 Size chosen_size(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const int choice = size_choice(form, shown, view);
-    if (choice == 0) return shown.plan.size;
+    if (choice == 0) return own_size(shown);
     return choice == custom_export_size ? form.custom_size : export_sizes.at(choice - 1);
 }
 
 /// Overlays and the slow motion are about the launch on the screen, and the 3D view keeps the picture's shape.
 bool may_repaint(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const bool pictured = !is_drawn(view) && !form.slow_motion && !(form.kind == FormKind::film && form.turntable);
-    return shown.program->scene.sizing == scene::Sizing::any && (pictured || form.kind == FormKind::data);
+    return !shows_elements(shown) && shown.program->scene.sizing == scene::Sizing::any &&
+           (pictured || form.kind == FormKind::data);
 }
 
 bool may_supersample(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
@@ -64,8 +72,12 @@ const scene::Control* swept(const ExportForm& form, const scene::Scene& scene) {
 void size_rows(ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const auto spelled = [](Size size) { return fmt::format("{} × {}", size.width, size.height); };
     const bool repaintable = may_repaint(form, shown, view);
-    if (form.kind == FormKind::data && !repaintable) return value_row("Size", spelled(shown.plan.size));
-    std::vector<std::string> names{"As the scene"};
+    if (form.kind == FormKind::data && shows_elements(shown)) {
+        return value_row("Array##Exported array",
+                         fmt::format("{}  {}", shown.array->name, type_and_shape(*shown.array)));
+    }
+    if (form.kind == FormKind::data && !repaintable) return value_row("Size", spelled(own_size(shown)));
+    std::vector<std::string> names{shows_elements(shown) ? "A pixel a cell" : "As the scene"};
     for (const Size size : export_sizes) names.push_back(spelled(size));
     names.emplace_back("Custom");
     int choice = size_choice(form, shown, view);
@@ -151,8 +163,9 @@ void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const V
     size_rows(form, shown, view);
     const scene::Scene& scene = shown.program->scene;
     if (form.kind == FormKind::data) {
-        caption(scene.has_heights ? "The field's values at this moment, as a NumPy array of floats."
-                                  : "The picture's numbers as the kernel wrote them, as a NumPy array.");
+        caption(shows_elements(shown) ? "Every element as the kernels left it, in a .npy file for numpy.load."
+                : scene.has_heights   ? "The field's values at this moment, as a NumPy array of floats."
+                                      : "The picture's numbers as the kernel wrote them, as a NumPy array.");
         return;
     }
     if (view.overlay != Overlay::none) switch_row("Legend", form.legend, "Says what the overlay's colours mean.");
@@ -162,7 +175,7 @@ void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const V
     } else {
         film_rows(form, shown);
     }
-    switch_row("In slow motion", form.slow_motion, "Shows the picture filling in, block by block and warp by warp.");
+    switch_row("In slow motion", form.slow_motion, "Shows it filling in, block by block and warp by warp.");
     if (form.slow_motion && form.kind == FormKind::still) slider_row("How far", form.painted, 0, 1, "%.2f");
     if (scene.stateful && scene.uses_mouse) {
         caption("The scene is replayed from its start with the pointer at rest. To keep what you draw, record it.");
@@ -170,7 +183,9 @@ void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const V
 }
 
 Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid) {
-    return (overlaid || is_drawn(view)) && too_small_to_draw(shown.plan.size) ? export_sizes[0] : shown.plan.size;
+    return (overlaid || is_drawn(view) || shows_elements(shown)) && too_small_to_draw(own_size(shown))
+               ? export_sizes[0]
+               : own_size(shown);
 }
 
 studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
@@ -180,7 +195,7 @@ studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFram
                                   .view = view,
                                   .start = shown.moment,
                                   .legend = form.legend};
-    const Size own = shown.plan.size;
+    const Size own = own_size(shown);
     const Size size = chosen_size(form, shown, view);
     const bool data = form.kind == FormKind::data;
     if (size != own && (form.repaint || data) && may_repaint(form, shown, view)) {

@@ -35,7 +35,7 @@ struct ExportForm {
 
 // `shown` must hold a picture.
 void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view);
-/// The scene's size, unless that is too small for the 3D view or for what lies over the picture.
+/// The scene's size, unless that is too small for an array's cells, the 3D view or what lies over the picture.
 Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid);
 /// All but the path.
 studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFrame& shown, const View& view);

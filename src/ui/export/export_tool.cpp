@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/files.hpp"
 #include "studio/export/exporter.hpp"
 #include "studio/studio.hpp"
 #include "ui/export/export_form.hpp"
@@ -44,6 +45,7 @@ class ExportTool final : public Tool {
     void update() override {
         if (pressed(ImGuiMod_Ctrl | ImGuiKey_R)) toggle_recording();
         if (const auto path = dialog_.draw()) attempt([&] { begin(*path); });
+        if (const auto path = printed_dialog_.draw()) attempt([&] { save_printed(*path); });
         exporter_.capture(shown_, document_.view, state_.overlay, document_.identity(), ImGui::GetTime());
         collect();
         closing_dialog();
@@ -51,7 +53,8 @@ class ExportTool final : public Tool {
 
     void side_panel() override {
         if (exporter_.busy()) return running_panel();
-        if (!shown_.picture) return caption("There is no picture to export yet.");
+        if (shown_.prints_only()) return printed_panel();
+        if (!shown_.picture) return caption("There is nothing to export until the scene has run.");
         draw_export_form(form_, shown_, document_.view);
         ImGui::Spacing();
         if (button("Export…##Start export", {}, Look::primary, -1)) {
@@ -63,7 +66,7 @@ class ExportTool final : public Tool {
             landmark("Export outcome", outcome_->message);
         }
         heading("Record");
-        caption("Films the picture as you use it: sliders, pointer, camera and edits.");
+        caption("Films the view as you use it: sliders, pointer, camera and edits.");
         if (button("● Record…##Record", "Ctrl+R. It takes the film's format and rate.", Look::plain, -1))
             toggle_recording();
     }
@@ -104,8 +107,29 @@ class ExportTool final : public Tool {
 
     void ask_for_name(const char* title, output::Format format) {
         const std::string extension(extension_of(format));
-        const std::string stem = std::filesystem::path(document_.source().name).stem().string();
-        dialog_.open({FileDialogOptions::Purpose::save, title, {extension}, path_.parent_path() / (stem + extension)});
+        dialog_.open({FileDialogOptions::Purpose::save, title, {extension}, offered_path(extension)});
+    }
+
+    std::filesystem::path offered_path(const std::string& extension) const {
+        std::string stem = std::filesystem::path(document_.source().name).stem().string();
+        if (shown_.array && !shown_.array->pixels) stem += "-" + shown_.array->name;
+        return path_.parent_path() / (stem + extension);
+    }
+
+    void printed_panel() {
+        caption("What the kernel printed can be saved as a text file.");
+        ImGui::BeginDisabled(shown_.report.printed.empty());
+        if (button("Save the text…##Save printed text", {}, Look::primary, -1)) {
+            printed_ = shown_.report.printed;
+            printed_dialog_.open({FileDialogOptions::Purpose::save, "Save the text", {".txt"}, offered_path(".txt")});
+        }
+        ImGui::EndDisabled();
+    }
+
+    void save_printed(const std::filesystem::path& path) {
+        write_file(path, printed_);
+        path_ = path;
+        toast("Saved " + path.filename().string());
     }
 
     void toggle_recording() {
@@ -129,6 +153,7 @@ class ExportTool final : public Tool {
             request_->format = format;
             exporter_.start(*request_, backend_choice_.target(), ImGui::GetTime());
         } else {
+            if (!shown_.picture) throw Error("The scene has changed, and now shows nothing that can be recorded.");
             const Size size = recording_size(shown_, document_.view, state_.overlay != nullptr);
             exporter_.start_recording({path_, format, size, form_.frame_rate()}, ImGui::GetTime());
         }
@@ -188,6 +213,8 @@ class ExportTool final : public Tool {
     CommandQueue& commands_;
     ExportForm form_;
     FileDialog dialog_;
+    FileDialog printed_dialog_;
+    std::string printed_;                           ///< As it was at the click.
     std::optional<studio::ExportRequest> request_;  ///< The moment of the click. Unset for a recording.
     std::filesystem::path path_;
     std::optional<Outcome> outcome_;

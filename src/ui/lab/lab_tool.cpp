@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include "studio/studio.hpp"
 #include "ui/lab/compare_page.hpp"
 #include "ui/lab/occupancy_page.hpp"
@@ -13,7 +15,8 @@ namespace {
 enum class LabPage { time, occupancy, sweep, compare, schedule };
 
 /// The choices whose effect on the time is worth watching live.
-void draw_lab_switches(studio::BackendChoice& backend_choice, scene::Settings& settings, const scene::Scene& scene) {
+void draw_lab_switches(studio::BackendChoice& backend_choice, scene::Settings& settings, const scene::Scene& scene,
+                       bool has_views) {
     int in_simulator = backend_choice.target().backend() == Backend::sim ? 1 : 0;
     ImGui::BeginDisabled(!backend_choice.device());
     row("Runs on");
@@ -24,7 +27,7 @@ void draw_lab_switches(studio::BackendChoice& backend_choice, scene::Settings& s
     bool fast = settings.fast_math.value_or(scene.fast_math);
     if (switch_row("Fast maths", fast)) settings.fast_math = fast;
     ImGui::BeginDisabled(in_simulator != 0);
-    switch_row("Interop", backend_choice.interop);
+    if (has_views) switch_row("Interop", backend_choice.interop);
     bool guards = backend_choice.target().guards;
     if (switch_row("Guards", guards)) backend_choice.set_guards(guards);
     ImGui::EndDisabled();
@@ -59,18 +62,16 @@ class LabTool final : public Tool {
     }
 
     void side_panel() override {
-        {
-            const Font font(Face::regular, 0.9F);
-            segmented("lab page", page_, {"Time", "Occupancy", "Sweep", "A/B", "SMs"});
-        }
-        if (!shown_.picture) return caption("There is no picture to measure.");
+        choose_page();
+        if (!shown_.has_run()) return caption("There is nothing to measure until the scene has run.");
         const LabSetup setup{{shown_.program, shown_.settings, document_.view, shown_.moment},
                              shown_.plan,
                              backend_choice_.target().device,
-                             backend_choice_.target().guards};
+                             backend_choice_.target().guards,
+                             shown_.array};
         switch (static_cast<LabPage>(page_)) {
         case LabPage::time:
-            draw_lab_switches(backend_choice_, document_.settings, shown_.program->scene);
+            draw_lab_switches(backend_choice_, document_.settings, shown_.program->scene, !shown_.prints_only());
             return time_.draw(setup);
         case LabPage::occupancy: return occupancy_.draw(setup);
         case LabPage::sweep: return sweep_.draw(setup, document_.settings);
@@ -80,6 +81,20 @@ class LabTool final : public Tool {
     }
 
   private:
+    void choose_page() {
+        const Font font(Face::regular, 0.9F);
+        if (!shown_.prints_only()) {
+            segmented("lab page", page_, {"Time", "Occupancy", "Sweep", "A/B", "SMs"});
+            return;
+        }
+        // The other two compare arrays.
+        constexpr std::array pages{LabPage::time, LabPage::occupancy, LabPage::schedule};
+        const auto* const found = std::ranges::find(pages, static_cast<LabPage>(page_));
+        int chosen = found == pages.end() ? 1 : static_cast<int>(found - pages.begin());
+        segmented("lab page", chosen, {"Time", "Occupancy", "SMs"});
+        page_ = static_cast<int>(pages.at(chosen));
+    }
+
     studio::BackendChoice& backend_choice_;
     studio::Document& document_;
     const studio::ShownFrame& shown_;

@@ -57,8 +57,9 @@ void SchedulePage::draw(const LabSetup& setup, CommandQueue& commands) {
                             setup.device ? "" : " That needs a GPU."));
         return;
     }
-    ImGui::SameLine();
-    if (button("Slow motion##Replay schedule", "Paints the picture in the order that was recorded.", Look::plain, -1)) {
+    if (setup.array) ImGui::SameLine();
+    if (setup.array &&
+        button("Slow motion##Replay schedule", "Fills the view in the order that was recorded.", Look::plain, -1)) {
         commands.send(command::ReplaySchedule{});
     }
     const std::string summary =

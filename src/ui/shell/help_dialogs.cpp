@@ -30,6 +30,7 @@ void shortcut_table(const ToolList& tools) {
     shortcut_rows("Time",
                   {{"Space", "Play or pause"}, {",  and  .", "One tick back or on"}, {"Home", "Back to the start"}});
     shortcut_rows("Picture", {{"1, 2, 3", "2D, 3D or both"},
+                              {"A, Shift+A", "Next or previous array"},
                               {"Wheel", "Zoom"},
                               {"Drag", "Pan, or orbit in 3D"},
                               {"Right drag", "The same, in a scene that reads the mouse"},

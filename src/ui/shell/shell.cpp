@@ -14,6 +14,7 @@
 #include "ui/shell/side_panel.hpp"
 #include "ui/shell/status_bar.hpp"
 #include "ui/shell/top_bar.hpp"
+#include "ui/viewport/array_chooser.hpp"
 #include "ui/viewport/messages.hpp"
 #include "widgets/widgets.hpp"
 
@@ -89,6 +90,7 @@ void Shell::take_events() {
         screenshots_.pop_front();
     }
     read_time_keys(studio_.clock);
+    read_array_keys(studio_.live.shown(), studio_.document.view);
     presentation_.read_keys();
     const std::vector<std::filesystem::path> dropped = window_.take_dropped();
     if (dropped.empty()) return;
@@ -183,7 +185,12 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
         fitted_tile("above the picture", room, Edge::top, [&] { tools_.each(&Tool::above_picture); });
     }
     const bool still = scene() && !scene()->uses_time && !scene()->stateful;
-    if (!state_.presenting || (!still && (state_.side_open || !studio_.clock.playing()))) {
+    // Most array scenes run once, and a clock would only puzzle.
+    const bool timeless = still && !scene()->has_picture;
+    if (offers_arrays(live.shown())) {
+        fitted_tile("arrays", room, Edge::top, [&] { draw_array_row(timeless && !state_.presenting); });
+    }
+    if (!timeless && (!state_.presenting || (!still && (state_.side_open || !studio_.clock.playing())))) {
         Rect bar = room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F));
         tile("zoom", bar.cut_right(em(3.9F)), {0, em(0.1F)},
              [&] { viewport_.draw_zoom(live.shown(), studio_.document.view); });
@@ -203,6 +210,18 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
         ImGui::PopStyleColor();
     }
     toasts.draw((room.min.x + room.max.x) / 2, room.max.y - em(1));
+}
+
+void Shell::draw_array_row(bool with_zoom) {
+    const ImVec2 start = ImGui::GetCursorPos();
+    float width = ImGui::GetContentRegionAvail().x;
+    if (with_zoom) {
+        width -= em(3.9F);
+        ImGui::SetCursorPosX(start.x + width + em(0.4F));
+        viewport_.draw_zoom(studio_.live.shown(), studio_.document.view);
+        ImGui::SetCursorPos(start);
+    }
+    array_chooser(studio_.live.shown(), studio_.document.view, width);
 }
 
 void Shell::draw_scene_tab() {

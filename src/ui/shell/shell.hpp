@@ -41,6 +41,7 @@ class Shell {
     void draw_dialogs();
     void draw_sides(Rect& room);
     void draw_centre(Rect room, Toasts& toasts);
+    void draw_array_row(bool with_zoom);
     void draw_scene_tab();
     const scene::Scene* scene() const;
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "ui/shell/status_bar.hpp"
 #include "widgets/glossary.hpp"
 #include "widgets/widgets.hpp"
@@ -17,10 +18,10 @@ void status_item(std::string_view name, const std::string& words, std::string_vi
 }
 
 void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backend_choice) {
-    const bool on_gpu = (shown.picture ? shown.backend : backend_choice.target().backend()) == Backend::gpu;
+    const bool on_gpu = (shown.has_run() ? shown.backend : backend_choice.target().backend()) == Backend::gpu;
     const std::string& reason = backend_choice.target().reason;
     std::string name = on_gpu ? "GPU" : "Simulator";
-    if (shown.picture) name = shown.executor.starts_with(name) ? shown.executor : name + ": " + shown.executor;
+    if (shown.has_run()) name = shown.executor.starts_with(name) ? shown.executor : name + ": " + shown.executor;
     text("●", on_gpu ? colour::good : backend_choice.lost() ? colour::error : colour::accent);
     ImGui::SameLine(0, em(0.3F));
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
@@ -42,9 +43,9 @@ void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backe
                     backend_choice.lost() ? colour::error : colour::muted);
     }
     if (!on_gpu || !shown.path) return;
-    if (shown.path == gpu::Path::interop) {
+    if (shown.picture && shown.path == gpu::Path::interop) {
         status_item("path", "Interop", meaning_of("Interop"));
-    } else {
+    } else if (shown.picture) {
         status_item("path", "Host copy", fmt::format("{}\n{}", shown.path_reason, meaning_of("Host copy")),
                     colour::warning);
     }
@@ -54,10 +55,17 @@ void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backe
 void launch_item(const studio::ShownFrame& shown) {
     const LaunchShape& shape = shown.plan.main_launch().shape;
     const std::uint64_t warps = shape.grid.count() * divide_up<std::uint64_t>(shape.block.count(), warp_size);
-    status_item(
-        "launch", fmt::format("{} blocks of {} threads", to_string(shape.grid), to_string(shape.block)),
-        fmt::format("{} threads in {} warps, for {} pixels.", format_count(shape.grid.count() * shape.block.count()),
-                    format_count(warps), format_count(shown.plan.size.area())));
+    const auto of_shape = [](Dim3 sides, std::string_view noun) {
+        return sides.count() == sides.x ? counted(sides.x, noun) : fmt::format("{} {}s", to_string(sides), noun);
+    };
+    const scene::Scene& scene = shown.program->scene;
+    const std::string words =
+        scene.has_picture ? fmt::format("{} blocks of {} threads", to_string(shape.grid), to_string(shape.block))
+                          : fmt::format("{} of {}", of_shape(shape.grid, "block"), of_shape(shape.block, "thread"));
+    const std::string work = scene.has_picture ? ", for " + counted(shown.plan.size.area(), "pixel") : "";
+    status_item("launch", words,
+                fmt::format("{} in {}{}.", counted(shape.grid.count() * shape.block.count(), "thread"),
+                            counted(warps, "warp"), work));
 }
 
 }  // namespace
@@ -84,14 +92,14 @@ void status_bar(const studio::LiveScene& live, Time now, studio::BackendChoice& 
     const studio::ShownFrame& shown = live.shown();
     ImGui::AlignTextToFramePadding();
     backend_items(shown, backend_choice);
-    if (shown.picture) launch_item(shown);
+    if (shown.has_run()) launch_item(shown);
     // Before the times, which are the first to be left out, and whose width changes all the time.
     tools.each([](Tool& tool) {
         const float left = ImGui::GetCursorPosX();
         tool.status();
         if (ImGui::GetCursorPosX() != left) ImGui::SameLine(0, em(1.4F));
     });
-    if (shown.picture) {
+    if (shown.has_run()) {
         if (shown.program->scene.stateful && !live.settled() && now - shown.moment.time > Time(1, 2)) {
             status_item("replay", fmt::format("Replaying: {:.1f} s", shown.moment.time.seconds()), meaning_of("Tick"),
                         colour::accent);
@@ -106,7 +114,7 @@ void status_bar(const studio::LiveScene& live, Time now, studio::BackendChoice& 
             status_item("frame time",
                         fmt::format("Frame {} · {:.0f} fps", format_seconds(timings.frame_seconds()),
                                     1 / timings.frame_seconds()),
-                        "The time from one picture on the screen to the next, with the wait for the display.");
+                        "The time from one frame on the screen to the next, with the wait for the display.");
         }
     }
     if (live.building()) status_item("building", "Compiling…", {}, colour::accent);

@@ -83,9 +83,13 @@ void draw_logo(Rect place) {
     }
 }
 
-void layout_buttons(View& view, WindowState& state, CommandQueue& commands) {
+void layout_buttons(View& view, bool has_views, WindowState& state, CommandQueue& commands) {
     int mode = static_cast<int>(view.mode);
-    segmented("mode", mode, {"2D", "3D", "Both"}, em(8.5F));
+    if (has_views) {
+        segmented("mode", mode, {"2D", "3D", "Both"}, em(8.5F));
+    } else {
+        ImGui::Dummy({em(8.5F), 0});
+    }
     view.mode = static_cast<ViewMode>(mode);
     const auto toggle = [](const char* label, const char* help, bool& on, float gap) {
         ImGui::SameLine(0, gap);
@@ -113,8 +117,9 @@ void top_bar(Rect place, studio::Studio& studio, WindowState& state, const ToolL
         ImGui::EndMenuBar();
     };
     tile("menus", menus, {}, menu_row, no_scrolling | ImGuiWindowFlags_MenuBar);
+    const studio::ShownFrame& shown = studio.live.shown();
     tile("layout buttons", place.cut_right(em(23.3F)), {0, margin},
-         [&] { layout_buttons(studio.document.view, state, commands); });
+         [&] { layout_buttons(studio.document.view, !shown.prints_only(), state, commands); });
     place.cut_right(em(0.75F));
     tile("scene title", place, {em(0.5F), margin}, [&] {
         const char* const label = place.size().x > em(20) ? "▦  Gallery##Gallery" : "▦##Gallery";

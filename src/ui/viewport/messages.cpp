@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/viewport/messages.hpp"
+#include "ui/viewport/printed_text.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -21,22 +22,6 @@ void fault_notices(studio::LiveScene& live, CommandQueue& commands) {
     if (button("Run again")) live.retry();
     ImGui::SameLine();
     paragraph("The kernel rests until you change something.", colour::muted);
-}
-
-void printed_text(const std::string& printed) {
-    const Font font(Face::mono, 0.9F);
-    const auto lines = std::clamp<std::ptrdiff_t>(std::ranges::count(printed, '\n'), 1, 4);
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::canvas);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.5F), em(0.3F)));
-    ImGui::BeginChild("printf", {0, static_cast<float>(lines) * ImGui::GetTextLineHeight() + em(0.7F)},
-                      ImGuiChildFlags_AlwaysUseWindowPadding);
-    text("printf", colour::muted);
-    ImGui::SameLine(0, em(1));
-    text(std::string_view(printed).substr(0, printed.find_last_not_of('\n') + 1));
-    ImGui::EndChild();
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor();
-    landmark("printf", std::string_view(printed).substr(0, 200));
 }
 
 }  // namespace
@@ -62,7 +47,7 @@ void failure_notice(const studio::Failure& failure, bool old_picture, CommandQue
 void messages_panel(studio::LiveScene& live, CommandQueue& commands) {
     const studio::ShownFrame& shown = live.shown();
     if (!live.failure() && !shown.report.faults.empty()) fault_notices(live, commands);
-    if (!shown.report.printed.empty()) printed_text(shown.report.printed);
+    if (shown.picture && !shown.report.printed.empty()) printed_strip(shown.report.printed);
 }
 
 }  // namespace wf::ui

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "studio/live/framing.hpp"
+#include "ui/viewport/printed_text.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -54,6 +55,29 @@ std::string describe_pixel(const render::Picture& picture, Pixel pixel) {
                        fmt::join(std::span(value.channels).first(3), " "));
 }
 
+std::string describe_element(const render::Picture& picture, const Array& array, Pixel cell) {
+    const std::vector<std::string> texts = picture.read_pixel(cell.x, cell.y).texts;
+    const std::string name = array.element_name(std::int64_t{cell.y} * picture.layout().size.width + cell.x) +
+                             shown_part_of(array, picture.layout().format.channels);
+    if (texts.size() == 1) return fmt::format("{} = {}", name, texts.front());
+    return fmt::format("{} = {{{}}}", name, fmt::join(texts, ", "));
+}
+
+/// Leaves room for the indices, and keeps the cells of a short array from filling the view.
+Placement fit_array(const Array& array, Size cells, const OverlayLayer* overlay, bool flip, Size target) {
+    const Size margins = in_pixels(index_margins(array));
+    const Size gap = in_pixels({em(0.5F), em(0.5F)});
+    const int largest_cell = in_pixels({em(7), 0}).width;
+    const Size whole{std::max(cells.width, overlay ? overlay->size.width : 0),
+                     std::max(cells.height, overlay ? overlay->size.height : 0)};
+    const Size room{std::min(target.width - margins.width - 2 * gap.width, whole.width * largest_cell),
+                    std::min(target.height - margins.height - 2 * gap.height, whole.height * largest_cell)};
+    Placement placement = studio::fit_with_overlay(cells, overlay, flip, room);
+    placement.left += std::floor((target.width + margins.width - room.width) / 2.0);
+    placement.top += std::floor((target.height + margins.height - room.height) / 2.0);
+    return placement;
+}
+
 /// In a lower corner of the viewport, out of the pointer's way. A row of its own would be empty most of the time.
 void draw_readout(const std::string& words) {
     const Font font(Face::mono);
@@ -80,11 +104,12 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
         follow_view = false;
     }
     const studio::ShownFrame& shown = live.shown();
+    if (shown.prints_only() && !document.held) return printed_page(shown.report.printed, size);
     if (!shown.picture) {
         draw_placeholder(size, document.held     ? "This scene has not been run."
                                : live.building() ? "Compiling…"
-                               : !live.settled() ? "Painting the first frame…"
-                                                 : "No picture yet: this scene cannot run.");
+                               : !live.settled() ? "Running the kernel…"
+                                                 : "This scene cannot run.");
         return;
     }
     if (std::exchange(picture_size_, shown.picture->layout().size) != picture_size_) placement_.reset();
@@ -93,7 +118,7 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     const bool across = follow_view ? size.x > size.y : side_by_side(size, picture_size_);
     if (view.mode == ViewMode::both) (across ? size.x : size.y) = std::floor((across ? size.x : size.y) / 2);
     joining_ = across ? Joining::across : Joining::down;
-    if (follow_view) document.settings.size = in_pixels(size);
+    if (follow_view && shown.array->pixels) document.settings.size = in_pixels(size);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     if (view.mode != ViewMode::surface) draw_flat(size, live, view, overlay, tools);
     if (view.mode == ViewMode::both) {
@@ -102,7 +127,8 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     if (view.mode != ViewMode::flat) draw_surface(size, live, view, overlay, tools);
     live.wants_heights = hovered_.has_value();
     if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
-        draw_readout(describe_pixel(*shown.picture, *hovered_));
+        draw_readout(shown.array->pixels ? describe_pixel(*shown.picture, *hovered_)
+                                         : describe_element(*shown.picture, *shown.array, *hovered_));
     }
 }
 
@@ -133,8 +159,10 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     const studio::ShownFrame& shown = live.shown();
     const Pointer pointer = read_pointer("2D view", size, shown.program->scene.uses_mouse);
     const Size pixels = in_pixels(size);
+    const Array& array = *shown.array;
     Placement placement =
-        placement_.value_or(studio::fit_with_overlay(picture_size_, overlay.get(), view.flip, pixels));
+        placement_.value_or(array.pixels ? studio::fit_with_overlay(picture_size_, overlay.get(), view.flip, pixels)
+                                         : fit_array(array, picture_size_, overlay.get(), view.flip, pixels));
     if (pointer.wheel != 0) placement_ = placement.zoomed(std::pow(1.25, pointer.wheel), *pointer.at);
     if (pointer.drag != Point{}) placement_ = placement.panned(pointer.drag);
     if (placement_) placement_ = placement = placement_->kept_in_view(picture_size_, pixels);
@@ -165,12 +193,15 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     area.draw.AddRect({area.origin.x - 1, area.origin.y - 1},
                       {area.origin.x + extent.x + 1, area.origin.y + extent.y + 1},
                       colour::faded(colour::muted, 0.55F));
+    if (!array.pixels) cell_labels_.draw(area, shown, view, overlay != nullptr);
     tools.each([&](Tool& tool) { tool.over_picture(area); });
+    if (!array.pixels) draw_indices(area, array);
     area.draw.PopClipRect();
 
     if (pointer.at) hovered_ = placement.pixel_at(*pointer.at, picture_size_, view.flip);
+    if (hovered_ && !shown.picture->layout().holds(hovered_->x, hovered_->y)) hovered_.reset();
     if (!hovered_) return;
-    live.mouse = Point{static_cast<float>(hovered_->x), static_cast<float>(hovered_->y)};
+    if (array.pixels) live.mouse = Point{static_cast<float>(hovered_->x), static_cast<float>(hovered_->y)};
     if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*hovered_); });
 }
 
@@ -188,6 +219,7 @@ void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
     // The frame under way when the view was switched on has no heights.
     if (shown.heights || !shown.picture->layout().has_heights) {
         if (std::exchange(ranged_program_, shown.program) != shown.program) surface_->renderer.forget_range();
+        if (std::exchange(ranged_array_, shown.array->name) != shown.array->name) surface_->renderer.forget_range();
         Contents contents{shown.serial, view, pixels, {}, overlay};
         if (contents != surface_->contents) {
             surface_->target.resize(pixels);
@@ -200,20 +232,23 @@ void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
 
     const std::optional<Pixel> under = pointer.at ? surface_->renderer.pixel_at(*pointer.at) : std::nullopt;
     if (!under || under->x >= picture_size_.width || under->y >= picture_size_.height) return;
+    if (!shown.picture->layout().holds(under->x, under->y)) return;
     hovered_ = under;
-    live.mouse = Point{static_cast<float>(under->x), static_cast<float>(under->y)};
+    if (shown.array->pixels) live.mouse = Point{static_cast<float>(under->x), static_cast<float>(under->y)};
     if (pointer.clicked) tools.each([&](Tool& tool) { tool.pixel_clicked(*under); });
 }
 
 void Viewport::draw_zoom(const studio::ShownFrame& shown, View& view) {
     if (!shown.picture) return;
-    const std::string label = view.mode == ViewMode::surface
-                                  ? "Reset###Reset view"
+    // The size of a cell in pixels means nothing for an array.
+    const std::string label = view.mode == ViewMode::surface ? "Reset###Reset view"
+                              : !shown.array->pixels
+                                  ? "Fit###Reset view"
                                   : fmt::format("{:.0f}%###Reset view", flat_.contents.placement.zoom * 100);
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
     const bool clicked =
-        button(label.c_str(), "The wheel zooms; a drag pans or orbits. Click to fit the picture again (0).",
-               Look::quiet, em(3.5F));
+        button(label.c_str(), "The wheel zooms; a drag pans or orbits. Click to fit the view again (0).", Look::quiet,
+               em(3.5F));
     ImGui::PopStyleVar();
     if (clicked) reset(shown, view);
 }
@@ -224,8 +259,12 @@ void colour_legend(const studio::ShownFrame& shown, const View& view) {
     if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y) same_line_if_fits(em(9));
     ImGui::AlignTextToFramePadding();
     const Range range = view.range.value_or(shown.picture->layout().range);
-    legend(Colormap::named(view.colormap), fmt::format("{:.3g}", range.low), fmt::format("{:.3g}", range.high), {},
+    const auto end_text = [](double end) {
+        return end == std::round(end) && std::abs(end) < 1e7 ? fmt::format("{:.0f}", end) : fmt::format("{:.3g}", end);
+    };
+    legend(Colormap::named(view.colormap), end_text(range.low), end_text(range.high), {},
            std::min(em(15), ImGui::GetContentRegionAvail().x));
+    landmark("colour bar", fmt::format("{}..{}", end_text(range.low), end_text(range.high)));
 }
 
 void Viewport::reset(const studio::ShownFrame& shown, View& view) {
@@ -236,9 +275,12 @@ void Viewport::reset(const studio::ShownFrame& shown, View& view) {
 }
 
 Image Viewport::screenshot(const studio::ShownFrame& shown, const View& view) const {
-    if (!shown.picture) throw Error("There is no picture to save yet.");
+    if (!shown.picture)
+        throw Error(shown.prints_only() ? "A screenshot is of a picture or an array. Save printed text under Export."
+                                        : "There is no picture to save yet.");
     if (view.mode == ViewMode::flat || !surface_) {
-        return placement_ || flat_.contents.overlay ? flat_.target.read() : to_image(shown.picture->download(), view);
+        const bool as_on_screen = placement_ || flat_.contents.overlay || !shown.array->pixels;
+        return as_on_screen ? flat_.target.read() : to_image(shown.picture->download(), view);
     }
     if (view.mode == ViewMode::surface) return surface_->target.read();
     return joined(flat_.target.read(), surface_->target.read(), joining_);

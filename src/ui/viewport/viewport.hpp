@@ -6,15 +6,17 @@
 #include <memory>
 #include <optional>
 
+#include <string>
 #include "render/flat_view.hpp"
 #include "render/surface_view.hpp"
 #include "studio/live/live_scene.hpp"
 #include "ui/tool_list.hpp"
+#include "ui/viewport/cell_labels.hpp"
 
 namespace wf::ui {
 
-/// The 2D and 3D views of the picture, and what the pointer does in them. A view is drawn again only when something
-/// in it has changed.
+/// The 2D and 3D views of the picture or another array, and what the pointer does in them. A view is drawn again only
+/// when something in it has changed.
 class Viewport {
   public:
     bool follow_view = false;  ///< Keeps the picture's size equal to the view's.
@@ -68,6 +70,8 @@ class Viewport {
     std::optional<Pixel> hovered_;
     std::uint64_t identity_ = 0;
     std::shared_ptr<const compile::Program> ranged_program_;
+    std::string ranged_array_;
+    CellLabels cell_labels_;
     Size picture_size_;
     Joining joining_ = Joining::across;  ///< Of the two views.
 };

@@ -1,0 +1,74 @@
+#include "ui/viewport/array_text.hpp"
+#include <fmt/format.h>
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace wf::ui {
+
+namespace {
+
+std::string element_spelling(const ElementType& element) {
+    if (element.members.empty()) return fmt::format("{}-byte type", element.bytes);
+    const Member& first = element.members.front();
+    if (!first.path.empty()) return "struct";
+    if (first.components == 1) return std::string(to_string(first.scalar));
+    // In the order of Scalar.
+    constexpr auto stems = std::to_array<std::string_view>({"bool", "char", "uchar", "short", "ushort", "int", "uint",
+                                                            "longlong", "ulonglong", "half", "float", "double"});
+    return fmt::format("{}{}", stems.at(static_cast<std::size_t>(first.scalar)), first.components);
+}
+
+/// Whether a row of the view is a row of the array as the source declares it.
+bool keeps_rows(const Array& array) {
+    const Size size = view_size(array);
+    if (array.shape.size() < 2 || array.shape_origin == Origin::guessed) return size.height == 1;
+    return static_cast<std::size_t>(size.width) == array.shape.back();
+}
+
+}  // namespace
+
+std::string type_and_shape(const Array& array) {
+    std::string words = element_spelling(array.element);
+    if (array.shape_origin == Origin::guessed && !array.pixels) return words + "[]";
+    for (const std::size_t extent : array.shape) words += fmt::format("[{}]", extent);
+    return words;
+}
+
+std::string shown_part_of(const Array& array, int channels) {
+    if (array.element.members.empty()) return array.element.bytes > 1 ? " (first byte)" : "";
+    const Member& first = array.element.members.front();
+    return channels < first.components ? first.path + ".x" : first.path;
+}
+
+std::string cell_text(double value, int digits, bool small) {
+    const double size = std::abs(value);
+    if (value == 0) return "0";
+    if (!std::isfinite(value) || size >= 1e7 || small) return fmt::format("{:.{}g}", value, std::max(digits - 1, 2));
+    if (value == std::round(value)) return fmt::format("{:.0f}", value);
+    const int before_point = size < 1 ? 1 : static_cast<int>(std::log10(size)) + 1;
+    const std::string words = fmt::format("{:.{}f}", value, std::max(digits - before_point, 0));
+    // A cell that was never written is exactly 0, and a small value must not pass for one.
+    return words.find_first_of("123456789") == std::string::npos ? "≈0" : words;
+}
+
+ImU32 ink_on(Rgba background) {
+    const auto light = [](std::uint8_t level) { return std::pow(level / 255.0, 2.2); };
+    const double luminance = 0.2126 * light(background.r) + 0.7152 * light(background.g) + 0.0722 * light(background.b);
+    // At this luminance, black and white have the same contrast ratio of 4.6.
+    return luminance > 0.179 ? IM_COL32_BLACK : IM_COL32_WHITE;
+}
+
+std::string row_label(const Array& array, int row) {
+    const auto index = static_cast<std::size_t>(row);
+    if (!keeps_rows(array)) return std::to_string(Size{view_size(array).width, row}.area());
+    if (array.shape.size() < 2 || array.shape_origin == Origin::guessed) return "";
+    if (array.shape.size() == 2) return std::to_string(row);
+    return fmt::format("{},{}", index / array.shape[1], index % array.shape[1]);
+}
+
+std::string column_label(const Array& array, int column) {
+    return fmt::format("{}{}", keeps_rows(array) ? "" : "+", column);
+}
+
+}  // namespace wf::ui
