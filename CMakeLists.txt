@@ -38,7 +38,7 @@ warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile pl
 warpfield_module(studio USES core lexer picture launch gpu sim scene reader compile play inspect check render export lab)
 warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
-warpfield_module(ui USES core picture launch ptx gpu scene reader compile play inspect check render export lab studio
+warpfield_module(ui USES core lexer picture launch ptx gpu scene reader compile play inspect check render export lab studio
   widgets editor implot glfw)
 warpfield_module(bench USES core picture launch nvrtc gpu sim scene compile play inspect check render export lab studio
   PRIVATE TBB::tbb reproc++)

@@ -49,10 +49,10 @@ TEST(Types, NumbersAndVectorsAreAsCudaHasThem) {
         parameter_types("#include <cuda_fp16.h>\n#include <cuComplex.h>\n#include <cstdint>\n"
                         "__global__ void k(long unsigned a, double4 b, half2 c, size_t d, uint16_t e, "
                         "std::int64_t f, dim3 g, const uchar3* __restrict__ h, __half** i, cuComplex j, "
-                        "bool l, void* m, cudaTextureObject_t n) {}"),
+                        "bool l, void* m, cudaError_t n) {}"),
         ElementsAre("8: unsigned long long @0", "32: double x4 @0", "4: half x2 @0", "8: unsigned long long @0",
                     "2: unsigned short @0", "8: long long @0", "12: unsigned x3 @0", "const 3*: unsigned char x3 @0",
-                    "2**: half @0", "8: float x2 @0", "1: bool @0", "0*:", "8: unsigned long long @0"));
+                    "2**: half @0", "8: float x2 @0", "1: bool @0", "0*:", "4: int @0"));
 }
 
 TEST(Types, AlignmentAndPackingMoveTheMembers) {
@@ -135,6 +135,16 @@ TEST(Types, ABitFieldIsRefusedByName) {
                                         "int main() { Flags h; cudaMemcpyToSymbol(f, &h, sizeof h); }"});
         },
         ThrowsMessage<SceneError>(HasSubstr("'f' holds the bit-field 'dark'")));
+}
+
+TEST(Types, ATextureIsNotTakenForANumber) {
+    EXPECT_EQ(type_after("struct S { cudaSurfaceObject_t target; };", "S"), "0:");
+    EXPECT_THAT(
+        [] {
+            compile::build({.text = "__global__ void k(float* out, cudaTextureObject_t photo) {\n"
+                                    "*out = tex2D<float>(photo, 0, 0); }"});
+        },
+        ThrowsMessage<SceneError>(HasSubstr("'photo' has a type that cannot be given a value")));
 }
 
 TEST(Types, AByteSizedEnumIsPassedAsTheHostPassesIt) {

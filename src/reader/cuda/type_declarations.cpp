@@ -85,6 +85,7 @@ class DeclarationSearch {
             add_source(*item, tokens);
             follow(tokens);
         }
+        probe_.names_handle = used_.contains("cudaTextureObject_t") || used_.contains("cudaSurfaceObject_t");
         if (!kept_.empty()) add_packing();
         if (!used_.empty()) add_outside_names();
         // `float` is the same type in every namespace, and is remembered once.

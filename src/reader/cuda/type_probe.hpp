@@ -27,6 +27,8 @@ struct TypeProbe {
     std::set<Declaration> declarations;
     std::string scope;  ///< As in `a::b::`.
     std::string type;
+    /// It uses a texture or a surface. To the compiler that is an integer, but no number that we could pass is valid.
+    bool names_handle = false;
 
     /// All that the layout depends on.
     std::string text() const;

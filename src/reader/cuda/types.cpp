@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "reader/cuda/type_declarations.hpp"
@@ -128,6 +129,7 @@ Type Types::ask_compiler(const Name& name) {
         return probe;
     };
     const TypeProbe wanted = probe_for(name);
+    if (wanted.names_handle) return {};
     if (std::optional<Type> type = remembered_type(wanted)) return *type;
 
     spent_ += work_of_a_compile + code_.tokens().size();
@@ -135,7 +137,8 @@ Type Types::ask_compiler(const Name& name) {
     for (const Name& other : likely_names()) {
         if (others.size() == max_batch || spent_ > max_probe_work / 2) break;
         if (other == name) continue;
-        if (TypeProbe probe = probe_for(other); !remembered_type(probe)) others.push_back(std::move(probe));
+        if (TypeProbe probe = probe_for(other); !probe.names_handle && !remembered_type(probe))
+            others.push_back(std::move(probe));
     }
     return compile_type(wanted, std::move(others));
 }

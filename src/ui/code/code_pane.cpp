@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lexer/tokens.hpp"
 #include "studio/studio.hpp"
 #include "ui/code/source_notes.hpp"
 #include "widgets/widgets.hpp"
@@ -47,9 +48,9 @@ void CodePane::sync_with(const studio::Document& document, const std::shared_ptr
     } else {
         kernel_ = CodeEditor(Language::cuda, program ? program->cuda : "");
         ptx_ = CodeEditor(Language::ptx, program ? program->ptx : "");
-        const std::size_t kernel = kernel_.text().find("__global__");
-        if (kernel != std::string::npos && program->scene.kind != scene::Kind::kernel)
-            kernel_.read_from(static_cast<int>(kernel_.model().line_of(kernel)) + 1);
+        const std::vector<Token> tokens = tokenize(kernel_.text());
+        const auto kernel = std::ranges::find(tokens, "__global__", &Token::text);
+        if (kernel != tokens.end() && program->scene.kind != scene::Kind::kernel) kernel_.read_from(kernel->line);
     }
     listed_ = program;
 }
