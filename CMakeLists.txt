@@ -28,21 +28,21 @@ warpfield_module(sim USES core launch ptx PRIVATE hwy::hwy TBB::tbb)
 warpfield_module(scene USES core lexer picture launch)
 warpfield_module(reader USES core lexer picture launch ptx nvrtc scene)
 warpfield_module(compile USES core lexer launch ptx nvrtc scene reader)
-warpfield_module(play USES core picture launch ptx nvrtc sim scene compile)
+warpfield_module(play USES core picture launch sim scene compile)
 warpfield_module(inspect USES core lexer picture launch ptx sim)
-warpfield_module(check USES core lexer picture launch sim scene compile play inspect nlohmann_json::nlohmann_json)
+warpfield_module(check USES core picture launch sim scene play inspect nlohmann_json::nlohmann_json)
 warpfield_module(render USES core picture glad::glad glm::glm PRIVATE OpenGL::EGL)
 warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
-warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play render export
+warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play
   nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
-warpfield_module(studio USES core lexer picture launch gpu sim scene reader compile play inspect check render export lab)
+warpfield_module(studio USES core lexer picture launch gpu sim scene reader compile play inspect check render export)
 warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
-warpfield_module(ui USES core lexer picture launch ptx gpu scene reader compile play inspect check render export lab studio
+warpfield_module(ui USES core lexer picture launch gpu scene reader compile play inspect check render export lab studio
   widgets editor implot glfw)
-warpfield_module(bench USES core picture launch nvrtc gpu sim scene compile play inspect check render export lab studio
+warpfield_module(bench USES core picture gpu sim compile play check render export lab studio
   PRIVATE TBB::tbb reproc++)
-warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader compile play inspect check render export lab studio
+warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader play inspect check render export lab studio
   ui bench PRIVATE CLI11::CLI11)
 target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJECT_VERSION}")
 

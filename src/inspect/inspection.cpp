@@ -55,7 +55,8 @@ class Inspector {
 
     void run() {
         auto debug_code = std::async(std::launch::async, [this] { sequence_.debug_code(); });
-        const std::unique_ptr<Executor> executor = sim::make_executor({.instruction_limit = options_.instruction_limit});
+        const std::unique_ptr<Executor> executor =
+            sim::make_executor({.instruction_limit = options_.instruction_limit});
         Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);
         if (const RunReport run = plain.run(options_.stop); ends_early(run)) {
             const Fault* timeout = timeout_in(run);
@@ -79,7 +80,8 @@ class Inspector {
 
     RunReport run_block(Dim3 block, std::uint64_t instruction_limit) const {
         BlockChoice choice(block);
-        return observe(sequence_, Replay::Code::debug, {&choice}, options_.stop, {.instruction_limit = instruction_limit});
+        return observe(sequence_, Replay::Code::debug, {&choice}, options_.stop,
+                       {.instruction_limit = instruction_limit});
     }
 
     /// The optimiser also turns a long loop that does end into a sum, and that is no mistake.
@@ -111,8 +113,8 @@ class Inspector {
         auto lines = std::async(std::launch::async, [&] {
             observe(sequence_, Replay::Code::debug, {&divergence, &flow}, options_.stop, limited);
         });
-        const RunReport run = observe(sequence_, Replay::Code::debug, {&writes, &accesses, &races, &barriers, &quotients},
-                                      options_.stop, limited);
+        const RunReport run = observe(sequence_, Replay::Code::debug,
+                                      {&writes, &accesses, &races, &barriers, &quotients}, options_.stop, limited);
         lines.get();
         if (ends_early(run)) {
             if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(*timeout);
@@ -157,7 +159,8 @@ class Inspector {
 }  // namespace
 
 std::shared_ptr<const WriteMap> Inspection::writes_of(std::string_view array) const {
-    const auto found = std::find_if(writes.rbegin(), writes.rend(), [&](const auto& map) { return map->array.name == array; });
+    const auto found =
+        std::find_if(writes.rbegin(), writes.rend(), [&](const auto& map) { return map->array.name == array; });
     return found == writes.rend() ? nullptr : *found;
 }
 

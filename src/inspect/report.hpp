@@ -53,11 +53,11 @@ struct Finding {
     int line = 0;  ///< In the user's source; 0 if no line is to blame.
     std::string message;
     std::string fix;
-    std::string assumption;  ///< The guesses that it rests on, if any. `message` ends with this.
-    std::string array;  ///< The one of the launch sequence that it is about, if any.
+    std::string assumption;   ///< The guesses that it rests on, if any. `message` ends with this.
+    std::string array;        ///< The one of the launch sequence that it is about, if any.
     bool of_picture = false;  ///< The elements that it counts are pixels.
-    ElementSets elements;  ///< Where it shows; empty if nowhere in particular.
-    int fix_line = 0;        ///< Where the fix goes, if that is not `line`.
+    ElementSets elements;     ///< Where it shows; empty if nowhere in particular.
+    int fix_line = 0;         ///< Where the fix goes, if that is not `line`.
     int column = 0;
     std::string file;  ///< Only if it is not the scene's own.
     /// The `ThreadId` that the message names first, if it is of the frame that was asked for.
@@ -80,8 +80,8 @@ enum class Verdict { pass, fail, ungraded };
 std::string_view to_string(Verdict verdict);
 
 struct Report {
-    std::string scene;                     ///< `Source::name`.
-    std::optional<LaunchSummary> launch;   ///< Unset if the scene could not be read.
+    std::string scene;                    ///< `Source::name`.
+    std::optional<LaunchSummary> launch;  ///< Unset if the scene could not be read.
     std::vector<Array> arrays;
     std::vector<Finding> findings;         ///< Root cause first.
     std::optional<Statistics> statistics;  ///< Unset unless a frame ran to its end.

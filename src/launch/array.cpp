@@ -66,6 +66,7 @@ std::string Array::element_name(std::int64_t number) const {
 
 std::string type_and_shape(const Array& array) {
     std::string text = to_string(array.element);
+    if (array.shape_origin == Origin::guessed && !array.pixels) return text + "[]";
     for (const std::size_t extent : array.shape) text += fmt::format("[{}]", extent);
     return text;
 }

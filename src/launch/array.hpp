@@ -41,7 +41,7 @@ struct Array {
     bool operator==(const Array&) const = default;
 };
 
-/// `float[20][28]`
+/// As C declares it, without the name: `float[20][28]`. A guessed shape is written `float[]`.
 std::string type_and_shape(const Array& array);
 
 /// How the 2D and 3D views lay the elements out, in their own order. A 2D array keeps its rows, and the slices of a 3D

@@ -27,11 +27,12 @@ std::vector<double> ElementType::numbers(const std::byte* element) const {
 }
 
 std::string to_string(const ElementType& type) {
+    if (type.members.empty()) return fmt::format("{}-byte type", type.bytes);
     if (type.members.size() != 1 || !type.members[0].path.empty()) return "struct";
     const Member& whole = type.members[0];
     if (whole.components == 1) return std::string(to_string(whole.scalar));
-    constexpr auto vectors = std::to_array<std::string_view>(
-        {"bool", "char", "uchar", "short", "ushort", "int", "uint", "longlong", "ulonglong", "half", "float", "double"});
+    constexpr auto vectors = std::to_array<std::string_view>({"bool", "char", "uchar", "short", "ushort", "int", "uint",
+                                                              "longlong", "ulonglong", "half", "float", "double"});
     return fmt::format("{}{}", vectors[static_cast<std::size_t>(whole.scalar)], whole.components);
 }
 

@@ -54,8 +54,8 @@ struct Fault {
     int line = 0;  ///< In the user's source; 0 if unknown.
     Dim3 block{0, 0, 0};
     Dim3 thread{0, 0, 0};
-    std::uint64_t count = 1;  ///< How often it happened; `block` and `thread` name one of them.
-    std::string message;      ///< What happened, as a sentence, without the line and the thread.
+    std::uint64_t count = 1;          ///< How often it happened; `block` and `thread` name one of them.
+    std::string message;              ///< What happened, as a sentence, without the line and the thread.
     std::optional<BadAccess> access;  ///< For `out_of_bounds` and `misaligned`.
 };
 

@@ -43,9 +43,9 @@ struct LaunchArgument {
     enum class Meaning : std::uint8_t { none, width, height };
 
     std::string name;
-    std::optional<std::size_t> array;  ///< For a pointer: its index in `LaunchSequence::arrays`.
-    std::size_t pointee_bytes = 0;     ///< For a pointer: what the kernel's subscripts count. 0 if unknown.
-    std::vector<std::byte> value;      ///< Otherwise.
+    std::optional<std::size_t> array;          ///< For a pointer: its index in `LaunchSequence::arrays`.
+    std::size_t pointee_bytes = 0;             ///< For a pointer: what the kernel's subscripts count. 0 if unknown.
+    std::vector<std::byte> value;              ///< Otherwise.
     std::optional<std::int64_t> whole_number;  ///< The value, if it is one.
     Meaning meaning = Meaning::none;           ///< Which side of the output it is known to be.
 };
@@ -55,15 +55,15 @@ struct KernelLaunch {
     std::string symbol;  ///< As the optimised PTX does.
     LaunchShape shape;
     std::vector<LaunchArgument> arguments;
-    int line = 0;         ///< Where the launch is written, or else the kernel.
+    int line = 0;  ///< Where the launch is written, or else the kernel.
     int kernel_line = 0;
 };
 
 /// Device code, arrays with their first contents, and the launches that work on them. It holds all that is needed to
 /// run them again and again with the same result, and never changes, so threads share it freely.
 struct LaunchSequence {
-    std::string name;                 ///< What messages call the main source.
-    std::vector<SourceText> sources;  ///< The main one comes first.
+    std::string name;                  ///< What messages call the main source.
+    std::vector<SourceText> sources;   ///< The main one comes first.
     std::vector<Diagnostic> warnings;  ///< The compiler's.
     std::string ptx;                   ///< Optimised.
     /// Compiles at the first call, from any thread. Throws SceneError.

@@ -42,15 +42,16 @@ Range fitted_range(const ChannelRange& seen, const Layout& layout, const View& v
 
 }  // namespace
 
-void HeightAxis::include(const ChannelRanges& survey, const Layout& layout, const View& view) {
+void HeightAxis::include(const ChannelRanges& ranges, const Layout& layout, const View& view) {
     // A picture that is resized keeps its axis, but another array starts afresh.
-    const bool same = layout_ && (layout.of_array || layout_->of_array ? *layout_ == layout : layout_->format == layout.format);
+    const bool same =
+        layout_ && (layout.of_array || layout_->of_array ? *layout_ == layout : layout_->format == layout.format);
     if (!same) *this = {};
     layout_ = layout;
     const bool undecided = seen_[channel_].variance == 0;
     for (std::size_t i = 0; i < seen_.size(); ++i) {
-        seen_[i] = {std::min(seen_[i].lowest, survey[i].lowest), std::max(seen_[i].highest, survey[i].highest),
-                    std::max(seen_[i].variance, survey[i].variance)};
+        seen_[i] = {std::min(seen_[i].lowest, ranges[i].lowest), std::max(seen_[i].highest, ranges[i].highest),
+                    std::max(seen_[i].variance, ranges[i].variance)};
     }
     const auto liveliest = std::ranges::max_element(seen_.begin(), seen_.begin() + 3, {}, &ChannelRange::variance);
     if (view.channel != HeightChannel::automatic) {

@@ -21,7 +21,7 @@ using ChannelRanges = std::array<ChannelRange, 4>;
 /// Chooses the channel and the range of the 3D view's heights from all the pictures that it has been shown.
 class HeightAxis {
   public:
-    void include(const ChannelRanges& survey, const Layout& layout, const View& view);
+    void include(const ChannelRanges& ranges, const Layout& layout, const View& view);
 
     Range range() const { return range_; }
     /// An index into a ChannelRanges.

@@ -84,9 +84,9 @@ void HeightMesh::reshape(Size picture) {
     picture_size_ = picture;
 }
 
-ChannelRanges HeightMesh::survey(Shaders& shaders, const Picture& picture, const View& view) {
+ChannelRanges HeightMesh::measure_ranges(Shaders& shaders, const Picture& picture, const View& view) {
     reshape(picture.layout().size);
-    const Shader& shader = shaders.use("fullscreen.vert", {"numbers.glsl", "picture.glsl", "survey.frag"},
+    const Shader& shader = shaders.use("fullscreen.vert", {"numbers.glsl", "picture.glsl", "ranges.frag"},
                                        PictureInput::defines(picture, view));
     input_.bind(shader, picture, view);
     shader.set("stride", decimation(picture_size_));

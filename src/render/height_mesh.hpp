@@ -13,7 +13,7 @@ class HeightMesh {
     explicit HeightMesh(const SurfaceQuality& quality) : quality_(quality) {}
 
     /// Reduces the picture on the GPU, and reads back only the last few partial results.
-    ChannelRanges survey(Shaders& shaders, const Picture& picture, const View& view);
+    ChannelRanges measure_ranges(Shaders& shaders, const Picture& picture, const View& view);
     void build(Shaders& shaders, const Picture& picture, const View& view, const HeightAxis& axis,
                const SurfaceSpace& space);
 

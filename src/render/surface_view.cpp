@@ -121,7 +121,7 @@ struct SurfaceView::Resources {
 void SurfaceView::Resources::prepare(const Picture& picture, const View& view,
                                      const std::shared_ptr<const OverlayLayer>& layer, Size output, int supersampling) {
     const Layout& layout = picture.layout();
-    heights.include(mesh.survey(shaders, picture, view), layout, view);
+    heights.include(mesh.measure_ranges(shaders, picture, view), layout, view);
     setup = {layout, view, SurfaceSpace(layout.size, view, output, supersampling), Axes(layout, view, heights)};
     mesh.build(shaders, picture, view, heights, setup->space);
     overlay.update(layer);
@@ -301,7 +301,7 @@ Image SurfaceView::render(Size size, int supersampling, const Picture& picture, 
 void SurfaceView::include_in_range(const Picture& picture, const View& view) {
     Resources& own = *resources_;
     const DrawScope scope(own.no_vertices);
-    own.heights.include(own.mesh.survey(own.shaders, picture, view), picture.layout(), view);
+    own.heights.include(own.mesh.measure_ranges(own.shaders, picture, view), picture.layout(), view);
 }
 
 void SurfaceView::forget_range() { resources_->heights = {}; }

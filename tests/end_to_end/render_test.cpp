@@ -9,6 +9,7 @@
 #include "end_to_end/decoding.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
+#include "support/waiting.hpp"
 
 namespace wf {
 namespace {
@@ -207,15 +208,15 @@ TEST_F(RenderCommand, CtrlCHarmsNothing) {
     reproc::options options;
     options.redirect.err.type = reproc::redirect::pipe;
     options.stop.first = {reproc::stop::kill, reproc::infinite};
+    options.deadline = std::chrono::minutes(2);
     const std::vector<std::string> line{test::warpfield_path(), "render", "ripple", "--size",         "64x64",
                                         "--duration",           "9000",   "-o",     scratch / "a.mp4"};
     ASSERT_FALSE(process.start(line, options));
-    while (files().size() < 2 && process.wait(reproc::milliseconds(20)).second) {
-    }
+    test::wait_until("the film's hidden file", [&] { return files().size() >= 2; });
     ::kill(process.pid().first, SIGINT);
     std::string err;
     ASSERT_FALSE(reproc::drain(process, reproc::sink::null, reproc::sink::string(err)));
-    EXPECT_EQ(process.wait(reproc::infinite).first, 1);
+    EXPECT_EQ(process.wait(reproc::deadline).first, 1);
     EXPECT_THAT(err, HasSubstr("a.mp4 was not written"));
     EXPECT_EQ(test::read(scratch / "a.mp4"), "older");
     EXPECT_THAT(files(), ElementsAre("a.mp4"));

@@ -74,7 +74,9 @@ TEST(Card, LaunchesWithGuardsEveryBlockThatItCanWithout) {
                         "for (int j = 0; j < {0}; ++j) out[(i + j) % 64] = v[j];",
                         values));
         const auto threads = static_cast<std::uint32_t>(LoadedCode(*test::gpu_device(), ptx).max_threads("k"));
-        EXPECT_NO_THROW(test::IntKernel(*executor, ptx).run(0, {.block = {threads}})) << values;
+        test::IntKernel kernel(*executor, ptx);
+        EXPECT_TRUE(kernel.run(0, {.block = {threads}}).faults.empty()) << values;
+        EXPECT_EQ(kernel.out()[5], 105) << values;
     }
 }
 

@@ -7,8 +7,8 @@
 #include "gpu/assemble.hpp"
 #include "gpu/kernels.hpp"
 #include "ptx/guard/sites.hpp"
-#include "support/faults.hpp"
 #include "support/backends.hpp"
+#include "support/faults.hpp"
 
 namespace wf {
 namespace {
@@ -81,7 +81,8 @@ TEST_P(Guards, NameTheFirstThreadThatWritesPastTheEndAndDropOnlyThoseWrites) {
 
 TEST_P(Guards, GiveZeroForABadLoad) {
     test::IntKernel kernel = load("out[i] = in[i + n];");
-    EXPECT_THAT(test::with_bytes(only_fault(kernel.run(-1), Fault::Kind::out_of_bounds)), HasSubstr("at offset -4 of `in`"));
+    EXPECT_THAT(test::with_bytes(only_fault(kernel.run(-1), Fault::Kind::out_of_bounds)),
+                HasSubstr("at offset -4 of `in`"));
     EXPECT_EQ(kernel.out()[0], 0);
     EXPECT_EQ(kernel.out()[1], 100);
 }
@@ -121,8 +122,9 @@ TEST_P(Guards, MeasureDynamicSharedMemoryAtEachLaunch) {
         load("extern __shared__ int s[]; s[threadIdx.x] = in[i]; __syncthreads(); out[i] = s[31 - threadIdx.x];");
     EXPECT_THAT(messages(kernel.run(0, {.block = {32}, .shared_bytes = 128})), IsEmpty());
     EXPECT_EQ(kernel.out()[0], 131);
-    EXPECT_THAT(test::with_bytes(only_fault(kernel.run(0, {.block = {32}, .shared_bytes = 124}), Fault::Kind::out_of_bounds)),
-                HasSubstr("at offset 124 of `s` (124 bytes)"));
+    EXPECT_THAT(
+        test::with_bytes(only_fault(kernel.run(0, {.block = {32}, .shared_bytes = 124}), Fault::Kind::out_of_bounds)),
+        HasSubstr("at offset 124 of `s` (124 bytes)"));
 }
 
 TEST_P(Guards, CoverPointersThatCouldBeToAnything) {

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "core/error.hpp"
-#include "support/faults.hpp"
 #include "sim/trial.hpp"
+#include "support/faults.hpp"
 
 namespace wf::sim {
 namespace {
@@ -34,7 +34,8 @@ TEST_P(Safety, DropsStoresPastTheEndAndNamesTheFirstThread) {
     EXPECT_EQ(fault.count, 90U * 32 - 100);
     EXPECT_EQ(fault.block, (Dim3{3, 0, 0}));
     EXPECT_EQ(fault.thread, (Dim3{4, 0, 0}));
-    EXPECT_EQ(test::with_bytes(fault), "It writes past the end of 'out'. writes 4 bytes at offset 400 of `out` (400 bytes)");
+    EXPECT_EQ(test::with_bytes(fault),
+              "It writes past the end of 'out'. writes 4 bytes at offset 400 of `out` (400 bytes)");
     EXPECT_THAT(result.out, testing::Each(7));
 }
 

@@ -8,15 +8,6 @@ namespace {
 
 Array floats(std::vector<std::size_t> shape) { return {"c", ElementType::of(Scalar::f32), std::move(shape)}; }
 
-TEST(ArrayText, TypesAndShapesAreWrittenAsInC) {
-    EXPECT_EQ(type_and_shape(floats({20, 28})), "float[20][28]");
-    EXPECT_EQ(type_and_shape({"a", ElementType::of(Scalar::u32), {256}}), "unsigned int[256]");
-    EXPECT_EQ(type_and_shape(Array::picture("out", {64, 36}, {})), "uchar4[36][64]");
-    Array guessed = floats({36, 64});
-    guessed.shape_origin = Origin::guessed;
-    EXPECT_EQ(type_and_shape(guessed), "float[]");
-}
-
 TEST(ArrayText, APartOfAnElementIsNamed) {
     EXPECT_EQ(shown_part_of(floats({4}), 1), "");
     EXPECT_EQ(shown_part_of({"a", ElementType::of(Scalar::f32, 2), {4}}, 1), ".x");

@@ -16,7 +16,8 @@ std::string overrun_fix(const BadAccess& access) {
         return "Point it into a buffer, an array or a variable before using it.";
     if (access.problem == BadAccess::Problem::read_only) return "Write to a buffer or a __device__ variable instead.";
     if (access.problem == BadAccess::Problem::local_atomic) return "No other thread sees it, so update it plainly.";
-    if (access.offset < 0) return "Keep the index from going below 0: a neighbour at the edge must be clamped or skipped.";
+    if (access.offset < 0)
+        return "Keep the index from going below 0: a neighbour at the edge must be clamped or skipped.";
     if (access.memory.kind == dynamic_shared)
         return "Give the launch enough dynamic shared memory: shared=BYTES in @launch, or the third value in <<<>>>.";
     if (access.memory.kind == shared)
@@ -46,8 +47,8 @@ std::string describe_gaps(const WriteMap& writes, const ElementSet& gaps) {
     };
     const std::string rows = span("row", writes.pixel(first).y, writes.pixel(last).y);
     if (left == 0 && right == writes.size.width - 1)
-        return fmt::format("{}s in {} are never written, the first of them {}.", capitalised(std::string(writes.noun())),
-                           rows, named);
+        return fmt::format("{}s in {} are never written, the first of them {}.",
+                           capitalised(std::string(writes.noun())), rows, named);
     return fmt::format("No thread writes {} or others within {} and {}.", named, span("column", left, right), rows);
 }
 
@@ -107,7 +108,8 @@ class OutputReport {
         if (overwrites_ == nullptr) return;
         const Conflict& first = overwrites_->first;
         Explanation mistake{
-            fmt::format("{} is written by {} and by {}.", name_first(writes_.array.element_at(first.offset).value_or(0)),
+            fmt::format("{} is written by {} and by {}.",
+                        name_first(writes_.array.element_at(first.offset).value_or(0)),
                         evidence_.numbering.name(first.writer.thread), evidence_.numbering.name(first.other.thread)),
             fmt::format("Let just one thread write each {} or, if several must, use an atomic.", writes_.noun())};
         blame_stray_writes(mistake);
@@ -202,7 +204,8 @@ class OutputReport {
 
 Finding about_bad_access(Kind kind, const Evidence& evidence, const BadAccesses& bad, std::string fix) {
     const BadAccessExample& first = *bad.first;
-    const std::optional<Array> array = first.local_array ? first.local_array : evidence.declarations().of(first.touched);
+    const std::optional<Array> array =
+        first.local_array ? first.local_array : evidence.declarations().of(first.touched);
     return {.kind = kind,
             .count = bad.threads.count(),
             .line = first.line,

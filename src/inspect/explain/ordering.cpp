@@ -40,14 +40,13 @@ Explanation explain_race(const Evidence& evidence, const Conflict& race) {
     const ThreadPlace writer = numbering.place(race.writer.thread);
     const ThreadPlace other = numbering.place(race.other.thread);
     const bool one_block = writer.block_id() == other.block_id();
-    const std::string cause =
-        fmt::format("{} {} {} on line {}, and {} {} it on line {}. {}, so either may come first.",
-                    capitalised(numbering.name(race.other.thread)), verb_of(race.other.kind),
-                    evidence.declarations().name_at(race.touched, race.offset), race.other.line,
-                    one_block ? "thread " + coordinates(writer.thread(), writer.grid->shape.block)
-                              : numbering.name(race.writer.thread),
-                    verb_of(race.writer.kind), race.writer.line,
-                    one_block ? "No barrier lies between them" : "Blocks run in any order");
+    const std::string cause = fmt::format("{} {} {} on line {}, and {} {} it on line {}. {}, so either may come first.",
+                                          capitalised(numbering.name(race.other.thread)), verb_of(race.other.kind),
+                                          evidence.declarations().name_at(race.touched, race.offset), race.other.line,
+                                          one_block ? "thread " + coordinates(writer.thread(), writer.grid->shape.block)
+                                                    : numbering.name(race.writer.thread),
+                                          verb_of(race.writer.kind), race.writer.line,
+                                          one_block ? "No barrier lies between them" : "Blocks run in any order");
     if (race.writer.line == race.other.line && evidence.conflicts.lost_update)
         return {cause,
                 "Threads that update one place must take turns: use an atomic, such as atomicAdd(&place, value)."};
@@ -80,9 +79,10 @@ std::string describe_unset(std::string_view who, const std::string& name) {
 Explanation explain_unset(const Evidence& evidence, const UnsetUse& use) {
     const std::string who = capitalised(evidence.numbering.name(use.thread));
     if (use.shared)
-        return {fmt::format("{} uses {}, which no thread of its block has written. Shared memory does not start at zero.",
-                            who, evidence.declarations().name_at(*use.shared, use.offset)),
-                "Fill every element that is read, edges included, and then call __syncthreads()."};
+        return {
+            fmt::format("{} uses {}, which no thread of its block has written. Shared memory does not start at zero.",
+                        who, evidence.declarations().name_at(*use.shared, use.offset)),
+            "Fill every element that is read, edges included, and then call __syncthreads()."};
     return {describe_unset(who, use.name), std::string(unset_fix)};
 }
 
@@ -97,12 +97,11 @@ std::optional<Finding> unset_by_warning(const Evidence& evidence) {
         if (warning.cause != Diagnostic::Cause::used_before_set || warning.file != evidence.sequence.name ||
             line >= evidence.lines.size() || evidence.lines[line].threads == 0)
             continue;
-        return Finding{
-            .kind = Kind::uninitialised,
-            .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.numbering.threads()),
-            .line = warning.line,
-            .message = describe_unset("This line", warning.subject),
-            .fix = std::string(unset_fix)};
+        return Finding{.kind = Kind::uninitialised,
+                       .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.numbering.threads()),
+                       .line = warning.line,
+                       .message = describe_unset("This line", warning.subject),
+                       .fix = std::string(unset_fix)};
     }
     return std::nullopt;
 }

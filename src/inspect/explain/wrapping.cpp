@@ -33,7 +33,8 @@ std::string fitting_expression(double low, double high) {
 Finding explain_wraps(const WriteMap& writes, const SpoiltElements& spoilt, const Narrowing& worst) {
     const double low = std::floor(worst.low);
     const double high = std::ceil(worst.high);
-    const std::vector<std::string_view> channels = channel_names(spoilt.wrapped_channels, writes.array.pixels.value_or(PixelFormat()));
+    const std::vector<std::string_view> channels =
+        channel_names(spoilt.wrapped_channels, writes.array.pixels.value_or(PixelFormat()));
     const std::string subject = channels.empty()       ? "the value"
                                 : channels.size() == 3 ? "the colour"
                                                        : fmt::format("{}", fmt::join(channels, " and "));

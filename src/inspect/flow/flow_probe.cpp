@@ -283,7 +283,8 @@ void FlowProbe::store(const sim::Step& step, const sim::Access& access, Part par
     for_each_lane(flags.suspect() & good_lanes(step, access), [&](int lane) {
         const WatchedArray& target = watched.arrays[access.region[lane]];
         if (!target.output) return;
-        store_in_output(step, lane, target, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size}, from, flags);
+        store_in_output(step, lane, target, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size},
+                        from, flags);
     });
 }
 

@@ -95,7 +95,8 @@ class FlowProbe final : public Probe {
 
     ValueFlags load(const sim::Step& step, const sim::Access& access, std::uint32_t skip);
     void store(const sim::Step& step, const sim::Access& access, Part part, FlagSlot from, const ValueFlags& flags);
-    void store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from, const ValueFlags& flags);
+    void store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from,
+                         const ValueFlags& flags);
 
     const Listing& listing_;
     std::vector<FlowFunction> functions_;

@@ -88,7 +88,8 @@ void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
         if (offset >= 0 && std::cmp_less_equal(offset + size, bytes)) return;
         BadAccessExample* example = add_offender(found_.out_of_bounds, watched.thread(step, lane), step.user_line);
         if (example == nullptr) return;
-        example->access = {BadAccess::Problem::outside, kind, size, {Memory::Kind::local, array.name, "", bytes}, offset};
+        example->access = {
+            BadAccess::Problem::outside, kind, size, {Memory::Kind::local, array.name, "", bytes}, offset};
         example->local_array = array;
     });
 }

@@ -23,10 +23,14 @@ bool QuotientProbe::watches(const ptx::Function& /*function*/, const ptx::Instru
 bool QuotientProbe::stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const {
     // Spare threads may divide before they leave. In a picture of a few rows, a long index is no larger than they are.
     const std::int64_t reach = divisor + warp_size;
-    return std::abs(dividend) < reach && std::ranges::any_of(pictures_, [&](Size size) {
-        const bool by_a_side = divisor == size.width || divisor == size.width - 1 || divisor == size.height || divisor == size.height - 1;
-        return by_a_side && static_cast<std::int64_t>(size.area()) >= 2 * reach;
-    });
+    return std::abs(dividend) < reach &&
+           std::ranges::any_of(
+               pictures_,
+               [&](Size size) {
+                   const bool by_a_side = divisor == size.width || divisor == size.width - 1 ||
+                                          divisor == size.height || divisor == size.height - 1;
+                   return by_a_side && static_cast<std::int64_t>(size.area()) >= 2 * reach;
+               });
 }
 
 void QuotientProbe::before(const sim::Step& step) {

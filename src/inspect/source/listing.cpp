@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-
 namespace wf::inspect {
 
-SourceFile::SourceFile(const SourceText& source) : name_(source.name), kind_(source.kind), text_(normalized(source.text)) {
+SourceFile::SourceFile(const SourceText& source)
+    : name_(source.name), kind_(source.kind), text_(normalized(source.text)) {
     std::vector<Token> all = tokenize(text_);
     std::erase_if(all, [](const Token& token) { return token.kind == Token::Kind::comment; });
     const Tokens view(all);

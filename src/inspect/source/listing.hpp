@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "launch/sequence.hpp"
 #include "lexer/tokens.hpp"
 #include "ptx/module.hpp"
-#include "launch/sequence.hpp"
 
 namespace wf::inspect {
 

@@ -114,13 +114,15 @@ std::pair<std::size_t, const TracedAccess*> find_store(const WarpTrace& trace, i
     const auto end = start + static_cast<std::int64_t>(target.element.bytes);
     for (std::size_t index = 0; index < trace.steps.size(); ++index) {
         for (const TracedAccess& access : trace.steps[index].accesses) {
-            if (access.touched.array != array || access.kind == AccessKind::load || (access.lanes & lane_bit(lane)) == 0)
+            if (access.touched.array != array || access.kind == AccessKind::load ||
+                (access.lanes & lane_bit(lane)) == 0)
                 continue;
             if (!element || (access.offsets[lane] < end && access.offsets[lane] + access.size > start))
                 return {index, &access};
         }
     }
-    return element ? find_store(trace, lane, array, std::nullopt) : std::pair<std::size_t, const TracedAccess*>(0, nullptr);
+    return element ? find_store(trace, lane, array, std::nullopt)
+                   : std::pair<std::size_t, const TracedAccess*>(0, nullptr);
 }
 
 class IndexExplainer {
@@ -199,7 +201,8 @@ class IndexExplainer {
 
 }  // namespace
 
-ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<std::size_t> array, std::optional<std::size_t> element) {
+ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<std::size_t> array,
+                         std::optional<std::size_t> element) {
     ThreadPath path;
     const TraceStep* previous = nullptr;
     for (std::size_t index = 0; index < trace.steps.size(); ++index) {
@@ -228,7 +231,8 @@ ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<std::si
     const auto [step, access] = find_store(trace, lane, *array, element);
     if (access == nullptr) return path;
     path.index = IndexExplainer(trace, lane).explain(step, *access);
-    if ((access->dropped & lane_bit(lane)) == 0) path.element = trace.sequence->arrays[*array].element_at(access->offsets[lane]);
+    if ((access->dropped & lane_bit(lane)) == 0)
+        path.element = trace.sequence->arrays[*array].element_at(access->offsets[lane]);
     return path;
 }
 

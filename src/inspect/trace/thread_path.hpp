@@ -27,12 +27,13 @@ struct IndexStep {
 
 struct ThreadPath {
     std::vector<PathLine> lines;
-    std::vector<IndexStep> index;  ///< Empty if the thread did not store to the array.
+    std::vector<IndexStep> index;        ///< Empty if the thread did not store to the array.
     std::optional<std::size_t> element;  ///< Where that store starts, unless it was dropped.
 };
 
 /// What one lane of a trace did. The index arithmetic is that of its store to `element` of the sequence's `array`, or
 /// else of its first store there.
-ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<std::size_t> array, std::optional<std::size_t> element = {});
+ThreadPath follow_thread(const WarpTrace& trace, int lane, std::optional<std::size_t> array,
+                         std::optional<std::size_t> element = {});
 
 }  // namespace wf::inspect

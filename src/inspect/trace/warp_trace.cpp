@@ -98,7 +98,9 @@ class TraceProbe final : public Probe {
         if (!follows(step) || current() == nullptr) return;
         const std::uint32_t region = access.region[std::countr_zero(step.lanes)];
         if (region != sim::Access::no_region && watched.regions[region].space == ptx::Space::constant) return;
-        const TracedAccess traced{access.kind, region, watched.touched(region), step.lanes, access.out_of_bounds | access.misaligned, access.size, access.offset};
+        const TracedAccess traced{
+            access.kind, region,       watched.touched(region), step.lanes, access.out_of_bounds | access.misaligned,
+            access.size, access.offset};
         std::vector<TracedAccess>& accesses = current()->accesses;
         if (accesses.empty() || !absorb_access(accesses.back(), traced)) accesses.push_back(traced);
     }

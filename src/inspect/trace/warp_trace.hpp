@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "inspect/run/probe.hpp"
-#include "inspect/source/listing.hpp"
 #include "inspect/source/declarations.hpp"
+#include "inspect/source/listing.hpp"
 #include "ptx/debug/names.hpp"
 
 namespace wf::inspect {

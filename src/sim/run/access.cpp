@@ -16,7 +16,8 @@ bool is_inside(const Interpreter& interpreter, const CallFrame& frame, Place pla
            place.offset + size <= region_size(interpreter, frame, place.region);
 }
 
-BadAccess bad_access(const Interpreter& interpreter, const Op& op, std::uint64_t at, Verdict verdict, Access::Kind kind) {
+BadAccess bad_access(const Interpreter& interpreter, const Op& op, std::uint64_t at, Verdict verdict,
+                     Access::Kind kind) {
     using enum BadAccess::Problem;
     BadAccess access{.kind = kind, .bytes = op.access_size};
     const Place place = interpreter.job.memory.locate(at);

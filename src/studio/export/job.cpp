@@ -14,8 +14,8 @@
 #include "export/npy.hpp"
 #include "export/png.hpp"
 #include "gpu/pinned_range.hpp"
-#include "play/faults.hpp"
 #include "play/arrays.hpp"
+#include "play/faults.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/export/frame_renderer.hpp"
 

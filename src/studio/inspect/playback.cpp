@@ -47,7 +47,7 @@ void Playback::toggle() {
 
 Annotation Playback::over(const Annotation& under) {
     // An overlay of the size before a change is about to be replaced.
-    const Size size = motion_ ? motion_->writes()->layout.size : Size();
+    const Size size = motion_ ? motion_->writes()->size : Size();
     if (!motion_ || (under.layer && (under.layer->size.width < size.width || under.layer->size.height < size.height)))
         return under;
     if (drawn_position_ != position() || drawn_under_ != under.layer) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "play/faults.hpp"
 #include "play/arrays.hpp"
+#include "play/faults.hpp"
 
 namespace wf::studio {
 

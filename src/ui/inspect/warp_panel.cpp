@@ -144,7 +144,7 @@ void variable_rows(const studio::ChosenThread& chosen, const inspect::TraceStep&
 
 void current_line(const inspect::TraceStep& step, CommandQueue& commands) {
     const std::string place = step.in_main_file() ? fmt::format("Line {}", step.line)
-                              : step.file->origin() == inspect::SourceFile::Origin::generated
+                              : step.file->kind() == SourceText::Kind::generated
                                   ? "In the generated kernel"
                                   : fmt::format("{}, line {}", step.file->name(), step.line);
     if (heading(place, step.in_main_file() ? "Show##show line" : nullptr)) commands.send(command::GoToLine{step.line});

@@ -1,23 +1,11 @@
 #include "ui/viewport/array_text.hpp"
 #include <fmt/format.h>
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace wf::ui {
 
 namespace {
-
-std::string element_spelling(const ElementType& element) {
-    if (element.members.empty()) return fmt::format("{}-byte type", element.bytes);
-    const Member& first = element.members.front();
-    if (!first.path.empty()) return "struct";
-    if (first.components == 1) return std::string(to_string(first.scalar));
-    // In the order of Scalar.
-    constexpr auto stems = std::to_array<std::string_view>({"bool", "char", "uchar", "short", "ushort", "int", "uint",
-                                                            "longlong", "ulonglong", "half", "float", "double"});
-    return fmt::format("{}{}", stems.at(static_cast<std::size_t>(first.scalar)), first.components);
-}
 
 /// Whether a row of the view is a row of the array as the source declares it.
 bool keeps_rows(const Array& array) {
@@ -27,13 +15,6 @@ bool keeps_rows(const Array& array) {
 }
 
 }  // namespace
-
-std::string type_and_shape(const Array& array) {
-    std::string words = element_spelling(array.element);
-    if (array.shape_origin == Origin::guessed && !array.pixels) return words + "[]";
-    for (const std::size_t extent : array.shape) words += fmt::format("[{}]", extent);
-    return words;
-}
 
 std::string shown_part_of(const Array& array, int channels) {
     if (array.element.members.empty()) return array.element.bytes > 1 ? " (first byte)" : "";

@@ -8,9 +8,6 @@
 // How the window writes arrays and their elements.
 namespace wf::ui {
 
-/// As C declares it, without the name: `float[20][28]`. A guessed shape is written `float[]`.
-std::string type_and_shape(const Array& array);
-
 /// What follows an element's name where the views show only the first `channels` numbers of it, such as `.mass` or
 /// `.x`.
 std::string shown_part_of(const Array& array, int channels);
