@@ -42,7 +42,7 @@ TEST(ArraysInTheWindow, TheChooserAndItsKeyChangeBothViews) {
     window.wait_for("array", "c");
     EXPECT_EQ(window.value("array/a"), "a  int[2][3]");
     EXPECT_EQ(window.value("array/c"), "c  float[2][3]  output");
-    window.wait_for("cell values", "0.75 to 2.25 in 6 cells");
+    window.wait_for("cell values", "0.750 to 2.250 in 6 cells");
     window.hover_pixel(1, 1);
     window.wait_for("pixel", "c[1][1] = 1.25");
     for (const char* absent : {"Size", "Format", "Play", "formula"}) EXPECT_FALSE(window.has(absent)) << absent;

@@ -61,7 +61,10 @@ TEST_P(ManualPage, ExamplesRunAndLinksLeadSomewhere) {
         // A first line such as `// rings.cu` names the file for the page's commands.
         const std::string_view first_line = split(code, "\n").front();
         const fs::path file = folder.write(first_line.ends_with(".cu") ? first_line.substr(3) : "example.cu", code);
-        const test::Outcome outcome = test::warpfield({"render", file, "-o", folder / "example.png"});
+        // A kernel with no parameters has nothing to show.
+        const test::Outcome outcome = code.find("() {") != std::string_view::npos
+                                          ? test::warpfield({"check", file})
+                                          : test::warpfield({"render", file, "-o", folder / "example.png"});
         EXPECT_EQ(outcome.status, 0) << code << outcome.err;
     }
     for (const std::string_view block : passages(page, "```sh\n", "```")) {

@@ -23,7 +23,7 @@ TEST(Lecture, ThePictureStaysLargeAndStillBesideCodeAndPanel) {
 
     window.click("View");
     window.click("Panel under the code");
-    EXPECT_GT(window.wait_for("tabs").x, right_of(window.wait_for("stage")));
+    EXPECT_GT(window.wait_for("tabs").x, right_of(window.wait_for("viewport")));
 }
 
 TEST(Lecture, SpareThreadsAreInViewAndExportLargeEnoughForASlide) {
@@ -32,7 +32,7 @@ TEST(Lecture, SpareThreadsAreInViewAndExportLargeEnoughForASlide) {
     window.wait_for("overlay legend/768 spare threads");
     window.click("tab/Export");
     const Landmark picture = window.wait_for("picture");
-    EXPECT_LE(picture.y + picture.size.height * 48 / 36, bottom_of(window.wait_for("stage")) + 1);
+    EXPECT_LE(picture.y + picture.size.height * 48 / 36, bottom_of(window.wait_for("viewport")) + 1);
 
     window.click("Start export");
     window.wait_for("dialog/name");

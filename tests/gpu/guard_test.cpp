@@ -99,7 +99,7 @@ TEST_P(Guards, NameThreadsInThreeDimensions) {
 TEST_P(Guards, CoverEveryFormOfIndex) {
     expect_outside("out[(unsigned)(i + n)] = in[i];", "", -1, "at offset 17179869180 of `out`");
     expect_outside("out[i + (long long)n * n] = in[i];", "", 1, "at offset 256 of `out`");
-    expect_outside("out[i + (long long)n * n] = in[i];", "", 1 << 20, "far outside `out`");
+    expect_outside("out[i + (long long)n * n] = in[i];", "", 1 << 20, "far outside 'out'");
     expect_outside("int v = in[i]; for (int* p = out + i; p <= out + i + n; ++p) *p = v;", "", 1, "at offset 256 of");
     expect_outside("atomicExch(out + i + n, in[i]);", "", 1, "updates 4 bytes");
     expect_outside("if (i < 16) ((int4*)out)[i] = ((const int4*)in)[i + n];", "", 1, "reads 16 bytes at offset 256");
@@ -114,7 +114,7 @@ TEST_P(Guards, CoverEverySpace) {
     expect_outside("out[i] = in[i] + table[n];", "__constant__ int table[4];", 4, "at offset 16 of `table`");
     expect_outside("kept[i + n] = in[i]; out[i] = in[i];", "__device__ int kept[64];", 1, "at offset 256 of `kept`");
     expect_outside("int own[64]; for (int j = 0; j < 64; ++j) own[j] = in[j]; out[i] = own[i + n];", "", -1,
-                   "the thread's local memory");
+                   "the thread's own arrays");
 }
 
 TEST_P(Guards, MeasureDynamicSharedMemoryAtEachLaunch) {
@@ -144,7 +144,7 @@ TEST_P(Guards, CoverPointersThatCouldBeToAnything) {
 TEST_P(Guards, CoverUnoptimisedCode) {
     expect_caught("int v[1] = {in[i]}; put(out, i + n, v);",
                   "__device__ void put(int* p, int at, int* v) { p[at] = *v; }", 1 << 26, Fault::Kind::out_of_bounds,
-                  "writes 4 bytes", true);
+                  "It writes outside", true);
 }
 
 TEST_P(Guards, CatchMisalignedAccesses) {

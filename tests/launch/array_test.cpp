@@ -80,7 +80,7 @@ TEST(DeclaredArrays, DynamicSharedMemoryIsNamedOnlyIfItHasOneName) {
 
 TEST(Array, TypesAndShapesAreWrittenAsInC) {
     EXPECT_EQ(type_and_shape(floats({20, 28})), "float[20][28]");
-    EXPECT_EQ(type_and_shape({"a", ElementType::of(Scalar::u32), {256}}), "unsigned int[256]");
+    EXPECT_EQ(type_and_shape({"a", ElementType::of(Scalar::u32), {256}}), "unsigned[256]");
     EXPECT_EQ(type_and_shape(Array::picture("out", {64, 36}, {})), "uchar4[36][64]");
     Array guessed = floats({36, 64});
     guessed.shape_origin = Origin::guessed;

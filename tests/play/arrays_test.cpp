@@ -79,7 +79,7 @@ TEST_P(ArrayScenes, ALongArrayIsWrappedIntoRows) {
                   "__global__ void negate(const double* in, long long* out, int n) {\n"
                   "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    if (i < n) out[i] = -in[i];\n}"));
     const Frame& frame = offscreen.paint({});
-    EXPECT_EQ(frame.layout, (Layout{{512, 196}, {Scalar::i64, 1}, false, {-100000, 0}, 100001}));
+    EXPECT_EQ(frame.layout, (Layout{{512, 196}, {Scalar::i64, 1}, false, {-100000, 0}, 100001, true}));
     const auto shown = numbers_in<std::int64_t>(frame.picture);
     EXPECT_EQ(shown[100000], -100000);
     EXPECT_EQ(shown[100001], 0);
@@ -120,7 +120,7 @@ TEST_P(ArrayScenes, AnotherArrayCanBeShownInThePicturesPlace) {
     EXPECT_EQ(offscreen.read(first), picture.picture);
 
     const Layout layout = offscreen.configure({.size = small}, {.buffer = "depth"});
-    EXPECT_EQ(layout, (Layout{small, {Scalar::i32, 1}, false, {0, 1000}}));
+    EXPECT_EQ(layout, (Layout{small, {Scalar::i32, 1}, false, {0, 1000}, 0, true}));
     EXPECT_TRUE(offscreen.player().needs_paint({}));
     EXPECT_EQ(numbers_in<int>(offscreen.paint({}).picture).back(), small.area() - 1);
     EXPECT_EQ(offscreen.read(first), picture.picture);

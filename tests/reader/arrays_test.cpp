@@ -25,7 +25,8 @@ using Extents = std::vector<std::size_t>;
 
 std::string copy_kernel(std::string_view type = "float") {
     return fmt::format(
-        "\n__global__ void k(const {0}* a, {0}* c, int n) {{ if (threadIdx.x < n) c[threadIdx.x] = *a; }}", type);
+        "{1}\n__global__ void k(const {0}* a, {0}* c, int n) {{ if (threadIdx.x < n) c[threadIdx.x] = *a; }}", type,
+        type == "half" ? "\n#include <cuda_fp16.h>" : "");
 }
 
 /// The numbers that an array starts with, one for each component and member.
