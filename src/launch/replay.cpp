@@ -18,7 +18,7 @@ Replay::Replay(Executor& executor, const LaunchSequence& sequence, Code code, Nu
     }
 }
 
-const std::string& Replay::own_name(const std::string& symbol) const {
+std::string Replay::own_name(const std::string& symbol) const {
     if (debug_ == nullptr) return symbol;
     const auto found = debug_->symbols.find(symbol);
     return found == debug_->symbols.end() ? symbol : found->second;

@@ -30,7 +30,7 @@ class Replay {
     std::vector<std::byte> read(std::size_t array) const;
 
   private:
-    const std::string& own_name(const std::string& symbol) const;
+    std::string own_name(const std::string& symbol) const;
 
     Executor& executor_;
     const LaunchSequence& sequence_;

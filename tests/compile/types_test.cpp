@@ -182,6 +182,7 @@ TEST(Types, AScenesTypesTakeOneCompileAndAnEditOfItsBodiesNone) {
 
 TEST(Types, ThreadsMayAskAtOnce) {
     std::vector<std::future<std::string>> answers;
+    answers.reserve(6);
     for (int index = 0; index < 6; ++index) {
         answers.push_back(std::async(std::launch::async, type_after,
                                      fmt::format("struct alignas({}) Shared {{ char a; }};", 2 << index % 3),

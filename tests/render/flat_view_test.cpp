@@ -70,6 +70,7 @@ TEST_F(Flat, NumbersThatAFloatCannotHoldKeepTheirColours) {
           Case{f64, 1e-300, 1e-300}, Case{f64, -2e300, 1e300}, Case{f64, 0, 0x1p-1070}, Case{f16, 0, 0x1p-24},
           Case{i16, -30000, 12000}}) {
         std::vector<double> values;
+        values.reserve(6);
         for (int i = 0; i < 6; ++i) values.push_back(first + i * step);
         const Frame frame = test::array_frame(scalar, 6, values, {values.front(), values.back()});
         const Image image = draw(frame, {.colormap = "gray"}, {}, {6, 1});

@@ -41,13 +41,11 @@ std::optional<Footprint> find_footprint(const WriteMap& map) {
     if (threads_y == 1 && whole_elements(x)) {
         footprint.form = Footprint::Form::line;
         footprint.cell_width = x / element;
-    } else if (!map.has_rows()) {
-        return std::nullopt;
-    } else if (whole_elements(x) && x < pitch && y != 0) {
+    } else if (map.has_rows() && whole_elements(x) && x < pitch && y != 0) {
         footprint.cell_width = x / element;
         footprint.cell_height = whole_rows(y) ? std::abs(y) / pitch : 1;
         footprint.from_origin = footprint.from_origin && whole_rows(y);
-    } else if (whole_rows(x) && whole_elements(y) && y < pitch) {
+    } else if (map.has_rows() && whole_rows(x) && whole_elements(y) && y < pitch) {
         footprint.form = Footprint::Form::columns;
         footprint.cell_width = y / element;
         footprint.cell_height = std::abs(x) / pitch;

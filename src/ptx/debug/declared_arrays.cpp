@@ -31,7 +31,7 @@ void find_markers(const dwarf::Entries& entries, const dwarf::Entry& scope, Mark
 std::string static_symbol(std::string_view function, std::string_view name, int earlier) {
     const std::string owner =
         function.starts_with("_Z") ? std::string(function.substr(2)) : fmt::format("{}{}", function.size(), function);
-    const std::string symbol = fmt::format("_ZZ{}E{}{}", owner, name.size(), name);
+    std::string symbol = fmt::format("_ZZ{}E{}{}", owner, name.size(), name);
     if (earlier == 0) return symbol;
     return earlier <= 10 ? fmt::format("{}_{}", symbol, earlier - 1) : fmt::format("{}__{}_", symbol, earlier - 1);
 }
