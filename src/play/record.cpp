@@ -19,6 +19,7 @@ class RecordingModule final : public Module {
         bool recording = false;
         LaunchSequence sequence;
         std::vector<const Buffer*> buffers;  ///< In the order of the sequence's arrays.
+        std::vector<const Buffer*> fresh;    ///< Known to hold zeros. Reading one would make the system map its pages.
     };
 
     RecordingModule(std::unique_ptr<Module> module, Log& log) : module_(std::move(module)), log_(log) {}
@@ -56,6 +57,7 @@ class RecordingModule final : public Module {
         InitialArray& array = log_.sequence.arrays.emplace_back();
         array.name = buffer.name();
         array.shape = {buffer.size()};
+        if (std::ranges::count(log_.fresh, &buffer) > 0) return index;
         const std::span<const std::byte> bytes = sim::host_bytes(buffer);
         if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; }))
             array.contents.assign(bytes.begin(), bytes.end());
@@ -170,6 +172,8 @@ RecordedFrame record(const FrameRequest& request, const std::stop_token& stop, c
     if (const std::int64_t ticks = request.moment.time.ticks(); player.scene().stateful && ticks > 0) {
         player.paint({Time::from_ticks(ticks - 1), request.moment.mouse}, *shown, nullptr, stop);
         frame.earlier_ticks = executor.finish();
+    } else if (player.scene().has_picture && view.buffer.empty() && !player.scene().in_place) {
+        executor.log.fresh = {shown.get(), heights.get()};
     }
     executor.log.recording = true;
     player.paint(request.moment, *shown, heights.get(), stop);

@@ -137,6 +137,7 @@ TEST_F(Release, TuneKeepsTheFieldsThatItMeasures) {
 }
 
 TEST_F(Release, BenchKeepsItsPartsRowsUnitsAndFields) {
+    if (run({"ffmpeg", "-version"}).status != 0) GTEST_SKIP() << "ffmpeg is missing.";
     const auto rows_of = [](const Json& report) {
         std::map<std::string, Json> rows;
         for (const Json& section : report.at("sections")) {
