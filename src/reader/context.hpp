@@ -38,7 +38,15 @@ struct StatedDirectives {
     std::map<std::string, StatedBuffer> buffers;
     std::map<std::string, std::string> values;
     std::map<std::string, Token> value_places;  ///< The `@set` line of each.
+    /// The `@argument` lines with `Settings::arguments` over them. Shapes, contents and `output` are in `buffers`.
+    std::map<std::string, StatedArgument> arguments;
     bool names_colormap = false;
+
+    /// What was stated to be the role of that parameter or member. It comes before all inference.
+    std::optional<ArgumentRole> role_of(const std::string& name) const {
+        const auto found = arguments.find(name);
+        return found == arguments.end() ? std::nullopt : found->second.role;
+    }
 
     /// The last that gives this setting.
     template <typename Setting>
@@ -82,6 +90,9 @@ struct Parameter {
     std::string buffer;     ///< For a pointer: the name by which launches share it.
     std::string host_name;  ///< The same, unless the host has swapped pointers by then.
     Tokens argument;        ///< What the file's own launch passes.
+    StatedArgument stated;
+    /// Of those of `type.fields` that have one, by `Member::path`.
+    std::map<std::string, ArgumentRole> stated_roles;
     bool written = false;
     bool is_picture = false;
 

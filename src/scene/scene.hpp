@@ -100,6 +100,10 @@ struct Binding {
     std::size_t offset = 0;          ///< Of a member.
     bool carried = false;            ///< After the first tick, the pointer gets its buffer's `Carry` instead.
     Origin origin = Origin::stated;  ///< Of its role and value; the least trusted, if it has several parts.
+    // Of a whole parameter, not of its members:
+    ElementType type;      ///< For a pointer, of what it points to.
+    std::string declared;  ///< Its type as the source spells it, such as `const float*`.
+    bool written = false;  ///< The kernel's code may store through the pointer.
 
     bool is_pointer() const { return role <= Role::buffer; }
 };

@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "core/geometry.hpp"
 #include "picture/frame.hpp"
+#include "scene/stated_argument.hpp"
 
 namespace wf::scene {
 
@@ -18,6 +20,8 @@ inline constexpr int max_pixels_per_thread = 64;
 
 /// What names such as `n` stand for in an expression.
 using NamedNumbers = std::map<std::string, double, std::less<>>;
+
+struct Scene;
 
 /// What the user asks for, over what the file says. What is unset or empty is left to the file.
 struct Settings {
@@ -34,6 +38,12 @@ struct Settings {
     std::map<std::string, std::string> values;
     /// Compile-time constants that the file lacks, or whose `#define` or `const` value is to be replaced.
     std::map<std::string, std::string> constants;
+    /// By the name of a kernel's parameter, or of a member as in `view.size`. Names that the scene lacks are ignored.
+    std::map<std::string, StatedArgument> arguments;
+    /// In grading: the solution. The source's kernels are chosen and bound as its are, whatever their names.
+    std::shared_ptr<const Scene> reference;
+    /// Whether the other sources in the file's folder may be read for its caller. In a class they are other students'.
+    bool search_folder = true;
 
     bool operator==(const Settings&) const = default;
 };

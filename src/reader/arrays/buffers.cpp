@@ -24,8 +24,8 @@ std::vector<const Parameter*> receivers_of(const std::vector<Call>& calls, const
     for (const Call& call : calls) {
         for (const Parameter& parameter : call.parameters) {
             if (parameter.type.pointers == 0 || parameter.is_picture) continue;
-            const auto state = state_name(parameter.name);
-            const bool same = use == BufferSpec::Use::state ? state && state->pair == state_name(first.name)->pair
+            const auto state = state_of(parameter);
+            const bool same = use == BufferSpec::Use::state ? state && state->pair == state_of(first)->pair
                                                             : parameter.buffer == first.buffer;
             if (same) receivers.push_back(&parameter);
         }

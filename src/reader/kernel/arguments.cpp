@@ -18,8 +18,26 @@ using Role = Binding::Role;
 
 constexpr std::string_view one_a_pixel = "width * height";
 
-/// A field's meaning by its own name, else by the name of what the host passes.
+std::optional<Meaning> stated_meaning(const Parameter& parameter, const Member& field) {
+    const auto stated = parameter.stated_roles.find(field.path);
+    if (stated == parameter.stated_roles.end()) return std::nullopt;
+    switch (stated->second) {
+    case ArgumentRole::width: return Meaning::width;
+    case ArgumentRole::height: return Meaning::height;
+    case ArgumentRole::side: return Meaning::side;
+    case ArgumentRole::size: return Meaning::extent;
+    case ArgumentRole::count: return Meaning::count;
+    case ArgumentRole::pitch: return Meaning::pitch;
+    case ArgumentRole::seconds: return Meaning::seconds;
+    case ArgumentRole::ticks: return Meaning::ticks;
+    case ArgumentRole::mouse: return Meaning::mouse;
+    default: return Meaning::none;
+    }
+}
+
+/// A field's meaning as stated, else by its own name, else by the name of what the host passes.
 Meaning named_meaning(const Parameter& parameter, const Member& field) {
+    if (const auto stated = stated_meaning(parameter, field)) return *stated;
     const Meaning own = meaning_of(parameter.name + field.path, field);
     if ((own != Meaning::none && own != Meaning::count) || !field.path.empty()) return own;
     const Token& passed = parameter.argument.back();
@@ -59,6 +77,7 @@ Meaning settled_meaning(const Call& call, const Parameter& parameter, const Memb
 
 /// Whether the field takes the role, which only the first of several with that meaning does.
 Meaning meaning_in(const Call& call, const Parameter& parameter, const Member& field) {
+    if (const auto stated = stated_meaning(parameter, field)) return *stated;
     const Meaning meaning = settled_meaning(call, parameter, field);
     const bool borrowed = meaning_of(parameter.name + field.path, field) == Meaning::none;
     const bool owned_elsewhere = borrowed && std::ranges::any_of(call.parameters, [&](const Parameter& other) {
@@ -113,8 +132,10 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
     const auto used = [&] { return is_used(reading.outline, call.kernel->body, parameter.name); };
     const Expression followed = in_terms_of_size(given, scene.size);
     const bool stated = reading.directives.values.contains(part.name);
-    Meaning meaning = stated ? Meaning::none : meaning_in(call, parameter, field);
-    if (meaning != Meaning::none && meaning_of(part.name, field) == Meaning::none) part.origin = Origin::read;
+    const bool has_role = parameter.stated_roles.contains(field.path);
+    Meaning meaning = stated && !has_role ? Meaning::none : meaning_in(call, parameter, field);
+    if (!has_role && meaning != Meaning::none && meaning_of(part.name, field) == Meaning::none)
+        part.origin = Origin::read;
     if (is_array_length(scene, meaning)) {
         const bool open = !given.known() && !is_real(field.scalar) && !scene.buffers.empty();
         if (open) return follow_shape(reading, call, parameter, meaning, std::move(part), whole);
@@ -137,9 +158,10 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         part.offset += part.bytes;
         break;
     case Meaning::count:
-        if (!given.known() && !has_meaning(call, Meaning::height)) {
+        if (has_role || (!given.known() && !has_meaning(call, Meaning::height))) {
             part.role = Role::expression;
             part.expression = one_a_pixel;
+            if (has_role) break;
             reading.assume(parameter.declarator.name,
                            fmt::format("'{}' is taken to be the number of pixels.", part.name), Note::About::value,
                            part.name);
@@ -162,7 +184,7 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
             break;
         }
         // What the host works out from the size, such as a step between pixels, goes on following it.
-        if (!stated && field.components == 1 && followed.has_variables() &&
+        if (!stated && !has_role && field.components == 1 && followed.has_variables() &&
             (!given.operands.empty() || given.value > max_picture_side || is_side_name(given.label))) {
             part.role = Role::expression;
             part.expression = to_string(followed);
@@ -260,6 +282,10 @@ std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Ca
             refuse_parameter(reading, parameter, "points to pointers", "Pass one flat array.");
         bindings.push_back(parameter.type.pointers > 0 ? bind_pointer(reading, calls, call, parameter)
                                                        : bind_value(reading, call, parameter));
+        Binding& binding = bindings.back();
+        binding.type = {parameter.type.bytes, parameter.type.fields};
+        binding.declared = parameter.declarator.type.spelling() + std::string(parameter.declarator.pointers, '*');
+        binding.written = parameter.written;
     }
     if (!reading.scene.has_picture) return bindings;
     const auto picture = std::ranges::find(call.parameters, true, &Parameter::is_picture);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <climits>
 #include <tuple>
 
 #include "reader/arrays/buffers.hpp"
@@ -67,6 +68,13 @@ void read_parameters(const Reading& reading, Call& call) {
                             .name = declarator.name.text.empty() ? fmt::format("argument{}", index + 1)
                                                                  : std::string(declarator.name.text),
                             .argument = index < call.arguments.size() ? call.arguments[index] : Tokens()};
+        if (const auto stated = reading.directives.arguments.find(parameter.name);
+            stated != reading.directives.arguments.end())
+            parameter.stated = stated->second;
+        for (const Member& field : parameter.type.fields) {
+            if (const auto role = reading.directives.role_of(parameter.name + field.path))
+                parameter.stated_roles[field.path] = *role;
+        }
         if (parameter.type.pointers > 0) {
             parameter.buffer = reading.values.origin_of(parameter.argument);
             if (parameter.buffer.empty()) parameter.buffer = parameter.name;
@@ -88,10 +96,13 @@ void read_parameters(const Reading& reading, Call& call) {
 
 /// The first writable pointer that no other row of the binding table claims.
 const Parameter* picture_candidate(const Reading& reading, const Call& call) {
+    for (const Parameter& parameter : call.parameters) {
+        if (parameter.type.pointers == 1 && parameter.stated.role == ArgumentRole::picture) return &parameter;
+    }
     const Parameter* last_resort = nullptr;
     const Parameter* unusual = nullptr;
     for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers != 1 || parameter.type.is_const) continue;
+        if (parameter.type.pointers != 1 || parameter.type.is_const || parameter.stated.role) continue;
         if (reading.directives.buffers.contains(parameter.name)) continue;
         if (state_name(parameter.name) && call.configuration.empty()) continue;
         const bool claimed = names_input(parameter.name) || state_name(parameter.name);
@@ -121,7 +132,7 @@ std::optional<std::size_t> last_with_output(const Reading& reading, const std::v
 /// Whether the call has a pointer left that could be a picture.
 bool can_paint(const Reading& reading, const Call& call, bool has_format) {
     const Parameter* picture = picture_candidate(reading, call);
-    if (picture == nullptr) return false;
+    if (picture == nullptr || picture->stated.role) return picture != nullptr;
     const bool writes_array = std::ranges::any_of(
         call.parameters, [&](const Parameter& it) { return it.written && is_stated_array(reading, it); });
     if (!picture->written && writes_array) return false;
@@ -140,6 +151,7 @@ std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& c
     for (std::size_t index = 0; index < calls.size(); ++index) {
         const Parameter* output = picture_candidate(reading, calls[index]);
         if (output == nullptr) continue;
+        if (output->stated.role) std::tie(best, best_score) = std::pair(index, INT_MAX);
         const bool consumed =
             std::any_of(calls.begin() + static_cast<std::ptrdiff_t>(index) + 1, calls.end(), [&](const Call& later) {
                 return takes_buffer(later, output->buffer) && picture_candidate(reading, later) != nullptr;

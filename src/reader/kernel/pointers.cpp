@@ -22,6 +22,8 @@ int allocated_channels(const Reading& reading, const Parameter& parameter) {
 
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
     const auto format = format_of(parameter.type);
+    if (parameter.stated.role)
+        return parameter.stated.role == ArgumentRole::image && (format || parameter.stated.format);
     if (!format || reading.directives.buffers.contains(parameter.name)) return false;
     const bool of_bytes = format->element == Scalar::u8 && parameter.type.fields[0].scalar == Scalar::u8;
     const bool filled = std::ranges::any_of(calls, [&](const Call& call) {
@@ -41,7 +43,7 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
 
 void describe_image(const Reading& reading, const Call& call, const Parameter& parameter, BufferSpec& buffer) {
     buffer.use = BufferSpec::Use::image;
-    buffer.format = *format_of(parameter.type);
+    buffer.format = parameter.stated.format ? *parameter.stated.format : *format_of(parameter.type);
     if (buffer.format.channels != 0) return;
     buffer.format.channels = allocated_channels(reading, parameter);
     buffer.format_origin = buffer.format.channels != 0 ? Origin::read : Origin::guessed;
@@ -71,14 +73,14 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
     const bool paints_state = scene.own_launch && std::ranges::any_of(call.parameters, [](const Parameter& it) {
                                   return it.is_picture && state_name(it.name);
                               });
-    if (const auto state = state_name(parameter.name); state && !paints_state) {
+    if (const auto state = state_of(parameter); state && (!paints_state || parameter.stated.role)) {
         binding.role = state->is_next ? Role::next : Role::previous;
         buffer.use = BufferSpec::Use::state;
         binding.buffer = buffer.array_name = buffer.name = "state" + state->pair;
         scene.stateful = scene.uses_time = true;
     } else if (is_image(reading, calls, parameter)) {
         binding.role = Role::image;
-        if (!parameter.argument.empty()) binding.origin = Origin::guessed;
+        if (!parameter.argument.empty() && !parameter.stated.role) binding.origin = Origin::guessed;
         describe_image(reading, call, parameter, buffer);
         scene.uses_image = true;
     }

@@ -84,6 +84,14 @@ std::optional<StateName> state_name(std::string_view name) {
     return std::nullopt;
 }
 
+std::optional<StateName> state_of(const Parameter& pointer) {
+    const auto named = state_name(pointer.name);
+    const auto role = pointer.stated.role;
+    if (!role) return named;
+    if (role != ArgumentRole::previous && role != ArgumentRole::next) return std::nullopt;
+    return StateName{role == ArgumentRole::next, named ? named->pair : ""};
+}
+
 std::optional<PixelFormat> format_of(const Type& element) {
     if (element.fields.empty() || element.holds_pointer) return std::nullopt;
     const Scalar scalar = element.fields[0].scalar;

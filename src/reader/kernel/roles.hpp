@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "reader/context.hpp"
 #include "reader/cuda/types.hpp"
 
 namespace wf::reader {
@@ -31,6 +32,8 @@ struct StateName {
 };
 
 std::optional<StateName> state_name(std::string_view name);
+/// By the pointer's stated role, else by its name.
+std::optional<StateName> state_of(const Parameter& pointer);
 
 /// The format that a pointer to this type paints in: with 0 channels if a trial run must tell.
 std::optional<PixelFormat> format_of(const Type& element);
