@@ -31,6 +31,7 @@ struct Settings {
     std::optional<int> pixels_per_thread;  ///< For formulas and fields.
     std::optional<bool> fast_math;
     std::string kernel;
+    std::string alone;  ///< The definition of a formula sheet that is drawn in place of its value, if it has that one.
     std::optional<PixelFormat> format;
     std::filesystem::path image;
     /// Controls by name, as `0.5`, `true` or `1,0.5,0`. Names that the scene lacks are ignored, so that values can
