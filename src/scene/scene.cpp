@@ -16,6 +16,7 @@ bool is_overruled(const Note& note, const Settings& settings) {
     case Note::About::block: return settings.block && note.name.empty();
     case Note::About::grid: return !settings.grid.empty() && note.name.empty();
     case Note::About::format: return settings.format.has_value();
+    case Note::About::role:
     case Note::About::value: return settings.values.contains(note.name);
     default: return false;
     }

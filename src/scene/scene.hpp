@@ -43,7 +43,10 @@ struct Note {
         grid,
         shared,  ///< The bytes of dynamic shared memory.
         format,
+        order,  ///< Whether the picture is stored a row or a column at a time.
+        flip,   ///< Whether its first row is at the bottom.
         image,
+        role,      ///< What an argument is.
         value,     ///< Of a control or an argument.
         variable,  ///< What a `__constant__` array holds.
         buffer,    ///< An array's shape.
@@ -199,12 +202,17 @@ struct Scene {
     std::vector<Note> notes;
     std::vector<Header> headers;
     std::vector<std::string> missing_headers;
+    std::vector<std::filesystem::path> callers;  ///< The folder's other sources whose host code was read.
 
     // What the file says, or the default. `Settings` overrides these in `make_plan`.
     Size size = default_size;
     Origin size_origin = Origin::stated;  ///< Never guessed where the kernel is told the size, since any will do.
+    bool size_is_default = false;         ///< Nothing gave it, so an input image keeps its own.
     PixelFormat format;                   ///< With 0 channels, a trial run must tell them.
     Origin format_origin = Origin::stated;
+    bool column_major = false;  ///< Pixel (x, y) is element `x * height + y`.
+    /// The picture's elements are the vertices of a regular mesh, and this component of each is its height.
+    std::optional<int> vertex_height;
     std::filesystem::path image;
 
     // These are compiled in, so `Settings` has been applied already.

@@ -121,7 +121,9 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     };
     const Job observed = job_for(*program, &observer, interest);
     const Dim3 grid = plain.shape.grid;
-    if (!wants_events(interest, *program)) {
+    if (!interest.sampled_blocks.empty()) {
+        for (const std::uint64_t block : interest.sampled_blocks) run_batches(observed, block, block + 1, 1, outcome);
+    } else if (!wants_events(interest, *program)) {
         run_batches(plain, 0, plain.batching.count(), threads, outcome);
     } else if (!interest.only_block) {
         run_batches(observed, 0, grid.count(), interest.parallel ? threads : 1, outcome);

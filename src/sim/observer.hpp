@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "launch/executor.hpp"
 #include "ptx/module.hpp"
@@ -54,6 +55,8 @@ struct Interest {
     std::optional<Dim3> only_block;  ///< No other block is observed, or run.
     /// With `only_block`, the others run after all, unobserved and in order, so that memory ends up as it would.
     bool run_others = false;
+    /// If there are any, only these blocks are run, in this order. They are numbered with x first.
+    std::vector<std::uint64_t> sampled_blocks;
 };
 
 /// A view of one warp's state, valid during the event.
