@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "scene/playing.hpp"
+
 namespace wf::play {
 namespace {
 
@@ -79,6 +81,26 @@ Launcher::Launcher(const compile::Program& program, scene::Plan plan, const scen
     }
     values_ = fixed_;
     arguments_.reserve(fixed_.size());
+    for (std::size_t index = 0; index < program.scene.controls.size(); ++index) {
+        const scene::Control& control = program.scene.controls[index];
+        const std::optional<scene::Play> play = scene::play_of(control, settings);
+        if (play && scene::can_play(program.scene, control))
+            playing_[index] = {*play, scene::value_of(control, settings)[0]};
+    }
+}
+
+bool Launcher::fill_playing(const scene::Binding& binding, Time time, std::byte* value) const {
+    bool filled = false;
+    for (const scene::ControlSlot& slot : binding.slots) {
+        const auto found = playing_.find(slot.control);
+        if (found == playing_.end()) continue;
+        const scene::Control& control = program_->scene.controls[slot.control];
+        const auto& [play, first] = found->second;
+        store(control.type, scene::played_value(control, play, first, time), value + slot.offset);
+        filled = true;
+    }
+    for (const scene::Binding& member : binding.members) filled = fill_playing(member, time, value) || filled;
+    return filled;
 }
 
 void Launcher::write_variables(Module& module) const {
@@ -89,12 +111,18 @@ void Launcher::write_variables(Module& module) const {
 
 void Launcher::launch(Module& module, const SceneMemory& memory, const FrameInputs& inputs,
                       const std::stop_token& stop) {
+    for (std::size_t index = 0; plays() && index < variables_.size(); ++index) {
+        Bytes bytes = variables_[index];
+        if (fill_playing(program_->scene.variables[index].value, inputs.time, bytes.data()))
+            module.write_variable(program_->variables[index], bytes);
+    }
     auto value = values_.begin();
     for (std::size_t index = 0; index < plan_.launches.size(); ++index) {
         const scene::Launch& launch = plan_.launches[index];
         arguments_.clear();
         for (const scene::Binding& binding : launch.arguments) {
             fill_moment(binding, inputs, value->data());
+            fill_playing(binding, inputs.time, value->data());
             arguments_.push_back(binding.is_pointer() ? pointer_for(binding, memory, inputs) : Argument(*value));
             ++value;
         }

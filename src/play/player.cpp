@@ -309,7 +309,7 @@ bool Player::needs_paint(const Moment& moment) const {
     const std::optional<Moment>& last = parts_->painted;
     if (!last || (scene().uses_mouse && moment.mouse != last->mouse)) return true;
     return scene().stateful ? moment.time.ticks() != last->time.ticks()
-                            : scene().uses_time && moment.time != last->time;
+                            : (scene().uses_time || parts_->launcher->plays()) && moment.time != last->time;
 }
 
 void Player::restart() {

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "picture/colormap.hpp"
+#include "scene/playing.hpp"
 
 namespace wf::play {
 namespace {
@@ -104,7 +105,8 @@ void add_code(const FrameRequest& request, LaunchSequence& sequence) {
     sequence.debug_code = [program]() -> const DebugCode& { return program->debug_code(); };
     for (const scene::Control& control : scene.controls)
         if (control.initial.size() == 1)
-            sequence.constants[control.name] = scene::to_string(control, scene::value_of(control, request.settings));
+            sequence.constants[control.name] =
+                scene::to_string(control, scene::value_at(control, request.settings, request.moment.time));
 }
 
 void describe_value(const scene::Scene& scene, const scene::Binding& binding, LaunchArgument& argument) {

@@ -21,6 +21,7 @@ bool contains_any(std::string_view name, std::initializer_list<std::string_view>
 
 Range default_range(const Control& control) {
     if (control.type == Scalar::boolean) return {0, 1};
+    if (control.point) return {-2, 2};
     if (control.colour) return {0, is_real(control.type) ? 1.0 : 255.0};
     const auto [low, high] = std::ranges::minmax(control.initial);
     double reach = 4 * std::max(-low, high);
@@ -45,14 +46,14 @@ const Token* comment_for(const Code& code, const Token& name) {
         if (comment.line == name.line && comment.begin > name.begin) return &comment;
         const std::string_view text = comment_text(comment);
         if (comment.line == name.line - 1 && comment.starts_line &&
-            (text.starts_with("@range") || text.starts_with("@colo"))) {
+            (text.starts_with("@range") || text.starts_with("@colo") || text.starts_with("@point"))) {
             above = &comment;
         }
     }
     return above;
 }
 
-/// Takes the range, `@colour` and the help from the comment beside a control.
+/// Takes the range, `@colour`, `@point` and the help from the comment beside a control.
 void annotate(const Code& code, const Token& name, Control& control) {
     std::optional<Range> range;
     bool marked = false;
@@ -61,6 +62,8 @@ void annotate(const Code& code, const Token& name, Control& control) {
         for (std::string word; words >> word;) {
             if (word == "@colour" || word == "@color") {
                 marked = true;
+            } else if (word == "@point") {
+                control.point = control.initial.size() == 2 && is_real(control.type);
             } else if (word == "@range") {
                 words >> word;
                 try {

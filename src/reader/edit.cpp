@@ -11,6 +11,7 @@
 #include "reader/arrays/buffer_directive.hpp"
 #include "reader/constants.hpp"
 #include "reader/field.hpp"
+#include "reader/sliders.hpp"
 #include "scene/directives.hpp"
 
 namespace wf::reader {
@@ -122,7 +123,13 @@ std::string literal_for(const Control& control, double component) {
     return control.type == Scalar::f64 ? text : text + "f";
 }
 
+void write_sliders(Rewrite& rewrite, const SliderEdits& edits) {
+    for (const Replacement& edit : edits.replacements) rewrite.replace(edit.begin, edit.end, edit.text);
+    for (const std::string& line : edits.new_lines) rewrite.add_line(line);
+}
+
 void write_controls(Rewrite& rewrite, const Scene& scene, const Settings& settings) {
+    write_sliders(rewrite, play_edits(rewrite.code(), scene, settings));
     for (const Control& control : scene.controls) {
         const Value value = value_of(control, settings);
         if (to_string(control, value) == to_string(control, control.initial)) continue;
@@ -241,6 +248,12 @@ void write_all(Rewrite& rewrite, const Scene& scene, const Settings& settings, c
 std::string saved_text(const Scene& scene, const Settings& settings, const View& view, Saving saving) {
     Rewrite rewrite(scene);
     write_all(rewrite, scene, settings, view, saving);
+    return rewrite.result();
+}
+
+std::string with_range(const Scene& scene, const Control& control, Range range) {
+    Rewrite rewrite(scene);
+    write_sliders(rewrite, range_edits(rewrite.code(), scene, control, range));
     return rewrite.result();
 }
 

@@ -19,6 +19,9 @@ enum class Saving { file, snapshot };
 /// written in, and every other byte as it was. A bare formula becomes a field file that opens as a formula again.
 std::string saved_text(const Scene& scene, const Settings& settings, const View& view, Saving saving = Saving::file);
 
+/// `Scene::text` with another range for one of its sliders.
+std::string with_range(const Scene& scene, const Control& control, Range range);
+
 /// "Edit as kernel": a formula or a field as a standalone kernel scene with the same picture.
 std::string as_kernel(const Scene& scene, const Settings& settings, const View& view);
 

@@ -13,6 +13,7 @@
 #include "reader/cuda/device_code.hpp"
 #include "reader/field.hpp"
 #include "reader/formula/formula.hpp"
+#include "reader/sliders.hpp"
 #include "scene/directives.hpp"
 
 namespace wf::reader {
@@ -146,6 +147,7 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     const Items kept = reached_from(outline, roots);
     read_variables(reading, kept);
     resolve_names(reading);
+    read_slider_directives(code, scene);
     scene.has_device_variables = std::ranges::any_of(kept, [](const Item* item) {
         return item->kind == Item::Kind::variable && item->on_device && !item->is_constant &&
                !item->tokens.mentions("__constant__");

@@ -27,6 +27,7 @@ Value value_of(const Control& control, const Settings& settings) {
 
 void set_value(Settings& settings, const Control& control, std::span<const double> value) {
     settings.values[control.name] = to_string(control, value);
+    settings.plays.erase(control.name);
 }
 
 Value parse_value(const Control& control, std::string_view text) {

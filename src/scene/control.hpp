@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,18 +32,21 @@ struct Control {
     Value initial;        ///< One to four components.
     Range range;          ///< From `@range`, or else around `initial`. It bounds the slider, not the value.
     bool colour = false;  ///< Three or four components, to be shown as a colour picker over `range`.
+    bool point = false;   ///< Two reals, in the units of a field's x and y, to be dragged on the picture.
     std::string help;     ///< The comment beside it.
     int line = 0;
     Origin origin = Origin::stated;  ///< Of `initial`.
 
     /// Where each component of `initial` is written in `Scene::text`, if it is.
     std::vector<TextSpan> places;
+    std::optional<Play> play;  ///< From `@play`.
 
     bool operator==(const Control&) const = default;
 };
 
 /// The value in `settings`, or the initial one where there is none that fits the control.
 Value value_of(const Control& control, const Settings& settings);
+/// A slider that was playing stops there.
 void set_value(Settings& settings, const Control& control, std::span<const double> value);
 /// Throws an Error that shows the expected form.
 Value parse_value(const Control& control, std::string_view text);

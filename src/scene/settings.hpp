@@ -23,6 +23,16 @@ using NamedNumbers = std::map<std::string, double, std::less<>>;
 
 struct Scene;
 
+/// How a slider plays: up to the end of its range, and then to and fro.
+struct Play {
+    static constexpr double least_seconds = 0.05;
+
+    double seconds = 4;  ///< From one end to the other.
+    double start = 0;    ///< The scene's time at which it stands at its value.
+
+    bool operator==(const Play&) const = default;
+};
+
 /// What the user asks for, over what the file says. What is unset or empty is left to the file.
 struct Settings {
     std::optional<Size> size;
@@ -45,6 +55,7 @@ struct Settings {
     std::shared_ptr<const Scene> reference;
     /// Whether the other sources in the file's folder may be read for its caller. In a class they are other students'.
     bool search_folder = true;
+    std::map<std::string, Play> plays;  ///< By the control's name. See `scene/playing.hpp`.
 
     bool operator==(const Settings&) const = default;
 };

@@ -43,7 +43,9 @@ void Document::adopt(const scene::Scene& scene, const scene::Scene* before) {
 
     for (const scene::Control& control : scene.controls) {
         const auto old = std::ranges::find(before->controls, control.name, &scene::Control::name);
-        if (old != before->controls.end() && old->initial != control.initial) settings.values.erase(control.name);
+        if (old == before->controls.end()) continue;
+        if (old->initial != control.initial || old->play != control.play) settings.values.erase(control.name);
+        if (old->play != control.play) settings.plays.erase(control.name);
     }
     if (scene.size != before->size) settings.size.reset();
     if (!same_launch_field(scene, *before, &scene::LaunchSpec::block)) settings.block.reset();

@@ -8,6 +8,7 @@
 
 #include "picture/placement.hpp"
 #include "ui/commands.hpp"
+#include "ui/viewport/handle.hpp"
 #include "ui/viewport/picture_area.hpp"
 #include "ui/window_state.hpp"
 
@@ -54,6 +55,8 @@ class Tool {
     virtual std::vector<Shortcut> shortcuts() const { return {}; }
 
     virtual void over_picture(const PictureArea& /*area*/) {}
+    /// What can be dragged on the picture, in either view.
+    virtual std::vector<Handle> handles() { return {}; }
     /// A click that was no drag, in either view. The pixel is the kernel's.
     virtual void pixel_clicked(Pixel /*pixel*/) {}
 

@@ -32,6 +32,7 @@ struct WindowState {
     bool side_open = true;
     bool code_open = false;
     bool presenting = false;
+    int sheet_rows = 0;  ///< How many rows a formula's sheet takes, while the code pane shows one. Else 0.
 
     EditorMarks marks;  ///< Their lines are of the user's own text.
     CodeFindings findings;

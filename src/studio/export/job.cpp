@@ -16,6 +16,7 @@
 #include "gpu/pinned_range.hpp"
 #include "play/arrays.hpp"
 #include "play/faults.hpp"
+#include "scene/playing.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/export/frame_renderer.hpp"
 
@@ -91,7 +92,7 @@ class FrameSource {
         if (request_.view.mode == ViewMode::flat) return;
         const scene::Scene& scene = player_.scene();
         std::vector<ExportFrame> probes;
-        if (scene.uses_time || scene.stateful) {
+        if (scene::changes_with_time(scene, request_.settings)) {
             for (const std::int64_t tick : {0, 17, 43, 79}) {
                 probes.push_back(frame_of(request_, 0));
                 probes.back().moment.time = Time::from_ticks(tick);

@@ -21,6 +21,7 @@ nlohmann::json draft_settings_json(const scene::Settings& settings) {
     if (settings.pixels_per_thread) json["pixels_per_thread"] = *settings.pixels_per_thread;
     if (settings.fast_math) json["fast_math"] = *settings.fast_math;
     if (settings.format) json["format"] = to_string(*settings.format);
+    for (const auto& [name, play] : settings.plays) json["plays"][name] = {play.seconds, play.start};
     return json;
 }
 
@@ -34,6 +35,9 @@ scene::Settings draft_settings(const nlohmann::json& json) {
     if (json.contains("pixels_per_thread")) settings.pixels_per_thread = json["pixels_per_thread"].get<int>();
     if (json.contains("fast_math")) settings.fast_math = json["fast_math"].get<bool>();
     if (json.contains("format")) settings.format = parse_pixel_format(text("format"));
+    const nlohmann::json plays = json.value("plays", nlohmann::json::object());
+    for (const auto& [name, play] : plays.items())
+        settings.plays[name] = {std::max(play.at(0).get<double>(), scene::Play::least_seconds), play.at(1)};
     return settings;
 }
 

@@ -1,6 +1,7 @@
 #include "studio/export/annotator.hpp"
 
 #include "check/frame.hpp"
+#include "scene/playing.hpp"
 #include "studio/inspect/overlays.hpp"
 
 namespace wf::studio {
@@ -13,7 +14,7 @@ class ObservingAnnotator final : public Annotator {
     Annotation annotate(const scene::Settings& settings, const View& view, const play::Moment& moment,
                         std::optional<double> painted, const std::stop_token& stop) override {
         const scene::Scene& scene = request_.program->scene;
-        const bool moved = moment != request_.moment && (scene.uses_time || scene.uses_mouse || scene.stateful);
+        const bool moved = moment != request_.moment && (scene.uses_mouse || scene::changes_with_time(scene, settings));
         // Watching a scene with state replays it from the start, so a film keeps the map of its first frame.
         if (!writes_ || settings != request_.settings || view.overlay != request_.view.overlay ||
             (moved && !scene.stateful)) {

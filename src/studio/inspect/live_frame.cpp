@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/playing.hpp"
 #include "studio/live/live_scene.hpp"
 
 namespace wf::studio {
@@ -18,7 +19,7 @@ LiveFrame LiveFrame::of(const LiveScene& live, const Document& document, const C
     // A scene with state is replayed for every observed run, so only its first moments are within reach.
     if (scene.stateful)
         live_frame.request.moment.time = std::min(clock.now(), Time(1, 4));
-    else if (scene.uses_time)
+    else if (scene::changes_with_time(scene, document.settings))
         live_frame.request.moment.time = clock.now();
     live_frame.request.moment.mouse = live.mouse;
     return live_frame;

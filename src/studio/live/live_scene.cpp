@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/playing.hpp"
 #include "studio/live/painter.hpp"
 
 namespace wf::studio {
@@ -44,9 +45,9 @@ void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_
     }
     try {
         if (needs_build(document, backend_choice)) start_build(document, backend_choice);
-        move_clock(clock, real_seconds);
+        if (animated(document.settings)) move_clock(clock, real_seconds);
         take_build(document, clock);
-        playing_ = clock.playing() && animated();
+        playing_ = clock.playing() && animated(document.settings);
         if (!painter_) return;
         const bool heights = program_->scene.has_heights && (wants_heights || document.view.mode != ViewMode::flat);
         const View view{
@@ -86,6 +87,7 @@ bool LiveScene::needs_build(const Document& document, const BackendChoice& backe
     // Any setting but a control's value might mend the failure.
     scene::Settings with_old_values = document.settings;
     with_old_values.values = ordered_.settings.values;
+    with_old_values.plays = ordered_.settings.plays;
     return with_old_values != ordered_.settings;
 }
 
@@ -130,13 +132,13 @@ void LiveScene::take_build(Document& document, Clock& clock) {
     }
 }
 
-bool LiveScene::animated() const {
-    return painter_ && !painter_->stalled() && (program_->scene.uses_time || program_->scene.stateful);
+bool LiveScene::animated(const scene::Settings& settings) const {
+    return painter_ && !painter_->stalled() && scene::changes_with_time(program_->scene, settings);
 }
 
 void LiveScene::move_clock(Clock& clock, double real_seconds) const {
     // The time before this update may have been spent asleep, paused or waiting for a build.
-    if (!animated() || !playing_) return;
+    if (!playing_) return;
     if (program_->scene.stateful) {
         const double lead = 2.0 * static_cast<double>(painter_->tick_budget() + 1) / ticks_per_second;
         const double ahead = std::max((clock.now() - shown_.moment.time).seconds(), 0.0);

@@ -54,7 +54,7 @@ class LiveScene {
     };
 
     void forget_scene(const Document& document, Clock& clock);
-    bool animated() const;
+    bool animated(const scene::Settings& settings) const;
     bool needs_build(const Document& document, const BackendChoice& backend_choice) const;
     void start_build(const Document& document, const BackendChoice& backend_choice);
     void take_build(Document& document, Clock& clock);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "play/frame_request.hpp"
+#include "scene/playing.hpp"
 #include "widgets/theme.hpp"
 
 namespace wf::ui {
@@ -10,7 +11,7 @@ inline bool is_wide_page() { return ImGui::GetContentRegionAvail().x >= em(30); 
 
 /// Whether it matters at what time the frame was checked.
 inline bool moves(const play::FrameRequest& request) {
-    return request.program && (request.program->scene.uses_time || request.program->scene.stateful);
+    return request.program && scene::changes_with_time(request.program->scene, request.settings);
 }
 
 }  // namespace wf::ui

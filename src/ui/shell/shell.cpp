@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "export/png.hpp"
+#include "scene/playing.hpp"
 #include "ui/scene_tab/panels.hpp"
 #include "ui/shell/help_dialogs.hpp"
 #include "ui/shell/panes.hpp"
@@ -184,7 +185,7 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
     if (!state_.presenting || formula) {
         fitted_tile("above the picture", room, Edge::top, [&] { tools_.each(&Tool::above_picture); });
     }
-    const bool still = scene() && !scene()->uses_time && !scene()->stateful;
+    const bool still = scene() && !scene::changes_with_time(*scene(), studio_.document.settings);
     // Most array scenes run once, and a clock would only puzzle.
     const bool timeless = still && !scene()->has_picture;
     if (offers_arrays(live.shown())) {

@@ -132,12 +132,13 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     }
 }
 
-Viewport::Pointer Viewport::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) {
+Viewport::Pointer Viewport::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) const {
     const ImGuiIO& io = ImGui::GetIO();
     const bool released = ImGui::InvisibleButton(name, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)},
                                                  ImGuiButtonFlags_MouseButtonMask_);
     landmark(name);
     Pointer pointer;
+    if (handles_.held()) return pointer;
     const ImVec2 corner = ImGui::GetItemRectMin();
     const float density = pixel_density();
     if (ImGui::IsItemHovered()) {
@@ -197,6 +198,7 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     tools.each([&](Tool& tool) { tool.over_picture(area); });
     if (!array.pixels) draw_indices(area, array);
     area.draw.PopClipRect();
+    handles_.draw(area, tools);
 
     if (pointer.at) hovered_ = placement.pixel_at(*pointer.at, picture_size_, view.flip);
     if (hovered_ && !shown.picture->layout().holds(hovered_->x, hovered_->y)) hovered_.reset();
@@ -229,6 +231,9 @@ void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
     }
     if (surface_->contents.size != pixels) return;
     show_target(surface_->target);
+    const SurfaceArea area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), picture_size_, view.flip,
+                           render::SurfaceSpace(picture_size_, view, pixels)};
+    handles_.draw(area, shown, surface_->renderer.range(), tools);
 
     const std::optional<Pixel> under = pointer.at ? surface_->renderer.pixel_at(*pointer.at) : std::nullopt;
     if (!under || under->x >= picture_size_.width || under->y >= picture_size_.height) return;

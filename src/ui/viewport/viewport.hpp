@@ -12,6 +12,7 @@
 #include "studio/live/live_scene.hpp"
 #include "ui/tool_list.hpp"
 #include "ui/viewport/cell_labels.hpp"
+#include "ui/viewport/handles.hpp"
 
 namespace wf::ui {
 
@@ -58,7 +59,7 @@ class Viewport {
         bool clicked = false;
     };
 
-    static Pointer read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse);
+    Pointer read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) const;
     void draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
                    const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools);
     void draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
@@ -72,6 +73,7 @@ class Viewport {
     std::shared_ptr<const compile::Program> ranged_program_;
     std::string ranged_array_;
     CellLabels cell_labels_;
+    Handles handles_;
     Size picture_size_;
     Joining joining_ = Joining::across;  ///< Of the two views.
 };
