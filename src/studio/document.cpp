@@ -19,7 +19,7 @@ void Document::open(Opening opening) {
     start_time_ = opening.time;
     start_mouse_ = opening.mouse;
     view.overlay = Overlay::none;  // The rest of the view stays, with the old picture, until the new scene is read.
-    held = self_keeping = false;
+    held = self_keeping = alone_ = false;
     ++identity_;
     ++revision_;
 }
@@ -34,6 +34,12 @@ void Document::set_text(std::string text) {
     if (text == source_.text) return;
     source_.text = std::move(text);
     ++revision_;
+}
+
+void Document::show_alone(std::string name) {
+    view.range = whole_range_ = whole_range();
+    alone_ = !name.empty();
+    settings.alone = std::move(name);
 }
 
 void Document::adopt(const scene::Scene& scene, const scene::Scene* before) {

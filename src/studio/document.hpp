@@ -45,6 +45,11 @@ class Document {
     /// Builds again, as when an included header has changed.
     void touch() { ++revision_; }
 
+    /// Draws that definition of a sheet in place of its value. No name brings back the value, and its colour range.
+    void show_alone(std::string name);
+    /// `view.range` as it is when no definition is drawn alone.
+    std::optional<Range> whole_range() const { return alone_ ? whole_range_ : view.range; }
+
     /// Takes in what a newly read scene says. Where its text now gives another value than it did in `before`, the
     /// user has just typed that, so it wins over a slider or a setting. `before` is null for the first reading.
     void adopt(const scene::Scene& scene, const scene::Scene* before);
@@ -54,6 +59,8 @@ class Document {
     std::vector<ViewOption> opening_view_;
     Time start_time_;
     std::optional<Point> start_mouse_;
+    bool alone_ = false;
+    std::optional<Range> whole_range_;
     std::uint64_t identity_ = 0;
     std::uint64_t revision_ = 0;
 };

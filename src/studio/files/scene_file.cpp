@@ -129,6 +129,7 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
                                     path.filename().string()));
         }
     }
+    document_.show_alone({});
     scene::Source source = document_.source();
     bool complete = true;
     try {
@@ -160,7 +161,9 @@ Draft SceneFile::draft() const {
     Draft draft{document_.source(), missing_ ? "" : saved_text_, document_.settings, {}, modified()};
     if (has_path()) draft.source.path = fs::absolute(draft.source.path).lexically_normal();
     if (!draft.settings.image.empty()) draft.settings.image = fs::absolute(draft.settings.image);
-    if (has_view_) draft.view = differences(document_.view);
+    View view = document_.view;
+    view.range = document_.whole_range();
+    if (has_view_) draft.view = differences(view);
     return draft;
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "studio/live/framing.hpp"
+#include "ui/viewport/array_text.hpp"
 #include "ui/viewport/printed_text.hpp"
 #include "widgets/widgets.hpp"
 
