@@ -24,14 +24,11 @@ bool bears_on(const inspect::Finding& finding, const scene::Note& guess, const s
 void add_assumptions(const play::FrameRequest& request, inspect::Finding& finding) {
     const scene::Scene& scene = request.program->scene;
     if (scene.kind != scene::Kind::kernel || finding.kind == inspect::Kind::compile ||
-        finding.kind == inspect::Kind::unsupported || !finding.assumption.empty())
+        finding.kind == inspect::Kind::unsupported || finding.rests_on_guess())
         return;
-    std::vector<std::string> guesses;
     for (const scene::Note& note : scene::standing_notes(scene, request.settings))
-        if (note.is_uncertain() && bears_on(finding, note, scene)) guesses.push_back(note.text);
-    if (guesses.empty()) return;
-    finding.assumption = fmt::format("This rests on what was assumed. {}", fmt::join(guesses, " "));
-    finding.message += " " + finding.assumption;
+        if (note.is_uncertain() && bears_on(finding, note, scene)) finding.guesses.push_back({note.text});
+    if (finding.rests_on_guess()) finding.message += " " + finding.assumption();
 }
 
 }  // namespace wf::check

@@ -27,7 +27,7 @@ Json json_of(const inspect::Finding& finding) {
     if (finding.column != 0) json["column"] = finding.column;
     if (!finding.file.empty()) json["file"] = finding.file;
     if (!finding.array.empty()) json["array"] = finding.array;
-    if (!finding.assumption.empty()) json["assumption"] = finding.assumption;
+    if (finding.rests_on_guess()) json["assumption"] = finding.assumption();
     return json;
 }
 

@@ -95,10 +95,18 @@ class Inspector {
     }
 
     std::uint64_t measure() {
-        CostProbe costs(numbering_, result_.costs, statistics_);
+        CostProbe costs(numbering_, options_.measured_kernel, result_.costs, statistics_);
         observe(sequence_, Replay::Code::optimised, {&costs}, options_.stop,
                 {.instruction_limit = 4 * options_.instruction_limit});
         return costs.longest_block();
+    }
+
+    void count_divergent_warps() {
+        for (const Grid& grid : numbering_.grids()) {
+            if (!options_.measured_kernel.empty() && grid.kernel != options_.measured_kernel) continue;
+            const auto splits = std::span(result_.costs.warp_splits).subspan(grid.first_warp, grid.warps());
+            statistics_.divergent_warps += splits.size() - static_cast<std::uint64_t>(std::ranges::count(splits, 0U));
+        }
     }
 
     void find_mistakes(const sim::Options& limited, const Replay& finished) {
@@ -106,7 +114,7 @@ class Inspector {
         DivergenceProbe divergence(listing_, numbering_, result_.costs);
         AccessProbe accesses;
         RaceProbe races;
-        BarrierProbe barriers;
+        BarrierProbe barriers(listing_.main_file());
         QuotientProbe quotients(listing_, sequence_);
         FlowProbe flow(listing_);
         // These probes need the blocks in order, so the only way to use a second core is a second run.
@@ -122,8 +130,7 @@ class Inspector {
         }
 
         for (WriteMap& map : writes.take()) result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
-        statistics_.divergent_warps =
-            statistics_.warps - static_cast<std::uint64_t>(std::ranges::count(result_.costs.warp_splits, 0U));
+        count_divergent_warps();
         result_.report.statistics = statistics_;
         const Evidence evidence{.sequence = sequence_,
                                 .numbering = numbering_,

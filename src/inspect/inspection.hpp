@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <vector>
 
 #include "inspect/maps/costs.hpp"
@@ -27,6 +28,7 @@ struct Inspection {
 struct InspectionOptions {
     std::stop_token stop;
     std::uint64_t instruction_limit = sim::Options().instruction_limit;
+    std::string measured_kernel;  ///< If it is named, the statistics are of its launches alone.
 };
 
 /// Whatever the threads do wrong becomes a finding, in the order of the kinds. Throws Cancelled, and a SceneError if

@@ -1,6 +1,7 @@
 #include "inspect/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -33,10 +34,12 @@ constexpr auto kind_facts = std::to_array<KindFacts>({
     {"goal", "", "A goal is missed"},
     {"not-finite", "element", "A value is not a number"},
     {"wraps", "element", "A value wraps around", "A colour wraps around"},
+    {"overflow", "element", "A sum overflows"},
     {"truncated", "", "A division drops its fraction"},
     {"still", "", "It barely moves"},
+    {"flat", "", "The picture is one colour"},
 });
-static_assert(kind_facts.size() == static_cast<std::size_t>(Kind::still) + 1);
+static_assert(kind_facts.size() == static_cast<std::size_t>(Kind::flat) + 1);
 
 const KindFacts& facts_of(Kind kind) { return kind_facts[static_cast<std::size_t>(kind)]; }
 
@@ -54,7 +57,22 @@ std::string_view Finding::unit() const {
     return of_picture && counts_elements ? "pixel" : facts_of(kind).unit;
 }
 
-Severity severity_of(Kind kind) { return kind >= Kind::not_finite ? Severity::warning : Severity::error; }
+Severity Finding::severity() const {
+    return kind >= Kind::not_finite || may_be_meant || rests_on_guess() ? Severity::warning : Severity::error;
+}
+
+bool Finding::leaves_open() const { return kind < Kind::not_finite && !may_be_meant && rests_on_guess(); }
+
+std::string Finding::assumption() const {
+    if (guesses.empty()) return {};
+    std::string text = "This rests on what was assumed.";
+    std::vector<std::string_view> remedies;
+    for (const Guess& guess : guesses) {
+        text += " " + guess.text;
+        if (!guess.remedy.empty() && std::ranges::count(remedies, guess.remedy) == 0) remedies.push_back(guess.remedy);
+    }
+    return remedies.empty() ? text : fmt::format("{} Settle it with {}.", text, fmt::join(remedies, " and "));
+}
 
 std::string_view to_string(Verdict verdict) {
     constexpr std::array<std::string_view, 3> names{"pass", "fail", "ungraded"};
@@ -70,9 +88,17 @@ const Finding* Report::find(Kind kind) const {
     return found == findings.end() ? nullptr : &*found;
 }
 
+const Finding* Report::decisive() const {
+    if (const Finding* unsupported = find(Kind::unsupported)) return unsupported;
+    auto found = std::ranges::find(findings, Severity::error, &Finding::severity);
+    if (found == findings.end()) found = std::ranges::find_if(findings, &Finding::leaves_open);
+    return found == findings.end() ? nullptr : &*found;
+}
+
 Verdict Report::verdict() const {
-    if (find(Kind::unsupported) != nullptr) return Verdict::ungraded;
-    return has_error() ? Verdict::fail : Verdict::pass;
+    const Finding* finding = decisive();
+    if (finding == nullptr) return Verdict::pass;
+    return finding->kind == Kind::unsupported || finding->rests_on_guess() ? Verdict::ungraded : Verdict::fail;
 }
 
 }  // namespace wf::inspect

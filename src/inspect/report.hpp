@@ -9,6 +9,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "inspect/basis.hpp"
+#include "inspect/edit.hpp"
 #include "launch/array.hpp"
 #include "launch/executor.hpp"
 #include "launch/statistics.hpp"
@@ -34,26 +36,32 @@ enum class Kind : std::uint8_t {
     goal,
     not_finite,
     wraps,
+    overflow,
     truncated,
     still,
+    flat,
 };
 
 /// As the JSON spells it: `row-stride`.
 std::string_view to_string(Kind kind);
-Severity severity_of(Kind kind);
 
 /// One flag for each element of an array, in their own order.
 using ElementSet = std::vector<bool>;
 /// By the array's index in the launch sequence.
 using ElementSets = std::map<std::size_t, ElementSet>;
 
+/// Something that had to be guessed about a scene.
+struct Guess {
+    std::string text;    ///< A sentence.
+    std::string remedy;  ///< The option or the directive that settles it, if there is one: `--size WxH`.
+};
+
 struct Finding {
     Kind kind = Kind::compile;
     std::uint64_t count = 0;
     int line = 0;  ///< In the user's source; 0 if no line is to blame.
     std::string message;
-    std::string fix;
-    std::string assumption;   ///< The guesses that it rests on, if any. `message` ends with this.
+    std::string fix;          ///< In words, with no name that the source lacks. Code comes only from `edit`.
     std::string array;        ///< The one of the launch sequence that it is about, if any.
     bool of_picture = false;  ///< The elements that it counts are pixels.
     ElementSets elements;     ///< Where it shows; empty if nowhere in particular.
@@ -62,8 +70,20 @@ struct Finding {
     std::string file;  ///< Only if it is not the scene's own.
     /// The `ThreadId` that the message names first, if it is of the frame that was asked for.
     std::optional<std::uint32_t> thread;
+    Basis basis;
+    std::vector<Guess> guesses;       ///< Those that it rests on. `message` ends with their `assumption()`.
+    bool may_be_meant = false;        ///< CUDA allows it, and correct programs do it.
+    bool names_slip = false;          ///< Its cause is known, and is nothing that a program would do on purpose.
+    std::vector<Proposal> proposals;  ///< The likeliest first. They are never shown.
+    std::optional<Edit> edit;         ///< That of the proposal that was seen to work on a copy.
 
-    Severity severity() const { return severity_of(kind); }
+    /// A warning if its kind is one, if it rests on a guess, or if it may be meant.
+    Severity severity() const;
+    bool rests_on_guess() const { return !guesses.empty(); }
+    /// Whether it would be an error, but for a guess.
+    bool leaves_open() const;
+    /// Its guesses and what settles them, in sentences. Empty if it has none.
+    std::string assumption() const;
     /// A few words that name its kind to a learner.
     std::string_view headline() const;
     /// What `count` counts, in the singular; empty for a kind with no count.
@@ -85,11 +105,15 @@ struct Report {
     std::vector<Array> arrays;
     std::vector<Finding> findings;         ///< Root cause first.
     std::optional<Statistics> statistics;  ///< Unset unless a frame ran to its end.
+    bool has_host_code = false;            ///< Which is never run, and so was not checked.
 
     bool has_error() const;
     /// The first of that kind, or null.
     const Finding* find(Kind kind) const;
-    /// `ungraded` if the simulator could not run the scene, else `fail` if there is an error.
+    /// The first finding that the verdict is owed to, or null if it is `pass`.
+    const Finding* decisive() const;
+    /// `ungraded` if the simulator could not run the scene, else `fail` if there is an error, else `ungraded` if a
+    /// finding `leaves_open`.
     Verdict verdict() const;
 };
 

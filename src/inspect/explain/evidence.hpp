@@ -26,7 +26,7 @@ struct Evidence {
     bool uses_y = false;  ///< Something that the program does depends on `threadIdx.y` or `blockIdx.y`.
     AccessFacts accesses;
     Conflicts conflicts;
-    MissedBarriers barriers;
+    BarrierFacts barriers;
     FlowFacts flow;
 
     /// Read when a finding first needs them, which for correct code is never.

@@ -20,7 +20,7 @@ Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threa
             .thread = named};
 }
 
-Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& missed) {
+Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& missed, bool skipped) {
     const std::string partial =
         fmt::format("Only {} of a block's {} threads reach this barrier. {}", missed.present,
                     numbering.place(missed.absent).grid->block_threads, capitalised(numbering.name(missed.absent)));
@@ -28,9 +28,13 @@ Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& mis
         return {fmt::format("{} waits at another, on line {}.", partial, missed.other_line),
                 "Move __syncthreads() out of the branch or the loop, so that every thread of the block comes to the "
                 "same one."};
-    return {partial + " leaves the kernel without it, and CUDA promises nothing unless all or none of a block arrive.",
-            "Let every thread reach __syncthreads(): put the test around the work before and after it, and return only "
-            "after the last barrier."};
+    if (skipped)
+        return {partial + " goes past it and works on, and CUDA promises nothing about such a barrier.",
+                "Move __syncthreads() out of the branch: put the test around the work before and after it."};
+    return {partial +
+                " leaves the kernel first. That is allowed, since a barrier does not wait for threads that have "
+                "finished.",
+            "Nothing need change, unless the others need something that those threads would have stored."};
 }
 
 Explanation explain_race(const Evidence& evidence, const Conflict& race) {
@@ -110,9 +114,12 @@ std::optional<Finding> unset_by_warning(const Evidence& evidence) {
 
 void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) {
     const Numbering& numbering = evidence.numbering;
-    if (const auto& [threads, missed] = evidence.barriers; missed)
+    const bool skipped = evidence.barriers.skipped.first.has_value();
+    if (const auto& [threads, missed] = skipped ? evidence.barriers.skipped : evidence.barriers.left; missed) {
         findings.push_back(about_threads(Kind::barrier, evidence, threads, missed->absent, missed->line,
-                                         explain_barrier(numbering, *missed)));
+                                         explain_barrier(numbering, *missed, skipped)));
+        findings.back().may_be_meant = !skipped;
+    }
 
     const Conflicts& conflicts = evidence.conflicts;
     if (conflicts.race)

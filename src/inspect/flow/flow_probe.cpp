@@ -146,8 +146,13 @@ void FlowProbe::before(const sim::Step& step) {
     const Checkpoint& checkpoint = functions_[watched.function(step)].checkpoints[index_of(step)];
     if (checkpoint.kind == Checkpoint::Kind::none) return;
     ValueFlags* frame = reach(step);
-    if (checkpoint.kind == Checkpoint::Kind::narrowing)
-        return narrow(step, checkpoint, frame[slot_of(*checkpoint.value)]);
+    if (checkpoint.kind == Checkpoint::Kind::narrowing || checkpoint.kind == Checkpoint::Kind::short_sum) {
+        ValueFlags& flags = frame[slot_of(*checkpoint.value)];
+        if (checkpoint.sum.bits != 0) cut_sum(step, checkpoint, flags);
+        if (checkpoint.kind == Checkpoint::Kind::narrowing && wrapping_ == Wrapping::floats)
+            narrow(step, checkpoint, flags);
+        return;
+    }
     // The mark goes on the result alone: the kernel may well test the float itself and store something else.
     LaneMask lanes = 0;
     for (const ptx::Operand& operand : std::span(step.instruction->operands).subspan(1))
@@ -177,6 +182,31 @@ void FlowProbe::narrow(const sim::Step& step, const Checkpoint& checkpoint, Valu
         narrowing.high = std::max(narrowing.high, seen);
         if (value > 255 || value < (checkpoint.signed_byte ? -128 : 0)) wrapped |= lane_bit(lane);
     });
+    mark_wrapped(step, narrowing, wrapped);
+}
+
+void FlowProbe::cut_sum(const sim::Step& step, const Checkpoint& checkpoint, const ValueFlags& flags) {
+    const PerLane<std::uint64_t> values = step.state->read(*checkpoint.value);
+    // A float that does not fit its byte is reported as `wraps`.
+    const LaneMask lanes = step.lanes & ~(checkpoint.sum.bits == 8 ? flags.from_float : 0) & ~flags.unset;
+    LaneMask wrapped = 0;
+    std::int32_t example = 0;
+    for_each_lane(lanes, [&](int lane) {
+        const auto value = static_cast<std::int32_t>(values[lane]);
+        if (value >= checkpoint.sum.lowest() && value <= checkpoint.sum.highest()) return;
+        wrapped |= lane_bit(lane);
+        example = value;
+    });
+    found_.sums_overflow = found_.sums_overflow || wrapped != 0;
+    if (wrapping_ != Wrapping::sums || wrapped == 0) return;
+    Narrowing& narrowing = narrowings_[step.instruction];
+    narrowing.sum = checkpoint.sum;
+    narrowing.low = std::min<double>(narrowing.low, example);
+    narrowing.high = std::max<double>(narrowing.high, example);
+    mark_wrapped(step, narrowing, wrapped);
+}
+
+void FlowProbe::mark_wrapped(const sim::Step& step, Narrowing& narrowing, LaneMask wrapped) {
     if (wrapped == 0) return;
     narrowing.line = step.user_line;
     narrowing.wraps += static_cast<std::uint64_t>(std::popcount(wrapped));

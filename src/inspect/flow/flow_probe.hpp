@@ -11,12 +11,13 @@
 
 namespace wf::inspect {
 
-/// A place where float-derived integers were cut to a byte.
+/// A place where float-derived integers were cut to a byte, or where sums were cut to their variable.
 struct Narrowing {
     int line = 0;
     std::uint64_t wraps = 0;
     double low = std::numeric_limits<double>::infinity();
     double high = -std::numeric_limits<double>::infinity();
+    SumType sum;
 };
 
 /// The first use of a value that was never set.
@@ -43,6 +44,7 @@ struct SpoiltElements {
 struct FlowFacts {
     std::map<std::size_t, SpoiltElements> spoilt;  ///< By array.
     std::vector<Narrowing> narrowings;             ///< Those that wrapped, the worst first.
+    bool sums_overflow = false;
     UnsetUses unset_variables;
     UnsetUses unset_shared;
 };
@@ -51,7 +53,11 @@ struct FlowFacts {
 /// or unset one reaches. Copying an unset value is harmless; computing with it or storing it for good is not.
 class FlowProbe final : public Probe {
   public:
-    explicit FlowProbe(const Listing& listing) : listing_(listing) {}
+    /// Which values count as wrapped. Sums seldom overflow, so they are followed in a run of their own, and only then.
+    enum class Wrapping { floats, sums };
+
+    explicit FlowProbe(const Listing& listing, Wrapping wrapping = Wrapping::floats)
+        : listing_(listing), wrapping_(wrapping) {}
 
     FlowFacts take();
 
@@ -92,6 +98,8 @@ class FlowProbe final : public Probe {
     ValueFlags* reach(const sim::Step& step);
     void use_unset(Warp& warp, LaneMask lanes, int line, std::size_t function, std::span<const FlagSlot> suspects);
     void narrow(const sim::Step& step, const Checkpoint& checkpoint, ValueFlags& flags);
+    void cut_sum(const sim::Step& step, const Checkpoint& checkpoint, const ValueFlags& flags);
+    void mark_wrapped(const sim::Step& step, Narrowing& narrowing, LaneMask wrapped);
 
     ValueFlags load(const sim::Step& step, const sim::Access& access, std::uint32_t skip);
     void store(const sim::Step& step, const sim::Access& access, Part part, FlagSlot from, const ValueFlags& flags);
@@ -99,6 +107,7 @@ class FlowProbe final : public Probe {
                          const ValueFlags& flags);
 
     const Listing& listing_;
+    Wrapping wrapping_;
     std::vector<FlowFunction> functions_;
     std::vector<Warp> warps_;
     FlagMemory memory_;

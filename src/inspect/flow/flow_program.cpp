@@ -34,6 +34,24 @@ bool spells_a_mask(Tokens statement) {
     return false;
 }
 
+/// `sum += ...` or `sum = sum + ...`
+bool spells_accumulation(Tokens statement) {
+    for (std::size_t at = 1; at < statement.size(); ++at) {
+        const bool repeats = statement[at] == "=" && statement[at - 1].text == statement[at + 1].text;
+        if (statement[at] == "+=" || (repeats && statement[at + 2] == "+")) return true;
+    }
+    return false;
+}
+
+/// The type that the instruction widens to an `int`, if it does.
+SumType widened_type(const Instruction& instruction) {
+    if (keeps_low_byte(instruction)) return {8, false};
+    if (instruction.opcode != "cvt" || instruction.types.size() != 2 || is_float(instruction.types[1]) ||
+        size_of(instruction.types[1]) > 2)
+        return {};
+    return {static_cast<std::uint8_t>(8 * size_of(instruction.types[1])), is_signed(instruction.types[1])};
+}
+
 class FlowTranslator {
   public:
     FlowTranslator(const ptx::Module& module, const ptx::Function& function, const Listing& listing)
@@ -59,11 +77,6 @@ class FlowTranslator {
     }
 
   private:
-    static bool writes_first_operand(const Instruction& instruction) {
-        if (instruction.operands.empty() || is_one_of(instruction, {"st", "red", "bra", "brx", "call"})) return false;
-        return !is_one_of(instruction, {"bar", "barrier", "nanosleep"}) || instruction.has("red");
-    }
-
     void place_parameters() {
         flow_.slot_count = slots::registers + static_cast<FlagSlot>(function_.registers.size());
         flow_.variables.assign(function_.variables.size(), slots::clean);
@@ -156,6 +169,44 @@ class FlowTranslator {
                 any_reader(instruction, [&](const Instruction& reader) { return passes_byte(reader); }));
     }
 
+    /// The one instruction that computes the operand, past any copies. Null if there are several, or none.
+    const Instruction* maker_of(const Operand& operand, int depth = 0) const {
+        if (operand.kind != Operand::Kind::reg || writers_[operand.index].size() != 1 || depth > 8) return nullptr;
+        const Instruction* writer = writers_[operand.index][0];
+        return writer->opcode == "mov" ? maker_of(writer->operands[1], depth + 1) : writer;
+    }
+
+    /// The types of the terms of `a + b + c`, from the left. One that is no widened byte or short has 0 bits.
+    std::vector<SumType> terms_of(const Operand& sum) const {
+        std::vector<SumType> terms;
+        const auto add_term = [&](const Instruction* maker) {
+            const bool masked = maker != nullptr && keeps_low_byte(*maker) && spells_a_mask(statement_of(*maker));
+            terms.insert(terms.begin(), maker == nullptr || masked ? SumType() : widened_type(*maker));
+        };
+        constexpr std::size_t most_terms = 64;
+        const Instruction* maker = maker_of(sum);
+        for (; maker != nullptr && maker->opcode == "add" && terms.size() < most_terms;
+             maker = maker_of(maker->operands[1]))
+            add_term(maker_of(maker->operands[2]));
+        add_term(maker);
+        return terms;
+    }
+
+    /// Whether the instruction cuts a running total, or a sum of bytes or shorts. Other integers may wrap on purpose.
+    SumType cut_sum(const Instruction& instruction, bool to_byte) const {
+        const bool to_short = instruction.opcode == "cvt" && instruction.types.size() == 2 &&
+                              size_of(instruction.types[0]) == 2 && size_of(instruction.types[1]) == 4 &&
+                              std::ranges::none_of(instruction.types, ptx::is_float);
+        if (!to_byte && !to_short) return {};
+        const std::vector<SumType> terms = terms_of(instruction.operands[1]);
+        if (terms.size() < 2) return {};
+        const std::uint8_t bits = to_byte ? 8 : 16;
+        const bool any_signed = std::ranges::any_of(terms, &SumType::is_signed);
+        if (terms.size() == 2 && spells_accumulation(statement_of(instruction)))
+            return terms[0].bits == bits ? terms[0] : SumType();
+        return std::ranges::count(terms, 0, &SumType::bits) == 0 ? SumType{bits, any_signed} : SumType();
+    }
+
     Checkpoint checkpoint(const Instruction& instruction) const {
         // The maths library meets NaNs and infinities on purpose, but its one-liners stand for the user.
         if (function_.position.file == 0 && function_.body.size() > one_liner) return {};
@@ -164,14 +215,16 @@ class FlowTranslator {
         if (converts_float_to_integer(instruction)) return {Checkpoint::Kind::to_integer, false, &value};
         if (is_float(instruction.type()) && (instruction.has("sat") || is_one_of(instruction, {"min", "max"})))
             return {Checkpoint::Kind::clamp, false, &value};
-        if (value.kind != Operand::Kind::reg || !listing_.is_users(module_, instruction.position) ||
-            !narrows(instruction))
-            return {};
+        if (value.kind != Operand::Kind::reg || !listing_.is_users(module_, instruction.position)) return {};
+        const bool to_byte = narrows(instruction);
+        const SumType sum = cut_sum(instruction, to_byte);
+        if (!to_byte)
+            return sum.bits == 0 ? Checkpoint() : Checkpoint{Checkpoint::Kind::short_sum, false, &value, nullptr, sum};
         const std::vector<const Instruction*>& writers = writers_[value.index];
         const bool direct = writers.size() == 1 && converts_float_to_integer(*writers[0]) &&
                             writers[0]->operands[1].kind == Operand::Kind::reg && size_of(writers[0]->types[1]) >= 4;
-        return {Checkpoint::Kind::narrowing, instruction.has("s8"), &value,
-                direct ? &writers[0]->operands[1] : nullptr};
+        return {Checkpoint::Kind::narrowing, instruction.has("s8"), &value, direct ? &writers[0]->operands[1] : nullptr,
+                sum};
     }
 
     /// The compiler folds a sum with an unassigned float into a quiet NaN.
@@ -291,6 +344,11 @@ class FlowTranslator {
 };
 
 }  // namespace
+
+bool writes_first_operand(const Instruction& instruction) {
+    if (instruction.operands.empty() || is_one_of(instruction, {"st", "red", "bra", "brx", "call"})) return false;
+    return !is_one_of(instruction, {"bar", "barrier", "nanosleep"}) || instruction.has("red");
+}
 
 std::vector<FlowFunction> translate_flow(const ptx::Module& module, const Listing& listing) {
     std::vector<FlowFunction> functions;

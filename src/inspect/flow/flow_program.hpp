@@ -41,11 +41,21 @@ struct FlowStep {
     FlagSlot c = slots::clean;
 };
 
+/// The 8- or 16-bit variable that a sum is cut to.
+struct SumType {
+    std::uint8_t bits = 0;  ///< 0 if it is no sum.
+    bool is_signed = false;
+
+    std::int64_t lowest() const { return is_signed ? -(std::int64_t{1} << (bits - 1)) : 0; }
+    std::int64_t highest() const { return lowest() + (std::int64_t{1} << bits) - 1; }
+};
+
 /// An instruction whose operands' values matter.
 struct Checkpoint {
     enum class Kind : std::uint8_t {
         none,
         narrowing,   ///< An integer is cut to a byte.
+        short_sum,   ///< A sum is cut to 16 bits.
         to_integer,  ///< A NaN or an infinity would become a number.
         clamp,       ///< A NaN would.
     };
@@ -54,6 +64,7 @@ struct Checkpoint {
     bool signed_byte = false;
     const ptx::Operand* value = nullptr;
     const ptx::Operand* real = nullptr;  ///< The float that a narrowed value was converted from just before.
+    SumType sum;
 };
 
 struct FlowFunction {
@@ -77,6 +88,8 @@ struct FlowFunction {
 inline FlagSlot slot_of(const ptx::Operand& operand) {
     return operand.kind == ptx::Operand::Kind::reg ? slots::registers + operand.index : slots::clean;
 }
+
+bool writes_first_operand(const ptx::Instruction& instruction);
 
 /// The elements of `{a, b}`, or the operand alone.
 inline std::span<const ptx::Operand> parts_of(const ptx::Operand& operand) {

@@ -4,7 +4,20 @@
 
 namespace wf::inspect {
 
-void BarrierProbe::begin_block(int /*worker*/, Dim3 /*block*/) { arrivals_.clear(); }
+void BarrierProbe::begin_block(int /*worker*/, Dim3 /*block*/) {
+    arrivals_.clear();
+    last_lines_.assign(watched.grid->block_threads, 0);
+}
+
+void BarrierProbe::on_access(const sim::Step& step, const sim::Access& /*access*/) {
+    for_each_lane(step.lanes, [&](int lane) { last_lines_[step.warp * warp_size + lane] = step.user_line; });
+}
+
+int BarrierProbe::function_end(int line) {
+    const auto [place, fresh] = function_ends_.try_emplace(line);
+    if (fresh) place->second = source_.function_body(line).back().line;
+    return place->second;
+}
 
 void BarrierProbe::on_sync(const sim::Step& step, const sim::Sync& sync) {
     // The other barriers are reached only from assembly, which may mean them for part of a block.
@@ -26,15 +39,19 @@ void BarrierProbe::on_barrier_release(int /*worker*/, Dim3 block, std::uint32_t 
     for (std::uint32_t warp = 0; warp < grid.block_warps; ++warp) {
         for_each_lane(first_lanes(grid.block_threads - warp * warp_size) & ~present[warp], [&](int lane) {
             const ThreadId thread = grid.thread_id(block, warp) + static_cast<ThreadId>(lane);
-            found_.threads.add(thread);
-            if (found_.first) return;
             const auto elsewhere = std::ranges::find_if(arrivals_, [&](const Arrival& arrival) {
                 return arrival.warp == warp && (arrival.lanes & lane_bit(lane)) != 0;
             });
-            found_.first = MissedBarrier{meant.line, thread, count, elsewhere == arrivals_.end() ? 0 : elsewhere->line};
+            const int other_line = elsewhere == arrivals_.end() ? 0 : elsewhere->line;
+            const int last_line = last_lines_[warp * warp_size + lane];
+            const bool went_on = last_line > meant.line && last_line <= function_end(meant.line);
+            MissedBarriers& into = other_line != 0 || went_on ? found_.skipped : found_.left;
+            into.threads.add(thread);
+            if (!into.first) into.first = MissedBarrier{meant.line, thread, count, other_line};
         });
     }
     arrivals_.clear();
+    std::ranges::fill(last_lines_, 0);
 }
 
 }  // namespace wf::inspect

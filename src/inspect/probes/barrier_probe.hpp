@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "inspect/run/probe.hpp"
+#include "inspect/source/listing.hpp"
 
 namespace wf::inspect {
 
@@ -20,11 +22,19 @@ struct MissedBarriers {
     std::optional<MissedBarrier> first;
 };
 
+struct BarrierFacts {
+    MissedBarriers skipped;  ///< By threads that went on working past it, or waited at another.
+    MissedBarriers left;     ///< By threads that had nothing more to do. CUDA does not wait for those.
+};
+
 class BarrierProbe final : public Probe {
   public:
-    MissedBarriers take() { return std::move(found_); }
+    explicit BarrierProbe(const SourceFile& source) : source_(source) {}
+
+    BarrierFacts take() { return std::move(found_); }
 
     void begin_block(int worker, Dim3 block) override;
+    void on_access(const sim::Step& step, const sim::Access& access) override;
     void on_sync(const sim::Step& step, const sim::Sync& sync) override;
     void on_barrier_release(int worker, Dim3 block, std::uint32_t barrier) override;
 
@@ -38,9 +48,14 @@ class BarrierProbe final : public Probe {
         bool same_place(const Arrival& other) const { return barrier == other.barrier && line == other.line; }
     };
 
-    sim::Interest begin() override { return {.syncs = true}; }
+    sim::Interest begin() override { return {.accesses = true, .syncs = true}; }
+    /// The last line of the function that holds the line.
+    int function_end(int line);
 
-    MissedBarriers found_;
+    const SourceFile& source_;
+    BarrierFacts found_;
+    std::map<int, int> function_ends_;
+    std::vector<int> last_lines_;  ///< For each thread of the block, that of its last access since a barrier.
     std::vector<Arrival> arrivals_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace wf::inspect {
 namespace {
@@ -40,15 +41,12 @@ std::uint64_t sectors_of(const sim::Access& access, LaneMask lanes) {
 
 /// Lanes that want one word share a pass. The hardware serves 8-byte accesses by half warps and 16-byte ones by
 /// quarters, and only lanes of one such group can conflict.
-std::uint64_t passes_of(const sim::Access& access, LaneMask lanes, std::span<const sim::Region> regions) {
-    const std::uint32_t group = warp_size / std::max(1U, access.size / bank_bytes);
+std::uint64_t passes_of(const PerLane<std::size_t>& addresses, std::uint32_t size, LaneMask lanes) {
+    const std::uint32_t group = warp_size / std::max(1U, size / bank_bytes);
     std::uint32_t worst = 1;
     for (std::uint32_t first = 0; first < warp_size; first += group) {
         Distinct words;
-        for_each_lane(lanes & first_lanes(group) << first, [&](int lane) {
-            words.add((regions[access.region[lane]].shared_offset + static_cast<std::size_t>(access.offset[lane])) /
-                      bank_bytes);
-        });
+        for_each_lane(lanes & first_lanes(group) << first, [&](int lane) { words.add(addresses[lane] / bank_bytes); });
         std::array<std::uint32_t, bank_count> wanted{};
         for (const std::uint64_t word : words.values()) worst = std::max(worst, ++wanted[word % bank_count]);
     }
@@ -57,16 +55,15 @@ std::uint64_t passes_of(const sim::Access& access, LaneMask lanes, std::span<con
 
 }  // namespace
 
-CostProbe::CostProbe(const Numbering& numbering, Costs& costs, Statistics& statistics)
-    : costs_(costs), statistics_(statistics) {
+CostProbe::CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics)
+    : kernel_(std::move(kernel)), costs_(costs), statistics_(statistics) {
     costs.thread_instructions.resize(numbering.threads());
     costs.warp_sectors.resize(numbering.warps());
     costs.warp_passes.resize(numbering.warps());
-    statistics.threads = numbering.threads();
-    statistics.warps = numbering.warps();
 }
 
 sim::Interest CostProbe::begin() {
+    if (!merged_) merged_.emplace(*watched.module);
     workers_.assign(static_cast<std::size_t>(watched.workers), {});
     return {.lines = true, .accesses = true, .syncs = true, .parallel = true};
 }
@@ -87,6 +84,24 @@ void CostProbe::on_line(const sim::Step& step, std::uint32_t count) {
     }
 }
 
+std::uint64_t CostProbe::passes(const sim::Step& step, const sim::Access& access, LaneMask lanes) const {
+    PerLane<std::size_t> addresses{};
+    std::size_t differing_bits = 0;
+    const int first = std::countr_zero(lanes);
+    for_each_lane(lanes, [&](int lane) {
+        addresses[lane] =
+            watched.regions[access.region[lane]].shared_offset + static_cast<std::size_t>(access.offset[lane]);
+        differing_bits |= addresses[lane] ^ addresses[first];
+    });
+    for (const std::uint32_t width : {16U, 8U}) {
+        const auto place = static_cast<std::uint32_t>(addresses[first] % width);
+        if (differing_bits % width != 0 || !merged_->fills(*step.instruction, width, place)) continue;
+        // The wide access is counted once, at its first part.
+        return place == 0 ? passes_of(addresses, width, lanes) : 1;
+    }
+    return passes_of(addresses, access.size, lanes);
+}
+
 void CostProbe::on_access(const sim::Step& step, const sim::Access& access) {
     const LaneMask lanes = good_lanes(step, access);
     if (lanes == 0) return;
@@ -97,7 +112,7 @@ void CostProbe::on_access(const sim::Step& step, const sim::Access& access) {
     if (access.kind == sim::Access::Kind::atomic) {
         (space == ptx::Space::shared ? worker.counts.shared_atomics : worker.counts.global_atomics) += threads;
     } else if (space == ptx::Space::shared) {
-        cost.shared = {1, passes_of(access, lanes, watched.regions)};
+        cost.shared = {1, passes(step, access, lanes)};
     } else if (space == ptx::Space::global) {
         const bool loads = access.kind == sim::Access::Kind::load;
         (loads ? cost.loads : cost.stores) = Traffic{1, sectors_of(access, lanes)};
@@ -127,8 +142,12 @@ void CostProbe::end_block(int worker, Dim3 block) {
 }
 
 void CostProbe::end_launch() {
+    for (const Worker& worker : workers_) longest_block_ = std::max(longest_block_, worker.longest_block);
+    const Grid& grid = *watched.grid;
+    if (!kernel_.empty() && grid.kernel != kernel_) return;
+    statistics_.threads += grid.threads();
+    statistics_.warps += grid.warps();
     for (const Worker& worker : workers_) {
-        longest_block_ = std::max(longest_block_, worker.longest_block);
         if (worker.lines.size() > costs_.line_memory.size()) costs_.line_memory.resize(worker.lines.size());
         for (std::size_t line = 0; line < worker.lines.size(); ++line) costs_.line_memory[line] += worker.lines[line];
         for (const auto count : {&Statistics::barriers, &Statistics::global_atomics, &Statistics::shared_atomics,
@@ -141,10 +160,9 @@ void CostProbe::end_launch() {
     statistics_.sectors_per_store = all.stores.mean();
     statistics_.shared_accesses = all.shared.accesses;
     statistics_.bank_conflicts = all.shared.units - all.shared.accesses;
-    const auto& counts = costs_.thread_instructions;
-    statistics_.instructions_per_thread =
-        static_cast<double>(std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})) /
-        static_cast<double>(counts.size());
+    const auto counts = std::span(costs_.thread_instructions).subspan(grid.first_thread, grid.threads());
+    instructions_ = std::accumulate(counts.begin(), counts.end(), instructions_);
+    statistics_.instructions_per_thread = static_cast<double>(instructions_) / static_cast<double>(statistics_.threads);
 }
 
 }  // namespace wf::inspect

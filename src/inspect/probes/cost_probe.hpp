@@ -1,18 +1,22 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "inspect/maps/costs.hpp"
 #include "inspect/report.hpp"
 #include "inspect/run/probe.hpp"
+#include "inspect/source/merged_accesses.hpp"
 
 namespace wf::inspect {
 
 /// Counts instructions, sectors and bank conflicts.
 class CostProbe final : public Probe {
   public:
-    /// Fills the optimised program's part of `costs`, and `statistics` but for divergence.
-    CostProbe(const Numbering& numbering, Costs& costs, Statistics& statistics);
+    /// Fills the optimised program's part of `costs`, and `statistics` but for divergence. If a kernel is named, the
+    /// statistics and the lines' costs are of its launches alone.
+    CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics);
 
     /// Warp instructions of the block that ran most.
     std::uint64_t longest_block() const { return longest_block_; }
@@ -38,7 +42,11 @@ class CostProbe final : public Probe {
     };
 
     sim::Interest begin() override;
+    std::uint64_t passes(const sim::Step& step, const sim::Access& access, LaneMask lanes) const;
 
+    std::string kernel_;
+    std::optional<MergedAccesses> merged_;
+    std::uint64_t instructions_ = 0;
     Costs& costs_;
     Statistics& statistics_;
     std::vector<Worker> workers_;

@@ -15,6 +15,11 @@ constexpr std::size_t most_deferred = std::size_t{1} << 23;
 
 constexpr std::size_t list_of(sim::Access::Kind kind) { return static_cast<std::size_t>(kind); }
 
+/// What `cuda::atomic` makes of a load or a store.
+bool is_atomic_load_or_store(const ptx::Instruction& instruction) {
+    return instruction.has("relaxed") || instruction.has("acquire") || instruction.has("release");
+}
+
 PerLane<std::uint64_t> stored_digests(const sim::Step& step) {
     const ptx::Operand& source = step.instruction->operands.back();
     PerLane<std::uint64_t> digests{};
@@ -67,7 +72,8 @@ void RaceProbe::on_barrier_release(int /*worker*/, Dim3 /*block*/, std::uint32_t
 }
 
 bool RaceProbe::watches(const ptx::Function& /*function*/, const ptx::Instruction& instruction) {
-    return instruction.opcode == "membar" || instruction.opcode == "fence";
+    return instruction.opcode == "membar" || instruction.opcode == "fence" || instruction.has("release") ||
+           instruction.has("acq_rel");
 }
 
 void RaceProbe::before(const sim::Step& step) {
@@ -79,14 +85,18 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
     if (lanes == 0) return;
     const std::uint32_t first_region = access.region[std::countr_zero(lanes)];
     if (watched.regions[first_region].space == ptx::Space::constant) return;
-    block_used_atomic_ = block_used_atomic_ || access.kind == Kind::atomic;
-    const bool digested = access.kind == Kind::store && !watched.arrays[first_region].picture;
+    const bool ordering = access.kind != Kind::atomic && is_atomic_load_or_store(*step.instruction);
+    // An atomic load stays a load, because it does not race with a plain one.
+    const Kind kind = ordering && access.kind == Kind::store ? Kind::atomic : access.kind;
+    block_used_atomic_ = block_used_atomic_ || ordering || kind == Kind::atomic;
+    const bool digested = kind == Kind::store && !watched.arrays[first_region].picture;
     const PerLane<std::uint64_t> digests = digested ? stored_digests(step) : PerLane<std::uint64_t>{};
     const ThreadId first_thread = watched.thread(step);
     Touch now;
     now.clock = clock_;
     now.line = static_cast<std::uint32_t>(step.user_line);
     now.is_volatile = step.instruction->has("volatile") ? 1 : 0;
+    now.is_indivisible = ordering || kind == Kind::atomic || (now.is_volatile != 0 && kind == Kind::load) ? 1 : 0;
     for_each_lane(lanes, [&](int lane) {
         const std::uint32_t region = access.region[lane];
         const ptx::Space space = watched.regions[region].space;
@@ -99,7 +109,7 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
         now.value = static_cast<std::uint32_t>(digests[lane]);
         now.bytes = first_lanes(std::min(access.size, word_bytes)) << offset % word_bytes;
         for (std::uint32_t word = 0; word * word_bytes < access.size; ++word)
-            touch({region, static_cast<std::uint32_t>(offset / word_bytes) + word}, access.kind, now,
+            touch({region, static_cast<std::uint32_t>(offset / word_bytes) + word}, kind, now,
                   space == ptx::Space::shared ? shared_pool_ : global_pool_);
     });
 }
@@ -119,6 +129,7 @@ void RaceProbe::touch(Word word, Kind kind, const Touch& now, std::vector<Touch>
     if (head != 0 && pool[head].thread == now.thread && pool[head].clock == now.clock) {
         pool[head].bytes |= now.bytes;
         pool[head].value = now.value;
+        pool[head].is_indivisible &= now.is_indivisible;
     } else if (kind == Kind::store && head != 0 && (pool[head].bytes & ~now.bytes) == 0) {
         const Link rest = pool[head].next;
         pool[head] = now;
@@ -172,6 +183,7 @@ void RaceProbe::compare(Word word, Kind earlier_kind, Kind kind, const Touch& no
 }
 
 bool RaceProbe::ordered(const Touch& earlier, const Touch& now) const {
+    if (earlier.is_indivisible != 0 && now.is_indivisible != 0) return true;
     const Grid& grid = *watched.grid;
     const ThreadId in_block = earlier.thread - block_start_;
     // One block may hand results to another with a fence and then an atomic.

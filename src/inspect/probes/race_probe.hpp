@@ -69,6 +69,7 @@ class RaceProbe final : public Probe {
         std::uint32_t line : 24 = 0;
         std::uint32_t bytes : 4 = 0;  ///< Which of the word's.
         std::uint32_t is_volatile : 1 = 0;
+        std::uint32_t is_indivisible : 1 = 0;  ///< An atomic, or a load that may watch one. Two such never race.
     };
     /// For each kind of access, each word's newest touch. Empty until there is one.
     using Heads = std::array<std::vector<Link>, 3>;

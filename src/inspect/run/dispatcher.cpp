@@ -50,7 +50,8 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
         if (probes_.size() == 1) all.only_block = interest.only_block;
     }
     // What a block gets from an atomic depends on the blocks before it, and a later launch on all of this one.
-    all.run_others = all.only_block && (launches_ < numbering_.grids().size() || uses_atomics(launch.module));
+    all.run_others = all.only_block && probes_.front()->needs_other_blocks() &&
+                     (launches_ < numbering_.grids().size() || uses_atomics(launch.module));
     return all;
 }
 

@@ -33,6 +33,7 @@ struct Grid {
 
     std::uint32_t blocks() const { return static_cast<std::uint32_t>(shape.grid.count()); }
     std::uint32_t threads() const { return blocks() * block_threads; }
+    std::uint32_t warps() const { return blocks() * block_warps; }
     std::uint32_t warp_id(Dim3 block, std::uint32_t warp) const {
         return first_warp + flatten(block, shape.grid) * block_warps + warp;
     }

@@ -89,6 +89,8 @@ class Probe : public sim::Observer {
         watched = launch;
         return begin();
     }
+    /// Whether the blocks that `Interest::only_block` leaves out must run where the chosen one may depend on them.
+    virtual bool needs_other_blocks() const { return true; }
 
   protected:
     /// A launch starts, which `watched` describes.

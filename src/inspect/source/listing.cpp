@@ -19,6 +19,9 @@ SourceFile::SourceFile(const SourceText& source)
         if (view[at].is_any({"const", "constexpr"}) && view[at + 3] == "=" && is_number(at + 4) && view[at + 5] == ";")
             constants_.emplace(view[at + 2].text, view[at + 4].text);
     }
+    // Both sides of an `#if` may open a bracket. Then no bracket is trusted to reach its partner.
+    if (match_brackets(tokens_).token != nullptr)
+        for (Token& token : tokens_) token.reach = 0;
 }
 
 Tokens SourceFile::line(int number) const {
@@ -40,6 +43,14 @@ Tokens SourceFile::statement(int number) const {
     constexpr std::ptrdiff_t longest = 400;
     while (end != tokens_.data() + tokens_.size() && end - begin < longest && !complete()) ++end;
     return std::span(begin, end);
+}
+
+Tokens SourceFile::function_body(int line) const {
+    const Tokens all = tokens();
+    for (std::size_t at = 1; at < all.size(); ++at)
+        if (all[at] == "{" && all[at - 1].is_any({")", "const"}) && all[at + all[at].reach].line >= line)
+            return all.inside(at);
+    return {};
 }
 
 Listing::Listing(const LaunchSequence& sequence) {

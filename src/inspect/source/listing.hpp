@@ -21,11 +21,15 @@ class SourceFile {
 
     const std::string& name() const { return name_; }
     SourceText::Kind kind() const { return kind_; }
+    /// It has the offsets of the source as it was written.
+    std::string_view text() const { return text_; }
     /// Without comments and preprocessor lines.
     Tokens tokens() const { return tokens_; }
     Tokens line(int number) const;
     /// The line, and as much of its neighbours as completes its statement or its `if (...)`.
     Tokens statement(int number) const;
+    /// What the outermost function braces that hold the line enclose, or else the next such braces.
+    Tokens function_body(int line) const;
     /// Names that `#define` or `const` give a plain number.
     const std::map<std::string, std::string, std::less<>>& constants() const { return constants_; }
 
