@@ -53,6 +53,8 @@ const std::vector<Card>& known_cards() {
 }
 
 const Card& known_card(std::string_view name) {
+    // Despite its number, this laptop card has the chip of an RTX 3050.
+    if (squeezed(name).starts_with("rtx2050")) name = "RTX 30";
     std::vector<std::string> names;
     for (const Card& card : known_cards()) {
         if (goes_by(card, name) || name == capability_text(card)) return card;

@@ -57,6 +57,8 @@ TEST(Occupancy, NamesWhatLimitsIt) {
 
 TEST(Occupancy, KnowsACardByItsOwnNameAndByNoOthers) {
     EXPECT_EQ(known_card("RTX 3060 Ti").architecture, 86);
+    EXPECT_EQ(known_card("RTX 2050").architecture, 86);
+    EXPECT_EQ(known_card("RTX 2060").architecture, 75);
     EXPECT_EQ(known_card("gtx1660").architecture, 75);
     EXPECT_EQ(known_card("H200").architecture, 90);
     for (const char* other : {"A10", "RTX", "RTX 4000", "T400", ""}) EXPECT_THROW(known_card(other), Error) << other;
