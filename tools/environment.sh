@@ -36,11 +36,14 @@ ensure_environment() {  # FOLDER, the text of an environment file
   say "Installing the pinned packages from conda-forge into $1 (up to 2.2 GB, once)."
   printf '%s\n' "$2" >"$1.yml"
   rm -rf "$1"
-  "$tool" env create --yes --prefix "$1" --file "$1.yml" >&2 || die "${tool##*/} could not create the environment; its message is above."
+  # An old conda's `env create` refuses --yes, but every version of the three reads its variable.
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --prefix "$1" --file "$1.yml" >&2 ||
+    die "${tool##*/} could not create the environment; its message is above."
   stamp "$1" "$2"
 }
 
-# CUDA 13 needs driver 580 and a Turing card. nvidia-smi can take a second, so its answer is kept for each driver.
+# CUDA 13 needs driver 580 and a Turing card. CUDA 12.9 runs newer cards too, so the oldest card decides.
+# nvidia-smi can take a second, so its answer is kept for each driver.
 cuda_version() {
   if [[ -n ${WARPFIELD_CUDA:-} ]]; then echo "$WARPFIELD_CUDA"; return; fi
   command -v nvidia-smi >/dev/null || { echo 13.0; return; }
@@ -51,8 +54,11 @@ cuda_version() {
     rm -f "$cache"/card-*
     nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader >"$card" 2>/dev/null || : >"$card"
   fi
-  IFS=', ' read -r driver capability <"$card" || true
-  if [[ $driver$capability =~ ^[0-9.]+$ ]] && ((${driver%%.*} < 580 || ${capability/./} < 75)); then echo 12.9; else echo 13.0; fi
+  while IFS=', ' read -r driver capability; do
+    if [[ $driver =~ ^[0-9]+\. ]] && ((${driver%%.*} < 580)); then echo 12.9; return; fi
+    if [[ $capability =~ ^[0-9]+\.[0-9]$ ]] && ((${capability/./} < 75)); then echo 12.9; return; fi
+  done <"$card"
+  echo 13.0
 }
 
 pinned_environment() {  # CUDA VERSION

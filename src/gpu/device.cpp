@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "gpu/driver.hpp"
 
@@ -17,6 +19,10 @@ std::optional<CUdevice> card_of_gl_context(const Driver& driver) {
     if (driver.gl_devices(&count, &card, 1, every_device) != CUDA_SUCCESS || count == 0) return std::nullopt;
     return card;
 }
+
+constexpr int oldest_for_cuda_12 = 50;
+
+int oldest_architecture(int toolkit) { return toolkit >= 13000 ? 75 : oldest_for_cuda_12; }
 
 }  // namespace
 
@@ -34,13 +40,18 @@ void check_driver(int cuda_version, int toolkit) {
 }
 
 void check_card(const DeviceInfo& card, int toolkit) {
-    constexpr int oldest_for_cuda_12 = 50;
-    const int oldest = toolkit >= 13000 ? 75 : oldest_for_cuda_12;
+    const int oldest = oldest_architecture(toolkit);
     if (card.architecture >= oldest) return;
     throw Unavailable(
         fmt::format("The {} has compute capability {:.1f}, and CUDA {} needs {:.1f}.", card.name,
                     card.architecture / 10.0, toolkit / 1000, oldest / 10.0),
         card.architecture >= oldest_for_cuda_12 ? "Rebuild with ./run, which picks CUDA 12.9." : "Use the simulator.");
+}
+
+std::size_t first_usable_card(std::span<const int> architectures, int toolkit) {
+    const auto found =
+        std::ranges::find_if(architectures, [&](int card) { return card >= oldest_architecture(toolkit); });
+    return found == architectures.end() ? 0 : static_cast<std::size_t>(found - architectures.begin());
 }
 
 std::shared_ptr<Device> Device::open(Choice choice) { return std::make_shared<Device>(choice); }
@@ -52,14 +63,25 @@ Device::Device(Choice choice) : driver_(std::make_unique<Driver>()) {
         throw Unavailable(fmt::format("The card could not be opened: {}.", cuda.describe(result)),
                           "Close other programs that use it, and start Warpfield again.");
     };
-    require(cuda.cuDeviceGet(&handle_, 0));
-    if (choice == Choice::of_gl_context) handle_ = card_of_gl_context(cuda).value_or(handle_);
+    int count = 0;
+    require(cuda.cuDeviceGetCount(&count));
+    std::vector<CUdevice> cards(std::max(count, 1));
+    for (int ordinal = 0; CUdevice& card : cards) require(cuda.cuDeviceGet(&card, ordinal++));
+    if (const auto drawing = choice == Choice::of_gl_context ? card_of_gl_context(cuda) : std::nullopt)
+        cards.insert(cards.begin(), *drawing);
+    std::vector<int> architectures;
+    for (const CUdevice card : cards) {
+        handle_ = card;
+        architectures.push_back(10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                                attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+    }
+    const std::size_t chosen = first_usable_card(architectures, CUDA_VERSION);
+    handle_ = cards[chosen];
 
     std::array<char, 256> name{};
     require(cuda.cuDeviceGetName(name.data(), name.size(), handle_));
     info_ = {.name = name.data(),
-             .architecture = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                             attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+             .architecture = architectures[chosen],
              .cuda_version = cuda.cuda_version,
              .multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
     require(cuda.cuDeviceTotalMem(&info_.memory_bytes, handle_));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "core/error.hpp"
@@ -44,6 +45,7 @@ struct DeviceInfo {
 /// One card's primary context, shared by the executors of every thread.
 class Device {
   public:
+    /// Either passes over a card that is too old for this build, if there is a newer one.
     enum class Choice {
         first,
         of_gl_context,  ///< The card behind this thread's GL context; the first, if CUDA knows no such card.
@@ -77,6 +79,8 @@ class Device {
 /// Throws Unavailable if the CUDA that we were built with (`toolkit`) cannot run on this driver or this card.
 void check_driver(int cuda_version, int toolkit);
 void check_card(const DeviceInfo& card, int toolkit);
+/// Of cards with these compute capabilities, the first that the toolkit can run. If it can run none, the very first.
+std::size_t first_usable_card(std::span<const int> architectures, int toolkit);
 
 /// `13.0` for 13000.
 std::string cuda_version_text(int version);

@@ -11,6 +11,7 @@
     X(cuGetErrorString)                            \
     X(cuDeviceGet)                                 \
     X(cuDeviceGetAttribute)                        \
+    X(cuDeviceGetCount)                            \
     X(cuDeviceGetName)                             \
     X(cuDeviceTotalMem)                            \
     X(cuDevicePrimaryCtxRetain)                    \

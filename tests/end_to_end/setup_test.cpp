@@ -16,7 +16,7 @@ class SetUpScript : public ::testing::Test {
 
     /// A release whose micromamba only makes the folder and keeps the list of packages in it.
     void publish_micromamba(const std::string& checksum_command) const {
-        folder_.write("release", "#!/bin/sh\nmkdir -p \"$5\" && cp \"$7\" \"$5/packages\"\n");
+        folder_.write("release", "#!/bin/sh\nmkdir -p \"$4\" && cp \"$6\" \"$4/packages\"\n");
         mock("curl", "case $2 in *.sha256) " + checksum_command + ";; *) cp release \"$4\";; esac\n");
     }
 
@@ -56,13 +56,27 @@ TEST_F(SetUpScript, RefusesADownloadWithTheWrongChecksum) {
     EXPECT_TRUE(std::filesystem::is_empty(folder() / "cache"));
 }
 
+TEST_F(SetUpScript, WorksWithACondaThatRefusesYesAndNeverLetsItAsk) {
+    mock("conda", R"sh(
+        for word; do [ "$word" != --yes ] || { echo "unrecognized arguments: --yes" >&2; exit 2; }; done
+        [ "$CONDA_ALWAYS_YES" = true ] && mkdir -p "$4" && cp "$6" "$4/packages")sh");
+    const test::Outcome outcome = activate();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, ::testing::HasSubstr("cuda-version=13.0"));
+}
+
 TEST_F(SetUpScript, PicksCudaByDriverAndCard) {
     publish_micromamba("sha256sum release");
-    const std::vector<std::pair<std::string, std::string>> machines{{"echo '580.65.06, 7.5'", "13.0"},
-                                                                    {"echo '570.133.07, 8.9'", "12.9"},
-                                                                    {"echo '580.65.06, 6.1'", "12.9"},
-                                                                    {"echo '590.48, 12.0'", "13.0"},
-                                                                    {"echo 'No devices'; exit 9", "13.0"}};
+    const std::vector<std::pair<std::string, std::string>> machines{
+        {"echo '580.65.06, 7.5'", "13.0"},
+        {"echo '570.133.07, 8.9'", "12.9"},
+        {"echo '580.65.06, 6.1'", "12.9"},
+        {"echo '590.48, 12.0'", "13.0"},
+        {"echo '580.65.06, 8.6'; echo '580.65.06, 6.1'", "12.9"},
+        {"echo '580.65.06, 6.1'; echo '580.65.06, 8.6'", "12.9"},
+        {"echo '580.65.06, 8.6'; echo '580.65.06, 12.0'", "13.0"},
+        {"echo '580.65.06, [N/A]'; echo '580.65.06, 6.1'", "12.9"},
+        {"echo 'No devices'; exit 9", "13.0"}};
     for (const auto& [answer, cuda] : machines) {
         std::filesystem::remove_all(folder() / "cache");
         mock("nvidia-smi", answer);

@@ -30,6 +30,12 @@ TEST(Device, NamesTheRemedyForAnOldCard) {
     EXPECT_THAT([] { check_card({.architecture = 35}, 12090); }, ThrowsMessage<Unavailable>(HasSubstr("simulator")));
 }
 
+TEST(Device, PassesOverACardThatIsTooOldForTheBuild) {
+    EXPECT_EQ(first_usable_card(std::array{61, 86}, 13000), 1);
+    EXPECT_EQ(first_usable_card(std::array{61, 86}, 12090), 0);
+    EXPECT_EQ(first_usable_card(std::array{61, 52}, 13000), 0);
+}
+
 TEST(Assembler, NeedsNoDriver) {
     const Cubin cubin = assemble(test::int_kernel_ptx("out[i] = n;"), 86);
     EXPECT_TRUE(cubin.image.starts_with("\177ELF"));
