@@ -45,7 +45,10 @@ void numbered_code(int line, int depth, std::string_view code, const std::string
     ImGui::BeginGroup();
     paragraph(code, line == 0 ? colour::muted : colour::text);
     if (!results.empty()) {
-        if (results.find('\n') == std::string::npos) same_line_if_fits(ImGui::CalcTextSize(results.c_str()).x + 2);
+        // Beside code that wraps, they would stand in the middle of the statement.
+        const bool one_line_each =
+            ImGui::GetItemRectSize().y < 1.5F * ImGui::GetTextLineHeight() && results.find('\n') == std::string::npos;
+        if (one_line_each) same_line_if_fits(ImGui::CalcTextSize(results.c_str()).x + 2);
         paragraph(results, colour::accent);
     }
     ImGui::EndGroup();
