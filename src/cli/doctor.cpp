@@ -45,8 +45,8 @@ std::string try_path(const std::shared_ptr<gpu::Device>& device) {
     if (shared->path() == gpu::Path::interop) return "interop: kernels write straight into the OpenGL buffer";
     return fmt::format("copy through pinned host memory. {}{}", shared->reason(),
                        device->owns_gl_context() ? ""
-                                                 : " On a laptop with two cards, set __NV_PRIME_RENDER_OFFLOAD=1 and "
-                                                   "__GLX_VENDOR_LIBRARY_NAME=nvidia.");
+                                                 : " Interop needs NVIDIA's own OpenGL driver to draw the window: see "
+                                                   "\"A laptop with two cards\" in docs/getting-started.md.");
 }
 
 void examine_cuda(bool has_gl) {
@@ -64,10 +64,12 @@ void examine_cuda(bool has_gl) {
 
 /// Returns whether there is a window, and then has examined CUDA in its context.
 bool examine_window() {
+    std::optional<ui::Window::DisplayConnection> display;
     std::optional<ui::Window> window;
     const bool opened = examine("Window", [&] {
-        window.emplace(Size{640, 400}, ui::Window::Visibility::hidden);
-        return describe_gl();
+        window.emplace(display.emplace(ui::Window::Card::nvidia), Size{640, 400}, ui::Window::Visibility::hidden);
+        return describe_gl() +
+               (display->offloading ? ". This computer has two cards, and Warpfield asked for NVIDIA's." : "");
     });
     if (opened) examine_cuda(true);
     return opened;

@@ -40,6 +40,8 @@ Action window_command(CLI::App& command) {
                    [options](const std::string& text) { options->start.window = parse_size(text); });
     declare_option(command, "--present", "FOLDER", "Present the folder's scenes, full screen",
                    [options](const std::string& text) { options->slides_folder = text; });
+    declare_option(command, "--theme", "dark|light", "The window's colours",
+                   [options](const std::string& text) { options->start.theme = parse_theme(text); });
     declare_scene_options(command, options->scene);
     declare_drawing_options(command, options->scene);
     return [options] {

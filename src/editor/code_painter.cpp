@@ -16,15 +16,15 @@ constexpr std::size_t max_notes = 3;
 ImU32 syntax_colour(Syntax syntax) {
     switch (syntax) {
     case Syntax::keyword:
-    case Syntax::preprocessor: return IM_COL32(205, 160, 250, 255);
-    case Syntax::type: return IM_COL32(110, 190, 240, 255);
-    case Syntax::builtin: return IM_COL32(90, 220, 180, 255);
-    case Syntax::function: return IM_COL32(235, 222, 160, 255);
-    case Syntax::number: return IM_COL32(255, 180, 110, 255);
-    case Syntax::string: return IM_COL32(185, 215, 140, 255);
-    case Syntax::comment: return IM_COL32(132, 143, 163, 255);
-    case Syntax::directive: return IM_COL32(140, 175, 215, 255);
-    case Syntax::sign: return IM_COL32(185, 194, 210, 255);
+    case Syntax::preprocessor: return colour::code.keyword;
+    case Syntax::type: return colour::code.type;
+    case Syntax::builtin: return colour::code.builtin;
+    case Syntax::function: return colour::code.function;
+    case Syntax::number: return colour::code.number;
+    case Syntax::string: return colour::code.string;
+    case Syntax::comment: return colour::code.comment;
+    case Syntax::directive: return colour::code.directive;
+    case Syntax::sign: return colour::code.sign;
     case Syntax::plain: break;
     }
     return colour::text;

@@ -26,10 +26,12 @@ void run_window(StartupOptions start) {
     const std::filesystem::path preferences_file = studio::config_folder() / "window.json";
     const studio::Preferences saved = studio::read_preferences(preferences_file);
     studio::Preferences preferences = saved;
+    preferences.theme = start.theme.value_or(saved.theme);
 
-    const Window::DisplayConnection display;
+    // The simulator has no use for NVIDIA's card, which is left asleep.
+    Window::DisplayConnection display(start.backend == Backend::sim ? Window::Card::desktops : Window::Card::nvidia);
     const Size first_size = start.window.value_or(studio::opening_size(preferences, display.screen_size()));
-    Window window(first_size);
+    Window window(display, first_size);
     const char* const landmark_file = std::getenv("WARPFIELD_LANDMARKS");
     WidgetContext widgets(landmark_file ? landmark_file : "");
     studio::Studio studio(start.backend, [&window] { window.wake(); });
@@ -44,7 +46,7 @@ void run_window(StartupOptions start) {
         window.wait(studio.live.wants_update() || shell.busy(), !widgets.toasts.empty());
         const double real_seconds = watch.lap();
         studio.update(real_seconds);
-        window.begin_frame(shell.zoom());
+        window.begin_frame(shell.zoom(), preferences.theme);
         shell.draw(widgets.toasts, real_seconds);
         progress_landmarks(window, studio.live);
         window.end_frame();
@@ -52,6 +54,7 @@ void run_window(StartupOptions start) {
     }
 
     if (!start.window && window.size() != first_size) preferences.window = window.size();
+    if (preferences.theme == start.theme) preferences.theme = saved.theme;
     try {
         if (preferences != saved) studio::write_preferences(preferences_file, preferences);
     } catch (const Error& error) {

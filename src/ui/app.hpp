@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "launch/executor.hpp"
+#include "picture/backdrop.hpp"
 #include "studio/document.hpp"
 #include "studio/files/slides.hpp"
 
@@ -15,6 +16,7 @@ struct StartupOptions {
     std::optional<Backend> backend;        ///< Unset for automatic.
     std::optional<studio::Slides> slides;  ///< To start presenting them.
     std::optional<Size> window;            ///< Unset: as it was last time.
+    std::optional<Theme> theme;            ///< For this run only. Unset: as it was last time.
     bool paused = false;
     std::stop_token stop;  ///< Closes the window, with no question.
 };

@@ -17,6 +17,7 @@ void dispatch(CommandQueue& commands, WindowState& state, const ToolList& tools,
         if (const auto* show = std::get_if<command::ShowTab>(&*next)) {
             state.tab = show->tab;
             state.side_open = true;
+            state.side_folded = false;
         }
         if (std::holds_alternative<command::GoToLine>(*next) || std::holds_alternative<command::ShowKernel>(*next)) {
             state.code_open = true;

@@ -37,16 +37,21 @@ class Tool {
     /// Whether frames must keep coming, as for an animation or a progress bar.
     virtual bool busy() const { return false; }
 
-    /// Its tab in the side panel, which is about 19 ems wide.
+    /// Its tab in the side panel, which is about 19 ems wide, or wide and low.
     virtual std::optional<Tab> tab() const { return std::nullopt; }
     /// A number to show on the tab, such as of errors; 0 for none.
     virtual int badge() const { return 0; }
+    /// A switch between the pages of its panel. It stands beside the tabs if they leave room, and else under them.
+    virtual void page_switch() {}
     virtual void side_panel() {}
     /// The pane left of the picture, while `WindowState::code_open`. It has no padding and does not scroll.
     virtual void code_pane() {}
     /// Full-width rows, as tall as what they hold: over the views, and between them and the time bar.
     virtual void above_picture() {}
     virtual void below_picture() {}
+    /// A tile of the stage under the views, which `plots` fills, for as long as `has_plots`.
+    virtual bool has_plots() const { return false; }
+    virtual void plots() {}
     /// Items of the File menu.
     virtual void file_menu() {}
     /// Short items at the right of the status bar; end each with ImGui::SameLine.

@@ -30,6 +30,7 @@ struct CodeFindings {
 struct WindowState {
     Tab tab = Tab::scene;
     bool side_open = true;
+    bool side_folded = false;  ///< Down to its tabs, where it lies under the code or the picture.
     bool code_open = false;
     bool presenting = false;
     int sheet_rows = 0;  ///< How many rows a formula's sheet takes, while the code pane shows one. Else 0.
@@ -39,7 +40,7 @@ struct WindowState {
     std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
     std::shared_ptr<const Schedule> schedule;     ///< As the lab recorded it on the GPU, for the slow motion.
 
-    bool showing(Tab wanted) const { return side_open && tab == wanted; }
+    bool showing(Tab wanted) const { return side_open && !side_folded && tab == wanted; }
 };
 
 }  // namespace wf::ui

@@ -36,6 +36,13 @@ bool icon_button(const char* name, Icon icon, std::string_view help, Look look) 
         arrow(-0.15F, 1, 0.85F);
         bar(1, 1.35F, 0.85F);
         break;
+    case Icon::up:
+    case Icon::down: {
+        const float tip = icon == Icon::down ? 0.42F : -0.42F;
+        for (const ImVec2 point : {at(-0.85F, -tip), at(0, tip), at(0.85F, -tip)}) draw.PathLineTo(point);
+        draw.PathStroke(ink, ImDrawFlags_None, em(0.125F));
+        break;
+    }
     }
     return clicked;
 }

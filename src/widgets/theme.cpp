@@ -2,9 +2,9 @@
 
 #include <implot.h>
 
-#include <array>
 #include <cmath>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "core/resources.hpp"
@@ -47,18 +47,16 @@ void set_colours(ImGuiStyle& style) {
     const auto set = [&](ImU32 value, std::initializer_list<ImGuiCol> uses) {
         for (const ImGuiCol use : uses) style.Colors[use] = ImGui::ColorConvertU32ToFloat4(value);
     };
-    constexpr ImU32 floating = IM_COL32(28, 32, 42, 255);
-    constexpr ImU32 pushed = IM_COL32(66, 75, 95, 255);
     set(colour::text, {ImGuiCol_Text, ImGuiCol_InputTextCursor});
     set(colour::muted, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
     set(colour::panel, {ImGuiCol_WindowBg, ImGuiCol_MenuBarBg, ImGuiCol_Tab});
-    set(floating, {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+    set(colour::floating, {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
     set(colour::raised,
         {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TableHeaderBg, ImGuiCol_TabSelected, ImGuiCol_TableBorderLight});
     set(colour::line,
         {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
          ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderStrong});
-    set(pushed, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered});
+    set(colour::in_use.pushed, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered});
     set(colour::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram, ImGuiCol_PlotLines,
                          ImGuiCol_SeparatorActive, ImGuiCol_SeparatorHovered, ImGuiCol_NavCursor, ImGuiCol_TextLink,
                          ImGuiCol_TabSelectedOverline});
@@ -66,11 +64,11 @@ void set_colours(ImGuiStyle& style) {
     set(colour::faded(colour::accent, 0.35F), {ImGuiCol_TextSelectedBg});
     set(colour::faded(colour::accent, 0.18F), {ImGuiCol_Header});
     set(colour::faded(colour::text, 0.03F), {ImGuiCol_TableRowBgAlt});
-    set(colour::faded(colour::canvas, 0.65F), {ImGuiCol_ModalWindowDimBg});
+    set(colour::in_use.veil, {ImGuiCol_ModalWindowDimBg});
     set(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_BorderShadow, ImGuiCol_ResizeGrip});
 }
 
-void set_plot_style(float scale) {
+void set_plot_style(Theme theme, float scale) {
     ImPlotStyle& style = ImPlot::GetStyle();
     style.PlotPadding = style.LabelPadding = style.LegendPadding = style.LegendInnerPadding = {4 * scale, 4 * scale};
     style.LineWeight = 1.5F * scale;
@@ -81,16 +79,11 @@ void set_plot_style(float scale) {
     style.Colors[ImPlotCol_AxisText] = ImGui::ColorConvertU32ToFloat4(colour::muted);
     style.Colors[ImPlotCol_AxisGrid] = ImGui::ColorConvertU32ToFloat4(colour::line);
 
-    // Okabe and Ito's palette, which colour-blind viewers can tell apart, starting from the accent.
-    constexpr std::array<ImU32, 7> series{colour::accent,
-                                          IM_COL32(230, 159, 0, 255),
-                                          IM_COL32(0, 158, 115, 255),
-                                          IM_COL32(204, 121, 167, 255),
-                                          IM_COL32(240, 228, 66, 255),
-                                          IM_COL32(213, 94, 0, 255),
-                                          IM_COL32(0, 114, 178, 255)};
-    const ImPlotColormap known = ImPlot::GetColormapIndex("series");
-    style.Colormap = known >= 0 ? known : ImPlot::AddColormap("series", series.data(), series.size());
+    const std::string name = "series " + std::string(to_string(theme));
+    const auto& series = colour::in_use.series;
+    const ImPlotColormap known = ImPlot::GetColormapIndex(name.c_str());
+    style.Colormap = known >= 0 ? known : ImPlot::AddColormap(name.c_str(), series.data(), series.size());
+    ImPlot::BustColorCache();  // A line keeps the colour that it was first given.
 }
 
 }  // namespace
@@ -111,15 +104,19 @@ void load_fonts() {
     }
 }
 
-void apply_theme(float scale) {
+Theme current_theme() { return colour::in_use.theme; }
+
+void apply_theme(Theme theme, float scale) {
+    colour::in_use = palette_of(theme);
     ImGuiStyle& style = ImGui::GetStyle();
     style = ImGuiStyle();
+    if (theme == Theme::light) ImGui::StyleColorsLight(&style);
     set_sizes(style);
     set_colours(style);
     style.ScaleAllSizes(scale);
     style.FontSizeBase = body_pixels;
     style.FontScaleMain = scale;
-    set_plot_style(scale);
+    set_plot_style(theme, scale);
 }
 
 }  // namespace wf::ui

@@ -2,29 +2,44 @@
 
 #include <imgui.h>
 
+#include <cstddef>
+
 #include "core/error.hpp"
+#include "widgets/palettes.hpp"
 
 namespace wf::ui {
 
-/// One accent. The signal colours differ in lightness as well as hue, and always come with a symbol.
+/// The colours of the theme in use. They change with it, so keep no copy past the frame.
 namespace colour {
-inline constexpr ImU32 canvas = IM_COL32(11, 13, 18, 255);  ///< Behind pictures and code.
-inline constexpr ImU32 panel = IM_COL32(21, 24, 32, 255);
-inline constexpr ImU32 raised = IM_COL32(35, 40, 52, 255);  ///< Cards, fields and buttons.
-inline constexpr ImU32 line = IM_COL32(52, 59, 75, 255);
-inline constexpr ImU32 text = IM_COL32(232, 236, 243, 255);
-inline constexpr ImU32 muted = IM_COL32(156, 166, 185, 255);
-inline constexpr ImU32 accent = IM_COL32(86, 180, 233, 255);
-inline constexpr ImU32 on_accent = IM_COL32(8, 20, 30, 255);
-inline constexpr ImU32 good = IM_COL32(70, 210, 170, 255);
-inline constexpr ImU32 warning = IM_COL32(245, 215, 90, 255);
-inline constexpr ImU32 error = IM_COL32(255, 120, 95, 255);
+/// Only `apply_theme` writes it. Like ImGui's own style, it is one for the process.
+inline Palette in_use = palette_of(Theme::dark);
+
+inline constexpr const ImU32& canvas = in_use.canvas;
+inline constexpr const ImU32& panel = in_use.panel;
+inline constexpr const ImU32& floating = in_use.floating;
+inline constexpr const ImU32& raised = in_use.raised;
+inline constexpr const ImU32& line = in_use.line;
+inline constexpr const ImU32& text = in_use.text;
+inline constexpr const ImU32& muted = in_use.muted;
+inline constexpr const ImU32& accent = in_use.accent;
+inline constexpr const ImU32& accent_hovered = in_use.accent_hovered;
+inline constexpr const ImU32& on_accent = in_use.on_accent;
+inline constexpr const ImU32& good = in_use.good;
+inline constexpr const ImU32& warning = in_use.warning;
+inline constexpr const ImU32& error = in_use.error;
+inline constexpr const SyntaxColours& code = in_use.code;
+
+/// For marks over a picture, which looks the same in both themes. Ink on shade shows on any colour.
+inline constexpr ImU32 picture_ink = IM_COL32(240, 243, 248, 255);
+inline constexpr ImU32 picture_shade = IM_COL32(11, 13, 18, 255);
+
+inline ImU32 series(std::size_t index) { return in_use.series.at(index % in_use.series.size()); }
 
 constexpr ImU32 faded(ImU32 colour, float opacity) {
     return (colour & ~IM_COL32_A_MASK) | (static_cast<ImU32>(opacity * 255) << IM_COL32_A_SHIFT);
 }
 
-constexpr ImU32 of(Severity severity) {
+inline ImU32 of(Severity severity) {
     return severity == Severity::error ? error : severity == Severity::warning ? warning : accent;
 }
 }  // namespace colour
@@ -50,7 +65,8 @@ class Font {
 
 /// Adds the faces to the current ImGui context.
 void load_fonts();
+Theme current_theme();
 /// Sets the colours and sizes of ImGui and ImPlot. Call between frames.
-void apply_theme(float scale);
+void apply_theme(Theme theme, float scale);
 
 }  // namespace wf::ui

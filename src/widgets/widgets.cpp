@@ -40,7 +40,7 @@ bool styled_button(const char* label, Look look, float width) {
     struct Colours {
         ImU32 face, hovered, words;
     } colours{colour::raised, colour::line, colour::text};
-    if (look == Look::primary) colours = {colour::accent, IM_COL32(135, 205, 245, 255), colour::on_accent};
+    if (look == Look::primary) colours = {colour::accent, colour::accent_hovered, colour::on_accent};
     if (look == Look::quiet) colours = {0, colour::raised, colour::muted};
     if (look == Look::selected) {
         colours = {colour::faded(colour::accent, 0.22F), colour::faded(colour::accent, 0.32F), colour::accent};

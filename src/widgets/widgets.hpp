@@ -41,7 +41,7 @@ void value_row(std::string_view label, std::string_view value, std::string_view 
 enum class Look { plain, primary, quiet, selected };
 /// `label` may end in `##name`, which then names its landmark. A width of -1 fills the line.
 bool button(const char* label, std::string_view help = {}, Look look = Look::plain, float width = 0);
-enum class Icon { play, pause, step, step_back, restart };
+enum class Icon { play, pause, step, step_back, restart, up, down };
 bool icon_button(const char* name, Icon icon, std::string_view help = {}, Look look = Look::quiet);
 bool menu_item(const char* label, const char* shortcut = nullptr, bool checked = false, bool enabled = true);
 /// ImGui::BeginMenu.

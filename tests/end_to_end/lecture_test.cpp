@@ -22,7 +22,8 @@ TEST(Lecture, ThePictureStaysLargeAndStillBesideCodeAndPanel) {
     EXPECT_EQ(window.wait_for("picture").y, picture.y);
 
     window.click("View");
-    window.click("Panel under the code");
+    window.click("Panel's place");
+    window.click("On the right");
     EXPECT_GT(window.wait_for("tabs").x, right_of(window.wait_for("viewport")));
 }
 

@@ -50,7 +50,7 @@ TEST_F(ReleaseState, SettingsKeepEveryValue) {
                                    .zoom = 1.125F,
                                    .side_width = 23.6875F,
                                    .code_width = 25.0625F,
-                                   .panel_under_code = false,
+                                   .panel_place = studio::PanelPlace::right,
                                    .panel_share = 0.42F}));
 }
 

@@ -13,8 +13,11 @@ TEST(Preferences, ComeBackAsSaved) {
                              .zoom = 1.25F,
                              .side_width = 22.5F,
                              .code_width = 41,
-                             .panel_under_code = false,
-                             .panel_share = 0.5F};
+                             .panel_place = PanelPlace::under_picture,
+                             .panel_share = 0.5F,
+                             .panel_height = 12,
+                             .theme = Theme::light,
+                             .screen = "Hörsaal (2)"};
     write_preferences(scratch / "window.json", chosen);
     EXPECT_EQ(read_preferences(scratch / "window.json"), chosen);
     EXPECT_NE(test::read(scratch / "window.json").find("\"version\": 1"), std::string::npos);
@@ -28,8 +31,18 @@ TEST(Preferences, DamageCostsOnlyWhatIsDamaged) {
         EXPECT_EQ(read_preferences(scratch.write("window.json", damaged)), Preferences{}) << damaged;
     }
     const auto partly = scratch.write(
-        "window.json", R"({"version": 9, "zoom": "big", "window_width": -4, "panel_under_code": 0, "code_width": 44})");
+        "window.json", R"({"version": 9, "zoom": "big", "window_width": -4, "panel_under_code": 0, "code_width": 44,
+"theme": "sepia", "screen": 2, "panel_place": "left"})");
     EXPECT_EQ(read_preferences(partly), Preferences{.code_width = 44});
+}
+
+TEST(Preferences, TheOlderSwitchForThePanelStillCounts) {
+    const test::Scratch scratch;
+    const auto place = [&](const char* saved) {
+        return read_preferences(scratch.write("window.json", saved)).panel_place;
+    };
+    EXPECT_EQ(place(R"({"panel_under_code": true})"), PanelPlace::automatic);
+    EXPECT_EQ(place(R"({"panel_under_code": false})"), PanelPlace::right);
 }
 
 TEST(Preferences, TheWindowOpensLargeOnALargeScreenAndNeverPastASmallOne) {

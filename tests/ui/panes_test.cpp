@@ -20,7 +20,20 @@ TEST(Panes, ALessonOrTheUserKeepsThreeColumns) {
     const PaneSizes lesson = arrange_panes({80, 40}, {.code = true, .side = true, .lesson = true}, {});
     EXPECT_EQ(lesson.side_width, 20);
     EXPECT_GE(lesson.code_width, 35);
-    EXPECT_EQ(arrange_panes({80, 40}, code_and_side, {.panel_under_code = false}).side_width, 20);
+    EXPECT_EQ(arrange_panes({80, 40}, code_and_side, {.panel_place = studio::PanelPlace::right}).side_width, 20);
+}
+
+TEST(Panes, OnALaptopTheCodeGetsTheWholeHeightUnlessItIsAFormulas) {
+    constexpr ImVec2 laptop(85, 44);
+    EXPECT_EQ(arrange_panes(laptop, code_and_side, {}).place, studio::PanelPlace::under_picture);
+    EXPECT_EQ(arrange_panes(laptop, {.code = true, .side = true, .formula = true}, {}).place,
+              studio::PanelPlace::under_code);
+    EXPECT_EQ(arrange_panes(laptop, {.side = true}, {}).place, studio::PanelPlace::right);
+}
+
+TEST(Panes, AFoldedPanelKeepsItsTabsAndATallOneLeavesThePictureRoom) {
+    EXPECT_EQ(arrange_panes({85, 44}, {.code = true, .side = true, .folded = true}, {}).side_height, tab_row_height);
+    EXPECT_LT(arrange_panes({85, 44}, code_and_side, {.panel_height = 90}).side_height, 32);
 }
 
 TEST(Panes, AWidthFromALargerWindowLeavesThePictureRoom) {

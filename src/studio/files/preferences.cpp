@@ -1,12 +1,19 @@
 #include "studio/files/preferences.hpp"
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 
 namespace wf::studio {
+namespace {
+
+/// In the order of PanelPlace.
+constexpr std::array<std::string_view, 4> panel_place_names{"automatic", "right", "under_code", "under_picture"};
+
+}  // namespace
 
 Size opening_size(const Preferences& preferences, Size screen) {
     const int width = std::max(std::min(screen.width, screen.height * 16 / 9) * 3 / 4, 1280);
@@ -35,8 +42,18 @@ Preferences read_preferences(const std::filesystem::path& file) {
     preferences.code_width = number("code_width", 10, 200);
     preferences.panel_share = number("panel_share", Preferences::min_panel_share, Preferences::max_panel_share)
                                   .value_or(preferences.panel_share);
-    if (const auto found = saved.find("panel_under_code"); found != saved.end() && found->is_boolean()) {
-        preferences.panel_under_code = found->get<bool>();
+    preferences.panel_height = number("panel_height", 2, 200);
+    const auto word = [&](const char* key) {
+        const auto found = saved.find(key);
+        return found != saved.end() && found->is_string() ? found->get<std::string>() : "";
+    };
+    if (word("theme") == to_string(Theme::light)) preferences.theme = Theme::light;
+    preferences.screen = word("screen");
+    if (const auto* place = std::ranges::find(panel_place_names, word("panel_place"));
+        place != panel_place_names.end()) {
+        preferences.panel_place = static_cast<PanelPlace>(place - panel_place_names.begin());
+    } else if (const auto older = saved.find("panel_under_code"); older != saved.end() && *older == false) {
+        preferences.panel_place = PanelPlace::right;
     }
     return preferences;
 }
@@ -45,14 +62,18 @@ void write_preferences(const std::filesystem::path& file, const Preferences& pre
     nlohmann::json saved{{"version", 1},
                          {"zoom", preferences.zoom},
                          {"side_width", preferences.side_width},
-                         {"panel_under_code", preferences.panel_under_code},
+                         {"theme", to_string(preferences.theme)},
+                         {"panel_place", panel_place_names.at(static_cast<std::size_t>(preferences.panel_place))},
                          {"panel_share", preferences.panel_share}};
     if (preferences.window) {
         saved["window_width"] = preferences.window->width;
         saved["window_height"] = preferences.window->height;
     }
     if (preferences.code_width) saved["code_width"] = *preferences.code_width;
-    write_file(file, saved.dump(2) + '\n');
+    if (preferences.panel_height) saved["panel_height"] = *preferences.panel_height;
+    if (!preferences.screen.empty()) saved["screen"] = preferences.screen;
+    // A screen's name is whatever bytes its maker gave it.
+    write_file(file, saved.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
 }  // namespace wf::studio

@@ -2,10 +2,15 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "core/geometry.hpp"
+#include "picture/backdrop.hpp"
 
 namespace wf::studio {
+
+/// Where the side panel goes while the code is open too.
+enum class PanelPlace { automatic, right, under_code, under_picture };
 
 /// How the user arranged the window.
 struct Preferences {
@@ -18,8 +23,11 @@ struct Preferences {
     float zoom = 1;                   ///< Of all text and widgets.
     float side_width = 20;            ///< In heights of the text.
     std::optional<float> code_width;  ///< Unset, it follows the window's.
-    bool panel_under_code = true;     ///< Where three columns would leave the picture less than half of the window.
-    float panel_share = 0.42F;        ///< Of the height, under the code.
+    PanelPlace panel_place = PanelPlace::automatic;
+    float panel_share = 0.42F;          ///< Of the height, under the code.
+    std::optional<float> panel_height;  ///< Under the picture. Unset, it follows the window's.
+    Theme theme = Theme::dark;
+    std::string screen;  ///< The name of the one to fill. Empty: the window's own.
 
     bool operator==(const Preferences&) const = default;
 };

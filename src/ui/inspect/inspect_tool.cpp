@@ -26,13 +26,13 @@ void mark_pixels(const PictureArea& area, const studio::ChosenThread& chosen) {
     };
     for (const Pixel pixel : chosen.pixels) {
         const auto [min, max] = corners(pixel, 0);
-        area.draw.AddRectFilled(min, max, colour::faded(colour::text, area.zoom < 6 ? 0.7F : 0.25F));
+        area.draw.AddRectFilled(min, max, colour::faded(colour::picture_ink, area.zoom < 6 ? 0.7F : 0.25F));
     }
     if (!chosen.pixel) return;
     // Dark under light, to show on any picture.
     const auto [min, max] = corners(*chosen.pixel, std::max(0.0F, em(0.45F) - area.zoom / 2));
-    area.draw.AddRect(min, max, colour::canvas, 0, 0, em(0.28F));
-    area.draw.AddRect(min, max, colour::text, 0, 0, em(0.12F));
+    area.draw.AddRect(min, max, colour::picture_shade, 0, 0, em(0.28F));
+    area.draw.AddRect(min, max, colour::picture_ink, 0, 0, em(0.12F));
 }
 
 /// What the editor showed when that program was made.
@@ -84,10 +84,13 @@ class InspectTool final : public Tool {
     std::optional<Tab> tab() const override { return Tab::inspect; }
     int badge() const override { return report() == nullptr ? 0 : static_cast<int>(report()->findings.size()); }
 
-    void side_panel() override {
+    void page_switch() override {
         int page = static_cast<int>(page_);
         if (segmented("page", page, {"Findings##page/Findings", "Thread##page/Thread", "Warp##page/Warp"}))
             page_ = static_cast<Page>(page);
+    }
+
+    void side_panel() override {
         if (page_ == Page::findings) {
             return findings_panel(check_, stale(), state_.findings.hides_fixes, choice_, commands_);
         }

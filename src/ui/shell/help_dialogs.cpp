@@ -42,7 +42,9 @@ void shortcut_table(const ToolList& tools) {
                              {"C", "Code"},
                              {"P", "Side panel"},
                              {"Ctrl+plus, minus", "Larger or smaller text"},
+                             {"T", "Light or dark theme"},
                              {"F11", "Full screen"},
+                             {"Shift+F11", "Fill the next screen"},
                              {"Ctrl+Q", "Quit"}});
     shortcut_rows(
         "Presenting",

@@ -65,7 +65,7 @@ void Shell::draw(Toasts& toasts, double real_seconds) {
     if (state_.presenting) {
         tile("header", room.cut_top(em(2.3F)), {em(0.75F), em(0.5F)}, [&] { presentation_.draw_header(scene()); });
     } else {
-        top_bar(room.cut_top(em(2.5F)), studio_, state_, tools_, preferences_, commands_);
+        top_bar(room.cut_top(em(2.5F)), studio_, state_, tools_, window_, preferences_, commands_);
         tile("status bar", room.cut_bottom(em(1.7F)), {em(0.75F), em(0.15F)},
              [&] { status_bar(studio_.live, studio_.clock.now(), studio_.backend_choice, tools_, timings_); });
         divider({room.min.x, room.max.y}, room.max);
@@ -78,7 +78,9 @@ void Shell::draw(Toasts& toasts, double real_seconds) {
     ImGui::End();
 
     window_.set_title(scene_title(scene(), studio_.document.source()) + " – Warpfield");
-    window_.set_full_screen(full_screen_ || state_.presenting);
+    const bool full = full_screen_ || state_.presenting;
+    if (full && !window_.full_screen() && window_.screens().size() > 1) toast("Shift+F11 moves to the next screen");
+    window_.set_full_screen(full, preferences_.screen);
 }
 
 void Shell::take_events() {
@@ -118,12 +120,26 @@ void Shell::carry_out(MenuCommand command) {
     case MenuCommand::reset_view: return viewport_.reset(studio_.live.shown(), studio_.document.view);
     case MenuCommand::larger_text: return change_zoom(0.125F);
     case MenuCommand::smaller_text: return change_zoom(-0.125F);
+    case MenuCommand::switch_theme:
+        preferences_.theme = preferences_.theme == Theme::dark ? Theme::light : Theme::dark;
+        return;
     case MenuCommand::full_screen: full_screen_ = !full_screen_; return;
+    case MenuCommand::next_screen: return fill_next_screen();
     case MenuCommand::present: return state_.presenting ? presentation_.stop() : presentation_.start();
     case MenuCommand::present_folder:
         return folder_dialog_.open({FileDialogOptions::Purpose::folder, "Present a folder"});
     case MenuCommand::quit: done_ = tools_.may_close(); return;
     case MenuCommand::screenshot: return start_screenshot();
+    }
+}
+
+void Shell::fill_next_screen() {
+    if (!window_.full_screen()) {
+        full_screen_ = true;
+    } else if (window_.screens().size() > 1) {
+        preferences_.screen = window_.screen_after(preferences_.screen);
+    } else {
+        toast("There is only one screen.");
     }
 }
 
@@ -150,32 +166,50 @@ void Shell::draw_dialogs() {
 }
 
 void Shell::draw_sides(Rect& room) {
+    using studio::PanelPlace;
     const float handle = em(0.25F);
-    const OpenPanes open{state_.code_open, state_.side_open, studio_.document.self_keeping, state_.presenting};
+    const OpenPanes open{.code = state_.code_open,
+                         .side = state_.side_open,
+                         .lesson = studio_.document.self_keeping,
+                         .presenting = state_.presenting,
+                         .formula = scene() != nullptr && scene()->kind == scene::Kind::formula,
+                         .folded = state_.side_folded};
     const PaneSizes sizes = arrange_panes({room.size().x / em(), room.size().y / em()}, open, preferences_);
-    const auto draw_panel = [&](Rect place) { side_panel(place, state_.tab, tools_, [&] { draw_scene_tab(); }); };
+    const bool folds = sizes.place != PanelPlace::right;
+    if (!folds) state_.side_folded = false;
+    const auto draw_panel = [&](Rect place) { side_panel(place, folds, state_, tools_, [&] { draw_scene_tab(); }); };
+    // Gives the panel's new height in pixels, while its edge is dragged.
+    const auto draw_panel_under = [&](Rect& above) -> std::optional<float> {
+        const float bottom = above.max.y;
+        draw_panel(above.cut_bottom(std::round(sizes.side_height * em())));
+        const Rect edge = above.cut_bottom(open.folded ? 0 : handle);
+        divider(edge.min, {edge.max.x, edge.min.y});
+        const auto y = open.folded ? std::nullopt : splitter("side splitter", edge);
+        return y ? std::optional(bottom - *y - handle / 2) : std::nullopt;
+    };
     if (sizes.side_width > 0) {
         const float right = room.max.x;
         draw_panel(room.cut_right(std::round(sizes.side_width * em())));
-        if (const auto x = splitter("side splitter", room.cut_right(handle))) {
+        const Rect edge = room.cut_right(handle);
+        divider(edge.min, {edge.min.x, edge.max.y});
+        if (const auto x = splitter("side splitter", edge)) {
             preferences_.side_width = std::max((right - *x - handle / 2) / em(), least_side_width);
         }
     }
     if (!open.code) return;
     Rect column = room.cut_left(std::round(sizes.code_width * em()));
-    if (sizes.side_height > 0) {
-        draw_panel(column.cut_bottom(std::round(sizes.side_height * em())));
-        if (const auto y = splitter("side splitter", column.cut_bottom(handle))) {
-            preferences_.panel_share =
-                std::clamp((room.max.y - *y - handle / 2) / room.size().y, studio::Preferences::min_panel_share,
-                           studio::Preferences::max_panel_share);
-        }
+    if (const auto height = sizes.place == PanelPlace::under_code ? draw_panel_under(column) : std::nullopt) {
+        preferences_.panel_share = std::clamp(*height / room.size().y, studio::Preferences::min_panel_share,
+                                              studio::Preferences::max_panel_share);
     }
     tile("code pane", column, {}, [&] { tools_.each(&Tool::code_pane); });
     const Rect edge = room.cut_left(handle);
     divider({edge.max.x - 1, edge.min.y}, {edge.max.x - 1, edge.max.y});
     if (const auto x = splitter("code splitter", edge)) {
         preferences_.code_width = std::max((*x - handle / 2) / em(), least_code_width);
+    }
+    if (const auto height = sizes.place == PanelPlace::under_picture ? draw_panel_under(room) : std::nullopt) {
+        preferences_.panel_height = std::max(*height / em(), least_side_height);
     }
 }
 
@@ -202,6 +236,7 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
         tools_.each(&Tool::below_picture);
         colour_legend(live.shown(), studio_.document.view);
     });
+    draw_plots(room);
     tile("viewport", room, {}, [&] { viewport_.draw(room.size(), live, studio_.document, state_.overlay, tools_); });
     if (const studio::Failure* failure = live.failure()) {
         // Over the old picture, which would else jump at every half-typed line.
@@ -211,6 +246,15 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
         ImGui::PopStyleColor();
     }
     toasts.draw((room.min.x + room.max.x) / 2, room.max.y - em(1));
+}
+
+void Shell::draw_plots(Rect& room) {
+    if (std::ranges::none_of(tools_.all(), &Tool::has_plots)) return;
+    // A low stage has room to spare at the picture's sides, and none under it.
+    const bool beside = room.size().x > 2.1F * room.size().y;
+    const Rect place = beside ? room.cut_right(std::round(0.4F * room.size().x))
+                              : room.cut_bottom(std::round(std::clamp(0.28F * room.size().y, em(8), em(16))));
+    tile("plots", place, {em(0.5F), em(0.3F)}, [&] { tools_.each(&Tool::plots); });
 }
 
 void Shell::draw_array_row(bool with_zoom) {

@@ -37,10 +37,12 @@ class Shell {
     void take_events();
     void dispatch_commands();
     void carry_out(MenuCommand command);
+    void fill_next_screen();
     void start_screenshot();
     void draw_dialogs();
     void draw_sides(Rect& room);
     void draw_centre(Rect room, Toasts& toasts);
+    void draw_plots(Rect& room);
     void draw_array_row(bool with_zoom);
     void draw_scene_tab();
     const scene::Scene* scene() const;

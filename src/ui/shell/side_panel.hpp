@@ -6,7 +6,9 @@
 
 namespace wf::ui {
 
-/// The tabs, and the panel of the chosen one. `scene_tab` draws the one that belongs to no tool.
-void side_panel(Rect place, Tab& chosen, const ToolList& tools, const std::function<void()>& scene_tab);
+/// The tabs, and the panel of the chosen one. `scene_tab` draws the one that belongs to no tool. A panel that `folds`
+/// has a button for that beside its tabs.
+void side_panel(Rect place, bool folds, WindowState& state, const ToolList& tools,
+                const std::function<void()>& scene_tab);
 
 }  // namespace wf::ui

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <array>
 #include <cmath>
 
@@ -26,21 +28,51 @@ constexpr std::array key_bindings{
     KeyBinding{MenuCommand::larger_text, "Larger text", "Ctrl++", ImGuiMod_Ctrl | ImGuiKey_Equal},
     KeyBinding{MenuCommand::smaller_text, "Smaller text", "Ctrl+-", ImGuiMod_Ctrl | ImGuiKey_Minus},
     KeyBinding{MenuCommand::full_screen, "Full screen", "F11", ImGuiKey_F11},
+    KeyBinding{MenuCommand::next_screen, "Next screen", "Shift+F11", ImGuiMod_Shift | ImGuiKey_F11},
+    KeyBinding{MenuCommand::switch_theme, "Light theme", "T", ImGuiKey_T},
     KeyBinding{MenuCommand::present, "Present from here", "F5", ImGuiKey_F5},
     KeyBinding{MenuCommand::present_folder, "Present a folder…"},
     KeyBinding{MenuCommand::show_keys, keys_dialog, "F1", ImGuiKey_F1},
     KeyBinding{MenuCommand::show_terms, terms_dialog},
 };
 
-void command_items(std::initializer_list<MenuCommand> items, CommandQueue& commands) {
-    for (const MenuCommand command : items) {
-        const KeyBinding& binding = *std::ranges::find(key_bindings, command, &KeyBinding::command);
-        if (menu_item(binding.label, binding.shown_keys)) commands.send(command);
-    }
+void command_item(MenuCommand command, bool checked, CommandQueue& commands) {
+    const KeyBinding& binding = *std::ranges::find(key_bindings, command, &KeyBinding::command);
+    if (menu_item(binding.label, binding.shown_keys, checked)) commands.send(command);
 }
 
-void draw_menus(studio::BackendChoice& backend_choice, const ToolList& tools, bool& panel_under_code,
-                CommandQueue& commands) {
+void command_items(std::initializer_list<MenuCommand> items, CommandQueue& commands) {
+    for (const MenuCommand command : items) command_item(command, false, commands);
+}
+
+void panel_place_menu(studio::PanelPlace& chosen) {
+    if (!begin_menu("Panel's place")) return;
+    // In the order of PanelPlace.
+    constexpr std::array labels{"Automatic##Panel's place/automatic", "On the right", "Under the code",
+                                "Under the picture"};
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        const auto place = static_cast<studio::PanelPlace>(index);
+        if (menu_item(labels.at(index), nullptr, place == chosen)) chosen = place;
+        tooltip("While the code is open too. In a lesson, the panel is always on the right.");
+    }
+    ImGui::EndMenu();
+}
+
+void screen_menu(const Window& window, std::string& chosen) {
+    if (!begin_menu("Screen to fill")) return;
+    const std::vector<Screen> screens = window.screens();
+    const bool plugged_in = std::ranges::count(screens, chosen, &Screen::name) > 0;
+    if (menu_item(window.knows_its_screen() ? "The window's own##Screen/" : "The first##Screen/", nullptr, !plugged_in))
+        chosen.clear();
+    for (const Screen& screen : screens) {
+        const std::string label = fmt::format("{0}, {1}##Screen/{0}", screen.name, to_string(screen.size));
+        if (menu_item(label.c_str(), nullptr, screen.name == chosen)) chosen = screen.name;
+    }
+    ImGui::EndMenu();
+}
+
+void draw_menus(studio::BackendChoice& backend_choice, const ToolList& tools, const Window& window,
+                studio::Preferences& preferences, CommandQueue& commands) {
     if (begin_menu("File")) {
         command_items({MenuCommand::gallery}, commands);
         tools.each(&Tool::file_menu);
@@ -49,13 +81,12 @@ void draw_menus(studio::BackendChoice& backend_choice, const ToolList& tools, bo
         ImGui::EndMenu();
     }
     if (begin_menu("View")) {
-        command_items(
-            {MenuCommand::reset_view, MenuCommand::larger_text, MenuCommand::smaller_text, MenuCommand::full_screen},
-            commands);
-        if (menu_item("Panel under the code", nullptr, panel_under_code)) panel_under_code = !panel_under_code;
-        tooltip("When both are open in a window too narrow for three columns. A lesson keeps its three.");
+        command_items({MenuCommand::reset_view, MenuCommand::larger_text, MenuCommand::smaller_text}, commands);
+        command_item(MenuCommand::switch_theme, preferences.theme == Theme::light, commands);
+        panel_place_menu(preferences.panel_place);
         ImGui::Separator();
-        command_items({MenuCommand::present, MenuCommand::present_folder}, commands);
+        command_items({MenuCommand::full_screen, MenuCommand::present, MenuCommand::present_folder}, commands);
+        screen_menu(window, preferences.screen);
         ImGui::EndMenu();
     }
     if (begin_menu("Run")) {
@@ -104,7 +135,7 @@ void layout_buttons(View& view, bool has_views, WindowState& state, CommandQueue
 
 }  // namespace
 
-void top_bar(Rect place, studio::Studio& studio, WindowState& state, const ToolList& tools,
+void top_bar(Rect place, studio::Studio& studio, WindowState& state, const ToolList& tools, const Window& window,
              studio::Preferences& preferences, CommandQueue& commands) {
     const float margin = std::floor((place.size().y - ImGui::GetFrameHeight()) / 2);
     draw_logo(place.cut_left(em(2.1F)));
@@ -113,7 +144,7 @@ void top_bar(Rect place, studio::Studio& studio, WindowState& state, const ToolL
     menus.cut_top(margin);
     const auto menu_row = [&] {
         if (!ImGui::BeginMenuBar()) return;
-        draw_menus(studio.backend_choice, tools, preferences.panel_under_code, commands);
+        draw_menus(studio.backend_choice, tools, window, preferences, commands);
         ImGui::EndMenuBar();
     };
     tile("menus", menus, {}, menu_row, no_scrolling | ImGuiWindowFlags_MenuBar);

@@ -20,6 +20,7 @@
 #include "core/error.hpp"
 #include "core/resources.hpp"
 #include "editor/typing.hpp"
+#include "gpu/render_offload.hpp"
 #include "picture/image.hpp"
 #include "render/context.hpp"
 #include "widgets/theme.hpp"
@@ -35,7 +36,19 @@ std::string glfw_complaint() {
     return description ? description : "no reason given";
 }
 
-GLFWwindow* create_window(Size size, Window::Visibility visibility) {
+void connect_to_display() {
+    // Asked for a display that is not there, Wayland's library prints an error of its own.
+    const char* wayland = std::getenv("WAYLAND_DISPLAY");
+    if ((wayland == nullptr || *wayland == '\0') && glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (!glfwInit()) {
+        throw Error(
+            "There is no display to open a window on: start Warpfield from a desktop, or use `warpfield render`, "
+            "which needs none.");
+    }
+}
+
+GLFWwindow* try_window(Size size, Window::Visibility visibility) {
     glfwWindowHint(GLFW_VISIBLE, visibility == Window::Visibility::shown ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -48,7 +61,18 @@ GLFWwindow* create_window(Size size, Window::Visibility visibility) {
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpfield");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "warpfield");
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warpfield");
-    GLFWwindow* window = glfwCreateWindow(size.width, size.height, "Warpfield", nullptr, nullptr);
+    return glfwCreateWindow(size.width, size.height, "Warpfield", nullptr, nullptr);
+}
+
+GLFWwindow* create_window(Window::DisplayConnection& display, Size size, Window::Visibility visibility) {
+    GLFWwindow* window = try_window(size, visibility);
+    if (!window && std::exchange(display.offloading, false)) {
+        // A connection keeps the GL driver that it first chose.
+        glfwTerminate();
+        gpu::withdraw_render_offload();
+        connect_to_display();
+        window = try_window(size, visibility);
+    }
     if (!window) {
         throw Error(
             fmt::format("The window needs OpenGL 3.3, which this display does not offer ({}): install or update its "
@@ -66,26 +90,16 @@ void set_icon(GLFWwindow* window) {
     glfwSetWindowIcon(window, 1, &image);
 }
 
-/// The monitor under the window's centre.
-GLFWmonitor* monitor_at(int x, int y) {
+std::span<GLFWmonitor*> monitors() {
     int count = 0;
-    GLFWmonitor** monitors = glfwGetMonitors(&count);
-    for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
-        int left = 0;
-        int top = 0;
-        glfwGetMonitorPos(monitor, &left, &top);
-        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
-        if (mode && x >= left && x < left + mode->width && y >= top && y < top + mode->height) return monitor;
-    }
-    return glfwGetPrimaryMonitor();
+    GLFWmonitor** first = glfwGetMonitors(&count);
+    return {first, static_cast<std::size_t>(count)};
 }
 
 /// A little above the fastest monitor's rate, so that where vsync works it is what sets the pace.
 double frame_cap_seconds() {
-    int count = 0;
     int rate = 60;
-    GLFWmonitor** monitors = glfwGetMonitors(&count);
-    for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    for (GLFWmonitor* monitor : monitors()) {
         if (const GLFWvidmode* mode = glfwGetVideoMode(monitor)) rate = std::max(rate, mode->refreshRate);
     }
     return 0.95 / rate;
@@ -118,22 +132,15 @@ void close_menu_on_escape() {
 
 }  // namespace
 
-Window::DisplayConnection::DisplayConnection() {
-    // Asked for a display that is not there, Wayland's library prints an error of its own.
-    const char* wayland = std::getenv("WAYLAND_DISPLAY");
-    if ((wayland == nullptr || *wayland == '\0') && glfwPlatformSupported(GLFW_PLATFORM_X11))
-        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-    if (!glfwInit()) {
-        throw Error(
-            "There is no display to open a window on: start Warpfield from a desktop, or use `warpfield render`, "
-            "which needs none.");
-    }
+Window::DisplayConnection::DisplayConnection(Card card)
+    : offloading(card == Card::nvidia && gpu::request_render_offload()) {
+    connect_to_display();
 }
 
 Window::DisplayConnection::~DisplayConnection() { glfwTerminate(); }
 
-Window::Window(Size size, Visibility visibility)
-    : window_(create_window(size, visibility)), windowed_size_(size), shortest_frame_(frame_cap_seconds()) {
+Window::Window(DisplayConnection& display, Size size, Visibility visibility)
+    : window_(create_window(display, size, visibility)), windowed_size_(size), shortest_frame_(frame_cap_seconds()) {
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
     render::load_gl(glfwGetProcAddress);
@@ -165,6 +172,7 @@ Window::~Window() {
     ImGui_ImplGlfw_Shutdown();
     ImPlot::DestroyContext();
     ImGui::DestroyContext();
+    glfwDestroyWindow(window_);
 }
 
 Size Window::DisplayConnection::screen_size() const {
@@ -222,10 +230,11 @@ float Window::widget_scale(float zoom) const {
     return std::max(std::round(std::min(wanted, fitting) * 16) / 16, 0.5F);
 }
 
-void Window::begin_frame(float zoom) {
+void Window::begin_frame(float zoom, Theme theme) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    if (const float scale = widget_scale(zoom); scale != scale_) apply_theme(scale_ = scale);
+    if (const float scale = widget_scale(zoom); scale != scale_ || theme != current_theme())
+        apply_theme(theme, scale_ = scale);
     batch_typed_characters();
     const ImVector<ImGuiInputEvent> later = hold_back_modifier_release();
     ImGui::NewFrame();
@@ -265,17 +274,46 @@ void Window::set_title(const std::string& title) {
 
 bool Window::full_screen() const { return glfwGetWindowMonitor(window_) != nullptr; }
 
-void Window::set_full_screen(bool full) {
-    if (full == full_screen()) return;
+std::vector<Screen> Window::screens() const {
+    std::vector<Screen> found;
+    for (GLFWmonitor* monitor : monitors()) {
+        Screen& screen = found.emplace_back(Screen{.name = glfwGetMonitorName(monitor)});
+        if (screen.name.empty()) screen.name = "Screen";
+        glfwGetMonitorPos(monitor, &screen.left, &screen.top);
+        if (const GLFWvidmode* mode = glfwGetVideoMode(monitor)) screen.size = {mode->width, mode->height};
+    }
+    return named_apart(std::move(found));
+}
+
+bool Window::knows_its_screen() const { return glfwGetPlatform() != GLFW_PLATFORM_WAYLAND; }
+
+std::optional<Point> Window::windowed_centre() const {
+    if (!knows_its_screen()) return std::nullopt;
+    return Point{static_cast<float>(windowed_x_) + static_cast<float>(windowed_size_.width) / 2,
+                 static_cast<float>(windowed_y_) + static_cast<float>(windowed_size_.height) / 2};
+}
+
+std::string Window::screen_after(const std::string& screen) const {
+    const std::vector<Screen> all = screens();
+    return all.empty() ? screen : all[(screen_to_fill(all, screen, windowed_centre()) + 1) % all.size()].name;
+}
+
+void Window::set_full_screen(bool full, const std::string& screen) {
+    const bool moves = std::exchange(asked_screen_, screen) != screen && full;
+    if (full == full_screen() && !moves) return;
     Size& size = windowed_size_;
     if (!full) {
         glfwSetWindowMonitor(window_, nullptr, windowed_x_, windowed_y_, size.width, size.height, GLFW_DONT_CARE);
         return;
     }
-    glfwGetWindowPos(window_, &windowed_x_, &windowed_y_);
-    glfwGetWindowSize(window_, &size.width, &size.height);
-    GLFWmonitor* monitor = monitor_at(windowed_x_ + size.width / 2, windowed_y_ + size.height / 2);
-    if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr) {
+    if (!full_screen()) {
+        if (knows_its_screen()) glfwGetWindowPos(window_, &windowed_x_, &windowed_y_);
+        glfwGetWindowSize(window_, &size.width, &size.height);
+    }
+    const std::vector<Screen> all = screens();
+    if (all.empty()) return;
+    GLFWmonitor* monitor = monitors()[screen_to_fill(all, screen, windowed_centre())];
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitor)) {
         glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
     }
 }

@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <filesystem>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "picture/backdrop.hpp"
 #include "studio/stopwatch.hpp"
+#include "ui/shell/screens.hpp"
 
 struct GLFWwindow;
 
@@ -17,20 +19,24 @@ namespace wf::ui {
 class Window {
   public:
     enum class Visibility { shown, hidden };
+    /// Which card draws the window, on a computer with two. See gpu/render_offload.hpp.
+    enum class Card { desktops, nvidia };
 
-    /// The connection to the display. Every window makes one; keep another to ask about the screen beforehand.
+    /// The connection to the display. It must outlive the window.
     struct DisplayConnection {
-        DisplayConnection();
+        explicit DisplayConnection(Card card);
         DisplayConnection(const DisplayConnection&) = delete;
         DisplayConnection& operator=(const DisplayConnection&) = delete;
         ~DisplayConnection();
 
         /// What a window may cover of the main monitor, before the display's scale.
         Size screen_size() const;
+
+        bool offloading = false;  ///< Whether we have asked for NVIDIA's card, and not been refused.
     };
 
     /// `size` grows with the display's scale. Throws an Error that names what the system lacks.
-    explicit Window(Size size, Visibility visibility = Visibility::shown);
+    Window(DisplayConnection& display, Size size, Visibility visibility = Visibility::shown);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
@@ -41,7 +47,7 @@ class Window {
     /// Ends a `wait`. Any thread may call it.
     void wake();
     /// `zoom` enlarges the text and widgets beyond what the display and the window's size call for.
-    void begin_frame(float zoom);
+    void begin_frame(float zoom, Theme theme);
     void end_frame();
 
     /// Whether every key and click so far has been acted on and drawn.
@@ -54,19 +60,27 @@ class Window {
 
     void set_title(const std::string& title);
     bool full_screen() const;
-    void set_full_screen(bool full);
+    /// Fills the screen of that name, or its own if there is none; or leaves full screen.
+    void set_full_screen(bool full, const std::string& screen);
+    /// Those that are plugged in now, the main one first.
+    std::vector<Screen> screens() const;
+    /// The name of the screen after the one that `set_full_screen` fills when it is given `screen`.
+    std::string screen_after(const std::string& screen) const;
+    /// On Wayland, a window is not told which screen it is on.
+    bool knows_its_screen() const;
 
   private:
     float display_scale() const;
     float widget_scale(float zoom) const;
+    std::optional<Point> windowed_centre() const;
 
-    DisplayConnection display_;  ///< Its end closes the window too.
     GLFWwindow* window_ = nullptr;
     std::vector<std::filesystem::path> dropped_;
     std::string title_;
     int windowed_x_ = 0;
     int windowed_y_ = 0;
     Size windowed_size_;
+    std::string asked_screen_;  ///< By the last `set_full_screen`.
     float scale_ = 0;
     double shortest_frame_ = 0;
     int frames_owed_ = 3;

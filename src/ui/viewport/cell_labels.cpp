@@ -38,7 +38,7 @@ Rgba cell_colour(const render::PixelValue& value, const Layout& layout, const Vi
 void draw_cell_borders(const PictureArea& area, CellRange range) {
     const ImVec2 one = area.to_screen(static_cast<float>(range.left), static_cast<float>(range.top));
     const ImVec2 other = area.to_screen(static_cast<float>(range.right), static_cast<float>(range.bottom));
-    const ImU32 ink = colour::faded(colour::canvas, 0.35F);
+    const ImU32 ink = colour::faded(colour::picture_shade, 0.35F);
     for (int x = range.left + 1; x < range.right; ++x) {
         const float at = std::round(area.to_screen(static_cast<float>(x), 0).x);
         area.draw.AddLine({at, one.y}, {at, other.y}, ink);
@@ -128,7 +128,7 @@ void CellLabels::draw(const PictureArea& area, const studio::ShownFrame& shown, 
             // The colour under an overlay is not known here, so the text brings its own.
             if (tinted) {
                 area.draw.AddRectFilled({left - 1, top}, {left + width + 1, top + height},
-                                        colour::faded(colour::canvas, 0.6F), height / 5);
+                                        colour::faded(colour::picture_shade, 0.6F), height / 5);
             }
             area.draw.AddText({left, top}, ink, line.c_str());
             top += height;
