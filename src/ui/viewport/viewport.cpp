@@ -40,12 +40,6 @@ void draw_placeholder(ImVec2 size, const char* words) {
                  colour::muted, words);
 }
 
-/// Whether two views of the picture come out larger side by side than one above the other.
-bool side_by_side(ImVec2 room, Size picture) {
-    const float aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height);
-    return std::min(room.x / 2, room.y * aspect) * 1.35F >= std::min(room.x, room.y / 2 * aspect);
-}
-
 std::string describe_pixel(const render::Picture& picture, Pixel pixel) {
     const render::PixelValue value = picture.read_pixel(pixel.x, pixel.y);
     const PixelFormat format = picture.layout().format;
@@ -80,13 +74,14 @@ Placement fit_array(const Array& array, Size cells, const OverlayLayer* overlay,
 }
 
 /// In a lower corner of the viewport, out of the pointer's way. A row of its own would be empty most of the time.
-void draw_readout(const std::string& words) {
+void draw_readout(const std::string& words, bool left_is_taken) {
     const Font font(Face::mono);
     const ImVec2 extent = ImGui::CalcTextSize(words.c_str());
     const ImVec2 size(extent.x + em(1), extent.y + em(0.5F));
     const ImVec2 viewport = ImGui::GetWindowPos();
     ImVec2 min(viewport.x + em(0.4F), viewport.y + ImGui::GetWindowHeight() - size.y - em(0.4F));
-    if (const ImVec2 pointer = ImGui::GetMousePos(); pointer.x < min.x + size.x + em(2) && pointer.y > min.y - em(2)) {
+    if (const ImVec2 pointer = ImGui::GetMousePos();
+        left_is_taken || (pointer.x < min.x + size.x + em(2) && pointer.y > min.y - em(2))) {
         min.x = viewport.x + ImGui::GetWindowWidth() - size.x - em(0.4F);
     }
     ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -116,20 +111,32 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     if (std::exchange(picture_size_, shown.picture->layout().size) != picture_size_) placement_.reset();
 
     View& view = document.view;
-    const bool across = follow_view ? size.x > size.y : side_by_side(size, picture_size_);
-    if (view.mode == ViewMode::both) (across ? size.x : size.y) = std::floor((across ? size.x : size.y) / 2);
-    joining_ = across ? Joining::across : Joining::down;
-    if (follow_view && shown.array->pixels) document.settings.size = in_pixels(size);
+    const Rect whole{{}, size};
+    places_ = view.mode != ViewMode::both ? ViewPlaces{whole, whole}
+              : follow_view               ? halves_of(size, size.x > size.y ? Joining::across : Joining::down)
+              : shown.array->pixels       ? share_stage(size, picture_size_)
+                                          : best_halves(size, picture_size_);  // An array's numbers need the room.
+    if (follow_view && shown.array->pixels) document.settings.size = in_pixels(places_.flat.size());
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    if (view.mode != ViewMode::surface) draw_flat(size, live, view, overlay, tools);
-    if (view.mode == ViewMode::both) {
-        ImGui::SetCursorScreenPos(across ? ImVec2(corner.x + size.x, corner.y) : ImVec2(corner.x, corner.y + size.y));
+    if (view.mode == ViewMode::both)
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::canvas);
+    if (view.mode != ViewMode::flat) {
+        ImGui::SetCursorScreenPos({corner.x + places_.surface.min.x, corner.y + places_.surface.min.y});
+        if (places_.inset) ImGui::SetNextItemAllowOverlap();
+        draw_surface(places_.surface.size(), live, view, overlay, tools);
     }
-    if (view.mode != ViewMode::flat) draw_surface(size, live, view, overlay, tools);
+    if (view.mode != ViewMode::surface) {
+        const ImVec2 min(corner.x + places_.flat.min.x, corner.y + places_.flat.min.y);
+        const ImVec2 max(corner.x + places_.flat.max.x, corner.y + places_.flat.max.y);
+        ImGui::SetCursorScreenPos(min);
+        draw_flat(places_.flat.size(), live, view, overlay, tools);
+        if (places_.inset) ImGui::GetWindowDrawList()->AddRect(min, max, colour::line);
+    }
     live.wants_heights = hovered_.has_value();
     if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
         draw_readout(shown.array->pixels ? describe_pixel(*shown.picture, *hovered_)
-                                         : describe_element(*shown.picture, *shown.array, *hovered_));
+                                         : describe_element(*shown.picture, *shown.array, *hovered_),
+                     places_.inset);
     }
 }
 
@@ -289,7 +296,8 @@ Image Viewport::screenshot(const studio::ShownFrame& shown, const View& view) co
         return as_on_screen ? flat_.target.read() : to_image(shown.picture->download(), view);
     }
     if (view.mode == ViewMode::surface) return surface_->target.read();
-    return joined(flat_.target.read(), surface_->target.read(), joining_);
+    return stage_image(places_, pixel_density(), flat_.target.read(), surface_->target.read(),
+                       Backdrop::of(current_theme()).colour);
 }
 
 }  // namespace wf::ui

@@ -13,6 +13,7 @@
 #include "ui/tool_list.hpp"
 #include "ui/viewport/cell_labels.hpp"
 #include "ui/viewport/handles.hpp"
+#include "ui/viewport/view_places.hpp"
 
 namespace wf::ui {
 
@@ -75,7 +76,7 @@ class Viewport {
     CellLabels cell_labels_;
     Handles handles_;
     Size picture_size_;
-    Joining joining_ = Joining::across;  ///< Of the two views.
+    ViewPlaces places_;
 };
 
 /// One line, or the rest of the last if it has room. Nothing, unless the picture shows a colour map's own colours.
