@@ -16,6 +16,8 @@ TEST(Preferences, ComeBackAsSaved) {
                              .panel_place = PanelPlace::under_picture,
                              .panel_share = 0.5F,
                              .panel_height = 12,
+                             .sheet_width = 30,
+                             .sheet_height = 14,
                              .theme = Theme::light,
                              .screen = "Hörsaal (2)"};
     write_preferences(scratch / "window.json", chosen);

@@ -26,9 +26,19 @@ TEST(Panes, ALessonOrTheUserKeepsThreeColumns) {
 TEST(Panes, OnALaptopTheCodeGetsTheWholeHeightUnlessItIsAFormulas) {
     constexpr ImVec2 laptop(85, 44);
     EXPECT_EQ(arrange_panes(laptop, code_and_side, {}).place, studio::PanelPlace::under_picture);
-    EXPECT_EQ(arrange_panes(laptop, {.code = true, .side = true, .formula = true}, {}).place,
+    EXPECT_EQ(arrange_panes(laptop, {.code = true, .side = true, .sheet_rows = 3}, {}).place,
               studio::PanelPlace::under_code);
     EXPECT_EQ(arrange_panes(laptop, {.side = true}, {}).place, studio::PanelPlace::right);
+}
+
+TEST(Panes, ASheetTakesLessRoomThanAKernelAndMoreAsItGrows) {
+    const auto with_rows = [](int rows) {
+        return arrange_panes({85, 44}, {.code = true, .side = true, .sheet_rows = rows}, {.code_width = 45});
+    };
+    EXPECT_LT(with_rows(1).code_width, 30);
+    EXPECT_EQ(with_rows(1).side_height, with_rows(2).side_height);
+    EXPECT_LT(with_rows(9).side_height, with_rows(1).side_height - 8);
+    EXPECT_GT(with_rows(200).side_height, 15);
 }
 
 TEST(Panes, AFoldedPanelKeepsItsTabsAndATallOneLeavesThePictureRoom) {

@@ -43,6 +43,8 @@ Preferences read_preferences(const std::filesystem::path& file) {
     preferences.panel_share = number("panel_share", Preferences::min_panel_share, Preferences::max_panel_share)
                                   .value_or(preferences.panel_share);
     preferences.panel_height = number("panel_height", 2, 200);
+    preferences.sheet_width = number("sheet_width", 10, 200);
+    preferences.sheet_height = number("sheet_height", 2, 200);
     const auto word = [&](const char* key) {
         const auto found = saved.find(key);
         return found != saved.end() && found->is_string() ? found->get<std::string>() : "";
@@ -71,6 +73,8 @@ void write_preferences(const std::filesystem::path& file, const Preferences& pre
     }
     if (preferences.code_width) saved["code_width"] = *preferences.code_width;
     if (preferences.panel_height) saved["panel_height"] = *preferences.panel_height;
+    if (preferences.sheet_width) saved["sheet_width"] = *preferences.sheet_width;
+    if (preferences.sheet_height) saved["sheet_height"] = *preferences.sheet_height;
     if (!preferences.screen.empty()) saved["screen"] = preferences.screen;
     // A screen's name is whatever bytes its maker gave it.
     write_file(file, saved.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');

@@ -26,6 +26,8 @@ struct Preferences {
     PanelPlace panel_place = PanelPlace::automatic;
     float panel_share = 0.42F;          ///< Of the height, under the code.
     std::optional<float> panel_height;  ///< Under the picture. Unset, it follows the window's.
+    std::optional<float> sheet_width;   ///< Of the code pane while it shows a formula.
+    std::optional<float> sheet_height;  ///< Unset, it follows the formula's length.
     Theme theme = Theme::dark;
     std::string screen;  ///< The name of the one to fill. Empty: the window's own.
 

@@ -17,8 +17,8 @@ struct OpenPanes {
     bool side = false;
     bool lesson = false;  ///< Its text and its code each need the window's whole height, and its picture is small.
     bool presenting = false;
-    bool formula = false;  ///< Its code is short, and its sheet takes height from the picture.
-    bool folded = false;   ///< Only the tabs are left of a panel that lies under something.
+    int sheet_rows = 0;   ///< Of a formula's sheet, if the code pane shows one. It needs less room than a kernel.
+    bool folded = false;  ///< Only the tabs are left of a panel that lies under something.
 };
 
 struct PaneSizes {

@@ -172,7 +172,7 @@ void Shell::draw_sides(Rect& room) {
                          .side = state_.side_open,
                          .lesson = studio_.document.self_keeping,
                          .presenting = state_.presenting,
-                         .formula = scene() != nullptr && scene()->kind == scene::Kind::formula,
+                         .sheet_rows = state_.sheet_rows,
                          .folded = state_.side_folded};
     const PaneSizes sizes = arrange_panes({room.size().x / em(), room.size().y / em()}, open, preferences_);
     const bool folds = sizes.place != PanelPlace::right;
@@ -198,15 +198,20 @@ void Shell::draw_sides(Rect& room) {
     }
     if (!open.code) return;
     Rect column = room.cut_left(std::round(sizes.code_width * em()));
-    if (const auto height = sizes.place == PanelPlace::under_code ? draw_panel_under(column) : std::nullopt) {
-        preferences_.panel_share = std::clamp(*height / room.size().y, studio::Preferences::min_panel_share,
+    const bool sheet = open.sheet_rows > 0;
+    const auto dragged = sizes.place == PanelPlace::under_code ? draw_panel_under(column) : std::nullopt;
+    if (dragged && sheet) {
+        preferences_.sheet_height = std::max((room.size().y - *dragged) / em(), least_side_height);
+    } else if (dragged) {
+        preferences_.panel_share = std::clamp(*dragged / room.size().y, studio::Preferences::min_panel_share,
                                               studio::Preferences::max_panel_share);
     }
     tile("code pane", column, {}, [&] { tools_.each(&Tool::code_pane); });
     const Rect edge = room.cut_left(handle);
     divider({edge.max.x - 1, edge.min.y}, {edge.max.x - 1, edge.max.y});
     if (const auto x = splitter("code splitter", edge)) {
-        preferences_.code_width = std::max((*x - handle / 2) / em(), least_code_width);
+        (sheet ? preferences_.sheet_width : preferences_.code_width) =
+            std::max((*x - handle / 2) / em(), least_code_width);
     }
     if (const auto height = sizes.place == PanelPlace::under_picture ? draw_panel_under(room) : std::nullopt) {
         preferences_.panel_height = std::max(*height / em(), least_side_height);
