@@ -4,6 +4,9 @@ uniform ivec2 corner_pixel;
 uniform vec2 corner_fraction;
 uniform float footprint;  // Picture pixels for each target pixel.
 uniform vec3 backdrop;
+uniform int contour_channel;
+uniform vec2 contour_levels;  // The first, and one over the step.
+uniform float line_scale;
 
 out vec4 result;
 
@@ -39,6 +42,24 @@ vec3 mean_colour(vec2 low, vec2 high) {
 #endif
 }
 
+float level_at(ivec2 shown) {
+    int index = index_of(min(shown, picture_size - 1));
+    if (!holds_data(index)) return not_finite(false, true);
+    return (heights_at(index)[contour_channel] - contour_levels.x) * contour_levels.y;
+}
+
+// `at` is in the picture as it is shown. The level runs straight from each pixel's centre to the next.
+vec3 contoured(vec3 colour, vec2 at) {
+    if (any(lessThan(at, vec2(0.0))) || any(greaterThan(at, vec2(picture_size)))) return colour;
+    ivec2 first = clamp(ivec2(at - 0.5), ivec2(0), max(picture_size - 2, 0));
+    vec2 share = at - 0.5 - vec2(first);
+    vec2 left = vec2(level_at(first), level_at(first + ivec2(0, 1)));
+    vec2 right = vec2(level_at(first + ivec2(1, 0)), level_at(first + 1));
+    vec2 rows = mix(left, right, share.x);
+    vec2 slope = vec2(mix(right.x - left.x, right.y - left.y, share.y), rows.y - rows.x);
+    return with_contour(colour, mix(rows.x, rows.y, share.y), length(slope) * footprint, line_scale);
+}
+
 void main() {
     vec2 centre = corner_fraction + gl_FragCoord.xy * footprint;
     vec3 colour = backdrop;
@@ -56,6 +77,10 @@ void main() {
     }
 #endif
     vec2 at = vec2(corner_pixel) + centre;
+#if CONTOURS
+    colour = contoured(colour, at);
+#endif
     if (flip) at.y = float(picture_size.y) - at.y;
-    result = vec4(with_borders(tinted(colour, at), at, vec2(1.0 / footprint), false), 1.0);
+    colour = tinted(colour, at, on_hatch(at, 1.0 / footprint));
+    result = vec4(with_borders(colour, at, vec2(1.0 / footprint), false), 1.0);
 }

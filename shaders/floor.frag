@@ -2,6 +2,9 @@
 uniform vec3 extent;
 uniform vec3 key_light;
 uniform vec3 backdrop;
+uniform vec3 pool_light;  // This and the next are added to the backdrop, and are negative on a light one.
+uniform vec3 grid_light;
+uniform float shadow_strength;
 uniform float margin;
 uniform vec2 grid_origin;
 uniform vec2 grid_step;
@@ -23,6 +26,6 @@ void main() {
     float grid = max(cover.x, cover.y) * grid_strength * (1.0 - smoothstep(0.1, 0.4, max(change.x, change.y)));
     float shadow = (0.35 + 0.65 * smoothstep(-0.05, 0.2, distance_outside(place + 0.1 * key_light.xz))) *
                    (0.6 + 0.4 * smoothstep(0.0, 0.06, away));
-    vec3 lit = (backdrop + vec3(0.06, 0.068, 0.085) + grid * vec3(0.07, 0.08, 0.1)) * shadow;
+    vec3 lit = (backdrop + pool_light + grid * grid_light) * mix(1.0, shadow, shadow_strength);
     result = vec4(mix(backdrop, lit, glow), 1.0);
 }

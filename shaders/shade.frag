@@ -34,5 +34,5 @@ void main() {
         float reach = 0.005 + along * (0.3 + 0.7 * along) * extent.y / sun;
         steepest = max(steepest, horizon(uv, level, normalize(key_light.xz), reach));
     }
-    shade = vec2(1.0 - hidden / float(TAPS), smoothstep(1.5 * sun, 0.6 * sun, steepest));
+    shade = vec2(1.0 - hidden / float(TAPS), 1.0 - smoothstep(0.6 * sun, 1.5 * sun, steepest));
 }

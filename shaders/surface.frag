@@ -1,6 +1,7 @@
 // Lights the height field. Colours are squared on the way in and rooted on the way out, to light in linear terms.
 uniform sampler2D colours;
 uniform sampler2D slopes;
+uniform sampler2D levels;
 uniform vec3 extent;
 uniform vec3 eye;
 uniform vec3 key_light;
@@ -9,6 +10,9 @@ uniform vec2 picture_size;
 uniform bool flip;
 uniform vec2 wire_cells;
 uniform float line_scale;
+uniform vec2 contour_levels;  // At level 0, and from there to level 1, both in steps between contours.
+uniform vec4 section_ends;    // This and the next are in the kernel's pixels.
+uniform vec2 watched;
 
 in vec3 position;
 in vec2 uv;
@@ -56,12 +60,31 @@ vec2 change_on_screen(vec2 value) {
 
 vec2 kernel_pixel(vec2 place) { return min(vec2(place.x, flip ? 1.0 - place.y : place.y), 0.999999) * picture_size; }
 
+// White with dark edges, which shows on any colour. `away` is from its middle, and `reach` its half width.
+vec3 with_mark(vec3 colour, float away, float reach) {
+    colour = mix(colour, vec3(0.04), 0.75 * clamp((reach + 1.1) * line_scale + 0.5 - away, 0.0, 1.0));
+    return mix(colour, vec3(1.0), clamp(reach * line_scale + 0.5 - away, 0.0, 1.0));
+}
+
+vec3 with_section(vec3 colour, vec2 at) {
+    vec2 from = section_ends.xy;
+    vec2 run = section_ends.zw - from;
+    float span = max(length(run), 1e-6);
+    vec2 place = vec2(dot(at - from, run), dot(at - from, vec2(-run.y, run.x))) / span;
+    vec2 outside = vec2(max(abs(place.x - 0.5 * span) - 0.5 * span, 0.0), place.y);
+    return with_mark(colour, span > 1e-3 ? length(outside / change_on_screen(place)) : 1e6, 1.1);
+}
+
 void main() {
     vec2 at = kernel_pixel(uv);
+    vec2 zoom = 1.0 / change_on_screen(at);
+    float hatch = on_hatch(at, min(zoom.x, zoom.y));
 #if BARS
-    vec3 colour = tinted(texelFetch(colours, ivec2(bar_centre * picture_size), 0).rgb, kernel_pixel(bar_centre));
+    vec3 colour = tinted(texelFetch(colours, ivec2(bar_centre * picture_size), 0).rgb, kernel_pixel(bar_centre), hatch);
+    float level = position.y / extent.y + 0.5;
 #else
-    vec3 colour = tinted(texture(colours, uv).rgb, at);
+    vec3 colour = tinted(texture(colours, uv).rgb, at, hatch);
+    float level = textureLod(levels, uv, 0.0).r;
 #endif
     vec3 shown = lit(colour);
 #if WIREFRAME
@@ -72,5 +95,16 @@ void main() {
     cover = mix(cover, vec2(0.35), smoothstep(0.25, 0.6, change * line_scale));
     shown = mix(0.22 * shown + vec3(0.02, 0.025, 0.035), mix(colour, vec3(1.0), 0.25), max(cover.x, cover.y));
 #endif
-    result = vec4(with_borders(shown, at, 1.0 / change_on_screen(at), true), 1.0);
+#if CONTOURS
+    float steps = contour_levels.x + level * contour_levels.y;
+    shown = with_contour(shown, steps, change_on_screen(vec2(steps)).x, line_scale);
+#endif
+    shown = with_borders(shown, at, zoom, true);
+#if SECTION
+    shown = with_section(shown, at);
+#endif
+#if WATCH
+    shown = with_mark(shown, length((at - watched) * zoom), 4.0);
+#endif
+    result = vec4(shown, 1.0);
 }

@@ -21,6 +21,8 @@ struct RenderArguments {
     std::string output;
     std::optional<output::FrameRate> rate;
     std::optional<Point> mouse;
+    std::optional<Theme> theme;
+    std::optional<Rgba> background;
     bool quiet = false;
 };
 
@@ -67,6 +69,7 @@ studio::ExportRequest request_for(const RenderArguments& arguments) {
     studio::ExportRequest request = arguments.request;
     request.path = arguments.output;
     request.format = output::format_of(request.path);
+    request.backdrop = Backdrop::of(arguments.theme, arguments.background);
     request.rate = arguments.rate.value_or(usual_rate(request.format));
     if (is_video(request.format) && !request.duration) request.duration = Time(studio::usual_film_seconds, 1);
     if (arguments.rate && !request.duration) throw UsageError("--fps is for a film: give it a --duration too.");
@@ -160,6 +163,11 @@ Action render_command(CLI::App& command) {
     command.add_option("--supersample", request.supersampling, "Average N x N samples for each pixel (1)")
         ->check(CLI::Range(1, studio::max_supersampling))
         ->option_text("N");
+    declare_option(command, "--theme", "dark|light", "The colours around the picture (dark)",
+                   [&theme = arguments->theme](const std::string& text) { theme = parse_theme(text); });
+    declare_option(
+        command, "--background", "COLOUR", "white, transparent or '#RRGGBB', in place of the theme's",
+        [&background = arguments->background](const std::string& text) { background = parse_background(text); });
     command.add_flag("--embed-scene", request.embed_scene, "Store the scene in the PNG, so that it opens live");
     command.add_flag("!--no-legend", request.legend, "Leave out an overlay's legend");
     command.add_flag("-q,--quiet", arguments->quiet, "Print only problems");

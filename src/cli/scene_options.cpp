@@ -113,6 +113,13 @@ void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws dra
     declare_option(command, "--height-scale", "N", "Scales the 3D heights (1)", view_setter(options, "height"));
     declare_view_switch(command, options, "wireframe", "Draw the 3D mesh as lines");
     declare_view_switch(command, options, "axes", "Draw the 3D axes");
+    declare_view_switch(command, options, "contours", "Draw lines of equal value");
+    declare_option(command, "--contour-step", "N", "The values between those lines (auto)",
+                   view_setter(options, "contour-step"));
+    declare_option(command, "--section", "X0,Y0,X1,Y1", "Plot the values along a line; 0,0.5,1,0.5 is the middle row",
+                   view_setter(options, "section"));
+    declare_option(command, "--watch", "X,Y", "Plot one pixel over time; 0.5,0.5 is the centre",
+                   view_setter(options, "watch"));
 }
 
 CLI::Option* declare_option(CLI::App& command, const std::string& name, const std::string& form,

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <optional>
+#include <span>
 #include <system_error>
 
 #include "core/error.hpp"
@@ -92,13 +93,16 @@ class VideoFilm final : public Film {
   public:
     VideoFilm(const FilmSpec& spec, const std::stop_token& stop)
         : size_(coded_size(spec)),
+          transparent_(spec.transparent),
           file_(spec.path),
-          ffmpeg_(raw_input("yuv420p", size_, spec.rate) + colour_tags() + codec(spec) +
+          ffmpeg_(raw_input(transparent_ ? "yuva420p" : "yuv420p", size_, spec.rate) + colour_tags() + codec(spec) +
                       Arguments{file_argument(file_.path())},
                   spec.path, stop) {}
 
     void encode(ImageView image, std::string& bytes) const override {
         encode_yuv(image, size_, Matrix::bt709, "", bytes);
+        if (!transparent_) return;
+        for (const Rgba pixel : std::span(image.pixels, image.size.area())) bytes.push_back(static_cast<char>(pixel.a));
     }
     void append(std::string_view bytes) override { ffmpeg_.write(bytes); }
 
@@ -145,6 +149,7 @@ class VideoFilm final : public Film {
     }
 
     Size size_;
+    bool transparent_;
     PendingFile file_;
     Ffmpeg ffmpeg_;  ///< After the file, so that it is dead before the file is removed.
 };
@@ -159,8 +164,9 @@ class GifFilm final : public Film {
           file_(path_),
           frames_(path_),
           palette_(path_),
-          recorder_(raw_input("rgb0", spec.size, spec.rate) +
-                        Arguments{"-c:v", "ffvhuff", "-pix_fmt", "gbrp", "-f", "nut", file_argument(frames_.path())},
+          recorder_(raw_input(spec.transparent ? "rgba" : "rgb0", spec.size, spec.rate) +
+                        Arguments{"-c:v", "ffvhuff", "-pix_fmt", spec.transparent ? "gbrap" : "gbrp", "-f", "nut",
+                                  file_argument(frames_.path())},
                     path_, stop) {}
 
     void encode(ImageView image, std::string& bytes) const override {
@@ -196,7 +202,9 @@ class GifFilm final : public Film {
 class PngFilm final : public Film {
   public:
     explicit PngFilm(const FilmSpec& spec)
-        : path_(spec.path), waiting_(PendingFile(numbered_path(path_, 0)).path().string() + ".frames") {
+        : path_(spec.path),
+          waiting_(PendingFile(numbered_path(path_, 0)).path().string() + ".frames"),
+          transparent_(spec.transparent) {
         std::error_code error;
         std::filesystem::create_directory(waiting_, error);
         if (error) throw write_failure(path_.string(), error);
@@ -209,7 +217,7 @@ class PngFilm final : public Film {
 
     void encode(ImageView image, std::string& bytes) const override {
         bytes.clear();
-        encode_png(image, [&](std::string_view part) { bytes += part; });
+        encode_png(image, [&](std::string_view part) { bytes += part; }, {.transparent = transparent_});
     }
 
     void append(std::string_view bytes) override {
@@ -233,6 +241,7 @@ class PngFilm final : public Film {
 
     std::filesystem::path path_;
     std::filesystem::path waiting_;
+    bool transparent_;
     std::int64_t count_ = 0;
 };
 
@@ -242,6 +251,11 @@ std::unique_ptr<Film> open_film(const FilmSpec& spec, const std::stop_token& sto
     if (spec.format == Format::gif && spec.rate.value() > max_gif_rate) {
         throw UsageError(fmt::format("A GIF cannot play more than {} frames a second. Lower the rate, or write an MP4.",
                                      max_gif_rate));
+    }
+    if (spec.transparent && !can_be_transparent(spec.format)) {
+        throw UsageError(fmt::format(
+            "A {} film cannot be transparent. Write a .webm, a .gif or numbered PNGs, or choose another background.",
+            extension_of(spec.format)));
     }
     switch (spec.format) {
     case Format::png: return std::make_unique<PngFilm>(spec);

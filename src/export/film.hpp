@@ -18,6 +18,7 @@ struct FilmSpec {
     Size size;
     FrameRate rate;
     bool live = false;  ///< The encoder must keep up with the clock, at some cost in size.
+    bool transparent = false;
 };
 
 /// A film being written. Nothing appears under its name before `finish`, and one that is dropped leaves nothing behind.

@@ -19,6 +19,9 @@ Format format_of(const std::filesystem::path& path);
 std::string_view extension_of(Format format);
 /// A PNG or an array may hold one moment; these never do.
 constexpr bool is_video(Format format) { return format != Format::png && format != Format::npy; }
+constexpr bool can_be_transparent(Format format) {
+    return format == Format::png || format == Format::webm || format == Format::gif;
+}
 
 /// Frames a second, as an exact fraction.
 struct FrameRate {

@@ -1,143 +1,90 @@
 #include "export/legend.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <map>
-#include <mutex>
-
-#include "export/flat.hpp"
-#include "picture/glyphs.hpp"
 
 namespace wf::output {
 namespace {
 
-constexpr Rgba card_colour{14, 16, 21, 225};
-constexpr Rgba heading_colour{242, 245, 250};
-constexpr Rgba words_colour{200, 206, 218};
+// In ems.
+constexpr float legend_margin = 0.6F;
+constexpr float legend_line = 1.35F;
+constexpr float legend_bar = 7;
+constexpr float bar_gap = 0.4F;
 
-std::u32string code_points(const std::string& text) {
-    std::u32string codes;
-    for (const char character : text) {
-        const auto byte = static_cast<unsigned char>(character);
-        const int ones = std::countl_one(byte);
-        if (ones != 1 || codes.empty()) codes.push_back(0);
-        codes.back() = codes.back() << 6 | (byte & (0x7FU >> ones));
-    }
-    return codes;
-}
-
-/// A glyph takes a millisecond to make, and a film shows the same few in every frame.
-const Glyph& cached_glyph(char32_t character) {
-    static std::mutex mutex;
-    static std::map<char32_t, Glyph> glyphs;
-    const std::scoped_lock lock(mutex);
-    if (!glyphs.contains(character)) glyphs[character] = make_glyph(character);
-    return glyphs[character];
-}
-
-float distance_at(const Glyph& glyph, float x, float y) {
-    const auto texel = [&](int dx, int dy) {
-        const int column = std::clamp(static_cast<int>(std::floor(x)) + dx, 0, glyph.size.width - 1);
-        const int row = std::clamp(static_cast<int>(std::floor(y)) + dy, 0, glyph.size.height - 1);
-        return static_cast<float>(glyph.distances[row * glyph.size.width + column]);
-    };
-    const float across = x - std::floor(x);
-    const float level = std::lerp(std::lerp(texel(0, 0), texel(1, 0), across),
-                                  std::lerp(texel(0, 1), texel(1, 1), across), y - std::floor(y));
-    return (level - 128) / 128 * Glyph::padding;
-}
-
-/// Lengths are in ems.
-float text_width(const std::string& text) {
-    float width = 0;
-    for (const char32_t character : code_points(text)) width += cached_glyph(character).advance / Glyph::em;
-    return width;
-}
-
-/// Draws in ems from a corner of the image.
-class LegendPainter {
-  public:
-    LegendPainter(Image& image, Point corner, float em) : image_(image), corner_(corner), em_(em) {}
-
-    /// `colour` takes the place within the box, from 0 to 1 each way.
-    template <typename Colour>
-    void fill(Point at, Point size, const Colour& colour) {
-        const Point start{corner_.x + at.x * em_, corner_.y + at.y * em_};
-        const auto pixel = [](float position, int limit) {
-            return std::clamp(static_cast<int>(std::lround(position)), 0, limit);
+/// Where the title, the bar and the swatches start, for those that there are. All is in ems.
+struct LegendPlaces {
+    LegendPlaces(const Legend& legend, LegendShape shape, float room) {
+        Point pen{legend_margin, legend_margin / 2};
+        const auto place = [&](float width) {
+            if (!entries.empty() && (shape == LegendShape::column || pen.x + width + legend_margin > room))
+                pen = {legend_margin, pen.y + legend_line};
+            entries.push_back(pen);
+            size = {std::max(size.x, pen.x + width + legend_margin), pen.y + legend_line + legend_margin / 2};
+            pen.x += width + 1;
         };
-        const int right = pixel(start.x + size.x * em_, image_.size.width);
-        const int bottom = pixel(start.y + size.y * em_, image_.size.height);
-        for (int y = pixel(start.y, bottom); y < bottom; ++y) {
-            for (int x = pixel(start.x, right); x < right; ++x) {
-                const Point within{(static_cast<float>(x) + 0.5F - start.x) / (size.x * em_),
-                                   (static_cast<float>(y) + 0.5F - start.y) / (size.y * em_)};
-                image_.at(x, y) = blended(image_.at(x, y), colour(within));
-            }
-        }
+        if (!legend.title.empty()) place(text_width(legend.title));
+        if (!legend.colormap.empty())
+            place(text_width(legend.low) + legend_bar + 2 * bar_gap + text_width(legend.high));
+        for (const Legend::Swatch& swatch : legend.swatches) place(legend_line + text_width(swatch.meaning));
     }
 
-    /// `pen` is on the baseline.
-    void write(const std::string& text, Point pen, Rgba colour) {
-        for (const char32_t character : code_points(text)) {
-            const Glyph& glyph = cached_glyph(character);
-            const Point texels{static_cast<float>(glyph.size.width), static_cast<float>(glyph.size.height)};
-            fill({pen.x + glyph.offset.x / Glyph::em, pen.y + glyph.offset.y / Glyph::em},
-                 {texels.x / Glyph::em, texels.y / Glyph::em}, [&](Point within) {
-                     const float inside = distance_at(glyph, within.x * texels.x - 0.5F, within.y * texels.y - 0.5F);
-                     colour.a =
-                         static_cast<std::uint8_t>(255 * std::clamp(inside * em_ / Glyph::em + 0.55F, 0.0F, 1.0F));
-                     return colour;
-                 });
-            pen.x += glyph.advance / Glyph::em;
-        }
-    }
-
-  private:
-    Image& image_;
-    Point corner_;
-    float em_;
+    std::vector<Point> entries;
+    Point size;
 };
 
 }  // namespace
 
-void draw_legend(Image& image, const Legend& legend) {
-    if (legend.empty()) return;
-    constexpr float margin = 0.6F;
-    constexpr float line = 1.35F;
-    constexpr float baseline = 1;
-    constexpr float bar = 7;
-    const float bar_start = text_width(legend.low) + 0.4F;
-    float width = std::max(text_width(legend.title),
-                           legend.colormap.empty() ? 0 : bar_start + bar + 0.4F + text_width(legend.high));
-    for (const Legend::Swatch& swatch : legend.swatches) width = std::max(width, line + text_width(swatch.meaning));
-    const auto lines = legend.swatches.size() + (legend.title.empty() ? 0 : 1) + (legend.colormap.empty() ? 0 : 1);
-    const Point size{width + 2 * margin, static_cast<float>(lines) * line + margin};
+Size legend_size(const Legend& legend, LegendShape shape, float em, int width) {
+    const Point size = LegendPlaces(legend, shape, static_cast<float>(width) / em).size;
+    return {static_cast<int>(std::ceil(size.x * em)), static_cast<int>(std::ceil(size.y * em))};
+}
 
-    const Point room{static_cast<float>(image.size.width), static_cast<float>(image.size.height)};
-    const float em = std::min({std::max(room.y / 42, 12.0F), room.x / (size.x + 2 * margin), room.y / 3 / size.y});
-    if (em < 9) return;
-    LegendPainter card(image, {margin * em, room.y - (size.y + margin) * em}, em);
-    card.fill({0, 0}, size, [](Point) { return card_colour; });
-    float top = margin / 2;
+void draw_legend(Image& image, Box box, const Legend& legend, LegendShape shape, float em, Backdrop backdrop,
+                 bool over_picture) {
+    constexpr float least_em = 9;
+    const auto fits = [&] {
+        const Size size = legend_size(legend, shape, em, box.size.width);
+        return size.width <= box.size.width && size.height <= box.size.height;
+    };
+    while (em >= least_em && !fits()) em *= 0.96F;
+    if (legend.empty() || em < least_em) return;
+
+    const LegendPlaces places(legend, shape, static_cast<float>(box.size.width) / em);
+    const float top = static_cast<float>(box.size.height) - places.size.y * em;
+    const Ink ink = backdrop.ink();
+    Canvas canvas(image, box, backdrop);
+    if (over_picture) {
+        canvas.fill({0, top}, {places.size.x * em, places.size.y * em},
+                    {backdrop.colour.r, backdrop.colour.g, backdrop.colour.b, 225});
+    }
+    auto entry = places.entries.begin();
+    const auto at = [&](float across, float down) {
+        return Point{(entry->x + across) * em, top + (entry->y + down) * em};
+    };
+    // Outlined, or a colour like the backdrop's could not be seen.
+    const auto sample = [&](float across, float width, const std::function<Rgba(Point)>& colour) {
+        const float edge = std::max(std::round(em / 20), 1.0F);
+        const Point corner = at(across, 0.22F);
+        canvas.fill({corner.x - edge, corner.y - edge}, {width * em + 2 * edge, 0.85F * em + 2 * edge}, ink.line);
+        canvas.shade(corner, {width * em, 0.85F * em}, colour);
+    };
     if (!legend.title.empty()) {
-        card.write(legend.title, {margin, top + baseline}, heading_colour);
-        top += line;
+        canvas.write(legend.title, at(0, 1), em, ink.title);
+        ++entry;
     }
     if (!legend.colormap.empty()) {
         const Colormap& map = Colormap::named(legend.colormap);
-        card.write(legend.low, {margin, top + baseline}, words_colour);
-        card.fill({margin + bar_start, top + 0.25F}, {bar, 0.8F},
-                  [&](Point within) { return map.lookup(within.x, {0, 1}); });
-        card.write(legend.high, {margin + bar_start + bar + 0.4F, top + baseline}, words_colour);
-        top += line;
+        const float start = text_width(legend.low) + bar_gap;
+        canvas.write(legend.low, at(0, 1), em, ink.text);
+        sample(start, legend_bar, [&](Point within) { return map.lookup(within.x, {0, 1}); });
+        canvas.write(legend.high, at(start + legend_bar + bar_gap, 1), em, ink.text);
+        ++entry;
     }
     for (const Legend::Swatch& swatch : legend.swatches) {
-        card.fill({margin, top + 0.2F}, {0.9F, 0.9F},
-                  [&](Point) { return Rgba{swatch.colour.r, swatch.colour.g, swatch.colour.b}; });
-        card.write(swatch.meaning, {margin + line, top + baseline}, words_colour);
-        top += line;
+        sample(0, 0.85F, [&](Point) { return Rgba{swatch.colour.r, swatch.colour.g, swatch.colour.b}; });
+        canvas.write(swatch.meaning, at(legend_line, 1), em, ink.text);
+        ++entry;
     }
 }
 

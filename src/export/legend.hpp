@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "picture/image.hpp"
+#include "export/canvas.hpp"
 
 namespace wf::output {
 
@@ -23,7 +23,14 @@ struct Legend {
     bool empty() const { return title.empty() && colormap.empty() && swatches.empty(); }
 };
 
-/// On a dark card in the bottom left corner. It is left out of a picture that is too small to hold it.
-void draw_legend(Image& image, const Legend& legend);
+/// A column has a line for each entry. Rows are filled one after another.
+enum class LegendShape { column, rows };
+
+/// What it takes with its margins, in text of `em` pixels. Rows are no wider than `width`, unless one entry is.
+Size legend_size(const Legend& legend, LegendShape shape, float em, int width);
+/// In the box's lower left corner. The text is smaller than `em` where it must be, and if it would be too small to
+/// read, nothing is drawn. One that is `over_picture` gets a card behind it.
+void draw_legend(Image& image, Box box, const Legend& legend, LegendShape shape, float em, Backdrop backdrop,
+                 bool over_picture = false);
 
 }  // namespace wf::output

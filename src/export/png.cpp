@@ -78,7 +78,8 @@ void encode_png(ImageView image, const ByteSink& sink, const PngOptions& options
     png_structp png = writer.png;
     writer.run(png, [&] {
         png_set_write_fn(png, &writer.bytes, append_png_bytes, [](png_structp) {});
-        png_set_IHDR(png, writer.info, image.size.width, image.size.height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+        png_set_IHDR(png, writer.info, image.size.width, image.size.height, 8,
+                     options.transparent ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         png_set_sRGB(png, writer.info, PNG_sRGB_INTENT_PERCEPTUAL);
         // Trying every filter at zlib's usual level takes several times as long, for files that are little smaller.
@@ -92,7 +93,7 @@ void encode_png(ImageView image, const ByteSink& sink, const PngOptions& options
             png_set_text(png, writer.info, &text, 1);
         }
         png_write_info(png, writer.info);
-        png_set_filler(png, 0, PNG_FILLER_AFTER);
+        if (!options.transparent) png_set_filler(png, 0, PNG_FILLER_AFTER);
     });
     for (int y = 0; y < image.size.height; ++y) {
         writer.run(png, [&] { png_write_row(png, &image.row(y)->r); });

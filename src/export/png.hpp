@@ -16,9 +16,10 @@ using ByteSink = std::function<void(std::string_view)>;
 struct PngOptions {
     std::string scene;                     ///< UTF-8 text to carry along, unless empty.
     std::function<void(double)> progress;  ///< Hears the fraction done, and may throw to stop.
+    bool transparent = false;              ///< Otherwise the file has no alpha.
 };
 
-/// 8-bit sRGB with no alpha.
+/// 8-bit sRGB.
 void encode_png(ImageView image, const ByteSink& sink, const PngOptions& options = {});
 /// Replaces the file atomically. Throws Error.
 void write_png(const std::filesystem::path& path, ImageView image, const PngOptions& options = {});

@@ -13,4 +13,7 @@ inline float border_scale(Size target, double zoom) {
     return static_cast<float>(std::max(std::round(std::min(zoom, target.height / 900.0)), 1.0));
 }
 
+/// The width of a contour line in a 2D view of that size, in its pixels.
+inline float line_scale(Size target) { return std::max(static_cast<float>(target.height) / 720, 1.0F); }
+
 }  // namespace wf

@@ -12,7 +12,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "picture/placement.hpp"
 
 namespace wf {
 namespace {
@@ -125,7 +124,7 @@ std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format) 
     return values;
 }
 
-Image to_image(const Frame& frame, const View& view) {
+Image to_image(const Frame& frame, const View& view, Backdrop backdrop) {
     const Layout& layout = frame.layout;
     const Colormap& map = Colormap::named(view.colormap);
     const std::size_t pitch = layout.format.bytes() * static_cast<std::size_t>(layout.size.width);
@@ -136,7 +135,7 @@ Image to_image(const Frame& frame, const View& view) {
         const std::size_t filled = std::min(row.size(), layout.count() - source_row * row.size());
         convert_row(&frame.picture[source_row * pitch], row.first(filled), layout.format, map,
                     view.range.value_or(layout.range));
-        std::ranges::fill(row.subspan(filled), backdrop);
+        std::ranges::fill(row.subspan(filled), backdrop.colour);
     }
     return image;
 }

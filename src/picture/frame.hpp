@@ -8,6 +8,7 @@
 
 #include "core/geometry.hpp"
 #include "core/scalar.hpp"
+#include "picture/backdrop.hpp"
 #include "picture/image.hpp"
 #include "picture/view.hpp"
 
@@ -70,6 +71,6 @@ struct Frame {
 /// The channels of the pixel that starts at `pixel`, in memory order and in their own units.
 std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format);
 /// The picture as the 2D view shows it, with no GL.
-Image to_image(const Frame& frame, const View& view);
+Image to_image(const Frame& frame, const View& view, Backdrop backdrop = {});
 
 }  // namespace wf

@@ -19,11 +19,16 @@ struct OverlayBorders {
 /// What is drawn over a picture. Its pixel (x, y) is the kernel's, so it flips with the picture.
 struct OverlayLayer {
     static constexpr int max_borders = 3;
+    static constexpr float hatch_gain = 12;
+    static constexpr float hatch_spacing = 16;  ///< In screen pixels, along a row of the 2D view.
 
     /// May be larger than the picture, to show spare threads past its last column and row.
     Size size;
     std::vector<Rgba> tint;               ///< Blended by its alpha, not premultiplied. Empty for none.
     std::vector<OverlayBorders> borders;  ///< Drawn in order, over the tint.
+    /// Thin diagonal lines show the tint at `hatch_gain` times its alpha. So a faint tint marks an area clearly, and
+    /// leaves the picture to be seen between them.
+    bool hatched = false;
 };
 
 /// How many pixels lie between a pixel and the next border on each side.

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/geometry.hpp"
-#include "picture/colormap.hpp"
 
 namespace wf {
 
@@ -13,9 +12,6 @@ struct Pixel {
 
     bool operator==(const Pixel&) const = default;
 };
-
-/// What the views show around the picture.
-inline constexpr Rgba backdrop{11, 13, 18};
 
 /// Where a picture lies in a 2D view: its zoom and pan. "Target" points count the view's own pixels.
 struct Placement {

@@ -50,21 +50,82 @@ float parse_height(std::string_view text) {
     return *height;
 }
 
+std::optional<double> parse_contour_step(std::string_view text) {
+    if (text == "auto") return std::nullopt;
+    const auto step = to_number<double>(text);
+    if (!step || *step <= 0)
+        throw Error(fmt::format("'{}' is not a step between contours: write auto, or a number such as 0.25.", text));
+    return step;
+}
+
+/// Empty unless the text is `count` numbers from 0 to 1.
+std::vector<float> fractions_in(std::string_view text, std::size_t count) {
+    std::vector<float> fractions;
+    for (const std::string_view part : split(text, ",")) {
+        const auto fraction = to_number<float>(part);
+        if (!fraction || *fraction < 0 || *fraction > 1) return {};
+        fractions.push_back(*fraction);
+    }
+    if (fractions.size() != count) fractions.clear();
+    return fractions;
+}
+
+std::optional<Section> parse_section(std::string_view text) {
+    if (text == "off") return std::nullopt;
+    const std::vector<float> ends = fractions_in(text, 4);
+    if (ends.empty()) {
+        throw Error(
+            fmt::format("'{}' is not a cross-section: write off, or its ends as X0,Y0,X1,Y1 in fractions of "
+                        "the picture from 0 to 1, such as 0,0.5,1,0.5.",
+                        text));
+    }
+    return Section{{ends[0], ends[1]}, {ends[2], ends[3]}};
+}
+
+std::optional<Point> parse_watch(std::string_view text) {
+    if (text == "off") return std::nullopt;
+    const std::vector<float> place = fractions_in(text, 2);
+    if (place.empty()) {
+        throw Error(fmt::format(
+            "'{}' is not a pixel to watch: write off, or X,Y in fractions of the picture from 0 to 1, such as 0.5,0.5.",
+            text));
+    }
+    return Point{place[0], place[1]};
+}
+
+std::string fractions_text(Point point) { return fmt::format("{},{}", point.x, point.y); }
+
 std::vector<ViewOption> options_of(const View& view) {
-    return {{"mode", std::string(to_string(view.mode))},
-            {"colormap", view.colormap},
-            {"range", view.range ? to_string(*view.range) : "auto"},
-            {"camera", fmt::format("{},{},{}", view.camera.yaw, view.camera.pitch, view.camera.distance)},
-            {"overlay", std::string(to_string(view.overlay))},
-            {"flip", fmt::to_string(view.flip)},
-            {"height", fmt::to_string(view.height)},
-            {"channel", std::string(to_string(view.channel))},
-            {"wireframe", fmt::to_string(view.wireframe)},
-            {"axes", fmt::to_string(view.axes)},
-            {"buffer", view.buffer.empty() ? "auto" : view.buffer}};
+    return {
+        {"mode", std::string(to_string(view.mode))},
+        {"colormap", view.colormap},
+        {"range", view.range ? to_string(*view.range) : "auto"},
+        {"camera", fmt::format("{},{},{}", view.camera.yaw, view.camera.pitch, view.camera.distance)},
+        {"overlay", std::string(to_string(view.overlay))},
+        {"flip", fmt::to_string(view.flip)},
+        {"height", fmt::to_string(view.height)},
+        {"channel", std::string(to_string(view.channel))},
+        {"wireframe", fmt::to_string(view.wireframe)},
+        {"axes", fmt::to_string(view.axes)},
+        {"buffer", view.buffer.empty() ? "auto" : view.buffer},
+        {"contours", fmt::to_string(view.contours)},
+        {"contour-step", view.contour_step ? fmt::to_string(*view.contour_step) : "auto"},
+        {"section", view.section ? fractions_text(view.section->from) + "," + fractions_text(view.section->to) : "off"},
+        {"watch", view.watch ? fractions_text(*view.watch) : "off"}};
 }
 
 }  // namespace
+
+bool needs_heights(const View& view) { return view.mode != ViewMode::flat || view.contours || has_plots(view); }
+
+View flat_settings(const View& view) {
+    return {.colormap = view.colormap,
+            .range = view.range,
+            .flip = view.flip,
+            .channel = view.channel,
+            .contours = view.contours,
+            .contour_step = view.contour_step};
+}
 
 void apply(View& view, const ViewOption& option) {
     const auto& [key, value] = option;
@@ -90,6 +151,14 @@ void apply(View& view, const ViewOption& option) {
         view.axes = parse_switch(value);
     } else if (key == "buffer") {
         view.buffer = value == "auto" ? "" : value;  // A keyword, so no array has that name.
+    } else if (key == "contours") {
+        view.contours = parse_switch(value);
+    } else if (key == "contour-step") {
+        view.contour_step = parse_contour_step(value);
+    } else if (key == "section") {
+        view.section = parse_section(value);
+    } else if (key == "watch") {
+        view.watch = parse_watch(value);
     } else {
         std::vector<std::string> keys;
         for (const ViewOption& known : options_of(view)) keys.push_back(known.key);

@@ -26,6 +26,15 @@ struct Camera {
     bool operator==(const Camera&) const = default;
 };
 
+/// The line of a cross-section. Its ends are fractions of the kernel's width and height, so that it stays in place when
+/// the picture is painted at another size. Written `X0,Y0,X1,Y1`.
+struct Section {
+    Point from{0.03F, 0.5F};  ///< Short of the picture's edge, where a handle would be hard to catch.
+    Point to{0.97F, 0.5F};
+
+    bool operator==(const Section&) const = default;
+};
+
 /// How a picture is shown: the `@view` directive.
 struct View {
     ViewMode mode = ViewMode::flat;
@@ -39,9 +48,19 @@ struct View {
     bool wireframe = false;
     bool axes = true;
     std::string buffer;  ///< The array that is shown. Empty: the picture, or else the first output.
+    bool contours = false;
+    std::optional<double> contour_step;  ///< Unset: a round number near a tenth of the colours' range.
+    std::optional<Section> section;
+    std::optional<Point> watch;  ///< The pixel whose value is plotted over time, in fractions as for a Section.
 
     bool operator==(const View&) const = default;
 };
+
+inline bool has_plots(const View& view) { return view.section || view.watch; }
+/// Whether a field's values are needed, and not just its colours.
+bool needs_heights(const View& view);
+/// Only what the 2D view depends on.
+View flat_settings(const View& view);
 
 struct ViewOption {
     std::string key;

@@ -1,7 +1,5 @@
 #include "render/axes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -12,30 +10,12 @@
 namespace wf::render {
 namespace {
 
-constexpr glm::vec4 axis_colour{0.62F, 0.66F, 0.74F, 0.9F};
-constexpr glm::vec4 guide_colour{0.62F, 0.66F, 0.74F, 0.16F};
-constexpr glm::vec4 number_colour{0.76F, 0.79F, 0.85F, 1};
-constexpr glm::vec4 title_colour{0.95F, 0.96F, 0.98F, 1};
 constexpr float axis_gap = 0.025F;
-
-std::vector<double> ticks_of(const Axis& axis) {
-    const auto [low, high] = std::minmax(axis.range.low, axis.range.high);
-    std::vector<double> ticks;
-    const double first = std::ceil(low / axis.step - 1e-6);
-    for (int i = 0; (first + i) * axis.step <= high + 1e-6 * axis.step; ++i)
-        ticks.push_back((first + i) * axis.step + 0.0);
-    return ticks;
-}
-
-/// With enough digits to tell it from the next tick.
-std::string tick_text(double value, double step) {
-    const double digits = std::clamp(std::log10(std::abs(value) / step + 1) + 2, 7.0, 17.0);
-    return fmt::format("{:.{}g}", value, static_cast<int>(digits));
-}
 
 class AxisPainter {
   public:
-    AxisPainter(LabelBatch& labels, const SurfaceSpace& space) : labels_(labels), space_(space) {}
+    AxisPainter(LabelBatch& labels, const SurfaceSpace& space, Backdrop backdrop)
+        : labels_(labels), space_(space), backdrop_(backdrop), ink_(backdrop.ink()) {}
 
     /// Nothing for a point behind the camera.
     std::optional<glm::vec3> project(glm::vec3 point) const {
@@ -44,10 +24,10 @@ class AxisPainter {
         return glm::vec3((glm::vec2(clip) / clip.w + 1.0F) * space_.pixels / 2.0F, clip.z / clip.w);
     }
 
-    void line(glm::vec3 from, glm::vec3 to, glm::vec4 colour) {
+    void line(glm::vec3 from, glm::vec3 to, float opacity = 0.9F) {
         const auto start = project(from);
         const auto end = project(to);
-        if (start && end) labels_.line(*start, *end, space_.line_scale, colour);
+        if (start && end) labels_.line(*start, *end, space_.line_scale, {glm::vec3(to_vector(ink_.line)), opacity});
     }
 
     /// Draws the axis from `middle - half` to `middle + half`, with its ticks and labels towards `outward`.
@@ -58,28 +38,28 @@ class AxisPainter {
         const auto outside = project(middle + 0.01F * outward);
         const float em = space_.text_size;
         if (!start || !end || !centre || !outside || glm::length(glm::vec2(*end - *start)) < 2 * em) return;
-        line(middle - half, middle + half, axis_colour);
+        line(middle - half, middle + half);
 
         const glm::vec2 along = glm::normalize(glm::vec2(*end - *start));
         glm::vec2 away(-along.y, along.x);
         if (glm::dot(away, glm::vec2(*outside - *centre)) < 0) away = -away;
         float widest = 0;
-        for (const double value : ticks_of(axis)) {
+        for (const double value : axis.ticks()) {
             const glm::vec3 foot = middle + axis.position(value) * half;
-            line(foot, foot + 0.022F * outward, axis_colour);
+            line(foot, foot + 0.022F * outward);
             const glm::vec2 tip = project(foot + 0.022F * outward).value_or(*centre);
-            widest = std::max(widest, label(tick_text(value, axis.step), tip, away, em, number_colour));
+            widest = std::max(widest, label(axis.tick_text(value), tip, away, em, ink_.text));
         }
         if (half.y > 0) {
-            label(axis.title, glm::vec2(*end) + 0.5F * em * along, along, 1.1F * em, title_colour);
+            label(axis.title, glm::vec2(*end) + 0.5F * em * along, along, 1.1F * em, ink_.title);
         } else {
-            label(axis.title, glm::vec2(*centre) + (widest + em) * away, away, 1.1F * em, title_colour);
+            label(axis.title, glm::vec2(*centre) + (widest + em) * away, away, 1.1F * em, ink_.title);
         }
     }
 
   private:
     /// Writes the text beside `point`, unless it would touch another label. Returns how far it reaches along `away`.
-    float label(const std::string& text, glm::vec2 point, glm::vec2 away, float size, glm::vec4 colour) {
+    float label(const std::string& text, glm::vec2 point, glm::vec2 away, float size, Rgba colour) {
         const glm::vec2 half = labels_.measure(text, size) / 2.0F;
         const float reach = glm::dot(half, glm::abs(away));
         const glm::vec2 centre = point + (reach + 0.35F * size) * away;
@@ -89,7 +69,10 @@ class AxisPainter {
         });
         if (crowded) return 0;
         boxes_.push_back({centre, half});
-        labels_.text(text, centre, size, colour);
+        // Nobody knows what a transparent picture will lie on, so its words bring a rim of their own backdrop.
+        if (backdrop_.transparent())
+            labels_.text(text, centre, size, {glm::vec3(to_vector(backdrop_.colour)), 1}, Glyph::rim);
+        labels_.text(text, centre, size, to_vector(colour));
         return 2 * reach;
     }
 
@@ -100,28 +83,17 @@ class AxisPainter {
 
     LabelBatch& labels_;
     const SurfaceSpace& space_;
+    Backdrop backdrop_;
+    Ink ink_;
     std::vector<Box> boxes_;
 };
 
 }  // namespace
 
 Axes::Axes(const Layout& layout, const View& view, const HeightAxis& heights) {
-    const double width = layout.size.width;
-    const double height = layout.size.height;
-    if (layout.has_heights) {
-        const double shorter = std::min(width, height);
-        const double step = round_step(2 * std::max(width, height) / shorter, 9);
-        across = {"x", {-width / shorter, width / shorter}, step};
-        down = {"y", {height / shorter, -height / shorter}, step};
-    } else if (const double step = std::max(round_step(std::max(width, height), 8), 1.0); layout.of_array) {
-        // An index stands at the middle of its element.
-        const bool one_row = layout.size.height == 1;
-        across = {one_row ? "index" : "column", {-0.5, width - 0.5}, step};
-        down = {one_row ? "" : "row", {-0.5, height - 0.5}, step};
-    } else {
-        across = {"px", {0, width}, step};
-        down = {"py", {0, height}, step};
-    }
+    const PictureAxes flat = picture_axes(layout);
+    across = flat.across;
+    down = flat.down;
     if (view.flip) std::swap(down.range.low, down.range.high);
     const Range range = heights.range();
     up = {layout.colour_mapped() ? "value" : std::string(to_string(heights.channel_name())), range,
@@ -129,8 +101,9 @@ Axes::Axes(const Layout& layout, const View& view, const HeightAxis& heights) {
     if (layout.of_array && !is_real(layout.format.element)) up.step = std::max(up.step, 1.0);
 }
 
-void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space) {
-    AxisPainter painter(labels, space);
+void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space, Backdrop backdrop) {
+    const float guide = backdrop.light() ? 0.25F : 0.16F;
+    AxisPainter painter(labels, space, backdrop);
     const glm::vec2 near(space.eye.x >= 0 ? 1 : -1, space.eye.z >= 0 ? 1 : -1);
     const glm::vec2 edge = glm::vec2(space.extent.x, space.extent.z) + axis_gap;
     const auto corner = [&](glm::vec2 signs, float height) {
@@ -139,13 +112,13 @@ void mark_axes(LabelBatch& labels, const Axes& axes, const SurfaceSpace& space) 
 
     // Of the two corners at the sides, the one that the camera has on its left.
     const glm::vec2 left = near.x * near.y > 0 ? glm::vec2(-near.x, near.y) : glm::vec2(near.x, -near.y);
-    for (const double value : ticks_of(axes.up)) {
+    for (const double value : axes.up.ticks()) {
         const float height = axes.up.position(value) * space.extent.y / 2;
-        painter.line(corner(left, height), corner(-near, height), guide_colour);
-        painter.line(corner(-near, height), corner(-left, height), guide_colour);
+        painter.line(corner(left, height), corner(-near, height), guide);
+        painter.line(corner(-near, height), corner(-left, height), guide);
     }
     for (const glm::vec2 signs : {-near, -left}) {
-        painter.line(corner(signs, space.floor_height), corner(signs, space.extent.y / 2), guide_colour);
+        painter.line(corner(signs, space.floor_height), corner(signs, space.extent.y / 2), guide);
     }
     const glm::vec3 leftward = -glm::normalize(glm::vec3(space.to_clip[0].x, 0, space.to_clip[2].x));
     painter.axis(axes.up, corner(left, 0), {0, space.extent.y / 2, 0}, leftward);

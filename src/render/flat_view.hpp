@@ -17,9 +17,10 @@ class FlatView {
     FlatView();
     ~FlatView();
 
-    /// Fills the target, and leaves framebuffer 0 bound. The overlay is uploaded only when the pointer changes.
+    /// Fills the target, and leaves framebuffer 0 bound. The overlay is uploaded only when the pointer changes. For
+    /// contours, a picture whose layout has heights must hold them. The target is opaque, whatever the backdrop.
     void draw(RenderTarget& target, const Picture& picture, const View& view, const Placement& placement,
-              const std::shared_ptr<const OverlayLayer>& overlay = {});
+              const std::shared_ptr<const OverlayLayer>& overlay = {}, Backdrop backdrop = {});
 
   private:
     struct Resources;

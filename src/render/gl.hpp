@@ -14,13 +14,13 @@
 #include <string_view>
 
 #include "core/geometry.hpp"
-#include "picture/placement.hpp"
+#include "picture/colormap.hpp"
 #include "render/handle.hpp"
 
 namespace wf::render {
 
 inline glm::ivec2 to_vector(Size size) { return {size.width, size.height}; }
-inline glm::vec3 backdrop_colour() { return glm::vec3(backdrop.r, backdrop.g, backdrop.b) / 255.0F; }
+inline glm::vec4 to_vector(Rgba colour) { return glm::vec4(colour.r, colour.g, colour.b, colour.a) / 255.0F; }
 
 int gl_limit(GLenum name);
 /// Throws an Error if GL has refused something since the last check. `what` is what was being made.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "picture/values.hpp"
+
 namespace wf::render {
 namespace {
 
@@ -23,8 +25,7 @@ Range rounded_range(double low, double high) {
 }
 
 Range fitted_range(const ChannelRange& seen, const Layout& layout, const View& view) {
-    const Range colours{0, full_scale(layout.format.element)};
-    const Range usual = layout.colour_mapped() ? view.range.value_or(layout.range) : colours;
+    const Range usual = colour_range(layout, view);
     const auto [low, high] = std::minmax(usual.low, usual.high);
     if (seen.lowest > seen.highest) return {low, high};
 
@@ -61,15 +62,6 @@ void HeightAxis::include(const ChannelRanges& ranges, const Layout& layout, cons
     }
     chosen_ = view.channel != HeightChannel::automatic;
     range_ = fitted_range(seen_[channel_], layout, view);
-}
-
-double round_step(double span, int parts) {
-    const double least = span / parts * (1 - 1e-9);
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= least) return factor * power;
-    }
-    return 10 * power;
 }
 
 }  // namespace wf::render

@@ -4,7 +4,7 @@
 #include <limits>
 #include <optional>
 
-#include "picture/frame.hpp"
+#include "picture/axis.hpp"
 
 namespace wf::render {
 
@@ -37,8 +37,5 @@ class HeightAxis {
     int channel_ = 0;
     bool chosen_ = false;  ///< The user named the channel.
 };
-
-/// The smallest of 1, 2 or 5 times a power of ten that cuts `span` into at most `parts`.
-double round_step(double span, int parts);
 
 }  // namespace wf::render

@@ -88,17 +88,19 @@ int OverlayInput::border_count() const {
 }
 
 std::string OverlayInput::defines() const {
-    return fmt::format("#define TINT {:d}\n#define BORDERS {}\n", layer_ && !layer_->tint.empty(), border_count());
+    return fmt::format("#define TINT {:d}\n#define HATCHED {:d}\n#define BORDERS {}\n", layer_ && !layer_->tint.empty(),
+                       layer_ && layer_->hatched, border_count());
 }
 
-void OverlayInput::bind(const Shader& shader, float line_scale) const {
+void OverlayInput::bind(const Shader& shader, float line_scale, float hatch_spacing) const {
+    shader.set("hatch_gain", OverlayLayer::hatch_gain);
+    shader.set("hatch_spacing", hatch_spacing);
     shader.set("overlay_tint", TextureUnit::overlay_tint, tint_);
     shader.set("border_distances", TextureUnit::border_distances, distances_, GL_TEXTURE_2D_ARRAY);
     shader.set("overlay_size", glm::vec2(to_vector(size_)));
     for (int level = 0; level < border_count(); ++level) {
         const auto& [regions, colour, width] = layer_->borders[level];
-        shader.set(fmt::format("border_colours[{}]", level).c_str(),
-                   glm::vec4(colour.r, colour.g, colour.b, colour.a) / 255.0F);
+        shader.set(fmt::format("border_colours[{}]", level).c_str(), to_vector(colour));
         shader.set(fmt::format("border_widths[{}]", level).c_str(), width * line_scale);
     }
 }

@@ -25,7 +25,8 @@ class OverlayInput {
   public:
     void update(const std::shared_ptr<const OverlayLayer>& layer);
     std::string defines() const;
-    void bind(const Shader& shader, float line_scale) const;
+    /// `hatch_spacing` is in the picture's pixels.
+    void bind(const Shader& shader, float line_scale, float hatch_spacing) const;
 
   private:
     int border_count() const;

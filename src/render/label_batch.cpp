@@ -31,7 +31,7 @@ LabelBatch::LabelBatch() {
         glVertexAttribPointer(index, floats, GL_FLOAT, GL_FALSE, sizeof(Vertex), reinterpret_cast<void*>(offset));
     };
     attribute(0, 3, offsetof(Vertex, position));
-    attribute(1, 3, offsetof(Vertex, shape));
+    attribute(1, 4, offsetof(Vertex, shape));
     attribute(2, 4, offsetof(Vertex, colour));
     glBindVertexArray(0);
 }
@@ -65,8 +65,8 @@ void LabelBatch::line(glm::vec3 from, glm::vec3 to, float width, glm::vec4 colou
     if (glm::length(along) < 0.01F) return;
     const float reach = width / 2 + 1;
     const glm::vec3 across = reach * glm::normalize(glm::vec3(-along.y, along.x, 0));
-    const glm::vec3 left{-reach, width / 2, 0};
-    const glm::vec3 right{reach, width / 2, 0};
+    const glm::vec4 left{-reach, width / 2, 0, 0};
+    const glm::vec4 right{reach, width / 2, 0, 0};
     quad({{{from - across, left, colour},
            {from + across, right, colour},
            {to - across, left, colour},
@@ -79,7 +79,7 @@ glm::vec2 LabelBatch::measure(std::string_view text, float size) {
     return {width * size / Glyph::em, digit_height * size};
 }
 
-void LabelBatch::text(std::string_view text, glm::vec2 centre, float size, glm::vec4 colour) {
+void LabelBatch::text(std::string_view text, glm::vec2 centre, float size, glm::vec4 colour, float grown) {
     const float scale = size / Glyph::em;
     glm::vec2 pen = centre + measure(text, size) * glm::vec2(-0.5F, 0.5F);
     for (const char character : text) {
@@ -88,7 +88,7 @@ void LabelBatch::text(std::string_view text, glm::vec2 centre, float size, glm::
             const glm::vec2 texel = to_vector(shape.size) * glm::ivec2(x, y);
             const glm::vec2 uv = (glm::vec2(cell_of(character)) + texel) / glm::vec2(to_vector(atlas_size));
             return Vertex{{pen + (glm::vec2(shape.offset.x, shape.offset.y) + texel) * scale, -0.999F},
-                          {uv, 2 * Glyph::padding * scale},
+                          {uv, 2 * Glyph::padding * scale, grown * size},
                           colour};
         };
         quad({corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)});
@@ -108,7 +108,7 @@ void LabelBatch::draw(Shaders& shaders, const glm::mat4& to_tile) const {
                  GL_STREAM_DRAW);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_FALSE);
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(vertices_.size()));
     glDepthMask(GL_TRUE);

@@ -20,14 +20,14 @@ class LabelBatch {
     void line(glm::vec3 from, glm::vec3 to, float width, glm::vec4 colour);
     /// The width and the height of a line of ASCII text.
     glm::vec2 measure(std::string_view text, float size);
-    /// Always in front.
-    void text(std::string_view text, glm::vec2 centre, float size, glm::vec4 colour);
+    /// Always in front. `grown` widens the strokes by that many ems on each side.
+    void text(std::string_view text, glm::vec2 centre, float size, glm::vec4 colour, float grown = 0);
     void draw(Shaders& shaders, const glm::mat4& to_tile) const;
 
   private:
     struct Vertex {
         glm::vec3 position;
-        glm::vec3 shape;
+        glm::vec4 shape;
         glm::vec4 colour;
     };
 

@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "picture/section.hpp"
 #include "render/axes.hpp"
 #include "render/context.hpp"
 #include "render/height_mesh.hpp"
@@ -18,6 +19,7 @@ namespace {
 constexpr int tile_side = 2048;
 constexpr float floor_margin = 0.6F;
 constexpr float wires_along_longer_side = 72;
+constexpr float hatches_along_longer_side = 48;
 constexpr int vertices_of_bar = 5 * 6;
 
 /// A framebuffer with depth, which may be multisampled.
@@ -87,7 +89,19 @@ struct DrawSetup {
     View view;
     SurfaceSpace space;
     Axes axes;
+    Backdrop backdrop;
 };
+
+/// A pixel that is wholly clear takes the backdrop's colour, for whatever later blends it with its neighbours.
+void undo_premultiplying(Image& image, Backdrop backdrop) {
+    for (Rgba& pixel : image.pixels) {
+        const int alpha = pixel.a;
+        const auto level = [alpha](int part) {
+            return static_cast<std::uint8_t>(std::min((part * 255 + alpha / 2) / alpha, 255));
+        };
+        pixel = alpha == 0 ? backdrop.colour : Rgba{level(pixel.r), level(pixel.g), level(pixel.b), pixel.a};
+    }
+}
 
 }  // namespace
 
@@ -95,7 +109,7 @@ struct SurfaceView::Resources {
     explicit Resources(const SurfaceQuality& chosen) : quality(chosen), mesh(chosen) {}
 
     void prepare(const Picture& picture, const View& view, const std::shared_ptr<const OverlayLayer>& layer,
-                 Size output, int supersampling);
+                 Size output, int supersampling, Backdrop backdrop);
     void draw_tile(RenderTarget& target, glm::vec2 corner);
     const Shader& use_mesh_shader(std::string_view vertex, std::initializer_list<std::string_view> fragment,
                                   const std::string& defines, const glm::mat4& to_clip);
@@ -119,14 +133,16 @@ struct SurfaceView::Resources {
 };
 
 void SurfaceView::Resources::prepare(const Picture& picture, const View& view,
-                                     const std::shared_ptr<const OverlayLayer>& layer, Size output, int supersampling) {
+                                     const std::shared_ptr<const OverlayLayer>& layer, Size output, int supersampling,
+                                     Backdrop backdrop) {
     const Layout& layout = picture.layout();
     heights.include(mesh.measure_ranges(shaders, picture, view), layout, view);
-    setup = {layout, view, SurfaceSpace(layout.size, view, output, supersampling), Axes(layout, view, heights)};
+    setup = {layout, view, SurfaceSpace(layout.size, view, output, supersampling), Axes(layout, view, heights),
+             backdrop};
     mesh.build(shaders, picture, view, heights, setup->space);
     overlay.update(layer);
     labels.clear(setup->space.pixels);
-    if (view.axes) mark_axes(labels, setup->axes, setup->space);
+    if (view.axes) mark_axes(labels, setup->axes, setup->space, backdrop);
 }
 
 const Shader& SurfaceView::Resources::use_mesh_shader(std::string_view vertex,
@@ -144,18 +160,29 @@ const Shader& SurfaceView::Resources::use_mesh_shader(std::string_view vertex,
 void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     const SurfaceSpace& space = setup->space;
     const bool bars = drawn_as_bars(setup->layout);
+    const View& view = setup->view;
     const std::string defines =
-        overlay.defines() +
-        fmt::format("#define WALLS 0\n#define BARS {:d}\n#define WIREFRAME {:d}\n", bars, setup->view.wireframe);
-    const Shader& shader =
-        use_mesh_shader(bars ? "bars.vert" : "surface.vert", {"overlay.glsl", "surface.frag"}, defines, to_clip);
+        overlay.defines() + fmt::format(
+                                "#define WALLS 0\n#define BARS {:d}\n#define WIREFRAME {:d}\n#define CONTOURS {:d}\n"
+                                "#define SECTION {:d}\n#define WATCH {:d}\n",
+                                bars, view.wireframe, view.contours, view.section.has_value(), view.watch.has_value());
+    const Shader& shader = use_mesh_shader(bars ? "bars.vert" : "surface.vert",
+                                           {"overlay.glsl", "contours.glsl", "surface.frag"}, defines, to_clip);
     const glm::vec2 picture = to_vector(setup->layout.size);
-    overlay.bind(shader, space.line_scale);
+    overlay.bind(shader, space.line_scale, std::max(picture.x, picture.y) / hatches_along_longer_side);
+    const ContourLevels contours(setup->layout, view);
+    const Range range = heights.range();
+    shader.set("contour_levels", glm::vec2(std::fmod((range.low - contours.first) / contours.step, 1.0),
+                                           (range.high - range.low) / contours.step));
+    const SectionPath section(setup->layout, view.section.value_or(Section{}));
+    shader.set("section_ends", glm::vec4(section.from.x, section.from.y, section.to.x, section.to.y));
+    const Pixel watched = pixel_of(view.watch.value_or(Point{}), setup->layout.size);
+    shader.set("watched", glm::vec2(watched.x, watched.y) + 0.5F);
     shader.set("eye", space.eye);
     shader.set("key_light", space.key_light);
     shader.set("fill_light", space.fill_light);
     shader.set("picture_size", picture);
-    shader.set("flip", setup->view.flip);
+    shader.set("flip", view.flip);
     shader.set("line_scale", space.line_scale);
     const glm::vec2 wires = glm::ceil(wires_along_longer_side * glm::vec2(space.extent.x, space.extent.z));
     shader.set("wire_cells", bars ? picture : glm::min(wires, picture));
@@ -174,6 +201,8 @@ void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
 void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
     const SurfaceSpace& space = setup->space;
     const Shader& shader = use_mesh_shader("surface.vert", {"wall.frag"}, "#define WALLS 1\n", to_clip);
+    shader.set("stone_colour",
+               setup->backdrop.light() ? glm::vec3(0.76F, 0.79F, 0.85F) : glm::vec3(0.17F, 0.19F, 0.24F));
     const glm::ivec2 last = to_vector(mesh.mesh_size()) - 1;
     for (const glm::ivec2 normal : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)}) {
         const glm::vec3 outward(normal.x, 0, normal.y);
@@ -187,7 +216,7 @@ void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
 }
 
 void SurfaceView::Resources::draw_floor(const glm::mat4& to_clip) {
-    const auto& [layout, view, space, axes] = *setup;
+    const auto& [layout, view, space, axes, backdrop] = *setup;
     const glm::vec2 half(space.extent.x, space.extent.z);
     const glm::vec2 origin(axes.across.position(0), axes.down.position(0));
     const glm::vec2 first_tick(axes.across.position(axes.across.step), axes.down.position(axes.down.step));
@@ -197,7 +226,11 @@ void SurfaceView::Resources::draw_floor(const glm::mat4& to_clip) {
     shader.set("floor_height", space.floor_height);
     shader.set("extent", space.extent);
     shader.set("key_light", space.key_light);
-    shader.set("backdrop", backdrop_colour());
+    const bool light = backdrop.light();
+    shader.set("backdrop", glm::vec3(to_vector(backdrop.colour)));
+    shader.set("pool_light", light ? glm::vec3(0) : glm::vec3(0.06F, 0.068F, 0.085F));
+    shader.set("grid_light", light ? glm::vec3(-0.15F, -0.14F, -0.12F) : glm::vec3(0.07F, 0.08F, 0.1F));
+    shader.set("shadow_strength", light ? 0.25F : 1.0F);
     shader.set("margin", floor_margin);
     shader.set("grid_origin", origin * half);
     shader.set("grid_step", glm::abs(first_tick - origin) * half);
@@ -223,15 +256,16 @@ void SurfaceView::Resources::draw_tile(RenderTarget& target, glm::vec2 corner) {
     const glm::mat4 to_tile = tile_transform(space.pixels, corner, to_vector(size));
     const glm::mat4 to_clip = to_tile * space.to_clip;
     canvas.bind(size, quality.samples);
-    const glm::vec3 clear = backdrop_colour();
-    glClearColor(clear.r, clear.g, clear.b, 1);
+    const bool transparent = setup->backdrop.transparent();
+    const glm::vec4 clear = transparent ? glm::vec4(0) : to_vector(setup->backdrop.colour);
+    glClearColor(clear.r, clear.g, clear.b, clear.a);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
     // From below there is only the sheet, so that its underside can be seen.
     const bool above = space.eye.y > space.floor_height;
     if (above && !drawn_as_bars(setup->layout)) draw_walls(to_clip);
     draw_surface(to_clip);
-    if (above) draw_floor(to_clip);
+    if (above && !transparent) draw_floor(to_clip);
     if (quality.samples == 0) smooth_edges(target);
     labels.draw(shaders, to_tile);
     glDisable(GL_DEPTH_TEST);
@@ -256,18 +290,18 @@ SurfaceView::SurfaceView(const SurfaceQuality& quality) : resources_(std::make_u
 SurfaceView::~SurfaceView() = default;
 
 void SurfaceView::draw(RenderTarget& target, const Picture& picture, const View& view,
-                       const std::shared_ptr<const OverlayLayer>& overlay) {
+                       const std::shared_ptr<const OverlayLayer>& overlay, Backdrop backdrop) {
     const DrawScope scope(resources_->no_vertices);
-    resources_->prepare(picture, view, overlay, target.size(), 1);
+    resources_->prepare(picture, view, overlay, target.size(), 1, backdrop);
     resources_->draw_tile(target, {0, 0});
 }
 
 Image SurfaceView::render(Size size, int supersampling, const Picture& picture, const View& view,
                           const std::shared_ptr<const OverlayLayer>& overlay,
-                          const std::function<void(double)>& progress) {
+                          const std::function<void(double)>& progress, Backdrop backdrop) {
     Resources& own = *resources_;
     const DrawScope scope(own.no_vertices);
-    own.prepare(picture, view, overlay, size, supersampling);
+    own.prepare(picture, view, overlay, size, supersampling, backdrop);
     const auto even_share = [&](int side) { return divide_up(side, divide_up(side, tile_side / supersampling)); };
     const Size step{even_share(size.width), even_share(size.height)};
     own.tile.resize({step.width * supersampling, step.height * supersampling});
@@ -295,6 +329,7 @@ Image SurfaceView::render(Size size, int supersampling, const Picture& picture, 
         check_gl("the 3D view");
         if (progress) progress((index + 1.0) / tiles);
     }
+    if (backdrop.transparent()) undo_premultiplying(image, backdrop);
     return image;
 }
 
@@ -313,7 +348,7 @@ std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
     const glm::ivec2 at = glm::floor(glm::vec2(point.x, point.y));
     if (!own.setup || glm::vec2(at) != glm::clamp(glm::vec2(at), glm::vec2(0), own.setup->space.pixels - 1.0F))
         return std::nullopt;
-    const auto& [layout, view, space, axes] = *own.setup;
+    const auto& [layout, view, space, axes, backdrop] = *own.setup;
     const Size picture = layout.size;
 
     // A multisampled buffer cannot be read directly.

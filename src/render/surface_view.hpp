@@ -37,15 +37,15 @@ class SurfaceView {
     ~SurfaceView();
 
     /// Fills the target, and leaves framebuffer 0 bound. If the layout has heights, the picture must hold them. The
-    /// overlay is uploaded only when the pointer changes.
+    /// overlay is uploaded only when the pointer changes. On a transparent backdrop, the colours are premultiplied.
     void draw(RenderTarget& target, const Picture& picture, const View& view,
-              const std::shared_ptr<const OverlayLayer>& overlay = {});
+              const std::shared_ptr<const OverlayLayer>& overlay = {}, Backdrop backdrop = {});
 
     /// The same picture at any size, drawn in tiles at `supersampling` times that size and averaged. `progress` hears
-    /// the fraction done after each tile, and may throw to stop.
+    /// the fraction done after each tile, and may throw to stop. The colours are not premultiplied.
     Image render(Size size, int supersampling, const Picture& picture, const View& view,
                  const std::shared_ptr<const OverlayLayer>& overlay = {},
-                 const std::function<void(double)>& progress = {});
+                 const std::function<void(double)>& progress = {}, Backdrop backdrop = {});
 
     /// Widens the height axis to hold this picture too, without drawing. `draw` and `render` do so themselves.
     void include_in_range(const Picture& picture, const View& view);

@@ -21,7 +21,7 @@ Image paint_thumbnail(const RunTarget& target, const scene::Source& source, Size
         to_image(offscreen.paint({.time = scene.stateful ? Time(3, 2) : Time(13, 15)}, stop), scene.view);
     if (offscreen.player().shown() == nullptr) {
         Image blank(size);
-        std::ranges::fill(blank.pixels, backdrop);
+        std::ranges::fill(blank.pixels, Backdrop{}.colour);
         return blank;
     }
     if (!offscreen.player().shows_picture())

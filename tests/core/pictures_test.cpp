@@ -71,7 +71,7 @@ TEST(Frame, CellsAfterAShortLastRowAreBackdrop) {
     const Frame frame{{.size = {2, 2}, .format = {Scalar::u8, 1}, .range = {0, 255}, .length = 3},
                       {std::byte{10}, std::byte{20}, std::byte{30}, std::byte{40}}};
     EXPECT_THAT(to_image(frame, {.colormap = "gray", .flip = true}).pixels,
-                ::testing::ElementsAre(Rgba{30, 30, 30}, backdrop, Rgba{10, 10, 10}, Rgba{20, 20, 20}));
+                ::testing::ElementsAre(Rgba{30, 30, 30}, Backdrop{}.colour, Rgba{10, 10, 10}, Rgba{20, 20, 20}));
 }
 
 TEST(Image, ShrinkingAveragesAndStretchingKeepsFlatColour) {

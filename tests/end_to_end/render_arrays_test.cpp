@@ -135,7 +135,7 @@ __global__ void count(long long* out) { out[threadIdx.x] = 2 * threadIdx.x; })")
     Image expected({32, 4});
     for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
         const auto level = static_cast<std::uint8_t>(2 * i);
-        expected.pixels[i] = i < 100 ? Rgba{level, level, level} : backdrop;
+        expected.pixels[i] = i < 100 ? Rgba{level, level, level} : Backdrop{}.colour;
     }
     const auto still = [&](std::vector<std::string> options) {
         options.insert(options.end(), {"count.cu", "--colormap", "gray", "--range", "0..255"});
@@ -144,7 +144,7 @@ __global__ void count(long long* out) { out[threadIdx.x] = 2 * threadIdx.x; })")
     EXPECT_TRUE(test::same_picture(still({}), expected));
     const Image large = still({"--output-size", "320x40"});
     EXPECT_EQ(large.at(39, 30), expected.at(3, 3));
-    EXPECT_EQ(large.at(40, 30), backdrop);
+    EXPECT_EQ(large.at(40, 30), Backdrop{}.colour);
     EXPECT_EQ(still({"--view", "3d"}).size, (Size{1280, 720}));
     EXPECT_THAT(test::read(render({"count.cu", "--duration", "0.01"}, "out.y4m")), HasSubstr("W1280 H160"));
 }

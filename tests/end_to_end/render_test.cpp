@@ -6,7 +6,9 @@
 #include <reproc++/reproc.hpp>
 #include <thread>
 
+#include "core/text.hpp"
 #include "end_to_end/decoding.hpp"
+#include "picture/plots.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
 #include "support/waiting.hpp"
@@ -143,6 +145,53 @@ TEST_F(RenderCommand, TheSlowMotionFillsThePictureAndAnOverlayMarksItsBlocks) {
     const Image blocks = still(with({"--overlay", "blocks", "--range", "1..2"}));
     EXPECT_EQ(blocks.at(4, 8), blocks.at(12, 8));
     EXPECT_NE(blocks.at(4, 8), blocks.at(15, 8));
+}
+
+TEST_F(RenderCommand, TheBackgroundIsTheThemesOrTheChosenOne) {
+    const auto margin = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.end(), {"--formula", "x", "--size", "8x8", "--output-size", "32x16"});
+        return still(arguments).at(0, 0);
+    };
+    EXPECT_EQ(margin({}), Backdrop{}.colour);
+    EXPECT_EQ(margin({"--theme", "light"}), Backdrop::of(Theme::light).colour);
+    EXPECT_EQ(margin({"--background", "white", "--view", "3d"}), white_background);
+    EXPECT_EQ(margin({"--background", "#203040", "--theme", "light"}), (Rgba{0x20, 0x30, 0x40}));
+    EXPECT_THAT(attempt({"ripple", "--background", "pink", "-o", "a.png"}).err,
+                HasSubstr("'pink' is not a background"));
+}
+
+TEST_F(RenderCommand, ATransparentBackgroundIsKeptOrRefused) {
+    WF_NEEDS_FFMPEG();
+    const auto write = [&](const char* name) {
+        return attempt({"--formula", "x", "--size", "8x8", "--output-size", "32x16", "--background", "transparent",
+                        "--duration", "0.1", "-o", name});
+    };
+    for (const auto& [name, written] : {std::pair{"a.png", "a-0001.png"}, std::pair{"a.gif", "a.gif"}}) {
+        ASSERT_EQ(write(name).status, 0);
+        const Image last = test::decode_film(scratch / written, {32, 16}).back();
+        EXPECT_EQ(last.at(2, 8).a, 0) << name;
+        EXPECT_EQ(last.at(16, 8).a, 255) << name;
+    }
+    ASSERT_EQ(write("a.webm").status, 0);
+    EXPECT_THAT(lowercase(test::probe_film(scratch / "a.webm").dump()), HasSubstr(R"("alpha_mode":"1")"));
+    EXPECT_THAT(write("a.mp4").err, HasSubstr("cannot be transparent"));
+    EXPECT_FALSE(std::filesystem::exists(scratch / "a.mp4"));
+}
+
+TEST_F(RenderCommand, PlotsAndContoursAreDrawnAndKeptByAnEmbeddedScene) {
+    const std::vector<std::string> scene{"--formula", "0.9 * sin(3*x + t)", "--size", "320x200", "--time", "0.5"};
+    const auto with = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), scene.begin(), scene.end());
+        return arguments;
+    };
+    const auto curve_pixels = [](const Image& image) {
+        return std::ranges::count(image.pixels, curve_colour(0, 1, {}));
+    };
+    EXPECT_GT(curve_pixels(still(with({"--section", "0,0.5,1,0.5"}))), 20);
+    EXPECT_GT(curve_pixels(still(with({"--watch", "0.5,0.5"}))), 20);
+    EXPECT_FALSE(test::same_picture(still(with({"--contours"})), still(scene), 20));
+    render(with({"--contours", "--section", "0,0,1,1", "--watch", "0.2,0.2", "--embed-scene", "-o", "kept.png"}));
+    EXPECT_TRUE(test::same_picture(still({"kept.png"}), read_image(scratch / "kept.png")));
 }
 
 TEST_F(RenderCommand, BadAccessesAreNamedAndFail) {

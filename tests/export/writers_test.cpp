@@ -5,7 +5,6 @@
 
 #include "core/error.hpp"
 #include "export/film_queue.hpp"
-#include "export/legend.hpp"
 #include "export/npy.hpp"
 #include "export/png.hpp"
 #include "export/yuv.hpp"
@@ -170,18 +169,6 @@ TEST(FilmQueue, KeepsTheOrderAndStopsAtAFailure) {
     film.written.clear();
     EXPECT_THROW(play_into(film, {0, 200, 3, 4, 5, 6, 7}), Error);
     EXPECT_EQ(film.written, "0 ");
-}
-
-TEST(Legend, SitsInTheCornerOrIsLeftOut) {
-    const Legend legend{"Warps × 2", "gray", "0", "9", {{{255, 0, 0}, "spare"}}};
-    Image image({400, 300});
-    draw_legend(image, legend);
-    const auto first_red = std::ranges::find(image.pixels, Rgba{255, 0, 0}) - image.pixels.begin();
-    EXPECT_GT(first_red / 400, 250);
-    EXPECT_LT(first_red % 400, 30);
-    Image tiny({40, 30});
-    draw_legend(tiny, legend);
-    EXPECT_EQ(tiny, Image({40, 30}));
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ TEST_F(Flat, CellsAfterAShortLastRowAreBackdrop) {
     for (const bool flip : {false, true}) {
         const View view{.flip = flip};
         const Image exact = to_image(frame, view);
-        EXPECT_EQ(exact.at(2, flip ? 0 : 1), backdrop);
+        EXPECT_EQ(exact.at(2, flip ? 0 : 1), Backdrop{}.colour);
         for (const Size size : {Size{4, 2}, Size{40, 20}, Size{30, 15}}) {
             const Placement placement = Placement::fit(exact.size, size);
             EXPECT_TRUE(test::same_picture(draw(frame, view, placement, size),
@@ -113,7 +113,7 @@ TEST_F(Flat, MagnifiedPixelsAreCrispSquares) {
     for (int y = 0; y < 30; ++y) {
         for (int x = 0; x < 44; ++x) {
             const auto pixel = Placement{7, 3, 1}.pixel_at({x + 0.5F, y + 0.5F}, small.size, false);
-            expected.at(x, y) = pixel ? small.at(pixel->x, pixel->y) : backdrop;
+            expected.at(x, y) = pixel ? small.at(pixel->x, pixel->y) : Backdrop{}.colour;
         }
     }
     EXPECT_TRUE(test::same_picture(draw(frame, {}, {7, 3, 1}, expected.size), expected));
@@ -160,6 +160,41 @@ TEST_F(Flat, TheCpuDrawsTheSameOverlayAndTheSameScaling) {
             draw(frame, view, placement, {140, 110}, overlay),
             output::draw_flat(to_image(frame, view), overlay.get(), view.flip, placement, {140, 110}), 1))
             << zoom;
+    }
+}
+
+TEST_F(Flat, ContoursLieAtWholeStepsAndTheCpuDrawsTheSame) {
+    const Frame ramp = test::field_frame({20, 20}, [](double x, double) { return x + 0.005; });
+    const View view{.contours = true, .contour_step = 0.5};
+    const Image plain = draw(ramp, {}, {10}, {200, 200});
+    const Image lined = draw(ramp, view, {10}, {200, 200});
+    std::vector<int> columns;
+    for (int x = 0; x < 200; ++x)
+        if (std::abs(lined.at(x, 77).g - plain.at(x, 77).g) > 2) columns.push_back(x);
+    EXPECT_THAT(columns, ::testing::ElementsAre(49, 99, 149, 199));
+
+    const Frame hill =
+        test::field_frame({30, 21}, [](double x, double y) { return 0.8 * std::sin(x + 0.3) * std::cos(y + 0.4); });
+    for (const double zoom : {1.0, 4.0}) {
+        const View flipped{.flip = zoom > 2, .contours = true};
+        const output::Contours contours(hill, flipped);
+        EXPECT_TRUE(test::same_picture(
+            draw(hill, flipped, {zoom, 2, 13}, {140, 110}),
+            output::draw_flat(to_image(hill, flipped), nullptr, flipped.flip, {zoom, 2, 13}, {140, 110}, {}, &contours),
+            2));
+    }
+}
+
+TEST_F(Flat, HatchingIsThinAtAnyZoomAndTheCpuDrawsTheSame) {
+    const Frame black = test::colour_frame({64, 64}, [](int, int) { return Rgba{}; });
+    const auto layer = std::make_shared<const OverlayLayer>(OverlayLayer{
+        .size = {64, 64}, .tint = std::vector(std::size_t{64} * 64, Rgba{255, 0, 0, 20}), .hatched = true});
+    for (const double zoom : {1.0, 16.0}) {
+        Image image = draw(black, {}, {zoom}, {64, 64}, layer);
+        EXPECT_TRUE(
+            test::same_picture(image, output::draw_flat(to_image(black, {}), layer.get(), false, {zoom}, {64, 64}), 1));
+        EXPECT_EQ(std::ranges::count(image.row(9), Rgba{240, 0, 0}), 4);
+        EXPECT_EQ(std::ranges::count(image.row(9), Rgba{20, 0, 0}), 52);
     }
 }
 

@@ -156,6 +156,47 @@ TEST_F(Surface, TheOverlayIsDrapedAndFlipsWithThePicture) {
     EXPECT_NE(strongest(draw(bump(1), {.camera = overhead, .flip = true}, overlay).at(80, 35)), 'r');
 }
 
+TEST_F(Surface, ContoursAndMarksLieWhereTheirValuesAndPixelsAre) {
+    const Frame ramp = test::field_frame({40, 40}, [](double x, double) { return 0.9 * x; });
+    const View plain{.camera = overhead, .height = 0, .axes = false};
+    const Image before = draw(ramp, plain);
+    const auto changed_pixels = [&](const std::vector<ViewOption>& options) {
+        View view = plain;
+        for (const ViewOption& option : options) apply(view, option);
+        const Image after = draw(ramp, view);
+        std::vector<Pixel> pixels;
+        for (int y = 0; y < 120; ++y) {
+            for (int x = 0; x < 160; ++x) {
+                if (std::abs(after.at(x, y).g - before.at(x, y).g) < 10) continue;
+                if (const auto pixel = surface.pixel_at({static_cast<float>(x), static_cast<float>(y)}))
+                    pixels.push_back(*pixel);
+            }
+        }
+        EXPECT_GT(pixels.size(), 10U);
+        return pixels;
+    };
+    using ::testing::AllOf, ::testing::AnyOf, ::testing::Each, ::testing::Field, ::testing::Ge, ::testing::Le;
+    EXPECT_THAT(changed_pixels({{"contours", "on"}, {"contour-step", "0.45"}}),
+                Each(Field(&Pixel::x, AnyOf(0, 9, 10, 19, 20, 29, 30, 39))));
+    EXPECT_THAT(changed_pixels({{"section", "0.25,0,0.25,1"}}), Each(Field(&Pixel::x, AllOf(Ge(8), Le(11)))));
+    EXPECT_THAT(changed_pixels({{"watch", "0.25,0.75"}}), Each(Field(&Pixel::y, AllOf(Ge(27), Le(33)))));
+}
+
+TEST_F(Surface, OnATransparentBackdropOnlyTheSurfaceAndItsAxesAreThere) {
+    Picture picture(bump(1).layout);
+    picture.upload(bump(1));
+    const auto render = [&](Rgba background) {
+        return surface.render({160, 120}, 2, picture, {}, {}, {}, Backdrop::of({}, background));
+    };
+    const Image clear = render(no_background);
+    const Image white = render(white_background);
+    EXPECT_EQ(clear.at(0, 0).a, 0);
+    EXPECT_EQ(white.at(0, 0), white_background);
+    EXPECT_EQ(clear.at(80, 60), white.at(80, 60));
+    EXPECT_GT(std::ranges::count_if(clear.pixels, [](Rgba pixel) { return pixel.a > 0 && pixel.a < 255; }), 100);
+    EXPECT_EQ(std::ranges::count(white.pixels, 255, &Rgba::a), 160 * 120);
+}
+
 TEST_F(Surface, TilesJoinWithoutSeams) {
     const Frame frame = bump(1);
     Picture picture(frame.layout);

@@ -1,5 +1,6 @@
 #include "studio/inspect/overlays.hpp"
 
+#include "export/flat.hpp"
 #include "inspect/kernels.hpp"
 #include "studio/inspect/palette.hpp"
 
@@ -28,11 +29,29 @@ TEST(Overlays, ShowSpareThreadsPastTheEdge) {
 
 TEST(Overlays, WarpsFollowTheBlocksShape) {
     const Annotation square = annotated("edge_divergence", Overlay::warps);
-    EXPECT_EQ(tint_at(square, 0, 0), tint_at(square, 15, 1));
-    EXPECT_NE(tint_at(square, 0, 0), tint_at(square, 0, 2));
+    EXPECT_EQ(tint_at(square, 1, 0), tint_at(square, 15, 1));
+    EXPECT_NE(tint_at(square, 1, 0), tint_at(square, 1, 2));
+    EXPECT_EQ(tint_at(square, 0, 4), square.legend.swatches.at(2).colour);
     const Annotation narrow = annotated("edge_divergence", Overlay::warps, {}, {.block = Dim3{4, 32}});
-    EXPECT_EQ(tint_at(narrow, 0, 0), tint_at(narrow, 3, 7));
-    EXPECT_NE(tint_at(narrow, 0, 0), tint_at(narrow, 0, 8));
+    EXPECT_EQ(tint_at(narrow, 1, 0), tint_at(narrow, 3, 7));
+    EXPECT_NE(tint_at(narrow, 1, 0), tint_at(narrow, 1, 8));
+}
+
+TEST(Overlays, WarpsAndFindingsLeaveMostOfThePictureToBeSeen) {
+    const auto hidden_share = [](const Annotation& drawn) {
+        const Size size = drawn.layer->size;
+        Image clear(size);
+        std::ranges::fill(clear.pixels, no_background);
+        OverlayLayer tint = *drawn.layer;
+        tint.borders.clear();
+        double sum = 0;
+        for (const Rgba pixel : output::draw_flat(clear, &tint, false, {}, size).pixels) sum += pixel.a / 255.0;
+        return sum / static_cast<double>(size.area());
+    };
+    using ::testing::AllOf, ::testing::Gt, ::testing::Lt;
+    EXPECT_THAT(hidden_share(annotated("column_major", Overlay::warps)), AllOf(Gt(0.05), Lt(0.2)));
+    const Annotation nearly_all = annotated("grid_rounded_down", Overlay::findings, {}, {.grid = "1x1"});
+    EXPECT_THAT(hidden_share(nearly_all), AllOf(Gt(0.05), Lt(0.2)));
 }
 
 TEST(Overlays, MapCostsAndFindings) {

@@ -18,22 +18,25 @@ void Exporter::start(ExportRequest request, const RunTarget& target, double now)
     });
 }
 
-void Exporter::start_recording(output::FilmSpec spec, double now) {
+void Exporter::start_recording(output::FilmSpec spec, Backdrop backdrop, double now) {
     cancel();
     started_ = now;
     fraction_ = std::make_shared<std::atomic<double>>(1);
     spec.live = true;
-    recording_ = std::make_shared<Recording>(std::move(spec));
+    spec.transparent = backdrop.transparent();
+    recording_ = std::make_shared<Recording>(std::move(spec), backdrop);
     worker_.submit([recording = recording_](const std::stop_token& stop) { return recording->run(stop); });
 }
 
 void Exporter::capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                        std::uint64_t scene, double now) {
     if (!recording_ || !shown.picture || !recording_->wants(elapsed(now))) return;
+    // The frame under way when a view of them was switched on has no heights.
+    if (needs_heights(view) && shown.heights != shown.picture->layout().has_heights) return;
     Seen seen{shown.serial, view, overlay};
     if (seen == captured_) return;
     captured_ = std::move(seen);
-    recording_->add(elapsed(now), scene, {shown.picture->download(), view, {overlay}});
+    recording_->add(elapsed(now), scene, {shown.picture->download(), view, {overlay}, shown.moment.time.seconds()});
 }
 
 void Exporter::stop_recording(double now) {

@@ -19,7 +19,7 @@ class Exporter {
     explicit Exporter(const Wake& wake) : wake_(wake), worker_(wake) {}
 
     void start(ExportRequest request, const RunTarget& target, double now);
-    void start_recording(output::FilmSpec spec, double now);
+    void start_recording(output::FilmSpec spec, Backdrop backdrop, double now);
     /// Call once a frame, with the GL context current. It does nothing unless a recording is due a picture.
     void capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                  std::uint64_t scene, double now);

@@ -29,7 +29,7 @@ constexpr std::size_t max_printed_bytes = 1 << 20;
 Size usual_array_output(Size cells, const ExportRequest& request) {
     constexpr Size screen{1280, 720};
     if (request.format == output::Format::npy) return cells;
-    if (request.view.mode != ViewMode::flat) return screen;
+    if (request.view.mode != ViewMode::flat || has_plots(request.view)) return screen;
     if (!is_video(request.format)) return cells;
     const int zoom = std::max(std::min(screen.width / cells.width, screen.height / cells.height), 1);
     return {cells.width * zoom, cells.height * zoom};
@@ -60,7 +60,7 @@ class FrameSource {
         if (shown && !of_picture) settle_array();
         const Layout& layout = configure(frame_of(request, 0));
         picture_ = executor_->allocate(player_.shown_name(), layout.picture_bytes());
-        if (layout.has_heights && (data || request.view.mode != ViewMode::flat)) {
+        if (layout.has_heights && (data || needs_heights(request.view))) {
             heights_ = executor_->allocate("heights", layout.height_bytes());
         }
     }
@@ -86,10 +86,10 @@ class FrameSource {
         if (!request_.legend) pending.annotation.legend = {};
     }
 
-    /// Shows the renderer the scene's first moments and both ends of the film. The height axis is then the same for a
-    /// still as for a film, and a wave that has faded is drawn as small as it has become.
-    void settle_height_axis(FrameRenderer& renderer, PendingFrame& pending) {
-        if (request_.view.mode == ViewMode::flat) return;
+    /// Shows the renderer the scene's first moments and both ends of the film. The axes of values are then the same
+    /// for a still as for a film, and a wave that has faded is drawn as small as it has become.
+    void settle_axes(FrameRenderer& renderer, PendingFrame& pending) {
+        if (request_.view.mode == ViewMode::flat && !has_plots(request_.view)) return;
         const scene::Scene& scene = player_.scene();
         std::vector<ExportFrame> probes;
         if (scene::changes_with_time(scene, request_.settings)) {
@@ -105,6 +105,21 @@ class FrameSource {
             renderer.include_in_range(pending);
         }
         player_.restart();
+    }
+
+    /// Paints the seconds before the first frame, which a plot over time shows. `progress` may throw to stop.
+    void watch_earlier_frames(FrameRenderer& renderer, PendingFrame& pending,
+                              const std::function<void(double)>& progress) {
+        if (!request_.view.watch) return;
+        constexpr std::int64_t rate = 30;
+        const std::int64_t count = std::min(request_.start.time.floor_times(rate), rate * PlotHistory::watched_seconds);
+        ExportFrame frame = frame_of(request_, 0);
+        for (std::int64_t before = count; before > 0; --before) {
+            frame.moment.time = request_.start.time - Time(before, rate);
+            run(frame, pending);
+            renderer.remember(pending);
+            progress(1 - static_cast<double>(before) / static_cast<double>(count));
+        }
     }
 
   private:
@@ -154,6 +169,7 @@ class FrameSource {
         pending.frame.layout = configure(frame);
         if (array_range_) pending.frame.layout.range = *array_range_;
         pending.view = frame.view;
+        pending.seconds = frame.moment.time.seconds();
         play::Moment moment = frame.moment;
         if (moment.mouse)
             moment.mouse =
@@ -194,15 +210,17 @@ void export_still(const ExportRequest& request, FrameSource& source, const Check
     // First, so that a scene that a PNG cannot carry is refused before any work.
     const std::string scene =
         request.embed_scene ? embed_scene(request.program->scene, request.settings, request.view, request.start) : "";
-    FrameRenderer renderer(source.result().size, request.supersampling);
+    FrameRenderer renderer(source.result().size, request.supersampling, request.backdrop);
     PendingFrame pending = source.blank();
-    source.settle_height_axis(renderer, pending);
+    source.settle_axes(renderer, pending);
+    const double painted = request.view.watch ? 0.6 : 0.15;
+    source.watch_earlier_frames(renderer, pending, [&](double done) { reach(painted * done); });
     source.paint(0, pending);
-    const double painted = 0.15;
     const double drawn = request.view.mode == ViewMode::flat ? painted : 0.7;
     reach(painted);
-    renderer.draw_surface(pending, [&](double done) { reach(std::lerp(painted, drawn, done)); });
-    const output::PngOptions options{scene, [&](double done) { reach(std::lerp(drawn, 1.0, done)); }};
+    renderer.prepare(pending, [&](double done) { reach(std::lerp(painted, drawn, done)); });
+    const output::PngOptions options{scene, [&](double done) { reach(std::lerp(drawn, 1.0, done)); },
+                                     request.backdrop.transparent()};
     output::encode_png(renderer.compose(pending), [&](std::string_view bytes) { file.write(bytes); }, options);
     reach(1);
     file.commit();
@@ -233,9 +251,13 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
                  const Checkpoint& reach) {
     const Size size = source.result().size;
     const std::int64_t count = request.frame_count();
-    const std::unique_ptr<output::Film> film =
-        output::open_film({request.path, request.format, size, request.rate}, stop);
-    FrameRenderer renderer(size, request.supersampling);
+    const std::unique_ptr<output::Film> film = output::open_film({.path = request.path,
+                                                                  .format = request.format,
+                                                                  .size = size,
+                                                                  .rate = request.rate,
+                                                                  .transparent = request.backdrop.transparent()},
+                                                                 stop);
+    FrameRenderer renderer(size, request.supersampling, request.backdrop);
     const std::size_t slots = output::FilmQueue::slots_for(2 * source.layout().picture_bytes() + 8 * size.area());
     std::deque<PendingFrame> pending_frames;
     std::deque<gpu::PinnedRange> pins;
@@ -245,7 +267,8 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
         if (!frame.heights.empty())
             pins.emplace_back(source.executor(), std::as_writable_bytes(std::span(frame.heights)));
     }
-    source.settle_height_axis(renderer, pending_frames.front());
+    source.settle_axes(renderer, pending_frames.front());
+    source.watch_earlier_frames(renderer, pending_frames.front(), [&](double) { reach(0); });
 
     // A GIF's palette is made, and applied, only after the last frame.
     const double share = request.format == output::Format::gif ? 0.7 : 1.0;
@@ -256,7 +279,7 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
         };
         PendingFrame& pending = pending_frames[queue.next_slot()];
         source.paint(index, pending);
-        renderer.draw_surface(pending, reach_within);
+        renderer.prepare(pending, reach_within);
         queue.submit([&] { return renderer.compose(pending); });
         reach_within(1);
     }

@@ -38,17 +38,17 @@ Recording::Capture Recording::pop(const std::stop_token& stop) {
 
 ExportResult Recording::run(const std::stop_token& stop) {
     const std::unique_ptr<output::Film> film = output::open_film(spec_, stop);
-    FrameRenderer renderer(spec_.size, 1, true);
+    FrameRenderer renderer(spec_.size, 1, backdrop_, true);
     std::vector<PendingFrame> pending_frames(3);
     output::FilmQueue queue(*film, pending_frames.size());
     Capture shown = pop(stop);
     if (!shown.pending) throw Error("Nothing was recorded, since there was no picture.");
     while (shown.pending) {
         PendingFrame& pending = pending_frames[queue.next_slot()] = std::move(*shown.pending);
-        renderer.draw_surface(pending);
+        renderer.prepare(pending);
         Capture next = pop(stop);
         queue.submit([&] { return renderer.compose(pending); }, next.frame - shown.frame);
-        if (next.scene != shown.scene) renderer.forget_range();
+        if (next.scene != shown.scene) renderer.forget_scene();
         shown = std::move(next);
     }
     queue.finish();

@@ -18,7 +18,7 @@ namespace wf::studio {
 /// Times are real seconds since the recording began.
 class Recording {
   public:
-    explicit Recording(output::FilmSpec spec) : spec_(std::move(spec)) {}
+    explicit Recording(output::FilmSpec spec, Backdrop backdrop = {}) : spec_(std::move(spec)), backdrop_(backdrop) {}
 
     /// Whether a picture from that time would get a frame of its own, and the worker has room for it.
     bool wants(double seconds) const;
@@ -41,6 +41,7 @@ class Recording {
     Capture pop(const std::stop_token& stop);
 
     const output::FilmSpec spec_;
+    const Backdrop backdrop_;
     mutable std::mutex mutex_;
     std::condition_variable_any arrived_;
     std::deque<Capture> waiting_;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "export/format.hpp"
+#include "picture/backdrop.hpp"
 #include "play/player.hpp"
 
 namespace wf::studio {
@@ -37,6 +38,7 @@ struct ExportRequest {
     int supersampling = 1;
     bool embed_scene = false;
     bool legend = true;  ///< Of an overlay.
+    Backdrop backdrop;
 
     std::optional<Time> duration;  ///< Unset for a single moment.
     output::FrameRate rate;

@@ -51,6 +51,12 @@ class PlaceCursor {
     bool odd_block_ = false;
 };
 
+/// Only the first lane takes the warp's colour. The others are lighter and darker by turns, and keep the picture's own.
+Rgba warp_tint(const ThreadPlace& place) {
+    if (place.lane() == 0) return palette::categories[place.warp() % palette::categories.size()];
+    return place.warp() % 2 == 0 ? palette::with_alpha(palette::white, 28) : palette::with_alpha(palette::black, 50);
+}
+
 output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay, bool spares_drawn) {
     const inspect::Grid& grid = writes.grid();
     output::Legend legend;
@@ -58,7 +64,7 @@ output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay, boo
         legend.title = fmt::format("{} blocks of {} threads", to_string(grid.shape.grid), to_string(grid.shape.block));
         legend.swatches = {{palette::white, "even block"}, {palette::blue, "odd block"}};
     } else if (overlay == Overlay::warps) {
-        legend.title = fmt::format("{} a block:", counted(grid.block_warps, "warp"));
+        legend.title = fmt::format("{} a block, each marked at lane 0:", counted(grid.block_warps, "warp"));
         for (std::uint32_t warp = 0; warp < std::min<std::uint32_t>(grid.block_warps, palette::categories.size());
              ++warp)
             legend.swatches.push_back({palette::categories[warp], std::to_string(warp)});
@@ -117,7 +123,7 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
                 tint = cursor.odd_block() ? palette::with_alpha(palette::blue, 60)
                                           : palette::with_alpha(palette::white, 36);
             else if (overlay == Overlay::warps)
-                tint = palette::with_alpha(palette::categories[place.warp() % palette::categories.size()], 130);
+                tint = warp_tint(place);
             else
                 tint = palette::with_alpha(lanes[place.lane() * (Colormap::table_size - 1) / (warp_size - 1)], 150);
         }

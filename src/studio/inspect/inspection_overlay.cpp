@@ -92,14 +92,11 @@ Annotation draw_findings(const inspect::Report& report, const inspect::WriteMap&
         const Rgba colour = colour_of(finding.kind);
         const auto count = static_cast<std::size_t>(std::count(elements.begin(), elements.end(), true));
         if (count == 0) continue;
-        // Large areas stay see-through, for the picture is the evidence.
-        const bool large = count > size.area() / 8;
+        // The larger the area, the fainter its tint, for the picture is the evidence.
+        const auto alpha = static_cast<std::uint8_t>(std::clamp<std::size_t>(2 * size.area() / count, 20, 200));
         for (std::size_t index = 0; index < elements.size(); ++index) {
             if (!elements[index]) continue;
-            const bool stripe =
-                !palette::fits_stripes(size) ||
-                palette::on_stripe(static_cast<int>(index % size.width), static_cast<int>(index / size.width), size);
-            layer->tint[index] = palette::with_alpha(colour, large ? (stripe ? 110 : 0) : (stripe ? 240 : 120));
+            layer->tint[index] = palette::with_alpha(colour, alpha);
             outlines.regions[index] = static_cast<std::uint32_t>(number + 1);
         }
         legend.swatches.insert(legend.swatches.begin(),
@@ -109,6 +106,7 @@ Annotation draw_findings(const inspect::Report& report, const inspect::WriteMap&
         return {nullptr,
                 {.title = report.findings.empty() ? "No findings" : "This has no one place in " + writes.whole()}};
     legend.title = "Findings";
+    layer->hatched = true;
     layer->borders.push_back(std::move(outlines));
     return {std::move(layer), std::move(legend)};
 }

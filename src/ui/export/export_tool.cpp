@@ -155,7 +155,7 @@ class ExportTool final : public Tool {
         } else {
             if (!shown_.picture) throw Error("The scene has changed, and now shows nothing that can be recorded.");
             const Size size = recording_size(shown_, document_.view, state_.overlay != nullptr);
-            exporter_.start_recording({path_, format, size, form_.frame_rate()}, ImGui::GetTime());
+            exporter_.start_recording({path_, format, size, form_.frame_rate()}, {}, ImGui::GetTime());
         }
     }
 

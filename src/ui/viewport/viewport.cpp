@@ -35,7 +35,7 @@ void draw_placeholder(ImVec2 size, const char* words) {
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 extent = ImGui::CalcTextSize(words);
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(min, ImGui::GetItemRectMax(), to_colour(backdrop));
+    draw.AddRectFilled(min, ImGui::GetItemRectMax(), to_colour(Backdrop{}.colour));
     draw.AddText({std::round(min.x + (size.x - extent.x) / 2), std::round(min.y + (size.y - extent.y) / 2)},
                  colour::muted, words);
 }
@@ -176,11 +176,13 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     if (pointer.drag != Point{}) placement_ = placement.panned(pointer.drag);
     if (placement_) placement_ = placement = placement_->kept_in_view(picture_size_, pixels);
 
-    View colours{.colormap = view.colormap, .range = view.range, .flip = view.flip};
-    Contents contents{shown.serial, std::move(colours), pixels, placement, overlay};
+    View drawn = flat_settings(view);
+    // The frame under way when contours were switched on has no heights.
+    drawn.contours = view.contours && shown.heights == shown.picture->layout().has_heights;
+    Contents contents{shown.serial, std::move(drawn), pixels, placement, overlay};
     if (contents != flat_.contents) {
         flat_.target.resize(pixels);
-        flat_.renderer.draw(flat_.target, *shown.picture, view, placement, overlay);
+        flat_.renderer.draw(flat_.target, *shown.picture, contents.view, placement, overlay);
         flat_.contents = std::move(contents);
     }
     show_target(flat_.target);
@@ -292,7 +294,7 @@ Image Viewport::screenshot(const studio::ShownFrame& shown, const View& view) co
         throw Error(shown.prints_only() ? "A screenshot is of a picture or an array. Save printed text under Export."
                                         : "There is no picture to save yet.");
     if (view.mode == ViewMode::flat || !surface_) {
-        const bool as_on_screen = placement_ || flat_.contents.overlay || !shown.array->pixels;
+        const bool as_on_screen = placement_ || flat_.contents.overlay || view.contours || !shown.array->pixels;
         return as_on_screen ? flat_.target.read() : to_image(shown.picture->download(), view);
     }
     if (view.mode == ViewMode::surface) return surface_->target.read();
