@@ -42,6 +42,8 @@ Action window_command(CLI::App& command) {
                    [options](const std::string& text) { options->slides_folder = text; });
     declare_option(command, "--theme", "dark|light", "The window's colours",
                    [options](const std::string& text) { options->start.theme = parse_theme(text); });
+    declare_option(command, "--background", "COLOUR", "Around the picture: white, '#RRGGBB', or transparent in exports",
+                   [options](const std::string& text) { options->start.background = parse_background(text); });
     declare_scene_options(command, options->scene);
     declare_drawing_options(command, options->scene);
     return [options] {

@@ -37,7 +37,7 @@ void run_window(StartupOptions start) {
     studio::Studio studio(start.backend, [&window] { window.wake(); });
     studio.document.open(std::move(start.opening));
     studio.clock.set_playing(!start.paused);
-    Shell shell(window, studio, preferences);
+    Shell shell(window, studio, preferences, start.background);
     if (start.slides) shell.present(std::move(*start.slides));
 
     const std::stop_callback wake_to_stop(start.stop, studio.wake);

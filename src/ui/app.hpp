@@ -17,6 +17,7 @@ struct StartupOptions {
     std::optional<studio::Slides> slides;  ///< To start presenting them.
     std::optional<Size> window;            ///< Unset: as it was last time.
     std::optional<Theme> theme;            ///< For this run only. Unset: as it was last time.
+    std::optional<Rgba> background;        ///< Around the picture, in place of the theme's.
     bool paused = false;
     std::stop_token stop;  ///< Closes the window, with no question.
 };

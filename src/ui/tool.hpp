@@ -76,5 +76,6 @@ std::unique_ptr<Tool> make_inspect_tool(studio::Studio& studio, WindowState& sta
 std::unique_ptr<Tool> make_lessons_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_lab_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_export_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
+std::unique_ptr<Tool> make_plots_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 
 }  // namespace wf::ui

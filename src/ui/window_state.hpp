@@ -3,11 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 #include "core/error.hpp"
 #include "editor/editor_marks.hpp"
 #include "launch/schedule.hpp"
+#include "picture/backdrop.hpp"
 #include "picture/overlay_layer.hpp"
 
 namespace wf::ui {
@@ -33,13 +35,18 @@ struct WindowState {
     bool side_folded = false;  ///< Down to its tabs, where it lies under the code or the picture.
     bool code_open = false;
     bool presenting = false;
-    int sheet_rows = 0;  ///< How many rows a formula's sheet takes, while the code pane shows one. Else 0.
+    std::optional<Rgba> background;  ///< As the command line gave it.
+    int sheet_rows = 0;              ///< How many rows a formula's sheet takes, while the code pane shows one. Else 0.
 
     EditorMarks marks;  ///< Their lines are of the user's own text.
     CodeFindings findings;
     std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
     std::shared_ptr<const Schedule> schedule;     ///< As the lab recorded it on the GPU, for the slow motion.
 
+    /// What the views show around the picture. Only an export can be transparent.
+    Backdrop backdrop(Theme theme) const {
+        return background && background->a != 0 ? Backdrop{*background} : Backdrop::of(theme);
+    }
     bool showing(Tab wanted) const { return side_open && !side_folded && tab == wanted; }
 };
 

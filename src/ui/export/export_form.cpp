@@ -19,7 +19,9 @@ constexpr int custom_export_size = export_sizes.size() + 1;
 constexpr auto film_formats = std::to_array(
     {output::Format::mp4, output::Format::webm, output::Format::gif, output::Format::png, output::Format::y4m});
 
-bool is_drawn(const View& view) { return view.mode != ViewMode::flat || view.overlay != Overlay::none; }
+bool is_drawn(const View& view) {
+    return view.mode != ViewMode::flat || view.overlay != Overlay::none || has_plots(view);
+}
 
 /// Lines, labels and legends need more pixels than a picture that is small enough to show its threads.
 bool too_small_to_draw(Size size) { return size.width < export_sizes[0].width && size.height < export_sizes[0].height; }
@@ -102,6 +104,24 @@ void size_rows(ExportForm& form, const studio::ShownFrame& shown, const View& vi
     }
 }
 
+void background_rows(ExportForm& form) {
+    // In the order of ExportForm::Background.
+    const std::array<std::string, 5> names{"As the window", "White", "Transparent", "Transparent, light text",
+                                           "A colour"};
+    int chosen = static_cast<int>(form.background);
+    choice_row("Background", chosen, names,
+               "What lies around the surface, the plots, and a picture that leaves margins.");
+    form.background = static_cast<ExportForm::Background>(chosen);
+    if (form.background == ExportForm::Background::colour) {
+        row("Colour");
+        ImGui::ColorEdit3("##background colour", form.colour.data(),
+                          ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+        landmark("Background colour");
+    }
+    if (form.backdrop({}).transparent() && !can_be_transparent(form.format()))
+        notice(Severity::warning, "This format cannot be transparent. WebM, GIF and PNGs can.");
+}
+
 void sweep_rows(ExportForm& form, const scene::Scene& scene) {
     const std::vector<const scene::Control*> controls = sweepable(scene);
     if (controls.empty()) return;
@@ -157,6 +177,20 @@ output::FrameRate ExportForm::frame_rate() const {
     return {std::clamp(rate, 1, film_format == output::Format::gif ? output::max_gif_rate : 1000)};
 }
 
+Backdrop ExportForm::backdrop(Backdrop stage) const {
+    const auto level = [&](std::size_t channel) {
+        return static_cast<std::uint8_t>(std::lround(255 * std::clamp(colour.at(channel), 0.0F, 1.0F)));
+    };
+    switch (background) {
+    case Background::white: return {white_background};
+    case Background::transparent: return Backdrop::of(Theme::light, no_background);
+    case Background::transparent_on_dark: return Backdrop::of(Theme::dark, no_background);
+    case Background::colour: return {{level(0), level(1), level(2)}};
+    case Background::stage: break;
+    }
+    return stage;
+}
+
 void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     int kind = static_cast<int>(form.kind);
     if (segmented("Export kind", kind, {"Still", "Film", "Data"})) form.kind = static_cast<FormKind>(kind);
@@ -168,6 +202,7 @@ void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const V
                                       : "The picture's numbers as the kernel wrote them, as a NumPy array.");
         return;
     }
+    background_rows(form);
     if (view.overlay != Overlay::none) switch_row("Legend", form.legend, "Says what the overlay's colours mean.");
     if (form.kind == FormKind::still) {
         switch_row("Embed scene", form.embed_scene,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "studio/export/request.hpp"
@@ -10,6 +11,7 @@ namespace wf::ui {
 /// What the user has chosen in the export panel. It outlives scenes, so parts of it may not apply to the one shown.
 struct ExportForm {
     enum class Kind { still, film, data };
+    enum class Background { stage, white, transparent, transparent_on_dark, colour };
 
     Kind kind = Kind::still;
     std::optional<int> size_choice;  ///< Unset, it suits what is shown.
@@ -18,6 +20,8 @@ struct ExportForm {
     int supersampling = 1;
     bool embed_scene = true;
     bool legend = true;
+    Background background = Background::stage;
+    std::array<float, 3> colour{1, 0.98F, 0.94F};  ///< For `Background::colour`.
 
     output::Format film_format = output::Format::mp4;
     float seconds = studio::usual_film_seconds;
@@ -31,13 +35,15 @@ struct ExportForm {
 
     output::Format format() const;
     output::FrameRate frame_rate() const;
+    /// `stage` is what the window shows around the picture.
+    Backdrop backdrop(Backdrop stage) const;
 };
 
 // `shown` must hold a picture.
 void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view);
 /// The scene's size, unless that is too small for an array's cells, the 3D view or what lies over the picture.
 Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid);
-/// All but the path.
+/// All but the path and the backdrop.
 studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFrame& shown, const View& view);
 
 }  // namespace wf::ui

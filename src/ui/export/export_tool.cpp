@@ -36,7 +36,9 @@ class ExportTool final : public Tool {
           backend_choice_(studio.backend_choice),
           state_(state),
           commands_(commands),
-          exporter_(studio.wake) {}
+          exporter_(studio.wake) {
+        if (state.background == no_background) form_.background = ExportForm::Background::transparent;
+    }
 
     std::optional<Tab> tab() const override { return Tab::exports; }
     bool busy() const override { return exporter_.recording() || closing_; }
@@ -59,6 +61,7 @@ class ExportTool final : public Tool {
         ImGui::Spacing();
         if (button("Export…##Start export", {}, Look::primary, -1)) {
             request_ = to_request(form_, shown_, document_.view);
+            request_->backdrop = backdrop();
             ask_for_name("Export", form_.format());
         }
         if (outcome_) {
@@ -67,7 +70,7 @@ class ExportTool final : public Tool {
         }
         heading("Record");
         caption("Films the view as you use it: sliders, pointer, camera and edits.");
-        if (button("● Record…##Record", "Ctrl+R. It takes the film's format and rate.", Look::plain, -1))
+        if (button("● Record…##Record", "Ctrl+R. It takes the film's format, rate and background.", Look::plain, -1))
             toggle_recording();
     }
 
@@ -103,6 +106,7 @@ class ExportTool final : public Tool {
         std::string message;
     };
 
+    Backdrop backdrop() const { return form_.backdrop(state_.backdrop(current_theme())); }
     bool may_start() const { return shown_.picture && !exporter_.busy() && !dialog_.is_open(); }
 
     void ask_for_name(const char* title, output::Format format) {
@@ -155,7 +159,7 @@ class ExportTool final : public Tool {
         } else {
             if (!shown_.picture) throw Error("The scene has changed, and now shows nothing that can be recorded.");
             const Size size = recording_size(shown_, document_.view, state_.overlay != nullptr);
-            exporter_.start_recording({path_, format, size, form_.frame_rate()}, {}, ImGui::GetTime());
+            exporter_.start_recording({path_, format, size, form_.frame_rate()}, backdrop(), ImGui::GetTime());
         }
     }
 

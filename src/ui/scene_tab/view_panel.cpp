@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include "picture/values.hpp"
+#include "ui/plots/plot_handles.hpp"
 #include "ui/scene_tab/panels.hpp"
 #include "widgets/combo.hpp"
 #include "widgets/widgets.hpp"
@@ -51,6 +53,22 @@ void surface_rows(const Layout& layout, View& view) {
     switch_row("Axes", view.axes);
 }
 
+void plot_rows(const Layout& layout, View& view) {
+    bool section = view.section.has_value();
+    if (switch_row("Cross-section", section, "Plots the values along a line. Drag its ends or its middle (X)."))
+        switch_section(view);
+    bool watch = view.watch.has_value();
+    if (switch_row("Over time", watch,
+                   "Plots one pixel's value as the scene plays. Drag its mark to another pixel (Shift+X)."))
+        switch_watch(view);
+    switch_row("Contours", view.contours, "Lines of equal value, as on a map.");
+    if (!view.contours) return;
+    const auto entered = field_row("Contour step", fmt::format("{:g}", ContourLevels(layout, view).step), {},
+                                   "How far apart the values of neighbouring lines are. Clear it for the default.");
+    if (entered)
+        attempt([&] { apply(view, {"contour-step", trim(*entered).empty() ? "auto" : std::string(trim(*entered))}); });
+}
+
 }  // namespace
 
 void view_panel(const Layout& layout, View& view) {
@@ -59,6 +77,7 @@ void view_panel(const Layout& layout, View& view) {
         colormap_row(view);
         range_row(layout, view);
     }
+    plot_rows(layout, view);
     if (view.mode != ViewMode::flat) surface_rows(layout, view);
     if (!layout.has_heights)
         switch_row("Flip", view.flip, "Puts row 0 at the bottom, as code written for OpenGL expects.");

@@ -25,7 +25,8 @@ namespace {
 /// In the order of their tabs.
 ToolList make_tools(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
     std::vector<std::unique_ptr<Tool>> tools;
-    for (const auto make : {make_editor_tool, make_inspect_tool, make_lessons_tool, make_lab_tool, make_export_tool}) {
+    for (const auto make :
+         {make_editor_tool, make_inspect_tool, make_lessons_tool, make_lab_tool, make_export_tool, make_plots_tool}) {
         tools.push_back(make(studio, state, commands));
     }
     return ToolList(std::move(tools));
@@ -33,11 +34,11 @@ ToolList make_tools(studio::Studio& studio, WindowState& state, CommandQueue& co
 
 }  // namespace
 
-Shell::Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences)
+Shell::Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences, std::optional<Rgba> background)
     : window_(window),
       studio_(studio),
       preferences_(preferences),
-      state_{.code_open = !studio.document.source().path.empty()},
+      state_{.code_open = !studio.document.source().path.empty(), .background = background},
       gallery_(studio.wake),
       presentation_(studio.document, studio.clock, state_, commands_),
       tools_(make_tools(studio, state_, commands_)) {}
@@ -242,6 +243,7 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
         colour_legend(live.shown(), studio_.document.view);
     });
     draw_plots(room);
+    viewport_.backdrop = state_.backdrop(current_theme());
     tile("viewport", room, {}, [&] { viewport_.draw(room.size(), live, studio_.document, state_.overlay, tools_); });
     if (const studio::Failure* failure = live.failure()) {
         // Over the old picture, which would else jump at every half-typed line.

@@ -23,7 +23,7 @@ namespace wf::ui {
 /// Lays the panels out, hands out the commands, and carries out those of the window's own menus.
 class Shell {
   public:
-    Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences);
+    Shell(Window& window, studio::Studio& studio, studio::Preferences& preferences, std::optional<Rgba> background);
 
     /// Between the window's `begin_frame` and `end_frame`, after the studio's update.
     void draw(Toasts& toasts, double real_seconds);

@@ -35,7 +35,7 @@ void draw_placeholder(ImVec2 size, const char* words) {
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 extent = ImGui::CalcTextSize(words);
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(min, ImGui::GetItemRectMax(), to_colour(Backdrop{}.colour));
+    draw.AddRectFilled(min, ImGui::GetItemRectMax(), colour::canvas);
     draw.AddText({std::round(min.x + (size.x - extent.x) / 2), std::round(min.y + (size.y - extent.y) / 2)},
                  colour::muted, words);
 }
@@ -119,7 +119,8 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     if (follow_view && shown.array->pixels) document.settings.size = in_pixels(places_.flat.size());
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     if (view.mode == ViewMode::both)
-        ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::canvas);
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y},
+                                                  to_colour(backdrop.colour));
     if (view.mode != ViewMode::flat) {
         ImGui::SetCursorScreenPos({corner.x + places_.surface.min.x, corner.y + places_.surface.min.y});
         if (places_.inset) ImGui::SetNextItemAllowOverlap();
@@ -179,10 +180,10 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     View drawn = flat_settings(view);
     // The frame under way when contours were switched on has no heights.
     drawn.contours = view.contours && shown.heights == shown.picture->layout().has_heights;
-    Contents contents{shown.serial, std::move(drawn), pixels, placement, overlay};
+    Contents contents{shown.serial, std::move(drawn), pixels, placement, overlay, backdrop};
     if (contents != flat_.contents) {
         flat_.target.resize(pixels);
-        flat_.renderer.draw(flat_.target, *shown.picture, contents.view, placement, overlay);
+        flat_.renderer.draw(flat_.target, *shown.picture, contents.view, placement, overlay, backdrop);
         flat_.contents = std::move(contents);
     }
     show_target(flat_.target);
@@ -232,10 +233,10 @@ void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
     if (shown.heights || !shown.picture->layout().has_heights) {
         if (std::exchange(ranged_program_, shown.program) != shown.program) surface_->renderer.forget_range();
         if (std::exchange(ranged_array_, shown.array->name) != shown.array->name) surface_->renderer.forget_range();
-        Contents contents{shown.serial, view, pixels, {}, overlay};
+        Contents contents{shown.serial, view, pixels, {}, overlay, backdrop};
         if (contents != surface_->contents) {
             surface_->target.resize(pixels);
-            surface_->renderer.draw(surface_->target, *shown.picture, view, overlay);
+            surface_->renderer.draw(surface_->target, *shown.picture, view, overlay, backdrop);
             surface_->contents = std::move(contents);
         }
     }
@@ -298,8 +299,7 @@ Image Viewport::screenshot(const studio::ShownFrame& shown, const View& view) co
         return as_on_screen ? flat_.target.read() : to_image(shown.picture->download(), view);
     }
     if (view.mode == ViewMode::surface) return surface_->target.read();
-    return stage_image(places_, pixel_density(), flat_.target.read(), surface_->target.read(),
-                       Backdrop::of(current_theme()).colour);
+    return stage_image(places_, pixel_density(), flat_.target.read(), surface_->target.read(), backdrop.colour);
 }
 
 }  // namespace wf::ui

@@ -22,6 +22,7 @@ namespace wf::ui {
 class Viewport {
   public:
     bool follow_view = false;  ///< Keeps the picture's size equal to the view's.
+    Backdrop backdrop;
 
     /// Fills `size` at the cursor.
     void draw(ImVec2 size, studio::LiveScene& live, studio::Document& document,
@@ -41,6 +42,7 @@ class Viewport {
         Size size;
         Placement placement;
         std::shared_ptr<const OverlayLayer> overlay;
+        Backdrop backdrop;
 
         bool operator==(const Contents&) const = default;
     };
