@@ -19,7 +19,7 @@ struct FormulaSpelling {
 constexpr auto symbol_spellings = std::to_array<FormulaSpelling>({
     {"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"}, {"−", "-"}, {"–", "-"},
     {"—", "-"},  {"×", "*"},   {"·", "*"},   {"⋅", "*"},   {"∗", "*"},   {"÷", "/"},   {"∕", "/"}, {"≤", "<="},
-    {"≥", ">="}, {"≠", "!="},  {"²", "²"},   {"³", "³"},   {"√", "√"},   {"[", "("},   {"]", ")"},
+    {"≥", ">="}, {"≠", "!="},  {"²", "²"},   {"³", "³"},   {"√", "√"},   {"[", "("},   {"]", ")"}, {"..", ".."},
 });
 
 constexpr auto greek_spellings = std::to_array<FormulaSpelling>({
@@ -55,11 +55,16 @@ class FormulaScanner {
     FormulaToken next() {
         FormulaToken token;
         while (skip_any(blank_spellings)) token.spaced = true;
+        token.line = line_;
         token.column = column_;
         skip_any(library_prefixes);
         token.begin = token.end = size_ - rest_.size();
         if (rest_.empty()) return token;
-        if (digit_at(0) || (rest_[0] == '.' && digit_at(1))) {
+        if (rest_.starts_with('#') || rest_.starts_with("//")) {
+            token.kind = FormulaToken::Kind::comment;
+            take(rest_.starts_with('#') ? 1 : 2);
+            token.text = trim(take(rest_.find('\n')));
+        } else if (digit_at(0) || (rest_[0] == '.' && digit_at(1))) {
             token.kind = FormulaToken::Kind::number;
             token.text = number();
         } else if (letter_at(0)) {
@@ -91,6 +96,10 @@ class FormulaScanner {
         const std::string_view taken = rest_.substr(0, bytes);
         rest_.remove_prefix(taken.size());
         column_ += static_cast<int>(taken.size()) - static_cast<int>(std::ranges::count_if(taken, continues_character));
+        if (taken == "\n") {
+            ++line_;
+            column_ = 1;
+        }
         return taken;
     }
 
@@ -111,7 +120,7 @@ class FormulaScanner {
 
     std::string_view number() {
         std::size_t length = 0;
-        while (digit_at(length) || at(length) == '.') ++length;
+        while (digit_at(length) || (at(length) == '.' && at(length + 1) != '.')) ++length;
         if ((at(length) | 0x20) == 'e') {
             const std::size_t digits = length + (at(length + 1) == '-' || at(length + 1) == '+' ? 2 : 1);
             if (digit_at(digits)) length = digits;
@@ -126,11 +135,12 @@ class FormulaScanner {
 
     std::string_view symbol() {
         if (const std::string_view meant = spelled(symbol_spellings); !meant.empty()) return meant;
-        return std::string_view("+-*/%^(),?:<>=!|;").find(rest_[0]) != std::string_view::npos ? take(1) : "";
+        return std::string_view("+-*/%^(),?:<>=!|;.").find(rest_[0]) != std::string_view::npos ? take(1) : "";
     }
 
     std::string_view rest_;
     std::size_t size_;
+    int line_ = 1;
     int column_ = 1;
 };
 

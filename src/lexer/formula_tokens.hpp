@@ -9,12 +9,14 @@
 namespace wf {
 
 struct FormulaToken {
-    /// A `stray` is one character that a formula cannot contain.
-    enum class Kind { number, name, symbol, stray, end };
+    /// A `comment` runs from `#` or `//` to the end of its line. A `stray` is one character that a formula cannot
+    /// contain.
+    enum class Kind { number, name, symbol, comment, stray, end };
 
     Kind kind = Kind::end;
-    std::string text;  ///< What it means: `π` is the name `pi`, and `**` is the symbol `^`.
-    int column = 0;    ///< In characters.
+    std::string text;  ///< What it means: `π` is the name `pi`, `**` is the symbol `^`, and `[` is `(`.
+    int line = 0;
+    int column = 0;  ///< In characters.
     /// The bytes that were typed, with the `f` of `0.5f` and without the `np.` of `np.sin`.
     std::size_t begin = 0;
     std::size_t end = 0;

@@ -123,7 +123,7 @@ inline Origin stated_unless_empty(const std::string& text) { return text.empty()
 /// Reads the directives, giving the scene its title, view, goals and period.
 StatedDirectives read_directives(const Code& code, Scene& scene);
 /// Generates the kernel for a `field` function.
-void read_field(const Reading& reading, const Item& field);
+void read_field(const Reading& reading, const Item& field, const Settings& settings);
 /// Chooses the kernels and binds their arguments. Returns the items that the launches name.
 std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings);
 

@@ -11,6 +11,10 @@
 #include "reader/arrays/buffer_directive.hpp"
 #include "reader/constants.hpp"
 #include "reader/field.hpp"
+#include "reader/formula/formula.hpp"
+#include "reader/formula/formula_file.hpp"
+#include "reader/formula/sheet_edit.hpp"
+#include "reader/read_scene.hpp"
 #include "reader/sliders.hpp"
 #include "scene/directives.hpp"
 
@@ -243,12 +247,24 @@ void write_all(Rewrite& rewrite, const Scene& scene, const Settings& settings, c
     for (const ViewOption& option : differences(view, scene.view)) rewrite.set({"view"}, option.key, option.value);
 }
 
+/// Brings a formula's `@formula` lines in line with its code. A snapshot gains a last line for what is drawn alone.
+std::string with_sheet_saved(std::string text, const Scene& scene, const Settings& settings, Saving saving) {
+    if (scene.kind != Kind::formula) return text;
+    const std::string sheet = sheet_with_values(scene.formula, scene.controls, settings);
+    text = with_formula_directives(text, sheet);
+    if (saving == Saving::file || settings.alone.empty()) return text;
+    for (const SheetLine& line : translate_formula(sheet).lines) {
+        if (line.name == settings.alone && !line.alone.empty()) return with_formula(text, sheet + "\n" + line.alone);
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string saved_text(const Scene& scene, const Settings& settings, const View& view, Saving saving) {
     Rewrite rewrite(scene);
     write_all(rewrite, scene, settings, view, saving);
-    return rewrite.result();
+    return with_sheet_saved(rewrite.result(), scene, settings, saving);
 }
 
 std::string with_range(const Scene& scene, const Control& control, Range range) {
@@ -259,6 +275,11 @@ std::string with_range(const Scene& scene, const Control& control, Range range) 
 
 std::string as_kernel(const Scene& scene, const Settings& settings, const View& view) {
     if (scene.kind == Kind::kernel) return saved_text(scene, settings, view);
+    if (!settings.alone.empty()) {
+        Settings whole = settings;
+        whole.alone.clear();
+        return as_kernel(read_scene(scene.source, whole), whole, view);
+    }
     Rewrite rewrite(scene);
     // The new kernel paints one pixel a thread, in a flat block, and its floats go through the colour map.
     Settings plain = settings;
@@ -270,8 +291,9 @@ std::string as_kernel(const Scene& scene, const Settings& settings, const View& 
     write_all(rewrite, scene, plain, shown, Saving::file);
     if (scene.has_heights) rewrite.set({"launch"}, "format", to_string(PixelFormat{Scalar::f32, 1}));
 
-    std::string text = rewrite.result();
-    if (const auto formula = text.find("// @formula "); formula != std::string::npos) text.erase(formula + 3, 9);
+    // The formula stays as a plain comment.
+    const std::string text = fmt::to_string(
+        fmt::join(split(with_sheet_saved(rewrite.result(), scene, plain, Saving::file), "// @formula"), "//"));
     const Outline outline(rewrite.code().tokens());
     std::string kernel =
         (text.ends_with('\n') ? "\n" : "\n\n") + field_template("standalone", rewrite.code(), *find_field(outline));

@@ -9,6 +9,7 @@
 #include "core/resources.hpp"
 #include "core/text.hpp"
 #include "reader/context.hpp"
+#include "reader/formula/formula.hpp"
 
 namespace wf::reader {
 namespace {
@@ -60,6 +61,16 @@ std::string undefining_clashes(const Code& code, const std::string& text) {
     return fmt::format("{}{}", fmt::join(lines, ""), text);
 }
 
+void generate_kernel(const Code& code, const Item& field, Scene& scene) {
+    const FieldCall call = call_of(code, field);
+    scene.has_heights = !call.colour;
+    scene.uses_time = call.uses_time;
+    scene.uses_mouse = call.uses_mouse;
+    const int pixels = scene.pixels_per_thread;
+    scene.generated += field_template(call.colour ? "direct_colour" : "colour_map", code, field) + "\n" +
+                       field_template(pixels == 1 ? "one_pixel" : "several_pixels", code, field, pixels);
+}
+
 }  // namespace
 
 const Item* find_field(const Outline& outline) {
@@ -82,17 +93,18 @@ std::string field_template(std::string_view name, const Code& code, const Item& 
     return undefining_clashes(code, text);
 }
 
-void read_field(const Reading& reading, const Item& field) {
+void read_field(const Reading& reading, const Item& field, const Settings& settings) {
     using Role = Binding::Role;
     Scene& scene = reading.scene;
-    const FieldCall call = call_of(reading.code, field);
-    scene.has_heights = !call.colour;
-    scene.uses_time = call.uses_time;
-    scene.uses_mouse = call.uses_mouse;
     scene.size = reading.directives.stated(&Settings::size).value_or(default_size);
-    scene.generated = field_template(call.colour ? "direct_colour" : "colour_map", reading.code, field) + "\n" +
-                      field_template(scene.pixels_per_thread == 1 ? "one_pixel" : "several_pixels", reading.code, field,
-                                     scene.pixels_per_thread);
+    if (scene.kind == Kind::formula && !settings.alone.empty())
+        scene.generated = alone_field_text(scene.formula, settings.alone);
+    if (scene.generated.empty()) {
+        generate_kernel(reading.code, field, scene);
+    } else {
+        const Code code(scene.source, scene.generated);
+        generate_kernel(code, *Outline(code.tokens()).named(alone_field_name).front(), scene);
+    }
 
     const auto& launches = reading.directives.launches;
     if (launches.size() > 1) reading.code.fail(launches[1].comment, "A field is painted by one launch.");

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "core/text.hpp"
 #include "reader/arrays/buffers.hpp"
 #include "reader/arrays/names.hpp"
 #include "reader/constants.hpp"
@@ -13,31 +14,13 @@
 #include "reader/cuda/device_code.hpp"
 #include "reader/field.hpp"
 #include "reader/formula/formula.hpp"
+#include "reader/formula/formula_file.hpp"
+#include "reader/formula/sheet_edit.hpp"
 #include "reader/sliders.hpp"
 #include "scene/directives.hpp"
 
 namespace wf::reader {
 namespace {
-
-/// The code of a formula's file, apart from its sliders' values.
-std::vector<std::string_view> formula_skeleton(Tokens tokens) {
-    std::vector<std::string_view> words;
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (tokens[at] == "=" && tokens[at - 3] == "__constant__") at = tokens.find(";", at);
-        if (tokens[at].kind != Token::Kind::comment) words.push_back(tokens[at].text);
-    }
-    return words;
-}
-
-/// Whether the file is still what its `@formula` line translates to.
-bool is_saved_formula(const Code& code, const std::string& formula) {
-    try {
-        return !formula.empty() &&
-               formula_skeleton(code.tokens()) == formula_skeleton(tokenize(formula_scene_text(formula)));
-    } catch (const SceneError&) {
-        return false;
-    }
-}
 
 void read_options(const Reading& reading, const Settings& settings) {
     Scene& scene = reading.scene;
@@ -125,15 +108,16 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
                   "Start from __device__ float field(float x, float y, float t) { return sinf(10 * x - t); }");
     }
     if (field != nullptr) {
-        scene.kind = scene.source.is_formula || is_saved_formula(code, scene.formula) ? Kind::formula : Kind::field;
+        std::string formula = stated_formula(code.comments());
+        scene.kind = scene.source.is_formula || is_saved_formula(code.tokens(), formula) ? Kind::formula : Kind::field;
+        if (scene.kind == Kind::formula) scene.formula = std::move(formula);
     }
-    if (scene.kind != Kind::formula) scene.formula.clear();
     read_options(reading, settings);
 
     std::vector<const Item*> roots{field};
     if (field != nullptr) {
         check_buffers_exist(reading, {}, false);
-        read_field(reading, *field);
+        read_field(reading, *field, settings);
     } else {
         roots = read_kernels(reading, settings);
     }
@@ -172,12 +156,16 @@ Scene read_scene(const Source& source, const Settings& settings) {
 
     read_code(*code, settings, changes, scene);
     if (scene.kind == Kind::formula) {
-        for (const Diagnostic& note : translate_formula(scene.formula).notes)
+        // A value that was changed in the file's code wins over the sheet's.
+        scene.formula = sheet_with_values(scene.formula, scene.controls);
+        const Formula formula = translate_formula(scene.formula);
+        const SheetLine& drawn = *std::ranges::find(formula.lines, true, &SheetLine::drawn);
+        if (source.is_formula) scene.title = split(scene.formula.substr(drawn.begin, drawn.end - drawn.begin), "\n")[0];
+        for (const Diagnostic& note : formula.notes)
             scene.notes.push_back({note.message, 0, Origin::guessed, Note::About::formula});
     }
     scene.description = leading_description(code->files()[0].text);
-    if (scene.title.empty())
-        scene.title = source.is_formula ? scene.formula : std::filesystem::path(source.name).stem().string();
+    if (scene.title.empty()) scene.title = std::filesystem::path(source.name).stem().string();
     return scene;
 }
 

@@ -85,8 +85,6 @@ void refuse_near_miss(const Directive& directive) {
 void read_directive(const Directive& directive, StatedDirectives& directives, Scene& scene) {
     if (directive.name == "title") {
         scene.title = directive.rest;
-    } else if (directive.name == "formula") {
-        scene.formula = directive.rest;
     } else if (directive.name == "view") {
         for (const DirectiveOption& option : directive.options()) {
             apply(scene.view, {std::string(option.key), option.value()});

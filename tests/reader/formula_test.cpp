@@ -5,10 +5,20 @@
 
 #include <random>
 
+#include "core/text.hpp"
+
 namespace wf::reader {
 namespace {
 
-std::string formula_code(std::string_view text) { return translate_formula(text).expression; }
+/// What the field returns, on one line.
+std::string formula_code(std::string_view text) {
+    const std::string file = formula_scene_text(text);
+    const std::size_t start = file.rfind("return ") + 7;
+    std::string code;
+    for (const std::string_view line : split(std::string_view(file).substr(start, file.rfind(';') - start), "\n"))
+        code.append(code.empty() ? "" : " ").append(trim(line));
+    return code;
+}
 
 Diagnostic formula_refusal(std::string_view text) {
     try {
@@ -46,13 +56,21 @@ TEST(Formula, ReadsWhatPeopleType) {
         {"||x| - |y||", "fabsf(fabsf(x) - fabsf(y))"},
         {"|x| < 1 || |y| < 1", "float(fabsf(x) < 1.0f || fabsf(y) < 1.0f)"},
         {"max(0,5)", "fmaxf(0.0f, 5.0f)"},
+        {"k = 20", "20.0f"},
+        {"f(a, b) = a b", "a * b"},
+        {"k = 20 [3]", "20.0f * 3.0f"},
+        {"noise x + length (y) + sum + j0 + threadIdx", "noise * x + length * y + sum + j0_ + threadIdx_"},
+        {"noise noise(x, y)", "noise_ * noise(make_float2(x, y))"},
+        {"x +\ny\n- t\n* (1\n-r)", "x + y - t * (1.0f - r)"},
+        {"threadIdx.x / blockDim.x", "float(threadIdx.x) / blockDim.x"},
+        {"-blockIdx.y + 0.5 gridDim.y", "-float(blockIdx.y) + 0.5f * gridDim.y"},
     };
     for (const auto& [typed, code] : cases) EXPECT_EQ(formula_code(typed), code) << typed;
 }
 
 TEST(Formula, UnknownNamesBecomeSliders) {
     const Formula formula = translate_formula("a*x + A*y0 + a*step + xy");
-    EXPECT_THAT(formula.sliders, ::testing::ElementsAre("a", "A", "y0_", "step_", "xy"));
+    EXPECT_THAT(formula.sliders, ::testing::ElementsAre("a", "A", "y0", "step", "xy"));
     ASSERT_EQ(formula.notes.size(), 1U);
     EXPECT_EQ(formula.notes[0].fix, "You may have meant x*y.");
 }
@@ -124,13 +142,16 @@ TEST(FormulaProperty, SpellingDoesNotChangeTheCode) {
 
 TEST(FormulaProperty, AnyTextIsTranslatedOrRefusedAtAColumnInsideIt) {
     std::mt19937 random(2);
-    const std::array pieces{"x", "2", ".",   ",",   "(", ")", "|", "^", "-",
-                            "?", ":", "sin", "rgb", "π", " ", "=", "e", "\xFF"};
-    for (int trial = 0; trial < 5000; ++trial) {
+    const std::array pieces{"x",     "2",   ".", ",",  "(", ")", "|",      "^",     "-",     "?",   ":",
+                            "sin",   "rgb", "π", " ",  "=", "e", "\xFF",   "\n",    ";",     "k=",  "k",
+                            "f(u)=", "f(",  "[", "..", "]", "#", "sum(n,", "dist(", "(0,1)", "int "};
+    for (int trial = 0; trial < 8000; ++trial) {
         std::string text;
         for (auto length = random() % 9; length > 0; --length) text += pieces.at(random() % pieces.size());
         const Diagnostic refusal = formula_refusal(text);
         if (refusal.message == "accepted") continue;
+        ASSERT_GE(refusal.line, 1) << text;
+        ASSERT_LE(refusal.line, std::ranges::count(text, '\n') + 1) << text;
         ASSERT_GE(refusal.column, 1) << text;
         ASSERT_LE(refusal.column, static_cast<int>(text.size()) + 1) << text;
     }

@@ -253,13 +253,6 @@ TEST(Saving, NeverHidesTheFilesOwnLaunch) {
               (Dim3{8, 8}));
 }
 
-TEST(Sliders, ReachFurtherWhereTheySetAFrequency) {
-    const Scene scene = read_scene(formula_source("amp * sin(k * r) + lift"));
-    EXPECT_EQ(scene.controls.at(0).range, (Range{0, 4}));
-    EXPECT_EQ(scene.controls.at(1).range, (Range{0, 40}));
-    EXPECT_EQ(scene.controls.at(2).range, (Range{0, 4}));
-}
-
 TEST(Sliders, AreMadeFromNumbers) {
     const Source source{.text = "__device__ float field(float x, float y, float t) { float a[4]; return x * -2.5f; }"};
     const NewSlider slider = make_slider(source, *number_at(source, source.text.find("2.5")));
