@@ -1,22 +1,22 @@
 // A wave meets a wall with two slits, and leaves as a fan of
-// bright and dark rays.
+// rays. Crests and troughs are both drawn bright.
 // @title Double slit
 // @launch size=960x540
 // @view colormap=inferno range=0..1
-// @formula wavelength = 0.11 [0.05..0.3]
-// @formula gap = 0.44 [0.1..1.2]
+// @formula wavelength = 0.13 [0.05..0.3]
+// @formula gap = 0.52 [0.1..1.2]
 // @formula slit = 0.08 [0.02..0.2]  # The width of each.
 // @formula wall = -1.2 [-1.6..0]
 // @formula wave(d) = cos(2 pi (d / wavelength - fract(t)))
 // @formula # Huygens: each point of a slit sends out a ring.
-// @formula ring(d) = 0.11 wave(d) / sqrt(d + 0.03)
+// @formula ring(d) = 0.14 wave(d) / sqrt(d + 0.03)
 // @formula from(s) = sum(n, -1, 1, ring(dist(wall, s + n slit / 3)))
 // @formula beyond = from(gap / 2) + from(-gap / 2)
 // @formula solid = |x - wall| < 0.015 && ||y| - gap / 2| > slit / 2
 // @formula solid ? 1 : |x < wall ? 0.6 wave(x - wall) : beyond|
 
-__constant__ float wavelength = 0.11f;  // @range 0.05..0.3
-__constant__ float gap = 0.44f;  // @range 0.1..1.2
+__constant__ float wavelength = 0.13f;  // @range 0.05..0.3
+__constant__ float gap = 0.52f;  // @range 0.1..1.2
 __constant__ float slit = 0.08f;  // @range 0.02..0.2 The width of each.
 __constant__ float wall = -1.2f;  // @range -1.6..0
 
@@ -34,7 +34,7 @@ __device__ float wave(float d, float t) {
 
 // Huygens: each point of a slit sends out a ring.
 __device__ float ring(float d, float t) {
-    return 0.11f * wave(d, t) / sqrtf(d + 0.03f);
+    return 0.14f * wave(d, t) / sqrtf(d + 0.03f);
 }
 
 __device__ float from(float s, float t, float2 here) {

@@ -9,11 +9,11 @@
 // @formula slope(m) = 2.08 cos(m u)
 // @formula series = sum(n, 1, terms, harmonic(2n - 1))
 // @formula rise = sum(n, 1, terms, slope(2n - 1))
-// @formula # A curve of height h glows as widely where it is steep.
-// @formula glow(h, s) = 1 / (1 + 9000 (y - h)^2 / (1 + s^2))
-// @formula parts = sum(n, 1, terms, glow(harmonic(2n - 1), 1))
-// @formula under = y (series - y) > 0
-// @formula sqrt(glow(series, rise)) + 0.3 tanh(parts) + 0.14 under
+// @formula # Light at a height d from a curve of slope s.
+// @formula glow(d, s) = exp(-14 d^2) / (1 + 9000 d^2 / (1 + s^2))
+// @formula parts = sum(n, 1, terms, glow(y - harmonic(2n - 1), 1))
+// @formula under = y (series - y) > 0 ? 0.05 + 0.2|y| : 0
+// @formula sqrt(glow(y - series, rise)) + 0.4 tanh(parts) + under
 
 __constant__ int terms = 6;  // @range 1..24
 
@@ -27,9 +27,10 @@ __device__ float slope(float m, float u) {
     return 2.08f * cosf(m * u);
 }
 
-// A curve of height h glows as widely where it is steep.
-__device__ float glow(float h, float s, float y) {
-    return 1.0f / (1.0f + 9000.0f * square(y - h) / (1.0f + square(s)));
+// Light at a height d from a curve of slope s.
+__device__ float glow(float d, float s) {
+    return expf(-14.0f * square(d)) /
+            (1.0f + 9000.0f * square(d) / (1.0f + square(s)));
 }
 
 __device__ float field(float x, float y, float t) {
@@ -44,9 +45,9 @@ __device__ float field(float x, float y, float t) {
     }
     float parts = 0.0f;
     for (int n = 1; n <= terms; ++n) {
-        parts += glow(harmonic(2.0f * n - 1.0f, u), 1.0f, y);
+        parts += glow(y - harmonic(2.0f * n - 1.0f, u), 1.0f);
     }
-    bool under = y * (series - y) > 0.0f;
-    return sqrtf(glow(series, rise, y)) + 0.3f * tanhf(parts) +
-            0.14f * float(under);
+    float under = y * (series - y) > 0.0f ? 0.05f + 0.2f * fabsf(y) :
+            0.0f;
+    return sqrtf(glow(y - series, rise)) + 0.4f * tanhf(parts) + under;
 }

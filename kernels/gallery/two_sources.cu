@@ -6,7 +6,7 @@
 // @formula b = (0.4, 0.2)
 // @formula k = 32 [0..80]
 // @formula lag = 0 [0..2 pi]  # How far b is behind a.
-// @formula wave(d, phase) = sin(k d - 5t + phase) / sqrt(3 + 5d)
+// @formula wave(d, phase) = sin(k d - 5t + phase) / sqrt(2 + 4d)
 // @formula wave(dist(a), 0) + wave(dist(b), lag)
 
 __constant__ float2 a = {-0.45f, -0.15f};  // @point
@@ -20,7 +20,7 @@ __device__ float dist(float2 a, float2 b) {
 }
 
 __device__ float wave(float d, float phase, float t) {
-    return sinf(k * d - 5.0f * t + phase) / sqrtf(3.0f + 5.0f * d);
+    return sinf(k * d - 5.0f * t + phase) / sqrtf(2.0f + 4.0f * d);
 }
 
 __device__ float field(float x, float y, float t) {

@@ -1,10 +1,10 @@
 // A quantum particle in flight, with its phase as hue. The
 // narrower it starts, the faster it spreads.
 // @title Wave packet
-// @formula start = (-1.1, -0.35)
-// @formula finish = (1.2, 0.4)
-// @formula k = 36 [10..80]
-// @formula size = 0.2 [0.06..0.5]
+// @formula start = (-0.8, -0.2)
+// @formula finish = (1.2, 0.3)
+// @formula k = 20 [10..80]
+// @formula size = 0.32 [0.06..0.5]
 // @formula flight = (finish - start) fract(t / 6)
 // @formula heading = (finish - start) / dist(start, finish)
 // @formula age = length(flight) / (k size^2)
@@ -12,12 +12,13 @@
 // @formula bell = dist(start + flight)^2 / (2 size^2 spread)
 // @formula along = dot(heading, (x, y) - start - flight / 2)
 // @formula phase = k along + age bell - atan(age)
-// @formula hsv(phase / (2 pi), 0.75, tanh(2 exp(-bell) / sqrt(spread)))
+// @formula amplitude = exp(-bell) / sqrt(spread)
+// @formula hsv(phase / (2 pi), 0.9 - 0.45 amplitude, tanh(2.5 amplitude))
 
-__constant__ float2 start = {-1.1f, -0.35f};  // @point
-__constant__ float2 finish = {1.2f, 0.4f};  // @point
-__constant__ float k = 36.0f;  // @range 10..80
-__constant__ float size = 0.2f;  // @range 0.06..0.5
+__constant__ float2 start = {-0.8f, -0.2f};  // @point
+__constant__ float2 finish = {1.2f, 0.3f};  // @point
+__constant__ float k = 20.0f;  // @range 10..80
+__constant__ float size = 0.32f;  // @range 0.06..0.5
 
 __device__ float2 operator-(float2 a, float2 b) {
     return make_float2(a.x - b.x, a.y - b.y);
@@ -72,6 +73,7 @@ __device__ float3 field(float x, float y, float t) {
     float along = dot(heading,
             make_float2(x, y) - start - flight / 2.0f);
     float phase = k * along + age * bell - atanf(age);
-    return hsv(phase / (2.0f * pi), 0.75f,
-            tanhf(2.0f * expf(-bell) / sqrtf(spread)));
+    float amplitude = expf(-bell) / sqrtf(spread);
+    return hsv(phase / (2.0f * pi), 0.9f - 0.45f * amplitude,
+            tanhf(2.5f * amplitude));
 }
