@@ -13,7 +13,6 @@
 namespace wf::ui {
 namespace {
 
-constexpr std::size_t most_field_rows = 4;
 constexpr double typing_pause_seconds = 0.6;
 
 float code_row_height(float scale) {
@@ -33,7 +32,7 @@ void measure(CodeLayout& layout, const EditorOptions& options, bool focused) {
     // Counts come and go as edits break the code. Their room stays meanwhile, or the text would keep wrapping anew.
     layout.counts_width = has_counts || (focused && layout.counts_width > 0) ? 5.0F * layout.cell.x : 0;
     const auto digits = std::max<std::size_t>(2, std::to_string(layout.model.line_count()).size());
-    const float cells = options.one_line ? 1 : 2.7F + 0.9F * static_cast<float>(digits);
+    const float cells = 2.7F + 0.9F * static_cast<float>(digits);
     layout.margin = std::round(cells * layout.cell.x + layout.counts_width);
     // The scroll bar's room is always left, or its coming and going would wrap the text anew.
     const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - layout.margin;
@@ -72,13 +71,9 @@ EditorEvents CodeEditor::draw(const char* name, ImVec2 size, const EditorOptions
         if (model().selection() != before) scroll_ = Scroll::centre;
         if (!find_.is_open()) focus();
     }
-    if (options.one_line) {
-        const std::size_t rows = std::min(layout_.rows.all().size(), most_field_rows);
-        size.y = static_cast<float>(rows) * code_row_height(options.scale) + 2 * code_padding();
-    }
     if (std::exchange(wants_focus_, false)) ImGui::SetNextWindowFocus();
     ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::canvas);
-    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, options.one_line ? ImGui::GetStyle().FrameRounding : 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 0);
     const bool visible =
         ImGui::BeginChild("text", size, ImGuiChildFlags_None, ImGuiWindowFlags_NoNavInputs | ImGuiWindowFlags_NoMove);
     ImGui::PopStyleVar();
@@ -94,14 +89,10 @@ EditorEvents CodeEditor::draw(const char* name, ImVec2 size, const EditorOptions
         for (const auto& [line, values] : options.marks->values)
             landmark(fmt::format("{}/values {}", name, line), values);
     }
-    if (options.one_line) {
-        const ImU32 border = !options.diagnostics.empty() ? colour::of(options.diagnostics.front().severity)
-                             : focused_                   ? colour::accent
-                                                          : colour::line;
-        const ImVec2 min = ImGui::GetItemRectMin();
-        const ImVec2 max = ImGui::GetItemRectMax();
-        ImGui::GetWindowDrawList()->AddRect({min.x - 1, min.y - 1}, {max.x + 1, max.y + 1}, border,
-                                            ImGui::GetStyle().FrameRounding);
+    for (const EditorLink& link : options.links) {
+        if (link.span.end > text().size()) continue;
+        landmark_at(fmt::format("{}/link {}", name, model().text(link.span)), layout_.position(link.span.begin),
+                    layout_.cell, link.on ? "on" : "off");
     }
     ImGui::PopID();
     events.changed = model().revision() != revision;
@@ -122,21 +113,20 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
     layout_.refresh();
 
     if (model().revision() != revision) changed_at_ = ImGui::GetTime();
-    if (!options.one_line) {
-        // Half-typed code is nearly always wrong, so a first note waits for a pause.
-        const bool waits = std::ranges::all_of(layout_.notes, &LineNote::outdated) &&
-                           ImGui::GetTime() - changed_at_ <= typing_pause_seconds;
-        // A note that comes or goes above the caret must not move the line that is being typed.
-        const std::size_t caret_row = layout_.rows.row_of(model().selection().caret);
-        const float before = layout_.row_top(caret_row);
-        place_notes(layout_, waits ? std::span<const Diagnostic>() : options.diagnostics, options.outdated);
-        const float moved = layout_.row_top(caret_row) - before;
-        if (moved != 0 && focused_ && ImGui::GetScrollY() > 0) ImGui::SetScrollY(ImGui::GetScrollY() + moved);
-    }
+    // Half-typed code is nearly always wrong, so a first note waits for a pause.
+    const bool waits = std::ranges::all_of(layout_.notes, &LineNote::outdated) &&
+                       (ImGui::GetTime() - changed_at_ <= typing_pause_seconds || help_.is_open());
+    // A note that comes or goes above the caret must not move the line that is being typed.
+    const std::size_t caret_row = layout_.rows.row_of(model().selection().caret);
+    const float before = layout_.row_top(caret_row);
+    place_notes(layout_, waits ? std::span<const Diagnostic>() : options.diagnostics, options.outdated);
+    place_values(layout_, options.marks);
+    const float moved = layout_.row_top(caret_row) - before;
+    if (moved != 0 && focused_ && ImGui::GetScrollY() > 0) ImGui::SetScrollY(ImGui::GetScrollY() + moved);
     scroll(options);
     {
         const Font font(Face::mono, options.scale);
-        paint_code(layout_, {options.diagnostics, options.marks, find_.matches(model()), !options.one_line, focused_});
+        paint_code(layout_, {options.diagnostics, options.marks, find_.matches(model()), options.links, focused_});
         if (text().empty()) {
             const ImVec2 at = layout_.position(0);
             ImGui::GetWindowDrawList()->AddText({at.x + 2, at.y + (layout_.cell.y - ImGui::GetFontSize()) / 2},
@@ -151,7 +141,15 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
         input_method.InputLineHeight = layout_.cell.y;
     }
     number_handle(options, events);
-    const float spare = options.one_line ? 0 : 2 * layout_.cell.y;
+    if (!focused_) {
+        help_.close();
+    } else if (!drag_ && !options.read_only) {
+        const float covered = help_.covered_height();
+        if (help_.draw(layout_, options.names)) focus();
+        if (help_.covered_height() > covered) scroll_ = Scroll::follow;
+        layout_.refresh();
+    }
+    const float spare = std::max(2 * layout_.cell.y, help_.covered_height());
     ImGui::SetCursorPos({0, 0});
     ImGui::Dummy({1, layout_.row_top(layout_.rows.all().size()) + 2 * code_padding() + spare});
 }
@@ -164,7 +162,7 @@ void CodeEditor::scroll(const EditorOptions& options) {
         scroll_ = Scroll::centre;
     }
     const Scroll how = std::exchange(scroll_, Scroll::stay);
-    const float height = ImGui::GetWindowHeight();
+    const float height = std::max(ImGui::GetWindowHeight() - help_.covered_height(), layout_.cell.y);
     const float top = layout_.row_top(row);
     const float bottom = std::min(layout_.row_top(row + 1) + 2 * code_padding(), top + height);
     const float now = ImGui::GetScrollY();

@@ -12,26 +12,30 @@
 #include "editor/editor_marks.hpp"
 #include "editor/find_bar.hpp"
 #include "editor/number_drag.hpp"
+#include "editor/typing_help.hpp"
 
 namespace wf::ui {
 
 struct EditorOptions {
     bool read_only = false;
-    bool one_line = false;  ///< A field as tall as its text, with no margin and no messages, as for a formula.
     bool offers_sliders = false;
     const char* hint = "";                    ///< Shown while there is no text.
     float scale = 1;                          ///< Of the type, relative to the body text.
     std::span<const Diagnostic> diagnostics;  ///< Columns count bytes, as NVRTC does.
     std::span<const Diagnostic> outdated;  ///< Of an earlier text: dimmed, so that a fix can be read while it is typed.
     EditorMarks* marks = nullptr;
+    bool sets_stop_line = true;  ///< A click in the margin sets `EditorMarks::breakpoint`.
+    KnownNames names;            ///< To complete and to explain.
+    std::span<const EditorLink> links;
 };
 
 struct EditorEvents {
     bool changed = false;
     std::optional<std::size_t> slider_wanted;  ///< A byte of the number that is to become one.
+    std::optional<std::size_t> link_clicked;   ///< An index into `EditorOptions::links`.
 };
 
-/// A code editor: highlighting, wrapped lines, a margin, messages at their lines, and numbers that can be dragged.
+/// A code editor: highlighting, wrapped lines, a margin, messages at their lines, completion, and numbers to drag.
 class CodeEditor {
   public:
     explicit CodeEditor(Language language = Language::cuda, std::string text = {});
@@ -40,6 +44,7 @@ class CodeEditor {
     TextModel& model() { return layout_.model; }
     const std::string& text() const { return layout_.model.text(); }
     const CodeLayout& layout() const { return layout_; }
+    const TypingHelp& typing_help() const { return help_; }
 
     /// Fills `size`, read as ImGui::BeginChild does. It is the landmark `name`, whose value is the caret's line.
     EditorEvents draw(const char* name, ImVec2 size, const EditorOptions& options = {});
@@ -73,14 +78,15 @@ class CodeEditor {
     // In code_keys.cpp.
     void read_keys(const EditorOptions& options);
     void read_moves();
+    void read_characters(const EditorOptions& options);
     void read_changes(const EditorOptions& options);
     void move_rows(int count, bool extend);
     void copy(bool cut);
-    void paste(const EditorOptions& options);
+    void paste();
 
     // In code_pointer.cpp.
     void read_pointer(const EditorOptions& options, EditorEvents& events);
-    void press(const EditorOptions& options);
+    void press(const EditorOptions& options, EditorEvents& events);
     void drag();
     void number_handle(const EditorOptions& options, EditorEvents& events);
     void context_menu(const EditorOptions& options, EditorEvents& events);
@@ -88,6 +94,7 @@ class CodeEditor {
 
     CodeLayout layout_;
     FindBar find_;
+    TypingHelp help_;
     std::optional<Drag> drag_;
     std::optional<DraggedNumber> picked_number_;  ///< Clicked, so that its handle shows.
     std::optional<int> goal_column_;              ///< Kept while moving up and down through shorter rows.

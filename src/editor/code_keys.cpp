@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "editor/code_editor.hpp"
 #include "editor/text_commands.hpp"
 
@@ -27,20 +26,22 @@ void CodeEditor::read_keys(const EditorOptions& options) {
     const Selection selection = model().selection();
     const std::uint64_t revision = model().revision();
 
-    if (!options.read_only) read_changes(options);
+    if (!options.read_only) {
+        read_characters(options);
+        read_changes(options);
+    }
     if (model().revision() != revision) goal_column_.reset();
     layout_.refresh();
     read_moves();
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_A)) model().select({text().size(), 0});
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_C, ImGuiMod_Ctrl | ImGuiKey_Insert)) copy(false);
-    if (!options.one_line) {
-        if (editor_key(ImGuiMod_Ctrl | ImGuiKey_F)) open_find();
-        if (editor_key(ImGuiKey_F3)) find_.step(model(), false);
-        if (editor_key(ImGuiMod_Shift | ImGuiKey_F3)) find_.step(model(), true);
-    }
+    if (editor_key(ImGuiMod_Ctrl | ImGuiKey_F)) open_find();
+    if (editor_key(ImGuiKey_F3)) find_.step(model(), false);
+    if (editor_key(ImGuiMod_Shift | ImGuiKey_F3)) find_.step(model(), true);
     if (ImGui::Shortcut(ImGuiKey_Escape)) {
-        if (!find_.is_open() && !picked_number_) ImGui::SetWindowFocus(nullptr);
+        if (!find_.is_open() && !picked_number_ && !help_.is_open()) ImGui::SetWindowFocus(nullptr);
         find_.close();
+        help_.close();
         picked_number_.reset();
     }
     if (model().selection() != selection || model().revision() != revision) {
@@ -72,8 +73,9 @@ void CodeEditor::read_moves() {
     if (moves(ImGuiMod_Ctrl | ImGuiKey_End)) move_to(text.text().size());
 
     const int page = std::max(1, static_cast<int>(ImGui::GetWindowHeight() / layout_.cell.y) - 1);
-    if (moves(ImGuiKey_UpArrow)) move_rows(-1, extend);
-    if (moves(ImGuiKey_DownArrow)) move_rows(1, extend);
+    for (const auto& [key, rows] : {std::pair(ImGuiKey_UpArrow, -1), std::pair(ImGuiKey_DownArrow, 1)}) {
+        if (moves(key)) help_.is_open() && !extend ? help_.move(rows) : move_rows(rows, extend);
+    }
     for (const auto& [key, rows] : {std::pair(ImGuiKey_PageUp, -page), std::pair(ImGuiKey_PageDown, page)}) {
         if (!moves(key)) continue;
         move_rows(rows, extend);
@@ -92,33 +94,42 @@ void CodeEditor::move_rows(int count, bool extend) {
     model().select({extend ? selection.anchor : offset, offset});
 }
 
-void CodeEditor::read_changes(const EditorOptions& options) {
-    TextModel& text = model();
+void CodeEditor::read_characters(const EditorOptions& options) {
     ImGuiIO& io = ImGui::GetIO();
+    const std::uint64_t revision = model().revision();
+    // X11 sends a space with Ctrl+Space.
+    const bool asked = editor_key(ImGuiMod_Ctrl | ImGuiKey_Space);
     // Whatever the modifiers are now: the system sends no character for a command, and does for AltGr.
     for (const ImWchar character : io.InputQueueCharacters) {
         std::array<char, 5> bytes{};
         ImTextCharToUtf8(bytes.data(), character);
-        if (character >= ' ' && character != 0x7F) type_text(text, bytes.data());
+        if (character >= ' ' && character != 0x7F && !asked) type_text(model(), bytes.data());
     }
     io.InputQueueCharacters.resize(0);
+    if (!asked && model().revision() == revision) return;
+    layout_.refresh();
+    help_.offer(layout_, options.names, asked);
+}
 
+void CodeEditor::read_changes(const EditorOptions& options) {
+    TextModel& text = model();
     const auto caret = [&] { return text.selection().caret; };
-    if (editor_key(ImGuiKey_Backspace, ImGuiMod_Shift | ImGuiKey_Backspace)) erase_backwards(text);
+    if (editor_key(ImGuiKey_Backspace, ImGuiMod_Shift | ImGuiKey_Backspace)) {
+        erase_backwards(text);
+        layout_.refresh();
+        if (help_.is_open()) help_.offer(layout_, options.names, false);
+    }
     if (editor_key(ImGuiKey_Delete)) erase_to(text, text.next(caret()));
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_Backspace)) erase_to(text, word_left(text, caret()));
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_Delete)) erase_to(text, word_right(text, caret()));
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_X, ImGuiMod_Shift | ImGuiKey_Delete)) copy(true);
-    if (editor_key(ImGuiMod_Ctrl | ImGuiKey_V, ImGuiMod_Shift | ImGuiKey_Insert)) paste(options);
+    if (editor_key(ImGuiMod_Ctrl | ImGuiKey_V, ImGuiMod_Shift | ImGuiKey_Insert)) paste();
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_Z)) text.undo();
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_Y, ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z)) text.redo();
     const bool enter = editor_key(ImGuiKey_Enter, ImGuiKey_KeypadEnter);
-    if (options.one_line) {
-        if (enter) ImGui::SetWindowFocus(nullptr);
-        return;
-    }
-    if (editor_key(ImGuiMod_Shift | ImGuiKey_Enter) || enter) break_line(text);
-    if (editor_key(ImGuiKey_Tab)) indent(text);
+    const bool accepts = enter && help_.is_open() && help_.moved();
+    if (editor_key(ImGuiMod_Shift | ImGuiKey_Enter) || enter) accepts ? help_.accept(text) : break_line(text);
+    if (editor_key(ImGuiKey_Tab)) help_.is_open() ? help_.accept(text) : indent(text);
     if (editor_key(ImGuiMod_Shift | ImGuiKey_Tab)) unindent(text);
     // Many layouts have no key of their own for the slash.
     if (editor_key(ImGuiMod_Ctrl | ImGuiKey_Slash, ImGuiMod_Ctrl | ImGuiKey_K)) toggle_comment(text);
@@ -133,10 +144,10 @@ void CodeEditor::copy(bool cut) {
     if (cut) model().replace(span, "", Selection::at(span.begin));
 }
 
-void CodeEditor::paste(const EditorOptions& options) {
+void CodeEditor::paste() {
     const char* const clipboard = ImGui::GetClipboardText();
     if (clipboard == nullptr || *clipboard == '\0') return;
-    paste_text(model(), options.one_line ? trim(clipboard) : clipboard);
+    paste_text(model(), clipboard);
 }
 
 }  // namespace wf::ui

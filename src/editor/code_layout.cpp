@@ -1,6 +1,6 @@
 #include "editor/code_layout.hpp"
 
-#include <algorithm>
+#include <numeric>
 
 namespace wf::ui {
 
@@ -13,14 +13,18 @@ void CodeLayout::refresh() {
 float CodeLayout::row_top(std::size_t row) const {
     float top = static_cast<float>(row) * cell.y;
     for (const LineNote& note : notes) top += note.row < row ? note.height : 0;
+    for (const ValueRows& values : value_rows)
+        top += values.row < row ? static_cast<float>(values.texts.size()) * cell.y : 0;
     return top;
 }
 
 std::size_t CodeLayout::row_at(float screen_y) const {
-    float y = screen_y - origin.y;
-    for (const LineNote& note : notes)
-        y -= std::clamp(y - static_cast<float>(note.row + 1) * cell.y + 1, 0.0F, note.height);
-    return std::min(static_cast<std::size_t>(std::max(y, 0.0F) / cell.y), rows.all().size() - 1);
+    std::size_t low = 0;
+    for (std::size_t high = rows.all().size(); high - low > 1;) {
+        const std::size_t middle = std::midpoint(low, high);
+        (origin.y + row_top(middle) <= screen_y ? low : high) = middle;
+    }
+    return low;
 }
 
 ImVec2 CodeLayout::position(std::size_t offset) const {

@@ -20,6 +20,19 @@ struct LineNote {
     bool outdated = false;
 };
 
+/// A line's values, where they do not fit beside it and so get rows of their own under it.
+struct ValueRows {
+    std::size_t row = 0;  ///< The line's last.
+    std::vector<std::string> texts;
+};
+
+/// A name in the text that can be clicked, as can a ring in the margin of its line.
+struct EditorLink {
+    TextSpan span;
+    bool on = false;
+    std::string tooltip;
+};
+
 /// A text, and where each part of it lies on the screen in this frame.
 struct CodeLayout {
     CodeLayout(Language language, std::string text) : model(std::move(text)), highlighter(language) {}
@@ -28,6 +41,7 @@ struct CodeLayout {
     Highlighter highlighter;
     TextRows rows;
     std::vector<LineNote> notes;  ///< In order of row.
+    std::vector<ValueRows> value_rows;  ///< They come before the notes of their line.
     int columns = 80;
 
     ImVec2 origin;           ///< The top left of the margin's first row, which scrolls.
@@ -41,7 +55,7 @@ struct CodeLayout {
 
     /// From the origin. With the number of rows, the height of everything.
     float row_top(std::size_t row) const;
-    /// The row at a height on the screen. A note counts with the row above it.
+    /// The row at a height on the screen. Notes and values count with the row above them.
     std::size_t row_at(float screen_y) const;
     /// The top left of the character at that place.
     ImVec2 position(std::size_t offset) const;

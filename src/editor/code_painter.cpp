@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "editor/text_commands.hpp"
 #include "widgets/theme.hpp"
 
@@ -12,6 +13,11 @@ namespace wf::ui {
 namespace {
 
 constexpr std::size_t max_notes = 3;
+constexpr std::size_t max_value_rows = 4;
+
+// Values are set smaller than the code, and start a little after it. Widths are in cells.
+constexpr float value_scale = 0.9F;
+constexpr float value_gap = 1.5F;
 
 ImU32 syntax_colour(Syntax syntax) {
     switch (syntax) {
@@ -46,6 +52,30 @@ struct NoteBox {
     float wrap;
 };
 
+/// The column at which a line's values start when they are under it: a little further in than its code.
+float value_indent(const CodeLayout& layout, std::size_t line) {
+    const std::size_t code = indentation_at(layout.model, layout.model.line(line).begin).end;
+    return static_cast<float>(std::min(layout.rows.column_of(layout.model, code) + 2, layout.columns / 4));
+}
+
+/// Breaks between results where it can, and else between words, since half a number would mislead.
+std::vector<std::string> wrapped_values(std::string_view words, std::size_t columns) {
+    std::vector<std::string> rows;
+    while (!words.empty()) {
+        if (rows.size() == max_value_rows) {
+            rows.back() += " …";
+            break;
+        }
+        std::size_t end = words.size();
+        if (end > columns) end = words.rfind(", ", columns - 1) + 1;
+        if (end == 0) end = words.rfind(' ', columns);
+        if (end == std::string_view::npos) end = std::min(words.find(' '), words.size());
+        rows.emplace_back(words.substr(0, end));
+        words = trim(words.substr(end));
+    }
+    return rows;
+}
+
 class RowPainter {
   public:
     RowPainter(CodeLayout& layout, const Decorations& decorations)
@@ -68,10 +98,9 @@ class RowPainter {
         for (const Diagnostic& diagnostic : decorations_.diagnostics) {
             if (diagnostic.line == line) gravest = std::max(diagnostic.severity, gravest.value_or(Severity::note));
         }
-        if (decorations_.has_margin) {
-            background(line, gravest);
-            if (row_.first) margin(line, gravest);
-        }
+        background(line, gravest);
+        if (row_.first) margin(line, gravest);
+        links(!gravest);
         const auto later = std::ranges::upper_bound(decorations_.matches, row_.span.begin, {}, &TextSpan::end);
         for (auto match = later; match != decorations_.matches.end() && match->begin < row_.span.end; ++match) {
             fill(*match, colour::faded(colour::warning, 0.25F));
@@ -80,7 +109,7 @@ class RowPainter {
         fill(model_.selection().span(), colour::faded(colour::accent, decorations_.focused ? 0.35F : 0.22F));
         characters();
         if (row_.last && decorations_.marks != nullptr && decorations_.marks->values.contains(line))
-            values(decorations_.marks->values.at(line));
+            values(index, decorations_.marks->values.at(line));
         for (const Diagnostic& diagnostic : decorations_.diagnostics) {
             // With no column, the tint of the line says all that is known.
             if (diagnostic.line == line && diagnostic.column > 0)
@@ -166,28 +195,39 @@ class RowPainter {
         draw_.AddText(nullptr, size, {right - width, top_ + (layout_.cell.y - size) / 2}, tint, words.c_str());
     }
 
-    /// In the room that the line leaves. A tooltip has them in full.
-    void values(std::string words) {
-        const float size = std::round(0.9F * ImGui::GetFontSize());
-        const float left = x_at(row_.span.end) + 1.5F * layout_.cell.x;
-        const float room = layout_.origin.x + layout_.width - left;
-        if (room < 2 * layout_.cell.x) return;
-        const auto fit = [&](float width) {
-            const char* rest = nullptr;
-            ImGui::GetFont()->CalcTextSizeA(size, width, 0, words.c_str(), nullptr, &rest);
-            return static_cast<std::size_t>(rest - words.c_str());
-        };
-        // Half a number would mislead, so only whole results are shown.
-        if (fit(room) < words.size()) {
-            const std::size_t comma = words.rfind(", ", fit(room - 3 * layout_.cell.x));
-            words = comma == std::string::npos ? "…" : words.substr(0, comma) + ", …";
+    /// Each is tinted. The first of a line also has a ring in the margin, which is filled while any of them is on.
+    void links(bool margin_is_free) {
+        std::optional<bool> on;
+        for (const EditorLink& link : decorations_.links) {
+            if (link.span.end > model_.text().size() || model_.line_of(link.span.begin) != row_.line) continue;
+            on = on.value_or(false) || link.on;
+            fill(link.span, colour::faded(colour::accent, link.on ? 0.4F : 0.13F));
         }
-        // On a chip, so as not to pass for code.
+        if (!on || !row_.first || !margin_is_free) return;
+        const ImVec2 centre(layout_.origin.x + 1.1F * layout_.cell.x, top_ + layout_.cell.y / 2);
+        const float radius = 0.55F * layout_.cell.x;
+        draw_.AddCircle(centre, radius, *on ? colour::accent : colour::muted, 0, layout_.cell.x / 8);
+        if (*on) draw_.AddCircleFilled(centre, radius, colour::accent);
+    }
+
+    void values(std::size_t index, const std::string& words) {
+        const auto own = std::ranges::find(layout_.value_rows, index, &ValueRows::row);
+        if (own == layout_.value_rows.end()) return chip({x_at(row_.span.end) + value_gap * layout_.cell.x, top_}, words);
+        ImVec2 at(layout_.origin.x + layout_.margin + value_indent(layout_, row_.line) * layout_.cell.x, top_);
+        for (const std::string& text : own->texts) {
+            at.y += layout_.cell.y;
+            chip(at, text);
+        }
+    }
+
+    /// So that values do not pass for code.
+    void chip(ImVec2 at, const std::string& words) {
+        const float size = std::floor(value_scale * ImGui::GetFontSize());
         const float pad = layout_.cell.x / 3;
-        const float right = left + ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, 0, words.c_str()).x;
-        draw_.AddRectFilled({left - pad, top_ + 2}, {right + pad, top_ + layout_.cell.y - 2},
+        const float right = at.x + ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, 0, words.c_str()).x;
+        draw_.AddRectFilled({at.x - pad, at.y + 2}, {right + pad, at.y + layout_.cell.y - 2},
                             colour::faded(colour::accent, 0.14F), pad);
-        draw_.AddText(nullptr, size, {left, top_ + (layout_.cell.y - size) / 2}, colour::accent, words.c_str());
+        draw_.AddText(nullptr, size, {at.x, at.y + (layout_.cell.y - size) / 2}, colour::accent, words.c_str());
     }
 
     /// One at a time, so that a symbol from the fallback font keeps the columns in line.
@@ -268,16 +308,35 @@ void place_notes(CodeLayout& layout, std::span<const Diagnostic> diagnostics, st
     std::ranges::stable_sort(layout.notes, {}, &LineNote::row);
 }
 
+void place_values(CodeLayout& layout, const EditorMarks* marks) {
+    layout.value_rows.clear();
+    if (marks == nullptr) return;
+    const auto characters_after = [&](float column) {
+        return static_cast<std::size_t>(std::max((static_cast<float>(layout.columns) - column) / value_scale, 0.0F));
+    };
+    for (const auto& [number, words] : marks->values) {
+        const auto line = static_cast<std::size_t>(number) - 1;
+        if (line >= layout.model.line_count()) continue;
+        const std::size_t end = layout.model.line(line).end;
+        const auto used = static_cast<float>(layout.rows.column_of(layout.model, end));
+        if (words.size() <= characters_after(used + value_gap)) continue;
+        layout.value_rows.push_back(
+            {layout.rows.row_of(end), wrapped_values(words, characters_after(value_indent(layout, line) + 1))});
+    }
+}
+
 void paint_code(CodeLayout& layout, const Decorations& decorations) {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     const std::size_t first = layout.row_at(draw.GetClipRectMin().y);
     const std::size_t last = layout.row_at(draw.GetClipRectMax().y);
     RowPainter painter(layout, decorations);
     for (std::size_t row = first; row <= last; ++row) painter.paint(row);
-    float notes_above = 0;
-    for (const LineNote& note : layout.notes) {
-        paint_note(layout, note, static_cast<float>(note.row + 1) * layout.cell.y + notes_above);
-        notes_above += note.height;
+    // A row's notes end where the next row starts.
+    float notes_below = 0;
+    for (auto note = layout.notes.rbegin(); note != layout.notes.rend(); ++note) {
+        const bool same_row = note != layout.notes.rbegin() && note[-1].row == note->row;
+        notes_below = note->height + (same_row ? notes_below : 0);
+        paint_note(layout, *note, layout.row_top(note->row + 1) - notes_below);
     }
     if (decorations.focused) {  // It does not blink, so that a still window need not be drawn again.
         const ImVec2 caret = layout.position(layout.model.selection().caret);

@@ -17,14 +17,26 @@ int line_under_pointer(const CodeLayout& layout) {
     return static_cast<int>(layout.rows.all()[layout.row_at(ImGui::GetMousePos().y)].line) + 1;
 }
 
-bool pointer_in_margin(const CodeLayout& layout, const EditorOptions& options) {
-    return !options.one_line && ImGui::GetMousePos().x < layout.origin.x + layout.margin - layout.cell.x / 2;
+bool pointer_in_margin(const CodeLayout& layout) {
+    return ImGui::GetMousePos().x < layout.origin.x + layout.margin - layout.cell.x / 2;
+}
+
+/// The link under the pointer, or in the margin the first of that line.
+std::optional<std::size_t> link_under_pointer(const CodeLayout& layout, const EditorOptions& options) {
+    const std::optional<std::size_t> at = layout.character_at(ImGui::GetMousePos());
+    const bool beside_text = ImGui::GetMousePos().y < layout.origin.y + layout.row_top(layout.rows.all().size());
+    const auto found = std::ranges::find_if(options.links, [&](const EditorLink& link) {
+        if (!pointer_in_margin(layout)) return at && *at >= link.span.begin && *at < link.span.end;
+        return beside_text && static_cast<int>(layout.model.line_of(link.span.begin)) + 1 == line_under_pointer(layout);
+    });
+    if (found == options.links.end()) return std::nullopt;
+    return static_cast<std::size_t>(found - options.links.begin());
 }
 
 /// What there is to say about the place under the pointer.
-std::string hover_text(const CodeLayout& layout, const EditorOptions& options) {
+std::string hover_text(CodeLayout& layout, const EditorOptions& options) {
     const int line = line_under_pointer(layout);
-    const bool in_margin = pointer_in_margin(layout, options);
+    const bool in_margin = pointer_in_margin(layout);
     const std::optional<std::size_t> at = layout.character_at(ImGui::GetMousePos());
     std::vector<std::string> parts;
     for (const Diagnostic& diagnostic : options.diagnostics) {
@@ -37,7 +49,13 @@ std::string hover_text(const CodeLayout& layout, const EditorOptions& options) {
     }
     const EditorMarks* const marks = options.marks;
     if (marks != nullptr && marks->values.contains(line) && !at) parts.push_back(marks->values.at(line));
-    if (marks != nullptr && in_margin) {
+    if (const auto link = link_under_pointer(layout, options)) {
+        parts.push_back(options.links[*link].tooltip);
+    } else if (at) {
+        const KnownName* name = find_name(options.names, layout.model.text(name_at(layout.model, layout.highlighter, *at)));
+        if (name != nullptr) parts.push_back(name->signature() + "\n" + name->help);
+    }
+    if (marks != nullptr && in_margin && options.sets_stop_line) {
         if (marks->margin.contains(line)) parts.push_back(marks->margin.at(line).tooltip);
         parts.emplace_back(marks->breakpoint == line ? "Click to stop here no longer."
                                                      : "Click to stop here when stepping a warp.");
@@ -61,12 +79,14 @@ void CodeEditor::read_pointer(const EditorOptions& options, EditorEvents& events
     ImGui::InvisibleButton("area", {std::max(area.GetWidth(), 1.0F), std::max(area.GetHeight(), 1.0F)});
     ImGui::GetCurrentWindow()->DC.CursorMaxPos = content_end;
 
-    if (ImGui::IsItemActivated() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) press(options);
+    if (ImGui::IsItemActivated() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) press(options, events);
     if (drag_) drag();
     if (ImGui::IsItemHovered() && !drag_) {
         const bool is_number = !options.read_only && number_under_pointer();
         const ImGuiIO& io = ImGui::GetIO();
-        if (!pointer_in_margin(layout_, options)) {
+        if (link_under_pointer(layout_, options)) {
+            ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+        } else if (!pointer_in_margin(layout_)) {
             ImGui::SetMouseCursor(is_number && (io.KeyCtrl || io.KeyAlt) ? ImGuiMouseCursor_ResizeEW
                                                                          : ImGuiMouseCursor_TextInput);
         }
@@ -83,17 +103,19 @@ void CodeEditor::read_pointer(const EditorOptions& options, EditorEvents& events
     context_menu(options, events);
 }
 
-void CodeEditor::press(const EditorOptions& options) {
+void CodeEditor::press(const EditorOptions& options, EditorEvents& events) {
     const ImGuiIO& io = ImGui::GetIO();
-    const bool in_margin = pointer_in_margin(layout_, options);
+    const bool in_margin = pointer_in_margin(layout_);
     goal_column_.reset();
     picked_number_.reset();
-    if (in_margin && options.marks != nullptr) {
+    const int clicks = ImGui::GetMouseClickedCount(ImGuiMouseButton_Left);
+    if (in_margin || (clicks == 1 && !io.KeyShift)) events.link_clicked = link_under_pointer(layout_, options);
+    if (in_margin && events.link_clicked) return;
+    if (in_margin && options.marks != nullptr && options.sets_stop_line) {
         const int line = line_under_pointer(layout_);
         options.marks->breakpoint = options.marks->breakpoint == line ? std::nullopt : std::optional(line);
         return;
     }
-    const int clicks = ImGui::GetMouseClickedCount(ImGuiMouseButton_Left);
     const std::optional<DraggedNumber> number = options.read_only ? std::nullopt : number_under_pointer();
     const std::size_t at = layout_.offset_at(io.MousePos);
     if (number && (io.KeyCtrl || io.KeyAlt)) {
@@ -156,7 +178,7 @@ void CodeEditor::number_handle(const EditorOptions& options, EditorEvents& event
     const ImVec2 corner = layout_.position(span.begin);
     if (!ImGui::IsRectVisible(corner, {corner.x + 1, corner.y + layout_.cell.y})) return;
 
-    // A window of its own, as it may lie outside a field of one line.
+    // A window of its own, as it may lie outside the editor.
     const bool in_editor = focused_;
     ImGui::SetNextWindowPos({corner.x - em(0.3F), corner.y + layout_.cell.y + 1});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.2F), em(0.2F)});
@@ -202,13 +224,11 @@ void CodeEditor::context_menu(const EditorOptions& options, EditorEvents& events
         if (menu_item("Cut", "Ctrl+X")) copy(true);
     }
     if (menu_item("Copy", "Ctrl+C")) copy(false);
-    if (writable && menu_item("Paste", "Ctrl+V")) paste(options);
+    if (writable && menu_item("Paste", "Ctrl+V")) paste();
     if (menu_item("Select all", "Ctrl+A")) model().select({text().size(), 0});
-    if (!options.one_line) {
-        ImGui::Separator();
-        if (menu_item("Find", "Ctrl+F")) open_find();
-        if (writable && menu_item("Comment or uncomment", "Ctrl+/")) toggle_comment(model());
-    }
+    ImGui::Separator();
+    if (menu_item("Find", "Ctrl+F")) open_find();
+    if (writable && menu_item("Comment or uncomment", "Ctrl+/")) toggle_comment(model());
     if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
