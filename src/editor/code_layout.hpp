@@ -29,6 +29,7 @@ struct ValueRows {
 /// A name in the text that can be clicked, as can a ring in the margin of its line.
 struct EditorLink {
     TextSpan span;
+    std::string name;
     bool on = false;
     std::string tooltip;
 };

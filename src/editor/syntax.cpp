@@ -43,7 +43,7 @@ Syntax cuda_word(std::string_view word) {
 
 Syntax formula_word(std::string_view word) {
     static const Vocabulary words =
-        vocabulary({{Syntax::builtin, "x y r theta t px py width height pi mouse_x mouse_y"}});
+        vocabulary({{Syntax::builtin, "x y r theta t px py width height pi mouse_x mouse_y threadidx blockidx blockdim griddim"}});
     return words.contains(lowercase(word)) ? Syntax::builtin : Syntax::plain;
 }
 
@@ -153,6 +153,7 @@ void Highlighter::scan_formula(const TextModel& model) {
     classes_.clear();
     for (const FormulaToken& token : formula_tokens(model.text())) {
         Syntax syntax = token.kind == Kind::number ? Syntax::number : Syntax::sign;
+        if (token.kind == Kind::comment) syntax = Syntax::comment;
         if (token.kind == Kind::name) syntax = formula_word(token.text);
         if (syntax == Syntax::plain && model.text()[token.end] == '(') syntax = Syntax::function;
         classes_.resize(token.begin, Syntax::plain);

@@ -18,13 +18,34 @@ reader::NewSlider slider_at(const scene::Source& source, std::size_t offset) {
 }
 
 void CodePane::focus() {
-    page_ = Page::source;
-    wants_focus_ = true;
+    page_ = sheet_.has_formula() ? Page::sheet : Page::source;
+    if (page_ == Page::sheet) sheet_.focus();
+    wants_focus_ = page_ == Page::source;
+}
+
+void CodePane::type_formula() {
+    page_ = Page::sheet;
+    starting_formula_ = !sheet_.has_formula();
+    sheet_.select_all();
 }
 
 void CodePane::go_to(int line) {
-    focus();
+    page_ = Page::source;
+    wants_focus_ = true;
     wanted_line_ = line;
+}
+
+void CodePane::update(studio::Document& document, WindowState& state) {
+    sheet_.update(document);
+    if (std::exchange(opened_, document.identity()) != document.identity()) {
+        starting_formula_ = false;
+        page_ = sheet_.has_formula() ? Page::sheet : Page::source;
+        state.code_open = state.code_open || (sheet_.has_formula() && !state.presenting);
+    }
+    if (page_ != Page::sheet || (sheet_.is_empty() && !sheet_.focused() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
+        starting_formula_ = false;
+    if (page_ == Page::sheet && !sheet_.has_formula() && !starting_formula_) page_ = Page::source;
+    state.sheet_rows = page_ == Page::sheet && sheet_.has_formula() ? sheet_.rows() : 0;
 }
 
 void CodePane::sync_with(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {
@@ -36,12 +57,11 @@ void CodePane::sync_with(const studio::Document& document, const std::shared_ptr
         (source_.text().empty() && !source_.model().can_undo() && !text.empty())) {
         source_ = CodeEditor(Language::cuda, std::string(text));
         unsent_ = false;
-        if (new_scene && !source.is_formula) page_ = Page::source;
     } else if (!unsent_ && source_.text() != text) {
         source_.model().assign(text);
     }
     if (new_scene) listed_.reset();
-    if (page_ == Page::source || (listed_ == program && !new_scene)) return;
+    if (page_ <= Page::source || (listed_ == program && !new_scene)) return;
     if (listed_ && program) {  // The reader's place is kept while they edit the formula.
         kernel_.model().assign(program->cuda);
         ptx_.model().assign(program->ptx);
@@ -67,7 +87,8 @@ void CodePane::draw(studio::Studio& studio, WindowState& state, const studio::Sc
     sync_with(studio.document, studio.live.program());
     if (std::exchange(wants_focus_, false)) source_.focus();
     if (const auto line = std::exchange(wanted_line_, std::nullopt)) source_.go_to(*line);
-    const EditorOptions listing{.read_only = true, .hint = "Nothing has compiled yet."};
+    const EditorOptions listing{.read_only = true, .hint = "Nothing has compiled yet.", .names = cuda_names()};
+    if (page_ == Page::sheet) sheet_.draw(studio, actions, commands);
     if (page_ == Page::source) draw_source(studio, state, commands);
     if (page_ == Page::kernel) kernel_.draw("kernel listing", {}, listing);
     if (page_ == Page::ptx) ptx_.draw("ptx listing", {}, listing);
@@ -78,14 +99,23 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
     studio::Document& document = studio.document;
     const scene::Scene* const scene = studio.live.program() ? &studio.live.program()->scene : nullptr;
     const bool generated = scene != nullptr && scene->kind != scene::Kind::kernel;
-    int page = static_cast<int>(page_);
-    segmented("page", page,
-              {generated ? "Field##code/source" : "Source##code/source",
-               generated ? "Kernel##code/kernel" : "Compiled##code/kernel", "PTX##code/ptx"},
-              0);
-    page_ = static_cast<Page>(page);
+    if (sheet_.has_formula() || starting_formula_) {
+        int page = static_cast<int>(page_);
+        segmented("page", page,
+                  {"Formula##code/formula", starting_formula_ ? "Source##code/source" : "CUDA##code/source",
+                   "Kernel##code/kernel", "PTX##code/ptx"},
+                  0);
+        page_ = static_cast<Page>(page);
+    } else {
+        int page = static_cast<int>(page_) - 1;
+        segmented("page", page,
+                  {generated ? "Field##code/source" : "Source##code/source",
+                   generated ? "Kernel##code/kernel" : "Compiled##code/kernel", "PTX##code/ptx"},
+                  0);
+        page_ = static_cast<Page>(page + 1);
+    }
 
-    if (generated) {
+    if (generated && page_ != Page::sheet) {
         same_line_if_fits(em(7.5F));
         const bool current = scene->source == document.source();
         ImGui::BeginDisabled(!current && studio.live.failure() != nullptr);
@@ -116,8 +146,12 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
     } else if (page_ == Page::kernel) {
         caption(generated ? "The field, and the kernel that calls it for each pixel. Read only."
                           : "What the compiler is given: the file without its host code. Read only.");
-    } else if (document.source().is_formula) {
+    } else if (page_ == Page::source && document.source().is_formula) {
         caption("The function made from the formula. Read only.");
+    } else if (page_ == Page::source && sheet_.has_formula()) {
+        caption("The function made from the formula. Change its code, and it is a formula no longer.");
+    } else if (starting_formula_) {
+        caption("What you type here starts a new scene.");
     }
 }
 
@@ -130,7 +164,8 @@ void CodePane::draw_source(studio::Studio& studio, WindowState& state, CommandQu
                                               .offers_sliders = true,
                                               .diagnostics = notes.current,
                                               .outdated = notes.outdated,
-                                              .marks = &state.marks});
+                                              .marks = &state.marks,
+ .names = cuda_names()});
     unsent_ = unsent_ || (events.changed && !read_only);
     if (unsent_ && !(source_.dragging_number() && studio.live.building())) {
         document.set_text(source_.text());
@@ -146,6 +181,7 @@ void CodePane::draw_source(studio::Studio& studio, WindowState& state, CommandQu
 }
 
 void CodePane::edit_as_kernel(studio::Document& document, const scene::Scene& scene, const studio::Recovery& recovery) {
+    document.show_alone({});
     scene::Source source = document.source();
     if (std::exchange(source.is_formula, false)) {
         attempt([&] { recovery.set_aside(); });  // Undo cannot bring a bare formula back.

@@ -1,13 +1,14 @@
 #include <algorithm>
 
 #include "studio/files/folders.hpp"
+#include "studio/live/alone_range.hpp"
 #include "studio/studio.hpp"
 #include "ui/code/code_pane.hpp"
-#include "ui/code/formula_bar.hpp"
 #include "ui/files/file_actions.hpp"
 #include "ui/files/file_notices.hpp"
 #include "ui/keys.hpp"
 #include "ui/tool.hpp"
+#include "ui/viewport/point_handles.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -32,18 +33,35 @@ class EditorTool final : public Tool {
 
     void update() override {
         actions_.update();
-        if (pressed(ImGuiMod_Ctrl | ImGuiKey_L)) formula_.focus();
+        code_.update(studio_.document, state_);
+        alone_range_.update(studio_.document, studio_.live.shown());
+        if (pressed(ImGuiMod_Ctrl | ImGuiKey_L)) type_formula();
         if (pressed(ImGuiMod_Ctrl | ImGuiKey_E)) {
             state_.code_open = true;
             code_.focus();
         }
     }
 
-    bool busy() const override { return code_.busy() || formula_.busy(); }
+    bool busy() const override { return code_.busy(); }
 
     void code_pane() override { code_.draw(studio_, state_, file_, recovery_, actions_, commands_); }
 
-    void above_picture() override { formula_.draw(studio_, state_.presenting, actions_, commands_); }
+    /// An audience sees the formula even while its pane is closed.
+    void above_picture() override {
+        if (!state_.presenting || state_.code_open || !code_.sheet().has_formula()) return;
+        const Font font(Face::mono, 1.1F);
+        const std::string line = code_.sheet().drawn_line();
+        paragraph(line);
+        landmark("presented formula", line);
+        tooltip("Click, or press Ctrl+L, to edit the formula.");
+        if (ImGui::IsItemClicked()) type_formula();
+    }
+
+    std::vector<Handle> handles() override {
+        const studio::ShownFrame& shown = studio_.live.shown();
+        if (!studio_.live.program() || !shown.picture || !shown.array || !shown.array->pixels) return {};
+        return point_handles(studio_.live.program()->scene, studio_.document.settings, shown.picture->layout().size);
+    }
 
     void below_picture() override {
         if (!state_.presenting) recovery_notice(recovery_, state_.code_open, commands_);
@@ -52,6 +70,7 @@ class EditorTool final : public Tool {
         if (const studio::Failure* failure = studio_.live.failure()) {
             missing_constants_notice(failure->missing, typed_constants_, studio_.document.settings);
         }
+        code_.sheet().draw_alone_notice(studio_.document);
     }
 
     void file_menu() override { actions_.menu(); }
@@ -61,6 +80,7 @@ class EditorTool final : public Tool {
                 {"Ctrl+N, Ctrl+O, Ctrl+S", "New kernel; open; save"},
                 {"Ctrl+Shift+V", "Open the clipboard as a scene"},
                 {"Ctrl+drag a number", "Change it and watch"},
+                {"Tab, Ctrl+Space", "Complete a name; list the names"},
                 {"Ctrl+F, F3", "Find in the code; find again"},
                 {"Ctrl+/ or Ctrl+K", "Comment or uncomment lines"},
                 {"Esc", "Leave the editor"}};
@@ -75,6 +95,11 @@ class EditorTool final : public Tool {
     bool may_close() override { return actions_.may_close(); }
 
   private:
+    void type_formula() {
+        state_.code_open = true;
+        code_.type_formula();
+    }
+
     studio::Studio& studio_;
     WindowState& state_;
     CommandQueue& commands_;
@@ -82,7 +107,7 @@ class EditorTool final : public Tool {
     studio::Recovery recovery_;
     FileActions actions_;
     CodePane code_;
-    FormulaBar formula_;
+    studio::AloneRange alone_range_;
     std::map<std::string, std::string> typed_constants_;
 };
 

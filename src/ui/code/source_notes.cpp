@@ -24,7 +24,7 @@ SourceNotes source_notes(std::string_view text, const studio::Document& document
     SourceNotes notes;
     const auto add = [&](const std::vector<Diagnostic>& more) {
         std::ranges::copy_if(more, std::back_inserter(notes.current), [&](const Diagnostic& one) {
-            // A formula's own columns belong to the formula bar.
+            // A formula's own columns belong to its sheet.
             const bool in_formula = document.source().is_formula && one.column > 0;
             return one.line > 0 && !in_formula && (one.file.empty() || one.file == document.source().name);
         });

@@ -287,7 +287,7 @@ void Shell::draw_scene_tab() {
     ImGui::PopStyleVar();
     if (!visible) return;
     ImGui::TableNextColumn();
-    if (scene()) controls_panel(*scene(), document.settings);
+    if (scene()) controls_panel(*scene(), document, studio_.clock);
     if (shown.picture) view_panel(shown.picture->layout(), document.view);
     if (columns > 1 && scene()) {
         ImGui::TableNextColumn();
