@@ -91,8 +91,8 @@ EditorEvents CodeEditor::draw(const char* name, ImVec2 size, const EditorOptions
     }
     for (const EditorLink& link : options.links) {
         if (link.span.end > text().size()) continue;
-        landmark_at(fmt::format("{}/link {}", name, link.name), layout_.position(link.span.begin),
-                    layout_.cell, link.on ? "on" : "off");
+        landmark_at(fmt::format("{}/link {}", name, link.name), layout_.position(link.span.begin), layout_.cell,
+                    link.on ? "on" : "off");
     }
     ImGui::PopID();
     events.changed = model().revision() != revision;

@@ -41,7 +41,7 @@ struct CodeLayout {
     TextModel model;
     Highlighter highlighter;
     TextRows rows;
-    std::vector<LineNote> notes;  ///< In order of row.
+    std::vector<LineNote> notes;        ///< In order of row.
     std::vector<ValueRows> value_rows;  ///< They come before the notes of their line.
     int columns = 80;
 

@@ -212,7 +212,8 @@ class RowPainter {
 
     void values(std::size_t index, const std::string& words) {
         const auto own = std::ranges::find(layout_.value_rows, index, &ValueRows::row);
-        if (own == layout_.value_rows.end()) return chip({x_at(row_.span.end) + value_gap * layout_.cell.x, top_}, words);
+        if (own == layout_.value_rows.end())
+            return chip({x_at(row_.span.end) + value_gap * layout_.cell.x, top_}, words);
         ImVec2 at(layout_.origin.x + layout_.margin + value_indent(layout_, row_.line) * layout_.cell.x, top_);
         for (const std::string& text : own->texts) {
             at.y += layout_.cell.y;

@@ -52,7 +52,8 @@ std::string hover_text(CodeLayout& layout, const EditorOptions& options) {
     if (const auto link = link_under_pointer(layout, options)) {
         parts.push_back(options.links[*link].tooltip);
     } else if (at) {
-        const KnownName* name = find_name(options.names, layout.model.text(name_at(layout.model, layout.highlighter, *at)));
+        const KnownName* name =
+            find_name(options.names, layout.model.text(name_at(layout.model, layout.highlighter, *at)));
         if (name != nullptr) parts.push_back(name->signature() + "\n" + name->help);
     }
     if (marks != nullptr && in_margin && options.sets_stop_line) {

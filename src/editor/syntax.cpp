@@ -42,8 +42,8 @@ Syntax cuda_word(std::string_view word) {
 }
 
 Syntax formula_word(std::string_view word) {
-    static const Vocabulary words =
-        vocabulary({{Syntax::builtin, "x y r theta t px py width height pi mouse_x mouse_y threadidx blockidx blockdim griddim"}});
+    static const Vocabulary words = vocabulary(
+        {{Syntax::builtin, "x y r theta t px py width height pi mouse_x mouse_y threadidx blockidx blockdim griddim"}});
     return words.contains(lowercase(word)) ? Syntax::builtin : Syntax::plain;
 }
 

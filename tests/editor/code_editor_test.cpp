@@ -10,7 +10,9 @@ namespace {
 
 class CodeEditorTest : public WidgetTest {
   protected:
-    void draw() override { editor.draw("code", {}, options); }
+    void draw() override {
+        if (const auto link = editor.draw("code", {}, options).link_clicked) clicked_links.push_back(*link);
+    }
 
     void start(const std::string& text) {
         editor = CodeEditor(Language::cuda, text);
@@ -27,6 +29,7 @@ class CodeEditorTest : public WidgetTest {
     std::string_view selected() { return editor.model().text(editor.model().selection().span()); }
 
     CodeEditor editor;
+    std::vector<std::size_t> clicked_links;
     EditorMarks marks;
     EditorOptions options{.marks = &marks};
 };
@@ -160,6 +163,61 @@ TEST_F(CodeEditorTest, TheMarginSetsAndClearsTheStopLineBelowANote) {
     drag({5, at(2).y}, {5, at(2).y});
     EXPECT_EQ(marks.breakpoint, 2);
     drag({5, at(2).y}, {5, at(2).y});
+    EXPECT_EQ(marks.breakpoint, std::nullopt);
+}
+
+TEST_F(CodeEditorTest, CompletesWithTabAndLeavesEnterToTheTypist) {
+    options.names = cuda_names();
+    start("");
+    type("threadi");
+    keys({ImGuiKey_DownArrow, ImGuiKey_Enter});
+    type(" + sqr");
+    keys({ImGuiKey_Tab});
+    EXPECT_GT(editor.typing_help().covered_height(), 0);
+    type("2) + ma");
+    ASSERT_TRUE(editor.typing_help().is_open());
+    keys({ImGuiKey_Enter});
+    type("syncthreads");
+    keys({ImGuiKey_Tab});
+    type("; // thr");
+    EXPECT_FALSE(editor.typing_help().is_open());
+    EXPECT_EQ(editor.text(), "threadIdx.y + sqrtf(2) + ma\n__syncthreads(); // thr");
+}
+
+TEST_F(CodeEditorTest, TheListClosesOnEscapeOpensOnRequestAndTakesAClick) {
+    options.names = cuda_names();
+    start("");
+    type("warpS");
+    keys({ImGuiKey_Escape});
+    EXPECT_FALSE(editor.typing_help().is_open());
+    keys({ImGuiMod_Ctrl | ImGuiKey_Space});
+    const ImVec2 first(at(2).x, at(2).y + 1.2F * editor.layout().cell.y);
+    drag(first, first);
+    type(";");
+    EXPECT_EQ(editor.text(), "warpSize;");
+}
+
+TEST_F(CodeEditorTest, ValuesThatDoNotFitBesideALineGoUnderItWhole) {
+    marks.values = {{1, "i = 7"}, {2, "reads a[1027] = 0.125, reads b[1027] = 0.5, writes c[1027] = 0.625"}};
+    start("int i = n;\nc[i] = a[i] + b[i];  // a sum\nreturn;");
+    const CodeLayout& layout = editor.layout();
+    ASSERT_EQ(layout.value_rows.size(), 1U);
+    std::string shown;
+    for (const std::string& row : layout.value_rows[0].texts) shown += row + " ";
+    EXPECT_EQ(shown, marks.values[2] + " ");
+    const auto rows = static_cast<float>(layout.value_rows[0].texts.size());
+    EXPECT_EQ(layout.row_top(2), (2 + rows) * layout.cell.y);
+    const std::size_t last = editor.text().find("return");
+    drag(at(last), at(last));
+    EXPECT_EQ(editor.model().selection().caret, last);
+}
+
+TEST_F(CodeEditorTest, ALinkIsClickedAtItsNameOrInItsMargin) {
+    const std::vector<EditorLink> links{{.span = {0, 1}}, {.span = {6, 7}}};
+    options.links = links;
+    start("a = x\nb = y");
+    for (const ImVec2 place : {at(6), at(4), ImVec2(5, at(0).y)}) drag(place, place);
+    EXPECT_EQ(clicked_links, (std::vector<std::size_t>{1, 0}));
     EXPECT_EQ(marks.breakpoint, std::nullopt);
 }
 

@@ -20,7 +20,8 @@ Range range_to_show(std::span<const float> values, Range usual) {
     const double low = ranked(finite.size() / 200);
     const double high = ranked(finite.size() - 1 - finite.size() / 200);
     const bool within = low >= usual.low && high <= usual.high;
-    if ((within && (low == high || high - low >= (usual.high - usual.low) / 4)) || (low == 0 && high == 0)) return usual;
+    if ((within && (low == high || high - low >= (usual.high - usual.low) / 4)) || (low == 0 && high == 0))
+        return usual;
     const double reach = play::round_bound(std::max(-low, high));
     return {low < 0 ? -reach : 0, high > 0 ? reach : 0};
 }

@@ -42,7 +42,8 @@ void CodePane::update(studio::Document& document, WindowState& state) {
         page_ = sheet_.has_formula() ? Page::sheet : Page::source;
         state.code_open = state.code_open || (sheet_.has_formula() && !state.presenting);
     }
-    if (page_ != Page::sheet || (sheet_.is_empty() && !sheet_.focused() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
+    if (page_ != Page::sheet ||
+        (sheet_.is_empty() && !sheet_.focused() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
         starting_formula_ = false;
     if (page_ == Page::sheet && !sheet_.has_formula() && !starting_formula_) page_ = Page::source;
     state.sheet_rows = page_ == Page::sheet && sheet_.has_formula() ? sheet_.rows() : 0;
@@ -165,7 +166,7 @@ void CodePane::draw_source(studio::Studio& studio, WindowState& state, CommandQu
                                               .diagnostics = notes.current,
                                               .outdated = notes.outdated,
                                               .marks = &state.marks,
- .names = cuda_names()});
+                                              .names = cuda_names()});
     unsent_ = unsent_ || (events.changed && !read_only);
     if (unsent_ && !(source_.dragging_number() && studio.live.building())) {
         document.set_text(source_.text());

@@ -44,11 +44,11 @@ class CodePane {
     CodeEditor kernel_;
     CodeEditor ptx_{Language::ptx};
     std::shared_ptr<const compile::Program> listed_;  ///< What `kernel_` and `ptx_` show.
-    std::uint64_t opened_ = 0;    ///< The document's identity at the last `update`.
-    std::uint64_t identity_ = 0;  ///< The same, when the pane was last drawn.
+    std::uint64_t opened_ = 0;                        ///< The document's identity at the last `update`.
+    std::uint64_t identity_ = 0;                      ///< The same, when the pane was last drawn.
     bool was_formula_ = false;
     bool starting_formula_ = false;  ///< The sheet is offered although the scene has none.
-    bool unsent_ = false;  ///< The editor is ahead of the document.
+    bool unsent_ = false;            ///< The editor is ahead of the document.
     // These wait for `draw`, in which a new scene gets a new editor.
     bool wants_focus_ = false;
     std::optional<int> wanted_line_;

@@ -110,7 +110,8 @@ void SheetPage::draw_footer() {
     ImGui::BeginDisabled(is_empty());
     adder("+ Slider##formula/add slider", "Adds a line such as k = 1 [0..4]. Use its name in the lines below.",
           reader::SheetLine::Kind::slider);
-    adder("+ Point##formula/add point", "Adds a point to drag on the picture. dist(p) is each pixel's distance from it.",
+    adder("+ Point##formula/add point",
+          "Adds a point to drag on the picture. dist(p) is each pixel's distance from it.",
           reader::SheetLine::Kind::point);
     ImGui::EndDisabled();
     if (button("? Reference##formula/reference", "The lines, names and functions that a formula can use", Look::quiet))
@@ -147,7 +148,8 @@ void SheetPage::submit(studio::Document& document, FileActions& actions) {
 void SheetPage::draw_alone_notice(studio::Document& document) const {
     if (document.settings.alone.empty()) return;
     const auto line = std::ranges::find(reading_.lines, document.settings.alone, &reader::SheetLine::name);
-    const std::string& shown = line == reading_.lines.end() || line->alone.empty() ? document.settings.alone : line->alone;
+    const std::string& shown =
+        line == reading_.lines.end() || line->alone.empty() ? document.settings.alone : line->alone;
     ImGui::AlignTextToFramePadding();
     text(fmt::format("Showing {} alone", shown), colour::accent);
     landmark("alone", shown);

@@ -37,7 +37,8 @@ std::vector<KnownName> names_in_sheet(const std::vector<reader::SheetLine>& line
         names.push_back(std::move(own));
         if (line.kind != LineKind::point) continue;
         for (const char axis : {'x', 'y'})
-            names.push_back({fmt::format("{}.{}", line.name, axis), std::nullopt, fmt::format("The point's {}.", axis)});
+            names.push_back(
+                {fmt::format("{}.{}", line.name, axis), std::nullopt, fmt::format("The point's {}.", axis)});
     }
     const auto add = [&](KnownName name) {
         if (find_name(names, name.name) == nullptr) names.push_back(std::move(name));
@@ -83,10 +84,11 @@ std::vector<EditorLink> alone_links(const SheetReading& reading, std::string_vie
         const auto name = std::ranges::lower_bound(tokens, line.begin, {}, &FormulaToken::begin);
         if (name == tokens.end()) continue;
         const bool on = line.name == alone;
-        links.push_back({{name->begin, name->end},
-                         line.name,
-                         on,
-                         on ? "Click to see the whole formula again." : fmt::format("Click to see {} alone.", line.alone)});
+        links.push_back(
+            {{name->begin, name->end},
+             line.name,
+             on,
+             on ? "Click to see the whole formula again." : fmt::format("Click to see {} alone.", line.alone)});
     }
     return links;
 }

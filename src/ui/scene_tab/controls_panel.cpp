@@ -135,7 +135,8 @@ struct ControlRow {
         ImGui::AlignTextToFramePadding();
         text(control.name, colour::muted);
         std::string help = control.help.empty() ? "" : control.help + "\n";
-        if (control.origin == Origin::guessed) help += "Nothing in the file gives it a value, so it starts at a guess.\n";
+        if (control.origin == Origin::guessed)
+            help += "Nothing in the file gives it a value, so it starts at a guess.\n";
         if (control.point) help += "Drag it on the picture. ";
         if (!control.colour) help += "Ctrl+click a slider to type a value.";
         titled_tooltip(control.name, trim(help));
@@ -157,8 +158,9 @@ struct ControlRow {
         const bool possible = scene::can_play(scene, control);
         const char* const help = plays      ? "Stop it here"
                                  : possible ? "Play it to and fro"
-                                 : scene.has_picture ? "It cannot play, as the size of a launch or an array depends on it."
-                                                     : "Sliders play only in a scene with a picture.";
+                                 : scene.has_picture
+                                     ? "It cannot play, as the size of a launch or an array depends on it."
+                                     : "Sliders play only in a scene with a picture.";
         ImGui::BeginDisabled(!possible);
         const bool clicked = small_button(plays ? "■" : "▶", "play", help, plays ? Look::selected : Look::quiet);
         ImGui::EndDisabled();
