@@ -40,7 +40,6 @@ std::optional<NumberLiteral> number_at(const Source& source, std::size_t offset)
 struct NewSlider {
     std::string text;  ///< The whole new source.
     std::string name;
-    std::string value;  ///< For `Settings::values`: a bare formula has nowhere to keep it.
 };
 
 /// Replaces the literal with a new control. Throws an Error where a variable cannot stand, as in an array's size.

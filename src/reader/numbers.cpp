@@ -7,6 +7,7 @@
 #include "reader/cuda/code.hpp"
 #include "reader/cuda/outline.hpp"
 #include "reader/edit.hpp"
+#include "reader/formula/formula.hpp"
 #include "scene/expression.hpp"
 
 namespace wf::reader {
@@ -62,8 +63,17 @@ NewSlider slider_in_formula(const Source& source, const NumberLiteral& literal) 
     const auto next = std::ranges::lower_bound(tokens, literal.end, {}, &FormulaToken::begin);
     const bool multiplies =
         next != tokens.end() && !next->spaced && (next->kind == FormulaToken::Kind::name || next->text == "(");
-    return {replaced(source.text, {{literal.begin, literal.end, name + (multiplies ? "*" : "")}}), name,
-            fmt::to_string(literal.value)};
+    const std::vector<SheetLine> lines = sheet_lines(source.text);
+    for (const SheetLine& line : lines) {
+        const bool is_control = line.kind == SheetLine::Kind::slider || line.kind == SheetLine::Kind::point;
+        if (is_control && literal.begin >= line.begin && literal.end <= line.end)
+            throw Error(fmt::format("This number belongs to {}, which is a control already.", line.name));
+    }
+    // Its line goes first, after any comments.
+    const std::size_t top = lines.empty() ? 0 : source.text.rfind('\n', lines.front().begin) + 1;
+    const char* newline = source.text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+    std::string text = replaced(source.text, {{literal.begin, literal.end, name + (multiplies ? "*" : "")}});
+    return {text.insert(top, fmt::format("{} = {}{}", name, literal.value, newline)), name};
 }
 
 }  // namespace
@@ -130,8 +140,7 @@ NewSlider make_slider(const Source& source, const NumberLiteral& literal) {
     const std::size_t place = first->begin;
     const char* newline = source.text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
     const std::string declaration = fmt::format("__constant__ {} {} = {};{}{}", type, name, spelled, newline, newline);
-    return {replaced(source.text, {{place, place, declaration}, {literal.begin, literal.end, name}}), name,
-            fmt::to_string(literal.value)};
+    return {replaced(source.text, {{place, place, declaration}, {literal.begin, literal.end, name}}), name};
 }
 
 }  // namespace wf::reader

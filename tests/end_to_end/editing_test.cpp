@@ -73,7 +73,7 @@ TEST_P(EditingOn, AFormulaIsTypedBrokenShownAsAKernelAndSaved) {
     expect_colour({51, 0, 255});
 
     window.key("ctrl+l End BackSpace BackSpace");
-    window.wait_for("failure", "Column");
+    window.wait_for("formula/note 1");
     expect_colour({51, 0, 255});
     window.type("0)");
     expect_colour({51, 0, 0});
@@ -87,7 +87,7 @@ TEST_P(EditingOn, AFormulaIsTypedBrokenShownAsAKernelAndSaved) {
     window.type("1)");
     expect_colour({51, 0, 255});
 
-    window.click("Show kernel");
+    window.click("code/kernel");
     window.wait_for("kernel listing");
     window.click("Edit as kernel");
     window.wait_gone("Edit as kernel");
@@ -206,7 +206,7 @@ TEST_P(EditingOn, ANewKernelKeptOnClosingComesBackAndIsSavedInANewFolder) {
 }
 
 TEST_P(EditingOn, CtrlEGivesTheKeyboardToAPaneThatWasClosed) {
-    Window& window = start({"ripple", "--size", "64x36"});
+    Window& window = start({"ripple_kernel", "--size", "64x36"});
     window.settle();
     ASSERT_FALSE(window.has("code"));
     window.key("ctrl+e");

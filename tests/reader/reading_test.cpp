@@ -260,9 +260,13 @@ TEST(Sliders, AreMadeFromNumbers) {
     EXPECT_EQ(scene_of(slider.text).controls.at(0).initial, Value{-2.5});
     EXPECT_THROW(make_slider(source, *number_at(source, source.text.find('4'))), Error);
     const Source formula = formula_source("sin(20x)");
-    EXPECT_EQ(make_slider(formula, *number_at(formula, 5)).text, "sin(k*x)");
+    EXPECT_EQ(make_slider(formula, *number_at(formula, 5)).text, "k = 20\nsin(k*x)");
+    const Source sheet = formula_source("# Rings\nk = 2 [0..4]\nsin(k r - 4t)");
+    EXPECT_EQ(make_slider(sheet, *number_at(sheet, sheet.text.find("4t"))).text,
+"# Rings\nk2 = 4\nk = 2 [0..4]\nsin(k r - k2*t)");
+    EXPECT_THROW(make_slider(sheet, *number_at(sheet, sheet.text.find('2'))), Error);
     const Source pasted = formula_source("2−x");
-    EXPECT_EQ(make_slider(pasted, *number_at(pasted, 0)).text, "k−x");
+    EXPECT_EQ(make_slider(pasted, *number_at(pasted, 0)).text, "k = 2\nk−x");
 }
 
 }  // namespace

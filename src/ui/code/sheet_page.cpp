@@ -73,7 +73,9 @@ void SheetPage::draw(studio::Studio& studio, FileActions& actions, CommandQueue&
     }
     const std::uint64_t revision = editor_.model().revision();
     const auto make_slider = [&] {
-        editor_.model().assign(slider_at(scene::formula_source(editor_.text()), *events.slider_wanted).text);
+        const reader::NewSlider slider = slider_at(scene::formula_source(editor_.text()), *events.slider_wanted);
+        editor_.model().assign(slider.text);
+        document.settings.values.erase(slider.name);
         commands.send(command::ShowTab{Tab::scene});
     };
     if (events.slider_wanted) attempt(make_slider);
