@@ -263,7 +263,7 @@ TEST(Sliders, AreMadeFromNumbers) {
     EXPECT_EQ(make_slider(formula, *number_at(formula, 5)).text, "k = 20\nsin(k*x)");
     const Source sheet = formula_source("# Rings\nk = 2 [0..4]\nsin(k r - 4t)");
     EXPECT_EQ(make_slider(sheet, *number_at(sheet, sheet.text.find("4t"))).text,
-"# Rings\nk2 = 4\nk = 2 [0..4]\nsin(k r - k2*t)");
+              "# Rings\nk2 = 4\nk = 2 [0..4]\nsin(k r - k2*t)");
     EXPECT_THROW(make_slider(sheet, *number_at(sheet, sheet.text.find('2'))), Error);
     const Source pasted = formula_source("2−x");
     EXPECT_EQ(make_slider(pasted, *number_at(pasted, 0)).text, "k = 2\nk−x");

@@ -50,6 +50,12 @@ void SceneFile::start_afresh() {
     watch(nullptr);
 }
 
+bool SceneFile::modified() const {
+    scene::Settings settings = document_.settings;
+    settings.alone = saved_settings_.alone;  // It is never saved.
+    return text_modified() || (!kept() && settings != saved_settings_);
+}
+
 SceneFile::News SceneFile::update(const scene::Scene* scene) {
     if (document_.identity() != identity_) {
         start_afresh();

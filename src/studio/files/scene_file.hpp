@@ -23,7 +23,7 @@ class SceneFile {
 
     bool has_path() const { return !document_.source().path.empty(); }
     bool text_modified() const { return !kept() && (missing_ || document_.source().text != saved_text_); }
-    bool modified() const { return text_modified() || (!kept() && document_.settings != saved_settings_); }
+    bool modified() const;
     /// Another program changed the file while there were unsaved edits, and the user has not chosen between them.
     bool in_conflict() const { return theirs_.has_value(); }
     Draft draft() const;

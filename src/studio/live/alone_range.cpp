@@ -10,7 +10,10 @@ namespace wf::studio {
 
 Range range_to_show(std::span<const float> values, Range usual) {
     std::vector<float> finite;
-    std::ranges::copy_if(values, std::back_inserter(finite), [](float value) { return std::isfinite(value); });
+    // An odd stride, so that the sample does not keep to a few columns.
+    const std::size_t stride = values.size() / 50'000 | 1U;
+    for (std::size_t index = 0; index < values.size(); index += stride)
+        if (std::isfinite(values[index])) finite.push_back(values[index]);
     if (finite.empty()) return usual;
     // The few pixels beside a pole, as that of 1/r, would leave all the others one colour.
     const auto ranked = [&](std::size_t rank) {
@@ -28,12 +31,25 @@ Range range_to_show(std::span<const float> values, Range usual) {
 
 void AloneRange::update(Document& document, const ShownFrame& shown) {
     const std::string& alone = document.settings.alone;
-    if (alone.empty()) return fitted_.reset();
-    if (!shown.picture || !shown.heights || shown.program->settings.alone != alone) return;
-    if (fitted_.lock() == shown.program) return;
+    if (alone.empty() || !shown.picture || !shown.heights || shown.program->settings.alone != alone) {
+        uniform_ = false;
+        return;
+    }
+    // Reading a whole frame back is too slow to do for each one.
+    constexpr std::chrono::milliseconds pause(400);
+    const bool first = fitted_.lock() != shown.program;
+    const auto now = std::chrono::steady_clock::now();
+    if (!first && (shown.serial == serial_ || now - looked_at_ < pause)) return;
     fitted_ = shown.program;
-    const Range whole = document.whole_range().value_or(Range{});
-    document.view.range = range_to_show(shown.picture->download().heights, whole);
+    serial_ = shown.serial;
+    looked_at_ = now;
+
+    const std::vector<float> values = shown.picture->download().heights;
+    uniform_ = std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+    if (!first && document.view.range != range_) return;
+    const Range fit = range_to_show(values, first ? document.whole_range().value_or(Range{}) : range_);
+    range_ = first ? fit : Range{std::min(fit.low, range_.low), std::max(fit.high, range_.high)};
+    document.view.range = range_;
 }
 
 }  // namespace wf::studio

@@ -49,7 +49,8 @@ void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_
         take_build(document, clock);
         playing_ = clock.playing() && animated(document.settings);
         if (!painter_) return;
-        const bool heights = program_->scene.has_heights && (wants_heights || needs_heights(document.view) || !document.settings.alone.empty());
+        const bool heights = program_->scene.has_heights &&
+                             (wants_heights || needs_heights(document.view) || !document.settings.alone.empty());
         const View view{
             .colormap = document.view.colormap, .range = document.view.range, .buffer = document.view.buffer};
         painter_->update({document.settings, view, heights}, {clock.now(), mouse}, shown_);

@@ -70,7 +70,7 @@ class EditorTool final : public Tool {
         if (const studio::Failure* failure = studio_.live.failure()) {
             missing_constants_notice(failure->missing, typed_constants_, studio_.document.settings);
         }
-        code_.sheet().draw_alone_notice(studio_.document);
+        code_.sheet().draw_alone_notice(studio_.document, alone_range_.uniform());
     }
 
     void file_menu() override { actions_.menu(); }

@@ -85,7 +85,9 @@ void SheetPage::draw(studio::Studio& studio, FileActions& actions, CommandQueue&
         unsent_ = true;
         read(document);
     }
-    if (unsent_ && !(editor_.dragging_number() && studio.live.building())) {
+    // A name that is half typed would show as a slider for a moment.
+    const bool half_typed = editor_.typing_help().is_open() && editor_.busy();
+    if (unsent_ && !half_typed && !(editor_.dragging_number() && studio.live.building())) {
         unsent_ = false;
         attempt([&] { submit(document, actions); });
     }
@@ -147,13 +149,13 @@ void SheetPage::submit(studio::Document& document, FileActions& actions) {
     }
 }
 
-void SheetPage::draw_alone_notice(studio::Document& document) const {
+void SheetPage::draw_alone_notice(studio::Document& document, bool uniform) const {
     if (document.settings.alone.empty()) return;
     const auto line = std::ranges::find(reading_.lines, document.settings.alone, &reader::SheetLine::name);
     const std::string& shown =
         line == reading_.lines.end() || line->alone.empty() ? document.settings.alone : line->alone;
     ImGui::AlignTextToFramePadding();
-    text(fmt::format("Showing {} alone", shown), colour::accent);
+    text(fmt::format("Showing {} alone{}", shown, uniform ? ": the same at every pixel" : ""), colour::accent);
     landmark("alone", shown);
     ImGui::SameLine();
     if (button("Show all##alone/end", "Draw the whole formula again")) document.show_alone({});

@@ -17,7 +17,7 @@ class SheetPage {
     void update(studio::Document& document);
     void draw(studio::Studio& studio, FileActions& actions, CommandQueue& commands);
     /// While one definition is drawn alone: a line that says so, and the way back.
-    void draw_alone_notice(studio::Document& document) const;
+    void draw_alone_notice(studio::Document& document, bool uniform) const;
 
     /// Whether the document is a formula, bare or saved in a file.
     bool has_formula() const { return bare_ || !file_.empty(); }

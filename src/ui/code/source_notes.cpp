@@ -36,7 +36,12 @@ SourceNotes source_notes(std::string_view text, const studio::Document& document
     } else if (!findings.hides_fixes) {
         for (Diagnostic finding : findings.all) {
             finding.line = moved_line(finding.line, findings.checked_text, text).value_or(0);
-            if (finding.line != 0) notes.outdated.push_back(std::move(finding));
+            // A refused launch is both a failure and a finding.
+            const auto is_same = [&](const Diagnostic& shown) {
+                return shown.line == finding.line && shown.message == finding.message;
+            };
+            if (finding.line != 0 && std::ranges::none_of(notes.current, is_same))
+                notes.outdated.push_back(std::move(finding));
         }
     }
     if (failure != nullptr || !live.program()) return notes;

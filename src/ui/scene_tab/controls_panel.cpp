@@ -42,8 +42,8 @@ bool edit_colour(const scene::Control& control, scene::Value& value, float width
 /// Faintly, within the slider before it, where they leave room for its number.
 void draw_range_ends(Range range) {
     const Font font(Face::regular, 0.75F);
-    const std::string low = fmt::format("{:g}", range.low);
-    const std::string high = fmt::format("{:g}", range.high);
+    const std::string low = fmt::format("{:.4g}", range.low);
+    const std::string high = fmt::format("{:.4g}", range.high);
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 max = ImGui::GetItemRectMax();
     const float margin = em(0.3F);

@@ -129,8 +129,9 @@ void notes_list(const std::vector<scene::Note>& notes) {
 
 void launch_panel(const compile::Program* program, const studio::ShownFrame& shown, scene::Settings& settings,
                   bool& follow_view) {
-    const scene::Settings as_the_file{
+    scene::Settings as_the_file{
         .image = settings.image, .values = settings.values, .constants = settings.constants, .plays = settings.plays};
+    as_the_file.alone = settings.alone;
     if (heading("Launch", settings != as_the_file ? "Reset##Reset launch" : nullptr)) {
         settings = as_the_file;
         follow_view = false;

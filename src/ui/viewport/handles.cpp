@@ -16,14 +16,14 @@ constexpr float pin_head_level = 1.12F;
 /// Outlined, so that it shows on any colour of the picture.
 void draw_handle_line(ImVec2 from, ImVec2 to) {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddLine(from, to, colour::faded(colour::canvas, 0.7F), em(0.24F));
-    draw.AddLine(from, to, colour::text, em(0.1F));
+    draw.AddLine(from, to, colour::faded(colour::picture_shade, 0.7F), em(0.24F));
+    draw.AddLine(from, to, colour::picture_ink, em(0.1F));
 }
 
 void draw_handle_dot(ImVec2 at, float radius, ImU32 fill) {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddCircleFilled(at, radius + em(0.2F), colour::faded(colour::canvas, 0.85F));
-    draw.AddCircleFilled(at, radius + em(0.1F), colour::text);
+    draw.AddCircleFilled(at, radius + em(0.2F), colour::faded(colour::picture_shade, 0.85F));
+    draw.AddCircleFilled(at, radius + em(0.1F), colour::picture_ink);
     draw.AddCircleFilled(at, radius, fill);
 }
 
@@ -36,8 +36,8 @@ void draw_handle_label(const std::string& label, ImVec2 at, ImVec2 view_min, ImV
     const ImVec2 min(std::round(at.x + gap + size.x > view_max.x ? at.x - gap - size.x : at.x + gap),
                      std::round(at.y - gap - size.y < view_min.y ? at.y + gap : at.y - gap - size.y));
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(min, {min.x + size.x, min.y + size.y}, colour::faded(colour::panel, 0.9F), em(0.3F));
-    draw.AddText({min.x + em(0.35F), min.y}, colour::text, label.c_str());
+    draw.AddRectFilled(min, {min.x + size.x, min.y + size.y}, colour::faded(colour::picture_shade, 0.9F), em(0.3F));
+    draw.AddText({min.x + em(0.35F), min.y}, colour::picture_ink, label.c_str());
 }
 
 /// The surface's level at a point, if the picture has heights there.
@@ -125,7 +125,7 @@ void Handles::draw(const Projection& view, const ToolList& tools) {
         const std::optional<ImVec2> foot = view.foot ? view.foot(handle.at) : std::nullopt;
         if (!head || !foot) continue;
         draw_handle_line(*head, *foot);
-        draw_handle_dot(*foot, em(0.05F), colour::text);
+        draw_handle_dot(*foot, em(0.05F), colour::picture_ink);
     }
     for (const Handle& handle : handles) {
         const std::optional<ImVec2> head = view.head(handle.at);

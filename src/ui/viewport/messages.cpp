@@ -33,7 +33,7 @@ void failure_notice(const studio::Failure& failure, bool old_picture, CommandQue
     const bool in_formula = first.file == "formula";
 
     std::string words = first.message;
-    if (in_formula && first.column > 0) words = fmt::format("Column {}: {}", first.column, words);
+    if (in_formula && first.column > 0) words = fmt::format("Line {}, column {}: {}", first.line, first.column, words);
     if (!in_formula && first.line > 0) words = fmt::format("{}, line {}: {}", first.file, first.line, words);
     if (const auto more = std::ranges::count(all, Severity::error, &Diagnostic::severity) - 1; more > 0) {
         words += fmt::format(" (and {} more)", more);
