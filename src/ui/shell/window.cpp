@@ -302,8 +302,10 @@ void Window::set_full_screen(bool full, const std::string& screen) {
     const bool moves = std::exchange(asked_screen_, screen) != screen && full;
     if (full == full_screen() && !moves) return;
     Size& size = windowed_size_;
-    if (!full) {
+    // A Wayland desktop may not move a window that stays full, so it is a plain one until the next frame's call.
+    if (!full || (full_screen() && glfwGetPlatform() == GLFW_PLATFORM_WAYLAND)) {
         glfwSetWindowMonitor(window_, nullptr, windowed_x_, windowed_y_, size.width, size.height, GLFW_DONT_CARE);
+        wake();
         return;
     }
     if (!full_screen()) {

@@ -60,7 +60,7 @@ class Window {
 
     void set_title(const std::string& title);
     bool full_screen() const;
-    /// Fills the screen of that name, or its own if there is none; or leaves full screen.
+    /// Fills the screen of that name, or its own if there is none; or leaves full screen. Call it every frame.
     void set_full_screen(bool full, const std::string& screen);
     /// Those that are plugged in now, the main one first.
     std::vector<Screen> screens() const;
