@@ -287,9 +287,10 @@ void Shell::draw_scene_tab() {
     ImGui::PopStyleVar();
     if (!visible) return;
     ImGui::TableNextColumn();
+    const float top = ImGui::GetCursorPosY();
     if (scene()) controls_panel(*scene(), document, studio_.clock);
     if (shown.picture) view_panel(shown.picture->layout(), document.view);
-    if (columns > 1 && scene()) {
+    if (columns > 1 && ImGui::GetCursorPosY() > top) {
         ImGui::TableNextColumn();
         ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset = 0;  // Or the other column's last row would lower it.
     }
