@@ -11,8 +11,9 @@ uniform bool flip;
 uniform vec2 wire_cells;
 uniform float line_scale;
 uniform vec2 contour_levels;  // At level 0, and from there to level 1, both in steps between contours.
-uniform vec4 section_ends;    // This and the next are in the kernel's pixels.
-uniform vec2 watched;
+uniform vec4 section_ends;    // In the kernel's pixels.
+uniform vec2 watched;         // As `uv`.
+uniform mat4 to_clip;
 
 in vec3 position;
 in vec2 uv;
@@ -75,6 +76,18 @@ vec3 with_section(vec3 colour, vec2 at) {
     return with_mark(colour, span > 1e-3 ? length(outside / change_on_screen(place)) : 1e6, 1.1);
 }
 
+vec2 on_screen(vec3 point) {
+    vec4 clip = to_clip * vec4(point, 1.0);
+    return clip.xy / clip.w;
+}
+
+// Measured on the screen, so that the dot stays round on a slope and shows through a crest in front of it.
+vec3 with_watched(vec3 colour) {
+    vec3 point = vec3(2.0 * watched.x - 1.0, textureLod(levels, watched, 0.0).r - 0.5, 2.0 * watched.y - 1.0) * extent;
+    vec2 here = on_screen(position);
+    return with_mark(colour, length((here - on_screen(point)) / change_on_screen(here)), 4.0);
+}
+
 void main() {
     vec2 at = kernel_pixel(uv);
     vec2 zoom = 1.0 / change_on_screen(at);
@@ -104,7 +117,7 @@ void main() {
     shown = with_section(shown, at);
 #endif
 #if WATCH
-    shown = with_mark(shown, length((at - watched) * zoom), 4.0);
+    shown = with_watched(shown);
 #endif
     result = vec4(shown, 1.0);
 }

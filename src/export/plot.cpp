@@ -20,8 +20,7 @@ void draw_curves(Canvas& canvas, const Plot& plot, const std::function<Point(dou
         for (std::size_t index = 0; index < curves.places.size(); ++index)
             points.push_back(place(curves.places[index], curves.channels[channel][index]));
         canvas.stroke(points, width, colour);
-        if (points.size() > Plot::most_dots) continue;
-        for (const Point& point : points) canvas.stroke({&point, 1}, 2.6F * width, colour);
+        for (const Point& point : std::span(points).last(plot.dots)) canvas.stroke({&point, 1}, 2.6F * width, colour);
     }
 }
 

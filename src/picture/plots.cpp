@@ -15,6 +15,8 @@ namespace {
 constexpr double longest_joined_seconds = 1;
 /// A clock that runs slowly would else pile up points.
 constexpr double least_seconds_apart = 1.0 / 240;
+/// Points are sparse if a plot would hold no more than this.
+constexpr std::size_t most_dots = 64;
 
 std::string place_text(float place, const Layout& layout) {
     return fmt::format("{:g}", (layout.has_heights ? std::round(place * 100.0) / 100 : place) + 0.0);
@@ -106,11 +108,17 @@ void PlotHistory::add(const Readings& readings, double seconds, const Layout& la
         section_->curves = *readings.section;
         const auto [low, high] = std::ranges::minmax(section_->curves.places);
         section_->across = low < high ? Range{low, high} : Range{low - 1, high + 1};
+        const std::size_t count = section_->curves.places.size();
+        section_->dots = count <= most_dots ? count : 0;
     }
     if (watch_ && readings.watched) {
         add_moment(watch_->curves, seconds, *readings.watched, layout);
         const double start = std::max(seconds - watched_seconds, 0.0);
         watch_->across = {start, start + watched_seconds};
+        const std::vector<double>& times = watch_->curves.places;
+        const bool sparse =
+            (seconds - times.front()) * most_dots >= static_cast<double>(times.size() * watched_seconds);
+        watch_->dots = sparse ? times.size() : 1;
     }
 }
 

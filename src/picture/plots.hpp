@@ -11,13 +11,12 @@ namespace wf {
 
 /// All that the window or an export needs to draw a plot.
 struct Plot {
-    /// Up to this many, each point gets a dot, since the line between two says nothing.
-    static constexpr std::size_t most_dots = 64;
-
     std::string title;
     Curves curves;
     Range across;
     Range up;
+    /// How many of the last points get a dot: all where they are sparse, since the line between two says nothing.
+    std::size_t dots = 0;
 
     /// With round ticks that cut it into at most that many parts. Indices get no ticks between them.
     Axis across_axis(float parts) const;

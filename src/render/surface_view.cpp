@@ -177,7 +177,8 @@ void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     const SectionPath section(setup->layout, view.section.value_or(Section{}));
     shader.set("section_ends", glm::vec4(section.from.x, section.from.y, section.to.x, section.to.y));
     const Pixel watched = pixel_of(view.watch.value_or(Point{}), setup->layout.size);
-    shader.set("watched", glm::vec2(watched.x, watched.y) + 0.5F);
+    const glm::vec2 place = (glm::vec2(watched.x, watched.y) + 0.5F) / picture;
+    shader.set("watched", glm::vec2(place.x, view.flip ? 1 - place.y : place.y));
     shader.set("eye", space.eye);
     shader.set("key_light", space.key_light);
     shader.set("fill_light", space.fill_light);

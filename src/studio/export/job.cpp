@@ -25,13 +25,20 @@ namespace {
 
 constexpr std::size_t max_printed_bytes = 1 << 20;
 
+constexpr Size roomy_output{1280, 720};
+
+/// The picture's own size, unless that leaves no room for the view's plots.
+Size usual_picture_output(Size picture, const ExportRequest& request) {
+    const bool plotted = request.format != output::Format::npy && has_plots(request.view);
+    return plotted && output::Page(picture, picture, request.view, {}).plots.empty() ? roomy_output : picture;
+}
+
 /// One pixel for each element would be lost in the 3D view, and blurred by a video's compression.
 Size usual_array_output(Size cells, const ExportRequest& request) {
-    constexpr Size screen{1280, 720};
     if (request.format == output::Format::npy) return cells;
-    if (request.view.mode != ViewMode::flat || has_plots(request.view)) return screen;
+    if (request.view.mode != ViewMode::flat || has_plots(request.view)) return roomy_output;
     if (!is_video(request.format)) return cells;
-    const int zoom = std::max(std::min(screen.width / cells.width, screen.height / cells.height), 1);
+    const int zoom = std::max(std::min(roomy_output.width / cells.width, roomy_output.height / cells.height), 1);
     return {cells.width * zoom, cells.height * zoom};
 }
 
@@ -47,7 +54,8 @@ class FrameSource {
         const Size own = scene::make_plan(scene, request.settings).size;
         const std::optional<std::size_t> shown = play::shown_index(scene, request.view.buffer);
         const bool of_picture = scene.has_picture && shown == 0;
-        result_ = {request.path, request.output_size.value_or(own), request.frame_count()};
+        result_ = {request.path, request.output_size.value_or(usual_picture_output(own, request)),
+                   request.frame_count()};
         const bool data = request.format == output::Format::npy;
         if (!data && shown && (request.view.overlay != Overlay::none || request.slow_motion))
             annotator_ = make_annotator(request.program);

@@ -96,7 +96,7 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
     std::uint32_t* warps = add_borders(overlay != Overlay::blocks, palette::with_alpha(palette::black, 220),
                                        overlay == Overlay::threads ? 2 : 1);
     std::uint32_t* blocks =
-        add_borders(true, palette::with_alpha(palette::white, 210), overlay == Overlay::blocks ? 1 : 2);
+        add_borders(true, palette::with_alpha(palette::white, 210), overlay == Overlay::threads ? 2 : 1);
 
     const Colormap::Table& lanes = Colormap::named(lane_colours).table();
     const bool striped = palette::fits_stripes(picture);

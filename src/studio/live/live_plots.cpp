@@ -8,6 +8,7 @@ void LivePlots::update(const ShownFrame& shown, const View& view) {
     take_readings();
     if (!shown.picture || !shown.array || !has_plots(view)) {
         taken_ = {};
+        history_ = {};
         return;
     }
     const Layout& layout = shown.picture->layout();

@@ -32,14 +32,19 @@ void set_up_plot_axis(ImAxis which, const Axis& axis, double padding) {
     ImPlot::SetupAxisTicks(which, ticks.data(), static_cast<int>(ticks.size()), labels.data());
 }
 
-void plot_curves(const Curves& curves) {
+void plot_curves(const Plot& plot) {
+    const Curves& curves = plot.curves;
+    const auto count = static_cast<int>(curves.places.size());
+    const auto dots = static_cast<int>(plot.dots);
     for (std::size_t channel = 0; channel < curves.channels.size(); ++channel) {
+        const double* values = curves.channels[channel].data();
         const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(colour_of_curve(curves, channel));
         ImPlot::SetNextLineStyle(colour, em(0.13F));
-        if (curves.places.size() <= Plot::most_dots)
-            ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.16F), colour, 0, colour);
-        ImPlot::PlotLine(fmt::format("##{}", channel).c_str(), curves.places.data(), curves.channels[channel].data(),
-                         static_cast<int>(curves.places.size()));
+        ImPlot::PlotLine("##line", curves.places.data(), values, count);
+        if (dots == 0) continue;
+        ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.17F), colour, 0, colour);
+        ImPlot::PlotScatter("##dots", &curves.places[count - dots], &values[count - dots], dots,
+                            ImPlotScatterFlags_NoClip);
     }
 }
 
@@ -77,14 +82,14 @@ PlotResponse plot_panel(const char* name, const Plot& plot, ImVec2 size, std::st
     text(plot.title);
     ImGui::PopClipRect();
     ImGui::SameLine(size.x - em(1.5F));
-    response.closed = button(fmt::format("×##plot/{}/close", name).c_str(), {}, Look::quiet, em(1.5F));
+    response.closed = button(fmt::format("✕##plot/{}/close", name).c_str(), {}, Look::quiet, em(1.5F));
     ImGui::PopStyleVar(2);
 
     const ImVec2 room = ImGui::GetContentRegionAvail();
     if (ImPlot::BeginPlot("##plot", {room.x - axis_width, room.y}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) {
         set_up_plot_axis(ImAxis_X1, plot.across_axis(room.x / em(4.5F)), 0);
         set_up_plot_axis(ImAxis_Y1, plot.up_axis((room.y - em(2)) / em(1.2F)), 0.06);
-        plot_curves(plot.curves);
+        plot_curves(plot);
         if (ImPlot::IsPlotHovered() && !plot.curves.places.empty()) response.pointed = read_off_plot(name, plot.curves);
         const ImVec2 min = ImPlot::GetPlotPos();
         const ImVec2 extent = ImPlot::GetPlotSize();
