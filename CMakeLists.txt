@@ -19,7 +19,7 @@ include(cmake/resources.cmake)
 # line, which `./run lint` checks.
 warpfield_module(core USES fmt::fmt Threads::Threads PRIVATE warpfield_resources)
 warpfield_module(lexer USES core)
-warpfield_module(picture USES core PRIVATE PNG::PNG libjpeg-turbo::turbojpeg)
+warpfield_module(picture USES core PRIVATE PNG::PNG libjpeg-turbo::turbojpeg exif SDL2)
 warpfield_module(launch USES core picture)
 warpfield_module(ptx USES core launch)
 warpfield_module(nvrtc USES core lexer ptx PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})

@@ -40,6 +40,8 @@ requirements:
     - nlohmann_json
     - libpng
     - libjpeg-turbo
+    - libexif
+    - sdl2
     - libhwy
     - tbb-devel
     - reproc-cpp

@@ -26,7 +26,7 @@ void declare_launch_options(CLI::App& group, scene::Settings& settings) {
                    [&](const std::string& text) { settings.kernel = text; });
     declare_option(group, "--format", "NAME", "The pixel format, such as rgba8, rgb8, gray8 or float",
                    [&](const std::string& text) { settings.format = parse_pixel_format(text); });
-    declare_option(group, "--image", "FILE", "A PNG or JPEG for the kernel's input",
+    declare_option(group, "--image", "FILE", "The kernel's input: a PNG, JPEG, BMP, PPM or PGM",
                    [&](const std::string& text) { settings.image = text; });
     declare_option(group, "--set", "NAME=VALUE", "Set a control or a constant; may be repeated",
                    [&](const std::string& text) { scene::assign(settings, text); });

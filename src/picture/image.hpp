@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,10 +30,14 @@ struct Image {
     }
 };
 
-/// Reads a PNG or a JPEG. Throws Error.
+/// Reads a PNG, JPEG, BMP, PPM or PGM, turned upright if it says how its camera was held. Throws Error.
 Image read_image(const std::filesystem::path& path);
-/// The same from a file's bytes.
-Image decode_image(std::string_view bytes);
+/// The size that `read_image` gives, from the header alone where the format allows. Throws Error.
+Size image_size(const std::filesystem::path& path);
+/// What the names of such files end in, in lower case, such as `.png`.
+std::vector<std::string> image_extensions();
+/// From a file's bytes. Throws Error.
+Image decode_png(std::string_view bytes);
 /// Stretches to `size` with a tent filter, which averages when it shrinks.
 Image resized(const Image& image, Size size);
 

@@ -104,7 +104,7 @@ TEST(Image, ReadsAPngAndNamesWhatIsWrongWithOtherFiles) {
         EXPECT_THAT([&] { read_image(folder.write("p.png", bytes)); },
                     ::testing::ThrowsMessage<Error>(::testing::HasSubstr(cause)));
     };
-    refused("GIF89a", "neither a PNG nor a JPEG");
+    refused("GIF89a", "not a PNG, JPEG, BMP, PPM or PGM");
     refused(test::read("tests/data/cases/sheared_wave.png").substr(0, 500), "p.png");
     refused("\xFF\xD8\xFF", "p.png");
 }

@@ -23,7 +23,8 @@ std::filesystem::path recents_list() { return studio::state_folder() / "recent.j
 
 bool is_plain_picture(const std::filesystem::path& path) {
     const std::string extension = lowercase(path.extension().string());
-    return extension == ".jpg" || extension == ".jpeg" || (extension == ".png" && !output::read_png_scene(path));
+    if (extension == ".png") return !output::read_png_scene(path);
+    return std::ranges::count(image_extensions(), extension) > 0;
 }
 
 std::string clipboard_text() {
@@ -225,9 +226,7 @@ void FileActions::choose_scene() {
 
 void FileActions::choose_picture() {
     asking_ = Asking::picture;
-    dialog_.open({FileDialogOptions::Purpose::open,
-                  "Choose the input picture",
-                  {".png", ".jpg", ".jpeg"},
+    dialog_.open({FileDialogOptions::Purpose::open, "Choose the input picture", image_extensions(),
                   studio_.document.settings.image.parent_path()});
 }
 

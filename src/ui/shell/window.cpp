@@ -85,7 +85,7 @@ GLFWwindow* create_window(Window::DisplayConnection& display, Size size, Window:
 /// Wayland has no such call: it finds the desktop entry by the app id, and takes that icon.
 void set_icon(GLFWwindow* window) {
     if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return;
-    Image icon = decode_image(resource("assets/warpfield.png"));
+    Image icon = decode_png(resource("assets/warpfield.png"));
     const GLFWimage image{icon.size.width, icon.size.height, reinterpret_cast<unsigned char*>(icon.pixels.data())};
     glfwSetWindowIcon(window, 1, &image);
 }
