@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,6 +17,19 @@
 
 namespace wf {
 namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view pending_prefix = ".warpfield-";
+constexpr std::size_t pending_digits = 8;
+constexpr const char* pending_folder_suffix = ".frames";
+
+bool is_pending_name(std::string_view name) {
+    const std::size_t end = pending_prefix.size() + pending_digits;
+    return name.starts_with(pending_prefix) && name.size() >= end && (name.size() == end || name[end] == '.') &&
+           name.find_first_not_of("0123456789abcdef", pending_prefix.size()) >= end;
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
     const auto failure = [&](const std::string& cause) {
@@ -50,10 +64,14 @@ PendingFile::PendingFile(const fs::path& target) : target_(target) {
     if (fs::is_other(target_))
         throw Error(fmt::format("Cannot write {}: it is not an ordinary file.", target_.string()));
     if (fs::exists(target_) && ::access(target_.c_str(), W_OK) != 0) fail(errno);
-    temporary_ = target_.parent_path() /
-                 fmt::format(".warpfield-{:08x}{}", std::random_device{}(), target_.extension().string());
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail(errno);
+    temporary_ = target_.parent_path() / fmt::format("{}{:0{}x}{}", pending_prefix, std::random_device{}(),
+                                                     pending_digits, target_.extension().string());
+    // Another program may clear it away in the moment before it is locked.
+    do {
+        if (descriptor_ >= 0) ::close(descriptor_);
+        descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor_ < 0) fail(errno);
+    } while (::flock(descriptor_, LOCK_EX) == 0 && !fs::exists(temporary_, error) && !error);
 }
 
 PendingFile::~PendingFile() {
@@ -77,6 +95,32 @@ void PendingFile::commit() {
 
 void PendingFile::fail(int error_number) const {
     throw Error(fmt::format("Cannot write {}: {}.", target_.string(), std::generic_category().message(error_number)));
+}
+
+PendingFolder::PendingFolder(const fs::path& target)
+    : lock_(target), path_(lock_.path().string() + pending_folder_suffix) {
+    std::error_code error;
+    fs::create_directory(path_, error);
+    if (error) throw Error(fmt::format("Cannot write {}: {}.", target.string(), error.message()));
+}
+
+PendingFolder::~PendingFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+void clear_abandoned_files(const fs::path& target) {
+    std::error_code error;
+    const fs::path folder = fs::weakly_canonical(fs::absolute(target, error), error).parent_path();
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        if (!is_pending_name(entry->path().filename().string())) continue;
+        fs::path lock = entry->path();
+        if (lock.extension() == pending_folder_suffix) lock.replace_extension();
+        const int descriptor = ::open(lock.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        const bool abandoned = descriptor < 0 ? errno == ENOENT : ::flock(descriptor, LOCK_EX | LOCK_NB) == 0;
+        if (std::error_code ignored; abandoned) fs::remove_all(entry->path(), ignored);
+        if (descriptor >= 0) ::close(descriptor);
+    }
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

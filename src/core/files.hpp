@@ -11,7 +11,7 @@ namespace wf {
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// A hidden file beside its target, which takes the target's name only when complete. Until then, and if it is
-/// dropped, an older file of that name is untouched.
+/// dropped, an older file of that name is untouched. It is locked meanwhile, which tells it from an abandoned one.
 class PendingFile {
   public:
     /// Creates the empty temporary file, so an unwritable folder fails before any work is done.
@@ -34,6 +34,24 @@ class PendingFile {
     int descriptor_ = -1;
     bool committed_ = false;
 };
+
+/// A hidden folder beside `target`, in which files wait to be moved into place. It goes with whatever is left in it.
+class PendingFolder {
+  public:
+    explicit PendingFolder(const std::filesystem::path& target);
+    PendingFolder(const PendingFolder&) = delete;
+    PendingFolder& operator=(const PendingFolder&) = delete;
+    ~PendingFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+
+  private:
+    PendingFile lock_;  ///< A network drive cannot lock a folder itself.
+    std::filesystem::path path_;
+};
+
+/// Removes the pending files and folders beside `target` whose program was killed. Those in use stay.
+void clear_abandoned_files(const std::filesystem::path& target);
 
 /// Replaces the file atomically.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

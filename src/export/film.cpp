@@ -202,18 +202,7 @@ class GifFilm final : public Film {
 class PngFilm final : public Film {
   public:
     explicit PngFilm(const FilmSpec& spec)
-        : path_(spec.path),
-          waiting_(PendingFile(numbered_path(path_, 0)).path().string() + ".frames"),
-          transparent_(spec.transparent) {
-        std::error_code error;
-        std::filesystem::create_directory(waiting_, error);
-        if (error) throw write_failure(path_.string(), error);
-    }
-
-    ~PngFilm() override {
-        std::error_code ignored;
-        std::filesystem::remove_all(waiting_, ignored);
-    }
+        : path_(spec.path), waiting_(numbered_path(path_, 0)), transparent_(spec.transparent) {}
 
     void encode(ImageView image, std::string& bytes) const override {
         bytes.clear();
@@ -236,11 +225,11 @@ class PngFilm final : public Film {
 
   private:
     std::filesystem::path waiting_path(std::int64_t frame) const {
-        return waiting_ / numbered_path(path_, frame).filename();
+        return waiting_.path() / numbered_path(path_, frame).filename();
     }
 
     std::filesystem::path path_;
-    std::filesystem::path waiting_;
+    PendingFolder waiting_;
     bool transparent_;
     std::int64_t count_ = 0;
 };

@@ -29,6 +29,20 @@ TEST(Files, AnAbandonedWriteLeavesTheOlderFileAndNothingElse) {
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
+TEST(Files, WhatAKilledProgramLeftIsClearedAndNothingElse) {
+    const test::Scratch folder;
+    const PendingFile in_use(folder / "a.mp4");
+    const PendingFolder frames_in_use(folder / "b.png");
+    const std::array kept{in_use.path(), frames_in_use.path(), folder.write(".warpfield-notes.txt", ""),
+                          folder.write(".warpfield-0123abcd-mine", "")};
+    const std::array left{folder.write(".warpfield-0123abcd.mp4", "half"), folder.write(".warpfield-00000001.png", ""),
+                          folder.write(".warpfield-00000001.png.frames/b-0000.png", "").parent_path(),
+                          folder.write(".warpfield-00000002.png.frames/b-0000.png", "").parent_path()};
+    clear_abandoned_files(folder / "next.gif");
+    for (const fs::path& path : kept) EXPECT_TRUE(fs::exists(path)) << path;
+    for (const fs::path& path : left) EXPECT_FALSE(fs::exists(path)) << path;
+}
+
 TEST(Files, WritingKeepsLinksAndPermissions) {
     const test::Scratch folder;
     const fs::path real = folder.write("real.cu", "old");

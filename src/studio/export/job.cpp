@@ -303,6 +303,7 @@ NoArray::NoArray(const std::string& scene, ExportResult result)
 ExportResult run_export(const ExportRequest& request, const RunTarget& target, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {
     check_request(request);
+    clear_abandoned_files(request.path);
     const Checkpoint reach = [&](double fraction) {
         if (stop.stop_requested()) throw Cancelled();
         if (progress) progress(fraction);
