@@ -1,5 +1,41 @@
 // What device code takes from host headers, which NVRTC does not have. A line is put before a scene only if the scene
-// uses the name after "for" and does not define it.
+// uses a name after "for" and does not define it. Each of the libraries' headers takes a second or two to read.
+
+#include <cuda/std/limits>  // for std::numeric_limits
+#include <cuda/std/array>  // for std::array
+#include <cuda/std/complex>  // for std::complex
+#include <cuda/std/utility>  // for std::pair std::make_pair std::exchange
+#include <cuda/std/tuple>  // for std::tuple std::make_tuple std::tie
+#include <cuda/std/type_traits>  // for std::is_same std::is_same_v std::enable_if std::enable_if_t
+#include <cuda/std/type_traits>  // for std::conditional std::conditional_t std::common_type std::common_type_t
+#include <cuda/std/type_traits>  // for std::is_integral std::is_integral_v std::is_arithmetic std::is_arithmetic_v
+#include <cuda/std/type_traits>  // for std::is_floating_point std::is_floating_point_v std::is_signed std::is_signed_v
+#include <cub/block/block_adjacent_difference.cuh>  // for cub::BlockAdjacentDifference
+#include <cub/block/block_discontinuity.cuh>  // for cub::BlockDiscontinuity
+#include <cub/block/block_exchange.cuh>  // for cub::BlockExchange
+#include <cub/block/block_histogram.cuh>  // for cub::BlockHistogram
+#include <cub/block/block_load.cuh>  // for cub::BlockLoad cub::LoadDirectBlocked cub::LoadDirectStriped
+#include <cub/block/block_merge_sort.cuh>  // for cub::BlockMergeSort
+#include <cub/block/block_radix_sort.cuh>  // for cub::BlockRadixSort
+#include <cub/block/block_reduce.cuh>  // for cub::BlockReduce
+#include <cub/block/block_scan.cuh>  // for cub::BlockScan
+#include <cub/block/block_store.cuh>  // for cub::BlockStore cub::StoreDirectBlocked cub::StoreDirectStriped
+#include <cub/thread/thread_load.cuh>  // for cub::ThreadLoad
+#include <cub/thread/thread_operators.cuh>  // for cub::ArgMin cub::ArgMax cub::KeyValuePair
+#include <cub/thread/thread_reduce.cuh>  // for cub::ThreadReduce
+#include <cub/thread/thread_store.cuh>  // for cub::ThreadStore
+#include <cub/warp/warp_exchange.cuh>  // for cub::WarpExchange
+#include <cub/warp/warp_load.cuh>  // for cub::WarpLoad
+#include <cub/warp/warp_merge_sort.cuh>  // for cub::WarpMergeSort
+#include <cub/warp/warp_reduce.cuh>  // for cub::WarpReduce
+#include <cub/warp/warp_scan.cuh>  // for cub::WarpScan
+#include <cub/warp/warp_store.cuh>  // for cub::WarpStore
+#include <thrust/pair.h>  // for thrust::pair thrust::make_pair
+#include <thrust/tuple.h>  // for thrust::tuple thrust::make_tuple thrust::tie
+#include <warpfield/thrust_complex.h>  // for thrust::complex thrust::polar
+namespace thrust { template <class T> __device__ T min(T a, T b) { return b < a ? b : a; } }  // for thrust::min
+namespace thrust { template <class T> __device__ T max(T a, T b) { return a < b ? b : a; } }  // for thrust::max
+namespace thrust { template <class T> __device__ void swap(T& a, T& b) { T c = a; a = b; b = c; } }  // for thrust::swap
 
 typedef unsigned char uchar;  // for uchar
 typedef unsigned short ushort;  // for ushort
@@ -19,6 +55,35 @@ typedef int GLint;  // for GLint
 typedef unsigned int GLuint;  // for GLuint
 typedef float GLfloat;  // for GLfloat
 typedef unsigned char BYTE;  // for BYTE
+typedef long long intptr_t;  // for intptr_t
+typedef long ssize_t;  // for ssize_t
+typedef unsigned char u_char;  // for u_char
+typedef unsigned int u_int;  // for u_int
+typedef unsigned char u_int8_t;  // for u_int8_t
+typedef unsigned short u_int16_t;  // for u_int16_t
+typedef unsigned int u_int32_t;  // for u_int32_t
+typedef unsigned long long u_int64_t;  // for u_int64_t
+typedef unsigned char uint_fast8_t;  // for uint_fast8_t
+typedef unsigned long uint_fast16_t;  // for uint_fast16_t
+typedef unsigned long uint_fast32_t;  // for uint_fast32_t
+typedef unsigned long uint_fast64_t;  // for uint_fast64_t
+typedef long int_fast16_t;  // for int_fast16_t
+typedef long int_fast32_t;  // for int_fast32_t
+typedef long int_fast64_t;  // for int_fast64_t
+typedef float float_t;  // for float_t
+typedef double double_t;  // for double_t
+typedef double GLdouble;  // for GLdouble
+typedef unsigned short GLushort;  // for GLushort
+typedef int GLsizei;  // for GLsizei
+typedef unsigned char png_byte;  // for png_byte
+typedef unsigned char Uint8;  // for Uint8
+typedef unsigned short Uint16;  // for Uint16
+typedef unsigned int Uint32;  // for Uint32
+typedef unsigned short WORD;  // for WORD
+typedef unsigned int DWORD;  // for DWORD
+typedef unsigned int UINT;  // for UINT
+namespace sf { typedef unsigned char Uint8; }  // for sf::Uint8
+namespace sf { typedef unsigned int Uint32; }  // for sf::Uint32
 
 #define M_PI 3.14159265358979323846  // for M_PI
 #define M_PI_2 1.57079632679489661923  // for M_PI_2
@@ -42,8 +107,37 @@ typedef unsigned char BYTE;  // for BYTE
 #define UCHAR_MAX 255  // for UCHAR_MAX
 #define UINT8_MAX 255  // for UINT8_MAX
 #define RAND_MAX 2147483647  // for RAND_MAX
-#define INFINITY __int_as_float(0x7f800000)  // for INFINITY
-#define NAN __int_as_float(0x7fffffff)  // for NAN
+#define M_PIf 3.14159265358979323846f  // for M_PIf
+#define M_2_SQRTPI 1.12837916709551257390  // for M_2_SQRTPI
+#define M_LOG2E 1.4426950408889634074  // for M_LOG2E
+#define M_LOG10E 0.43429448190325182765  // for M_LOG10E
+#define DBL_MIN 2.2250738585072014e-308  // for DBL_MIN
+#define CHAR_BIT 8  // for CHAR_BIT
+#define CHAR_MAX 127  // for CHAR_MAX
+#define INT8_MAX 127  // for INT8_MAX
+#define SHRT_MAX 32767  // for SHRT_MAX
+#define SHRT_MIN (-32768)  // for SHRT_MIN
+#define INT16_MAX 32767  // for INT16_MAX
+#define INT16_MIN (-32768)  // for INT16_MIN
+#define USHRT_MAX 65535  // for USHRT_MAX
+#define UINT16_MAX 65535  // for UINT16_MAX
+#define INT32_MAX 2147483647  // for INT32_MAX
+#define INT32_MIN (-2147483647 - 1)  // for INT32_MIN
+#define LONG_MAX 9223372036854775807l  // for LONG_MAX
+#define LLONG_MAX 9223372036854775807ll  // for LLONG_MAX
+#define INT64_MAX 9223372036854775807ll  // for INT64_MAX
+#define ULONG_MAX 18446744073709551615ul  // for ULONG_MAX
+#define SIZE_MAX 18446744073709551615ul  // for SIZE_MAX
+#define ULLONG_MAX 18446744073709551615ull  // for ULLONG_MAX
+#define UINT64_MAX 18446744073709551615ull  // for UINT64_MAX
+#define UINT32_C(n) n##u  // for UINT32_C
+#define UINT64_C(n) n##ull  // for UINT64_C
+#define MIN(a, b) ((a) < (b) ? (a) : (b))  // for MIN
+#define MAX(a, b) ((a) > (b) ? (a) : (b))  // for MAX
+#define INFINITY __builtin_bit_cast(float, 0x7f800000u)  // for INFINITY
+#define HUGE_VALF __builtin_bit_cast(float, 0x7f800000u)  // for HUGE_VALF
+#define HUGE_VAL double(__builtin_bit_cast(float, 0x7f800000u))  // for HUGE_VAL
+#define NAN __builtin_bit_cast(float, 0x7fffffffu)  // for NAN
 
 namespace std { typedef ::size_t size_t; }  // for std::size_t
 namespace std { typedef signed char int8_t; }  // for std::int8_t
@@ -96,5 +190,38 @@ namespace std { using ::cosf; }  // for std::cosf
 namespace std { using ::expf; }  // for std::expf
 namespace std { using ::powf; }  // for std::powf
 namespace std { using ::printf; }  // for std::printf
+namespace std { using ::ptrdiff_t; }  // for std::ptrdiff_t
+namespace std { using ::memcpy; }  // for std::memcpy
+namespace std { using ::memset; }  // for std::memset
+namespace std { using ::expm1; }  // for std::expm1
+namespace std { using ::log1p; }  // for std::log1p
+namespace std { using ::erf; }  // for std::erf
+namespace std { using ::rint; }  // for std::rint
+namespace std { using ::lrint; }  // for std::lrint
+namespace std { using ::nearbyint; }  // for std::nearbyint
+namespace std { using ::ldexp; }  // for std::ldexp
+namespace std { using ::frexp; }  // for std::frexp
+namespace std { using ::modf; }  // for std::modf
+namespace std { using ::remainder; }  // for std::remainder
+namespace std { using ::signbit; }  // for std::signbit
+namespace std { using ::fabsf; }  // for std::fabsf
+namespace std { using ::floorf; }  // for std::floorf
+namespace std { using ::ceilf; }  // for std::ceilf
+namespace std { using ::roundf; }  // for std::roundf
+namespace std { using ::truncf; }  // for std::truncf
+namespace std { using ::fmodf; }  // for std::fmodf
+namespace std { using ::fminf; }  // for std::fminf
+namespace std { using ::fmaxf; }  // for std::fmaxf
+namespace std { using ::logf; }  // for std::logf
+namespace std { using ::log2f; }  // for std::log2f
+namespace std { using ::log10f; }  // for std::log10f
+namespace std { using ::tanf; }  // for std::tanf
+namespace std { using ::asinf; }  // for std::asinf
+namespace std { using ::acosf; }  // for std::acosf
+namespace std { using ::atanf; }  // for std::atanf
+namespace std { using ::atan2f; }  // for std::atan2f
+namespace std { using ::tanhf; }  // for std::tanhf
+namespace std { using ::hypotf; }  // for std::hypotf
+namespace std { using ::cbrtf; }  // for std::cbrtf
 namespace std { template <class T> __device__ T clamp(T v, T a, T b) { return min(max(v, a), b); } }  // for std::clamp
 namespace std { template <class T> __device__ void swap(T& a, T& b) { T c = a; a = b; b = c; } }  // for std::swap

@@ -3,10 +3,13 @@
 #include <stop_token>
 #include <thread>
 
+#include "core/compile_limits.hpp"
+
 namespace wf::cli {
 
 /// Turns Ctrl-C and other requests to end into a stop request, so that work can clean up after itself. Asking again
-/// two seconds later ends the program at once. Make it before any other thread starts.
+/// two seconds later ends the program at once. Make it before any other thread starts. It stops the compiles of the
+/// thread that made it, too.
 class Interrupts {
   public:
     Interrupts();
@@ -15,6 +18,7 @@ class Interrupts {
 
   private:
     std::stop_source source_;
+    CompileScope compiles_{{.stop = source_.get_token()}};
     std::jthread listener_;
 };
 

@@ -1,7 +1,6 @@
 #include "compile/explain.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -9,6 +8,7 @@
 
 #include "compile/program.hpp"
 #include "compile/typos.hpp"
+#include "compile/undefined_names.hpp"
 #include "core/text.hpp"
 #include "reader/cuda/code.hpp"
 #include "reader/kernel/roles.hpp"
@@ -37,6 +37,22 @@ std::string likely_value(const std::string& name) {
     if (has("radius") || has("channel") || has("mask") || has("blur")) return "3";
     if (has("iter")) return "256";
     return reader::meaning_of(name) == reader::Meaning::none ? "1" : "512";
+}
+
+/// The compiler does not name a namespace that it does not know, but it points at it.
+void name_unknown_scopes(std::vector<Diagnostic>& diagnostics, const scene::Scene& scene) {
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.cause != Diagnostic::Cause::undefined_name || !diagnostic.subject.empty()) continue;
+        const auto header = std::ranges::find(scene.headers, diagnostic.file, &scene::Header::name);
+        const bool own = diagnostic.file == nvrtc::user_file;
+        diagnostic.subject = "::";
+        if (!own && header == scene.headers.end()) continue;
+        const auto lines = split(own ? scene.device_code : header->device_code, "\n");
+        if (diagnostic.line < 1 || diagnostic.line > std::ssize(lines) || diagnostic.column < 1) continue;
+        const std::string_view line = lines[static_cast<std::size_t>(diagnostic.line) - 1];
+        const Token name = Lexer(line.substr(std::min<std::size_t>(diagnostic.column - 1, line.size()))).next();
+        diagnostic.subject.insert(0, name.text);
+    }
 }
 
 bool is_own(const Diagnostic& diagnostic, const scene::Scene& scene) {
@@ -88,7 +104,9 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
     erase_with_notes(diagnostics,
                      [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::warning; });
     place_missing_semicolons(diagnostics, scene.device_code, code);
+    name_unknown_scopes(diagnostics, scene);
     diagnostics = in_users_terms(std::move(diagnostics), scene);
+    const UndefinedNames undefined(scene);
     std::vector<MissingConstant> constants;
     std::set<std::string> explained;
     SceneError::Kind kind = error.kind();
@@ -98,23 +116,23 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
         }
         const std::string& name = diagnostic.subject;
         if (diagnostic.cause != Diagnostic::Cause::undefined_name || !explained.insert(name).second) continue;
-        if (const auto hint = scene.undefined_hints.find(name); hint != scene.undefined_hints.end()) {
-            diagnostic.fix = hint->second;
-        } else if (name.starts_with("curand") || name == "thrust") {
-            diagnostic.fix = "CUDA's libraries are not available here. Hash the pixel's index for random numbers.";
-            kind = SceneError::Kind::unsupported;
+        if (const auto reason = undefined.reason_for(name)) {
+            diagnostic.fix = reason->text;
+            if (reason->unsupported) kind = SceneError::Kind::unsupported;
+        } else if (name.ends_with("::")) {
+            continue;
         } else if (could_be_constant(name, code)) {
             constants.push_back({name, likely_value(name), diagnostic.line});
             diagnostic.fix =
                 fmt::format("Give it a value: #define {0} {1}, or --set {0}={1}.", name, likely_value(name));
         } else if (const std::string_view meant = likely_meant(name, code); !meant.empty()) {
             diagnostic.fix = fmt::format("Did you mean {}?", meant);
-        } else if (!scene.missing_headers.empty()) {
-            diagnostic.fix = fmt::format("It may be declared in a header that is missing: {}.",
-                                         fmt::join(scene.missing_headers, ", "));
+        } else {
+            diagnostic.fix = undefined.absent_headers();
         }
     }
-    if (!constants.empty()) throw MissingConstants(std::move(diagnostics), std::move(constants));
+    if (!constants.empty() && kind == error.kind())
+        throw MissingConstants(std::move(diagnostics), std::move(constants));
     throw SceneError(kind, std::move(diagnostics));
 }
 

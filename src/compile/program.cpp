@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "compile/explain.hpp"
+#include "core/compile_limits.hpp"
 #include "ptx/debug/declared_arrays.hpp"
+#include "reader/cuda/hidden_backslash.hpp"
 #include "reader/read_scene.hpp"
 
 namespace wf::compile {
@@ -27,8 +29,22 @@ nvrtc::Unit unit_of(const scene::Scene& scene) {
 nvrtc::Compiled compile_scene(const scene::Scene& scene, const nvrtc::Options& options) {
     try {
         return nvrtc::compile_unit(unit_of(scene), options);
+    } catch (const nvrtc::CompileStopped& stopped) {
+        throw stopped.in_file(scene.source.name);
     } catch (const SceneError& error) {
         throw_explained(error, scene);
+    }
+}
+
+/// Any that the reader let pass hide host code, which the launch may have needed.
+void warn_of_hidden_backslashes(const scene::Scene& scene, std::vector<Diagnostic>& warnings) {
+    Lexer lexer(scene.text);
+    for (Token token = lexer.next(); token.kind != Token::Kind::none; token = lexer.next()) {
+        if (!reader::hides_code(token)) continue;
+        Diagnostic& warning = warnings.emplace_back(reader::hidden_backslash_diagnostic());
+        warning.severity = Severity::warning;
+        warning.file = scene.source.name;
+        warning.line = token.line;
     }
 }
 
@@ -67,12 +83,17 @@ std::shared_ptr<const Program> build(const scene::Source& source, const scene::S
     program->variables.assign(first_variable, compiled.names.end());
     program->ptx = std::move(compiled.ptx);
     program->warnings = in_users_terms(std::move(compiled.warnings), scene);
+    warn_of_hidden_backslashes(scene, program->warnings);
     program->cuda = scene.prelude + scene.device_code + (scene.generated.empty() ? "" : "\n" + scene.generated);
     return program;
 }
 
 const DebugCode& Program::debug_code() const {
-    const std::scoped_lock lock(debug_mutex_);
+    // Another thread may be in this very compile, and cancelling this one must not wait for that.
+    std::unique_lock lock(debug_mutex_, std::try_to_lock);
+    while (!lock && !lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(10))) {
+        if (current_compile_limits().stop.stop_requested()) throw Cancelled();
+    }
     if (debug_code_) return *debug_code_;
     nvrtc::Options debugging = options;
     debugging.debug = true;

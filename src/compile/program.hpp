@@ -35,7 +35,7 @@ struct Program {
     const DeclaredArrays& declared_arrays() const;
 
   private:
-    mutable std::mutex debug_mutex_;
+    mutable std::timed_mutex debug_mutex_;
     mutable std::optional<DebugCode> debug_code_;
     mutable std::optional<DeclaredArrays> declared_arrays_;
 };

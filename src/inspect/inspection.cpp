@@ -4,6 +4,7 @@
 #include <future>
 #include <optional>
 
+#include "core/compile_limits.hpp"
 #include "inspect/explain/evidence.hpp"
 #include "inspect/explain/failures.hpp"
 #include "inspect/explain/not_finite.hpp"
@@ -54,7 +55,10 @@ class Inspector {
         : sequence_(sequence), options_(options), listing_(sequence), numbering_(sequence), result_(result) {}
 
     void run() {
-        auto debug_code = std::async(std::launch::async, [this] { sequence_.debug_code(); });
+        auto debug_code = std::async(std::launch::async, [this, limits = current_compile_limits()] {
+            const CompileScope scope(limits);
+            sequence_.debug_code();
+        });
         const std::unique_ptr<Executor> executor =
             sim::make_executor({.instruction_limit = options_.instruction_limit});
         Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);

@@ -18,6 +18,12 @@ void find_cause(std::string_view kind, Diagnostic& diagnostic) {
     if (parts.size() == 3 && parts[0].ends_with("identifier ") && parts[2] == " is undefined")
         diagnostic.cause = Cause::undefined_name;
     if (diagnostic.cause != Cause::other) diagnostic.subject = parts[1];
+    if (parts.size() == 5 && parts[0] == "namespace " && parts[2] == " has no member ") {
+        diagnostic.cause = Cause::undefined_name;
+        diagnostic.subject.append(parts[1]).append("::").append(parts[3]);
+    }
+    if (message == "name followed by \"::\" must be a class or namespace name")
+        diagnostic.cause = Cause::undefined_name;
     if (message == "expected a \";\"") diagnostic.cause = Cause::missing_semicolon;
     if (message == "type name is not allowed") diagnostic.cause = Cause::misplaced_type;
     if (message == "unrecognized token") diagnostic.cause = Cause::stray_character;

@@ -5,49 +5,35 @@
 #include <nvrtc.h>
 
 #include <algorithm>
-#include <memory>
 
+#include "core/compile_limits.hpp"
 #include "core/resources.hpp"
 #include "core/text.hpp"
 #include "lexer/tokens.hpp"
 #include "nvrtc/log.hpp"
+#include "nvrtc/processes.hpp"
 #include "nvrtc/type_markers.hpp"
 
 namespace wf::nvrtc {
 namespace {
 
-enum class Output { ptx, cubin };
-/// Most kernels use neither textures nor the runtime API, and reading their declarations is a sixth of a compile.
-enum class Builtins { all, minimal };
-
-struct DestroyProgram {
-    void operator()(nvrtcProgram program) const { nvrtcDestroyProgram(&program); }
+enum class Language {
+    /// Most kernels use neither textures nor the runtime API, and reading their declarations is a sixth of a compile.
+    minimal,
+    full,
+    /// What nvcc takes by default, of which C++20 refuses a little.
+    cpp17
 };
-using ProgramHandle = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, DestroyProgram>;
 
-void check(nvrtcResult result, const char* call) {
-    if (result != NVRTC_SUCCESS) throw Error(fmt::format("{} failed: {}.", call, nvrtcGetErrorString(result)));
-}
-
-std::string fetch(nvrtcProgram program, nvrtcResult (*size_of)(nvrtcProgram, std::size_t*),
-                  nvrtcResult (*get)(nvrtcProgram, char*)) {
-    std::size_t size = 0;
-    check(size_of(program, &size), "Sizing NVRTC's output");
-    std::string bytes(size, '\0');
-    check(get(program, bytes.data()), "Reading NVRTC's output");
-    return bytes;
-}
-
-std::string without_terminator(std::string text) {
-    if (text.ends_with('\0')) text.pop_back();
-    return text;
-}
-
-std::vector<std::string> flags_for(const Options& options, Output target, Builtins builtins) {
+std::vector<std::string> flags_for(const Options& options, Output target, Language language) {
+    // Host functions have been left out by now, but for `constexpr` ones, which may give a constant its value.
     std::vector<std::string> flags{
         fmt::format("--gpu-architecture={}_{}", target == Output::ptx ? "compute" : "sm", options.architecture),
-        "--std=c++20", options.debug ? "--device-debug" : "--generate-line-info"};
-    if (builtins == Builtins::minimal) flags.emplace_back("--minimal");
+        language == Language::cpp17 ? "--std=c++17" : "--std=c++20",
+        language == Language::minimal ? "--minimal" : "--pre-include=warpfield/nvcc_dialect.cuh",
+        options.debug ? "--device-debug" : "--generate-line-info",
+        "--device-as-default-execution-space",
+        "--device-int128"};
     if (options.fast_math) flags.emplace_back("--use_fast_math");
     if (!options.fmad) flags.emplace_back("--fmad=false");
     if (const auto folder = cuda_include_folder(); !folder.empty()) {
@@ -57,36 +43,48 @@ std::vector<std::string> flags_for(const Options& options, Output target, Builti
     return flags;
 }
 
-ProgramHandle run_nvrtc(const Unit& unit, const Options& options, Output target, Builtins builtins,
-                        std::vector<Diagnostic>& warnings) {
-    const std::string device_header(resource("kernels/warpfield.cuh"));
-    std::vector<const char*> names{"warpfield.cuh"};
-    std::vector<const char*> texts{device_header.c_str()};
+[[noreturn]] void throw_stopped(const std::optional<Reply>& reply, const CompileLimits& limits) {
+    std::string message = "The compiler crashed on this code, or the system ended it.";
+    if (reply && reply->outcome == Reply::Outcome::out_of_time) {
+        message = fmt::format("The compiler was stopped at its time limit of {:g} s.",
+                              std::chrono::duration<double>(limits.time).count());
+    } else if (reply) {
+        message = fmt::format("The compiler was stopped at its memory limit of {} MB.", limits.bytes >> 20);
+    }
+    throw CompileStopped(
+        {.message = std::move(message),
+         .fix = "Look for a very large array with an initialiser, a very long unrolled loop, or runaway templates."});
+}
+
+Compiled run_nvrtc(const Unit& unit, const Options& options, Output target, Language language) {
+    const CompileLimits limits = current_compile_limits();
+    Request request{.output = target,
+                    .file = std::string(user_file),
+                    .text = unit.text,
+                    .header_names = {"warpfield.cuh"},
+                    .header_texts = {std::string(resource("kernels/warpfield.cuh"))},
+                    .names = unit.names,
+                    .flags = flags_for(options, target, language),
+                    .most_milliseconds = limits.time.count(),
+                    .most_bytes = limits.bytes};
+    constexpr std::string_view stand_ins = "kernels/stand_ins/";
+    for (const Resource& header : resources_under(stand_ins)) {
+        request.header_names.push_back(fmt::format("warpfield/{}", header.path.substr(stand_ins.size())));
+        request.header_texts.emplace_back(header.content);
+    }
     for (const auto& [name, text] : unit.headers) {
-        names.push_back(name.c_str());
-        texts.push_back(text.c_str());
+        request.header_names.push_back(name);
+        request.header_texts.push_back(text);
     }
-    nvrtcProgram created = nullptr;
-    check(nvrtcCreateProgram(&created, unit.text.c_str(), std::string(user_file).c_str(),
-                             static_cast<int>(names.size()), texts.data(), names.data()),
-          "nvrtcCreateProgram");
-    ProgramHandle program(created);
-    for (const std::string& name : unit.names) {
-        check(nvrtcAddNameExpression(created, name.c_str()), "nvrtcAddNameExpression");
-    }
+    std::optional<Reply> reply = ask_compiler(request, limits.stop);
+    if (reply && reply->outcome == Reply::Outcome::compiled)
+        return {std::move(reply->code), std::move(reply->names), parse_log(reply->log)};
+    if (!reply || reply->outcome != Reply::Outcome::refused) throw_stopped(reply, limits);
 
-    const std::vector<std::string> flags = flags_for(options, target, builtins);
-    std::vector<const char*> arguments(flags.size());
-    std::ranges::transform(flags, arguments.begin(), &std::string::c_str);
-    const nvrtcResult result = nvrtcCompileProgram(created, static_cast<int>(arguments.size()), arguments.data());
-
-    const std::string log = without_terminator(fetch(created, nvrtcGetProgramLogSize, nvrtcGetProgramLog));
-    warnings = parse_log(log);
-    if (result == NVRTC_SUCCESS) return program;
-    if (std::ranges::count(warnings, Severity::error, &Diagnostic::severity) == 0) {
-        warnings.push_back({.message = fmt::format("{}: {}", nvrtcGetErrorString(result), trim(log))});
-    }
-    throw SceneError(SceneError::Kind::compile, warnings);
+    std::vector<Diagnostic> diagnostics = parse_log(reply->log);
+    if (std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) == 0)
+        diagnostics.push_back({.message = fmt::format("{}: {}", reply->status, trim(reply->log))});
+    throw SceneError(SceneError::Kind::compile, std::move(diagnostics));
 }
 
 /// Whether leaving declarations out could change what the text means, rather than only make it fail.
@@ -104,26 +102,48 @@ bool may_probe_builtins(std::string_view text) {
     return false;
 }
 
-ProgramHandle compile_to_ptx(const Unit& unit, const Options& options, std::vector<Diagnostic>& warnings) {
-    if (!may_probe_builtins(unit.text)) {
-        try {
-            return run_nvrtc(unit, options, Output::ptx, Builtins::minimal, warnings);
-        } catch (const SceneError&) {  // NOLINT(bugprone-empty-catch): only the full compile can say what is wrong.
-        }
+/// Nothing is returned if the compiler finds an error.
+std::optional<Compiled> try_language(const Unit& unit, const Options& options, Language language) {
+    try {
+        return run_nvrtc(unit, options, Output::ptx, language);
+    } catch (const CompileStopped&) {
+        throw;
+    } catch (const SceneError&) {
+        return std::nullopt;
     }
-    return run_nvrtc(unit, options, Output::ptx, Builtins::all, warnings);
 }
 
-ProgramHandle compile_with_type_markers(const Unit& unit, const Options& options, std::vector<Diagnostic>& warnings) {
+Compiled compile_to_ptx(const Unit& unit, const Options& options) {
+    if (!may_probe_builtins(unit.text)) {
+        if (auto compiled = try_language(unit, options, Language::minimal)) return std::move(*compiled);
+    }
+    try {
+        return run_nvrtc(unit, options, Output::ptx, Language::full);
+    } catch (const CompileStopped&) {
+        throw;
+    } catch (const SceneError& error) {
+        // Most errors are slips in typing, which no other language would mend.
+        const auto is_slip = [](const Diagnostic& it) {
+            return it.cause == Diagnostic::Cause::undefined_name || it.cause == Diagnostic::Cause::stray_character;
+        };
+        if (std::ranges::any_of(error.diagnostics(), is_slip)) throw;
+        if (auto compiled = try_language(unit, options, Language::cpp17)) return std::move(*compiled);
+        throw;
+    }
+}
+
+Compiled compile_with_type_markers(const Unit& unit, const Options& options) {
     Unit marked{.text = with_type_markers(unit.text), .names = unit.names};
     for (const auto& [name, text] : unit.headers) marked.headers[name] = with_type_markers(text);
     try {
-        return compile_to_ptx(marked, options, warnings);
+        return compile_to_ptx(marked, options);
+    } catch (const CompileStopped&) {
+        throw;
     } catch (const SceneError&) {
         if (marked.text == unit.text && marked.headers == unit.headers) throw;
     }
     // A macro may hide what a declaration declares, and an error should be about the text as it was written.
-    return compile_to_ptx(unit, options, warnings);
+    return compile_to_ptx(unit, options);
 }
 
 std::filesystem::path find_cuda_headers() {
@@ -140,17 +160,14 @@ std::filesystem::path find_cuda_headers() {
 
 }  // namespace
 
+CompileStopped CompileStopped::in_file(const std::string& name) const {
+    Diagnostic diagnostic = diagnostics().front();
+    diagnostic.file = name;
+    return CompileStopped(std::move(diagnostic));
+}
+
 Compiled compile_unit(const Unit& unit, const Options& options) {
-    Compiled compiled;
-    const ProgramHandle program =
-        (options.debug ? compile_with_type_markers : compile_to_ptx)(unit, options, compiled.warnings);
-    compiled.ptx = without_terminator(fetch(program.get(), nvrtcGetPTXSize, nvrtcGetPTX));
-    for (const std::string& name : unit.names) {
-        const char* lowered = nullptr;
-        check(nvrtcGetLoweredName(program.get(), name.c_str(), &lowered), "nvrtcGetLoweredName");
-        compiled.names.emplace_back(lowered);
-    }
-    return compiled;
+    return options.debug ? compile_with_type_markers(unit, options) : compile_to_ptx(unit, options);
 }
 
 std::string compile_cuda(std::string_view text, const Options& options) {
@@ -158,16 +175,13 @@ std::string compile_cuda(std::string_view text, const Options& options) {
 }
 
 std::string compile_cubin(std::string_view text, const Options& options) {
-    std::vector<Diagnostic> warnings;
-    const ProgramHandle program =
-        run_nvrtc({.text = std::string(text)}, options, Output::cubin, Builtins::all, warnings);
-    return fetch(program.get(), nvrtcGetCUBINSize, nvrtcGetCUBIN);
+    return run_nvrtc({.text = std::string(text)}, options, Output::cubin, Language::full).ptx;
 }
 
 std::string version() {
     int major = 0;
     int minor = 0;
-    check(nvrtcVersion(&major, &minor), "nvrtcVersion");
+    nvrtcVersion(&major, &minor);
     return fmt::format("{}.{}", major, minor);
 }
 

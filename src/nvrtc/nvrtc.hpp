@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -22,7 +23,18 @@ struct Options {
     bool operator==(const Options&) const = default;
 };
 
-/// Plain CUDA to PTX. Thread-safe. Throws SceneError.
+/// The compiler passed a limit, or crashed. That says nothing of whether the code is right, and a retry is no use.
+class CompileStopped : public SceneError {
+  public:
+    explicit CompileStopped(Diagnostic diagnostic) : SceneError(Kind::unsupported, {std::move(diagnostic)}) {}
+
+    /// The same, with the source's real name.
+    CompileStopped in_file(const std::string& name) const;
+};
+
+// Every compile is thread-safe and obeys the thread's `CompileScope`, so it may throw Cancelled or CompileStopped.
+
+/// Plain CUDA to PTX. Throws SceneError.
 std::string compile_cuda(std::string_view text, const Options& options = {});
 /// Plain CUDA to machine code for `sm_ARCHITECTURE`, in one NVRTC call. Throws SceneError.
 std::string compile_cubin(std::string_view text, const Options& options = {});

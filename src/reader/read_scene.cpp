@@ -12,12 +12,14 @@
 #include "reader/context.hpp"
 #include "reader/controls.hpp"
 #include "reader/cuda/device_code.hpp"
+#include "reader/cuda/host_names.hpp"
 #include "reader/field.hpp"
 #include "reader/formula/formula.hpp"
 #include "reader/formula/formula_file.hpp"
 #include "reader/formula/sheet_edit.hpp"
 #include "reader/sliders.hpp"
 #include "scene/directives.hpp"
+#include "scene/unreadable_source.hpp"
 
 namespace wf::reader {
 namespace {
@@ -80,8 +82,8 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
         const CodeFile& file = reading.code.files()[index];
         scene.headers.push_back({file.path, file.name, std::move(texts[index]), file.included_at});
     }
-    for (const auto& [name, value] : changes.macros) scene.prelude += fmt::format("#define {} {}\n", name, value);
     scene.prelude += host_names_for(reading.outline, kept);
+    for (const auto& [name, value] : changes.macros) scene.prelude += fmt::format("#define {} {}\n", name, value);
     explain_dropped_names(reading.outline, kept, scene);
     for (const MissingHeader& header : reading.code.missing_headers()) {
         scene.missing_headers.push_back(header.name);
@@ -143,8 +145,8 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
 
 Scene read_scene(const Source& source, const Settings& settings) {
     if (source.text.size() > max_source_bytes) {
-        throw SceneError(SceneError::Kind::compile,
-                         {{.file = source.name, .message = "The source is larger than 1 MB, which is the limit."}});
+        throw scene::UnreadableSource(
+            {.file = source.name, .message = "The source is larger than 1 MB, which is the limit."});
     }
     Scene scene{.source = source, .text = source.is_formula ? formula_scene_text(source.text) : source.text};
     std::optional<Code> code(std::in_place, source, scene.text);

@@ -9,6 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/compile_limits.hpp"
+
 namespace wf::studio {
 
 /// Tells the window that a worker has something for it. Any thread may call it.
@@ -24,7 +26,8 @@ class Worker {
     explicit Worker(Wake wake) : wake_(std::move(wake)), thread_([this](const std::stop_token& end) { serve(end); }) {}
     ~Worker() { cancel(); }
 
-    /// Cancels the job before it, whose result is never seen. The new one starts when that has returned.
+    /// Cancels the job before it, and any compile that it is in. Its result is never seen. The new one
+    /// starts when that has returned.
     void submit(Job job) {
         const std::scoped_lock lock(mutex_);
         stop_.request_stop();
@@ -58,6 +61,7 @@ class Worker {
             std::optional<Result> result;
             std::exception_ptr failure;
             try {
+                const CompileScope compiles({.stop = stop});
                 result.emplace(job(stop));
             } catch (...) {
                 failure = std::current_exception();

@@ -76,6 +76,20 @@ TEST_F(SceneFileTest, SavesTextThatMakesNoSense) {
     EXPECT_EQ(test::read(path), "} half a thought {");
 }
 
+TEST_F(SceneFileTest, NeverSavesWhatItCouldNotOpenAgain) {
+    EXPECT_THAT([&] { file.save(scratch / "wave.PNG", nullptr); },
+                ::testing::ThrowsMessage<Error>(HasSubstr("opened as a picture")));
+    std::string full = course_text;
+    full.resize(scene::max_source_bytes, ' ');
+    document.set_text(full);
+    document.settings.values["gain"] = "2.515625";  // Writing this in takes the text past the limit.
+    EXPECT_THAT([&] { file.save(path, nullptr); }, ::testing::ThrowsMessage<Error>(HasSubstr("1 MB")));
+    document.set_text(full + " ");
+    EXPECT_THAT([&] { file.save(path, nullptr); }, ::testing::ThrowsMessage<Error>(HasSubstr("1 MB")));
+    EXPECT_EQ(test::read(path), course_text);
+    EXPECT_TRUE(file.modified());
+}
+
 TEST_F(SceneFileTest, AFailedSaveLeavesTheWorkUnsaved) {
     document.set_text(course_text + "// more");
     EXPECT_THROW(file.save(scratch / "no such folder/wave.cu", nullptr), Error);

@@ -6,7 +6,11 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "nvrtc/nvrtc.hpp"
+#include "reader/cuda/hidden_backslash.hpp"
+#include "reader/cuda/predefined.hpp"
 #include "scene/expression.hpp"
+#include "scene/unreadable_source.hpp"
 
 namespace wf::reader {
 namespace {
@@ -17,12 +21,16 @@ constexpr std::size_t max_headers = 200;
 bool nvrtc_has(std::string_view header) {
     constexpr auto prefixes = std::to_array<std::string_view>(
         {"cuda_fp", "cuda_bf16.h", "cuComplex.h", "cooperative_groups", "math_constants.h", "cuda/", "cub/block/",
-         "cub/warp/", "mma.h", "cuda_pipeline", "warpfield.cuh"});
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return header.starts_with(prefix); });
+         "cub/warp/", "mma.h", "cuda_pipeline", "cuda_awbarrier"});
+    if (header == "warpfield.cuh") return true;
+    if (std::ranges::none_of(prefixes, [&](std::string_view prefix) { return header.starts_with(prefix); }))
+        return false;
+    // A project may have a folder called `cuda` too. If CUDA's headers are not installed, the compiler will say so.
+    const std::filesystem::path folder = nvrtc::cuda_include_folder();
+    std::error_code ignored;
+    return folder.empty() || std::filesystem::exists(folder / header, ignored) ||
+           std::filesystem::exists(folder / "cccl" / header, ignored);
 }
-
-/// A program's host code often has a branch for each system, and an `#error` for any other. NVRTC names no system.
-bool is_platform_macro(const Token& token) { return token.is_any({"__linux__", "__unix__"}); }
 
 Replacement replacing(Tokens directive, std::string text) {
     text.append(static_cast<std::size_t>(directive.back().line - directive[0].line), '\n');
@@ -42,18 +50,23 @@ Diagnostic seen_from_scene(Diagnostic in_header, const std::string& scene, int l
 }
 
 Code::Code(const Source& source, std::string_view text, Constants defines) : defines_(std::move(defines)) {
-    for (const char* predefined :
-         {"__CUDACC__ 1", "__CUDACC_RTC__ 1", "__NVCC__ 1", "__CUDA_ARCH__ 750", "__cplusplus 202002L",
-          "__CUDACC_VER_MAJOR__ 13", "CUDART_VERSION 13000", "__LP64__ 1", "__STDC__ 1", "__linux__ 1", "__unix__ 1"}) {
-        macros_.define(std::string(predefined));
-    }
+    for (const std::string_view macro : predefined_macros()) macros_.define(std::string(macro));
     for (const auto& [name, value] : defines_) macros_.define(fmt::format("{} {}", name, value));
     files_.push_back({.path = source.path, .name = source.name, .text = normalized(text)});
     read(0);
-    if (const auto fault = match_brackets(tokens_); fault.token != nullptr) fail(*fault.token, fault.message);
+    const BracketFault fault = match_brackets(tokens_);
+    if (const auto comment = find_hidden_backslash(comments_, fault.token == nullptr ? tokens() : Tokens())) {
+        const Diagnostic words = hidden_backslash_diagnostic();
+        throw scene::UnreadableSource(placed(*comment, words.message, words.fix));
+    }
+    if (fault.token != nullptr) fail(*fault.token, fault.message);
 }
 
 void Code::fail(const Token& at, std::string message, std::string fix, SceneError::Kind kind) const {
+    throw SceneError(kind, {placed(at, std::move(message), std::move(fix))});
+}
+
+Diagnostic Code::placed(const Token& at, std::string message, std::string fix) const {
     const CodeFile& file = files_[at.file];
     const auto line_start = at.begin == 0 ? 0 : file.text.rfind('\n', at.begin - 1) + 1;
     const Diagnostic diagnostic{.file = at.file == 0 ? file.name : file.path.string(),
@@ -61,13 +74,14 @@ void Code::fail(const Token& at, std::string message, std::string fix, SceneErro
                                 .column = at.line > 0 ? static_cast<int>(at.begin - line_start) + 1 : 0,
                                 .message = std::move(message),
                                 .fix = std::move(fix)};
-    throw SceneError(kind, {at.file == 0 ? diagnostic : seen_from_scene(diagnostic, files_[0].name, file.included_at)});
+    return at.file == 0 ? diagnostic : seen_from_scene(diagnostic, files_[0].name, file.included_at);
 }
 
 void Code::read(std::uint16_t file) {
     if (files_[file].text.find('\0') != std::string::npos) {
-        fail({.file = file}, "This is not UTF-8 text: it holds zero bytes, as UTF-16 and binary files do.",
-             "Save the CUDA source as UTF-8.");
+        throw scene::UnreadableSource(
+            placed({.file = file}, "This is not UTF-8 text: it holds zero bytes, as UTF-16 and binary files do.",
+                   "Save the CUDA source as UTF-8."));
     }
     std::vector<Token> code;
     for (const Token& token : tokenize(files_[file].text, file)) {
@@ -132,26 +146,44 @@ bool Code::follow_branch(Tokens directive, std::vector<Branch>& branches) {
     if (branch.settled) {
         branch.active = false;
     } else if (word.is_any({"ifdef", "ifndef"})) {
-        branch.active = macros_.all().contains(directive[2].text) == (word == "ifdef");
+        branch.active = is_defined(directive[2].text) == (word == "ifdef");
     } else {
         branch.active = word == "else" || holds(directive.slice(2));
     }
-    if (!branch.settled && word != "else" && std::ranges::any_of(directive, is_platform_macro)) {
-        rewrite(directive, fmt::format("#{} {:d}", word == "elif" ? "elif" : "if", branch.active));
+    if (!branch.settled && word != "else") {
+        Replacement outcome =
+            replacing(directive, fmt::format("#{} {:d}", word == "elif" ? "elif" : "if", branch.active));
+        if (std::ranges::any_of(directive, differs_in_nvrtc, &Token::text)) {
+            files_[word.file].edits.push_back(std::move(outcome));
+        } else {
+            conditions_.push_back({std::move(outcome), word.file, tokens_.size()});
+        }
     }
     branch.settled = branch.settled || branch.active;
     return true;
 }
 
+bool Code::is_defined(std::string_view name) const { return macros_.all().contains(name) || is_predefined_flag(name); }
+
 bool Code::holds(Tokens condition) {
     std::vector<Token> plain;
+    const auto answer = [&](bool yes) {
+        plain.back().kind = Token::Kind::number;
+        plain.back().text = yes ? "1" : "0";
+    };
     for (std::size_t at = 0; at < condition.size(); ++at) {
         plain.push_back(condition[at]);
-        if (condition[at] != "defined") continue;
-        const bool bracketed = condition[at + 1] == "(";
-        plain.back().kind = Token::Kind::number;
-        plain.back().text = macros_.all().contains(condition[at + (bracketed ? 2 : 1)].text) ? "1" : "0";
-        at += bracketed ? 3 : 1;
+        if (condition[at] == "defined") {
+            const bool bracketed = condition[at + 1] == "(";
+            answer(is_defined(condition[at + (bracketed ? 2 : 1)].text));
+            at += bracketed ? 3 : 1;
+        } else if (condition[at] == "__has_include" && at + 2 < condition.size()) {
+            // The standard headers are those with no extension.
+            const std::string name = included_name(condition[at + 2]);
+            answer(!find_header(condition[at + 2]).empty() || nvrtc_has(name) || name.starts_with("cuda") ||
+                   name.find('.') == std::string::npos);
+            at = condition.find(")", at);
+        }
     }
     std::vector<Token> expanded;
     expand(plain, expanded);
@@ -177,33 +209,41 @@ void Code::obey(Tokens directive) {
     }
 }
 
-void Code::include(Tokens directive) {
-    const CodeFile& includer = files_[directive[0].file];
-    const std::string_view rest = std::string_view(includer.text).substr(directive[2].begin);
-    const bool quoted = rest.starts_with('"');
+std::string Code::included_name(const Token& start) const {
+    const std::string_view rest = std::string_view(files_[start.file].text).substr(start.begin);
+    const bool quoted = start.text.starts_with('"');
     const auto close = rest.find_first_of(quoted ? "\"\n" : ">\n", 1);
-    if ((!quoted && directive[2] != "<") || close == std::string_view::npos || rest[close] == '\n') return;
+    if ((!quoted && start != "<") || close == std::string_view::npos || rest[close] == '\n') return {};
     std::string name(rest.substr(1, close - 1));
     std::ranges::replace(name, '\\', '/');
+    return name;
+}
 
+std::filesystem::path Code::find_header(const Token& start) const {
+    const std::filesystem::path& includer = files_[start.file].path;
     std::error_code ignored;
-    const auto path = std::filesystem::weakly_canonical(includer.path.parent_path() / name, ignored);
-    if (includer.path.empty() || !std::filesystem::is_regular_file(path, ignored)) {
-        if (nvrtc_has(name)) {
-            cuda_headers_.push_back(name);
-            return;
-        }
-        // The vector arithmetic of NVIDIA's samples, which much course code leans on without shipping it.
-        if (name.ends_with("helper_math.h") || name.ends_with("cutil_math.h")) {
-            rewrite(directive, "#include <warpfield.cuh>");
-            return;
-        }
-        if (quoted && !name.starts_with("cuda") && !name.starts_with("device_")) {
-            missing_.push_back({name, scene_line(directive[0])});
-        }
-        rewrite(directive, "");
-        return;
-    }
+    auto path = std::filesystem::weakly_canonical(includer.parent_path() / included_name(start), ignored);
+    if (includer.empty() || !std::filesystem::is_regular_file(path, ignored)) path.clear();
+    return path;
+}
+
+void Code::include_absent(Tokens directive, const std::string& name) {
+    if (nvrtc_has(name)) return cuda_headers_.push_back(name);
+    if (name.ends_with("helper_math.h") || name.ends_with("cutil_math.h"))
+        return rewrite(directive, "#include <warpfield/helper_math.h>");
+    if (name == "cuda.h") macros_.define("CUDA_VERSION 13000");
+    if (directive[2] != "<" && !name.starts_with("cuda") && !name.starts_with("device_"))
+        missing_.push_back({name, scene_line(directive[0])});
+    if (std::ranges::count(left_out_, name) == 0) left_out_.push_back(name);
+    rewrite(directive, "");
+}
+
+void Code::include(Tokens directive) {
+    const std::string name = included_name(directive[2]);
+    if (name.empty()) return;
+    const std::filesystem::path path = find_header(directive[2]);
+    if (path.empty()) return include_absent(directive, name);
+    std::error_code ignored;
     // Each header is read once, as if it had a guard.
     if (std::ranges::any_of(
             files_, [&](const CodeFile& file) { return std::filesystem::equivalent(file.path, path, ignored); })) {
@@ -217,7 +257,7 @@ void Code::include(Tokens directive) {
                           .text = normalized(read_file(path, max_source_bytes)),
                           .included_at = scene_line(directive[0])});
     } catch (const Error& error) {
-        fail(directive[0], error.what());
+        throw scene::UnreadableSource(placed(directive[0], error.what(), {}));
     }
     rewrite(directive, fmt::format("#include \"{}\"", files_.back().name));
     read(static_cast<std::uint16_t>(files_.size() - 1));

@@ -23,9 +23,9 @@ struct CodeFile {
     int included_at = 0;             ///< For a header: the line of the scene's own `#include` that leads to it.
 };
 
-/// A `#pragma` that is left for NVRTC.
-struct Pragma {
-    Replacement removal;
+/// A `#pragma`, an `#if` or the like that is left for NVRTC.
+struct LeftDirective {
+    Replacement removal;  ///< For when the code around it is left out.
     std::size_t file = 0;
     std::size_t next_token = 0;  ///< Index into `Code::tokens`.
 };
@@ -56,7 +56,10 @@ class Code {
     const std::vector<MissingHeader>& missing_headers() const { return missing_; }
     /// Those of CUDA's own that it includes, such as `cuda_fp16.h`.
     const std::vector<std::string>& cuda_headers() const { return cuda_headers_; }
-    const std::vector<Pragma>& pragmas() const { return pragmas_; }
+    /// All that it includes and that the compiler is not given, missing ones too.
+    const std::vector<std::string>& left_out_headers() const { return left_out_; }
+    const std::vector<LeftDirective>& pragmas() const { return pragmas_; }
+    const std::vector<LeftDirective>& conditions() const { return conditions_; }
 
     [[noreturn]] void fail(const Token& at, std::string message, std::string fix = {},
                            SceneError::Kind kind = SceneError::Kind::compile) const;
@@ -68,12 +71,19 @@ class Code {
         bool settled = false;  ///< No later `#elif` or `#else` of it can be taken.
     };
 
+    Diagnostic placed(const Token& at, std::string message, std::string fix) const;
     void read(std::uint16_t file);
     void expand(Tokens tokens, std::vector<Token>& output);
     bool follow_branch(Tokens directive, std::vector<Branch>& branches);
+    bool is_defined(std::string_view name) const;
     bool holds(Tokens condition);
     void obey(Tokens directive);
+    /// What the `"name"` or `<name>` that starts at this token spells. Empty if it is neither.
+    std::string included_name(const Token& start) const;
+    /// Empty if there is no such file.
+    std::filesystem::path find_header(const Token& start) const;
     void include(Tokens directive);
+    void include_absent(Tokens directive, const std::string& name);
     std::string header_name(const std::filesystem::path& path) const;
     void rewrite(Tokens directive, std::string text);
     /// The line of the scene's own text that the token is on, or is included by.
@@ -86,7 +96,9 @@ class Code {
     std::vector<Token> comments_;
     std::vector<MissingHeader> missing_;
     std::vector<std::string> cuda_headers_;
-    std::vector<Pragma> pragmas_;
+    std::vector<std::string> left_out_;
+    std::vector<LeftDirective> pragmas_;
+    std::vector<LeftDirective> conditions_;
 };
 
 }  // namespace wf::reader

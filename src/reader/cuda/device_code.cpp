@@ -2,9 +2,6 @@
 
 #include <utility>
 
-#include "core/resources.hpp"
-#include "core/text.hpp"
-
 namespace wf::reader {
 namespace {
 
@@ -18,20 +15,6 @@ void find_host_members(const Item& item, std::vector<Tokens>& members) {
             members.push_back(member.tokens);
         find_host_members(member, members);
     }
-}
-
-/// The runs of an item's tokens that NVRTC is given.
-std::vector<Tokens> device_parts(const Item& item) {
-    std::vector<Tokens> members;
-    find_host_members(item, members);
-    std::vector<Tokens> parts;
-    const Token* start = item.tokens.begin();
-    for (const Tokens member : members) {
-        parts.emplace_back(std::span(start, member.begin()));
-        start = member.end();
-    }
-    parts.emplace_back(std::span(start, item.tokens.end()));
-    return parts;
 }
 
 /// The names that an item takes from outside itself, as far as can be told without types.
@@ -62,6 +45,19 @@ bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
 bool is_host_function(const Item& item) {
     return item.kind == Item::Kind::function && !item.on_device && !item.is_constant &&
            item.tokens[item.tokens.size() - 3] != "=";
+}
+
+std::vector<Tokens> device_parts(const Item& item) {
+    std::vector<Tokens> members;
+    find_host_members(item, members);
+    std::vector<Tokens> parts;
+    const Token* start = item.tokens.begin();
+    for (const Tokens member : members) {
+        parts.emplace_back(std::span(start, member.begin()));
+        start = member.end();
+    }
+    parts.emplace_back(std::span(start, item.tokens.end()));
+    return parts;
 }
 
 Items reached_from(const Outline& outline, const std::vector<const Item*>& roots) {
@@ -113,49 +109,19 @@ std::vector<std::string> device_texts(const Code& code, const Outline& outline, 
     std::vector<std::vector<Replacement>> changes;
     for (const CodeFile& file : code.files()) changes.push_back(file.edits);
     changes[0].insert(changes[0].end(), edits.begin(), edits.end());
-    // NVRTC warns of a `#pragma unroll` that has lost its loop.
+    // NVRTC warns of a `#pragma unroll` that has lost its loop, and might take another branch of an `#if` than ours.
     const Tokens all = code.tokens();
-    for (const Pragma& pragma : code.pragmas()) {
-        const Token& next = all[pragma.next_token];
-        const Item* item = pragma.next_token < all.size() ? outline.around(&next) : nullptr;
-        if (item != nullptr && &next != item->tokens.begin() && texts[next.file][next.begin] == ' ') {
-            changes[pragma.file].push_back(pragma.removal);
+    for (const std::vector<LeftDirective>* directives : {&code.pragmas(), &code.conditions()}) {
+        for (const LeftDirective& directive : *directives) {
+            const Token& next = all[directive.next_token];
+            const Item* item = directive.next_token < all.size() ? outline.around(&next) : nullptr;
+            if (item != nullptr && &next != item->tokens.begin() && texts[next.file][next.begin] == ' ')
+                changes[directive.file].push_back(directive.removal);
         }
     }
     for (std::size_t file = 0; file < texts.size(); ++file)
         texts[file] = replaced(texts[file], std::move(changes[file]));
     return texts;
-}
-
-std::string host_names_for(const Outline& outline, const Items& kept) {
-    std::set<std::string_view> used;
-    for (const Item* item : kept) {
-        for (const Tokens part : device_parts(*item)) {
-            std::set<std::string_view> declared;
-            for (std::size_t at = 0; at < part.size(); ++at) {
-                (is_type_word(part[at - 1]) ? declared : used).insert(part[at].text);
-            }
-            for (const std::string_view name : declared) used.erase(name);
-        }
-    }
-    return host_names_for(outline, kept, used);
-}
-
-std::string host_names_for(const Outline& outline, const Items& kept, const std::set<std::string_view>& used) {
-    constexpr std::string_view marker = "  // for ";
-    std::string lines;
-    for (const std::string_view line : split(resource("kernels/host_names.cuh"), "\n")) {
-        const auto comment = line.find(marker);
-        if (comment == std::string_view::npos) continue;
-        const auto names = split(trim(line.substr(comment + marker.size())), "::");
-        const bool in_std = names.size() > 1;
-        const bool defined =
-            std::ranges::any_of(outline.named(names.back()), [&](auto* it) { return kept.contains(it); });
-        if (used.contains(names.back()) && (in_std ? used.contains("std") : !defined)) {
-            lines.append(line.substr(0, comment)).append("\n");
-        }
-    }
-    return lines;
 }
 
 }  // namespace wf::reader

@@ -14,6 +14,9 @@ using Items = std::set<const Item*>;
 /// Whether only the host could call it.
 bool is_host_function(const Item& item);
 
+/// The runs of an item's tokens that NVRTC is given.
+std::vector<Tokens> device_parts(const Item& item);
+
 /// The roots, and whatever they need that can be compiled for the device.
 Items reached_from(const Outline& outline, const std::vector<const Item*>& roots);
 
@@ -21,10 +24,5 @@ Items reached_from(const Outline& outline, const std::vector<const Item*>& roots
 /// `edits` are further changes to the first file.
 std::vector<std::string> device_texts(const Code& code, const Outline& outline, const Items& kept,
                                       const std::vector<Replacement>& edits);
-
-/// The lines of `kernels/host_names.cuh` that the kept items need: what host headers would have defined.
-std::string host_names_for(const Outline& outline, const Items& kept);
-/// The same, for those names.
-std::string host_names_for(const Outline& outline, const Items& kept, const std::set<std::string_view>& used);
 
 }  // namespace wf::reader

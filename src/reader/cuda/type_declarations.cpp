@@ -11,6 +11,7 @@
 
 #include "core/text.hpp"
 #include "reader/cuda/device_code.hpp"
+#include "reader/cuda/host_names.hpp"
 
 namespace wf::reader {
 namespace {
@@ -96,6 +97,7 @@ class DeclarationSearch {
     using Kind = TypeProbe::Declaration::Kind;
 
     void follow(Tokens tokens) {
+        followed_.emplace_back(tokens.begin(), tokens.end());
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             const Token& token = tokens[at];
             names_library_ = names_library_ || token.is_any({"cuda", "cub", "nvcuda", "cooperative_groups"});
@@ -116,7 +118,7 @@ class DeclarationSearch {
 
     void add_packing() {
         for (std::size_t turn = 0; turn < code_.pragmas().size(); ++turn) {
-            const Pragma& pragma = code_.pragmas()[turn];
+            const LeftDirective& pragma = code_.pragmas()[turn];
             const Replacement& place = pragma.removal;
             std::string text = code_.files()[pragma.file].text.substr(place.begin, place.end - place.begin);
             if (Tokens(tokenize(text))[2] == "pack")
@@ -138,7 +140,7 @@ class DeclarationSearch {
                 names_library_ = true;
             }
         }
-        const std::string host_names = host_names_for(outline_, kept_, used_);
+        const std::string host_names = host_names_for(outline_, kept_, {followed_.begin(), followed_.end()});
         for (const std::string_view line : split(host_names, "\n")) {
             if (!line.empty()) probe_.declarations.insert({.kind = Kind::host_name, .text = std::string(line)});
         }
@@ -157,6 +159,7 @@ class DeclarationSearch {
     TypeProbe& probe_;
     std::vector<const Item*> pending_;
     Items kept_;
+    std::vector<std::vector<Token>> followed_;
     std::set<std::string_view> used_;
     bool names_library_ = false;
 };

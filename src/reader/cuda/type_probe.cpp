@@ -116,6 +116,8 @@ BatchResult compile_batch(std::span<const TypeProbe> probes) {
             const auto index = to_number<std::size_t>(name.substr(probe_variable.size()));
             if (index && *index < probes.size()) result.types[*index] = type_of_probe(entries, entry);
         }
+    } catch (const nvrtc::CompileStopped&) {
+        throw;
     } catch (const SceneError& error) {
         for (const Diagnostic& diagnostic : error.diagnostics()) {
             const std::vector<std::size_t>& users = probes_of_file[diagnostic.file];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/compile_limits.hpp"
 #include "core/resources.hpp"
 #include "core/text.hpp"
 #include "lexer/tokens.hpp"
@@ -37,6 +38,7 @@ scene::Source pasted_source(std::string_view text) {
 std::string formula_in_file(const scene::Source& source) {
     if (source.text.find("@formula") == std::string::npos) return {};
     try {
+        const CompileScope compiles({.time = std::chrono::seconds(3)});  // The window waits for this.
         return reader::read_scene(source).formula;
     } catch (const Error&) {
         return {};

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/compile_limits.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "lexer/tokens.hpp"
+#include "picture/image.hpp"
 #include "reader/data_files.hpp"
 #include "reader/edit.hpp"
 #include "reader/read_scene.hpp"
@@ -33,6 +35,17 @@ void add_quoted_includes(const fs::path& file, std::string_view text, std::set<f
 scene::Settings left_after_saving(const scene::Settings& settings, const scene::Scene& scene) {
     if (!scene.own_launch) return {};
     return {.size = settings.size, .block = settings.block, .grid = settings.grid};
+}
+
+void check_reopens(const fs::path& path, std::string_view text) {
+    if (text.size() > scene::max_source_bytes) {
+        throw Error(fmt::format("Not saved: the text has {}, and a file larger than 1 MB cannot be opened again.",
+                                counted(text.size(), "byte")));
+    }
+    if (const std::string extension = lowercase(path.extension().string());
+        std::ranges::count(image_extensions(), extension) > 0) {
+        throw Error(fmt::format("Not saved: a {} file would be opened as a picture. End the name in .cu.", extension));
+    }
 }
 
 }  // namespace
@@ -139,6 +152,8 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
     scene::Source source = document_.source();
     bool complete = true;
     try {
+        // Reading may compile the text's types, and the window waits for it.
+        const CompileScope compiles({.time = std::chrono::seconds(3)});
         // The text may be newer than the last build, and a value typed there wins over its slider.
         scene::Scene current = reader::read_scene(source, document_.settings);
         if (!document_.settings.image.empty()) current.source.path = path;  // The picture is named relative to it.
@@ -149,6 +164,8 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
         if (source.is_formula) throw Error("Not saved: the formula has a mistake, so there is no CUDA to write yet.");
         complete = false;
     }
+    check_reopens(path, source.text);
+    clear_abandoned_files(path);
     write_file(path, source.text);
 
     saved_text_ = source.text;

@@ -29,7 +29,8 @@ class SceneFile {
     Draft draft() const;
 
     /// Writes the text, with the sliders and settings in it. Returns false if the text cannot be understood, so that
-    /// it was saved without them. Throws Error, as when that would overwrite another program's change.
+    /// it was saved without them. Throws Error, as when that would overwrite another program's change, or make a file
+    /// that cannot be opened again.
     bool save(const std::filesystem::path& path, const scene::Scene* scene);
     void take_theirs();
     void keep_mine();
