@@ -1,11 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "inspect/report.hpp"
 #include "play/frame_request.hpp"
 
 namespace wf::check {
 
-/// Ends the finding with the guesses about the scene that can bear on it, unless it has them already.
-void add_assumptions(const play::FrameRequest& request, inspect::Finding& finding);
+/// Gives the finding the guesses about the scene that its basis depends on, and ends its message with them, unless it
+/// has some already. `arrays` are those of the frame, if it got as far as having any.
+void add_assumptions(const play::FrameRequest& request, inspect::Finding& finding, std::span<const Array> arrays = {});
 
 }  // namespace wf::check

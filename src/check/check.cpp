@@ -1,5 +1,6 @@
 #include "check/check.hpp"
 
+#include "check/fixes/try_fixes.hpp"
 #include "check/frame.hpp"
 #include "check/grading.hpp"
 #include "check/report_text.hpp"
@@ -28,6 +29,7 @@ inspect::Report check_scene(const scene::Source& source, const scene::Settings& 
     if (auto refusal = grader ? grader->refusal(request, how) : std::nullopt)
         return {.scene = source.name, .findings = {std::move(*refusal)}};
     inspect::Report report = examine_frame(request, how).report;
+    try_fixes(request, how, report);
     if (grader && report.statistics) grader->grade(request, how, report);
     return report;
 }

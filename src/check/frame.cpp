@@ -7,8 +7,11 @@
 #include <utility>
 
 #include "check/assumptions.hpp"
+#include "check/flat.hpp"
+#include "check/host_code.hpp"
 #include "check/motion.hpp"
 #include "inspect/explain/failures.hpp"
+#include "inspect/flow/inputs.hpp"
 #include "inspect/run/observed_run.hpp"
 
 namespace wf::check {
@@ -28,12 +31,14 @@ LaunchSequence outline_of(const scene::Scene& scene, const scene::Plan& plan) {
     return outline;
 }
 
-void add_still(const play::FrameRequest& request, const inspect::InspectionOptions& options,
+/// Adds `still` and `flat`, which are about the picture as it is shown.
+void add_looks(const play::FrameRequest& request, const inspect::InspectionOptions& options,
                const inspect::Listing& listing, inspect::Inspection& result) {
     const auto painted = [](const auto& map) {
         return map->array.output && map->array.pixels && map->pattern.writers > 0;
     };
-    if (std::ranges::none_of(result.writes, painted)) return;
+    const auto picture = std::ranges::find_if(result.writes, painted);
+    if (picture == result.writes.end()) return;
     // Where threads contend, what flickers between runs on several cores would pass for motion.
     const bool contended =
         result.report.find(Kind::overwritten) != nullptr || result.report.find(Kind::race) != nullptr;
@@ -41,9 +46,29 @@ void add_still(const play::FrameRequest& request, const inspect::InspectionOptio
         sim::make_executor({.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit});
     if (auto still = find_still(request, listing, *steady, options.stop))
         result.report.findings.push_back(std::move(*still));
+    const auto is_fault = [](const Finding& finding) { return finding.kind < Kind::goal && !finding.may_be_meant; };
+    if (std::ranges::any_of(result.report.findings, is_fault)) return;
+    if (auto flat = find_flat(request, *steady, options.stop)) {
+        flat->line = (*picture)->pattern.line;
+        flat->array = (*picture)->array.name;
+        if (const inspect::ThreadId writer = (*picture)->writers.back(); writer != inspect::no_thread)
+            flat->thread = writer;
+        result.report.findings.push_back(std::move(*flat));
+    }
 }
 
-void examine_into(play::FrameRequest request, const inspect::InspectionOptions& options, inspect::Inspection& result) {
+/// The kernel that the settings ask for by name, as its launch spells it; empty if they ask for none.
+std::string measured_kernel(const scene::Plan& plan, const scene::Settings& settings) {
+    const auto bare = [](std::string_view name) {
+        name = name.substr(0, name.find('<'));
+        return name.substr(name.rfind(':') + 1);
+    };
+    for (const scene::Launch& launch : plan.launches)
+        if (bare(launch.kernel) == bare(settings.kernel)) return launch.kernel;
+    return {};
+}
+
+void examine_into(play::FrameRequest request, inspect::InspectionOptions options, inspect::Inspection& result) {
     const scene::Scene& scene = request.program->scene;
     const scene::Plan wanted = scene::make_plan(scene, request.settings, scene::Limits::ignored);
     const inspect::LaunchSummary launch{scene.has_picture ? std::optional(wanted.size) : std::nullopt,
@@ -51,6 +76,7 @@ void examine_into(play::FrameRequest request, const inspect::InspectionOptions& 
     result.report.launch = launch;
 
     request.view.buffer.clear();
+    options.measured_kernel = measured_kernel(wanted, request.settings);
     const play::RecordedFrame frame = record_watchable(request, options);
     const inspect::Listing listing(*frame.sequence);
     result.report.findings = inspect::findings_of(frame.earlier_ticks, listing.main_file());
@@ -58,9 +84,9 @@ void examine_into(play::FrameRequest request, const inspect::InspectionOptions& 
     result.report.launch = launch;
     for (const InitialArray& array : frame.sequence->arrays)
         if (scene.kind == scene::Kind::kernel || array.output) result.report.arrays.push_back(array);
+    if (result.report.statistics) add_looks(request.pinned_to(frame.layout), options, listing, result);
+    inspect::trace_inputs(*frame.sequence, result.report.findings);
     if (!result.report.statistics) return;
-
-    add_still(request.pinned_to(frame.layout), options, listing, result);
     for (const Goal& goal : scene.goals)
         if (auto finding = missed(goal, *result.report.statistics))
             result.report.findings.push_back(std::move(*finding));
@@ -90,7 +116,8 @@ inspect::Inspection examine_frame(const play::FrameRequest& request, const inspe
         findings = inspect::findings_of(error, Kind::launch, scene.source.name);
     }
     std::ranges::stable_sort(findings, {}, &Finding::kind);
-    for (Finding& finding : findings) add_assumptions(request, finding);
+    for (Finding& finding : findings) add_assumptions(request, finding, result.report.arrays);
+    result.report.has_host_code = has_host_code(scene);
     // A formula's lines are those of code that its author never sees.
     if (scene.source.is_formula)
         for (Finding& finding : findings) finding.line = finding.fix_line = 0;

@@ -42,6 +42,7 @@ struct TimeUse {
     std::string name;
     int line = 0;
     std::string whole_divisor;  ///< If a whole number of ticks is divided by another.
+    Replacement real_divisor;
 };
 
 /// Where the source first reads its time. A mention after a type is a declaration.
@@ -64,7 +65,12 @@ std::optional<TimeUse> find_time_use(const scene::Scene& scene, const inspect::S
         const std::string_view divisor = constant != source.constants().end() ? constant->second : tokens[at + 2].text;
         if (named->second && tokens[at + 1] == "/" && !divisor.empty() &&
             divisor.find_first_not_of("0123456789") == std::string_view::npos)
-            return TimeUse{named->first, tokens[at].line, std::string(divisor)};
+            return TimeUse{named->first,
+                           tokens[at].line,
+                           std::string(divisor),
+                           {tokens[at + 2].begin, tokens[at + 2].end,
+                            tokens[at + 2].is_name() ? fmt::format("(float){}", tokens[at + 2].text)
+                                                     : fmt::format("{}.0f", divisor)}};
         if (!first) first = TimeUse{named->first, tokens[at].line};
     }
     return first;
@@ -89,7 +95,8 @@ std::optional<inspect::Finding> find_still(const play::FrameRequest& request, co
         if (!changes) return std::nullopt;
         largest = std::max(largest, top_change(*changes));
     }
-    inspect::Finding finding{.kind = inspect::Kind::still, .line = use->line};
+    inspect::Finding finding{
+        .kind = inspect::Kind::still, .line = use->line, .basis = {.behaviour = inspect::Basis::Behaviour::results}};
     finding.message = largest == 0 ? fmt::format("It uses '{}', yet nothing changes in the first second.", use->name)
                                    : fmt::format("It uses '{}', yet changes by only about {} a second, out of 256.",
                                                  use->name, counted(static_cast<std::uint64_t>(largest), "level"));
@@ -97,6 +104,7 @@ std::optional<inspect::Finding> find_still(const play::FrameRequest& request, co
         finding.message += fmt::format(" {0} / {1} divides whole numbers, so it stays 0 for the first {1} ticks.",
                                        use->name, use->whole_divisor);
         finding.fix = fmt::format("Divide by a float: {} / {}.0f.", use->name, use->whole_divisor);
+        finding.proposals = {{{use->real_divisor}}};
     } else if (largest > 0) {
         finding.fix = fmt::format(
             "Let time count for more: {} * {} would be plain to see. To make a wave travel, add time inside its sine.",

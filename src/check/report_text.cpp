@@ -28,6 +28,10 @@ Json json_of(const inspect::Finding& finding) {
     if (!finding.file.empty()) json["file"] = finding.file;
     if (!finding.array.empty()) json["array"] = finding.array;
     if (finding.rests_on_guess()) json["assumption"] = finding.assumption();
+    if (finding.edit)
+        for (const Replacement& change : finding.edit->replacements)
+            json["edit"].push_back(
+                {{"offset", change.begin}, {"length", change.end - change.begin}, {"text", change.text}});
     return json;
 }
 
@@ -79,6 +83,9 @@ std::string to_text(const inspect::Report& report, Graded graded) {
         text += to_string(Diagnostic{finding.severity(), finding.file.empty() ? report.scene : finding.file,
                                      finding.line, finding.column, message, fix_text(finding)});
         text += '\n';
+        if (!finding.edit) continue;
+        for (const inspect::EditedLine& line : finding.edit->lines)
+            text += fmt::format("  {:>4} | {}\n", line.number, line.text);
     }
     text += fmt::format("{}: {}{}\n", report.scene,
                         report.findings.empty() ? "no findings"
@@ -111,6 +118,7 @@ std::string to_json(const inspect::Report& report, Graded graded) {
     if (report.statistics) json["stats"] = json_of(*report.statistics);
     json["arrays"] = Json::array();
     for (const Array& array : report.arrays) json["arrays"].push_back(json_of(array));
+    json["unchecked_host_code"] = report.has_host_code;
     if (graded == Graded::yes) json["verdict"] = to_string(report.verdict());
     return json_text(json) + '\n';
 }

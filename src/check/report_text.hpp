@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "inspect/report.hpp"
 
@@ -8,6 +9,9 @@ namespace wf::check {
 
 /// Whether the scene was held to a reference, so that its report carries a verdict.
 enum class Graded { no, yes };
+
+/// To be said once, where any report has `has_host_code`.
+inline constexpr std::string_view host_code_caveat = "Host code was not checked: only the kernels were run.";
 
 // Each ends in a newline.
 /// Findings as a compiler would list them, then the launch and the statistics, which call for `statistics_caveat`.

@@ -126,6 +126,7 @@ Exit run_check(const CheckRequest& request) {
     std::string header = request.csv ? check::csv_header() : "";
     std::vector<inspect::Verdict> verdicts;
     bool showed_statistics = false;
+    bool has_host_code = false;
     for (const SceneOptions& asked : each) {
         const inspect::Report report = check_one(asked, options);
         fmt::print("{}{}", std::exchange(header, ""),
@@ -135,8 +136,10 @@ Exit run_check(const CheckRequest& request) {
         flush_output();
         verdicts.push_back(report.verdict());
         showed_statistics = showed_statistics || (as_text && report.statistics);
+        has_host_code = has_host_code || report.has_host_code;
     }
     if (showed_statistics) fmt::print("{}\n", statistics_caveat);
+    if (has_host_code && as_text) fmt::print("{}\n", check::host_code_caveat);
     if (verdicts.size() > 1) fmt::print(as_text ? stdout : stderr, "{}\n", tally_text(verdicts));
     assignments.require_used();
     return std::ranges::count(verdicts, inspect::Verdict::pass) == std::ssize(verdicts) ? Exit::done : Exit::failed;

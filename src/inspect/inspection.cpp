@@ -8,6 +8,7 @@
 #include "inspect/explain/evidence.hpp"
 #include "inspect/explain/failures.hpp"
 #include "inspect/explain/not_finite.hpp"
+#include "inspect/explain/repeated_work.hpp"
 #include "inspect/probes/cost_probe.hpp"
 #include "inspect/probes/divergence_probe.hpp"
 #include "inspect/probes/quotient_probe.hpp"
@@ -59,6 +60,11 @@ class Inspector {
             const CompileScope scope(limits);
             sequence_.debug_code();
         });
+        repeated_ = find_repeated_work(sequence_, listing_, numbering_, options_.stop);
+        if (repeated_ && is_too_long(*repeated_, numbering_)) {
+            result_.report.findings = {finding_of(*repeated_, sequence_, listing_, numbering_)};
+            return;
+        }
         const std::unique_ptr<Executor> executor =
             sim::make_executor({.instruction_limit = options_.instruction_limit});
         Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);
@@ -136,6 +142,9 @@ class Inspector {
         for (WriteMap& map : writes.take()) result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
         count_divergent_warps();
         result_.report.statistics = statistics_;
+        FlowFacts values = flow.take();
+        FlowProbe sums(listing_, FlowProbe::Wrapping::sums);
+        if (values.sums_overflow) observe(sequence_, Replay::Code::debug, {&sums}, options_.stop, limited);
         const Evidence evidence{.sequence = sequence_,
                                 .numbering = numbering_,
                                 .listing = listing_,
@@ -146,7 +155,9 @@ class Inspector {
                                 .accesses = accesses.take(),
                                 .conflicts = races.take(),
                                 .barriers = barriers.take(),
-                                .flow = flow.take()};
+                                .flow = std::move(values),
+                                .sums = sums.take(),
+                                .repeated = repeated_ ? &*repeated_ : nullptr};
         std::vector<Finding>& findings = result_.report.findings;
         explain_indexing(evidence, findings);
         explain_ordering(evidence, findings);
@@ -165,6 +176,7 @@ class Inspector {
     Numbering numbering_;
     Inspection& result_;
     Statistics statistics_;
+    std::optional<RepeatedWork> repeated_;
 };
 
 }  // namespace

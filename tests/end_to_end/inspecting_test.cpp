@@ -36,6 +36,16 @@ TEST(Inspecting, AFindingIsMarkedAndGoesOnceItIsFixed) {
     EXPECT_FALSE(window.has("code/note 2"));
 }
 
+TEST(Inspecting, AFixThatWasTriedIsAppliedWithOneClickAndCanBeUndone) {
+    WF_NEEDS_WINDOW();
+    Window window = inspecting("grid_rounded_down");
+    window.click("findings status");
+    window.click("finding/unwritten/apply");
+    window.wait_for("no findings");
+    window.key("ctrl+z");
+    window.wait_for("finding/unwritten", "2,352 pixels");
+}
+
 TEST(Inspecting, APixelLeadsToItsThreadAndItsWarp) {
     WF_NEEDS_WINDOW();
     Window window = inspecting("edge_divergence");

@@ -62,15 +62,11 @@ TEST(LearnersCases, AHalfRepairedWaveIsStillCalledStill) {
                       {{"out-of-bounds", 6156}, {"overwritten", 5988}, {"wraps", any_count}, {"still", 0}}));
 }
 
-TEST(LearnersCases, TheSuggestedOffsetAndScaleCureTheWrap) {
-    scene::Source source = case_named("wave_off_centre");
-    const std::string fix = check::check_scene(source).findings.at(0).fix;
-    std::string cure = fix.substr(fix.find("(value"));
-    cure.erase(cure.find("f.") + 1);
-    const std::string value = "(255.0f - 127.5f * wave)";
-    cure.replace(cure.find("value"), 5, value);
-    source.text.replace(source.text.find(value), value.size(), "(" + cure + ")");
-    EXPECT_TRUE(finds(check::check_scene(source), {})) << cure;
+TEST(LearnersCases, AWaveThatWrapsNearlyEverywhereIsScaledRatherThanClamped) {
+    const scene::Source source = case_named("wave_off_centre");
+    const scene::Source mended = with_edit(source, check::check_scene(source).findings.at(0));
+    EXPECT_THAT(mended.text, HasSubstr("(unsigned char)(((255.0f - 127.5f * wave) - "));
+    EXPECT_TRUE(finds(check::check_scene(mended), {}));
 }
 
 TEST(LearnersCases, EachIsToldItsOwnCause) {

@@ -11,7 +11,7 @@ struct Style {
 std::ostream& operator<<(std::ostream& stream, const Style& style) { return stream << style.name; }
 
 std::vector<Style> correct_styles() {
-    const std::string store = "\n out[y * width + x] = make_uchar4(v, 0, 0, 255);";
+    const std::string store = "\n out[y * width + x] = make_uchar4(v, y, 0, 255);";
     const std::string guard = "if (x >= width || y >= height) return;\n";
     const std::string tile =
         "__shared__ int tile[256]; int i = threadIdx.y * 16 + threadIdx.x; tile[i] = x; __syncthreads();\n";

@@ -28,6 +28,23 @@ __global__ void paint(uchar4* out, int width, int height{}) {{
                                  launch, more_parameters, body));
 }
 
+/// A whole program for a picture of 70 x 40. `body` is on line 4, and `host` on line 10.
+inline scene::Source program_of(std::string_view body, std::string_view host, std::string_view more_parameters = "") {
+    return source_of(fmt::format(R"(__global__ void paint(uchar4* out, int width, int height{}) {{
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    {}
+}}
+int main() {{
+    const int W = 70, H = 40;
+    uchar4* pixels;
+    cudaMalloc(&pixels, W * H * sizeof(uchar4));
+    {}
+}}
+)",
+                                 more_parameters, body, host));
+}
+
 inline scene::Source case_named(std::string_view name) {
     return scene::read_source(fmt::format("tests/data/cases/{}.cu", name));
 }
@@ -49,6 +66,13 @@ inline ::testing::AssertionResult finds(const inspect::Report& report, const Cou
     }
     if (actual == expected) return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << "\n" << check::to_text(report, check::Graded::no);
+}
+
+/// The source after the finding's edit, which it must have.
+inline scene::Source with_edit(scene::Source source, const inspect::Finding& finding) {
+    if (!finding.edit) throw Error("There is no edit for: " + finding.message);
+    source.text = replaced(source.text, finding.edit->replacements);
+    return source;
 }
 
 /// The message and the fix of that kind of finding.

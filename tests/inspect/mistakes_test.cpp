@@ -16,7 +16,7 @@ struct Mistake {
 std::ostream& operator<<(std::ostream& stream, const Mistake& mistake) { return stream << mistake.name; }
 
 std::string grey(std::string_view level) {
-    return fmt::format("\n    out[y * width + x] = make_uchar4({}, 0, 0, 255);", level);
+    return fmt::format("\n    out[y * width + x] = make_uchar4({}, y, 0, 255);", level);
 }
 
 std::vector<Mistake> index_mistakes() {
@@ -67,12 +67,12 @@ std::vector<Mistake> index_mistakes() {
          painter("out[x] = make_uchar4(1, 2, 3, 4);", "size=30x30 block=256 grid=4"),
          {{"out-of-bounds", 124}},
          5,
-         "i >= width * height"},
+         "x >= width * height"},
         {"GuardOffByOne",
          painter("if (x > width || y > height) return;" + grey("1"), "size=20x20"),
          {{"out-of-bounds", 22}, {"overwritten", 19}},
          6,
-         "x >= width"},
+         "x >= width or y >= height is already outside"},
         {"GuardTooTight", painter("if (x >= width - 1) return;" + grey("1")), {{"unwritten", 32}}, 6, "column 63"},
         {"NeighbourBeforeTheStart",
          painter(grey("input[(y - 1) * width + x].x"), "size=64x32", ", const uchar4* input"),
@@ -196,7 +196,7 @@ std::vector<Mistake> ordering_mistakes() {
          painter("if (x >= width) return;\n __syncthreads();" + grey("1"), "size=60x32"),
          {{"barrier", 4 * 32}},
          6,
-         "leaves the kernel"},
+         "That is allowed"},
         {"SharedHalfFilled",
          painter(tile + "if (i < 128) tile[i] = 1;\n __syncthreads();\n int v = tile[i];" + grey("v")),
          {{"uninitialised", 8 * 128}},
@@ -237,7 +237,7 @@ std::vector<Mistake> value_mistakes() {
          {{"wraps", 32 * 32}},
          6,
          "Red passes 255"},
-        {"WrapsBelowZero", painter("int level = x - 10.0f;" + grey("level")), {{"wraps", 10 * 32}}, 6, "(value + 10)"},
+        {"WrapsBelowZero", painter("int level = x - 10.0f;" + grey("level")), {{"wraps", 10 * 32}}, 6, "Clamp it"},
         {"WrapsBesideAMask",
          painter("out[y * width + x] = make_uchar4(x & 255, 8.0f * x, 0, 255);"),
          {{"wraps", 32 * 32}},
@@ -305,7 +305,7 @@ std::vector<Mistake> value_mistakes() {
          painter("int a = y / (height - 1) * 255;\n if (x >= width || y >= height) return;" + grey("a"), "size=37x21"),
          {{"truncated", 0}},
          5,
-         "(float)x / width"},
+         "(float)"},
         {"UnknownName", painter(grey("levle")), {{"compile", 0}}, 6, "levle"},
         {"RestsOnAGuess",
          painter("if (x < limit - 1000000)" + grey("1"), "size=16x16", ", int limit"),

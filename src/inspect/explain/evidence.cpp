@@ -16,6 +16,15 @@ ElementSets Evidence::written_by(const IndexSet& threads) const {
     return sets;
 }
 
+void tell(Finding& finding, Explanation mistake) {
+    finding.message = std::move(mistake.cause);
+    finding.fix = std::move(mistake.fix);
+    finding.fix_line = mistake.fix_line == finding.line ? 0 : mistake.fix_line;
+    finding.proposals = std::move(mistake.proposals);
+    finding.names_slip = mistake.slip;
+    finding.basis.particular_launch = mistake.particular_launch;
+}
+
 Finding about_elements(Kind kind, const WriteMap& writes, ElementSet elements, int line) {
     Finding finding{.kind = kind,
                     .count = static_cast<std::uint64_t>(std::count(elements.begin(), elements.end(), true)),

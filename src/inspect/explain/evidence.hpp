@@ -15,6 +15,8 @@
 
 namespace wf::inspect {
 
+struct RepeatedWork;
+
 /// What the probes saw of one run of the `-G` code, and the launch sequence that they saw it in.
 struct Evidence {
     const LaunchSequence& sequence;
@@ -28,6 +30,8 @@ struct Evidence {
     Conflicts conflicts;
     BarrierFacts barriers;
     FlowFacts flow;
+    FlowFacts sums;                          ///< With sums as what wraps. Empty unless one did.
+    const RepeatedWork* repeated = nullptr;  ///< If any was found.
 
     /// Read when a finding first needs them, which for correct code is never.
     const Declarations& declarations() const;
@@ -42,7 +46,13 @@ struct Explanation {
     std::string cause;
     std::string fix;
     int fix_line = 0;
+    std::vector<Proposal> proposals;
+    bool slip = false;               ///< As `Finding::names_slip`.
+    bool particular_launch = false;  ///< As in `Basis`.
 };
+
+/// Puts the explanation into the finding, which must have its line already.
+void tell(Finding& finding, Explanation mistake);
 
 /// A finding that counts elements of one array.
 Finding about_elements(Kind kind, const WriteMap& writes, ElementSet elements, int line);
@@ -52,7 +62,7 @@ Finding about_elements(Kind kind, const WriteMap& writes, ElementSet elements, i
 void explain_indexing(const Evidence& evidence, std::vector<Finding>& findings);
 /// What comes before what: `barrier`, `race` and `uninitialised`.
 void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings);
-/// `wraps`.
+/// `wraps` and `overflow`.
 void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings);
 
 }  // namespace wf::inspect

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "inspect/fixes/proposals.hpp"
+
 namespace wf::inspect {
 namespace {
 
@@ -18,7 +20,9 @@ int loop_around(const SourceFile& source, int line) {
 }
 
 std::optional<Finding> finding_of(const Fault& fault, const SourceFile& source) {
-    Finding finding{.line = fault.line};
+    Finding finding{.line = fault.line, .basis = {.behaviour = Basis::Behaviour::branches}};
+    finding.basis.launch = finding.basis.particular_launch =
+        fault.kind != Fault::Kind::timeout && fault.kind != Fault::Kind::stack_overflow;
     const auto place = [](Dim3 index) {
         return fmt::format("({}, {}{})", index.x, index.y, index.z == 0 ? "" : fmt::format(", {}", index.z));
     };
@@ -34,6 +38,8 @@ std::optional<Finding> finding_of(const Fault& fault, const SourceFile& source) 
             source.statement(finding.line).mentions("!=")
                 ? "A counter can step over the value that != waits for, above all a float. Test with < instead."
                 : "Make sure that the loop's condition turns false for every thread, or cap its rounds.";
+        finding.proposals = propose::ordered_test(source, finding.line);
+        if (finding.proposals.empty()) finding.proposals = propose::signed_tests(source, finding.line);
         break;
     case Fault::Kind::stack_overflow:
         finding.kind = Kind::timeout;
@@ -55,6 +61,7 @@ std::optional<Finding> finding_of(const Fault& fault, const SourceFile& source) 
     case Fault::Kind::unsupported:
         finding.kind = Kind::unsupported;
         finding.message = fault.message;
+        finding.basis = {};
         finding.fix = "This need not be a mistake, but only a GPU can run it.";
         break;
     }
@@ -77,7 +84,8 @@ std::vector<Finding> findings_of(const Error& error, Kind kind, std::string_view
                                 .message = diagnostic.message,
                                 .fix = diagnostic.fix,
                                 .column = diagnostic.column,
-                                .file = diagnostic.file == scene_name ? "" : diagnostic.file});
+                                .file = diagnostic.file == scene_name ? "" : diagnostic.file,
+                                .basis = {.launch = kind == Kind::launch, .particular_launch = kind == Kind::launch}});
         }
     }
     if (findings.empty()) findings.push_back({.kind = kind, .message = error.what()});

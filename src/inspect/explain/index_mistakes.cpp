@@ -7,12 +7,11 @@
 #include <cstdlib>
 #include <utility>
 
+#include "inspect/explain/index_names.hpp"
 #include "inspect/maps/footprint.hpp"
 
 namespace wf::inspect::mistakes {
 namespace {
-
-using Meaning = LaunchArgument::Meaning;
 
 const KernelLaunch& launch_of(const Evidence& evidence, const WriteMap& writes) {
     return evidence.sequence.launches[writes.pattern.launch];
@@ -20,34 +19,8 @@ const KernelLaunch& launch_of(const Evidence& evidence, const WriteMap& writes) 
 
 int channels_of(const WriteMap& writes) { return writes.array.pixels ? writes.array.pixels->channels : 1; }
 
-/// The source's own name for a length, or else the number: the argument that is known to be it, the only one that has
-/// its value, or a constant that has.
-std::string name_of_length(const Evidence& evidence, const WriteMap& writes, Meaning meaning, std::int64_t length) {
-    const std::vector<LaunchArgument>& arguments = launch_of(evidence, writes).arguments;
-    const auto equal = [&](const LaunchArgument& argument) { return argument.whole_number == length; };
-    for (const LaunchArgument& argument : arguments)
-        if (meaning != Meaning::none && argument.meaning == meaning && equal(argument)) return argument.name;
-    if (!writes.array.pixels && std::ranges::count_if(arguments, equal) == 1)
-        return std::ranges::find_if(arguments, equal)->name;
-    std::string number = std::to_string(length);
-    for (const auto& [name, value] : evidence.listing.main_file().constants())
-        if (value == number) return name;
-    return number;
-}
-
-std::string width_name(const Evidence& evidence, const WriteMap& writes) {
-    return name_of_length(evidence, writes, Meaning::width, writes.size.width);
-}
-
-std::string guard_text(const Evidence& evidence, const WriteMap& writes, Footprint::Form form) {
-    if (!writes.has_rows()) {
-        const auto count = static_cast<std::int64_t>(writes.count);
-        return fmt::format("if (i >= {}) return;", name_of_length(evidence, writes, Meaning::none, count));
-    }
-    const std::string width = width_name(evidence, writes);
-    const std::string height = name_of_length(evidence, writes, Meaning::height, writes.size.height);
-    return form == Footprint::Form::line ? fmt::format("if (i >= {} * {}) return;", width, height)
-                                         : fmt::format("if (x >= {} || y >= {}) return;", width, height);
+IndexProposer proposer_for(const Evidence& evidence, const WriteMap& writes) {
+    return index_proposer(evidence.listing.main_file(), launch_of(evidence, writes), writes.array, writes.pattern.line);
 }
 
 /// The last line of the kernel, up to its store, in which `words` stand; 0 if there is none.
@@ -65,22 +38,25 @@ std::string distance_text(const WriteMap& writes, std::int64_t bytes) {
     return counted(size / (element / channels_of(writes)), "channel");
 }
 
-std::optional<Explanation> missing_term(const WriteMap& writes, char axis) {
+std::optional<Explanation> missing_term(const Evidence& evidence, const WriteMap& writes, char axis) {
     const Dim3 block = writes.grid().shape.block;
     const Stride& stride = axis == 'x' ? writes.pattern.x : writes.pattern.y;
     const std::uint32_t block_extent = axis == 'x' ? block.x : block.y;
-    const std::string fix =
-        fmt::format("Give each thread a place of its own: {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0}.", axis);
-    if (stride.block == 0)
+    const auto explained = [&](std::string cause) {
         return Explanation{
+            .cause = std::move(cause),
+            .fix = fmt::format("A thread's own place along {0} is blockIdx.{0} * blockDim.{0} + threadIdx.{0}.", axis),
+            .proposals = proposer_for(evidence, writes).own_place(std::string(1, axis)),
+            .particular_launch = true};
+    };
+    if (stride.block == 0)
+        return explained(
             fmt::format("Every block along {0} writes the same {1}s: the index does not depend on blockIdx.{0}.", axis,
-                        writes.noun()),
-            fix};
+                        writes.noun()));
     if (stride.thread == 0)
-        return Explanation{fmt::format("The {1} threads along a block's {0} all write the same {2}: the index does "
-                                       "not depend on threadIdx.{0}.",
-                                       axis, block_extent, writes.noun()),
-                           fix};
+        return explained(fmt::format(
+            "The {1} threads along a block's {0} all write the same {2}: the index does not depend on threadIdx.{0}.",
+            axis, block_extent, writes.noun()));
     if (!stride.thread || !stride.block || stride.overall || *stride.block % *stride.thread != 0) return std::nullopt;
     const std::int64_t factor = *stride.block / *stride.thread;
     // The threads of a 2D block may rightly be numbered straight through.
@@ -88,9 +64,11 @@ std::optional<Explanation> missing_term(const WriteMap& writes, char axis) {
     // So may each thread write several elements, a block's length apart.
     const std::uint64_t each = writes.pattern.bytes / writes.pattern.writers / writes.array.element.bytes;
     if (each > 1 && factor % block_extent == 0) return std::nullopt;
-    return Explanation{fmt::format("The index multiplies blockIdx.{0} by {1}, but a block has {2} threads along {0}.",
-                                   axis, factor, block_extent),
-                       fix};
+    // And blocks may overlap, if only their inner threads store.
+    if (std::cmp_less(factor, block_extent) && !evidence.conflicts.overwrites.contains(writes.index))
+        return std::nullopt;
+    return explained(fmt::format("The index multiplies blockIdx.{0} by {1}, but a block has {2} threads along {0}.",
+                                 axis, factor, block_extent));
 }
 
 std::optional<Explanation> channel_factor(const Evidence& evidence, const WriteMap& writes) {
@@ -99,19 +77,22 @@ std::optional<Explanation> channel_factor(const Evidence& evidence, const WriteM
     const std::int64_t pixel = writes.element_bytes();
     const std::int64_t step = writes.pattern.x.overall.value_or(0);
     const auto each = static_cast<std::int64_t>(writes.pattern.bytes / std::max(writes.pattern.writers, 1U));
+    const IndexProposer proposer = proposer_for(evidence, writes);
     if (step > 0 && step < pixel && each > step)
         return Explanation{
-            fmt::format("Neighbouring threads write {} apart, but a pixel takes {}: one for each channel.",
-                        counted(static_cast<std::uint64_t>(step) / format.element_bytes(), "element"), format.channels),
-            fmt::format("Multiply the index by the number of channels: {} * (y * {} + x).", format.channels,
-                        width_name(evidence, writes))};
+            .cause = fmt::format("Neighbouring threads write {} apart, but a pixel takes {}: one for each channel.",
+                                 counted(static_cast<std::uint64_t>(step) / format.element_bytes(), "element"),
+                                 format.channels),
+            .fix = fmt::format("Multiply the index by the number of channels: {} * ({}).", format.channels,
+                               proposer.index_text()),
+            .proposals = proposer.times_channels(format.channels),
+            .slip = true};
     if (format.channels > 1 && step == pixel * format.channels && each <= pixel)
         return Explanation{
             fmt::format("Neighbouring threads write {} pixels apart, though each element of the picture is already a "
                         "whole pixel.",
                         format.channels),
-            fmt::format("Do not multiply the index by {}: the pixel is y * {} + x.", format.channels,
-                        width_name(evidence, writes))};
+            fmt::format("Do not multiply the index by {}: the pixel is {}.", format.channels, proposer.index_text())};
     return std::nullopt;
 }
 
@@ -135,13 +116,37 @@ std::string all_of(const WriteMap& writes, const std::string& amount) {
     return writes.array.pixels ? amount : fmt::format("{} of {}", amount, writes.whole());
 }
 
+/// The grid that covers the array with blocks of those many elements: alone, and then with each guard.
+std::vector<Proposal> larger_grids(const Evidence& evidence, const WriteMap& writes, Footprint::Form form, Dim3 covered,
+                                   const std::string& fix) {
+    const auto blocks = [](std::size_t length, std::uint32_t each) {
+        return static_cast<std::uint32_t>(divide_up<std::size_t>(length, each));
+    };
+    NeededGrid grid{launch_of(evidence, writes).line,
+                    {blocks(writes.size.width, covered.x), blocks(writes.size.height, covered.y)},
+                    covered};
+    if (form == Footprint::Form::line) grid.blocks = {blocks(writes.count, covered.x)};
+    if (form == Footprint::Form::columns) {
+        std::swap(grid.blocks.x, grid.blocks.y);
+        std::swap(grid.covered.x, grid.covered.y);
+    }
+    std::vector<Proposal> proposals{{.grid = grid}};
+    for (Proposal& guard : proposer_for(evidence, writes).guard(form))
+        proposals.push_back(
+            {.replacements = std::move(guard.replacements), .fix = fix + " " + guard.fix, .grid = grid});
+    return proposals;
+}
+
+Dim3 sides(std::int64_t x, std::int64_t y) { return {static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y)}; }
+
 }  // namespace
 
 std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& writes, bool exact) {
     const std::int64_t element = writes.element_bytes();
     const Size size = writes.size;
     const std::optional<std::int64_t> row = writes.pattern.y.overall;
-    if (!writes.has_rows() || writes.pattern.x.overall != element || !row || *row % (element * size.width) == 0)
+    if (!writes.has_rows() || !writes.array.strides.empty() || writes.pattern.x.overall != element || !row ||
+        *row % (element * size.width) == 0)
         return std::nullopt;
     // A 2D launch may rightly be numbered straight through, to be turned into x and y again or not to need them.
     if (evidence.accesses.unflattened.contains(writes.index) ||
@@ -149,7 +154,8 @@ std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& 
         return std::nullopt;
 
     const LaunchShape& shape = writes.grid().shape;
-    const std::string width = width_name(evidence, writes);
+    const IndexProposer proposer = proposer_for(evidence, writes);
+    const std::string& width = proposer.names().width;
     const std::string distance = distance_text(writes, *row);
     Explanation mistake{
         writes.array.pixels
@@ -157,11 +163,13 @@ std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& 
                           "and the picture is sheared.",
                           distance, size.width)
             : fmt::format("Rows are written {} apart, but a row of {} has {}.", distance, writes.whole(), size.width),
-        fmt::format("Take the width of {} as the length of a row: the {} is y * {} + x.", writes.whole(), writes.noun(),
-                    width)};
+        fmt::format("Take the width of {} as the length of a row: the {} is {}.", writes.whole(), writes.noun(),
+                    proposer.index_text())};
+    mistake.proposals = proposer.row_length();
     if (*row == element * shape.grid.x * shape.block.x) {
         mistake.cause += fmt::format(" That is gridDim.x * blockDim.x = {} * {}, which counts threads, not {}s.",
                                      shape.grid.x, shape.block.x, writes.noun());
+        mistake.slip = true;
         mistake.fix_line = line_before_store(evidence, writes, "gridDim.x");
         mistake.fix = fmt::format("A row is as long as {} is wide: use {} in place of gridDim.x * blockDim.x.",
                                   writes.whole(), width);
@@ -169,7 +177,7 @@ std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& 
         mistake.cause += writes.array.pixels ? " That is the picture's height." : " The index uses its number of rows.";
     } else if (*row * channels_of(writes) == element * size.width) {
         mistake.cause += fmt::format(" Only x is multiplied by the {} channels.", channels_of(writes));
-        mistake.fix = fmt::format("Multiply the whole index: {} * (y * {} + x).", channels_of(writes), width);
+        mistake.fix = fmt::format("Multiply the whole index: {} * ({}).", channels_of(writes), proposer.index_text());
     }
     return mistake;
 }
@@ -177,20 +185,60 @@ std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& 
 std::optional<Explanation> index_term(const Evidence& evidence, const WriteMap& writes) {
     const WritePattern& pattern = writes.pattern;
     if (auto mistake = channel_factor(evidence, writes)) return mistake;
+    const IndexProposer proposer = proposer_for(evidence, writes);
     if (pattern.x.block == 0 && pattern.y.block == 0)
-        return Explanation{fmt::format("All {} blocks write the same tile: the index does not depend on blockIdx.",
-                                       writes.grid().blocks()),
-                           "Add the block's offset: x = blockIdx.x * blockDim.x + threadIdx.x, and y likewise."};
+        return Explanation{
+            .cause = fmt::format("All {} blocks write the same tile: the index does not depend on blockIdx.",
+                                 writes.grid().blocks()),
+            .fix = "Add the block's offset: blockIdx.x * blockDim.x + threadIdx.x, and along y likewise.",
+            .proposals = proposer.own_place("xy"),
+            .particular_launch = true};
     if (const auto footprint = find_footprint(writes);
         footprint && is_transposed(*footprint, writes.grid().shape.block, writes.size))
         return Explanation{
-            fmt::format("x and y are swapped in the index: it moves on a whole row for each x, and one {} for each y.",
-                        writes.noun()),
-            fmt::format("If x is the column, as the grid has it, the {} is y * {} + x. (Only if x is meant as the "
-                        "row, swap the grid's x and y instead.)",
-                        writes.noun(), width_name(evidence, writes))};
-    if (auto mistake = missing_term(writes, 'x')) return mistake;
-    return pattern.x.overall || pattern.y.thread == 0 ? missing_term(writes, 'y') : std::nullopt;
+            .cause = fmt::format(
+                "x and y are swapped in the index: it moves on a whole row for each x, and one {} for each y.",
+                writes.noun()),
+            .fix = fmt::format("If x is the column, as the grid has it, the {} is {}. (Only if x is meant as the "
+                               "row, swap the grid's x and y instead.)",
+                               writes.noun(), proposer.index_text()),
+            .proposals = proposer.transposed(),
+            .particular_launch = true};
+    if (auto mistake = missing_term(evidence, writes, 'x')) return mistake;
+    return pattern.x.overall || pattern.y.thread == 0 ? missing_term(evidence, writes, 'y') : std::nullopt;
+}
+
+std::optional<Explanation> overlapping_tiles(const Evidence& evidence, const WriteMap& writes) {
+    const auto [grid, block, shared_bytes] = writes.grid().shape;
+    const WritePattern& pattern = writes.pattern;
+    const bool line = grid.y * block.y == 1;
+    if (pattern.x.thread != writes.element_bytes() || !pattern.x.block || !writes.array.strides.empty() ||
+        (!line && (!writes.has_rows() || !pattern.y.block)) || evidence.conflicts.overwrites.contains(writes.index))
+        return std::nullopt;
+    if (!line && pattern.y.thread != writes.element_bytes() * writes.size.width) return std::nullopt;
+    const std::int64_t across = *pattern.x.block / writes.element_bytes();
+    const std::int64_t down = line ? 1 : *pattern.y.block / (writes.element_bytes() * writes.size.width);
+    const std::int64_t width = line ? static_cast<std::int64_t>(writes.count) : writes.size.width;
+    const std::int64_t height = line ? 1 : writes.size.height;
+    if (across <= 0 || down <= 0 || across > block.x || down > block.y || (across == block.x && down == block.y) ||
+        (across * grid.x >= width && down * grid.y >= height))
+        return std::nullopt;
+    const auto area = [&](std::int64_t x, std::int64_t y) {
+        return line ? fmt::format("{}", x) : fmt::format("{} x {}", x, y);
+    };
+    const std::string fix = fmt::format("Divide by the tile, not by the block: {}{} blocks.", rounded_up(width, across),
+                                        line ? "" : " by " + rounded_up(height, down));
+    return Explanation{.cause = fmt::format(
+                           "The blocks overlap: each has {} threads, but writes a tile of only {}. So the grid covers "
+                           "{} of {} {}s.",
+                           area(block.x, block.y), area(across, down), area(across * grid.x, down * grid.y),
+                           area(width, height), writes.noun()),
+                       .fix = fix,
+                       .fix_line = launch_of(evidence, writes).line,
+                       .proposals = larger_grids(evidence, writes, line ? Footprint::Form::line : Footprint::Form::rows,
+                                                 sides(across, down), fix),
+                       .slip = true,
+                       .particular_launch = true};
 }
 
 std::optional<Explanation> flat_launch(const Evidence& evidence, const WriteMap& writes) {
@@ -209,7 +257,9 @@ std::optional<Explanation> flat_launch(const Evidence& evidence, const WriteMap&
         fmt::format(
             "Give the block and the grid two dimensions, each as a dim3: with blocks of 16 x 16, {} by {} blocks.",
             rounded_up(size.width, 16), rounded_up(size.height, 16)),
-        launch.line};
+        launch.line,
+        {},
+        true};
 }
 
 std::optional<Explanation> short_grid(const Evidence& evidence, const WriteMap& writes) {
@@ -221,19 +271,24 @@ std::optional<Explanation> short_grid(const Evidence& evidence, const WriteMap& 
     const Dim3 grid = launch.shape.grid;
     const std::int64_t block_width = footprint->width / (turned ? grid.y : grid.x);
     const std::int64_t block_height = footprint->height / (turned ? grid.x : grid.y);
-    const std::string guard = line_before_store(evidence, writes, "if") != 0
-                                  ? ""
-                                  : fmt::format(" Then send the spare threads away, before line {}: {}",
-                                                writes.pattern.line, guard_text(evidence, writes, footprint->form));
     Explanation mistake{.fix_line = launch.line};
+    const auto completed = [&] {
+        mistake.proposals =
+            larger_grids(evidence, writes, footprint->form, sides(block_width, block_height), mistake.fix);
+        if (line_before_store(evidence, writes, "if") == 0)
+            mistake.fix += fmt::format(" Then send the spare threads away, before line {}.", writes.pattern.line);
+        mistake.particular_launch = !mistake.slip;
+        return mistake;
+    };
     if (footprint->form == Footprint::Form::line) {
         const std::size_t count = writes.count;
         if (std::cmp_greater_equal(footprint->width, count)) return std::nullopt;
         mistake.cause = fmt::format("The grid covers {} of {}.", fmt::group_digits(footprint->width),
                                     all_of(writes, counted(count, writes.noun())));
-        mistake.fix = fmt::format("Round the grid up: {} blocks.{}",
-                                  rounded_up(static_cast<std::int64_t>(count), block_width), guard);
-        return mistake;
+        mistake.slip = std::cmp_greater(footprint->width + block_width, count);
+        mistake.fix = fmt::format("{}: {} blocks.", mistake.slip ? "Round the grid up" : "Launch enough blocks",
+                                  rounded_up(static_cast<std::int64_t>(count), block_width));
+        return completed();
     }
     if (footprint->width >= size.width && footprint->height >= size.height) return std::nullopt;
     mistake.cause = writes.array.pixels
@@ -246,17 +301,18 @@ std::optional<Explanation> short_grid(const Evidence& evidence, const WriteMap& 
     const std::int64_t across = footprint->width / block_width;
     const std::int64_t down = footprint->height / block_height;
     if (across * block_width + block_width > size.width && down * block_height + block_height > size.height) {
+        mistake.slip = true;
         mistake.cause += " The size divided by the block was rounded down.";
         mistake.fix = fmt::format("Round the grid up: {} by {} blocks.", needed[0], needed[1]);
     } else if (down * block_width + block_width > size.width && across * block_height + block_height > size.height) {
+        mistake.slip = true;
         mistake.cause += fmt::format(" Its axes are swapped: gridDim.x must count {}.",
                                      turned ? "down the rows" : "across the columns");
         mistake.fix = fmt::format("Swap them: {} by {} blocks.", needed[0], needed[1]);
     } else {
         mistake.fix = fmt::format("Launch enough blocks: {} by {}.", needed[0], needed[1]);
     }
-    mistake.fix += guard;
-    return mistake;
+    return completed();
 }
 
 std::optional<Explanation> missing_guard(const Evidence& evidence, const WriteMap& writes) {
@@ -275,8 +331,11 @@ std::optional<Explanation> missing_guard(const Evidence& evidence, const WriteMa
                                 writes.whole(), size.width, size.height);
     const std::string_view fault = writes.pattern.writers == writes.grid().threads() ? "the spare threads carry on"
                                                                                      : "not all the spare threads stop";
-    return Explanation{fmt::format("The grid covers {}, and {}.", cover, fault),
-                       fmt::format("Let them leave first: {}", guard_text(evidence, writes, footprint->form))};
+    return Explanation{
+        .cause = fmt::format("The grid covers {}, and {}.", cover, fault),
+        .fix = fmt::format("Let the threads that have no {} leave before they touch memory.", writes.noun()),
+        .proposals = proposer_for(evidence, writes).guard(footprint->form),
+        .slip = true};
 }
 
 }  // namespace wf::inspect::mistakes

@@ -13,6 +13,8 @@ std::optional<Explanation> row_stride(const Evidence& evidence, const WriteMap& 
 std::optional<Explanation> index_term(const Evidence& evidence, const WriteMap& writes);
 /// A kernel that takes its row from y is launched as one row of threads.
 std::optional<Explanation> flat_launch(const Evidence& evidence, const WriteMap& writes);
+/// The grid is the size over the block, though each block writes a smaller tile and only reads its rim.
+std::optional<Explanation> overlapping_tiles(const Evidence& evidence, const WriteMap& writes);
 std::optional<Explanation> short_grid(const Evidence& evidence, const WriteMap& writes);
 /// Threads past the array's edge run too.
 std::optional<Explanation> missing_guard(const Evidence& evidence, const WriteMap& writes);

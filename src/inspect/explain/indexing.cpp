@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "inspect/explain/evidence.hpp"
+#include "inspect/explain/gaps.hpp"
 #include "inspect/explain/index_mistakes.hpp"
+#include "inspect/explain/repeated_work.hpp"
+#include "inspect/fixes/proposals.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -25,58 +28,21 @@ std::string overrun_fix(const BadAccess& access) {
     return "Keep the index below the number of elements: test it first, or clamp it.";
 }
 
-std::string describe_gaps(const WriteMap& writes, const ElementSet& gaps) {
-    const auto first = static_cast<std::size_t>(std::find(gaps.begin(), gaps.end(), true) - gaps.begin());
-    const auto last = static_cast<std::size_t>(gaps.rend() - std::find(gaps.rbegin(), gaps.rend(), true) - 1);
-    const std::string named = element_in_words(writes.array, first);
-    if (first == last) return fmt::format("No thread writes {}.", named);
-    if (!writes.has_rows()) {
-        const bool all = std::cmp_equal(std::count(gaps.begin(), gaps.end(), true), last - first + 1);
-        return fmt::format("No thread writes {} {} {}.", named, all ? "to" : "or others as far as",
-                           element_in_words(writes.array, last));
-    }
-    int left = writes.size.width;
-    int right = 0;
-    for (std::size_t number = first; number <= last; ++number) {
-        if (!gaps[number]) continue;
-        left = std::min(left, writes.pixel(number).x);
-        right = std::max(right, writes.pixel(number).x);
-    }
-    const auto span = [](std::string_view noun, int from, int to) {
-        return from == to ? fmt::format("{} {}", noun, from) : fmt::format("{}s {} to {}", noun, from, to);
-    };
-    const std::string rows = span("row", writes.pixel(first).y, writes.pixel(last).y);
-    if (left == 0 && right == writes.size.width - 1)
-        return fmt::format("{}s in {} are never written, the first of them {}.",
-                           capitalised(std::string(writes.noun())), rows, named);
-    return fmt::format("No thread writes {} or others within {} and {}.", named, span("column", left, right), rows);
-}
-
-/// The elements that ought to have been written, and were not.
-ElementSet find_gaps(const Evidence& evidence, const WriteMap& writes) {
-    ElementSet gaps(writes.writers.size());
-    // A histogram only adds to its array, and a bin that nothing falls into rightly keeps its first value.
-    if (!writes.array.pixels && writes.pattern.only_atomics) return gaps;
-    // Work that is done in place may look at an element and leave it as it is.
-    const auto read = evidence.accesses.read_elements.find(writes.index);
-    const bool may_keep = writes.pattern.writers > 0 && read != evidence.accesses.read_elements.end();
-    for (std::size_t number = 0; number < gaps.size(); ++number)
-        gaps[number] = writes.writers[number] == no_thread && !(may_keep && read->second.contains(number));
-    return gaps;
-}
-
 /// The findings about one output array, which often share a root cause.
 class OutputReport {
   public:
     OutputReport(const Evidence& evidence, const WriteMap& writes)
         : evidence_(evidence), writes_(writes), gaps_(find_gaps(evidence, writes)) {
         has_gaps_ = std::find(gaps_.begin(), gaps_.end(), true) != gaps_.end();
+        if (evidence.repeated != nullptr && evidence.repeated->array == writes.index)
+            term_.mistake =
+                explain_repeated_work(*evidence.repeated, evidence.sequence, evidence.listing, evidence.numbering);
         if (const auto found = evidence.conflicts.overwrites.find(writes.index);
             found != evidence.conflicts.overwrites.end() && is_mistake(found->second))
             overwrites_ = &found->second;
         const bool exact = !has_gaps_ && overwrites_ == nullptr && !evidence.accesses.out_of_bounds.first;
         stride_.mistake = mistakes::row_stride(evidence, writes, exact);
-        if (exact) return;
+        if (exact || term_.mistake) return;
         term_.mistake = mistakes::index_term(evidence, writes);
         guard_.mistake = mistakes::missing_guard(evidence, writes);
     }
@@ -86,13 +52,13 @@ class OutputReport {
     void add_row_stride(std::vector<Finding>& findings) {
         if (!stride_.mistake) return;
         stride_.told = true;
-        const Explanation& mistake = *stride_.mistake;
-        findings.push_back({.kind = Kind::row_stride,
-                            .line = mistake.fix_line != 0 ? mistake.fix_line : writes_.pattern.line,
-                            .message = mistake.cause,
-                            .fix = mistake.fix,
-                            .array = writes_.array.name,
-                            .of_picture = writes_.array.pixels.has_value()});
+        Finding& finding = findings.emplace_back(
+            Finding{.kind = Kind::row_stride,
+                    .line = stride_.mistake->fix_line != 0 ? stride_.mistake->fix_line : writes_.pattern.line,
+                    .array = writes_.array.name,
+                    .of_picture = writes_.array.pixels.has_value(),
+                    .basis = basis(Basis::Behaviour::store_places)});
+        tell(finding, *stride_.mistake);
     }
 
     void blame_stray_writes(Explanation& symptom) {
@@ -112,16 +78,27 @@ class OutputReport {
                         name_first(writes_.array.element_at(first.offset).value_or(0)),
                         evidence_.numbering.name(first.writer.thread), evidence_.numbering.name(first.other.thread)),
             fmt::format("Let just one thread write each {} or, if several must, use an atomic.", writes_.noun())};
+        mistake.particular_launch = true;
         blame_stray_writes(mistake);
-        add(findings, Kind::overwritten, overwrites_->elements.flags(gaps_.size()), first.other.line, mistake).thread =
-            first.writer.thread;
+        const bool harmless = is_harmless(*overwrites_);
+        if (harmless) {
+            mistake.cause += " They store the same value, so the result does not depend on their order.";
+            mistake.fix = "Nothing need change, unless each thread was meant to have a place of its own.";
+        }
+        Finding& finding =
+            add(findings, Kind::overwritten, overwrites_->elements.flags(gaps_.size()), first.other.line, mistake);
+        finding.thread = first.writer.thread;
+        finding.may_be_meant = harmless;
     }
 
     void add_unwritten(std::vector<Finding>& findings) {
         if (!has_gaps_) return;
         const WritePattern& pattern = writes_.pattern;
         const int line = pattern.line != 0 ? pattern.line : evidence_.sequence.launches[pattern.launch].kernel_line;
-        add(findings, Kind::unwritten, gaps_, line, explain_gaps());
+        const std::optional<Explanation> meant = excuse_gaps();
+        Finding& finding = add(findings, Kind::unwritten, gaps_, line, meant ? *meant : explain_gaps());
+        finding.may_be_meant = meant.has_value();
+        finding.basis.only_writer = pattern.writers > 0;
     }
 
   private:
@@ -133,8 +110,38 @@ class OutputReport {
 
     /// A block's threads may all store its one result. That points to a mistake only if others are missing.
     bool is_mistake(const Overwrites& overwrites) const {
-        if (writes_.array.pixels) return true;
+        if (writes_.array.pixels || term_.mistake) return true;
         return !evidence_.conflicts.raced_arrays.contains(writes_.index) && (overwrites.values_differ || has_gaps_);
+    }
+
+    /// Threads that draw dots or lines in one colour may well meet.
+    bool is_harmless(const Overwrites& overwrites) const {
+        return !overwrites.values_differ && !stride_.mistake && !term_.mistake && !guard_.mistake &&
+               !evidence_.accesses.out_of_bounds.first;
+    }
+
+    Basis basis(Basis::Behaviour behaviour) const {
+        return {.behaviour = behaviour, .memory = {writes_.index}, .extent = true, .format = true, .launch = true};
+    }
+
+    /// Why a correct kernel may leave just these gaps, if it may.
+    std::optional<Explanation> excuse_gaps() const {
+        const bool stated_output = !writes_.array.pixels && writes_.array.shape_origin == Origin::stated;
+        if (stated_output || writes_.pattern.writers == 0 || stride_.mistake || term_.mistake ||
+            evidence_.accesses.out_of_bounds.first || mistakes::overlapping_tiles(evidence_, writes_))
+            return std::nullopt;
+        const GapPattern pattern = pattern_of_gaps(evidence_, writes_, gaps_);
+        // A filter whose grid is rounded down also reads further than it writes.
+        const std::optional<Explanation> grid = mistakes::short_grid(evidence_, writes_);
+        if (pattern == GapPattern::cut_off || (grid && grid->slip && writes_.writers.front() != no_thread))
+            return std::nullopt;
+        const bool border = pattern == GapPattern::border;
+        return Explanation{
+            fmt::format("{} {}", describe_gaps(writes_, gaps_),
+                        border ? "They form a border, which may be meant to keep its values."
+                               : "That is right for something drawn on a background that was cleared before."),
+            "Nothing need change if they are filled beforehand. Otherwise store a value there too: new device memory "
+            "may hold anything."};
     }
 
     /// An array's name keeps its case at the start of a sentence.
@@ -147,16 +154,20 @@ class OutputReport {
         const WritePattern& pattern = writes_.pattern;
         const std::string_view noun = writes_.noun();
         if (pattern.writers == 0)
-            return {fmt::format("No thread writes to {}.", writes_.whole()),
-                    fmt::format("Store a value for the thread's {}, and make sure that no test before it turns every "
-                                "thread away.",
-                                noun)};
+            return {.cause = fmt::format("No thread writes to {}.", writes_.whole()),
+                    .fix = fmt::format(
+                        "Store a value for the thread's {}, and make sure that no test before it turns every "
+                        "thread away.",
+                        noun),
+                    .particular_launch = true};
+        if (const auto tiles = mistakes::overlapping_tiles(evidence_, writes_)) return *tiles;
         if (const auto flat = mistakes::flat_launch(evidence_, writes_)) return *flat;
         if (const auto grid = mistakes::short_grid(evidence_, writes_); grid && !term_.mistake) return *grid;
         Explanation mistake{
             describe_gaps(writes_, gaps_),
             fmt::format("Check that the index reaches every {}, and that every path through the kernel stores one.",
                         noun)};
+        mistake.particular_launch = true;
         const std::uint64_t threads = writes_.grid().threads();
         if (term_.mistake || stride_.mistake) {
             blame(mistake, term_.mistake ? term_ : stride_);
@@ -178,17 +189,18 @@ class OutputReport {
     /// Puts the root cause before the symptom.
     static void blame(Explanation& symptom, RootCause& root) {
         if (!root.mistake) return;
-        symptom = {std::exchange(root.told, true) ? symptom.cause + " It has the same cause as the finding above."
-                                                  : root.mistake->cause + " " + symptom.cause,
-                   root.mistake->fix, root.mistake->fix_line};
+        std::string cause = std::exchange(root.told, true)
+                                ? symptom.cause + " It has the same cause as the finding above."
+                                : root.mistake->cause + " " + symptom.cause;
+        symptom = *root.mistake;
+        symptom.cause = std::move(cause);
     }
 
     Finding& add(std::vector<Finding>& findings, Kind kind, ElementSet elements, int line,
                  const Explanation& mistake) const {
         Finding& finding = findings.emplace_back(about_elements(kind, writes_, std::move(elements), line));
-        finding.message = mistake.cause;
-        finding.fix = mistake.fix;
-        finding.fix_line = mistake.fix_line == line ? 0 : mistake.fix_line;
+        finding.basis = basis(Basis::Behaviour::stores);
+        tell(finding, mistake);
         return finding;
     }
 
@@ -206,6 +218,7 @@ Finding about_bad_access(Kind kind, const Evidence& evidence, const BadAccesses&
     const BadAccessExample& first = *bad.first;
     const std::optional<Array> array =
         first.local_array ? first.local_array : evidence.declarations().of(first.touched);
+    const bool past_end = kind == Kind::out_of_bounds && first.access.offset >= 0;
     return {.kind = kind,
             .count = bad.threads.count(),
             .line = first.line,
@@ -214,14 +227,23 @@ Finding about_bad_access(Kind kind, const Evidence& evidence, const BadAccesses&
             .fix = std::move(fix),
             .array = first.touched.array ? evidence.sequence.arrays[*first.touched.array].name : "",
             .elements = evidence.written_by(bad.threads),
-            .thread = first.thread};
+            .thread = first.thread,
+            .basis = {.behaviour = Basis::Behaviour::accesses,
+                      .memory = {first.touched.array, first.touched.memory.is_shared()},
+                      .extent = past_end,
+                      .format = past_end || kind == Kind::misaligned,
+                      .launch = past_end || first.touched.memory.is_shared(),
+                      .shared_bytes = past_end && first.touched.memory.kind == Memory::Kind::dynamic_shared}};
 }
 
 Finding explain_overrun(const Evidence& evidence, std::deque<OutputReport>& outputs) {
     const BadAccesses& bad = evidence.accesses.out_of_bounds;
     const BadAccessExample& first = *bad.first;
     Finding finding = about_bad_access(Kind::out_of_bounds, evidence, bad, overrun_fix(first.access));
-    Explanation mistake{finding.message, finding.fix};
+    Explanation mistake{.cause = finding.message,
+                        .fix = finding.fix,
+                        .proposals = propose::signed_tests(evidence.listing.main_file(), first.line),
+                        .particular_launch = !first.touched.array};
     const auto own = std::ranges::find(outputs, first.touched.array, &OutputReport::array);
     if (own != outputs.end() && first.access.kind != AccessKind::load) {
         own->blame_stray_writes(mistake);
@@ -229,9 +251,10 @@ Finding explain_overrun(const Evidence& evidence, std::deque<OutputReport>& outp
         const auto output = std::ranges::find(outputs, *written, &OutputReport::array);
         if (output != outputs.end()) output->blame_spare_threads(mistake);
     }
-    finding.message = mistake.cause;
-    finding.fix = mistake.fix;
-    finding.fix_line = mistake.fix_line == finding.line ? 0 : mistake.fix_line;
+    tell(finding, std::move(mistake));
+    // An address that is near no array may have come from any.
+    if (first.touched.memory.kind == Memory::Kind::null || first.touched.memory.kind == Memory::Kind::nowhere)
+        finding.basis.behaviour = Basis::Behaviour::results;
     return finding;
 }
 

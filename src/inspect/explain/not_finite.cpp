@@ -98,14 +98,14 @@ Explanation explain_cause(const NotFiniteCause& cause) {
     if (cause.operation == "div" || cause.operation == "rcp")
         return {fmt::format("{:.4g} is divided by {:.4g}, which is {}",
                             cause.operation == "div" ? cause.operands.front() : 1, cause.operands.back(), result),
-                "Keep the divisor away from 0: add a little, as in (d + 1e-6f), or treat that case apart."};
+                "Keep the divisor away from 0: add a little to it, such as 1e-6f, or treat that case apart."};
     if (!cause.is_call)
         return {fmt::format("a result is too large for a float, and so {}", result),
                 "Limit the value, or leave the loop before it grows that far."};
     std::string fix = "Keep its argument within the range for which it has a value.";
     if (calls("sqrt") || calls("log") || calls("pow"))
-        fix = "Keep its argument above 0, as with fmaxf(value, 1e-6f), or take fabsf of it.";
-    if (calls("asin") || calls("acos")) fix = "Keep its argument within -1 and 1: fminf(fmaxf(value, -1), 1).";
+        fix = "Keep its argument above 0, as fmaxf with 1e-6f does, or take fabsf of it.";
+    if (calls("asin") || calls("acos")) fix = "Keep its argument within -1 and 1, with fminf and fmaxf.";
     return {fmt::format("{}({:.4g}) is {}", cause.operation, fmt::join(cause.operands, ", "), result), fix};
 }
 
@@ -147,6 +147,7 @@ std::optional<Finding> find_not_finite(const Evidence& evidence, const WriteMap&
     const bool picture = writes.array.pixels.has_value();
     Finding finding =
         about_elements(Kind::not_finite, writes, elements.flags(writes.writers.size()), writes.pattern.line);
+    finding.basis.behaviour = Basis::Behaviour::results;
     finding.message =
         fmt::format("The value at {} is NaN or infinite{}.", place, picture ? ", so its colour means nothing" : "");
     finding.fix = "Look for a division by 0, or a root, logarithm or power of a negative number.";

@@ -5,19 +5,33 @@
 
 #include "core/text.hpp"
 #include "inspect/explain/evidence.hpp"
+#include "inspect/fixes/proposals.hpp"
 
 namespace wf::inspect {
 namespace {
 
 Finding about_threads(Kind kind, const Evidence& evidence, const IndexSet& threads, ThreadId named, int line,
-                      const Explanation& mistake) {
-    return {.kind = kind,
-            .count = threads.count(),
-            .line = line,
-            .message = mistake.cause,
-            .fix = mistake.fix,
-            .elements = evidence.written_by(threads),
-            .thread = named};
+                      Explanation mistake, Basis basis) {
+    Finding finding{.kind = kind,
+                    .count = threads.count(),
+                    .line = line,
+                    .elements = evidence.written_by(threads),
+                    .thread = named};
+    tell(finding, std::move(mistake));
+    finding.basis = std::move(basis);
+    return finding;
+}
+
+/// In a block of another shape, other threads would meet.
+Basis of_this_launch(Basis::Behaviour behaviour, Basis::Memory memory = {}) {
+    return {.behaviour = behaviour, .memory = memory, .launch = true, .particular_launch = true};
+}
+
+Basis basis_of(const Conflict& race) {
+    Basis basis = of_this_launch(Basis::Behaviour::accesses, {race.touched.array, race.touched.memory.is_shared()});
+    // A barrier or an atomic that is missing would be missing from any launch.
+    basis.launch = basis.particular_launch = race.other.kind != AccessKind::load;
+    return basis;
 }
 
 Explanation explain_barrier(const Numbering& numbering, const MissedBarrier& missed, bool skipped) {
@@ -52,28 +66,35 @@ Explanation explain_race(const Evidence& evidence, const Conflict& race) {
                                           verb_of(race.writer.kind), race.writer.line,
                                           one_block ? "No barrier lies between them" : "Blocks run in any order");
     if (race.writer.line == race.other.line && evidence.conflicts.lost_update)
-        return {cause,
-                "Threads that update one place must take turns: use an atomic, such as atomicAdd(&place, value)."};
+        return {.cause = cause,
+                .fix = "Threads that update one place must take turns: use an atomic, such as atomicAdd.",
+                .proposals = propose::atomic_update(source, race.other.line)};
     if (!shared && !(one_block && writer.grid->blocks() == 1))
         return {cause, race.other.kind == AccessKind::load ? "Read from one buffer and write to another, or split the "
                                                              "work into two launches: no barrier reaches across blocks."
                                                            : "Give each thread a place of its own, or use an atomic."};
     if (race.writer.line == race.other.line)
-        return {cause, race.other.kind == AccessKind::load
-                           ? "Put __syncthreads() between one round's writes and the next round's reads; if one line "
-                             "does both, read into a variable first."
-                           : "Give each thread a place of its own, or let one thread do it: if (threadIdx.x == 0)."};
+        return {cause,
+                race.other.kind == AccessKind::load
+                    ? "Put __syncthreads() between one round's writes and the next round's reads; if one line "
+                      "does both, read into a variable first."
+                    : "Give each thread a place of its own, or let one thread of the block do it.",
+                0,
+                race.other.kind == AccessKind::load ? propose::barrier_after(source, race.other.line)
+                                                    : std::vector<Proposal>()};
     const int earlier = std::min(race.writer.line, race.other.line);
     const int later = std::max(race.writer.line, race.other.line);
     if (std::ranges::any_of(std::views::iota(earlier, later),
                             [&](int line) { return source.line(line).mentions("__syncthreads"); }))
-        return {cause, fmt::format("The loop's next round starts too soon: put another __syncthreads() after line {}.",
-                                   later)};
+        return {cause,
+                fmt::format("The loop's next round starts too soon: put another __syncthreads() after line {}.", later),
+                0, propose::barrier_after(source, later)};
     return {cause,
-            fmt::format("Put __syncthreads() between lines {} and {}, where every thread reaches it.", earlier, later)};
+            fmt::format("Put __syncthreads() between lines {} and {}, where every thread reaches it.", earlier, later),
+            0, propose::barrier_between(source, earlier, later)};
 }
 
-constexpr std::string_view unset_fix = "Give it a value where it is declared, as in float sum = 0;";
+constexpr std::string_view unset_fix = "Give it a value where it is declared.";
 
 std::string describe_unset(std::string_view who, const std::string& name) {
     return fmt::format("{} uses {} before anything is assigned to it. Variables do not start at zero.", who,
@@ -87,7 +108,9 @@ Explanation explain_unset(const Evidence& evidence, const UnsetUse& use) {
             fmt::format("{} uses {}, which no thread of its block has written. Shared memory does not start at zero.",
                         who, evidence.declarations().name_at(*use.shared, use.offset)),
             "Fill every element that is read, edges included, and then call __syncthreads()."};
-    return {describe_unset(who, use.name), std::string(unset_fix)};
+    return {.cause = describe_unset(who, use.name),
+            .fix = std::string(unset_fix),
+            .proposals = propose::first_value(evidence.listing.main_file(), use.line, use.name)};
 }
 
 /// The compiler may fold an unset variable away, even with `-G`, but it warns of it first.
@@ -101,11 +124,13 @@ std::optional<Finding> unset_by_warning(const Evidence& evidence) {
         if (warning.cause != Diagnostic::Cause::used_before_set || warning.file != evidence.sequence.name ||
             line >= evidence.lines.size() || evidence.lines[line].threads == 0)
             continue;
-        return Finding{.kind = Kind::uninitialised,
-                       .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.numbering.threads()),
-                       .line = warning.line,
-                       .message = describe_unset("This line", warning.subject),
-                       .fix = std::string(unset_fix)};
+        Finding finding{.kind = Kind::uninitialised,
+                        .count = std::min<std::uint64_t>(evidence.lines[line].threads, evidence.numbering.threads()),
+                        .line = warning.line,
+                        .message = describe_unset("This line", warning.subject),
+                        .fix = std::string(unset_fix)};
+        finding.proposals = propose::first_value(evidence.listing.main_file(), warning.line, warning.subject);
+        return finding;
     }
     return std::nullopt;
 }
@@ -117,14 +142,16 @@ void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) 
     const bool skipped = evidence.barriers.skipped.first.has_value();
     if (const auto& [threads, missed] = skipped ? evidence.barriers.skipped : evidence.barriers.left; missed) {
         findings.push_back(about_threads(Kind::barrier, evidence, threads, missed->absent, missed->line,
-                                         explain_barrier(numbering, *missed, skipped)));
+                                         explain_barrier(numbering, *missed, skipped),
+                                         of_this_launch(Basis::Behaviour::barriers)));
         findings.back().may_be_meant = !skipped;
     }
 
     const Conflicts& conflicts = evidence.conflicts;
     if (conflicts.race)
         findings.push_back(about_threads(Kind::race, evidence, conflicts.racing_threads, conflicts.race->other.thread,
-                                         conflicts.race->other.line, explain_race(evidence, *conflicts.race)));
+                                         conflicts.race->other.line, explain_race(evidence, *conflicts.race),
+                                         basis_of(*conflicts.race)));
 
     // A read that wins a race finds nothing written yet, which is no second mistake.
     UnsetUses unset = evidence.flow.unset_variables;
@@ -135,7 +162,10 @@ void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) 
     }
     if (unset.first)
         findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->thread,
-                                         unset.first->line, explain_unset(evidence, *unset.first)));
+                                         unset.first->line, explain_unset(evidence, *unset.first),
+                                         unset.first->shared
+                                             ? of_this_launch(Basis::Behaviour::accesses, {.shared = true})
+                                             : Basis{.behaviour = Basis::Behaviour::branches}));
     else if (std::optional<Finding> warned = unset_by_warning(evidence))
         findings.push_back(std::move(*warned));
 }

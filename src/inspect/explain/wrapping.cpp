@@ -5,6 +5,9 @@
 #include <cmath>
 
 #include "inspect/explain/evidence.hpp"
+#include "inspect/fixes/proposals.hpp"
+#include "inspect/fixes/writing.hpp"
+#include "inspect/source/statements.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -24,13 +27,55 @@ double fitting_scale(double span) {
     return std::floor(exact / unit) * unit;
 }
 
-std::string fitting_expression(double low, double high) {
-    const std::string shifted =
-        low == 0 ? "value" : fmt::format("(value {} {:.0f})", low > 0 ? '-' : '+', std::abs(low));
-    return fmt::format("{} * {:#.3g}f", shifted, fitting_scale(std::max(high - low, 1.0)));
+std::set<int> lines_of(const std::vector<Narrowing>& narrowings) {
+    std::set<int> lines;
+    for (const Narrowing& narrowing : narrowings) lines.insert(narrowing.line);
+    return lines;
 }
 
-Finding explain_wraps(const WriteMap& writes, const SpoiltElements& spoilt, const Narrowing& worst) {
+Explanation clamping(const std::vector<Tokens>& values) {
+    Explanation remedy{.fix = "Clamp it to 0 to 255 before it is cut to a byte, with fminf and fmaxf."};
+    Proposal& proposal = remedy.proposals.emplace_back();
+    for (const Tokens value : values)
+        proposal.replacements.push_back(
+            in_place_of(value, fmt::format("fminf(fmaxf({}, 0.0f), 255.0f)", spell(unbracketed(value)))));
+    return remedy;
+}
+
+/// Brings `low` to 0 and `high` to 255.
+Explanation scaling(const std::vector<Tokens>& values, double low, double high) {
+    const std::string scale = fmt::format("{:#.3g}f", fitting_scale(std::max(high - low, 1.0)));
+    const std::string shift =
+        low == 0 ? "" : fmt::format("{} {:.0f} and ", low > 0 ? "subtract" : "add", std::abs(low));
+    Explanation remedy{.fix = fmt::format("Bring it into range before it is cut to a byte: {}multiply by {}. Clamping "
+                                          "would leave most of the picture flat.",
+                                          shift, scale)};
+    Proposal& proposal = remedy.proposals.emplace_back();
+    for (const Tokens value : values) {
+        const std::string shifted =
+            low == 0 ? as_operand(value)
+                     : fmt::format("({} {} {:.0f})", as_operand(value), low > 0 ? '-' : '+', std::abs(low));
+        proposal.replacements.push_back(in_place_of(value, fmt::format("({} * {})", shifted, scale)));
+    }
+    return remedy;
+}
+
+Finding explain_overflow(const Evidence& evidence, const WriteMap& writes, const SpoiltElements& spoilt) {
+    const Narrowing& worst = evidence.sums.narrowings.front();
+    const SumType type = worst.sum;
+    const double reached = worst.high > static_cast<double>(type.highest()) ? worst.high : worst.low;
+    Finding finding = about_elements(Kind::overflow, writes, spoilt.wrapped.flags(writes.writers.size()), worst.line);
+    finding.message =
+        fmt::format("This sum reaches {:.0f}, but it is kept in {} bits, which hold {} to {}. So it wraps around.",
+                    reached, type.bits, type.lowest(), type.highest());
+    finding.fix = "Add up in an int, and divide or clamp the sum before it is stored in a smaller type.";
+    finding.proposals = propose::wider_sums(evidence.listing.main_file(), lines_of(evidence.sums.narrowings));
+    finding.basis.behaviour = Basis::Behaviour::results;
+    return finding;
+}
+
+Finding explain_wraps(const Evidence& evidence, const WriteMap& writes, const SpoiltElements& spoilt) {
+    const Narrowing& worst = evidence.flow.narrowings.front();
     const double low = std::floor(worst.low);
     const double high = std::ceil(worst.high);
     const std::vector<std::string_view> channels =
@@ -49,17 +94,13 @@ Finding explain_wraps(const WriteMap& writes, const SpoiltElements& spoilt, cons
         "{:.0f}.",
         capitalised(subject), plural ? "pass" : "passes", limit, plural ? "wrap" : "wraps", std::trunc(worst.low) + 0.0,
         std::trunc(worst.high) + 0.0, extreme, becomes);
-    const std::string clamp = "fminf(fmaxf(value, 0), 255)";
+    const std::vector<Tokens> values = propose::narrowed_values(
+        evidence.listing.main_file(), lines_of(evidence.flow.narrowings), spoilt.wrapped_channels);
     const bool mostly = writes.array.pixels && 2 * finding.count > writes.writers.size();
-    finding.fix = high - low < 2 ? fmt::format("Clamp it first: {}.", clamp)
-                  : mostly       ? fmt::format(
-                                       "Shift and scale the value before it is cut to a byte: {}. Clamping would leave most "
-                                       "of the picture flat.",
-                                       fitting_expression(low, high))
-                                 : fmt::format(
-                                       "Shift and scale the value before it is cut to a byte: {}. Or clamp it, which "
-                                       "flattens what is beyond: {}.",
-                                       fitting_expression(low, high), clamp);
+    Explanation remedy = mostly && high - low >= 2 ? scaling(values, low, high) : clamping(values);
+    finding.fix = std::move(remedy.fix);
+    if (!values.empty()) finding.proposals = std::move(remedy.proposals);
+    finding.basis.behaviour = Basis::Behaviour::results;
     return finding;
 }
 
@@ -67,8 +108,9 @@ Finding explain_wraps(const WriteMap& writes, const SpoiltElements& spoilt, cons
 
 void explain_wrapping(const Evidence& evidence, std::vector<Finding>& findings) {
     for (const auto& [array, spoilt] : evidence.flow.spoilt)
-        if (spoilt.wrapped.count() > 0)
-            findings.push_back(explain_wraps(*evidence.writes[array], spoilt, evidence.flow.narrowings.front()));
+        if (spoilt.wrapped.count() > 0) findings.push_back(explain_wraps(evidence, *evidence.writes[array], spoilt));
+    for (const auto& [array, spoilt] : evidence.sums.spoilt)
+        if (spoilt.wrapped.count() > 0) findings.push_back(explain_overflow(evidence, *evidence.writes[array], spoilt));
 }
 
 }  // namespace wf::inspect

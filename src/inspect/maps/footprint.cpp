@@ -26,7 +26,7 @@ std::optional<Footprint> find_footprint(const WriteMap& map) {
     const WritePattern& pattern = map.pattern;
     const auto [grid, block, shared_bytes] = map.grid().shape;
     if (pattern.writers == 0 || (pattern.only_atomics && !map.array.pixels) || grid.z * block.z > 1 ||
-        !pattern.x.overall)
+        !pattern.x.overall || !map.array.strides.empty())
         return std::nullopt;
     const std::int64_t element = map.element_bytes();
     const std::int64_t pitch = element * map.size.width;

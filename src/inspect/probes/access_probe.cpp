@@ -1,5 +1,6 @@
 #include "inspect/probes/access_probe.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -39,7 +40,14 @@ void AccessProbe::on_access(const sim::Step& step, const sim::Access& access) {
     note(BadAccess::Problem::outside, access.out_of_bounds, step, access);
     note(BadAccess::Problem::misaligned, access.misaligned, step, access);
     if (access.kind != AccessKind::load) return;
-    for_each_lane(good_lanes(step, access), [&](int lane) {
+    const LaneMask lanes = good_lanes(step, access);
+    // The lanes at a warp's two ends reach furthest, in any filter.
+    for (const int lane : {std::countr_zero(lanes), warp_size - 1 - std::countl_zero(lanes)}) {
+        if (lanes == 0 || watched.arrays[access.region[lane]].array == nullptr) continue;
+        ByteSpan& span = found_.read_spans[watched.arrays[access.region[lane]].index];
+        span = {std::min(span.lowest, access.offset[lane]), std::max(span.highest, access.offset[lane])};
+    }
+    for_each_lane(lanes, [&](int lane) {
         const WatchedArray& source = watched.arrays[access.region[lane]];
         if (!source.output || source.array->contents.empty()) return;
         IndexSet& read = found_.read_elements[source.index];

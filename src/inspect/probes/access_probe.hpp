@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -25,6 +26,12 @@ struct BadAccesses {
     std::set<std::size_t> stores_of_first;  ///< The arrays in which that thread makes a bad store.
 };
 
+/// The offsets of the first and the last byte.
+struct ByteSpan {
+    std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
+    std::int64_t highest = 0;
+};
+
 struct AccessFacts {
     BadAccesses out_of_bounds;
     BadAccesses misaligned;
@@ -32,6 +39,7 @@ struct AccessFacts {
     std::set<std::size_t> unflattened;
     /// For each output that has first contents, the elements that were read.
     std::map<std::size_t, IndexSet> read_elements;
+    std::map<std::size_t, ByteSpan> read_spans;  ///< For each array that was read.
 };
 
 /// Collects the bad accesses of a `-G` program, and what else bears on who writes where.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "inspect/fixes/proposals.hpp"
+
 namespace wf::inspect {
 
 QuotientProbe::QuotientProbe(const Listing& listing, const LaunchSequence& sequence) : listing_(listing) {
@@ -70,13 +72,14 @@ std::optional<Finding> QuotientProbe::finding() const {
         if (first == nullptr || division.line < first->line) first = &division;
     }
     if (first == nullptr) return std::nullopt;
-    return Finding{
-        .kind = Kind::truncated,
-        .line = first->line,
-        .message =
-            fmt::format("This divides whole numbers from {} to {} by {}, which drops the fraction: {} / {} is 0.",
+    Finding finding{.kind = Kind::truncated,
+                    .line = first->line,
+                    .message = fmt::format(
+                        "This divides whole numbers from {} to {} by {}, which drops the fraction: {} / {} is 0.",
                         first->lowest, first->highest, first->divisor, first->divisor / 2, first->divisor),
-        .fix = "Make one side a float first, as in (float)x / width, or multiply before dividing: 255 * x / width."};
+                    .fix = "Make one side a float first, with (float), or multiply before dividing."};
+    finding.proposals = propose::real_division(listing_.main_file(), first->line);
+    return finding;
 }
 
 }  // namespace wf::inspect

@@ -1,6 +1,7 @@
 #include "inspect/probes/race_probe.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace wf::inspect {
 namespace {
@@ -20,17 +21,22 @@ bool is_atomic_load_or_store(const ptx::Instruction& instruction) {
     return instruction.has("relaxed") || instruction.has("acquire") || instruction.has("release");
 }
 
-PerLane<std::uint64_t> stored_digests(const sim::Step& step) {
+void read_stored(const sim::Step& step, PerLane<StoredWords>& stored) {
     const ptx::Operand& source = step.instruction->operands.back();
-    PerLane<std::uint64_t> digests{};
+    const std::size_t size = std::min<std::size_t>(size_of(step.instruction->type()), sizeof(std::uint64_t));
+    std::size_t at = 0;
+    for (StoredWords& words : stored) words[0] = 0;
     for (const ptx::Operand& part : source.elements.empty() ? std::span(&source, 1) : std::span(source.elements)) {
+        if (at + size > sizeof(StoredWords)) break;
         const PerLane<std::uint64_t> values = step.state->read(part);
         for (int lane = 0; lane < warp_size; ++lane)
-            digests[lane] = (digests[lane] + values[lane]) * 0x9E3779B97F4A7C15;
+            std::memcpy(reinterpret_cast<std::byte*>(stored[lane].data()) + at, &values[lane], size);
+        at += size;
     }
-    for (std::uint64_t& digest : digests) digest >>= 56;
-    return digests;
 }
+
+/// All the bits of the bytes that a `Touch::bytes` names.
+constexpr std::uint32_t bits_of_bytes(std::uint32_t bytes) { return (bytes * 0x204081U & 0x01010101U) * 0xffU; }
 
 }  // namespace
 
@@ -89,8 +95,7 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
     // An atomic load stays a load, because it does not race with a plain one.
     const Kind kind = ordering && access.kind == Kind::store ? Kind::atomic : access.kind;
     block_used_atomic_ = block_used_atomic_ || ordering || kind == Kind::atomic;
-    const bool digested = kind == Kind::store && !watched.arrays[first_region].picture;
-    const PerLane<std::uint64_t> digests = digested ? stored_digests(step) : PerLane<std::uint64_t>{};
+    if (kind == Kind::store) read_stored(step, stored_);
     const ThreadId first_thread = watched.thread(step);
     Touch now;
     now.clock = clock_;
@@ -106,11 +111,12 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
             return;
         const auto offset = static_cast<std::uint64_t>(access.offset[lane]);
         now.thread = first_thread + static_cast<ThreadId>(lane);
-        now.value = static_cast<std::uint32_t>(digests[lane]);
         now.bytes = first_lanes(std::min(access.size, word_bytes)) << offset % word_bytes;
-        for (std::uint32_t word = 0; word * word_bytes < access.size; ++word)
+        for (std::uint32_t word = 0; word * word_bytes < access.size; ++word) {
+            now.value = stored_[lane][word % stored_[lane].size()] << 8 * (offset % word_bytes);
             touch({region, static_cast<std::uint32_t>(offset / word_bytes) + word}, kind, now,
                   space == ptx::Space::shared ? shared_pool_ : global_pool_);
+        }
     });
 }
 
@@ -128,7 +134,7 @@ void RaceProbe::touch(Word word, Kind kind, const Touch& now, std::vector<Touch>
     }
     if (head != 0 && pool[head].thread == now.thread && pool[head].clock == now.clock) {
         pool[head].bytes |= now.bytes;
-        pool[head].value = now.value;
+        pool[head].value = (pool[head].value & ~bits_of_bytes(now.bytes)) | now.value;
         pool[head].is_indivisible &= now.is_indivisible;
     } else if (kind == Kind::store && head != 0 && (pool[head].bytes & ~now.bytes) == 0) {
         const Link rest = pool[head].next;
@@ -151,14 +157,13 @@ void RaceProbe::compare(Word word, Kind earlier_kind, Kind kind, const Touch& no
         const std::uint32_t common = earlier.bytes & now.bytes;
         bool conflicts = false;
         if (common != 0 && earlier.thread != now.thread) {
-            if (both_store && target.picture) {
-                overwrite(word, earlier, now);
-            } else if (!ordered(earlier, now)) {
+            if (!ordered(earlier, now)) {
                 if (both_store && found_.race && found_.race->other.kind == Kind::load &&
                     found_.race->other.line == now.line)
                     found_.lost_update = true;
                 // Threads may all store one value, such as a flag: whichever wins, the result is the same.
-                conflicts = !both_store || (earlier.value != now.value && !target.output);
+                conflicts =
+                    !both_store || (((earlier.value ^ now.value) & bits_of_bytes(common)) != 0 && !target.output);
                 if (both_store && target.output) overwrite(word, earlier, now);
             }
             if (conflicts) {
@@ -201,9 +206,9 @@ void RaceProbe::overwrite(Word word, const Touch& earlier, const Touch& now) {
     const WatchedArray& target = watched.arrays[word.region];
     const auto [place, fresh] = found_.overwrites.try_emplace(target.index);
     Overwrites& overwrites = place->second;
-    const bool differs = earlier.value != now.value;
     const std::int64_t start = std::int64_t{word.index} * word_bytes;
     const std::uint32_t common = earlier.bytes & now.bytes;
+    const bool differs = ((earlier.value ^ now.value) & bits_of_bytes(common)) != 0;
     if (fresh || (differs && !overwrites.values_differ)) {
         overwrites.first = {{earlier.thread, static_cast<int>(earlier.line), Kind::store},
                             {now.thread, static_cast<int>(now.line), Kind::store},

@@ -26,12 +26,11 @@ struct Conflict {
     std::int64_t offset = 0;
 };
 
-/// The elements of one output that several threads of a launch store to. In a picture any two stores count; elsewhere
-/// only those with nothing to order them, since work that is done in place writes an element again and again.
+/// The elements of one output that several threads of a launch store to, with nothing to order them.
 struct Overwrites {
     Conflict first;
     IndexSet elements;
-    bool values_differ = false;  ///< Not looked at in a picture.
+    bool values_differ = false;
 };
 
 struct Conflicts {
@@ -42,6 +41,9 @@ struct Conflicts {
     std::set<std::size_t> raced_arrays;
     std::map<std::size_t, Overwrites> overwrites;  ///< By array.
 };
+
+/// What one lane stores. The widest store has four 8-byte parts.
+using StoredWords = std::array<std::uint32_t, 8>;
 
 /// Finds races and overwritten elements from the accesses and the barriers between them, so that the order in which
 /// warps happened to run does not matter. Each 4-byte word keeps lists of who has touched it.
@@ -64,8 +66,8 @@ class RaceProbe final : public Probe {
     struct Touch {
         ThreadId thread = 0;
         Link next = 0;
-        std::uint32_t clock : 24 = 0;
-        std::uint32_t value : 8 = 0;  ///< A digest of what was stored.
+        std::uint32_t value = 0;  ///< What was stored, with each byte in its place.
+        std::uint32_t clock = 0;
         std::uint32_t line : 24 = 0;
         std::uint32_t bytes : 4 = 0;  ///< Which of the word's.
         std::uint32_t is_volatile : 1 = 0;
@@ -99,6 +101,7 @@ class RaceProbe final : public Probe {
     std::vector<Touch> global_pool_;
     std::vector<Touch> shared_pool_;
     std::vector<Deferred> deferred_;
+    PerLane<StoredWords> stored_{};  ///< By the store that is being looked at.
 
     ThreadId block_start_ = 0;
     std::uint32_t clock_ = 0;  ///< Ticks at each of the block's barriers and warp syncs.

@@ -1,5 +1,6 @@
 #include "studio/inspect/background_check.hpp"
 
+#include "check/fixes/try_fixes.hpp"
 #include "check/frame.hpp"
 #include "studio/debounce.hpp"
 
@@ -8,12 +9,14 @@ namespace wf::studio {
 void BackgroundCheck::update(const LiveFrame& live_frame) {
     if (!live_frame.request.program) {
         worker_.cancel();
+        fixer_.cancel();
         asked_ = {};
         inspection_.reset();
         return;
     }
     if (live_frame.outdates(asked_)) {
         asked_ = live_frame.request;
+        fixer_.cancel();
         worker_.submit([request = asked_](const std::stop_token& stop) -> inspect::Inspection {
             // While a slider is dragged or a word is typed, the cores belong to the picture.
             debounce(250, stop);
@@ -23,7 +26,15 @@ void BackgroundCheck::update(const LiveFrame& live_frame) {
     if (std::optional<inspect::Inspection> inspection = worker_.take()) {
         inspection_ = std::make_shared<const inspect::Inspection>(std::move(*inspection));
         inspected_ = asked_;
+        if (inspected_.program && check::may_have_fixes(inspection_->report))
+            fixer_.submit([request = inspected_, found = inspection_](const std::stop_token& stop) {
+                inspect::Inspection fixed = *found;
+                check::try_fixes(request, {.stop = stop}, fixed.report);
+                return fixed;
+            });
     }
+    if (std::optional<inspect::Inspection> fixed = fixer_.take())
+        inspection_ = std::make_shared<const inspect::Inspection>(std::move(*fixed));
 }
 
 }  // namespace wf::studio

@@ -8,10 +8,11 @@
 
 namespace wf::studio {
 
-/// Examines the live scene in the background after each change.
+/// Examines the live scene in the background after each change. The findings come first, and their edits, which take
+/// further checks, in a second inspection.
 class BackgroundCheck {
   public:
-    explicit BackgroundCheck(const Wake& wake) : worker_(wake) {}
+    explicit BackgroundCheck(const Wake& wake) : worker_(wake), fixer_(wake) {}
 
     void update(const LiveFrame& live_frame);
     /// Makes the next update examine the scene again, at the time that it has reached.
@@ -22,12 +23,14 @@ class BackgroundCheck {
     /// What that inspection is of.
     const play::FrameRequest& inspected() const { return inspected_; }
     bool busy() const { return worker_.busy(); }
+    bool tries_fixes() const { return fixer_.busy(); }
 
   private:
     play::FrameRequest asked_;
     std::shared_ptr<const inspect::Inspection> inspection_;
     play::FrameRequest inspected_;
     Worker<inspect::Inspection> worker_;
+    Worker<inspect::Inspection> fixer_;
 };
 
 }  // namespace wf::studio

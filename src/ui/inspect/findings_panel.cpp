@@ -6,62 +6,58 @@
 #include <cmath>
 
 #include "check/report_text.hpp"
+#include "ui/inspect/finding_card.hpp"
 #include "ui/inspect/page.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
 
-bool card_link(const std::string& label, std::string_view help) {
-    same_line_if_fits(ImGui::CalcTextSize(label.c_str(), nullptr, true).x + em(1));
-    ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
-    const bool clicked = button(label.c_str(), help, Look::selected);
-    ImGui::PopStyleVar();
-    return clicked;
+/// The first is open until another is clicked. The others take a line each, so that several are in sight.
+void finding_cards(const std::vector<inspect::Finding>& findings, CardOptions options, FindingChoice& choice,
+                   CommandQueue& commands) {
+    const bool any_chosen = choice.only && std::ranges::count(findings, *choice.only, &inspect::Finding::kind) > 0;
+    for (std::size_t index = 0; index < findings.size(); ++index) {
+        const inspect::Finding& finding = findings[index];
+        options.chosen = choice.only == finding.kind;
+        options.open = any_chosen ? options.chosen : index == 0;
+        ImGui::PushID(static_cast<int>(index));
+        if (finding_card(finding, options, commands))
+            choice.only = options.chosen ? std::nullopt : std::optional(finding.kind);
+        ImGui::PopID();
+    }
 }
 
-void line_link(std::string_view words, int line, const std::string& name, CommandQueue& commands) {
-    if (card_link(fmt::format("{} {}##{}", words, line, name), "Show it in the code"))
-        commands.send(command::GoToLine{line});
+void no_findings(const scene::Scene& scene, const inspect::Report& report) {
+    const bool has_output = std::ranges::any_of(report.arrays, &Array::output);
+    paragraph(scene.has_picture ? "✔ No findings: every pixel is written, and no thread breaks a rule."
+              : has_output      ? "✔ No findings: every output is written, and no thread breaks a rule."
+                                : "✔ No findings: no thread breaks a rule.",
+              colour::good);
+    landmark("no findings");
+    if (has_output)
+        caption(scene.has_picture
+                    ? "Is the picture still wrong? Click a pixel to see the values that its thread worked out."
+                    : "Is a number still wrong? Click it to see the values that its thread worked out.");
 }
 
-void finding_card(const inspect::Finding& finding, bool hides_fixes, FindingChoice& choice, CommandQueue& commands) {
-    const std::string name = fmt::format("finding/{}", to_string(finding.kind));
-    const ImU32 signal = colour::of(finding.severity());
-    const bool chosen = choice.only == finding.kind;
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::faded(signal, chosen ? 0.16F : 0.07F));
-    ImGui::PushStyleColor(ImGuiCol_Border, colour::faded(signal, chosen ? 1 : 0.25F));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.55F), em(0.45F)));
-    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, ImGui::GetStyle().FrameRounding);
-    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.25F));
-    ImGui::BeginChild("card", {}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_Borders);
-    {
-        const Font font(Face::medium);
-        paragraph(fmt::format("{} {}", symbol(finding.severity()), finding.headline()), signal);
-        landmark(name, fmt::format("{} {}", check::count_text(finding), finding.message));
-    }
-    {
-        const Font font(Face::regular, 0.92F);
-        const std::string count = check::count_text(finding);
-        text(count.empty() && finding.line != 0 ? "At" : count, colour::muted);
-        if (finding.line != 0) line_link("line", finding.line, name + "/line", commands);
-        if (finding.fix_line != 0 && !hides_fixes)
-            line_link("fix on line", finding.fix_line, name + "/fix line", commands);
-        if (finding.thread && card_link("Follow the thread##" + name + "/follow",
-                                        "See what the thread that is named here did, line by line"))
-            commands.send(command::FollowThread{*finding.thread});
-        paragraph(finding.message);
-        if (!finding.fix.empty()) {
-            const std::string fix = hides_fixes ? "The fix comes with the lesson's hint." : "Fix: " + finding.fix;
-            paragraph(fix, hides_fixes ? colour::muted : colour::good);
-            landmark(name + "/fix", fix);
-        }
-    }
-    if (ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-        choice.only = chosen ? std::nullopt : std::optional(finding.kind);
-    ImGui::EndChild();
-    ImGui::PopStyleVar(3);
-    ImGui::PopStyleColor(2);
+void check_state(studio::BackgroundCheck& checker, bool stale) {
+    const bool checked = checker.inspection() != nullptr;
+    const bool timed = checked && moves(checker.inspected());
+    const std::string state = stale                   ? "Nothing is checked until the scene can run."
+                              : checker.busy()        ? "Watching every thread…"
+                              : checker.tries_fixes() ? "Trying fixes on a copy…"
+                              : !checked              ? "Nothing has run yet."
+                              : timed ? fmt::format("Checked at {:.2f} s", checker.inspected().moment.time.seconds())
+                                      : "Checked after every edit";
+    ImGui::AlignTextToFramePadding();
+    text(state, colour::muted);
+    landmark("check", state);
+    if (!checked || checker.busy() || stale || (!timed && !checker.inspected().program->scene.uses_mouse)) return;
+    ImGui::SameLine();
+    if (button("Check again", "Every edit is checked by itself. This checks the time that the scene has now reached.",
+               Look::quiet))
+        checker.repeat();
 }
 
 void statistics_rows(const Statistics& statistics) {
@@ -115,47 +111,25 @@ std::string line_details(const inspect::LineCount& count, const inspect::MemoryC
 
 }  // namespace
 
-void findings_panel(studio::BackgroundCheck& checker, bool stale, bool hides_fixes, FindingChoice& choice,
-                    CommandQueue& commands) {
+void findings_panel(studio::BackgroundCheck& checker, const scene::Source& edited, bool stale, bool hides_fixes,
+                    FindingChoice& choice, CommandQueue& commands) {
     const inspect::Inspection* inspection = checker.inspection().get();
-    const bool timed = inspection != nullptr && moves(checker.inspected());
-    const std::string state = stale            ? "Nothing is checked until the scene can run."
-                              : checker.busy() ? "Watching every thread…"
-                              : !inspection    ? "Nothing has run yet."
-                              : timed ? fmt::format("Checked at {:.2f} s", checker.inspected().moment.time.seconds())
-                                      : "Checked after every edit";
-    ImGui::AlignTextToFramePadding();
-    text(state, colour::muted);
-    landmark("check", state);
+    if (inspection == nullptr || stale) check_state(checker, stale);
     if (inspection == nullptr || (stale && inspection->report.findings.empty())) return;
     if (stale) caption("These are from the last version that ran.");
-    if (!checker.busy() && !stale && (timed || checker.inspected().program->scene.uses_mouse)) {
-        ImGui::SameLine();
-        if (button("Check again",
-                   "Every edit is checked by itself. This checks the time that the scene has now reached.",
-                   Look::quiet))
-            checker.repeat();
-    }
     ImGui::BeginDisabled(stale);
     const std::vector<inspect::Finding>& findings = inspection->report.findings;
     const scene::Scene& scene = checker.inspected().program->scene;
     const bool has_picture = scene.has_picture;
-    const bool has_output = std::ranges::any_of(inspection->report.arrays, &Array::output);
-    if (findings.empty()) {
-        paragraph(has_picture  ? "✔ No findings: every pixel is written once, and no thread breaks a rule."
-                  : has_output ? "✔ No findings: every output is written, and no thread breaks a rule."
-                               : "✔ No findings: no thread breaks a rule.",
-                  colour::good);
-        landmark("no findings");
-        if (has_output)
-            caption(has_picture
-                        ? "Is the picture still wrong? Click a pixel to see the values that its thread worked out."
-                        : "Is a number still wrong? Click it to see the values that its thread worked out.");
-    }
-    for (const inspect::Finding& finding : findings) {
-        ImGui::PushID(static_cast<int>(&finding - findings.data()));
-        finding_card(finding, hides_fixes, choice, commands);
-        ImGui::PopID();
+    if (findings.empty()) no_findings(scene, inspection->report);
+    finding_cards(findings,
+                  {.hides_fix = hides_fixes,
+                   .source = scene.source == edited ? std::string_view(edited.text) : std::string_view()},
+                  choice, commands);
+    if (!stale) check_state(checker, stale);
+    if (inspection->report.has_host_code) {
+        caption(check::host_code_caveat);
+        landmark("host code");
     }
     if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.elements.empty(); }))
         switch_row(has_picture ? "On the picture" : "On the array", choice.marked,

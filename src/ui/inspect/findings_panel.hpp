@@ -14,9 +14,10 @@ struct FindingChoice {
     bool line_counts = false;
 };
 
-/// `stale` says that the text no longer compiles, so that the findings are of an earlier one.
-void findings_panel(studio::BackgroundCheck& checker, bool stale, bool hides_fixes, FindingChoice& choice,
-                    CommandQueue& commands);
+/// `edited` is what the editor holds. `stale` says that the text no longer compiles, so that the findings are of an
+/// earlier one.
+void findings_panel(studio::BackgroundCheck& checker, const scene::Source& edited, bool stale, bool hides_fixes,
+                    FindingChoice& choice, CommandQueue& commands);
 
 /// Puts the inspection's findings into `findings`, and its line counts into `marks` if they are wanted.
 void mark_source(const inspect::Inspection& inspection, bool counts, CodeFindings& findings, EditorMarks& marks);

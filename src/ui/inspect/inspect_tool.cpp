@@ -92,7 +92,7 @@ class InspectTool final : public Tool {
 
     void side_panel() override {
         if (page_ == Page::findings) {
-            return findings_panel(check_, stale(), state_.findings.hides_fixes, choice_, commands_);
+            return findings_panel(check_, document_.source(), stale(), state_.findings.hides_fixes, choice_, commands_);
         }
         if (!thread_heading()) return;
         if (page_ == Page::thread)
