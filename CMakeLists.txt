@@ -30,7 +30,8 @@ warpfield_module(reader USES core lexer picture launch ptx nvrtc scene)
 warpfield_module(compile USES core lexer launch ptx nvrtc scene reader)
 warpfield_module(play USES core picture launch sim scene compile)
 warpfield_module(inspect USES core lexer picture launch ptx sim)
-warpfield_module(check USES core lexer picture launch sim scene compile play inspect nlohmann_json::nlohmann_json)
+warpfield_module(check USES core lexer picture launch ptx sim scene reader compile play inspect
+                 nlohmann_json::nlohmann_json)
 warpfield_module(render USES core picture glad::glad glm::glm PRIVATE OpenGL::EGL)
 warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
 warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play

@@ -1,55 +1,55 @@
 #include "check/check.hpp"
 
+#include <fmt/format.h>
+
+#include "check/deadline.hpp"
 #include "check/fixes/try_fixes.hpp"
 #include "check/frame.hpp"
-#include "check/grading.hpp"
-#include "check/report_text.hpp"
-#include "core/text.hpp"
+#include "check/grading/grading.hpp"
 #include "inspect/explain/failures.hpp"
 
 namespace wf::check {
+namespace {
 
-inspect::Report check_scene(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options) {
-    std::optional<Grader> grader;
-    if (!std::holds_alternative<std::monostate>(options.reference)) grader.emplace(settings, options);
-
+inspect::Report check_alone(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options) {
     play::FrameRequest request{.settings = settings, .moment = options.moment};
     const inspect::InspectionOptions how{options.stop, options.instruction_limit};
     try {
         request.program = compile::build(source, settings);
+    } catch (const Cancelled&) {
+        throw;
     } catch (const Error& error) {
         return {.scene = source.name, .findings = inspect::findings_of(error, inspect::Kind::compile, source.name)};
     }
     request.view = request.program->scene.view;
     for (const ViewOption& option : options.view) apply(request.view, option);
-    if (grader) request = grader->matched(request);
     if (options.on_read) options.on_read(request.program->scene, request.settings);
 
-    // Read without the reference's arrays, correct work would be blamed for all that was guessed in their place.
-    if (auto refusal = grader ? grader->refusal(request, how) : std::nullopt)
-        return {.scene = source.name, .findings = {std::move(*refusal)}};
     inspect::Report report = examine_frame(request, how).report;
     try_fixes(request, how, report);
-    if (grader && report.statistics) grader->grade(request, how, report);
     return report;
 }
 
-inspect::Report check_reference(const scene::Settings& settings, const CheckOptions& options) {
-    const auto& source = std::get<scene::Source>(options.reference);
-    const auto require_sound = [&](const inspect::Report& report) {
-        if (report.has_error())
-            throw BrokenReference(source.name,
-                                  trim(to_text({.scene = report.scene, .findings = report.findings}, Graded::no)));
-    };
-    CheckOptions alone = options;
-    alone.reference = {};
-    inspect::Report report = check_scene(source, reference_settings(settings), alone);
-    if (!report.statistics) require_sound(report);
-    // Held to itself, it is also painted at the later times.
-    CheckOptions graded = options;
-    graded.on_read = {};
-    require_sound(check_scene(source, reference_settings(settings), graded));
-    return report;
+}  // namespace
+
+inspect::Report check_scene(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options) {
+    const Deadline deadline(options.stop, options.time_limit);
+    CheckOptions bounded = options;
+    bounded.stop = deadline.token();
+    try {
+        if (std::holds_alternative<std::monostate>(options.reference)) return check_alone(source, settings, bounded);
+        if (const auto* ready = std::get_if<std::shared_ptr<const Solution>>(&options.reference))
+            return grade(source, settings, **ready, bounded);
+        return grade(source, settings, Solution(settings, bounded), bounded);
+    } catch (const Cancelled&) {
+        if (options.stop.stop_requested() || !options.time_limit) throw;
+        const double seconds = std::chrono::duration<double>(*options.time_limit).count();
+        return {.scene = source.name,
+                .findings = {{.kind = inspect::Kind::unsupported,
+                              .message = fmt::format(
+                                  "Compiling and checking it took longer than the time limit of {:g} s.", seconds),
+                              .fix = "Raise --time-limit, or check it at a smaller size."}}};
+    }
 }
 
 }  // namespace wf::check

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <chrono>
+#include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <stop_token>
 #include <variant>
 #include <vector>
 
+#include "check/grading/tolerance.hpp"
 #include "inspect/report.hpp"
 #include "picture/image.hpp"
 #include "picture/view.hpp"
@@ -15,14 +20,26 @@
 
 namespace wf::check {
 
-/// The right result. Pictures are compared at three times, and at awkward sizes too if both kernels are told theirs.
-using Reference = std::variant<std::monostate, scene::Source, Image>;
+class Solution;
+
+/// The right result. For many scenes, make it a `Solution` once.
+using Reference = std::variant<std::monostate, scene::Source, Image, std::shared_ptr<const Solution>>;
+
+/// What a scene that is held to a reference is given.
+enum class Binding {
+    as_reference,
+    own,  ///< Just what it gets in the window, where a lesson's learner sees it.
+};
 
 struct CheckOptions {
     play::Moment moment;           ///< The frame that is observed.
     std::vector<ViewOption> view;  ///< Over each scene's own `@view`, for the colours that are compared.
     Reference reference;
+    Binding binding = Binding::as_reference;
+    std::optional<Tolerance> tolerance;
+    std::vector<std::filesystem::path> others;  ///< Other students' files and folders, as canonical paths.
     std::stop_token stop;
+    std::optional<std::chrono::milliseconds> time_limit;  ///< A scene that takes longer is `unsupported`.
     std::uint64_t instruction_limit = sim::Options().instruction_limit;
     /// Called once the scene has compiled, with the settings that it runs under. What it throws reaches the caller.
     std::function<void(const scene::Scene&, const scene::Settings&)> on_read;
@@ -32,9 +49,5 @@ struct CheckOptions {
 /// Thread-safe. Throws Cancelled, and an Error if the reference itself does not work.
 inspect::Report check_scene(const scene::Source& source, const scene::Settings& settings = {},
                             const CheckOptions& options = {});
-
-/// Checks the reference scene before any other is held to it, and throws an Error if it has one. The report may still
-/// have `unwritten`, which is taken to be meant.
-inspect::Report check_reference(const scene::Settings& settings, const CheckOptions& options);
 
 }  // namespace wf::check

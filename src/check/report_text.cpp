@@ -124,23 +124,30 @@ std::string to_json(const inspect::Report& report, Graded graded) {
 }
 
 std::string csv_header() {
-    return "scene,verdict,errors,warnings,kinds,line,message,fix,divergent_warps,sectors_per_store\n";
+    return "scene,verdict,errors,warnings,kinds,line,message,fix,divergent_warps,sectors_per_store,mismatches\n";
 }
 
-std::string to_csv(const inspect::Report& report) {
+std::string to_csv(const inspect::Report& report, Graded graded) {
     std::vector<std::string_view> kinds;
     for (const inspect::Finding& finding : report.findings)
         if (kinds.empty() || kinds.back() != to_string(finding.kind)) kinds.push_back(to_string(finding.kind));
-    const inspect::Finding first = report.findings.empty() ? inspect::Finding() : report.findings.front();
+    const inspect::Finding first = report.decisive() != nullptr ? *report.decisive()
+                                   : report.findings.empty()    ? inspect::Finding()
+                                                                : report.findings.front();
+    std::uint64_t mismatches = 0;
+    for (const inspect::Finding& finding : report.findings)
+        if (finding.kind == inspect::Kind::mismatch) mismatches += finding.count;
+    const bool compared = graded == Graded::yes && report.statistics && report.verdict() != inspect::Verdict::ungraded;
     return fmt::format(
-        "{},{},{},{},{},{},{},{},{}\n", csv_cell(report.scene), to_string(report.verdict()),
+        "{},{},{},{},{},{},{},{},{},{}\n", csv_cell(report.scene), to_string(report.verdict()),
         number_with(report, Severity::error), number_with(report, Severity::warning), fmt::join(kinds, " "),
         first.line == 0 ? "" : std::to_string(first.line),
         csv_cell(first.file.empty() ? first.message : fmt::format("In {}: {}", first.file, first.message)),
         csv_cell(fix_text(first)),
         report.statistics
             ? fmt::format("{},{:.2f}", report.statistics->divergent_warps, report.statistics->sectors_per_store)
-            : ",");
+            : ",",
+        compared ? std::to_string(mismatches) : "");
 }
 
 }  // namespace wf::check

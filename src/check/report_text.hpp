@@ -19,7 +19,7 @@ std::string to_text(const inspect::Report& report, Graded graded);
 /// One line.
 std::string to_json(const inspect::Report& report, Graded graded);
 std::string csv_header();
-std::string to_csv(const inspect::Report& report);
+std::string to_csv(const inspect::Report& report, Graded graded);
 
 /// `2,352 pixels`; empty for a kind with no count.
 std::string count_text(const inspect::Finding& finding);

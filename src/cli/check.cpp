@@ -8,9 +8,11 @@
 #include <optional>
 #include <utility>
 
+#include "check/deadline.hpp"
+#include "check/grading/grading.hpp"
+#include "check/grading/roster.hpp"
 #include "check/report_text.hpp"
 #include "cli/commands.hpp"
-#include "cli/scene_files.hpp"
 #include "cli/scene_options.hpp"
 #include "core/text.hpp"
 #include "inspect/explain/failures.hpp"
@@ -18,11 +20,15 @@
 namespace wf::cli {
 namespace {
 
+constexpr std::chrono::milliseconds default_time_limit = std::chrono::seconds(30);
+
 struct CheckRequest {
     SceneOptions scene;
     bool json = false;
     bool csv = false;
     std::string against;
+    std::optional<check::Tolerance> tolerance;
+    std::chrono::milliseconds time_limit = default_time_limit;
 };
 
 /// Among several scenes a `--set` may be meant for only some, but one that fits none of them is a typing error.
@@ -57,22 +63,38 @@ class Assignments {
     std::vector<Unused> unused_;
 };
 
-check::Reference load_reference(const std::string& name) {
-    if (name.empty()) return {};
-    if (lowercase(name).ends_with(".png")) return read_image(name);
-    return scene::load_source(name);
-}
-
 /// A mistake in what the whole class is held to must stop the command, rather than fail everyone.
-void check_common_inputs(const SceneOptions& asked, check::CheckOptions options) {
-    if (!asked.settings.image.empty()) read_image(asked.settings.image);
-    if (!std::holds_alternative<scene::Source>(options.reference)) return;
-    options.moment.time = asked.time.value_or(Time());
-    options.view = asked.view;
-    const inspect::Report report = check::check_reference(asked.settings, options);
-    if (const inspect::Finding* gaps = report.find(inspect::Kind::unwritten))
-        fmt::print(stderr, "{}: note: The reference leaves {} unwritten, so the others may too.\n", report.scene,
-                   check::count_text(*gaps));
+std::shared_ptr<const check::Solution> prepare_solution(const CheckRequest& request,
+                                                        const std::vector<check::Submission>& submissions,
+                                                        check::CheckOptions options) {
+    // A short limit is for the class's endless loops, and should not refuse the teacher's own work.
+    const check::Deadline deadline({}, std::max(request.time_limit, default_time_limit));
+    options.stop = deadline.token();
+    options.moment.time = request.scene.time.value_or(Time());
+    options.view = request.scene.view;
+    scene::Settings settings = request.scene.settings;
+    if (lowercase(request.against).ends_with(".png")) {
+        options.reference = read_image(request.against);
+        return std::make_shared<const check::Solution>(settings, options);
+    }
+    const scene::Source source = scene::load_source(request.against);
+    options.reference = source;
+    settings.search_folder = std::ranges::none_of(submissions, [&](const check::Submission& it) {
+        std::error_code missing;
+        return std::filesystem::equivalent(std::filesystem::absolute(it.name).parent_path(), source.path.parent_path(),
+                                           missing);
+    });
+    try {
+        auto solution = std::make_shared<const check::Solution>(settings, options);
+        for (const std::string& note : solution->seeded()) fmt::print(stderr, "{}: note: {}\n", source.name, note);
+        const inspect::Report report = check::check_solution(*solution, options);
+        if (const inspect::Finding* gaps = report.find(inspect::Kind::unwritten))
+            fmt::print(stderr, "{}: note: The reference leaves {} unwritten, so the others may too.\n", source.name,
+                       check::count_text(*gaps));
+        return solution;
+    } catch (const Cancelled&) {
+        throw check::BrokenReference(source.name, "It takes longer than the time limit. Raise --time-limit.");
+    }
 }
 
 /// `30 scenes: 24 pass, 5 fail, 1 ungraded`
@@ -86,55 +108,87 @@ std::string tally_text(const std::vector<inspect::Verdict>& verdicts) {
     return text;
 }
 
-/// A file that cannot even be read gets a report too, so that it never stops the rest.
-inspect::Report check_one(const SceneOptions& asked, check::CheckOptions& options) {
+inspect::Report check_opened(const SceneOptions& asked, const std::string& name, check::Graded graded,
+                             check::CheckOptions options) {
     studio::Opening opening;
     try {
         opening = asked.opening();
     } catch (const UsageError&) {
         throw;
     } catch (const Error& error) {
-        const std::string name = asked.scenes.empty() ? "formula" : asked.scenes.front();
-        return {.scene = name, .findings = inspect::findings_of(error, inspect::Kind::compile, name)};
+        // Nothing is known to be wrong with work that cannot be read.
+        const auto kind = graded == check::Graded::yes ? inspect::Kind::unsupported : inspect::Kind::compile;
+        return {.findings = inspect::findings_of(error, kind, name)};
     }
     options.moment = {opening.time, opening.mouse};
     options.view = opening.view;
-    inspect::Report report = check::check_scene(opening.source, opening.settings, options);
+    return check::check_scene(opening.source, opening.settings, options);
+}
+
+/// Whatever becomes of it, it gets a report, so that it never stops the rest.
+inspect::Report check_one(const check::Submission& submission, SceneOptions asked, check::Graded graded,
+                          const check::CheckOptions& options) {
+    inspect::Report report;
+    if (!asked.scenes.empty()) asked.scenes = {submission.name};
+    // The sources beside a file that is one of many may be other students'.
+    asked.settings.search_folder = submission.has_own_folder();
+    try {
+        if (!submission.problem.empty()) throw Error(submission.problem);
+        report = check_opened(asked, submission.name, graded, options);
+    } catch (const UsageError&) {
+        throw;
+    } catch (const std::exception& error) {
+        report.findings = {{.kind = inspect::Kind::unsupported, .message = error.what()}};
+    }
     // Every learner's file may have the same name, each in a folder of their own.
-    if (!asked.scenes.empty()) report.scene = asked.scenes.front();
+    report.scene = submission.name;
     return report;
 }
 
 Exit run_check(const CheckRequest& request) {
     if (request.scene.backend == Backend::gpu)
         throw UsageError("check watches every thread, which only the simulator can do. Leave out --backend gpu.");
-    const std::vector<std::string> scenes = expand_folders(request.scene.scenes, request.against);
-    std::vector<SceneOptions> each(std::max<std::size_t>(scenes.size(), 1), request.scene);
-    for (std::size_t index = 0; index < scenes.size(); ++index) each[index].scenes = {scenes[index]};
     const bool as_text = !request.json && !request.csv;
     const auto graded = request.against.empty() ? check::Graded::no : check::Graded::yes;
+    if (request.tolerance && graded == check::Graded::no)
+        throw UsageError("--tolerance says how close to a reference is close enough. Name one with --against.");
+    std::vector<check::Submission> submissions = graded == check::Graded::yes
+                                                     ? check::list_class(request.scene.scenes, request.against)
+                                                     : check::list_scenes(request.scene.scenes);
+    if (request.scene.scenes.empty()) submissions = {{.name = "formula"}};
 
     Assignments assignments(request.scene.settings);
-    check::CheckOptions options{.reference = load_reference(request.against)};
+    check::CheckOptions options{.tolerance = request.tolerance, .time_limit = request.time_limit};
     options.on_read = [&](const scene::Scene& scene, const scene::Settings& settings) {
         assignments.offer_to(scene);
-        if (each.size() == 1 && graded == check::Graded::no) assignments.require_used();
+        if (submissions.size() == 1 && graded == check::Graded::no) assignments.require_used();
         if (as_text) print_assumptions(scene, settings);
     };
-    check_common_inputs(request.scene, options);
+    if (!request.scene.settings.image.empty()) read_image(request.scene.settings.image);
+    if (graded == check::Graded::yes) options.reference = prepare_solution(request, submissions, options);
 
     std::string header = request.csv ? check::csv_header() : "";
     std::vector<inspect::Verdict> verdicts;
     bool showed_statistics = false;
     bool has_host_code = false;
-    for (const SceneOptions& asked : each) {
-        const inspect::Report report = check_one(asked, options);
+    bool failed = false;
+    for (const check::Submission& submission : submissions) {
+        if (submission.only_serves) {
+            fmt::print(stderr,
+                       "{}: note: It gets no row, since another file in its folder holds or launches the kernel.\n",
+                       submission.name);
+            continue;
+        }
+        options.others = check::others_work(submission, submissions);
+        const inspect::Report report = check_one(submission, request.scene, graded, options);
         fmt::print("{}{}", std::exchange(header, ""),
-                   request.csv    ? check::to_csv(report)
+                   request.csv    ? check::to_csv(report, graded)
                    : request.json ? check::to_json(report, graded)
                                   : check::to_text(report, graded));
         flush_output();
         verdicts.push_back(report.verdict());
+        failed =
+            failed || (graded == check::Graded::yes ? report.verdict() != inspect::Verdict::pass : report.has_error());
         showed_statistics = showed_statistics || (as_text && report.statistics);
         has_host_code = has_host_code || report.has_host_code;
     }
@@ -142,7 +196,15 @@ Exit run_check(const CheckRequest& request) {
     if (has_host_code && as_text) fmt::print("{}\n", check::host_code_caveat);
     if (verdicts.size() > 1) fmt::print(as_text ? stdout : stderr, "{}\n", tally_text(verdicts));
     assignments.require_used();
-    return std::ranges::count(verdicts, inspect::Verdict::pass) == std::ssize(verdicts) ? Exit::done : Exit::failed;
+    return failed ? Exit::failed : Exit::done;
+}
+
+std::chrono::milliseconds parse_time_limit(const std::string& text) {
+    constexpr double longest = 1e6;
+    const std::optional<double> seconds = to_number<double>(text);
+    if (!seconds || *seconds <= 0 || *seconds > longest)
+        throw Error(fmt::format("'{}' is not a time limit. Write seconds, above 0 and up to a million.", text));
+    return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*seconds));
 }
 
 }  // namespace
@@ -157,6 +219,11 @@ Action check_command(CLI::App& command) {
                        if (name.empty()) throw Error("The name is empty.");
                        against = name;
                    });
+    declare_option(
+        command, "--tolerance", "AMOUNT", "How far results may differ: a share such as 1%, or levels or units",
+        [&tolerance = request->tolerance](const std::string& text) { tolerance = check::parse_tolerance(text); });
+    declare_option(command, "--time-limit", "SECONDS", "For each scene, its compile included (30)",
+                   [&limit = request->time_limit](const std::string& text) { limit = parse_time_limit(text); });
     declare_scene_options(command, request->scene, Scenes::several);
     declare_drawing_options(command, request->scene, Draws::no);
     return [request] { return run_check(*request); };

@@ -125,7 +125,7 @@ bool needs_rebuild(const Program& program, const scene::Settings& settings) {
         for (const scene::Control& control : scene.controls) all.constants.erase(control.name);
         return all.constants;
     };
-    return settings.kernel != built.kernel || settings.alone != built.alone ||
+    return settings.kernel != built.kernel || settings.arguments != built.arguments || settings.alone != built.alone ||
            differs(settings.fast_math, built.fast_math, scene.fast_math) ||
            (scene.kind != scene::Kind::kernel &&
             differs(settings.pixels_per_thread, built.pixels_per_thread, scene.pixels_per_thread)) ||

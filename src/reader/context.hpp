@@ -40,6 +40,7 @@ struct StatedDirectives {
     std::map<std::string, Token> value_places;  ///< The `@set` line of each.
     /// The `@argument` lines with `Settings::arguments` over them. Shapes, contents and `output` are in `buffers`.
     std::map<std::string, StatedArgument> arguments;
+    std::map<std::string, Token> argument_places;  ///< The `@argument` line of those that have one.
     bool names_colormap = false;
 
     /// What was stated to be the role of that parameter or member. It comes before all inference.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "reader/argument_directive.hpp"
 #include "reader/arrays/buffer_directive.hpp"
 #include "reader/constants.hpp"
 #include "reader/field.hpp"
@@ -239,9 +240,16 @@ void write_data_files(Rewrite& rewrite, const Scene& scene) {
     }
 }
 
+void write_arguments(Rewrite& rewrite, const Scene& scene, const Settings& settings) {
+    ArgumentEdits edits = argument_edits(rewrite.directives(), scene, settings);
+    for (auto& [part, text] : edits.replaced) rewrite.replace(part, std::move(text));
+    for (std::string& line : edits.new_lines) rewrite.add_line(std::move(line));
+}
+
 void write_all(Rewrite& rewrite, const Scene& scene, const Settings& settings, const View& view, Saving saving) {
     write_controls(rewrite, scene, settings);
     write_constants(rewrite, scene);
+    write_arguments(rewrite, scene, settings);
     if (saving == Saving::snapshot) write_data_files(rewrite, scene);
     write_launch(rewrite, scene, settings, saving);
     for (const ViewOption& option : differences(view, scene.view)) rewrite.set({"view"}, option.key, option.value);

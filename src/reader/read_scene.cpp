@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/text.hpp"
+#include "reader/argument_directive.hpp"
 #include "reader/arrays/buffers.hpp"
 #include "reader/arrays/names.hpp"
 #include "reader/constants.hpp"
@@ -17,6 +18,7 @@
 #include "reader/formula/formula.hpp"
 #include "reader/formula/formula_file.hpp"
 #include "reader/formula/sheet_edit.hpp"
+#include "reader/reference/bind.hpp"
 #include "reader/sliders.hpp"
 #include "scene/directives.hpp"
 #include "scene/unreadable_source.hpp"
@@ -96,7 +98,8 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
 
 void read_code(const Code& code, const Settings& settings, const ConstantChanges& changes, Scene& scene) {
     const Outline outline(code.tokens());
-    const StatedDirectives directives = read_directives(code, scene);
+    StatedDirectives directives = read_directives(code, scene);
+    apply_arguments(code, outline, scene.source, settings, directives);
     Values values(code, outline);
     values.types().constants = changes.variables;
     for (const auto& [name, value] : changes.variables) values.bound[name] = parse_expression(value);
@@ -120,8 +123,11 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     if (field != nullptr) {
         check_buffers_exist(reading, {}, false);
         read_field(reading, *field, settings);
+    } else if (settings.reference) {
+        roots = read_kernels_as_reference(reading, settings);
     } else {
         roots = read_kernels(reading, settings);
+        check_arguments(reading);
     }
     apply_snapshot(directives.options, scene);
     // In a file written for us every mistake should show; in a whole program, only those that are in the way.
@@ -132,7 +138,11 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     }
     const Items kept = reached_from(outline, roots);
     read_variables(reading, kept);
-    resolve_names(reading);
+    if (settings.reference && field == nullptr) {
+        share_variables(reading, *settings.reference, kept);
+    } else {
+        resolve_names(reading);
+    }
     read_slider_directives(code, scene);
     scene.has_device_variables = std::ranges::any_of(kept, [](const Item* item) {
         return item->kind == Item::Kind::variable && item->on_device && !item->is_constant &&

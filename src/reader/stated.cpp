@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "reader/argument_directive.hpp"
 #include "reader/arrays/buffer_directive.hpp"
 #include "reader/arrays/names.hpp"
 #include "reader/context.hpp"
@@ -94,6 +95,8 @@ void read_directive(const Directive& directive, StatedDirectives& directives, Sc
         read_period(directive, scene);
     } else if (directive.name == "buffer") {
         read_buffer_directive(directive, scene.source, directives);
+    } else if (directive.name == "argument") {
+        read_argument_directive(directive, directives);
     } else if (directive.name == "goal") {
         read_goal(directive, scene);
     } else if (directive.name == "set") {

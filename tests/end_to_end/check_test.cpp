@@ -61,8 +61,8 @@ TEST(CheckCommand, GradesAClassWithoutStoppingAtBrokenFiles) {
                                       {}, folder.path());
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(split(trim(outcome.out), "\n"),
-                ::testing::ElementsAre(StartsWith("scene,verdict,"), StartsWith("binary.cu,fail,"),
-                                       StartsWith("missing.cu,fail,1,0,compile"),
+                ::testing::ElementsAre(StartsWith("scene,verdict,"), StartsWith("binary.cu,ungraded,"),
+                                       StartsWith("missing.cu,ungraded,"),
                                        StartsWith("\"'=a, \"\"b\"\".cu\",fail,1,0,mismatch"),
                                        StartsWith("texture.cu,ungraded,"), StartsWith("solution.cu,pass,0,0")));
 }
@@ -89,6 +89,35 @@ TEST(CheckCommand, GradesEveryFileInAFolderAndCountsTheVerdicts) {
                                        StartsWith("class/b/Zoë (1).CU,pass")));
     EXPECT_EQ(outcome.err, "2 scenes: 1 pass, 1 fail\n");
     EXPECT_THAT(warpfield({"check", "none"}, {}, folder.path()).err, HasSubstr("no .cu file to check in none"));
+}
+
+TEST(CheckCommand, GivesEachFolderARowAndGoesOnAfterACompileThatNeverEnds) {
+    const Scratch folder;
+    folder.write("solution.cu", small_solution);
+    folder.write("class/ana/k.cu",
+                 edited_solution(
+                     "out[", "float a[1920 * 1080] = {1}; a[threadIdx.x] = 2; out[int(a[threadIdx.y])].x = 1; out["));
+    folder.write("class/ben/k.zip", "");
+    const Outcome slow =
+        warpfield({"check", "class", "--csv", "--against", "solution.cu", "--time-limit", "0.5"}, {}, folder.path());
+    EXPECT_EQ(slow.status, 1);
+    EXPECT_THAT(split(trim(slow.out), "\n"),
+                ::testing::ElementsAre(StartsWith("scene,"), StartsWith("class/ana/k.cu,ungraded"),
+                                       StartsWith("class/ben,ungraded")));
+}
+
+TEST(CheckCommand, TakesAToleranceWithAReference) {
+    const Scratch folder;
+    folder.write("solution.cu", small_solution);
+    folder.write("a.cu", edited_solution("= 7", "= 10"));
+    const auto status_with = [&](const char* option, const char* value) {
+        return warpfield({"check", "a.cu", "--against", "solution.cu", option, value}, {}, folder.path()).status;
+    };
+    EXPECT_EQ(status_with("--tolerance", "2"), 1);
+    EXPECT_EQ(status_with("--tolerance", "3"), 0);
+    EXPECT_EQ(status_with("--tolerance", "much"), 2);
+    EXPECT_EQ(status_with("--time-limit", "0"), 2);
+    EXPECT_EQ(warpfield({"check", "ripple", "--tolerance", "3"}).status, 2);
 }
 
 TEST(CheckCommand, AMistakeOfTheTeachersFailsNobody) {

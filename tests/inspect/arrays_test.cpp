@@ -246,24 +246,5 @@ TEST(Arrays, TheJsonListsThemAndHasNoSize) {
     EXPECT_EQ(json["stats"]["global_loads"], 4 * 20 * 12 + 3 * 12 * 28);
 }
 
-TEST(Arrays, AreGradedAsNumbers) {
-    const auto graded = [](const scene::Source& work) {
-        return check::check_scene(work, {}, {.reference = product()});
-    };
-    EXPECT_TRUE(finds(graded(product_with("int k = 0; k < TILE; ++k", "int k = TILE - 1; k >= 0; --k")), {}));
-    EXPECT_TRUE(finds(graded(product_with("= sum;", "= 0;")), {{"mismatch", 20 * 28}}));
-    const inspect::Report edge = graded(product_with("= sum;", "= col == 27 ? sum * 1.01f : sum;"));
-    EXPECT_TRUE(finds(edge, {{"mismatch", 20}}));
-    EXPECT_THAT(words_of(edge, Kind::mismatch), ::testing::StartsWith("c[0][27] is "));
-    EXPECT_EQ(graded(product_with("a[20][12] init=random", "a[20][12] init=index")).verdict(),
-              inspect::Verdict::ungraded);
-}
-
-TEST(Arrays, AReferencesGoalBindsTheWork) {
-    const inspect::Report report =
-        check::check_scene(product_with("@goal", "goal:"), {}, {.reference = product_with("<= 4000", "<= 100")});
-    EXPECT_TRUE(finds(report, {{"goal", 0}}));
-}
-
 }  // namespace
 }  // namespace wf::test

@@ -226,6 +226,8 @@ void add_buffer(const Reading& reading, const std::vector<Call>& calls, const Pa
         buffer.read_only = buffer.read_only && receiver->type.is_const;
         if (stated == nullptr) stated = stated_buffer(reading, *receiver);
     }
+    if (const auto format = parameter.stated.format; format && buffer.use != BufferSpec::Use::image)
+        buffer.element = ElementType::of(format->element, format->channels);
     if (buffer.element.bytes == 0) buffer.element = {unknown_element_bytes};
     buffer.array_name = unused_array_name(scene, calls, buffer);
     if (buffer.use == BufferSpec::Use::image) {

@@ -21,6 +21,11 @@ nlohmann::json draft_settings_json(const scene::Settings& settings) {
     if (settings.pixels_per_thread) json["pixels_per_thread"] = *settings.pixels_per_thread;
     if (settings.fast_math) json["fast_math"] = *settings.fast_math;
     if (settings.format) json["format"] = to_string(*settings.format);
+    for (const auto& [name, stated] : settings.arguments) {
+        nlohmann::json& argument = json["arguments"][name] = {{"shape", stated.shape}, {"init", stated.contents}};
+        if (stated.role) argument["role"] = to_string(*stated.role);
+        if (stated.format) argument["format"] = to_string(*stated.format);
+    }
     for (const auto& [name, play] : settings.plays) json["plays"][name] = {play.seconds, play.start};
     return json;
 }
@@ -35,6 +40,14 @@ scene::Settings draft_settings(const nlohmann::json& json) {
     if (json.contains("pixels_per_thread")) settings.pixels_per_thread = json["pixels_per_thread"].get<int>();
     if (json.contains("fast_math")) settings.fast_math = json["fast_math"].get<bool>();
     if (json.contains("format")) settings.format = parse_pixel_format(text("format"));
+    const nlohmann::json arguments = json.value("arguments", nlohmann::json::object());
+    for (const auto& [name, argument] : arguments.items()) {
+        scene::StatedArgument& stated = settings.arguments[name];
+        argument.at("shape").get_to(stated.shape);
+        argument.at("init").get_to(stated.contents);
+        if (argument.contains("role")) stated.role = scene::parse_argument_role(argument["role"].get<std::string>());
+        if (argument.contains("format")) stated.format = parse_pixel_format(argument["format"].get<std::string>());
+    }
     const nlohmann::json plays = json.value("plays", nlohmann::json::object());
     for (const auto& [name, play] : plays.items())
         settings.plays[name] = {std::max(play.at(0).get<double>(), scene::Play::least_seconds), play.at(1)};

@@ -6,6 +6,7 @@
 
 #include <span>
 #include "core/text.hpp"
+#include "ui/scene_tab/origin_words.hpp"
 #include "ui/scene_tab/panels.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/widgets.hpp"
@@ -93,29 +94,13 @@ void kernel_rows(const scene::Scene& scene, const studio::ShownFrame& shown, sce
     }
 }
 
-struct OriginWords {
-    const char* word;
-    ImU32 ink;
-    const char* meaning;
-};
-
-OriginWords words_for(Origin origin) {
-    switch (origin) {
-    case Origin::stated: return {"stated", colour::good, "A directive, an option or a declaration says so."};
-    case Origin::read: return {"read", colour::good, "It was read from the file's host code."};
-    case Origin::observed: return {"observed", colour::accent, "A trial run showed it."};
-    case Origin::guessed: break;
-    }
-    return {"guessed", colour::warning, "Nothing says, so it may be wrong. A directive in the file would settle it."};
-}
-
 void notes_list(const std::vector<scene::Note>& notes) {
     if (notes.empty()) return;
     heading("Where values came from");
     const Font font(Face::regular, 0.9F);
     const float column = ImGui::GetCursorPosX() + width_of("observed") + em(0.6F);
     for (const scene::Note& note : notes) {
-        const OriginWords origin = words_for(note.origin);
+        const OriginWords origin = origin_words(note.origin);
         text(origin.word, origin.ink);
         tooltip(origin.meaning);
         ImGui::SameLine();
@@ -129,8 +114,11 @@ void notes_list(const std::vector<scene::Note>& notes) {
 
 void launch_panel(const compile::Program* program, const studio::ShownFrame& shown, scene::Settings& settings,
                   bool& follow_view) {
-    scene::Settings as_the_file{
-        .image = settings.image, .values = settings.values, .constants = settings.constants, .plays = settings.plays};
+    scene::Settings as_the_file{.image = settings.image,
+                                .values = settings.values,
+                                .constants = settings.constants,
+                                .arguments = settings.arguments,
+                                .plays = settings.plays};
     as_the_file.alone = settings.alone;
     if (heading("Launch", settings != as_the_file ? "Reset##Reset launch" : nullptr)) {
         settings = as_the_file;

@@ -40,6 +40,7 @@ Shell::Shell(Window& window, studio::Studio& studio, studio::Preferences& prefer
       preferences_(preferences),
       state_{.code_open = !studio.document.source().path.empty(), .background = background},
       gallery_(studio.wake),
+      arguments_(studio, commands_),
       presentation_(studio.document, studio.clock, state_, commands_),
       tools_(make_tools(studio, state_, commands_)) {}
 
@@ -289,6 +290,7 @@ void Shell::draw_scene_tab() {
     ImGui::TableNextColumn();
     const float top = ImGui::GetCursorPosY();
     if (scene()) controls_panel(*scene(), document, studio_.clock);
+    arguments_.draw();
     if (shown.picture) view_panel(shown.picture->layout(), document.view);
     if (columns > 1 && ImGui::GetCursorPosY() > top) {
         ImGui::TableNextColumn();

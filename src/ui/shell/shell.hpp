@@ -9,6 +9,7 @@
 #include "studio/live/timings.hpp"
 #include "studio/studio.hpp"
 #include "ui/files/file_dialog.hpp"
+#include "ui/scene_tab/arguments_panel.hpp"
 #include "ui/shell/gallery.hpp"
 #include "ui/shell/presentation.hpp"
 #include "ui/shell/time_bar.hpp"
@@ -55,6 +56,7 @@ class Shell {
     Viewport viewport_;
     TimeBar time_bar_;
     Gallery gallery_;
+    ArgumentsPanel arguments_;
     Presentation presentation_;
     FileDialog folder_dialog_;
     studio::Timings timings_;

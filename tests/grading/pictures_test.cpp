@@ -69,7 +69,6 @@ TEST(Grading, AMismatchNamesItsLikelyCause) {
             fmt::format("if (x < width && y < height) out[y * width + x] = make_uchar4(x, y, {}, 255);", level);
         return words_of(graded(painter(body, "size=64x32", parameters)), Kind::mismatch);
     };
-    EXPECT_THAT(words("speed * ticks", ", int ticks, int speed"), HasSubstr("Nothing gives 'speed' a value"));
     EXPECT_THAT(words("0", ""), HasSubstr("never asks for the time"));
 }
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace wf::check {
+
+/// One row of a class's marks.
+struct Submission {
+    std::string name;     ///< A file or a built-in scene; with a `problem`, a folder.
+    std::string problem;  ///< Why there is nothing to check.
+    /// All that is its author's, as a canonical path: their folder, or just the file if others' lie beside it. Empty
+    /// for what is no file.
+    std::filesystem::path own;
+    bool only_serves = false;  ///< It is host code or a header for another of its author's files, and gets no row.
+
+    bool has_own_folder() const { return !own.empty() && std::filesystem::is_directory(own); }
+};
+
+/// The names, with each folder replaced by the `.cu` files at any depth in it, in order of path. Hidden files are
+/// skipped. Throws an Error for a folder that has none.
+std::vector<Submission> list_scenes(const std::vector<std::string>& names);
+
+/// The same without the reference, for a class. Each folder within a named one is a student's. It gets a row even if it
+/// has no `.cu` file.
+std::vector<Submission> list_class(const std::vector<std::string>& names, const std::filesystem::path& reference);
+
+/// What belongs to the authors of the other submissions.
+std::vector<std::filesystem::path> others_work(const Submission& own, const std::vector<Submission>& all);
+
+/// Whether the path is `place`, or is somewhere inside it. Both are canonical.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& place);
+bool is_cuda_source(const std::filesystem::path& path);
+
+}  // namespace wf::check
