@@ -27,7 +27,8 @@ warpfield_module(gpu USES core launch ptx cuda_headers PRIVATE CUDA::nvJitLink $
 warpfield_module(sim USES core launch ptx PRIVATE hwy::hwy TBB::tbb)
 warpfield_module(scene USES core lexer picture launch)
 warpfield_module(reader USES core lexer picture launch ptx nvrtc scene)
-warpfield_module(compile USES core lexer launch ptx nvrtc scene reader)
+warpfield_module(trial USES scene PRIVATE sim)
+warpfield_module(compile USES core lexer launch ptx nvrtc scene reader PRIVATE trial)
 warpfield_module(play USES core picture launch sim scene compile)
 warpfield_module(inspect USES core lexer picture launch ptx sim)
 warpfield_module(check USES core lexer picture launch ptx sim scene reader compile play inspect

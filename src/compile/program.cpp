@@ -10,6 +10,7 @@
 #include "ptx/debug/declared_arrays.hpp"
 #include "reader/cuda/hidden_backslash.hpp"
 #include "reader/read_scene.hpp"
+#include "trial/trial.hpp"
 
 namespace wf::compile {
 namespace {
@@ -71,7 +72,8 @@ MissingConstants::MissingConstants(std::vector<Diagnostic> diagnostics, std::vec
 std::shared_ptr<const Program> build(const scene::Source& source, const scene::Settings& settings,
                                      const nvrtc::Options& options) {
     auto program = std::make_shared<Program>();
-    const scene::Scene& scene = program->scene = reader::read_scene(source, settings);
+    scene::OpenQuestions open;
+    const scene::Scene& scene = program->scene = reader::read_scene(source, settings, {}, open);
     program->settings = settings;
     program->options = options;
     program->options.fast_math = options.fast_math || scene.fast_math;
@@ -82,6 +84,10 @@ std::shared_ptr<const Program> build(const scene::Source& source, const scene::S
     program->entries.assign(compiled.names.begin(), first_variable);
     program->variables.assign(first_variable, compiled.names.end());
     program->ptx = std::move(compiled.ptx);
+    trial::settle(program->scene, open, {program->ptx, program->entries, program->variables},
+                  [&](const scene::Observed& observed, scene::OpenQuestions& still_open) {
+                      return reader::read_scene(source, settings, observed, still_open);
+                  });
     program->warnings = in_users_terms(std::move(compiled.warnings), scene);
     warn_of_hidden_backslashes(scene, program->warnings);
     program->cuda = scene.prelude + scene.device_code + (scene.generated.empty() ? "" : "\n" + scene.generated);

@@ -13,6 +13,7 @@ std::vector<Array> all_arrays(const scene::Scene& scene, const scene::Plan& plan
     if (scene.has_picture) {
         Array& picture = arrays.emplace_back(Array::picture(scene::picture_name(scene), plan.size, format));
         picture.output = true;
+        if (scene.column_major) picture.strides = {format.bytes(), picture.shape[0] * format.bytes()};
         picture.shape_origin = plan.size_origin;
         picture.format_origin = origin;
     }

@@ -2,58 +2,13 @@
 
 #include <utility>
 
+#include "scene/argument_bytes.hpp"
 #include "scene/playing.hpp"
 
 namespace wf::play {
 namespace {
 
 using Role = scene::Binding::Role;
-
-/// What the arguments that stay the same from frame to frame are made from.
-struct FixedInputs {
-    const scene::Scene& scene;
-    const scene::Settings& settings;
-    const scene::Plan& plan;
-    LaunchShape shape;
-    PixelFormat format;
-    Range range;
-};
-
-void put(const scene::Binding& binding, std::initializer_list<double> components, std::byte* value) {
-    std::byte* place = value + binding.offset;
-    for (const double component : components) {
-        store(binding.scalar, component, place);
-        place += bytes_of(binding.scalar);
-    }
-}
-
-void fill_fixed(const scene::Binding& binding, const FixedInputs& inputs, std::byte* value) {
-    const double width = inputs.plan.size.width;
-    switch (binding.role) {
-    case Role::width: put(binding, {width}, value); break;
-    case Role::height: put(binding, {static_cast<double>(inputs.plan.size.height)}, value); break;
-    case Role::pitch: put(binding, {width * static_cast<double>(inputs.format.bytes())}, value); break;
-    case Role::range: put(binding, {inputs.range.low, 1 / (inputs.range.high - inputs.range.low)}, value); break;
-    case Role::expression: put(binding, {scene::argument_value(binding, inputs.plan, inputs.shape)}, value); break;
-    default: break;
-    }
-    for (const scene::ControlSlot& slot : binding.slots) {
-        const scene::Control& control = inputs.scene.controls[slot.control];
-        std::byte* place = value + slot.offset;
-        for (const double component : scene::value_of(control, inputs.settings)) {
-            store(control.type, component, place);
-            place += bytes_of(control.type);
-        }
-    }
-    for (const scene::Binding& member : binding.members) fill_fixed(member, inputs, value);
-}
-
-void fill_moment(const scene::Binding& binding, const FrameInputs& inputs, std::byte* value) {
-    if (binding.role == Role::seconds) put(binding, {inputs.time.seconds()}, value);
-    if (binding.role == Role::ticks) put(binding, {static_cast<double>(inputs.time.ticks())}, value);
-    if (binding.role == Role::mouse) put(binding, {inputs.mouse.x, inputs.mouse.y}, value);
-    for (const scene::Binding& member : binding.members) fill_moment(member, inputs, value);
-}
 
 Argument pointer_for(const scene::Binding& binding, const SceneMemory& memory, const FrameInputs& inputs) {
     static constexpr std::array<std::byte, sizeof(std::uint64_t)> null{};
@@ -69,7 +24,7 @@ Argument pointer_for(const scene::Binding& binding, const SceneMemory& memory, c
 Launcher::Launcher(const compile::Program& program, scene::Plan plan, const scene::Settings& settings,
                    PixelFormat format, Range range)
     : program_(&program), plan_(std::move(plan)) {
-    FixedInputs inputs{program.scene, settings, plan_, {}, format, range};
+    scene::FixedInputs inputs{program.scene, settings, plan_, {}, format, range};
     for (const scene::ConstantVariable& variable : program.scene.variables) {
         fill_fixed(variable.value, inputs, variables_.emplace_back(variable.initial).data());
     }
@@ -121,7 +76,7 @@ void Launcher::launch(Module& module, const SceneMemory& memory, const FrameInpu
         const scene::Launch& launch = plan_.launches[index];
         arguments_.clear();
         for (const scene::Binding& binding : launch.arguments) {
-            fill_moment(binding, inputs, value->data());
+            fill_moment(binding, inputs.time, inputs.mouse, value->data());
             fill_playing(binding, inputs.time, value->data());
             arguments_.push_back(binding.is_pointer() ? pointer_for(binding, memory, inputs) : Argument(*value));
             ++value;

@@ -38,7 +38,7 @@ const Frame& OffscreenPlayer::paint(const Moment& moment, const std::stop_token&
 }
 
 std::vector<std::byte> OffscreenPlayer::read(const Array& array) const {
-    const bool is_ours = player_.shows_picture() && array.name == player_.shown_name();
+    const bool is_ours = !player_.holds_picture() && player_.shows_picture() && array.name == player_.shown_name();
     return is_ours ? frame_.picture : player_.read(array);
 }
 

@@ -57,7 +57,8 @@ struct Player::Parts {
     std::optional<Range> array_range;  ///< Of the shown array under the present settings, if a trial run was needed.
     std::optional<Launcher> launcher;
     std::optional<SceneMemory> memory;
-    std::unique_ptr<Buffer> hidden_picture;  ///< While another array is shown.
+    std::unique_ptr<Buffer> hidden_picture;  ///< While another array is shown, or the picture is shown rearranged.
+    std::optional<int> vertex_height;        ///< While the picture is shown as a mesh.
     std::vector<std::byte> shown_bytes;
     std::unique_ptr<Buffer> colormap;
     const Colormap* loaded_colormap = nullptr;
@@ -73,6 +74,7 @@ struct Player::Parts {
                       const std::stop_token& stop);
     Range try_array(const Launcher& wanted, const SceneMemory::Needs& needs, const Array& array,
                     const std::stop_token& stop);
+    Range try_mesh(const Launcher& wanted, const SceneMemory::Needs& needs, int height, const std::stop_token& stop);
     Layout picture_layout(const scene::Plan& plan, const scene::Settings& settings, bool needs_range,
                           const std::stop_token& stop);
     Origin format_origin(const scene::Settings& settings) const;
@@ -110,7 +112,12 @@ Trial Player::Parts::try_picture(const scene::Plan& plan, const scene::Settings&
     const std::vector<std::byte> noise = scene.in_place ? trial_noise(picture->size()) : std::vector<std::byte>();
     picture->fill(unwritten_byte);
     if (!noise.empty()) picture->write(noise);
-    launch_trial({*program, plan, settings, result.format, {}}, scratch, picture.get(), stop);
+    scene::Plan tried = plan;
+    // Where the code never asks which thread it is, as when the CPU's loops are still there, one thread does it all.
+    if (program->ptx.find("%tid") == std::string::npos && program->ptx.find("%ctaid") == std::string::npos) {
+        for (scene::Launch& launch : tried.launches) launch.shape.grid = launch.shape.block = {};
+    }
+    launch_trial({*program, std::move(tried), settings, result.format, {}}, scratch, picture.get(), stop);
     std::vector<std::byte> bytes = bytes_in(*picture);
     for (std::size_t index = 0; index < noise.size(); ++index) {
         if (bytes[index] == noise[index]) bytes[index] = unwritten_byte;
@@ -140,6 +147,16 @@ Range Player::Parts::try_array(const Launcher& wanted, const SceneMemory::Needs&
     std::vector<std::byte> bytes = bytes_in(*scratch.newest(array));
     lay_out(array, bytes);
     return range_holding(bytes, layout_of(array).format.element);
+}
+
+Range Player::Parts::try_mesh(const Launcher& wanted, const SceneMemory::Needs& needs, int height,
+                              const std::stop_token& stop) {
+    SceneMemory scratch(executor, program->scene, needs);
+    const Array& vertices = needs.arrays[0];
+    const auto picture = executor.allocate(vertices.name, vertices.bytes());
+    launch_trial(wanted, scratch, picture.get(), stop);
+    const std::size_t offset = static_cast<std::size_t>(height) * sizeof(float);
+    return range_holding(in_rows(vertices, bytes_in(*picture), offset, sizeof(float)), Scalar::f32);
 }
 
 Layout Player::Parts::picture_layout(const scene::Plan& plan, const scene::Settings& settings, bool needs_range,
@@ -217,6 +234,10 @@ bool Player::Parts::run_ticks(FrameInputs inputs, std::int64_t max_ticks, const 
 
 void Player::Parts::copy_shown(Buffer& picture) {
     const Array& array = arrays[shown.value()];
+    if (program->scene.has_picture && shown == 0) {
+        const std::size_t offset = static_cast<std::size_t>(vertex_height.value_or(0)) * sizeof(float);
+        return picture.write(in_rows(array, bytes_in(*hidden_picture), offset, layout.format.bytes()));
+    }
     shown_bytes.resize(array.bytes());
     memory->newest(array)->read(shown_bytes);
     lay_out(array, shown_bytes);
@@ -242,8 +263,9 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
     SceneMemory::Needs needs = memory_needs(scene(), plan, settings, picture.format);
     Launcher launcher(*parts.program, std::move(plan), settings, picture.format, view.range.value_or(picture.range));
     const bool new_memory = !parts.memory || parts.memory->needs() != needs;
-    const bool changed = new_memory || shown != parts.shown || parts.launcher->plan() != launcher.plan() ||
-                         !parts.launcher->same_values(launcher);
+    const std::optional<int> vertex_height = of_picture && !settings.format ? scene().vertex_height : std::nullopt;
+    const bool changed = new_memory || shown != parts.shown || vertex_height != parts.vertex_height ||
+                         parts.launcher->plan() != launcher.plan() || !parts.launcher->same_values(launcher);
 
     Layout layout = picture;
     std::optional<Range> array_range = changed ? std::nullopt : parts.array_range;
@@ -253,7 +275,12 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
             array_range = parts.try_array(launcher, needs, arrays[*shown], stop);
         layout.range = array_range.value_or(Range{});
     }
-    const bool hides_picture = scene().has_picture && !of_picture;
+    if (vertex_height) {
+        layout.format = {Scalar::f32, 1};
+        if (!array_range && !view.range) array_range = parts.try_mesh(launcher, needs, *vertex_height, stop);
+        layout.range = array_range.value_or(Range{});
+    }
+    const bool hides_picture = scene().has_picture && (!of_picture || vertex_height || scene().column_major);
     std::unique_ptr<Buffer> hidden;
     if (hides_picture && (new_memory || !parts.hidden_picture))
         hidden = parts.executor.allocate(arrays[0].name, arrays[0].bytes());
@@ -273,6 +300,7 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
     parts.launcher = std::move(launcher);
     parts.arrays = std::move(arrays);
     parts.shown = shown;
+    parts.vertex_height = vertex_height;
     parts.array_range = array_range;
     parts.notes = scene::standing_notes(scene(), settings);
     return parts.layout = layout;
@@ -300,7 +328,7 @@ bool Player::paint(const Moment& moment, Buffer& picture, Buffer* heights, const
     } else {
         parts.run(inputs, stop);
     }
-    if (parts.shown && !shows_picture()) parts.copy_shown(picture);
+    if (parts.shown && (parts.hidden_picture || !scene().has_picture)) parts.copy_shown(picture);
     if (arrived) parts.painted = moment;
     return arrived;
 }
@@ -326,6 +354,8 @@ std::int64_t Player::tick() const { return parts_->tick; }
 const std::vector<Array>& Player::arrays() const { return parts_->arrays; }
 const Array* Player::shown() const { return parts_->shown ? &parts_->arrays[*parts_->shown] : nullptr; }
 bool Player::shows_picture() const { return scene().has_picture && parts_->shown == 0; }
+
+bool Player::holds_picture() const { return parts_->hidden_picture != nullptr; }
 
 const std::string& Player::shown_name() const {
     static const std::string no_array = "picture";

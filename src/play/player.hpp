@@ -71,6 +71,9 @@ class Player {
     /// What `View::buffer` names, else the picture, the first output, the first array that is written or the first.
     const Array* shown() const;
     bool shows_picture() const;
+    /// Whether the kernels paint into a buffer of the player's own: while another array is shown, or while the picture
+    /// is shown rearranged, as one is that is column-major or a mesh.
+    bool holds_picture() const;
     /// What to call the buffer that `paint` is given. Never empty.
     const std::string& shown_name() const;
     /// The bytes of an array that the player owns, after the last paint. Waits for the launches.

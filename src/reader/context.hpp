@@ -2,12 +2,14 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "reader/cuda/code.hpp"
 #include "reader/cuda/outline.hpp"
 #include "reader/cuda/values.hpp"
+#include "scene/observed.hpp"
 #include "scene/scene.hpp"
 
 // What the steps of `read_scene` share.
@@ -41,7 +43,8 @@ struct StatedDirectives {
     /// The `@argument` lines with `Settings::arguments` over them. Shapes, contents and `output` are in `buffers`.
     std::map<std::string, StatedArgument> arguments;
     std::map<std::string, Token> argument_places;  ///< The `@argument` line of those that have one.
-    bool names_colormap = false;
+    std::set<std::string, std::less<>> view_keys;  ///< What the `@view` lines set.
+    std::optional<bool> column_major;
 
     /// What was stated to be the role of that parameter or member. It comes before all inference.
     std::optional<ArgumentRole> role_of(const std::string& name) const {
@@ -70,12 +73,16 @@ struct Reading {
     const StatedDirectives& directives;
     GivenValues& given;
     Scene& scene;
+    Observed observed = {};
 
+    void note(Origin origin, const Token& at, std::string text, Note::About about, std::string name = {}) const {
+        scene.notes.push_back({std::move(text), line_of(at), origin, about, std::move(name)});
+    }
     void found(const Token& at, std::string text, Note::About about, std::string name = {}) const {
-        scene.notes.push_back({std::move(text), line_of(at), Origin::read, about, std::move(name)});
+        note(Origin::read, at, std::move(text), about, std::move(name));
     }
     void assume(const Token& at, std::string text, Note::About about, std::string name = {}) const {
-        scene.notes.push_back({std::move(text), line_of(at), Origin::guessed, about, std::move(name)});
+        note(Origin::guessed, at, std::move(text), about, std::move(name));
     }
     /// Lines in headers mean nothing in the scene's own text.
     static int line_of(const Token& token) { return token.file == 0 ? token.line : 0; }
@@ -126,6 +133,6 @@ StatedDirectives read_directives(const Code& code, Scene& scene);
 /// Generates the kernel for a `field` function.
 void read_field(const Reading& reading, const Item& field, const Settings& settings);
 /// Chooses the kernels and binds their arguments. Returns the items that the launches name.
-std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings);
+std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings, OpenQuestions* open = nullptr);
 
 }  // namespace wf::reader

@@ -173,7 +173,10 @@ void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings
     };
     const bool is_kernel = scene.kind == Kind::kernel;
     if (!scene.own_launch || saving == Saving::snapshot) {
-        if (settings.size && scene.takes_size() && *settings.size != scene.size) set("size", to_string(*settings.size));
+        // Where the size is only the default, a photo's own would take its place.
+        const bool photo_decides = scene.size_is_default && scene.uses_image;
+        if (settings.size && scene.takes_size() && (photo_decides || *settings.size != scene.size))
+            set("size", to_string(*settings.size));
         const std::string usual = main.dimensions == 2 ? to_string(default_block) : "";
         if (settings.block && to_string(*settings.block) != (main.block.empty() ? usual : main.block)) {
             rewrite.set(home, "block", to_string(*settings.block));

@@ -9,6 +9,7 @@
 #include "reader/argument_directive.hpp"
 #include "reader/arrays/buffers.hpp"
 #include "reader/arrays/names.hpp"
+#include "reader/callers.hpp"
 #include "reader/constants.hpp"
 #include "reader/context.hpp"
 #include "reader/controls.hpp"
@@ -48,6 +49,7 @@ void apply_snapshot(const StatedLaunch& options, Scene& scene) {
     if (options.settings.size && scene.takes_size()) {
         scene.size = *options.settings.size;
         scene.size_origin = Origin::stated;
+        scene.size_is_default = false;
     }
     for (LaunchSpec& launch : scene.launches) {
         if (!launch.adjustable) continue;
@@ -80,7 +82,7 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
     std::vector<std::string> texts = device_texts(reading.code, reading.outline, kept, changes.edits);
     scene.device_code = std::move(texts[0]);
     if (scene.text.starts_with("\uFEFF")) scene.device_code.erase(0, 3);
-    for (std::size_t index = 1; index < texts.size(); ++index) {
+    for (std::size_t index = 1; index < reading.code.own_files(); ++index) {
         const CodeFile& file = reading.code.files()[index];
         scene.headers.push_back({file.path, file.name, std::move(texts[index]), file.included_at});
     }
@@ -96,15 +98,16 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
     }
 }
 
-void read_code(const Code& code, const Settings& settings, const ConstantChanges& changes, Scene& scene) {
-    const Outline outline(code.tokens());
+OpenQuestions read_code(const Code& code, const Settings& settings, const ConstantChanges& changes,
+                        const Observed& observed, Scene& scene) {
+    const Outline outline(code.tokens(), code.own_files());
     StatedDirectives directives = read_directives(code, scene);
     apply_arguments(code, outline, scene.source, settings, directives);
     Values values(code, outline);
     values.types().constants = changes.variables;
     for (const auto& [name, value] : changes.variables) values.bound[name] = parse_expression(value);
     GivenValues given;
-    const Reading reading{code, outline, values, directives, given, scene};
+    const Reading reading{code, outline, values, directives, given, scene, observed};
 
     for (const Item* kernel : outline.kernels()) scene.kernels.push_back(kernel->full_name());
     const Item* field = scene.kernels.empty() ? find_field(outline) : nullptr;
@@ -119,6 +122,7 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     }
     read_options(reading, settings);
 
+    OpenQuestions open;
     std::vector<const Item*> roots{field};
     if (field != nullptr) {
         check_buffers_exist(reading, {}, false);
@@ -126,7 +130,7 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
     } else if (settings.reference) {
         roots = read_kernels_as_reference(reading, settings);
     } else {
-        roots = read_kernels(reading, settings);
+        roots = read_kernels(reading, settings, &open);
         check_arguments(reading);
     }
     apply_snapshot(directives.options, scene);
@@ -149,11 +153,17 @@ void read_code(const Code& code, const Settings& settings, const ConstantChanges
                !item->tokens.mentions("__constant__");
     });
     write_device_code(reading, kept, changes);
+    return open;
 }
 
 }  // namespace
 
 Scene read_scene(const Source& source, const Settings& settings) {
+    OpenQuestions open;
+    return read_scene(source, settings, {}, open);
+}
+
+Scene read_scene(const Source& source, const Settings& settings, const Observed& observed, OpenQuestions& open) {
     if (source.text.size() > max_source_bytes) {
         throw scene::UnreadableSource(
             {.file = source.name, .message = "The source is larger than 1 MB, which is the limit."});
@@ -166,7 +176,11 @@ Scene read_scene(const Source& source, const Settings& settings) {
     scene.constants = changes.macros;
     scene.constants.insert(changes.variables.begin(), changes.variables.end());
 
-    read_code(*code, settings, changes, scene);
+    if (settings.search_folder) scene.callers = add_callers(*code, changes.macros);
+    open = read_code(*code, settings, changes, observed, scene);
+    for (const std::filesystem::path& caller : scene.callers)
+        scene.notes.push_back(
+            {fmt::format("The file has no main(), so its caller in {} is read too.", caller.filename().string())});
     if (scene.kind == Kind::formula) {
         // A value that was changed in the file's code wins over the sheet's.
         scene.formula = sheet_with_values(scene.formula, scene.controls);

@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::size_t max_stated_launches = 256;
 
+/// Whether it is column-major.
+bool parse_order(const std::string& text) {
+    if (text != "rows" && text != "columns")
+        throw Error(fmt::format("There is no order '{}'. Choose from rows and columns.", text));
+    return text == "columns";
+}
+
 void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
     const std::string value = option.value();
     Settings& settings = launch.settings;
@@ -39,7 +46,7 @@ void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
     } else {
         throw Error(
             fmt::format("There is no launch setting '{}'. Choose from size, block, grid, shared, format, "
-                        "kernel, image, pixels-per-thread and fast-math.",
+                        "order, kernel, image, pixels-per-thread and fast-math.",
                         option.key));
     }
 }
@@ -89,7 +96,7 @@ void read_directive(const Directive& directive, StatedDirectives& directives, Sc
     } else if (directive.name == "view") {
         for (const DirectiveOption& option : directive.options()) {
             apply(scene.view, {std::string(option.key), option.value()});
-            directives.names_colormap = directives.names_colormap || option.key == "colormap";
+            directives.view_keys.emplace(option.key);
         }
     } else if (directive.name == "time") {
         read_period(directive, scene);
@@ -110,7 +117,13 @@ void read_directive(const Directive& directive, StatedDirectives& directives, Sc
         }
         StatedLaunch& launch = directive.name == "launch" ? directives.launches.emplace_back() : directives.options;
         launch.comment = directive.comment;
-        for (const DirectiveOption& option : directive.options()) apply_launch_option(launch, option);
+        for (const DirectiveOption& option : directive.options()) {
+            if (option.key == "order") {
+                directives.column_major = parse_order(option.value());
+            } else {
+                apply_launch_option(launch, option);
+            }
+        }
     } else {
         refuse_near_miss(directive);
     }

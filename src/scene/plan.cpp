@@ -67,6 +67,32 @@ class Planner {
     static int line_of(const LaunchSpec& spec) { return spec.line > 0 ? spec.line : spec.kernel_line; }
     Variables variables(Dim3 block) const { return {plan_.size, block, &plan_.numbers}; }
 
+    void take_size_of_image() {
+        const std::filesystem::path& image = settings_.image.empty() ? scene_.image : settings_.image;
+        if (!scene_.uses_image || !scene_.size_is_default || image.empty()) return;
+        plan_.size = read_image(image).size;
+    }
+
+    /// The picture follows a width or a height that is set, since the kernel would otherwise paint another shape.
+    void take_set_side(const Binding& argument) {
+        for (const Binding& member : argument.members) take_set_side(member);
+        const std::string* const set = set_value_of(argument);
+        if (set == nullptr || is_real(argument.scalar)) return;
+        const auto side =
+            static_cast<int>(std::clamp(evaluate(parse_expression(*set), {plan_.size}).value_or(0), 0.0, 1e9));
+        const bool is_width = argument.role == Binding::Role::width;
+        if (is_width) plan_.size.width = side;
+        if (argument.role == Binding::Role::height || (is_width && scene_.sizing == Sizing::square))
+            plan_.size.height = side;
+    }
+
+    /// What `--set` gives an argument that is no control; null if nothing.
+    const std::string* set_value_of(const Binding& argument) const {
+        const auto set = settings_.values.find(argument.name);
+        const bool applies = set != settings_.values.end() && is_worked_out(scene_, argument.name);
+        return applies && !argument.is_pointer() && argument.role != Binding::Role::controls ? &set->second : nullptr;
+    }
+
     void settle_size() {
         plan_.size = scene_.size;
         plan_.size_origin = scene_.size_origin;
@@ -82,6 +108,9 @@ class Planner {
         if (settings_.size) {
             plan_.size = *settings_.size;
             plan_.size_origin = Origin::stated;
+        } else {
+            take_size_of_image();
+            for (const Binding& argument : scene_.launches[plan_.main_index].arguments) take_set_side(argument);
         }
         try {
             check_size(plan_.size);
@@ -164,12 +193,16 @@ class Planner {
     }
 
     void apply_values(Binding& argument) const {
-        const auto set = settings_.values.find(argument.name);
-        if (argument.role == Binding::Role::expression && set != settings_.values.end()) {
-            argument.expression = set->second;
-            argument.origin = Origin::stated;
-        }
-        if (!argument.slots.empty()) argument.origin = origin_of_parts(argument, scene_, settings_);
+        for (Binding& member : argument.members) apply_values(member);
+        if (!argument.slots.empty() || !argument.members.empty())
+            argument.origin = origin_of_parts(argument, scene_, settings_);
+        const std::string* const set = set_value_of(argument);
+        if (set == nullptr) return;
+        argument.origin = Origin::stated;
+        const bool is_side = argument.role == Binding::Role::width || argument.role == Binding::Role::height;
+        if (is_side && !settings_.size && !is_real(argument.scalar) && scene_.takes_size()) return;
+        argument.role = Binding::Role::expression;
+        argument.expression = *set;
     }
 
     Launch launch_of(const LaunchSpec& spec) const {

@@ -16,6 +16,7 @@ bool is_overruled(const Note& note, const Settings& settings) {
     case Note::About::block: return settings.block && note.name.empty();
     case Note::About::grid: return !settings.grid.empty() && note.name.empty();
     case Note::About::format: return settings.format.has_value();
+    case Note::About::image: return !settings.image.empty();
     case Note::About::role:
     case Note::About::value: return settings.values.contains(note.name);
     default: return false;
@@ -69,10 +70,15 @@ std::vector<Note> standing_notes(const Scene& scene, const Settings& settings) {
 }
 
 bool is_worked_out(const Scene& scene, const std::string& argument) {
-    return std::ranges::any_of(scene.launches, [&](const LaunchSpec& launch) {
-        const auto found = std::ranges::find(launch.arguments, argument, &Binding::name);
-        return found != launch.arguments.end() && found->role == Binding::Role::expression;
-    });
+    const auto is_it = [&](const Binding& it) {
+        return it.name == argument && !it.is_pointer() && it.role != Binding::Role::controls &&
+               it.role != Binding::Role::mouse;
+    };
+    // The two halves of an `int2 size` share a name, so one number cannot replace them.
+    const auto holds_it = [&](const Binding& it) { return is_it(it) || std::ranges::count_if(it.members, is_it) == 1; };
+    return scene.kind == Kind::kernel && std::ranges::any_of(scene.launches, [&](const LaunchSpec& launch) {
+               return std::ranges::any_of(launch.arguments, holds_it);
+           });
 }
 
 void check_settings(const Scene& scene, const Settings& settings) {

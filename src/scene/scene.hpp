@@ -133,6 +133,7 @@ struct BufferSpec {
     bool read_only = false;  ///< Every kernel takes it as a pointer to const.
     PixelFormat format;      ///< For an image. With 0 channels, it has as many as the picture.
     Origin format_origin = Origin::stated;
+    bool planar = false;  ///< As `Scene::planar`, for an image.
     int line = 0;
 
     static std::vector<std::string> per_pixel() { return {"height", "width"}; }
@@ -213,6 +214,10 @@ struct Scene {
     bool column_major = false;  ///< Pixel (x, y) is element `x * height + y`.
     /// The picture's elements are the vertices of a regular mesh, and this component of each is its height.
     std::optional<int> vertex_height;
+    bool planar = false;         ///< The picture is all its reds, then all its greens, then all its blues.
+    bool floats_to_255 = false;  ///< Its colours are floats that span 0..255.
+    /// What the host puts into the picture before the first launch, over and over until it is full. Empty for zeros.
+    std::vector<std::byte> picture_start;
     std::filesystem::path image;
 
     // These are compiled in, so `Settings` has been applied already.

@@ -79,16 +79,6 @@ TEST(Reading, AKernelWithoutThreadIndicesGetsABlockForEachPixel) {
     EXPECT_EQ(make_plan(scene, {.size = Size{30, 20}}).main_launch().shape.grid, (Dim3{30, 20}));
 }
 
-TEST(Reading, AProgramsUnsignedPictureHoldsCountsUnlessItPacksColours) {
-    const auto element = [](const char* value) {
-        return scene_of(
-                   fmt::format("__global__ void k(unsigned* p) {{ *p = {}; }} int main() {{ k<<<8, 8>>>(d); }}", value))
-            .format.element;
-    };
-    EXPECT_EQ(element("threadIdx.x"), Scalar::i32);
-    EXPECT_EQ(element("threadIdx.x << 8"), Scalar::u8);
-}
-
 TEST(Reading, StateIsNotTakenForThePictureInAWholeProgram) {
     const Scene scene = scene_of(
         "__global__ void k(const float* previous, float* next, uchar4* out) { next[0] = *previous; out[0] = {}; }\n"

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "reader/arrays/buffers.hpp"
-#include "reader/kernel/arguments.hpp"
+#include "reader/kernel/meanings.hpp"
 #include "reader/kernel/uses.hpp"
 
 namespace wf::reader {
@@ -89,7 +89,7 @@ void read_arrays(const Reading& reading, const std::vector<Call>& calls, const C
     }
     const auto stated = reading.directives.stated(&Settings::size);
     if (!stated && (scene.buffers.empty() || !follows_size(reading, scene.buffers[scene.first_output]))) return;
-    const auto passed = scene.own_launch ? size_arguments(reading, main).size : std::nullopt;
+    const auto passed = scene.own_launch ? size_arguments(reading, main).size() : std::nullopt;
     scene.sizing = Sizing::any;
     scene.size = stated.value_or(passed.value_or(default_size));
     scene.size_origin = passed && !stated ? Origin::read : Origin::stated;

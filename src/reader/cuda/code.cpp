@@ -77,6 +77,29 @@ Diagnostic Code::placed(const Token& at, std::string message, std::string fix) c
     return at.file == 0 ? diagnostic : seen_from_scene(diagnostic, files_[0].name, file.included_at);
 }
 
+bool Code::has_file(const std::filesystem::path& path) const {
+    std::error_code ignored;
+    return std::ranges::any_of(
+        files_, [&](const CodeFile& file) { return std::filesystem::equivalent(file.path, path, ignored); });
+}
+
+void Code::append_caller(std::unique_ptr<Code> caller) {
+    std::vector<std::uint16_t> places;  // Of its files among ours; 0 for those that were here.
+    for (const CodeFile& file : caller->files_) {
+        places.push_back(has_file(file.path) ? 0 : static_cast<std::uint16_t>(files_.size()));
+        if (places.back() == 0) continue;
+        files_.push_back({.path = file.path, .name = file.name, .text = file.text});
+        ++callers_files_;
+    }
+    std::vector<Token> added;
+    for (Token token : caller->tokens_) {
+        token.file = places[token.file];
+        if (token.file != 0) added.push_back(token);
+    }
+    if (match_brackets(added).token == nullptr) tokens_.insert(tokens_.end(), added.begin(), added.end());
+    callers_.push_back(std::move(caller));
+}
+
 void Code::read(std::uint16_t file) {
     if (files_[file].text.find('\0') != std::string::npos) {
         throw scene::UnreadableSource(

@@ -3,6 +3,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,11 @@ class Code {
     const std::vector<Token>& comments() const { return comments_; }
     /// The scene's own comes first.
     const std::deque<CodeFile>& files() const { return files_; }
+    /// How many of `files` are the scene and its headers. The rest are its callers'.
+    std::size_t own_files() const { return files_.size() - callers_files_; }
+    bool has_file(const std::filesystem::path& path) const;
+    /// Adds the tokens of another source, but for those of files that are here already. Earlier `Tokens` are then void.
+    void append_caller(std::unique_ptr<Code> caller);
     const Macros& macros() const { return macros_; }
     const std::vector<MissingHeader>& missing_headers() const { return missing_; }
     /// Those of CUDA's own that it includes, such as `cuda_fp16.h`.
@@ -91,6 +97,8 @@ class Code {
 
     Constants defines_;
     std::deque<CodeFile> files_;
+    std::vector<std::unique_ptr<Code>> callers_;  ///< Their tokens point into them.
+    std::size_t callers_files_ = 0;
     Macros macros_;
     std::vector<Token> tokens_;
     std::vector<Token> comments_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace wf::reader {
 namespace {
 
@@ -227,7 +229,16 @@ std::vector<Item> split_items(Tokens tokens) {
     return items;
 }
 
-Outline::Outline(Tokens tokens) : items_(split_items(tokens)) {
+Outline::Outline(Tokens tokens, std::size_t own_files) : items_(split_items(tokens)) {
+    std::set<std::string_view> own_names;
+    const auto is_callers = [&](const Item& item) { return item.tokens[0].file >= own_files; };
+    for (const Item& item : items_) {
+        if (!is_callers(item)) own_names.insert(item.names.begin(), item.names.end());
+    }
+    std::erase_if(items_, [&](const Item& item) {
+        const bool repeats = std::ranges::any_of(item.names, [&](auto name) { return own_names.contains(name); });
+        return is_callers(item) && (item.on_device || (repeats && (item.is_constant || item.kind == Item::Kind::type)));
+    });
     for (const Item& item : items_) {
         for (const std::string_view name : item.names) {
             if (!name.empty()) by_name_[name].push_back(&item);

@@ -55,7 +55,9 @@ std::vector<Item> split_items(Tokens tokens);
 /// The items of a whole source, by name.
 class Outline {
   public:
-    explicit Outline(Tokens tokens);
+    /// Files from `own_files` on are callers'. Of those only host code is kept, and no second type or constant of a
+    /// name.
+    explicit Outline(Tokens tokens, std::size_t own_files = SIZE_MAX);
 
     const std::vector<Item>& items() const { return items_; }
     const std::vector<const Item*>& named(std::string_view name) const;

@@ -11,7 +11,7 @@ namespace wf::reader {
 namespace {
 
 constexpr int max_lookup_depth = 12;
-constexpr std::size_t max_tokens_searched = 10'000'000;
+constexpr std::size_t max_tokens_searched = 30'000'000;
 constexpr std::size_t lookup_cost = 400;
 
 /// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
@@ -56,10 +56,32 @@ bool declares_member(const Item* item, const Token& name) {
     return &item->body[at] == &name;
 }
 
+/// The names that host code assigns twice, steps, or hands out the address of. Scopes are ignored, so some never
+/// change.
+std::set<std::string_view> find_changing_names(const Outline& outline) {
+    std::set<std::string_view> assigned;
+    std::set<std::string_view> changing;
+    for (const Item& item : outline.items()) {
+        const Tokens tokens = item.on_device ? Tokens() : item.tokens;
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            if (!tokens[at].is_name()) continue;
+            const Token& next = tokens[at + 1];
+            const bool set_again = next == "=" && !assigned.insert(tokens[at].text).second;
+            const bool stepped = next.is_any({"++", "--", "+=", "-=", "*=", "/=", "%=", "^=", "|=", "&="});
+            const bool handed_out = tokens[at - 1].is_any({"++", "--", "&", ">>"});
+            // A member that is set changes its struct too.
+            const bool member_set = next.is_any({".", "->"}) && tokens[at + 3].is_any({"=", "+=", "-="}) &&
+                                    tokens[at + 2].is_any({"x", "y", "z", "w"});
+            if (set_again || stepped || handed_out || member_set) changing.insert(tokens[at].text);
+        }
+    }
+    return changing;
+}
+
 }  // namespace
 
 Values::Values(const Code& code, const Outline& outline)
-    : all_(code.tokens()), outline_(outline), types_(code, outline) {}
+    : all_(code.tokens()), outline_(outline), types_(code, outline), changing_names_(find_changing_names(outline)) {}
 
 bool Values::afford(std::size_t tokens) {
     spent_ += tokens;
@@ -129,6 +151,10 @@ Expression Values::initial(const Declarator& declarator) {
 
 Expression Values::named(const std::string& path, const Token* at) {
     if (depth_ >= max_lookup_depth || !afford(lookup_cost)) return {};
+    for (const std::string_view part : split(path, ".")) {
+        // A component shares its name with every loop's `x`.
+        if (part.size() > 1 || part.data() == path.data()) changing_names_met_ += changing_names_.count(part);
+    }
     const auto found = bound.find(path);
     Expression value = found != bound.end() ? found->second : look_up(path, at);
     if (value.label.empty() || value.kind != Expression::Kind::number) value.label = path;
@@ -246,7 +272,9 @@ Expression Values::passed_in(const Path& path, const Item& function) {
     const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == path[0]; });
     if (found == parameters.end()) return {};
     const auto index = static_cast<std::size_t>(found - parameters.begin());
-    for (const std::vector<Tokens>& arguments : calls_of(function.name.text)) {
+    const auto calls = calls_of(function.name.text);
+    if (calls.size() > 1) ++changing_names_met_;
+    for (const std::vector<Tokens>& arguments : calls) {
         const Tokens argument = index < arguments.size() ? arguments[index] : found->initializer;
         Expression value;
         if (path.size() > 1 && argument.back().is_name()) {
@@ -270,8 +298,9 @@ Expression Values::global(const Path& path) {
         for (const Declarator& declarator : item->declarators) {
             if (declarator.name != path[0] || declarator.initializer.empty()) continue;
             Expression value = component(initial(declarator), path);
-            // `int width = 0;` is only a place for a later assignment.
-            if (item->is_constant || item->on_device || evaluate(value) != 0.0) return value;
+            // `int width = 0;` is only a place for a later assignment, if there is one.
+            const bool stays = item->is_constant || item->on_device || !changing_names_.contains(path.back());
+            if (stays || evaluate(value) != 0.0) return value;
         }
     }
     return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ class Values {
     /// The type that a variable was declared with, without its stars.
     Tokens declared_type(std::string_view name);
 
+    /// Grows with each look at a name that the host may change after giving it its first value.
+    std::size_t changing_names_met() const { return changing_names_met_; }
+
     Types& types() { return types_; }
 
     /// Values that take the place of the source's own.
@@ -54,6 +58,8 @@ class Values {
     Tokens all_;
     const Outline& outline_;
     Types types_;
+    std::set<std::string_view> changing_names_;
+    std::size_t changing_names_met_ = 0;
     int depth_ = 0;
     std::size_t spent_ = 0;
 };

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "reader/arrays/open_shapes.hpp"
 #include "reader/controls.hpp"
 #include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/meanings.hpp"
 #include "reader/kernel/pointers.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/uses.hpp"
@@ -18,86 +17,52 @@ using Role = Binding::Role;
 
 constexpr std::string_view one_a_pixel = "width * height";
 
-std::optional<Meaning> stated_meaning(const Parameter& parameter, const Member& field) {
-    const auto stated = parameter.stated_roles.find(field.path);
-    if (stated == parameter.stated_roles.end()) return std::nullopt;
-    switch (stated->second) {
-    case ArgumentRole::width: return Meaning::width;
-    case ArgumentRole::height: return Meaning::height;
-    case ArgumentRole::side: return Meaning::side;
-    case ArgumentRole::size: return Meaning::extent;
-    case ArgumentRole::count: return Meaning::count;
-    case ArgumentRole::pitch: return Meaning::pitch;
-    case ArgumentRole::seconds: return Meaning::seconds;
-    case ArgumentRole::ticks: return Meaning::ticks;
-    case ArgumentRole::mouse: return Meaning::mouse;
-    default: return Meaning::none;
-    }
-}
-
-/// A field's meaning as stated, else by its own name, else by the name of what the host passes.
-Meaning named_meaning(const Parameter& parameter, const Member& field) {
-    if (const auto stated = stated_meaning(parameter, field)) return *stated;
-    const Meaning own = meaning_of(parameter.name + field.path, field);
-    if ((own != Meaning::none && own != Meaning::count) || !field.path.empty()) return own;
-    const Token& passed = parameter.argument.back();
-    const bool single =
-        parameter.argument.size() == 1 || parameter.argument[parameter.argument.size() - 2].is_any({".", "->", ")"});
-    const Meaning hosts = single ? meaning_of(passed.macro.empty() ? passed.text : passed.macro, field) : Meaning::none;
-    return hosts == Meaning::none ? own : hosts;
-}
-
-bool has_meaning(const Call& call, Meaning meaning) {
-    return std::ranges::any_of(call.parameters, [&](const Parameter& parameter) {
-        return parameter.is_small_value() && std::ranges::any_of(parameter.type.fields, [&](const Member& field) {
-                   return named_meaning(parameter, field) == meaning;
-               });
-    });
-}
-
-/// As `named_meaning`, but with names that could mean two things settled by the rest of the kernel.
-Meaning settled_meaning(const Call& call, const Parameter& parameter, const Member& field) {
-    const Meaning meaning = named_meaning(parameter, field);
-    const std::string path = parameter.name + field.path;
-    const std::string_view name = std::string_view(path).substr(path.rfind('.') + 1);
-    if (meaning == Meaning::side || meaning == Meaning::count) {
-        const bool sized = has_meaning(call, Meaning::width);
-        const Tokens body = call.kernel->body;
-        if (meaning == Meaning::side)
-            return !sized && (scales_by(body, name) || body.mentions("y")) ? meaning : Meaning::count;
-        return !sized && scales_by(body, name) && body.mentions("y") && body.mentions("<") ? Meaning::side : meaning;
-    }
-    // Alone, a float `w` or `h` is more likely a frequency or a step.
-    if (is_real(field.scalar) && name.size() == 1 && (meaning == Meaning::width || meaning == Meaning::height)) {
-        return has_meaning(call, meaning == Meaning::width ? Meaning::height : Meaning::width) ? meaning
-                                                                                               : Meaning::none;
-    }
-    return meaning;
-}
-
-/// Whether the field takes the role, which only the first of several with that meaning does.
-Meaning meaning_in(const Call& call, const Parameter& parameter, const Member& field) {
-    if (const auto stated = stated_meaning(parameter, field)) return *stated;
-    const Meaning meaning = settled_meaning(call, parameter, field);
-    const bool borrowed = meaning_of(parameter.name + field.path, field) == Meaning::none;
-    const bool owned_elsewhere = borrowed && std::ranges::any_of(call.parameters, [&](const Parameter& other) {
-                                     return other.type.pointers == 0 && other.type.is_plain() &&
-                                            meaning_of(other.name, other.type.fields[0]) == meaning;
-                                 });
-    return owned_elsewhere ? Meaning::none : meaning;
-}
-
 /// A row's length, if the host passes OpenCV's `step`. The steps are taken to be in the order of the pointers.
-std::string opencv_step(const Call& call, const Parameter& parameter) {
-    const auto is_step = [](const Parameter& it) { return it.argument.size() > 2 && it.argument.back() == "step"; };
-    if (!is_step(parameter)) return {};
-    auto earlier = std::count_if(call.parameters.data(), &parameter, is_step);
+std::string opencv_step(const Reading& reading, const Call& call, const Parameter& parameter) {
+    if (!is_row_step(parameter)) return {};
+    auto earlier = std::count_if(call.parameters.data(), &parameter, is_row_step);
     for (const Parameter& pointer : call.parameters) {
         if (pointer.type.pointers == 0 || earlier-- > 0) continue;
-        return fmt::format("width * {} * {}", std::max(channels_read(call.kernel->body, pointer.name), 1),
+        const bool counts_numbers = pointer.type.is_plain() && pointer.type.fields[0].components == 1;
+        return fmt::format("width * {} * {}", counts_numbers ? std::max(observed_channels(reading, pointer), 1) : 1,
                            pointer.type.bytes);
     }
     return {};
+}
+
+/// Whether the host passes another value than the picture's own for something that is named like a side or a pitch.
+bool differs_from_picture(const Scene& scene, const Call& call, Meaning meaning, const Expression& given) {
+    const double passed = evaluate(given).value_or(0);
+    if (passed == 0 || scene.size_is_default) return false;
+    if (meaning == Meaning::width || meaning == Meaning::side) return passed != scene.size.width;
+    if (meaning == Meaning::height) return passed != scene.size.height;
+    // Some hosts pass the pitch in elements. One that is longer than a row is only padded.
+    const auto picture = std::ranges::find(call.parameters, true, &Parameter::is_picture);
+    const std::size_t element = picture == call.parameters.end() ? 1 : picture->type.bytes;
+    return meaning == Meaning::pitch && passed < static_cast<double>(element) * scene.size.width;
+}
+
+/// Whether the picture has its size from what `@set` gives the argument, which then goes on being its side.
+bool sets_side(const Reading& reading, Meaning meaning, const std::string& name) {
+    const Scene& scene = reading.scene;
+    const bool is_side = meaning == Meaning::width || meaning == Meaning::height || meaning == Meaning::side;
+    return is_side && scene.has_picture && !reading.directives.stated(&Settings::size) &&
+           evaluate(parse_expression(reading.directives.values.at(name))) ==
+               (meaning == Meaning::height ? scene.size.height : scene.size.width);
+}
+
+void note_observed_role(const Reading& reading, const Parameter& parameter, const std::string& name) {
+    const auto seen = reading.observed.roles.find(name);
+    const auto is_noted = [&](const Note& note) { return note.about == Note::About::role && note.name == name; };
+    if (seen == reading.observed.roles.end() || std::ranges::any_of(reading.scene.notes, is_noted)) return;
+    const auto [role, origin] = seen->second;
+    const std::string_view what = role == ArgumentRole::count ? "number of pixels" : to_string(role);
+    reading.note(
+        origin, parameter.declarator.name,
+        origin == Origin::observed
+            ? fmt::format("In a trial run, '{}' was the picture's {}.", name, what)
+            : fmt::format("In a trial run, '{}' was a side of the picture. It is taken to be the {}.", name, what),
+        Note::About::role, name);
 }
 
 void refuse_parameter(const Reading& reading, const Parameter& parameter, std::string_view why, std::string fix) {
@@ -133,9 +98,14 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
     const Expression followed = in_terms_of_size(given, scene.size);
     const bool stated = reading.directives.values.contains(part.name);
     const bool has_role = parameter.stated_roles.contains(field.path);
-    Meaning meaning = stated && !has_role ? Meaning::none : meaning_in(call, parameter, field);
-    if (!has_role && meaning != Meaning::none && meaning_of(part.name, field) == Meaning::none)
-        part.origin = Origin::read;
+    auto [meaning, origin] = meaning_in(reading, call, parameter, field);
+    if (!has_role && (stated ? !sets_side(reading, meaning, part.name)
+                             : scene.has_picture && differs_from_picture(scene, call, meaning, given)))
+        meaning = Meaning::none;
+    if (meaning != Meaning::none) {
+        part.origin = origin;
+        if (!has_role) note_observed_role(reading, parameter, part.name);
+    }
     if (is_array_length(scene, meaning)) {
         const bool open = !given.known() && !is_real(field.scalar) && !scene.buffers.empty();
         if (open) return follow_shape(reading, call, parameter, meaning, std::move(part), whole);
@@ -158,10 +128,10 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         part.offset += part.bytes;
         break;
     case Meaning::count:
-        if (has_role || (!given.known() && !has_meaning(call, Meaning::height))) {
+        if (has_role || (!given.known() && !has_meaning(reading, call, Meaning::height))) {
             part.role = Role::expression;
             part.expression = one_a_pixel;
-            if (has_role) break;
+            if (has_role || reading.observed.roles.contains(part.name)) break;
             reading.assume(parameter.declarator.name,
                            fmt::format("'{}' is taken to be the number of pixels.", part.name), Note::About::value,
                            part.name);
@@ -174,7 +144,7 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
             part.role = Role::expression;
             break;
         }
-        if (!stated && !given.known()) part.expression = opencv_step(call, parameter);
+        if (!stated && !given.known()) part.expression = opencv_step(reading, call, parameter);
         if (!part.expression.empty()) {
             part.role = Role::expression;
             part.origin = Origin::guessed;
@@ -229,51 +199,6 @@ Binding bind_value(const Reading& reading, const Call& call, const Parameter& pa
 
 }  // namespace
 
-SizeArguments size_arguments(const Reading& reading, const Call& call) {
-    std::map<Meaning, std::optional<double>> passed;
-    for (const Parameter& parameter : call.parameters) {
-        if (!parameter.is_small_value()) continue;
-        const ValueSource source = host_source(reading, parameter.argument, parameter.type);
-        for (const Member& field : parameter.type.fields) {
-            const Meaning meaning = meaning_in(call, parameter, field);
-            auto values = evaluate_all(source(field));
-            values.resize(2);
-            passed.emplace(meaning == Meaning::extent ? Meaning::width : meaning, values[0]);
-            if (meaning == Meaning::extent) passed.emplace(Meaning::height, values[1]);
-        }
-    }
-    SizeArguments result;
-    if (passed.contains(Meaning::width) || passed.contains(Meaning::height)) {
-        result.sizing = Sizing::any;
-    } else if (passed.contains(Meaning::side)) {
-        result.sizing = Sizing::square;
-        passed[Meaning::width] = passed[Meaning::height] = passed[Meaning::side];
-    }
-    const auto width = passed[Meaning::width];
-    auto height = passed[Meaning::height];
-    if (const auto count = passed[Meaning::count]; width && !height && count && std::fmod(*count, *width) == 0) {
-        height = *count / *width;
-    }
-    // A side of 0 is a variable that is yet to be filled from a file.
-    if (!width || !height || *width == 0 || *height == 0) return result;
-    const auto side = [](double length) { return static_cast<int>(std::clamp(length, -1e9, 1e9)); };
-    result.size = {side(*width), side(*height)};
-    return result;
-}
-
-void supply_size(const Reading& reading, const Call& call) {
-    for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers > 0 || !parameter.type.is_plain()) continue;
-        const Meaning meaning = meaning_in(call, parameter, parameter.type.fields[0]);
-        if (meaning != Meaning::width && meaning != Meaning::height && meaning != Meaning::side) continue;
-        if (evaluate(reading.values.of(parameter.argument)).value_or(0) != 0) continue;
-        const bool across = meaning == Meaning::width;
-        Expression side = Expression::number(across ? reading.scene.size.width : reading.scene.size.height);
-        side.label = across ? "width" : "height";
-        supply_value(reading, parameter.argument, std::move(side));
-    }
-}
-
 std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Call>& calls, std::size_t index) {
     const Call& call = calls[index];
     std::vector<Binding> bindings;
@@ -287,10 +212,6 @@ std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Ca
         binding.declared = parameter.declarator.type.spelling() + std::string(parameter.declarator.pointers, '*');
         binding.written = parameter.written;
     }
-    if (!reading.scene.has_picture) return bindings;
-    const auto picture = std::ranges::find(call.parameters, true, &Parameter::is_picture);
-    const auto first = std::ranges::find_if(calls, &Call::paints);
-    if (&*first == &call && (calls.size() == 1 || reading.scene.own_launch)) read_in_place(reading, call, *picture);
     return bindings;
 }
 

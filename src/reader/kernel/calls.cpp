@@ -9,6 +9,7 @@
 #include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/roles.hpp"
+#include "reader/kernel/surfaces.hpp"
 #include "reader/kernel/uses.hpp"
 
 namespace wf::reader {
@@ -68,6 +69,7 @@ void read_parameters(const Reading& reading, Call& call) {
                             .name = declarator.name.text.empty() ? fmt::format("argument{}", index + 1)
                                                                  : std::string(declarator.name.text),
                             .argument = index < call.arguments.size() ? call.arguments[index] : Tokens()};
+        if (is_surface(declarator)) parameter.type = {.pointers = 1};
         if (const auto stated = reading.directives.arguments.find(parameter.name);
             stated != reading.directives.arguments.end())
             parameter.stated = stated->second;

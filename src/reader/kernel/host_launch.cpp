@@ -11,7 +11,6 @@ namespace wf::reader {
 namespace {
 
 constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
-constexpr double smallest_side = 8;  ///< A smaller factor of an allocation counts channels or bytes.
 
 using Shape = std::array<Expression, 3>;
 
@@ -62,10 +61,9 @@ std::optional<ImpliedSize> size_from_constants(const Reading& reading, const Ite
     const Found& width = found[Meaning::width];
     const Found& height = found[Meaning::height];
     if (const auto size = legal_size(width.value, height.value)) {
-        reading.found(width.place,
-                      fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, height.name),
-                      Note::About::size);
-        return ImpliedSize{*size};
+        return ImpliedSize{
+            *size, Origin::read, width.place,
+            fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, height.name)};
     }
     // A kernel that never checks its row still has a height beside its width.
     for (const char* name : {"HEIGHT", "H", "height", "IMAGE_HEIGHT", "ROWS"}) {
@@ -74,19 +72,16 @@ std::optional<ImpliedSize> size_from_constants(const Reading& reading, const Ite
                                     ? parse_literal(macro->second.body[0].text)
                                     : reading.values.named(name, nullptr);
         if (const auto size = legal_size(width.value, evaluate(rows))) {
-            reading.found(width.place,
-                          fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, name),
-                          Note::About::size);
-            return ImpliedSize{*size};
+            return ImpliedSize{*size, Origin::read, width.place,
+                               fmt::format("The size, {}, is that of {} and {}.", to_string(*size), width.name, name)};
         }
     }
     for (const Meaning meaning : {Meaning::side, Meaning::width, Meaning::count}) {
         const Found& side = found[meaning];
         const auto size = legal_size(side.value, side.value);
         if (!size || *side.value < smallest_side) continue;
-        reading.found(side.place, fmt::format("The size, {}, is that of {}.", to_string(*size), side.name),
-                      Note::About::size);
-        return ImpliedSize{*size};
+        return ImpliedSize{*size, meaning == Meaning::side ? Origin::read : Origin::guessed, side.place,
+                           fmt::format("The size, {}, is that of {}.", to_string(*size), side.name)};
     }
     return std::nullopt;
 }
@@ -206,11 +201,9 @@ std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& pain
     if (painter.configuration.empty()) return size_from_constants(reading, kept);
     const auto picture = std::ranges::find(painter.parameters, true, &Parameter::is_picture);
     if (const auto size = size_from_allocation(allocated_bytes(reading, picture->buffer))) {
-        reading.found(
-            painter.place,
-            fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size), picture->buffer),
-            Note::About::size);
-        return ImpliedSize{*size};
+        return ImpliedSize{
+            *size, Origin::read, painter.place,
+            fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size), picture->buffer), true};
     }
     if (const auto size = size_from_constants(reading, kept)) return size;
     if (const Item* launcher = reading.outline.around(painter.configuration[0].begin())) {
@@ -223,12 +216,11 @@ std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& pain
     const auto size =
         block_per_row ? legal_size(block->x, grid->x) : legal_size(1.0 * grid->x * block->x, 1.0 * grid->y * block->y);
     if (!size) return std::nullopt;
-    reading.assume(painter.place,
-                   fmt::format("Nothing states the size, so it is taken from the launch: {}. That would hide a grid "
-                               "which is rounded down.",
-                               to_string(*size)),
-                   Note::About::size);
-    return ImpliedSize{*size, Origin::guessed};
+    return ImpliedSize{
+        *size, Origin::guessed, painter.place,
+        fmt::format("Nothing states the size, so it is taken from the launch: {}. That would hide a grid "
+                    "which is rounded down.",
+                    to_string(*size))};
 }
 
 void supply_value(const Reading& reading, Tokens variable, Expression value) {

@@ -10,6 +10,9 @@
 // What a file's own host code says about the picture and the launch.
 namespace wf::reader {
 
+/// A smaller number counts channels or bytes, or is a filter's size.
+inline constexpr double smallest_side = 8;
+
 /// The bytes that the host allocates for a pointer.
 Expression allocated_bytes(const Reading& reading, const std::string& buffer);
 /// What the host copies into a buffer; empty if nothing.
@@ -18,6 +21,9 @@ Tokens copied_into(const Reading& reading, const std::string& buffer);
 struct ImpliedSize {
     Size size;
     Origin origin = Origin::read;
+    Token place;
+    std::string reason;         ///< For its note.
+    bool is_allocated = false;  ///< Its sides are the factors of an allocation.
 };
 
 /// The size that the allocation, else a constant that the kernel uses, else the launch's shape implies.

@@ -10,74 +10,16 @@
 #include "reader/kernel/calls.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/host_loop.hpp"
-#include "reader/kernel/roles.hpp"
+#include "reader/kernel/picture.hpp"
+#include "reader/kernel/surfaces.hpp"
 
 namespace wf::reader {
 namespace {
-
-void read_size(const Reading& reading, const Call& painter, const Items& kept) {
-    Scene& scene = reading.scene;
-    const SizeArguments arguments = size_arguments(reading, painter);
-    scene.sizing = arguments.sizing;
-    std::optional<ImpliedSize> size;
-    if (arguments.size) {
-        size = {*arguments.size};
-        reading.found(painter.place, fmt::format("The size, {}, is what the launch passes.", to_string(size->size)),
-                      Note::About::size);
-    }
-    if (!scene.own_launch) {
-        const auto stated = reading.directives.stated(&Settings::size);
-        size = stated ? std::optional(ImpliedSize{*stated, Origin::stated}) : std::nullopt;
-    }
-    if (!size && (scene.own_launch || scene.sizing == Sizing::fixed)) {
-        size = implied_size(reading, painter, kept);
-        if (!size && scene.sizing != Sizing::fixed) {
-            reading.found(painter.place,
-                          "The host learns the size as it runs and tells the kernel, so any size will do.",
-                          Note::About::size);
-        } else if (!size && (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
-            reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.",
-                           Note::About::size);
-        }
-    }
-    scene.size = size ? size->size : default_size;
-    scene.size_origin = size ? size->origin : Origin::guessed;
-    if (scene.size_origin == Origin::guessed && scene.sizing != Sizing::fixed) scene.size_origin = Origin::stated;
-    if (scene.own_launch) supply_size(reading, painter);
-}
 
 bool any_mentions(const Items& kept, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(kept, [&](const Item* item) {
         return std::ranges::any_of(item->tokens, [&](const Token& token) { return token.is_any(words); });
     });
-}
-
-/// Whether a program's `unsigned` picture holds numbers, such as iterations: nothing in it packs or copies a colour.
-bool holds_counts(const Call& painter, const Parameter& picture, const Items& kept) {
-    const auto has_hexadecimal = [](const Item* item) {
-        return std::ranges::any_of(item->tokens, [](const Token& token) { return token.text.starts_with("0x"); });
-    };
-    return !picture.argument.empty() && picture.type.is_plain() && picture.type.fields[0].scalar == Scalar::u32 &&
-           picture.type.fields[0].components == 1 &&
-           std::ranges::count_if(painter.parameters, [](const Parameter& it) { return it.type.pointers > 0; }) == 1 &&
-           !any_mentions(kept,
-                         {"<<", "<<=", "65536", "65793", "uchar4", "char", "uint8_t", "__constant__", "__byte_perm"}) &&
-           std::ranges::none_of(kept, has_hexadecimal);
-}
-
-void read_format(const Reading& reading, const Call& painter, const Items& kept) {
-    const Parameter& picture = *std::ranges::find(painter.parameters, true, &Parameter::is_picture);
-    auto format = reading.directives.stated(&Settings::format);
-    if (!format && holds_counts(painter, picture, kept)) {
-        format = PixelFormat{Scalar::i32, 0};
-        reading.scene.format_origin = Origin::guessed;
-        reading.assume(picture.declarator.name,
-                       fmt::format("Nothing packs a colour, so '{}' is shown as numbers.", picture.name),
-                       Note::About::format);
-    }
-    if (!format) format = format_of(picture.type);
-    if (!format) reading.scene.format_origin = Origin::guessed;
-    reading.scene.format = format.value_or(PixelFormat{});
 }
 
 bool asks_for_depth(const Items& kept) {
@@ -105,9 +47,14 @@ bool is_one_dimensional(const Items& kept) {
 
 bool has_dynamic_shared_memory(const Items& kept) {
     return std::ranges::any_of(kept, [](const Item* item) {
-        return std::ranges::adjacent_find(item->tokens, [](const Token& first, const Token& second) {
-                   return first == "extern" && second == "__shared__";
-               }) != item->tokens.end();
+        const Tokens tokens = item->tokens;
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            // The words of a declaration come in any order.
+            for (std::size_t word = at; tokens[at].is_any({"extern", "__shared__"}) && tokens[word].is_name(); ++word) {
+                if (tokens[word].is_any({"extern", "__shared__"}) && tokens[word].text != tokens[at].text) return true;
+            }
+        }
+        return false;
     });
 }
 
@@ -185,14 +132,12 @@ LaunchSpec describe_launch(const Reading& reading, const Call& call, const Kerne
 
 }  // namespace
 
-std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings) {
+std::vector<const Item*> read_kernels(const Reading& reading, const Settings& settings, OpenQuestions* open) {
     const std::vector<Call> calls = choose_calls(reading, settings);
     const Call& main = *std::find_if(calls.rbegin(), calls.rend(), std::mem_fn(&Call::adjustable));
+    OpenQuestions questions;
     if (reading.scene.has_picture) {
-        const Items kept = reached_from(reading.outline, {main.kernel});
-        if (reading.scene.own_launch) supply_channels(reading);
-        read_size(reading, main, kept);
-        read_format(reading, main, kept);
+        questions = read_picture(reading, main);
     } else {
         read_arrays(reading, calls, main);
     }
@@ -213,10 +158,10 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
         }
         reading.scene.launches.push_back(std::move(launch));
     }
+    if (reading.scene.has_picture) finish_picture(reading, calls, main, questions);
     if (reading.scene.own_launch && reading.scene.has_picture) read_carries(reading, calls);
-    // A filter's one channel is a brightness, which false colours would hide.
-    if (reading.scene.uses_image && reading.scene.format.channels <= 1 && !reading.directives.names_colormap)
-        reading.scene.view.colormap = "gray";
+    add_surface_code(reading, calls);
+    if (open != nullptr) *open = std::move(questions);
     return needed;
 }
 

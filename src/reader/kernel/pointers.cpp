@@ -7,7 +7,6 @@
 #include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/roles.hpp"
-#include "reader/kernel/uses.hpp"
 
 namespace wf::reader {
 namespace {
@@ -41,13 +40,37 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
            (like_input || !copied_into(reading, parameter.buffer).empty());
 }
 
-void describe_image(const Reading& reading, const Call& call, const Parameter& parameter, BufferSpec& buffer) {
+void describe_image(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
     buffer.use = BufferSpec::Use::image;
     buffer.format = parameter.stated.format ? *parameter.stated.format : *format_of(parameter.type);
     if (buffer.format.channels != 0) return;
     buffer.format.channels = allocated_channels(reading, parameter);
     buffer.format_origin = buffer.format.channels != 0 ? Origin::read : Origin::guessed;
-    if (buffer.format.channels == 0) buffer.format.channels = channels_read(call.kernel->body, parameter.name);
+    const int seen = observed_channels(reading, parameter);
+    if (buffer.format.channels != 0 || seen == 0) return;
+    buffer.format_origin = Origin::observed;
+    // Where threads step through both alike, as with a thread for each byte, the image has the picture's channels.
+    const auto pictures = reading.observed.channels.find(Observed::picture);
+    if (pictures == reading.observed.channels.end() || pictures->second != seen) buffer.format.channels = seen;
+}
+
+bool decodes_images(const Reading& reading) {
+    return reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
+}
+
+/// Says that the input image stands in for what the host gives the pointer, and returns how sure that is.
+Origin note_stand_in(const Reading& reading, const Parameter& parameter) {
+    const bool reads_file =
+        decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& it) {
+            return it.is_any({"fread", "fscanf", "fgetc", "ifstream", "argv", "lodepng", "VideoCapture", "CImg"});
+        });
+    const Origin origin = reads_file || names_image(parameter.name) ? Origin::read : Origin::guessed;
+    if (std::ranges::count(reading.scene.buffers, parameter.buffer, &BufferSpec::name) == 0) {
+        reading.note(origin, parameter.declarator.name,
+                     fmt::format("The input image stands in for what the host puts into '{}'.", parameter.name),
+                     Note::About::image, parameter.name);
+    }
+    return origin;
 }
 
 }  // namespace
@@ -80,32 +103,39 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
         scene.stateful = scene.uses_time = true;
     } else if (is_image(reading, calls, parameter)) {
         binding.role = Role::image;
-        if (!parameter.argument.empty() && !parameter.stated.role) binding.origin = Origin::guessed;
-        describe_image(reading, call, parameter, buffer);
+        if (!parameter.argument.empty() && !parameter.stated.role) binding.origin = note_stand_in(reading, parameter);
+        describe_image(reading, parameter, buffer);
         scene.uses_image = true;
     }
     add_buffer(reading, calls, parameter, std::move(buffer));
     return binding;
 }
 
-void read_in_place(const Reading& reading, const Call& call, const Parameter& picture) {
+bool read_in_place(const Reading& reading, const Parameter& picture) {
     Scene& scene = reading.scene;
     const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
                             ? names_image(picture.name)
                             : !copied_into(reading, picture.buffer).empty();
-    const bool decoded = reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
-    if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded || scene.format.element != Scalar::u8 ||
-        !(decoded || !picture.written || reads_first(call.kernel->body, picture.name))) {
-        return;
-    }
+    if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded || scene.format.element != Scalar::u8)
+        return false;
+    if (!decodes_images(reading) && picture.written && !reading.observed.reads_picture) return true;
     scene.in_place = scene.uses_image = true;
-    if (scene.format.channels == 0) {
-        scene.format.channels = channels_read(call.kernel->body, picture.name);
-        if (scene.format.channels != 0) scene.format_origin = Origin::guessed;
-    }
-    reading.assume(picture.declarator.name,
-                   fmt::format("The kernel filters '{}' in place, so it starts as the input image.", picture.name),
-                   Note::About::image, picture.name);
+    const Origin origin = decodes_images(reading)          ? Origin::read
+                          : reading.observed.reads_picture ? Origin::observed
+                                                           : Origin::guessed;
+    reading.note(origin, picture.declarator.name,
+                 fmt::format("The kernel filters '{}' in place, so it starts as the input image.", picture.name),
+                 Note::About::image, picture.name);
+    return false;
+}
+
+int observed_channels(const Reading& reading, const Parameter& pointer) {
+    const auto seen = reading.observed.channels.find(pointer.is_picture ? Observed::picture : pointer.buffer);
+    return seen == reading.observed.channels.end() ? 0 : seen->second;
+}
+
+bool is_row_step(const Parameter& parameter) {
+    return parameter.argument.size() > 2 && parameter.argument.back() == "step";
 }
 
 }  // namespace wf::reader

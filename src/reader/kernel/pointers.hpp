@@ -10,7 +10,14 @@ namespace wf::reader {
 Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, const Call& call,
                      const Parameter& parameter);
 
-/// Tells whether the call is a filter that finds the image where it leaves the picture, and sets the scene up so.
-void read_in_place(const Reading& reading, const Call& call, const Parameter& picture);
+/// If a filter was seen to find the image where it leaves the picture, sets the scene up so. Returns whether that is
+/// a question for a trial run.
+bool read_in_place(const Reading& reading, const Parameter& picture);
+
+/// How many numbers apart neighbouring threads were seen to use the pointer; 0 if they were not.
+int observed_channels(const Reading& reading, const Parameter& pointer);
+
+/// Whether the host passes the `step` of an OpenCV image: the bytes from one of its rows to the next.
+bool is_row_step(const Parameter& parameter);
 
 }  // namespace wf::reader

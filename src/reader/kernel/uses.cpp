@@ -71,32 +71,11 @@ bool may_write(const Outline& outline, Tokens body, std::string_view name) {
     for (const HandedOn& use : handed_on(outline, body, name)) {
         if (use.parameter.is_const() || only_reads(use.body, use.parameter.name.text)) harmless.insert(use.argument);
     }
-    return !only_reads(body, name, harmless);
-}
-
-bool reads_first(Tokens body, std::string_view name) {
-    bool storing = false;
-    for (std::size_t at = 0; at < body.size() && !(storing && body[at] == ";"); ++at) {
-        if (body[at] != name || body[at + 1] != "[" || body[at - 1] == "&") continue;
-        std::size_t next = body.after(at + 1);
-        while (body[next] == ".") next += 2;
-        if (body[next] != "=") return true;
-        storing = true;
-    }
-    return false;
-}
-
-int channels_read(Tokens body, std::string_view name) {
-    int last_offset = 0;
     for (std::size_t at = 0; at < body.size(); ++at) {
-        if (body[at] != name || body[at + 1] != "[") continue;
-        const Tokens index = body.inside(at + 1);
-        if (index[index.size() - 2] == "+" && index.back().is_any({"2", "3"})) {
-            last_offset = std::max(last_offset, index.back() == "2" ? 2 : 3);
-        }
+        if (body[at] != "surf2Dread") continue;
+        for (const Tokens argument : body.inside(body.after_angles(at + 1)).list()) harmless.insert(argument.begin());
     }
-    if (last_offset == 0) return 0;
-    return last_offset == 3 || (scales_by(body, "4") && !scales_by(body, "3")) ? 4 : 3;
+    return !only_reads(body, name, harmless);
 }
 
 }  // namespace wf::reader

@@ -14,9 +14,5 @@ bool scales_by(Tokens body, std::string_view name);
 
 /// Whether it may write through the pointer, itself or in a function that it calls.
 bool may_write(const Outline& outline, Tokens body, std::string_view name);
-/// Whether it takes a value from the pointer before it has finished storing its first.
-bool reads_first(Tokens body, std::string_view name);
-/// How many channels its subscripts say that an image of plain numbers has; 0 if they do not say.
-int channels_read(Tokens body, std::string_view name);
 
 }  // namespace wf::reader

@@ -1,0 +1,194 @@
+#include "reader/kernel/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "reader/cuda/device_code.hpp"
+#include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/host_output.hpp"
+#include "reader/kernel/meanings.hpp"
+#include "reader/kernel/pointers.hpp"
+
+namespace wf::reader {
+namespace {
+
+const Parameter& picture_of(const Call& painter) {
+    return *std::ranges::find(painter.parameters, true, &Parameter::is_picture);
+}
+
+/// A size that has one side from the arguments is turned to agree with it.
+std::optional<ImpliedSize> size_from_host(const Reading& reading, const Call& painter, const SizeArguments& arguments) {
+    if (const auto size = arguments.size()) {
+        const bool stated = arguments.origin == Origin::stated;
+        return ImpliedSize{*size, arguments.origin, painter.place,
+                           fmt::format("The size, {}, is what {}.", to_string(*size),
+                                       stated ? "the arguments are set to" : "the launch passes")};
+    }
+    if (!reading.scene.own_launch && arguments.sizing != Sizing::fixed) return std::nullopt;
+    auto implied = implied_size(reading, painter, reached_from(reading.outline, {painter.kernel}));
+    // A kernel that is told its size and strides over it may have any grid.
+    if (implied && implied->origin == Origin::guessed && arguments.sizing != Sizing::fixed &&
+        painter.kernel->body.mentions("gridDim"))
+        implied.reset();
+    if (!arguments.width || (implied && implied->size.width == arguments.width)) return implied;
+    if (implied && implied->size.height == arguments.width) {
+        const Size size{implied->size.height, implied->size.width};
+        return ImpliedSize{size, implied->origin, painter.place,
+                           fmt::format("The size, {}, has the width that the launch passes.", to_string(size))};
+    }
+    if (arguments.takes_height || *arguments.width < smallest_side) return implied;
+    const Size square{*arguments.width, *arguments.width};
+    return ImpliedSize{square, Origin::guessed, painter.place,
+                       fmt::format("The launch passes only a width, so the size is {}.", to_string(square))};
+}
+
+std::optional<ImpliedSize> observed_size(const Observed& observed, const Call& painter) {
+    if (!observed.size) return std::nullopt;
+    const std::string size = to_string(*observed.size);
+    return ImpliedSize{*observed.size, observed.size_origin, painter.kernel->name,
+                       observed.size_origin == Origin::observed
+                           ? fmt::format("The size, {}, is what a trial run wrote.", size)
+                           : fmt::format("A trial run showed only a part of the size, so it is the square {}.", size)};
+}
+
+void read_size(const Reading& reading, const Call& painter, OpenQuestions& open) {
+    Scene& scene = reading.scene;
+    const SizeArguments arguments = size_arguments(reading, painter);
+    scene.sizing = arguments.sizing;
+    const auto stated = scene.own_launch ? std::nullopt : reading.directives.stated(&Settings::size);
+    auto size = stated ? ImpliedSize{*stated, Origin::stated} : observed_size(reading.observed, painter);
+    if (!size) size = size_from_host(reading, painter, arguments);
+
+    if (size && !stated) {
+        reading.note(size->origin, size->place, size->reason, Note::About::size);
+    } else if (!size && scene.sizing != Sizing::fixed && scene.own_launch) {
+        reading.found(painter.place, "The host learns the size as it runs and tells the kernel, so any size will do.",
+                      Note::About::size);
+    } else if (!size && scene.sizing == Sizing::fixed &&
+               (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
+        reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.",
+                       Note::About::size);
+    }
+    scene.size = size ? size->size : default_size;
+    scene.size_origin = size ? size->origin : Origin::guessed;
+    scene.size_is_default = !size && !reading.directives.stated(&Settings::size);
+    if (!size && scene.sizing != Sizing::fixed) scene.size_origin = Origin::stated;
+    if (scene.own_launch) supply_size(reading, painter);
+
+    open.size = scene.sizing == Sizing::fixed && !reading.directives.stated(&Settings::size);
+    open.sides_known = size && size->is_allocated;
+    if (scene.own_launch) {
+        const double bytes = evaluate(allocated_bytes(reading, picture_of(painter).buffer)).value_or(0);
+        open.allocated_bytes = static_cast<std::size_t>(std::clamp(bytes, 0.0, 1e12));
+    }
+}
+
+/// Whether the type leaves open more than the number of channels, which the player finds out.
+bool has_several_readings(const Scene& scene, const Type& element) {
+    if (element.bytes <= 1) return true;
+    if (element.fields.empty() || !format_of(element)) return false;
+    const Member& first = element.fields[0];
+    if (first.scalar == Scalar::f32) return scene.format.channels > 1;
+    // Where no host code says otherwise, an `unsigned` is a colour by convention.
+    return element.is_plain() && first.components == 1 &&
+           (first.scalar == Scalar::i32 || (first.scalar == Scalar::u32 && scene.own_launch));
+}
+
+void read_format(const Reading& reading, const Call& painter, OpenQuestions& open) {
+    Scene& scene = reading.scene;
+    const Parameter& picture = picture_of(painter);
+    if (const auto stated = reading.directives.stated(&Settings::format)) {
+        scene.format = *stated;
+        return;
+    }
+    const auto declared = format_of(picture.type);
+    scene.format = declared.value_or(PixelFormat{});
+    open.format = has_several_readings(scene, picture.type);
+    const auto& seen = reading.observed.format;
+    // The channels that a declaration leaves open are no news.
+    if (seen && (!declared || seen->element != declared->element)) {
+        scene.format = *seen;
+        scene.format_origin = Origin::observed;
+        const char* what = seen->element == Scalar::f32   ? "floats"
+                           : seen->element == Scalar::i32 ? "numbers, not colours"
+                           : declared                     ? "a colour packed into each element"
+                                                          : "bytes";
+        scene.format.bgr = *seen == PixelFormat{} && host_puts_blue_first(reading);
+        reading.note(Origin::observed, picture.declarator.name,
+                     fmt::format("A trial run wrote {}, so the format of '{}' is {}.", what, picture.name,
+                                 to_string(scene.format)),
+                     Note::About::format);
+    } else if (!declared) {
+        scene.format_origin = Origin::guessed;
+        reading.assume(
+            picture.declarator.name,
+            fmt::format("Nothing gives the format of '{}', so it is {}.", picture.name, to_string(scene.format)),
+            Note::About::format);
+    } else if (scene.format == PixelFormat{} && host_puts_blue_first(reading)) {
+        scene.format.bgr = true;
+        scene.format_origin = Origin::read;
+        reading.found(picture.declarator.name, "The host shows the first byte of a pixel as blue.",
+                      Note::About::format);
+    }
+}
+
+void read_order(const Reading& reading, const Call& painter, OpenQuestions& open) {
+    Scene& scene = reading.scene;
+    const Parameter& picture = picture_of(painter);
+    const HostOutput host = scene.own_launch && !scene.uses_image ? read_host_output(reading, picture) : HostOutput{};
+    const auto stated = reading.directives.column_major;
+    // With no host code, rows are the convention, and a kernel that writes columns has made a mistake. An input image
+    // is laid out in rows too.
+    open.order =
+        scene.own_launch && !stated && !host.column_major && !scene.uses_image && scene.size.width != scene.size.height;
+    scene.column_major = stated.value_or(host.column_major.value_or(reading.observed.column_major));
+    if (scene.column_major && !stated) {
+        reading.note(host.column_major ? Origin::read : Origin::observed,
+                     host.column_major ? host.place : picture.declarator.name,
+                     fmt::format("{} '{}' a column at a time, so it is shown that way.",
+                                 host.column_major ? "The host reads" : "A trial run wrote", picture.name),
+                     Note::About::order);
+    }
+    if (host.bottom_up && !reading.directives.view_keys.contains("flip") && !reading.observed.vertex_height) {
+        scene.view.flip = true;
+        reading.found(host.place, "The host shows row 0 at the bottom, so the view is flipped.", Note::About::flip);
+    }
+}
+
+}  // namespace
+
+OpenQuestions read_picture(const Reading& reading, const Call& painter) {
+    // Before `supply_size` gives the host's open variables a value.
+    OpenQuestions open{.integers = possible_sides(reading, painter)};
+    if (reading.scene.own_launch) supply_channels(reading);
+    read_size(reading, painter, open);
+    read_format(reading, painter, open);
+    return open;
+}
+
+void finish_picture(const Reading& reading, const std::vector<Call>& calls, const Call& painter, OpenQuestions& open) {
+    Scene& scene = reading.scene;
+    const Call& first = *std::ranges::find_if(calls, &Call::paints);
+    open.in_place = (calls.size() == 1 || scene.own_launch) && read_in_place(reading, picture_of(first));
+    open.channels = std::ranges::any_of(scene.buffers, [](const BufferSpec& it) {
+        return it.use == BufferSpec::Use::image && it.format_origin == Origin::guessed;
+    });
+    for (const Call& call : calls) open.channels = open.channels || std::ranges::any_of(call.parameters, is_row_step);
+    // The trial's image is of one colour, so a filter's whole numbers tell nothing.
+    if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t)) open.format = false;
+    read_order(reading, painter, open);
+
+    if ((scene.vertex_height = reading.observed.vertex_height)) {
+        if (!reading.directives.view_keys.contains("mode")) scene.view.mode = ViewMode::surface;
+        reading.note(Origin::observed, picture_of(painter).declarator.name,
+                     fmt::format("A trial run wrote the vertices of a mesh to '{}', so their .{} is shown as a height.",
+                                 picture_of(painter).name, std::string_view("xyz").substr(*scene.vertex_height, 1)),
+                     Note::About::format);
+    }
+    // A filter's one channel is a brightness, which false colours would hide.
+    if (scene.uses_image && scene.format.channels <= 1 && !reading.directives.view_keys.contains("colormap"))
+        scene.view.colormap = "gray";
+}
+
+}  // namespace wf::reader

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/origin.hpp"
+#include "scene/stated_argument.hpp"
+
+// What the reader and a trial run tell each other.
+namespace wf::scene {
+
+/// What reading a source leaves for a trial run to settle.
+struct OpenQuestions {
+    /// Whole-number arguments of the main launch, in their order, any of which may tell the kernel its size.
+    std::vector<std::string> integers;
+    bool size = false;                ///< The kernel is not told it, and no directive states it.
+    bool sides_known = false;         ///< The host allocates two sides, so only their order is open.
+    std::size_t allocated_bytes = 0;  ///< For the picture, by the host; 0 if that is unknown.
+    bool format = false;              ///< The pointer's type allows several readings.
+    bool order = false;
+    bool channels = false;  ///< Of an input image, or of rows whose length the host passes.
+    bool in_place = false;
+};
+
+/// What a trial run saw the kernel do. The source is then read again with it.
+struct Observed {
+    struct Role {
+        ArgumentRole role = ArgumentRole::value;
+        Origin origin = Origin::observed;
+
+        bool operator==(const Role&) const = default;
+    };
+
+    /// The key of the picture in `channels`.
+    static constexpr const char* picture = "";
+
+    std::map<std::string, Role> roles;
+    std::optional<Size> size;
+    Origin size_origin = Origin::observed;
+    std::optional<PixelFormat> format;
+    /// By `BufferSpec::name`: how many numbers apart neighbouring threads use it.
+    std::map<std::string, int> channels;
+    bool reads_picture = false;  ///< Before it writes there.
+    bool column_major = false;
+    std::optional<int> vertex_height;
+
+    bool operator==(const Observed&) const = default;
+};
+
+}  // namespace wf::scene

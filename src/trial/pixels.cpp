@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <set>
+
+#include "trial/patterns.hpp"
+#include "trial/questions.hpp"
+
+namespace wf::trial {
+namespace {
+
+/// The middle block first, since the work may run out, and then others from all over the picture.
+std::vector<Dim3> spread_blocks(const LaunchShape& shape) {
+    const Dim3 grid = shape.grid;
+    std::vector<Dim3> blocks;
+    for (const std::uint64_t part : {4, 1, 7, 2, 6, 0, 3, 5}) {
+        const std::uint64_t across = grid.y == 1 ? part : part * 5 % 8;
+        blocks.push_back({static_cast<std::uint32_t>((2 * across + 1) * grid.x / 16),
+                          static_cast<std::uint32_t>((2 * part + 1) * grid.y / 16), 0});
+    }
+    return blocks;
+}
+
+std::vector<Dim3> middle_blocks(const LaunchShape& shape) {
+    // The last is for a grid that is far larger than its picture.
+    return {{shape.grid.x / 2, shape.grid.y / 2, 0}, {shape.grid.x / 2 + 1, shape.grid.y / 2, 0}, {0, 0, 0}};
+}
+
+/// The 32-bit words that were written, by their offsets.
+std::map<std::int64_t, std::uint32_t> words_of(const Sample& sample) {
+    std::map<std::int64_t, std::uint32_t> words;
+    for (const std::int64_t offset : sample.stored) {
+        if (const std::byte* bytes = sample.written(offset, sizeof(std::uint32_t)))
+            std::memcpy(&words[offset], bytes, sizeof(std::uint32_t));
+    }
+    return words;
+}
+
+bool are_near_colours(std::uint32_t one, std::uint32_t other) {
+    return std::ranges::all_of(std::array{0U, 8U, 16U, 24U}, [&](unsigned shift) {
+        return std::abs(static_cast<int>(one >> shift & 0xFFU) - static_cast<int>(other >> shift & 0xFFU)) <= 32;
+    });
+}
+
+/// Whether the words are colours with a channel in each byte, or else numbers. Nothing if they could be either.
+std::optional<bool> are_packed_colours(const Sample& sample, const Steps& steps) {
+    constexpr std::uint32_t third_byte = 1U << 16;
+    const auto words = words_of(sample);
+    std::set<std::uint32_t> distinct;
+    std::size_t green_steps = 0;  // Between neighbours that differ by whole multiples of 256 alone.
+    std::size_t large_steps = 0;
+    int smoothness = 0;
+    std::size_t carries = 0;  // A small step that changes the second byte is how numbers count on.
+    for (const auto& [offset, word] : words) {
+        if (word != 0) distinct.insert(word);
+        for (const std::int64_t apart : {steps.pixel, steps.row}) {
+            const auto next = words.find(offset + apart);
+            if (next == words.end() || apart == 0) continue;
+            smoothness += are_near_colours(word, next->second) ? 1 : -1;
+            if (next->second == word) continue;
+            const std::int64_t step = std::abs(std::int64_t{next->second} - word);
+            carries += step < 64 && next->second >> 8 != word >> 8 ? 1 : 0;
+            large_steps += step >= 256 ? 1 : 0;
+            green_steps += step % 256 == 0 ? 1 : 0;
+        }
+    }
+    // Words just below 2^32 are small negative numbers.
+    const auto wide = static_cast<std::size_t>(
+        std::ranges::count_if(distinct, [](std::uint32_t word) { return word >= third_byte && word <= -third_byte; }));
+    const auto is_opaque_or_grey = [](std::uint32_t word) {
+        return word >> 24 == 0xFF || (word & 0xFFFFFF) == (word & 0xFF) * 0x010101;
+    };
+    if (distinct.empty()) return std::nullopt;
+    if (wide > 0 && std::ranges::all_of(distinct, is_opaque_or_grey)) return true;
+    if (carries * 100 > words.size()) return false;
+    const bool counts_pixels = std::ranges::all_of(words, [&](const auto& it) {
+        return it.second - words.begin()->second == (it.first - words.begin()->first) / steps.pixel;
+    });
+    if (counts_pixels) return false;
+    if (wide * 2 > distinct.size()) return carries == 0 && smoothness > 0 ? std::optional(true) : std::nullopt;
+    return green_steps >= least_side && green_steps * 10 >= large_steps * 9;
+}
+
+/// One component of a pixel, and the pixel's column or row.
+struct Coordinate {
+    double index;
+    double value;
+};
+
+/// Whether the value follows from the index alone, and evenly.
+bool is_mesh_axis(const std::vector<Coordinate>& coordinates) {
+    const auto [low, high] = std::ranges::minmax(coordinates, {}, &Coordinate::index);
+    if (high.index - low.index < 2 || high.value == low.value) return false;
+    const double slope = (high.value - low.value) / (high.index - low.index);
+    return std::ranges::all_of(coordinates, [&](const Coordinate& it) {
+        return std::abs(low.value + slope * (it.index - low.index) - it.value) <= std::abs(slope) / 10;
+    });
+}
+
+/// If the pixels are the places of a regular mesh rather than colours: the component that is left for their height.
+std::optional<int> mesh_height(const Sample& sample, const scene::Scene& scene) {
+    const PixelFormat format = scene.format;
+    const std::int64_t width = scene.size.width;
+    const auto pixel = static_cast<std::int64_t>(format.bytes());
+    std::array<std::vector<Coordinate>, 3> by_column;
+    std::array<std::vector<Coordinate>, 3> by_row;
+    std::array<bool, 3> is_no_colour{};
+    for (const std::int64_t offset : sample.stored) {
+        const std::byte* bytes = offset % pixel == 0 ? sample.written(offset, pixel) : nullptr;
+        if (bytes == nullptr) continue;
+        const std::array<double, 4> place = read_channels(bytes, format);
+        if (format.channels == 4 && place[3] != 1) return std::nullopt;
+        const std::int64_t whole_rows = offset / pixel / width;
+        const auto column = static_cast<double>(offset / pixel % width);
+        const auto row = static_cast<double>(whole_rows);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            by_column[axis].push_back({column, place[axis]});
+            by_row[axis].push_back({row, place[axis]});
+            is_no_colour[axis] = is_no_colour[axis] || place[axis] < -0.1 || (format.channels == 4 && place[axis] > 2);
+        }
+    }
+    if (by_row[0].empty()) return std::nullopt;
+    for (const auto& [across, down] : {std::pair{0, 2}, {0, 1}, {2, 0}, {1, 0}}) {
+        // With no host code, x and y from -1 to 1 are more likely red and green: only OpenGL's own vertex will do.
+        if (!scene.own_launch && (format.channels != 4 || across + down != 2)) continue;
+        if (is_no_colour[across] && is_no_colour[down] && is_mesh_axis(by_column[across]) && is_mesh_axis(by_row[down]))
+            return 3 - across - down;
+    }
+    return std::nullopt;
+}
+
+void observe_format(const Subject& subject, const Sample& sample, const Steps& steps, scene::Observed& observed) {
+    const scene::Scene& scene = subject.scene;
+    const PixelFormat declared = scene.format;
+    const auto& arguments = scene.launches[main_launch_index(scene)].arguments;
+    const std::size_t pointee =
+        std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role)->bytes;
+    if (declared.element == Scalar::f32) {
+        observed.vertex_height = mesh_height(sample, scene);
+    } else if (pointee == sizeof(std::uint32_t)) {
+        const auto packed = steps.pixel == 4 ? are_packed_colours(sample, steps) : std::nullopt;
+        if (packed) observed.format = *packed ? PixelFormat{Scalar::u8, 4} : PixelFormat{Scalar::i32, 1};
+    } else if (sample.store_bytes >= sizeof(float) && (steps.pixel == 12 || steps.pixel == 16)) {
+        // A pointer to bytes or to nothing, which the kernel casts. Bytes may also be copied sixteen at a time.
+        const Size size = scene.size;
+        if (sample.stores_floats || steps.row == steps.pixel * size.width ||
+            subject.open.allocated_bytes == size.area() * static_cast<std::size_t>(steps.pixel))
+            observed.format = PixelFormat{Scalar::f32, static_cast<int>(steps.pixel / 4)};
+    } else if (sample.stores_floats && steps.pixel == 4) {
+        observed.format = PixelFormat{Scalar::f32, 1};
+    } else if (pointee == 0 && steps.pixel <= 4 && steps.pixel != 2) {
+        observed.format = PixelFormat{Scalar::u8, static_cast<int>(steps.pixel)};
+    }
+}
+
+void observe_channels(const Subject& subject, const Sample& sample, scene::Observed& observed) {
+    const auto note = [&](const std::string& name, const Spans& spans, Scalar element) {
+        const auto steps = steps_of(spans);
+        const auto each = static_cast<std::int64_t>(bytes_of(element));
+        for (const int channels : {1, 3, 4}) {
+            if (steps && steps->pixel == channels * each) observed.channels[name] = channels;
+        }
+    };
+    note(scene::Observed::picture, sample.stores, subject.scene.format.element);
+    for (const scene::BufferSpec& buffer : subject.scene.buffers) {
+        const auto loads = sample.loads.find(buffer.name);
+        if (buffer.use == scene::BufferSpec::Use::image && loads != sample.loads.end())
+            note(buffer.name, loads->second, buffer.format.element);
+    }
+}
+
+bool is_column_major(const Subject& subject, const Steps& steps) {
+    const Size size = subject.scene.size;
+    if (steps.row != 0) return steps.x_counts_rows && steps.row_length() == size.height;
+    // Thread after thread writes pixel after pixel, so only the picture itself shows where its rows end.
+    const auto area = static_cast<std::int64_t>(size.area());
+    const auto sample = subject.sampler.take(subject.scene, {}, Purpose::values, [&](const LaunchShape& shape) {
+        return runs_of_blocks(shape, {area / 2, area / 3}, std::int64_t{3} * std::max(size.width, size.height));
+    });
+    return sample &&
+           coherent_row(*sample, subject.scene.format.element, steps.pixel, {size.width, size.height}) == size.height;
+}
+
+}  // namespace
+
+void observe_pixels(const Subject& subject, scene::Observed& observed) {
+    const scene::OpenQuestions& open = subject.open;
+    if (!open.format && !open.order && !open.channels && !open.in_place) return;
+    const bool of_bytes = subject.scene.format.element == Scalar::u8 && subject.scene.format.channels != 4;
+    const bool needs_values = open.format && !of_bytes;
+    const auto sample =
+        subject.sampler.take(subject.scene, {}, Purpose::values, needs_values ? spread_blocks : middle_blocks);
+    if (!sample) return;
+    observed.reads_picture = open.in_place && sample->reads_picture;
+    if (open.channels) observe_channels(subject, *sample, observed);
+    const auto steps = steps_of(sample->stores);
+    if (!steps) return;
+    if (open.format) observe_format(subject, *sample, *steps, observed);
+    observed.column_major = open.order && !observed.vertex_height && is_column_major(subject, *steps);
+}
+
+}  // namespace wf::trial
