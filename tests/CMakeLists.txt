@@ -55,7 +55,7 @@ warpfield_tests(studio gpu sim reader play inspect render export studio)
 warpfield_tests(editor widgets editor)
 warpfield_tests(ui widgets editor ui)
 warpfield_tests(bench bench nlohmann_json::nlohmann_json)
-warpfield_tests(end_to_end export nlohmann_json::nlohmann_json)
+warpfield_tests(end_to_end reader export studio nlohmann_json::nlohmann_json)
 warpfield_tests(release reader lab studio nlohmann_json::nlohmann_json)
 warpfield_tests(tools)
 

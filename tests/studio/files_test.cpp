@@ -275,20 +275,23 @@ TEST_F(RecoveryTest, OnlySlightDraftsAreEverPruned) {
 }
 
 TEST(DraftFormat, KeepsEveryByteAndSettingAndRefusesALaterVersion) {
-    const Draft draft{.source = {"wave.cu", "/a/wave.cu", course_text},
-                      .saved_text = std::string("\0\n\xFF", 3),
-                      .settings = {Size{3, 4},
-                                   Dim3{8, 2, 1},
-                                   "(1, 2)",
-                                   4,
-                                   true,
-                                   "paint",
-                                   parse_pixel_format("rgb8"),
-                                   "/a/in.png",
-                                   {{"gain", "2"}},
-                                   {{"DIM", "5"}}},
-                      .view = {{"mode", "3d"}},
-                      .modified = true};
+    const Draft draft{
+        .source = {"wave.cu", "/a/wave.cu", course_text},
+        .saved_text = std::string("\0\n\xFF", 3),
+        .settings = {.size = Size{3, 4},
+                     .block = Dim3{8, 2, 1},
+                     .grid = "(1, 2)",
+                     .pixels_per_thread = 4,
+                     .fast_math = true,
+                     .kernel = "paint",
+                     .format = parse_pixel_format("rgb8"),
+                     .image = "/a/in.png",
+                     .values = {{"gain", "2"}},
+                     .constants = {{"DIM", "5"}},
+                     .arguments = {{"in", {.role = scene::ArgumentRole::array, .shape = "[4]", .contents = "ones"}}},
+                     .plays = {{"gain", {.seconds = 2, .start = 0.5}}}},
+        .view = {{"mode", "3d"}},
+        .modified = true};
     std::string bytes = encode_draft(draft);
     EXPECT_EQ(decode_draft(bytes), draft);
     EXPECT_THROW(decode_draft(bytes.substr(0, bytes.find('\n') + 5)), Error);
