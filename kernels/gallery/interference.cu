@@ -33,9 +33,9 @@ __device__ float wave(float d, float t) {
 
 __device__ float field(float x, float y, float t) {
     float2 here = make_float2(x, y);
-    float left = wave(dist(make_float2(-separation / 2.0f, 0.0f), here),
-            t);
-    float right = wave(dist(make_float2(separation / 2.0f, 0.0f), here),
-            t);
+    float left =
+            wave(dist(make_float2(-separation / 2.0f, 0.0f), here), t);
+    float right =
+            wave(dist(make_float2(separation / 2.0f, 0.0f), here), t);
     return second_source ? left + right : left;
 }

@@ -70,8 +70,8 @@ __device__ float3 field(float x, float y, float t) {
     float spread = 1.0f + square(age);
     float bell = square(dist(start + flight, here)) /
             (2.0f * square(size) * spread);
-    float along = dot(heading,
-            make_float2(x, y) - start - flight / 2.0f);
+    float along =
+            dot(heading, make_float2(x, y) - start - flight / 2.0f);
     float phase = k * along + age * bell - atanf(age);
     float amplitude = expf(-bell) / sqrtf(spread);
     return hsv(phase / (2.0f * pi), 0.9f - 0.45f * amplitude,

@@ -14,6 +14,7 @@ namespace wf::ui {
 namespace {
 
 constexpr double typing_pause_seconds = 0.6;
+constexpr double recent_edit_seconds = 5;
 
 float code_row_height(float scale) {
     const Font font(Face::mono, scale);
@@ -119,10 +120,15 @@ void CodeEditor::draw_text_area(const EditorOptions& options, EditorEvents& even
     // A note that comes or goes above the caret must not move the line that is being typed.
     const std::size_t caret_row = layout_.rows.row_of(model().selection().caret);
     const float before = layout_.row_top(caret_row);
+    const float height_before = layout_.row_top(caret_row + 1) - before;
     place_notes(layout_, waits ? std::span<const Diagnostic>() : options.diagnostics, options.outdated);
     place_values(layout_, options.marks);
     const float moved = layout_.row_top(caret_row) - before;
     if (moved != 0 && focused_ && ImGui::GetScrollY() > 0) ImGui::SetScrollY(ImGui::GetScrollY() + moved);
+    // A note under the line that was just typed is brought into sight.
+    if (focused_ && ImGui::GetTime() - changed_at_ < recent_edit_seconds && scroll_ == Scroll::stay &&
+        layout_.row_top(caret_row + 1) - layout_.row_top(caret_row) > height_before + 1)
+        scroll_ = Scroll::follow;
     scroll(options);
     {
         const Font font(Face::mono, options.scale);

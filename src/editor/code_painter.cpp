@@ -179,7 +179,7 @@ class RowPainter {
                                     {centre.x - 0.7F * radius, centre.y + radius},
                                     stops ? colour::text : colour::accent);
         } else if (gravest && !stops) {
-            right_aligned(symbol(*gravest), centre.x + radius, 0.8F, colour::of(*gravest));
+            right_aligned(symbol(*gravest), centre.x + 0.7F * radius, 0.8F, colour::of(*gravest));
         }
         if (marks == nullptr || !marks->margin.contains(line)) return;
         const MarginCount& count = marks->margin.at(line);
@@ -204,8 +204,8 @@ class RowPainter {
             fill(link.span, colour::faded(colour::accent, link.on ? 0.4F : 0.13F));
         }
         if (!on || !row_.first || !margin_is_free) return;
-        const ImVec2 centre(layout_.origin.x + 1.1F * layout_.cell.x, top_ + layout_.cell.y / 2);
-        const float radius = 0.55F * layout_.cell.x;
+        const ImVec2 centre(layout_.origin.x + 0.85F * layout_.cell.x, top_ + layout_.cell.y / 2);
+        const float radius = 0.5F * layout_.cell.x;
         draw_.AddCircle(centre, radius, *on ? colour::accent : colour::muted, 0, layout_.cell.x / 8);
         if (*on) draw_.AddCircleFilled(centre, radius, colour::accent);
     }

@@ -37,7 +37,8 @@ TEST(SheetInTheWindow, TwoDraggedSourcesInterfereIn3dWithAPlayingSliderAndAreExp
     window.drag(-40, 0);
     const double q_x = number_at(window, "q.x");
     EXPECT_LT(q_x, -0.55);
-    window.click("Cross-section");
+    window.click("Plot");
+    window.click("Plot/section");
     window.wait_for("plot/section");
 
     window.click("k/play");
@@ -90,6 +91,21 @@ TEST(SheetInTheWindow, ADefinitionIsSeenAloneAndASliderGetsARangeAndIsReset) {
     window.type(" $");
     window.wait_for("formula/note 2");
     window.wait_for("failure", "Line 2, column 13");
+}
+
+TEST(SheetInTheWindow, TheColoursAreFittedAndANewSliderIsRangedByItsUse) {
+    WF_NEEDS_WINDOW();
+    Window window({"--formula", "10 + px", "--size", "32x18", "--paused"}, {}, {1024, 576});
+    window.click("Fit colours");
+    window.wait_for("colour bar", "10..41");
+
+    window.click("formula/add slider");
+    window.key("ctrl+End");
+    window.type(" + sin(k r)");
+    window.wait_for("formula", "sin(k r)");
+    window.settle();
+    window.click("k", 0.75);
+    EXPECT_NEAR(number_at(window, "k"), 30, 2);
 }
 
 }  // namespace

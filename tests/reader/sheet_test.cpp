@@ -54,6 +54,11 @@ __device__ float field(float x, float y, float t) {
 )");
 }
 
+TEST(Sheet, BreaksALongStatementOutsideItsBrackets) {
+    EXPECT_THAT(formula_scene_text("wave(d) = sin(d - t); left = wave(dist(-separation / 2, 0)); 2 left"),
+                HasSubstr("    float left =\n            wave(dist(make_float2(-separation / 2.0f, 0.0f), here), t);"));
+}
+
 TEST(Sheet, ListsItsLines) {
     using Kind = SheetLine::Kind;
     std::vector<std::tuple<Kind, std::string, int, std::string, bool>> found;

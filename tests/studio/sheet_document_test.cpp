@@ -4,11 +4,27 @@
 
 #include "reader/formula/formula.hpp"
 #include "reader/read_scene.hpp"
-#include "studio/live/alone_range.hpp"
+#include "studio/live/colour_fit.hpp"
 #include "studio/slider_range.hpp"
 
 namespace wf::studio {
 namespace {
+
+TEST(FittedColours, JustHoldTheValuesAndCentreAWave) {
+    const auto fitted = [](float low, float high) {
+        Frame frame{.layout = {.size = {50, 2}, .has_heights = true}};
+        for (int step = 0; step < 100; ++step)
+            frame.heights.push_back(std::lerp(low, high, static_cast<float>(step) / 99));
+        frame.heights[50] = NAN;
+        const std::optional<Range> range = fitted_colours(frame);
+        return range ? to_string(*range) : "none";
+    };
+    EXPECT_EQ(fitted(-1.62F, 1.97F), "-2..2");
+    EXPECT_EQ(fitted(0, 0.9375F), "0..1");
+    EXPECT_EQ(fitted(100.31F, 101.28F), "100.3..101.3");
+    EXPECT_EQ(fitted(-3, 72), "-10..80");
+    EXPECT_EQ(fitted(4, 4), "none");
+}
 
 TEST(SliderRange, IsWrittenIntoASheetASavedSheetOrAKernel) {
     const std::string sheet = "k = 2 [0..4]\nk x + amp";

@@ -35,7 +35,7 @@ TEST(Panes, ASheetTakesLessRoomThanAKernelAndMoreAsItGrows) {
     const auto with_rows = [](int rows) {
         return arrange_panes({85, 44}, {.code = true, .side = true, .sheet_rows = rows}, {.code_width = 45});
     };
-    EXPECT_LT(with_rows(1).code_width, 30);
+    EXPECT_LT(with_rows(1).code_width, 32);
     EXPECT_EQ(with_rows(1).side_height, with_rows(2).side_height);
     EXPECT_LT(with_rows(9).side_height, with_rows(1).side_height - 8);
     EXPECT_GT(with_rows(200).side_height, 15);

@@ -31,6 +31,7 @@ TEST(SheetText, KnowsItsOwnNamesAndLinksItsDefinitions) {
     const SheetReading reading = read_sheet(TextModel(two_waves));
     EXPECT_EQ(find_name(reading.names, "k")->help, "Crests in a unit");
     EXPECT_EQ(find_name(reading.names, "wave")->signature(), "wave(u)");
+    EXPECT_EQ(find_name(reading.names, "d")->help, "= dist(p)");
     EXPECT_NE(find_name(reading.names, "p.y"), nullptr);
     for (const KnownName& known : reading.names) EXPECT_FALSE(known.help.empty()) << known.name;
 

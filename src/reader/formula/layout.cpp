@@ -25,6 +25,10 @@ std::string wrapped_statement(std::string_view statement) {
             best = at + 1;
             loosest = tightness;
         }
+        // Rather than break within brackets, give the value a line of its own.
+        const std::size_t value = done.empty() ? line.find(" = ") : std::string::npos;
+        if (loosest >= 4 && value < line.find('(') && indent + 8 + line.size() - (value + 3) <= widest)
+            best = value + 2;
         if (best == 0) break;
         done += line.substr(0, best) + "\n";
         line.replace(0, best + 1, indent + 8, ' ');

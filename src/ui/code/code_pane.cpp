@@ -10,6 +10,16 @@
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
+namespace {
+
+int first_code_line(std::string_view text) {
+    for (const Token& token : tokenize(text)) {
+        if (token.kind != Token::Kind::comment) return token.line;
+    }
+    return 1;
+}
+
+}  // namespace
 
 reader::NewSlider slider_at(const scene::Source& source, std::size_t offset) {
     const auto literal = reader::number_at(source, offset);
@@ -57,6 +67,7 @@ void CodePane::sync_with(const studio::Document& document, const std::shared_ptr
     if (std::exchange(was_formula_, source.is_formula) != source.is_formula || new_scene ||
         (source_.text().empty() && !source_.model().can_undo() && !text.empty())) {
         source_ = CodeEditor(Language::cuda, std::string(text));
+        if (sheet_.has_formula()) source_.read_from(first_code_line(text));  // Its comments only repeat the sheet.
         unsent_ = false;
     } else if (!unsent_ && source_.text() != text) {
         source_.model().assign(text);

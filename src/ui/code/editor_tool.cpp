@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "studio/files/folders.hpp"
-#include "studio/live/alone_range.hpp"
+#include "studio/live/colour_fit.hpp"
 #include "studio/studio.hpp"
 #include "ui/code/code_pane.hpp"
 #include "ui/files/file_actions.hpp"

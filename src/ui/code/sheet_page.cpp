@@ -112,7 +112,8 @@ void SheetPage::draw_footer() {
         ImGui::SameLine(0, em(0.2F));
     };
     ImGui::BeginDisabled(is_empty());
-    adder("+ Slider##formula/add slider", "Adds a line such as k = 1 [0..4]. Use its name in the lines below.",
+    adder("+ Slider##formula/add slider",
+          "Adds a line such as k = 1. Use its name in the lines below, and it gets a range that suits that use.",
           reader::SheetLine::Kind::slider);
     adder("+ Point##formula/add point",
           "Adds a point to drag on the picture. dist(p) is each pixel's distance from it.",

@@ -31,8 +31,11 @@ std::vector<KnownName> names_in_sheet(const std::vector<reader::SheetLine>& line
     std::vector<KnownName> names;
     for (const reader::SheetLine& line : lines) {
         if (line.name.empty()) continue;
+        // The help is shown after the name, so the line is given from its `=` on.
+        const std::string_view whole = sheet.text({line.begin, line.end});
+        const std::size_t sign = whole.find('=');
         KnownName own{line.name, std::nullopt,
-                      line.help.empty() ? std::string(sheet.text({line.begin, line.end})) : line.help};
+                      line.help.empty() ? std::string(whole.substr(sign == whole.npos ? 0 : sign)) : line.help};
         if (line.kind == LineKind::function) own.parameters = fmt::to_string(fmt::join(line.parameters, ", "));
         names.push_back(std::move(own));
         if (line.kind != LineKind::point) continue;
@@ -121,7 +124,7 @@ void add_control_line(TextModel& sheet, LineKind kind) {
     if (rest == lines.end() && !lines.empty()) at = sheet.line_at(lines.back().begin).begin;
 
     const std::string name = unused_letter(sheet.text(), kind == LineKind::point ? "pq" : "kabc");
-    std::string line = name + " = 1 [0..4]";
+    std::string line = name + " = 1";  // With no range, it gets one that suits its use.
     if (kind == LineKind::point) {
         // Each new point lies apart from the few before it.
         constexpr const char* places[] = {"0.5, 0", "-0.5, 0", "0, 0.5", "0, -0.5"};

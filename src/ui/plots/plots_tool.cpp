@@ -15,8 +15,8 @@ namespace {
 /// The cross-section, and one pixel's value over time.
 class PlotsTool final : public Tool {
   public:
-    explicit PlotsTool(studio::Studio& studio)
-        : view_(studio.document.view), shown_(studio.live.shown()), clock_(studio.clock) {}
+    PlotsTool(studio::Studio& studio, const WindowState& state)
+        : view_(studio.document.view), shown_(studio.live.shown()), clock_(studio.clock), state_(state) {}
 
     void update() override {
         if (pressed(ImGuiKey_X)) switch_section(view_);
@@ -25,9 +25,24 @@ class PlotsTool final : public Tool {
         if (!view_.section) pointed_.reset();
     }
     bool busy() const override { return plots_.waiting(); }
-    std::vector<Shortcut> shortcuts() const override {
-        return {{"X, Shift+X", "Plot a cross-section, a pixel over time"}};
+
+    /// It starts the row that the overlay's buttons carry on.
+    void below_picture() override {
+        if (state_.presenting || !shown_.picture || !shown_.array) return;
+        const bool any = wf::has_plots(view_) || view_.contours;
+        if (button("Plot ▾##Plot", "A cross-section, one pixel over time, or contour lines",
+                   any ? Look::selected : Look::plain))
+            ImGui::OpenPopup("plots");
+        ImGui::SetNextWindowPos(ImGui::GetItemRectMin(), ImGuiCond_Always, {0, 1});
+        if (ImGui::BeginPopup("plots")) {
+            if (menu_item("Cross-section##Plot/section", "X", view_.section.has_value())) switch_section(view_);
+            if (menu_item("One pixel over time##Plot/watch", "Shift+X", view_.watch.has_value())) switch_watch(view_);
+            if (menu_item("Contours##Plot/contours", nullptr, view_.contours)) view_.contours = !view_.contours;
+            ImGui::EndPopup();
+        }
+        ImGui::SameLine();
     }
+
     bool has_plots() const override { return shown_.picture && wf::has_plots(view_); }
 
     void plots() override {
@@ -70,14 +85,15 @@ class PlotsTool final : public Tool {
     View& view_;
     const studio::ShownFrame& shown_;
     const studio::Clock& clock_;
+    const WindowState& state_;
     studio::LivePlots plots_;
     std::optional<std::size_t> pointed_;  ///< The cross-section's point that the pointer reads off in the plot.
 };
 
 }  // namespace
 
-std::unique_ptr<Tool> make_plots_tool(studio::Studio& studio, WindowState& /*state*/, CommandQueue& /*commands*/) {
-    return std::make_unique<PlotsTool>(studio);
+std::unique_ptr<Tool> make_plots_tool(studio::Studio& studio, WindowState& state, CommandQueue& /*commands*/) {
+    return std::make_unique<PlotsTool>(studio, state);
 }
 
 }  // namespace wf::ui

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "studio/files/new_scenes.hpp"
 #include "studio/thumbnail.hpp"
 #include "widgets/texture.hpp"
 #include "widgets/widgets.hpp"
@@ -52,7 +53,11 @@ bool Gallery::draw_card(const Card& card, ImVec2 size) {
 std::optional<std::string> Gallery::draw(const studio::RunTarget& target) {
     if (!begin_dialog(title, 72)) return std::nullopt;
     if (cards_.empty()) {
-        for (scene::BuiltIn& scene : scene::built_ins()) cards_.push_back({std::move(scene), {}});
+        for (scene::BuiltIn& scene : scene::built_ins()) {
+            const bool is_formula = !studio::formula_in_file(scene::built_in_source(scene.name)).empty();
+            cards_.push_back({std::move(scene), is_formula, {}});
+        }
+        std::ranges::stable_partition(cards_, &Card::is_formula);
     }
     const float gap = ImGui::GetStyle().ItemSpacing.x * 1.5F;
     const float room = ImGui::GetContentRegionAvail().x;
@@ -61,9 +66,14 @@ std::optional<std::string> Gallery::draw(const studio::RunTarget& target) {
     paint_next(target, static_cast<int>(width * 1.5F));
 
     std::optional<std::string> picked;
-    for (std::size_t i = 0; i < cards_.size(); ++i) {
-        if (i % columns != 0) ImGui::SameLine(0, gap);
-        if (draw_card(cards_[i], {width, std::round(width * 9 / 16)})) picked = cards_[i].scene.name;
+    for (const bool formulas : {true, false}) {
+        heading(formulas ? "Formulas" : "CUDA");
+        std::size_t placed = 0;
+        for (const Card& card : cards_) {
+            if (card.is_formula != formulas) continue;
+            if (placed++ % columns != 0) ImGui::SameLine(0, gap);
+            if (draw_card(card, {width, std::round(width * 9 / 16)})) picked = card.scene.name;
+        }
     }
     ImGui::Spacing();
     if (button("Close", {}, Look::plain, em(6)) || picked || ImGui::IsKeyPressed(ImGuiKey_Escape))

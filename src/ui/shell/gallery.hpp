@@ -27,6 +27,7 @@ class Gallery {
   private:
     struct Card {
         scene::BuiltIn scene;
+        bool is_formula = false;
         std::optional<render::RenderTarget> thumbnail;
     };
 

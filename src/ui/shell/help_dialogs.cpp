@@ -31,6 +31,7 @@ void shortcut_table(const ToolList& tools) {
                   {{"Space", "Play or pause"}, {",  and  .", "One tick back or on"}, {"Home", "Back to the start"}});
     shortcut_rows("Picture", {{"1, 2, 3", "2D, 3D or both"},
                               {"A, Shift+A", "Next or previous array"},
+                              {"X, Shift+X", "Cross-section; pixel over time"},
                               {"Wheel", "Zoom"},
                               {"Drag", "Pan, or orbit in 3D"},
                               {"Right drag", "The same, in a scene that reads the mouse"},
@@ -46,12 +47,14 @@ void shortcut_table(const ToolList& tools) {
                              {"F11", "Full screen"},
                              {"Shift+F11", "Fill the next screen"},
                              {"Ctrl+Q", "Quit"}});
+    for (const auto& tool : tools.all())
+        if (!tool->tab()) shortcut_rows("Files and code", tool->shortcuts());
+    ImGui::TableNextColumn();
+    for (const auto& tool : tools.all())
+        if (const std::optional<Tab> tab = tool->tab()) shortcut_rows(title_of(*tab), tool->shortcuts());
     shortcut_rows(
         "Presenting",
         {{"F5", "Start or stop"}, {"→, Page Down", "Next scene"}, {"←, Page Up", "Previous scene"}, {"Esc", "Stop"}});
-    ImGui::TableNextColumn();
-    for (const auto& tool : tools.all())
-        shortcut_rows(tool->tab() ? title_of(*tool->tab()) : "Files and code", tool->shortcuts());
     ImGui::EndTable();
 }
 

@@ -8,7 +8,7 @@ namespace {
 using studio::PanelPlace;
 
 constexpr float full_code_width = 42;
-constexpr float full_sheet_width = 27;
+constexpr float full_sheet_width = 34;
 constexpr float code_row_height = 1.3F;
 
 PanelPlace place_of_panel(ImVec2 room, OpenPanes open, PanelPlace wanted) {
@@ -29,8 +29,9 @@ float panel_height(float room, OpenPanes open, PanelPlace place, const studio::P
     if (place == PanelPlace::under_picture)
         return std::min(preferences.panel_height.value_or(std::min(18.0F, 0.42F * room)), 0.7F * room);
     if (open.sheet_rows == 0) return room * preferences.panel_share;
-    // A sheet has buttons above and below it. It keeps a few rows to spare, or the panel would move at each new line.
-    const int rows = (open.sheet_rows + 5) / 4 * 4;
+    // A sheet has buttons above and below it. It keeps rows to spare for its help and a mistake's message, and grows in
+    // steps, or the panel would move at each new line.
+    const int rows = (open.sheet_rows + 7) / 4 * 4;
     const float fitted = std::min(2 * tab_row_height + 0.5F + static_cast<float>(rows) * code_row_height, 0.55F * room);
     return std::max(room - preferences.sheet_height.value_or(fitted), least_side_height);
 }
@@ -48,8 +49,8 @@ PaneSizes arrange_panes(ImVec2 room, OpenPanes open, const studio::Preferences& 
     }
     if (open.code) {
         const bool sheet = open.sheet_rows > 0;
-        const float usual =
-            std::min(sheet ? full_sheet_width : full_code_width, room.x * (open.presenting ? 0.55F : 0.46F));
+        const float usual = sheet ? std::min(full_sheet_width, room.x * (open.presenting ? 0.45F : 0.36F))
+                                  : std::min(full_code_width, room.x * (open.presenting ? 0.55F : 0.46F));
         const float wanted = (sheet ? preferences.sheet_width : preferences.code_width).value_or(usual);
         sizes.code_width =
             std::max(std::min(wanted, spare - sizes.side_width), under_code ? least_side_width : least_code_width);

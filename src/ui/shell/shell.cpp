@@ -22,11 +22,11 @@
 namespace wf::ui {
 namespace {
 
-/// In the order of their tabs.
+/// In the order of their tabs, and of their rows under the picture.
 ToolList make_tools(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
     std::vector<std::unique_ptr<Tool>> tools;
     for (const auto make :
-         {make_editor_tool, make_inspect_tool, make_lessons_tool, make_lab_tool, make_export_tool, make_plots_tool}) {
+         {make_editor_tool, make_plots_tool, make_inspect_tool, make_lessons_tool, make_lab_tool, make_export_tool}) {
         tools.push_back(make(studio, state, commands));
     }
     return ToolList(std::move(tools));
@@ -163,6 +163,7 @@ void Shell::draw_dialogs() {
         commands_.send(command::ChangeScene{[this, name] {
             studio_.document.open({.source = scene::built_in_source(*name)});
             studio_.clock.set_playing(true);
+            if (state_.tab == Tab::learn) state_.tab = Tab::scene;
         }});
     }
 }
@@ -241,7 +242,7 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
     fitted_tile("below the picture", room, Edge::bottom, [&] {
         messages_panel(live, commands_);
         tools_.each(&Tool::below_picture);
-        colour_legend(live.shown(), studio_.document.view);
+        viewport_.draw_colour_legend(live.shown(), studio_.document.view, !state_.presenting);
     });
     draw_plots(room);
     viewport_.backdrop = state_.backdrop(current_theme());
@@ -283,7 +284,7 @@ void Shell::draw_scene_tab() {
     // The description is the code's first comment.
     if (scene() && !scene()->description.empty() && !state_.code_open) caption(scene()->description);
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.6F), 0});
-    const int columns = ImGui::GetWindowWidth() > em(30) ? 2 : 1;
+    const int columns = ImGui::GetWindowWidth() > em(37) ? 2 : 1;
     const bool visible = ImGui::BeginTable("sections", columns, ImGuiTableFlags_SizingStretchSame);
     ImGui::PopStyleVar();
     if (!visible) return;

@@ -56,7 +56,7 @@ std::optional<float> level_under_pin(const studio::ShownFrame& shown, Range heig
 
 bool Handles::held() const { return grip_ && grip_->frame + 1 >= ImGui::GetFrameCount(); }
 
-void Handles::draw(const PictureArea& area, const ToolList& tools) {
+void Handles::draw(const PictureArea& area, const ToolList& tools, bool labelled) {
     const auto point_under = [&](ImVec2 place) {
         const float down = (place.y - area.origin.y) / area.zoom;
         return Point{(place.x - area.origin.x) / area.zoom,
@@ -66,6 +66,7 @@ void Handles::draw(const PictureArea& area, const ToolList& tools) {
           .min = area.min,
           .max = area.max,
           .picture = area.size,
+          .labelled = labelled,
           .head = [&](Point point) { return area.to_screen(point.x, point.y); },
           .point_under = point_under},
          tools);
@@ -131,7 +132,7 @@ void Handles::draw(const Projection& view, const ToolList& tools) {
         const std::optional<ImVec2> head = view.head(handle.at);
         if (!head) continue;
         draw_handle_dot(*head, em(&handle == active ? 0.42F : 0.3F), colour::accent);
-        if (!handle.label.empty()) draw_handle_label(handle.label, *head, view.min, view.max);
+        if (view.labelled && !handle.label.empty()) draw_handle_label(handle.label, *head, view.min, view.max);
         landmark_at(landmark_of(handle), {head->x - em(0.5F), head->y - em(0.5F)}, {em(), em()},
                     fmt::format("{:.1f},{:.1f}", handle.at.x, handle.at.y));
     }

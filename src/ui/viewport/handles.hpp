@@ -16,7 +16,8 @@ namespace wf::ui {
 /// Draws the tools' handles over a view, and lets the pointer drag them.
 class Handles {
   public:
-    void draw(const PictureArea& area, const ToolList& tools);
+    /// A small picture is better without the labels, which would cover it.
+    void draw(const PictureArea& area, const ToolList& tools, bool labelled);
     /// Each is a pin that stands on the surface. Its head stays above the highest value, so that it can be caught while
     /// the surface moves. `heights` is the range of the height axis.
     void draw(const SurfaceArea& area, const studio::ShownFrame& shown, Range heights, const ToolList& tools);
@@ -32,6 +33,7 @@ class Handles {
         ImVec2 min;
         ImVec2 max;
         Size picture;
+        bool labelled = true;
         std::function<std::optional<ImVec2>(Point)> head;
         std::function<std::optional<ImVec2>(Point)> foot;  ///< Empty in 2D.
         std::function<std::optional<Point>(ImVec2)> point_under;

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "studio/live/colour_fit.hpp"
 #include "studio/live/framing.hpp"
 #include "ui/viewport/array_text.hpp"
 #include "ui/viewport/printed_text.hpp"
@@ -98,6 +99,7 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     if (std::exchange(identity_, document.identity()) != document.identity()) {
         placement_.reset();
         follow_view = false;
+        fits_colours_ = false;
     }
     const studio::ShownFrame& shown = live.shown();
     if (shown.prints_only() && !document.held) return printed_page(shown.report.printed, size);
@@ -111,6 +113,12 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     if (std::exchange(picture_size_, shown.picture->layout().size) != picture_size_) placement_.reset();
 
     View& view = document.view;
+    if (shown.heights == shown.picture->layout().has_heights && std::exchange(fits_colours_, false)) {
+        if (const std::optional<Range> range = studio::fitted_colours(shown.picture->download()))
+            view.range = range;
+        else
+            toast("The values are nearly all the same, so there is nothing to spread.");
+    }
     const Rect whole{{}, size};
     places_ = view.mode != ViewMode::both ? ViewPlaces{whole, whole}
               : follow_view               ? halves_of(size, size.x > size.y ? Joining::across : Joining::down)
@@ -133,7 +141,7 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
         draw_flat(places_.flat.size(), live, view, overlay, tools);
         if (places_.inset) ImGui::GetWindowDrawList()->AddRect(min, max, colour::line);
     }
-    live.wants_heights = hovered_.has_value();
+    live.wants_heights = hovered_.has_value() || fits_colours_;
     if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
         draw_readout(shown.array->pixels ? describe_pixel(*shown.picture, *hovered_)
                                          : describe_element(*shown.picture, *shown.array, *hovered_),
@@ -209,7 +217,7 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     tools.each([&](Tool& tool) { tool.over_picture(area); });
     if (!array.pixels) draw_indices(area, array);
     area.draw.PopClipRect();
-    handles_.draw(area, tools);
+    handles_.draw(area, tools, !places_.inset);
 
     if (pointer.at) hovered_ = placement.pixel_at(*pointer.at, picture_size_, view.flip);
     if (hovered_ && !shown.picture->layout().holds(hovered_->x, hovered_->y)) hovered_.reset();
@@ -269,7 +277,7 @@ void Viewport::draw_zoom(const studio::ShownFrame& shown, View& view) {
     if (clicked) reset(shown, view);
 }
 
-void colour_legend(const studio::ShownFrame& shown, const View& view) {
+void Viewport::draw_colour_legend(const studio::ShownFrame& shown, const View& view, bool offers_fit) {
     // An overlay changes the colours, and has a legend of its own.
     if (!shown.picture || !shown.picture->layout().colour_mapped() || view.overlay != Overlay::none) return;
     if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y) same_line_if_fits(em(9));
@@ -278,9 +286,15 @@ void colour_legend(const studio::ShownFrame& shown, const View& view) {
     const auto end_text = [](double end) {
         return end == std::round(end) && std::abs(end) < 1e7 ? fmt::format("{:.0f}", end) : fmt::format("{:.3g}", end);
     };
+    const float room = ImGui::GetContentRegionAvail().x;
+    const bool has_button = offers_fit && room >= em(15);
     legend(Colormap::named(view.colormap), end_text(range.low), end_text(range.high), {},
-           std::min(em(15), ImGui::GetContentRegionAvail().x));
+           std::min(em(15), room - (has_button ? em(6.5F) : 0)));
     landmark("colour bar", fmt::format("{}..{}", end_text(range.low), end_text(range.high)));
+    if (!has_button) return;
+    ImGui::SameLine();
+    if (button("Fit colours", "Spreads the colours over the values that the picture has now.", Look::quiet))
+        fits_colours_ = true;
 }
 
 void Viewport::reset(const studio::ShownFrame& shown, View& view) {

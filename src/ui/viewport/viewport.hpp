@@ -29,6 +29,8 @@ class Viewport {
               const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools);
     /// A button that shows the zoom, and resets the views.
     void draw_zoom(const studio::ShownFrame& shown, View& view);
+    /// One line, or the rest of the last if it has room. Nothing, unless the picture shows a colour map's own colours.
+    void draw_colour_legend(const studio::ShownFrame& shown, const View& view, bool offers_fit);
 
     /// Fits the picture to the 2D view again, and puts the camera back.
     void reset(const studio::ShownFrame& shown, View& view);
@@ -72,6 +74,7 @@ class Viewport {
     std::optional<CachedView<render::SurfaceView>> surface_;  ///< Made when first shown: its shaders take a while.
     std::optional<Placement> placement_;                      ///< Unset: fitted to the view.
     std::optional<Pixel> hovered_;
+    bool fits_colours_ = false;  ///< It was asked for, and waits for a frame that has its heights.
     std::uint64_t identity_ = 0;
     std::shared_ptr<const compile::Program> ranged_program_;
     std::string ranged_array_;
@@ -80,8 +83,5 @@ class Viewport {
     Size picture_size_;
     ViewPlaces places_;
 };
-
-/// One line, or the rest of the last if it has room. Nothing, unless the picture shows a colour map's own colours.
-void colour_legend(const studio::ShownFrame& shown, const View& view);
 
 }  // namespace wf::ui

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "studio/document.hpp"
@@ -11,6 +12,9 @@ namespace wf::studio {
 
 /// `usual` if it suits the values, and else a round range that holds nearly all of them.
 Range range_to_show(std::span<const float> values, Range usual);
+
+/// A round range that just holds nearly all of the frame's values. Unset if they are all the same.
+std::optional<Range> fitted_colours(const Frame& frame);
 
 /// A definition that is drawn alone seldom has the whole formula's range, so the colours are fitted to its first frame,
 /// and widened for later ones until the user sets a range.
