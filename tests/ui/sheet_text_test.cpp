@@ -41,6 +41,17 @@ TEST(SheetText, KnowsItsOwnNamesAndLinksItsDefinitions) {
     EXPECT_THAT(linked, ElementsAre(Pair("d", false), Pair("wave", true)));
 }
 
+TEST(SheetText, TellsANameThatIsStillBeingTyped) {
+    const auto unfinished = [](const std::string& sheet) {
+        TextModel model(sheet);
+        model.select(Selection::at(sheet.size()));
+        return ends_unfinished_name(read_sheet(model), model);
+    };
+    for (const char* sheet : {"s", "x + smoothstep", "f(u) = u; 2f(x) + f"}) EXPECT_TRUE(unfinished(sheet)) << sheet;
+    for (const char* sheet : {"", "4t", "k = 2; x k", "amp ", "x + 1", "x # note"})
+        EXPECT_FALSE(unfinished(sheet)) << sheet;
+}
+
 TEST(SheetText, AddsControlsWithoutChangingWhatIsDrawn) {
     for (const std::string sheet : {two_waves, "sin(k x)", "k = 2; k x", "k = 2", "# Rings\r\nr\r\n"}) {
         TextModel model(sheet);

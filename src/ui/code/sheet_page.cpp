@@ -86,7 +86,8 @@ void SheetPage::draw(studio::Studio& studio, FileActions& actions, CommandQueue&
         read(document);
     }
     // A name that is half typed would show as a slider for a moment.
-    const bool half_typed = editor_.typing_help().is_open() && editor_.busy();
+    const bool half_typed = unsent_ && editor_.busy() &&
+                            (editor_.typing_help().is_open() || ends_unfinished_name(reading_, editor_.model()));
     if (unsent_ && !half_typed && !(editor_.dragging_number() && studio.live.building())) {
         unsent_ = false;
         attempt([&] { submit(document, actions); });

@@ -79,6 +79,14 @@ SheetReading read_sheet(const TextModel& sheet) {
     return reading;
 }
 
+bool ends_unfinished_name(const SheetReading& reading, const TextModel& sheet) {
+    const std::vector<FormulaToken> tokens = formula_tokens(sheet.text());
+    const auto token = std::ranges::find(tokens, sheet.selection().caret, &FormulaToken::end);
+    if (token == tokens.end() || token->kind != FormulaToken::Kind::name) return false;
+    const KnownName* const known = find_name(reading.names, token->text);
+    return known == nullptr || known->parameters.has_value();
+}
+
 std::vector<EditorLink> alone_links(const SheetReading& reading, std::string_view sheet, std::string_view alone) {
     std::vector<EditorLink> links;
     const std::vector<FormulaToken> tokens = formula_tokens(sheet);

@@ -22,6 +22,10 @@ struct SheetReading {
 
 SheetReading read_sheet(const TextModel& sheet);
 
+/// Whether the caret ends a name that has no value yet: the start of a longer one, or a function that lacks its
+/// bracket.
+bool ends_unfinished_name(const SheetReading& reading, const TextModel& sheet);
+
 /// The names of the definitions that can be drawn alone, of which `alone` is on.
 std::vector<EditorLink> alone_links(const SheetReading& reading, std::string_view sheet, std::string_view alone);
 
