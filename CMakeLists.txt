@@ -31,7 +31,7 @@ warpfield_module(trial USES scene PRIVATE sim)
 warpfield_module(compile USES core lexer launch ptx nvrtc scene reader PRIVATE trial)
 warpfield_module(play USES core picture launch sim scene compile)
 warpfield_module(inspect USES core lexer picture launch ptx sim)
-warpfield_module(check USES core lexer picture launch ptx sim scene reader compile play inspect
+warpfield_module(check USES core lexer picture ptx sim scene reader compile play inspect
                  nlohmann_json::nlohmann_json)
 warpfield_module(render USES core picture glad::glad glm::glm PRIVATE OpenGL::EGL)
 warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
