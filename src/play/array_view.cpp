@@ -41,14 +41,6 @@ void lay_out(const Array& array, std::vector<std::byte>& bytes) {
     bytes.resize(layout.picture_bytes());
 }
 
-std::vector<std::byte> in_rows(const Array& picture, std::span<const std::byte> bytes, std::size_t offset,
-                               std::size_t length) {
-    std::vector<std::byte> rows(picture.count() * length);
-    for (std::size_t index = 0; index < picture.count(); ++index)
-        std::memcpy(&rows[index * length], &bytes[picture.offset_of(index) + offset], length);
-    return rows;
-}
-
 Range range_holding(std::span<const std::byte> picture, Scalar element) {
     double low = 0;
     double high = 0;

@@ -19,8 +19,4 @@ void lay_out(const Array& array, std::vector<std::byte>& bytes);
 /// A round range that holds zero and the finite values of a picture with one channel.
 Range range_holding(std::span<const std::byte> picture, Scalar element);
 
-/// The picture's pixels row after row, whatever its strides. Of each it takes `length` bytes, from `offset` on.
-std::vector<std::byte> in_rows(const Array& picture, std::span<const std::byte> bytes, std::size_t offset,
-                               std::size_t length);
-
 }  // namespace wf::play

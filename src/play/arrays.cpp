@@ -7,6 +7,19 @@
 #include <utility>
 
 namespace wf::play {
+namespace {
+
+/// To the kernel, a planar picture is its three planes one below the other, each of one channel.
+void make_planar(Array& picture) {
+    const PixelFormat format = picture.pixels.value();
+    if (format.channels != 3) return;
+    picture.shape[0] *= 3;
+    picture.strides.clear();
+    picture.element = ElementType::of(format.element);
+    picture.pixels = PixelFormat{format.element, 1};
+}
+
+}  // namespace
 
 std::vector<Array> all_arrays(const scene::Scene& scene, const scene::Plan& plan, PixelFormat format, Origin origin) {
     std::vector<Array> arrays;
@@ -14,12 +27,14 @@ std::vector<Array> all_arrays(const scene::Scene& scene, const scene::Plan& plan
         Array& picture = arrays.emplace_back(Array::picture(scene::picture_name(scene), plan.size, format));
         picture.output = true;
         if (scene.column_major) picture.strides = {format.bytes(), picture.shape[0] * format.bytes()};
+        if (scene.planar) make_planar(picture);
         picture.shape_origin = plan.size_origin;
         picture.format_origin = origin;
     }
     for (std::size_t index = 0; index < plan.arrays.size(); ++index) {
         const scene::BufferSpec& spec = scene.buffers[index];
         Array& array = arrays.emplace_back(plan.arrays[index]);
+        if (spec.planar) make_planar(array);
         if (spec.use != scene::BufferSpec::Use::image || array.pixels) continue;
         array.pixels = PixelFormat{spec.format.element, format.channels, spec.format.bgr};
         array.element = ElementType::of(spec.format.element, format.channels);

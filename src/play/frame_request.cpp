@@ -6,9 +6,10 @@ namespace wf::play {
 
 FrameRequest FrameRequest::pinned_to(const Layout& layout) const {
     FrameRequest pinned = *this;
-    // The layout is the shown array's, which need not be the picture.
-    const bool of_picture = program->scene.has_picture && view.buffer.empty() && !program->scene.vertex_height;
-    if (program->scene.kind == scene::Kind::kernel && of_picture) pinned.settings.format = layout.format;
+    const scene::Scene& scene = program->scene;
+    // The layout is of what is shown, which need not be the picture as it is painted.
+    const bool of_picture = scene.has_picture && view.buffer.empty() && !scene.vertex_height && !scene.floats_to_255;
+    if (scene.kind == scene::Kind::kernel && of_picture) pinned.settings.format = layout.format;
     pinned.view.range = view.range.value_or(layout.range);
     return pinned;
 }

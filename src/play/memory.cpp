@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "play/shown_picture.hpp"
 #include "play/test_card.hpp"
 
 namespace wf::play {
@@ -18,8 +19,13 @@ SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs ne
         const Array& array = arrays[entries_.size()];
         Entry& entry = entries_.emplace_back(Entry{&spec, executor.allocate(array.name, array.bytes())});
         if (spec.use == Use::state) entry.second = executor.allocate(array.name, array.bytes());
-        std::vector<std::byte> contents =
-            spec.use == Use::image ? encode_pixels(image, array.pixels.value()) : first_bytes(spec.contents, array);
+        std::vector<std::byte> contents = first_bytes(spec.contents, array);
+        // What a simulation's host makes is a table, which fits only its own size, and yields to the user's image.
+        const bool from_host = needs_.image.empty() && needs_.size == scene.size && !contents.empty();
+        if (spec.use == Use::image && !from_host) {
+            contents = spec.planar ? as_planes(encode_pixels(image, spec.format), spec.format.element_bytes())
+                                   : encode_pixels(image, array.pixels.value());
+        }
         // Copying an input again for each frame would take longer than most kernels do.
         entry.keeps_contents =
             spec.use == Use::image || (spec.use == Use::scratch && spec.read_only && !contents.empty());

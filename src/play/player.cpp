@@ -10,6 +10,7 @@
 #include "play/arrays.hpp"
 #include "play/launcher.hpp"
 #include "play/memory.hpp"
+#include "play/shown_picture.hpp"
 #include "play/trial.hpp"
 
 namespace wf::play {
@@ -32,6 +33,15 @@ std::vector<std::byte> bytes_in(const Buffer& buffer) {
     std::vector<std::byte> bytes(buffer.size());
     buffer.read(bytes);
     return bytes;
+}
+
+/// To what the host puts there, or else to zeros.
+void clear_picture(Buffer& picture, const scene::Scene& scene) {
+    const std::vector<std::byte>& start = scene.picture_start;
+    if (start.size() <= 1) return picture.fill(start.empty() ? std::byte{0} : start[0]);
+    std::vector<std::byte> bytes(picture.size());
+    for (std::size_t index = 0; index < bytes.size(); ++index) bytes[index] = start[index % start.size()];
+    picture.write(bytes);
 }
 
 /// What a trial run showed of the picture. It holds for every size, so it is made once.
@@ -58,7 +68,8 @@ struct Player::Parts {
     std::optional<Launcher> launcher;
     std::optional<SceneMemory> memory;
     std::unique_ptr<Buffer> hidden_picture;  ///< While another array is shown, or the picture is shown rearranged.
-    std::optional<int> vertex_height;        ///< While the picture is shown as a mesh.
+    Arrangement arrangement;
+    PixelFormat painted_format;
     std::vector<std::byte> shown_bytes;
     std::unique_ptr<Buffer> colormap;
     const Colormap* loaded_colormap = nullptr;
@@ -74,7 +85,8 @@ struct Player::Parts {
                       const std::stop_token& stop);
     Range try_array(const Launcher& wanted, const SceneMemory::Needs& needs, const Array& array,
                     const std::stop_token& stop);
-    Range try_mesh(const Launcher& wanted, const SceneMemory::Needs& needs, int height, const std::stop_token& stop);
+    Range try_mesh(const Launcher& wanted, const SceneMemory::Needs& needs, const Arrangement& mesh,
+                   const std::stop_token& stop);
     Layout picture_layout(const scene::Plan& plan, const scene::Settings& settings, bool needs_range,
                           const std::stop_token& stop);
     Origin format_origin(const scene::Settings& settings) const;
@@ -149,14 +161,13 @@ Range Player::Parts::try_array(const Launcher& wanted, const SceneMemory::Needs&
     return range_holding(bytes, layout_of(array).format.element);
 }
 
-Range Player::Parts::try_mesh(const Launcher& wanted, const SceneMemory::Needs& needs, int height,
+Range Player::Parts::try_mesh(const Launcher& wanted, const SceneMemory::Needs& needs, const Arrangement& mesh,
                               const std::stop_token& stop) {
     SceneMemory scratch(executor, program->scene, needs);
     const Array& vertices = needs.arrays[0];
     const auto picture = executor.allocate(vertices.name, vertices.bytes());
     launch_trial(wanted, scratch, picture.get(), stop);
-    const std::size_t offset = static_cast<std::size_t>(height) * sizeof(float);
-    return range_holding(in_rows(vertices, bytes_in(*picture), offset, sizeof(float)), Scalar::f32);
+    return range_holding(mesh.shown_pixels(bytes_in(*picture), needs.size, vertices.pixels.value()), Scalar::f32);
 }
 
 Layout Player::Parts::picture_layout(const scene::Plan& plan, const scene::Settings& settings, bool needs_range,
@@ -215,7 +226,7 @@ bool Player::Parts::run_ticks(FrameInputs inputs, std::int64_t max_ticks, const 
     if (target < tick) tick = -1;
     if (tick < 0) {
         memory->reset(scene::BufferSpec::Use::state);
-        inputs.picture->fill(std::byte{0});
+        clear_picture(*inputs.picture, program->scene);
     }
     // The swap waits for the next tick, so that this one can be run again when a control moves.
     bool swap = tick >= 0 && tick < target;
@@ -234,10 +245,8 @@ bool Player::Parts::run_ticks(FrameInputs inputs, std::int64_t max_ticks, const 
 
 void Player::Parts::copy_shown(Buffer& picture) {
     const Array& array = arrays[shown.value()];
-    if (program->scene.has_picture && shown == 0) {
-        const std::size_t offset = static_cast<std::size_t>(vertex_height.value_or(0)) * sizeof(float);
-        return picture.write(in_rows(array, bytes_in(*hidden_picture), offset, layout.format.bytes()));
-    }
+    if (program->scene.has_picture && shown == 0)
+        return picture.write(arrangement.shown_pixels(bytes_in(*hidden_picture), layout.size, painted_format));
     shown_bytes.resize(array.bytes());
     memory->newest(array)->read(shown_bytes);
     lay_out(array, shown_bytes);
@@ -263,8 +272,8 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
     SceneMemory::Needs needs = memory_needs(scene(), plan, settings, picture.format);
     Launcher launcher(*parts.program, std::move(plan), settings, picture.format, view.range.value_or(picture.range));
     const bool new_memory = !parts.memory || parts.memory->needs() != needs;
-    const std::optional<int> vertex_height = of_picture && !settings.format ? scene().vertex_height : std::nullopt;
-    const bool changed = new_memory || shown != parts.shown || vertex_height != parts.vertex_height ||
+    const Arrangement arrangement = of_picture ? Arrangement::of(scene(), settings) : Arrangement{};
+    const bool changed = new_memory || shown != parts.shown || arrangement != parts.arrangement ||
                          parts.launcher->plan() != launcher.plan() || !parts.launcher->same_values(launcher);
 
     Layout layout = picture;
@@ -275,12 +284,12 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
             array_range = parts.try_array(launcher, needs, arrays[*shown], stop);
         layout.range = array_range.value_or(Range{});
     }
-    if (vertex_height) {
-        layout.format = {Scalar::f32, 1};
-        if (!array_range && !view.range) array_range = parts.try_mesh(launcher, needs, *vertex_height, stop);
+    if (of_picture) layout.format = arrangement.shown_format(picture.format);
+    if (arrangement.vertex_height) {
+        if (!array_range && !view.range) array_range = parts.try_mesh(launcher, needs, arrangement, stop);
         layout.range = array_range.value_or(Range{});
     }
-    const bool hides_picture = scene().has_picture && (!of_picture || vertex_height || scene().column_major);
+    const bool hides_picture = scene().has_picture && (!of_picture || !arrangement.is_plain());
     std::unique_ptr<Buffer> hidden;
     if (hides_picture && (new_memory || !parts.hidden_picture))
         hidden = parts.executor.allocate(arrays[0].name, arrays[0].bytes());
@@ -300,7 +309,8 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
     parts.launcher = std::move(launcher);
     parts.arrays = std::move(arrays);
     parts.shown = shown;
-    parts.vertex_height = vertex_height;
+    parts.arrangement = arrangement;
+    parts.painted_format = picture.format;
     parts.array_range = array_range;
     parts.notes = scene::standing_notes(scene(), settings);
     return parts.layout = layout;
@@ -317,7 +327,7 @@ bool Player::paint(const Moment& moment, Buffer& picture, Buffer* heights, const
     Buffer& target = parts.hidden_picture ? *parts.hidden_picture : picture;
     const bool covers_all = scene().kind != scene::Kind::kernel && plan().main_launch().grid_expression.empty();
     if (std::exchange(parts.first_frame, false) && !covers_all) {
-        target.fill(std::byte{0});
+        clear_picture(target, scene());
         if (heights != nullptr) heights->fill(std::byte{0});
     }
     parts.painted.reset();

@@ -174,7 +174,8 @@ RecordedFrame record(const FrameRequest& request, const std::stop_token& stop, c
     if (const std::int64_t ticks = request.moment.time.ticks(); player.scene().stateful && ticks > 0) {
         player.paint({Time::from_ticks(ticks - 1), request.moment.mouse}, *shown, nullptr, stop);
         frame.earlier_ticks = executor.finish();
-    } else if (player.scene().has_picture && view.buffer.empty() && !player.scene().in_place) {
+    } else if (player.scene().has_picture && view.buffer.empty() && !player.scene().in_place &&
+               player.scene().picture_start.empty()) {
         executor.log.fresh = {shown.get(), heights.get()};
     }
     executor.log.recording = true;

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/text.hpp"
+#include "reader/host/filled_array.hpp"
 #include "scene/directives.hpp"
 
 namespace wf::reader {
@@ -151,17 +152,6 @@ void read_initialised(const Reading& reading, const Declarator& declarator, cons
         control.places = places_of(declarator, control.initial.size());
 }
 
-/// The initialiser of the host's array of that name.
-Tokens host_array(Tokens all, std::string_view name) {
-    for (std::size_t at = 0; at < all.size(); ++at) {
-        if (all[at] != name) continue;
-        std::size_t equals = at + 1;
-        while (all[equals] == "[") equals = all.after(equals);
-        if (all[equals] == "=" && all[equals + 1] == "{") return all.slice(equals + 1, all.after(equals + 1));
-    }
-    return {};
-}
-
 void read_copied(const Reading& reading, const Declarator& declarator, const Type& type, ConstantVariable& variable) {
     for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemcpyToSymbol")) {
         if (arguments.size() < 2 || !arguments[0].mentions(declarator.name.text)) continue;
@@ -172,7 +162,7 @@ void read_copied(const Reading& reading, const Declarator& declarator, const Typ
                               "Make it a whole member, without a colon and a width.", SceneError::Kind::unsupported);
         }
         if (!declarator.extents.empty() || type.fields.size() > max_struct_controls) {
-            variable.initial = host_table(reading, arguments[1], type);
+            variable.initial = filled_array(reading, arguments[1], type, std::string(declarator.name.text));
             if (variable.initial.empty()) {
                 reading.assume(declarator.name,
                                fmt::format("The host computes '{}', and host code is not run, so it is zero.",
@@ -194,7 +184,12 @@ void read_copied(const Reading& reading, const Declarator& declarator, const Typ
 
 ValueSource host_source(const Reading& reading, Tokens argument, const Type& type) {
     if (argument.empty()) return [](const Member&) { return Expression{}; };
-    return [&values = reading.values, argument, &type, whole = reading.values.of(argument)](const Member& field) {
+    return [&values = reading.values, argument, &type, whole = reading.values.of(argument),
+            filled = type.is_plain() ? std::vector<Expression>()
+                                     : filled_fields(reading, argument, type)](const Member& field) {
+        const auto index = static_cast<std::size_t>(&field - type.fields.data());
+        const auto as_filled = [&] { return index < filled.size() ? filled[index] : Expression{}; };
+        if (field.path.find('[') != std::string::npos && as_filled().known()) return as_filled();
         const auto member = [&](std::string_view suffix) {
             const std::string path = fmt::format("{}{}{}", argument.back().text, field.path, suffix);
             return argument.back().is_name() ? values.named(path, argument.begin()) : Expression{};
@@ -208,9 +203,8 @@ ValueSource host_source(const Reading& reading, Tokens argument, const Type& typ
         }
         if (field.path.empty()) return whole;
         if (Expression assigned = member(""); assigned.known()) return assigned;
-        const auto index = static_cast<std::size_t>(&field - type.fields.data());
         const bool listed = whole.kind == Expression::Kind::list && whole.operands.size() == type.fields.size();
-        return listed ? whole.operands[index] : Expression{};
+        return listed ? whole.operands[index] : as_filled();
     };
 }
 
@@ -260,29 +254,6 @@ ControlSlot add_control(const Reading& reading, const Token& name, const Member&
     annotate(reading.code, name, control);
     controls.push_back(std::move(control));
     return {controls.size() - 1, field.offset};
-}
-
-std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Type& element) {
-    const Tokens initializer = host_array(reading.code.tokens(), reading.values.origin_of(from));
-    // `= {0}` only clears an array that the host goes on to fill.
-    if (initializer.size() <= 3 || element.fields.empty() || element.holds_pointer) return {};
-    std::vector<Tokens> numbers;
-    collect_numbers(initializer, numbers);
-    std::vector<std::byte> table;
-    for (std::size_t index = 0; index < numbers.size() && table.size() < max_source_bytes;) {
-        const std::size_t start = table.size();
-        table.resize(start + element.bytes);
-        for (const Member& field : element.fields) {
-            for (int component = 0; component < field.components && index < numbers.size(); ++component) {
-                store(field.scalar, held_as(field.scalar, evaluate(reading.values.of(numbers[index++])).value_or(0)),
-                      &table[start + field.offset + static_cast<std::size_t>(component) * bytes_of(field.scalar)]);
-            }
-        }
-    }
-    reading.found(initializer[0],
-                  fmt::format("The host's table '{}' is copied to the device.", reading.values.origin_of(from)),
-                  Note::About::contents);
-    return table;
 }
 
 void read_variables(const Reading& reading, const Items& kept) {

@@ -19,9 +19,6 @@ ValueSource host_source(const Reading& reading, Tokens argument, const Type& typ
 ControlSlot add_control(const Reading& reading, const Token& name, const Member& field, const Expression& given,
                         bool uses_it = true);
 
-/// The elements of the host's array `from`, if the source spells them out; otherwise empty.
-std::vector<std::byte> host_table(const Reading& reading, Tokens from, const Type& element);
-
 /// Makes controls of the `__constant__` variables that are kept, and fills those that the host would have.
 void read_variables(const Reading& reading, const Items& kept);
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,16 +35,19 @@ struct Observed {
         bool operator==(const Role&) const = default;
     };
 
-    /// The key of the picture in `channels`.
+    /// The key of the picture in `channels` and `planar`.
     static constexpr const char* picture = "";
 
     std::map<std::string, Role> roles;
     std::optional<Size> size;
     Origin size_origin = Origin::observed;
     std::optional<PixelFormat> format;
+    Origin format_origin = Origin::observed;
+    bool floats_to_255 = false;
     /// By `BufferSpec::name`: how many numbers apart neighbouring threads use it.
     std::map<std::string, int> channels;
-    bool reads_picture = false;  ///< Before it writes there.
+    std::set<std::string> planar;  ///< Likewise: those in which a thread uses three pixels a whole picture apart.
+    bool reads_picture = false;    ///< Before it writes there.
     bool column_major = false;
     std::optional<int> vertex_height;
 

@@ -10,6 +10,8 @@
 namespace wf::trial {
 namespace {
 
+using scene::Observed;
+
 /// The middle block first, since the work may run out, and then others from all over the picture.
 std::vector<Dim3> spread_blocks(const LaunchShape& shape) {
     const Dim3 grid = shape.grid;
@@ -130,14 +132,48 @@ std::optional<int> mesh_height(const Sample& sample, const scene::Scene& scene) 
     return std::nullopt;
 }
 
-void observe_format(const Subject& subject, const Sample& sample, const Steps& steps, scene::Observed& observed) {
+/// Whether float colours span 0..255 rather than 0..1. A few bright ones are only lights.
+bool spans_255(const Sample& sample) {
+    std::size_t lit = 0;
+    std::size_t beyond = 0;
+    double highest = 0;
+    for (const std::int64_t offset : sample.stored) {
+        const std::byte* bytes = sample.written(offset, sizeof(float));
+        const double value = bytes == nullptr ? 0 : load(Scalar::f32, bytes);
+        lit += value > 0 ? 1 : 0;
+        beyond += value > 2 ? 1 : 0;
+        highest = std::max(highest, value);
+    }
+    return highest > 100 && highest <= 256 && beyond * 3 > lit;
+}
+
+/// Whether neighbouring threads use neighbouring numbers, and each uses three of them a whole picture apart.
+bool is_planar(const Sample& sample, const Spans& spans, Scalar element) {
+    const auto each = static_cast<std::int64_t>(bytes_of(element));
+    const std::int64_t plane = static_cast<std::int64_t>(sample.size.area()) * each;
+    const auto steps = steps_of(spans);
+    // Threads that stride over the picture's bytes, one each at a time, have a grid with fewer threads than pixels.
+    return sample.shape.grid.count() * sample.shape.block.count() >= sample.size.area() && steps &&
+           steps->pixel == each && std::ranges::all_of(spans, [&](const auto& it) {
+               const std::int64_t reach = it.second.end - it.second.begin;
+               // A filter reads a little further.
+               return reach > 2 * plane && reach < 2 * plane + plane / 2;
+           });
+}
+
+void observe_format(const Subject& subject, const Sample& sample, const Steps& steps, Observed& observed) {
     const scene::Scene& scene = subject.scene;
     const PixelFormat declared = scene.format;
     const auto& arguments = scene.launches[main_launch_index(scene)].arguments;
     const std::size_t pointee =
         std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role)->bytes;
-    if (declared.element == Scalar::f32) {
-        observed.vertex_height = mesh_height(sample, scene);
+    if (pointee == declared.element_bytes() && is_planar(sample, sample.stores, declared.element)) {
+        observed.planar.insert(Observed::picture);
+    } else if (declared.element == Scalar::f32) {
+        if (pointee > sizeof(float)) observed.vertex_height = mesh_height(sample, scene);
+        // With no host code to scale them, such colours are a mistake, and should look as bright as they are.
+        observed.floats_to_255 = scene.own_launch && !observed.vertex_height &&
+                                 (steps.pixel == 12 || steps.pixel == 16) && spans_255(sample);
     } else if (pointee == sizeof(std::uint32_t)) {
         const auto packed = steps.pixel == 4 ? are_packed_colours(sample, steps) : std::nullopt;
         if (packed) observed.format = *packed ? PixelFormat{Scalar::u8, 4} : PixelFormat{Scalar::i32, 1};
@@ -149,12 +185,16 @@ void observe_format(const Subject& subject, const Sample& sample, const Steps& s
             observed.format = PixelFormat{Scalar::f32, static_cast<int>(steps.pixel / 4)};
     } else if (sample.stores_floats && steps.pixel == 4) {
         observed.format = PixelFormat{Scalar::f32, 1};
+    } else if (scene.own_launch && (steps.pixel == 6 || steps.pixel == 8) &&
+               steps.row == steps.pixel * scene.size.width) {
+        observed.format = PixelFormat{Scalar::u16, static_cast<int>(steps.pixel / 2)};
+        observed.format_origin = Origin::guessed;
     } else if (pointee == 0 && steps.pixel <= 4 && steps.pixel != 2) {
         observed.format = PixelFormat{Scalar::u8, static_cast<int>(steps.pixel)};
     }
 }
 
-void observe_channels(const Subject& subject, const Sample& sample, scene::Observed& observed) {
+void observe_channels(const Subject& subject, const Sample& sample, Observed& observed) {
     const auto note = [&](const std::string& name, const Spans& spans, Scalar element) {
         const auto steps = steps_of(spans);
         const auto each = static_cast<std::int64_t>(bytes_of(element));
@@ -162,11 +202,15 @@ void observe_channels(const Subject& subject, const Sample& sample, scene::Obser
             if (steps && steps->pixel == channels * each) observed.channels[name] = channels;
         }
     };
-    note(scene::Observed::picture, sample.stores, subject.scene.format.element);
+    note(Observed::picture, sample.stores, subject.scene.format.element);
     for (const scene::BufferSpec& buffer : subject.scene.buffers) {
         const auto loads = sample.loads.find(buffer.name);
-        if (buffer.use == scene::BufferSpec::Use::image && loads != sample.loads.end())
+        if (buffer.use != scene::BufferSpec::Use::image || loads == sample.loads.end()) continue;
+        if (is_planar(sample, loads->second, buffer.format.element)) {
+            observed.planar.insert(buffer.name);
+        } else if (buffer.format_origin == Origin::guessed) {
             note(buffer.name, loads->second, buffer.format.element);
+        }
     }
 }
 
@@ -184,7 +228,7 @@ bool is_column_major(const Subject& subject, const Steps& steps) {
 
 }  // namespace
 
-void observe_pixels(const Subject& subject, scene::Observed& observed) {
+void observe_pixels(const Subject& subject, Observed& observed) {
     const scene::OpenQuestions& open = subject.open;
     if (!open.format && !open.order && !open.channels && !open.in_place) return;
     const bool of_bytes = subject.scene.format.element == Scalar::u8 && subject.scene.format.channels != 4;

@@ -145,6 +145,7 @@ void Sampler::run(const scene::Scene& scene, const scene::Settings& settings, Pu
     if (!module_) module_ = executor_->load(code_.ptx);
     const scene::Plan plan = scene::make_plan(scene, settings);
     const bool roomy = purpose == Purpose::values;
+    sample.size = plan.size;
     sample.shape = plan.main_launch().shape;
     sample.picture = executor_->allocate(
         "picture", roomy ? std::min(plan.size.area() * widest_pixel, most_picture_bytes) : widest_pixel);

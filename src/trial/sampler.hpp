@@ -35,6 +35,7 @@ using Spans = std::map<Place, Span>;
 
 /// What some blocks of a frame did. The stores are the main launch's, to the picture.
 struct Sample {
+    Size size;
     LaunchShape shape;  ///< Of the main launch.
     Spans stores;
     std::set<std::int64_t> stored;  ///< Where each store starts.

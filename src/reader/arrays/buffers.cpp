@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "reader/arrays/npy.hpp"
-#include "reader/controls.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/roles.hpp"
 
@@ -150,7 +149,7 @@ void read_allocation(const Reading& reading, const Parameter& parameter, BufferS
 }
 
 void read_host_contents(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
-    buffer.contents.table = host_table(reading, copied_into(reading, parameter.buffer), parameter.type);
+    buffer.contents.table = host_contents(reading, parameter);
     if (!buffer.contents.table.empty()) {
         buffer.contents.kind = Contents::Kind::table;
     } else if (!parameter.argument.empty() && !parameter.written) {

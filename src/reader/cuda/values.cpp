@@ -48,6 +48,12 @@ Tokens path_at(const std::vector<std::string_view>& path, Tokens tokens, std::si
     return tokens.slice(at, at + 2 * path.size() - 1);
 }
 
+/// Whether the token is in a statement of the form `stream >> a >> b;`, for any stream but the keyboard.
+bool reads_file_at(Tokens tokens, std::size_t at) {
+    while (tokens[at - 1] == ">>" && tokens[at - 2].is_name()) at -= 2;
+    return tokens[at] != "cin" && tokens[at - 1].is_any({";", "{", "}"});
+}
+
 /// Whether the token is in a struct, and outside its functions.
 bool declares_member(const Item* item, const Token& name) {
     if (item == nullptr || item->kind != Item::Kind::type) return false;
@@ -125,11 +131,25 @@ Expression Values::size_of(Tokens words) {
     return bytes;
 }
 
-/// The length that a `vector<T> name(length)` was made with.
+/// The length of a `vector<T>` that is made with one, or from a list, or by one `push_back` after another.
 Expression Values::vector_length(std::string_view name) {
     if (!afford(all_.size())) return {};
     for (std::size_t at = 0; at < all_.size(); ++at) {
-        if (all_[at] == name && all_[at - 1] == ">" && all_[at + 1] == "(") return of(right_side(all_, at + 2));
+        const Item* item = all_[at] == name && all_[at - 1] == ">" ? outline_.around(&all_[at]) : nullptr;
+        if (item == nullptr) continue;
+        if (all_[at + 1] == "(") return of(right_side(all_, at + 2));
+        const std::size_t open = all_[at + 1] == "=" ? at + 2 : at + 1;
+        if (!all_[open].is_any({"{", ";"})) continue;
+        auto length = std::ranges::count_if(all_.inside(open).list(), [](Tokens part) { return !part.empty(); });
+        const Tokens rest(std::span(&all_[at], item->tokens.end()));
+        // One within braces, or straight after a `for`, may run any number of times.
+        for (std::size_t word = 1, outer = 1; word < rest.size(); ++word) {
+            while (outer < word) outer = rest.after(outer);
+            if (rest[word] != name || !rest[word + 2].is_any({"push_back", "emplace_back", "resize"})) continue;
+            if (word != outer || rest[word + 2] == "resize" || !rest[word - 1].is_any({";", "}"})) return {};
+            ++length;
+        }
+        return length > 0 ? Expression::number(static_cast<double>(length)) : Expression{};
     }
     return {};
 }
@@ -203,6 +223,10 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
         if (before[at - 1] == "&" && before[at - 2] == "," && before[at + 1] == "," && path.size() == 1) {
             if (Expression row = pitch(path[0]); row.known()) return row;
         }
+        // A variable that is read from a file keeps nothing of its first value.
+        if (before[at - 1] == ">>" && path.size() == 1 && before[at + 1].is_any({">>", ";"}) &&
+            reads_file_at(before, at))
+            return {};
         handed_out = handed_out || before[at - 1].is_any({"&", ">>"});
         std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
         if (closed_blocks > 1 || (closed_blocks == 1 && before[lead--] != "{")) continue;

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <utility>
 
+#include "reader/host/filled_array.hpp"
 #include "reader/kernel/roles.hpp"
 
 namespace wf::reader {
@@ -169,6 +171,27 @@ void follow_size(Expression& expression, Size size, int axis) {
     }
 }
 
+/// The host's variables of such a name that it multiplies by and that have no known value, by their spelling.
+std::map<std::string, Tokens> open_factors(const Reading& reading, bool (*is_wanted)(std::string_view)) {
+    std::map<std::string, Tokens> last_uses;
+    for (const Item& item : reading.outline.items()) {
+        const bool in_header = item.name.file != 0 && item.name.file < reading.code.own_files();
+        if (item.kind != Item::Kind::function || item.on_device || in_header) continue;
+        const Tokens body = item.body;
+        for (std::size_t at = 0; at < body.size(); ++at) {
+            if (!body[at].is_name() || !is_wanted(body[at].text)) continue;
+            const std::size_t start = body[at - 1].is_any({".", "->"}) ? at - 2 : at;
+            const std::size_t end = body[at + 1] == "(" && body[at + 2] == ")" ? at + 3 : at + 1;
+            // As a factor, it is no loop's index and no character.
+            if (body[start - 1] != "*" && body[end] != "*") continue;
+            const Tokens variable = body.slice(start, end);
+            last_uses[variable.spelling()] = variable;
+        }
+    }
+    std::erase_if(last_uses, [&](const auto& use) { return reading.values.of(use.second).known(); });
+    return last_uses;
+}
+
 }  // namespace
 
 Expression allocated_bytes(const Reading& reading, const std::string& buffer) {
@@ -195,6 +218,11 @@ Tokens copied_into(const Reading& reading, const std::string& buffer) {
         }
     }
     return {};
+}
+
+std::vector<std::byte> host_contents(const Reading& reading, const Parameter& pointer) {
+    const Tokens copied = copied_into(reading, pointer.buffer);
+    return filled_array(reading, copied.empty() ? pointer.argument : copied, pointer.type, pointer.name);
 }
 
 std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& painter, const Items& kept) {
@@ -232,25 +260,28 @@ void supply_value(const Reading& reading, Tokens variable, Expression value) {
 }
 
 void supply_channels(const Reading& reading) {
-    std::map<std::string, Tokens> last_uses;
-    for (const Item& item : reading.outline.items()) {
-        if (item.kind != Item::Kind::function || item.on_device || item.name.file != 0) continue;
-        const Tokens body = item.body;
-        for (std::size_t at = 0; at < body.size(); ++at) {
-            if (!body[at].is_name() || !names_channels(body[at].text)) continue;
-            const std::size_t start = body[at - 1].is_any({".", "->"}) ? at - 2 : at;
-            // As a factor, it is no loop's index and no character.
-            if (body[start - 1] != "*" && body[at + 1] != "*") continue;
-            const Tokens variable = body.slice(start, at + 1);
-            last_uses[variable.spelling()] = variable;
-        }
-    }
-    for (const auto& [name, variable] : last_uses) {
-        if (reading.values.of(variable).known()) continue;
+    for (const auto& [name, variable] : open_factors(reading, names_channels)) {
         supply_value(reading, variable, Expression::number(3));
         reading.found(variable[0], fmt::format("The image has red, green and blue, so '{}' is 3.", name),
                       Note::About::image);
     }
+}
+
+bool supply_image_size(const Reading& reading, const Parameter& picture, Size size) {
+    if (allocated_bytes(reading, picture.buffer).known()) return false;
+    const auto before = reading.values.bound;
+    for (const auto& [name, variable] : open_factors(reading, is_side_name)) {
+        const Meaning meaning =
+            meaning_of(variable[variable.back() == ")" ? variable.size() - 3 : variable.size() - 1].text);
+        if (meaning == Meaning::side) continue;
+        Expression side = Expression::number(meaning == Meaning::width ? size.width : size.height);
+        side.label = meaning == Meaning::width ? "width" : "height";
+        supply_value(reading, variable, std::move(side));
+    }
+    const double bytes = evaluate(allocated_bytes(reading, picture.buffer)).value_or(0);
+    if (bytes > 0 && std::fmod(bytes, static_cast<double>(size.area())) == 0) return true;
+    reading.values.bound = before;
+    return false;
 }
 
 Expression in_terms_of_size(Expression expression, Size size, int axis) {

@@ -18,6 +18,9 @@ Expression allocated_bytes(const Reading& reading, const std::string& buffer);
 /// What the host copies into a buffer; empty if nothing.
 Tokens copied_into(const Reading& reading, const std::string& buffer);
 
+/// The elements that the host gives a pointer, by a copy or in memory that it shares; empty if they are unknown.
+std::vector<std::byte> host_contents(const Reading& reading, const Parameter& pointer);
+
 struct ImpliedSize {
     Size size;
     Origin origin = Origin::read;
@@ -33,6 +36,9 @@ std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& pain
 void supply_value(const Reading& reading, Tokens variable, Expression value);
 /// Where the host leaves the number of channels to an image that it loads, the image that stands in for it has three.
 void supply_channels(const Reading& reading);
+
+/// Likewise it has that size. Does nothing, and returns false, unless that explains what is allocated for the picture.
+bool supply_image_size(const Reading& reading, const Parameter& picture, Size size);
 
 /// With `width` and `height` in place of the constants that are the picture's sides, so that it follows the size.
 /// `axis` says which is meant when they are equal.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "reader/kernel/host_launch.hpp"
 
 namespace wf::reader {
 namespace {
@@ -156,6 +157,17 @@ std::optional<Passed> next_content(const std::vector<Call>& calls, Passed input,
     return std::nullopt;
 }
 
+/// A simulation's bytes look like an input image, but start as the host has filled them where that is known.
+void start_from_host(const Reading& reading, const Parameter& cells) {
+    Scene& scene = reading.scene;
+    const auto buffer = std::ranges::find(scene.buffers, cells.buffer, &BufferSpec::name);
+    if (buffer == scene.buffers.end() || buffer->use != BufferSpec::Use::image || cells.stated.role) return;
+    buffer->contents.table = host_contents(reading, cells);
+    if (buffer->contents.table.empty()) return;
+    buffer->contents.kind = Contents::Kind::table;
+    std::erase_if(scene.notes, [&](const Note& it) { return it.about == Note::About::image && it.name == cells.name; });
+}
+
 }  // namespace
 
 void follow_swaps(const Reading& reading, std::vector<Call>& launches) {
@@ -204,6 +216,8 @@ void read_carries(const Reading& reading, const std::vector<Call>& calls) {
 
     for (const auto& [buffer, ends] : carries) scene.carries.push_back({binding(ends.first), binding(ends.second)});
     scene.stateful = scene.uses_time = true;
+    for (const auto& [buffer, ends] : carries)
+        start_from_host(reading, calls[ends.first.launch].parameters[ends.first.index]);
     const Call& step = calls[carries.begin()->second.first.launch];
     reading.found(step.place,
                   fmt::format("The host launches {} in a loop, each time on the last result. It takes one "

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "reader/cuda/device_code.hpp"
+
 namespace wf::reader {
 namespace {
 
@@ -150,12 +152,23 @@ HostOutput read_host_output(const Reading& reading, const Parameter& picture) {
     return output;
 }
 
-bool host_puts_blue_first(const Reading& reading) {
+bool starts_with_blue(const Reading& reading, const Call& painter) {
+    if (!reading.scene.own_launch) return false;
     // SDL names the bytes of a 32-bit word from the highest.
-    return reading.scene.own_launch && std::ranges::any_of(reading.code.tokens(), [](const Token& token) {
-               return token.is_any({"GL_BGRA", "GL_BGRA_EXT", "SDL_PIXELFORMAT_ARGB8888", "SDL_PIXELFORMAT_RGB888",
-                                    "SDL_PIXELFORMAT_XRGB8888", "SDL_PIXELFORMAT_BGRA32"});
-           });
+    const auto says_so = [](const Token& token) {
+        return token.is_any({"GL_BGRA", "GL_BGRA_EXT", "SDL_PIXELFORMAT_ARGB8888", "SDL_PIXELFORMAT_RGB888",
+                             "SDL_PIXELFORMAT_XRGB8888", "SDL_PIXELFORMAT_BGRA32", "XPutImage"});
+    };
+    const auto packs_red_third = [](const Item* item) {
+        const Tokens body = item->body;
+        for (std::size_t at = 0; at < body.size(); ++at) {
+            const std::size_t shift = body[at + 1] == ")" ? at + 2 : at + 1;
+            if (body[at].is_any({"r", "R", "red"}) && body[shift] == "<<" && body[shift + 1] == "16") return true;
+        }
+        return false;
+    };
+    return std::ranges::any_of(reading.code.tokens(), says_so) ||
+           std::ranges::any_of(reached_from(reading.outline, {painter.kernel}), packs_red_third);
 }
 
 }  // namespace wf::reader

@@ -16,7 +16,7 @@ struct HostOutput {
 /// The scene's size must be known.
 HostOutput read_host_output(const Reading& reading, const Parameter& picture);
 
-/// Whether it tells OpenGL or SDL that a four-byte pixel starts with blue.
-bool host_puts_blue_first(const Reading& reading);
+/// Whether the host tells OpenGL, SDL or X11 that a four-byte pixel starts with blue, or the kernel packs red third.
+bool starts_with_blue(const Reading& reading, const Call& painter);
 
 }  // namespace wf::reader

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <utility>
 
 #include "reader/cuda/device_code.hpp"
@@ -59,12 +60,17 @@ void read_size(const Reading& reading, const Call& painter, OpenQuestions& open)
     const auto stated = scene.own_launch ? std::nullopt : reading.directives.stated(&Settings::size);
     auto size = stated ? ImpliedSize{*stated, Origin::stated} : observed_size(reading.observed, painter);
     if (!size) size = size_from_host(reading, painter, arguments);
+    // The kernel may be told nothing, or only a count, while the host makes its grid from the image that it loads.
+    if (scene.own_launch && !arguments.takes_height && !arguments.width && scene.sizing != Sizing::square &&
+        (!size || size->origin == Origin::guessed) && supply_image_size(reading, picture_of(painter), default_size)) {
+        size.reset();
+        scene.sizing = Sizing::any;
+    }
 
     if (size && !stated) {
         reading.note(size->origin, size->place, size->reason, Note::About::size);
     } else if (!size && scene.sizing != Sizing::fixed && scene.own_launch) {
-        reading.found(painter.place, "The host learns the size as it runs and tells the kernel, so any size will do.",
-                      Note::About::size);
+        reading.found(painter.place, "The host learns the size as it runs, so any size will do.", Note::About::size);
     } else if (!size && scene.sizing == Sizing::fixed &&
                (scene.own_launch || !painter.kernel->body.mentions("gridDim"))) {
         reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.",
@@ -89,7 +95,7 @@ bool has_several_readings(const Scene& scene, const Type& element) {
     if (element.bytes <= 1) return true;
     if (element.fields.empty() || !format_of(element)) return false;
     const Member& first = element.fields[0];
-    if (first.scalar == Scalar::f32) return scene.format.channels > 1;
+    if (first.scalar == Scalar::f32) return scene.format.channels > 1 || scene.own_launch;
     // Where no host code says otherwise, an `unsigned` is a colour by convention.
     return element.is_plain() && first.components == 1 &&
            (first.scalar == Scalar::i32 || (first.scalar == Scalar::u32 && scene.own_launch));
@@ -109,13 +115,14 @@ void read_format(const Reading& reading, const Call& painter, OpenQuestions& ope
     // The channels that a declaration leaves open are no news.
     if (seen && (!declared || seen->element != declared->element)) {
         scene.format = *seen;
-        scene.format_origin = Origin::observed;
+        scene.format_origin = reading.observed.format_origin;
         const char* what = seen->element == Scalar::f32   ? "floats"
                            : seen->element == Scalar::i32 ? "numbers, not colours"
+                           : seen->element == Scalar::u16 ? "two bytes for each channel"
                            : declared                     ? "a colour packed into each element"
                                                           : "bytes";
-        scene.format.bgr = *seen == PixelFormat{} && host_puts_blue_first(reading);
-        reading.note(Origin::observed, picture.declarator.name,
+        scene.format.bgr = *seen == PixelFormat{} && starts_with_blue(reading, painter);
+        reading.note(scene.format_origin, picture.declarator.name,
                      fmt::format("A trial run wrote {}, so the format of '{}' is {}.", what, picture.name,
                                  to_string(scene.format)),
                      Note::About::format);
@@ -125,11 +132,10 @@ void read_format(const Reading& reading, const Call& painter, OpenQuestions& ope
             picture.declarator.name,
             fmt::format("Nothing gives the format of '{}', so it is {}.", picture.name, to_string(scene.format)),
             Note::About::format);
-    } else if (scene.format == PixelFormat{} && host_puts_blue_first(reading)) {
+    } else if (scene.format == PixelFormat{} && starts_with_blue(reading, painter)) {
         scene.format.bgr = true;
         scene.format_origin = Origin::read;
-        reading.found(picture.declarator.name, "The host shows the first byte of a pixel as blue.",
-                      Note::About::format);
+        reading.found(picture.declarator.name, "The file has blue in the first byte of a pixel.", Note::About::format);
     }
 }
 
@@ -156,6 +162,39 @@ void read_order(const Reading& reading, const Call& painter, OpenQuestions& open
     }
 }
 
+/// What the host puts into the picture, with a run of equal pixels cut to one.
+std::vector<std::byte> picture_start(const Reading& reading, const Parameter& picture) {
+    for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemset")) {
+        if (arguments.size() != 3 || reading.values.origin_of(arguments[0]) != picture.buffer) continue;
+        const auto value = static_cast<std::uint8_t>(
+            static_cast<int>(std::fmod(evaluate(reading.values.of(arguments[1])).value_or(0), 256)));
+        if (value != 0) return {std::byte{value}};
+    }
+    std::vector<std::byte> bytes = host_contents(reading, picture);
+    const std::size_t whole = reading.scene.size.area() * picture.type.bytes;
+    if (std::ranges::all_of(bytes, [](std::byte byte) { return byte == std::byte{0}; })) return {};
+    if (bytes.size() < whole) bytes.resize(whole);
+    const auto period = static_cast<std::ptrdiff_t>(picture.type.bytes);
+    if (std::equal(bytes.begin() + period, bytes.end(), bytes.begin())) bytes.resize(picture.type.bytes);
+    return bytes;
+}
+
+void read_observed_colours(const Reading& reading, const Parameter& picture) {
+    Scene& scene = reading.scene;
+    const auto tell = [&](std::string_view what) {
+        reading.note(Origin::observed, picture.declarator.name,
+                     fmt::format("A trial run wrote {} to '{}', so it is shown that way.", what, picture.name),
+                     Note::About::format);
+    };
+    if (reading.observed.planar.contains(Observed::picture) && !scene.in_place) {
+        scene.planar = true;
+        scene.format.channels = 3;
+        tell("all the reds, then the greens, then the blues");
+    }
+    scene.floats_to_255 = reading.observed.floats_to_255;
+    if (scene.floats_to_255) tell("colours from 0 to 255");
+}
+
 }  // namespace
 
 OpenQuestions read_picture(const Reading& reading, const Call& painter) {
@@ -172,12 +211,16 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
     const Call& first = *std::ranges::find_if(calls, &Call::paints);
     open.in_place = (calls.size() == 1 || scene.own_launch) && read_in_place(reading, picture_of(first));
     open.channels = std::ranges::any_of(scene.buffers, [](const BufferSpec& it) {
-        return it.use == BufferSpec::Use::image && it.format_origin == Origin::guessed;
+        return it.use == BufferSpec::Use::image && it.element.members.size() == 1 &&
+               it.element.members[0].components == 1;
     });
     for (const Call& call : calls) open.channels = open.channels || std::ranges::any_of(call.parameters, is_row_step);
     // The trial's image is of one colour, so a filter's whole numbers tell nothing.
-    if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t)) open.format = false;
+    if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t) && !is_real(scene.format.element))
+        open.format = false;
     read_order(reading, painter, open);
+    read_observed_colours(reading, picture_of(painter));
+    if (scene.own_launch && !scene.in_place) scene.picture_start = picture_start(reading, picture_of(painter));
 
     if ((scene.vertex_height = reading.observed.vertex_height)) {
         if (!reading.directives.view_keys.contains("mode")) scene.view.mode = ViewMode::surface;

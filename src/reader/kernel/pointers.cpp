@@ -11,12 +11,26 @@
 namespace wf::reader {
 namespace {
 
+/// Whether it counts bytes by the size of a type other than the element.
+bool has_other_sizeof(const Expression& bytes, std::size_t element) {
+    return (bytes.label == "sizeof" && bytes.value != static_cast<double>(element) && bytes.operands.empty()) ||
+           std::ranges::any_of(bytes.operands, [&](const Expression& part) { return has_other_sizeof(part, element); });
+}
+
 /// The channels that the host's allocation for a pointer implies; 0 if it implies none.
 int allocated_channels(const Reading& reading, const Parameter& parameter) {
     if (parameter.argument.empty()) return 0;
     const double channels = evaluate(allocated_bytes(reading, parameter.buffer)).value_or(0) /
                             static_cast<double>(reading.scene.size.area() * parameter.type.bytes);
     return channels == 1 || channels == 3 || channels == 4 ? static_cast<int>(channels) : 0;
+}
+
+/// The same, unless it may only be generous, as with `sizeof(int)` for each byte. A trial run then tells.
+int exact_channels(const Reading& reading, const Parameter& parameter) {
+    const int channels = allocated_channels(reading, parameter);
+    return channels > 1 && has_other_sizeof(allocated_bytes(reading, parameter.buffer), parameter.type.bytes)
+               ? 0
+               : channels;
 }
 
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
@@ -44,7 +58,13 @@ void describe_image(const Reading& reading, const Parameter& parameter, BufferSp
     buffer.use = BufferSpec::Use::image;
     buffer.format = parameter.stated.format ? *parameter.stated.format : *format_of(parameter.type);
     if (buffer.format.channels != 0) return;
-    buffer.format.channels = allocated_channels(reading, parameter);
+    if (reading.observed.planar.contains(parameter.buffer)) {
+        buffer.planar = true;
+        buffer.format.channels = 3;
+        buffer.format_origin = Origin::observed;
+        return;
+    }
+    buffer.format.channels = exact_channels(reading, parameter);
     buffer.format_origin = buffer.format.channels != 0 ? Origin::read : Origin::guessed;
     const int seen = observed_channels(reading, parameter);
     if (buffer.format.channels != 0 || seen == 0) return;
@@ -85,7 +105,7 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
     if (parameter.is_picture) {
         binding.role = Role::picture;
         if (scene.format.channels == 0) {
-            scene.format.channels = allocated_channels(reading, parameter);
+            scene.format.channels = exact_channels(reading, parameter);
             if (scene.format.channels != 0) scene.format_origin = std::min(scene.format_origin, Origin::read);
         }
         return binding;
