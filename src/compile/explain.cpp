@@ -110,6 +110,7 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
     std::vector<MissingConstant> constants;
     std::set<std::string> explained;
     SceneError::Kind kind = error.kind();
+    bool lacks_header = false;
     for (Diagnostic& diagnostic : diagnostics) {
         if (diagnostic.cause == Diagnostic::Cause::stray_character) {
             diagnostic.fix = "Retype this character: pasted text often has curly quotes or long dashes.";
@@ -129,7 +130,16 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
             diagnostic.fix = fmt::format("Did you mean {}?", meant);
         } else {
             diagnostic.fix = undefined.absent_headers();
+            lacks_header = lacks_header || !diagnostic.fix.empty();
         }
+    }
+    // Without a type from a missing header, the compiler misreads the right code that uses it.
+    if (lacks_header) {
+        explained.clear();
+        erase_with_notes(diagnostics, [&](const Diagnostic& it) {
+            return it.cause == Diagnostic::Cause::undefined_name ? !explained.insert(it.subject).second
+                                                                 : !explained.empty();
+        });
     }
     if (!constants.empty() && kind == error.kind())
         throw MissingConstants(std::move(diagnostics), std::move(constants));

@@ -1,12 +1,28 @@
 #include "play/memory.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "play/shown_picture.hpp"
 #include "play/test_card.hpp"
 
 namespace wf::play {
+
+namespace {
+
+std::vector<std::byte> image_bytes(const Image& image, const scene::Scene& scene, const scene::BufferSpec& spec,
+                                   const Array& array) {
+    const PixelFormat format = spec.planar ? spec.format : array.pixels.value();
+    std::vector<std::byte> bytes = encode_pixels(image, format);
+    if (scene.floats_to_255 && format.element == Scalar::f32) {
+        for (std::size_t at = 0; at < bytes.size(); at += sizeof(float))
+            store(Scalar::f32, std::round(255 * load(Scalar::f32, &bytes[at])), &bytes[at]);
+    }
+    return spec.planar ? as_planes(bytes, format.element_bytes()) : bytes;
+}
+
+}  // namespace
 
 SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs needs) : needs_(std::move(needs)) {
     using Use = scene::BufferSpec::Use;
@@ -22,10 +38,7 @@ SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs ne
         std::vector<std::byte> contents = first_bytes(spec.contents, array);
         // What a simulation's host makes is a table, which fits only its own size, and yields to the user's image.
         const bool from_host = needs_.image.empty() && needs_.size == scene.size && !contents.empty();
-        if (spec.use == Use::image && !from_host) {
-            contents = spec.planar ? as_planes(encode_pixels(image, spec.format), spec.format.element_bytes())
-                                   : encode_pixels(image, array.pixels.value());
-        }
+        if (spec.use == Use::image && !from_host) contents = image_bytes(image, scene, spec, array);
         // Copying an input again for each frame would take longer than most kernels do.
         entry.keeps_contents =
             spec.use == Use::image || (spec.use == Use::scratch && spec.read_only && !contents.empty());

@@ -272,7 +272,7 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
     SceneMemory::Needs needs = memory_needs(scene(), plan, settings, picture.format);
     Launcher launcher(*parts.program, std::move(plan), settings, picture.format, view.range.value_or(picture.range));
     const bool new_memory = !parts.memory || parts.memory->needs() != needs;
-    const Arrangement arrangement = of_picture ? Arrangement::of(scene(), settings) : Arrangement{};
+    const Arrangement arrangement = of_picture ? Arrangement::of(scene(), settings, picture.format) : Arrangement{};
     const bool changed = new_memory || shown != parts.shown || arrangement != parts.arrangement ||
                          parts.launcher->plan() != launcher.plan() || !parts.launcher->same_values(launcher);
 

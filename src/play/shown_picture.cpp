@@ -4,8 +4,10 @@
 
 namespace wf::play {
 
-Arrangement Arrangement::of(const scene::Scene& scene, const scene::Settings& settings) {
-    if (!settings.format) return {scene.column_major, scene.planar, scene.floats_to_255, scene.vertex_height};
+Arrangement Arrangement::of(const scene::Scene& scene, const scene::Settings& settings, PixelFormat painted) {
+    // One channel has a range of its own.
+    const bool to_255 = scene.floats_to_255 && painted.element == Scalar::f32 && painted.channels > 1;
+    if (!settings.format) return {scene.column_major, scene.planar, to_255, scene.vertex_height};
     return {.column_major = scene.column_major, .planar = scene.planar && settings.format->channels == 3};
 }
 

@@ -18,7 +18,7 @@ struct Arrangement {
     std::optional<int> vertex_height;
 
     /// A format that the user states is taken as it stands.
-    static Arrangement of(const scene::Scene& scene, const scene::Settings& settings);
+    static Arrangement of(const scene::Scene& scene, const scene::Settings& settings, PixelFormat painted);
 
     bool is_plain() const { return *this == Arrangement{}; }
     /// What a picture that is painted in that format is shown in.

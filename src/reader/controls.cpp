@@ -7,6 +7,9 @@
 
 #include "core/text.hpp"
 #include "reader/host/filled_array.hpp"
+#include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/roles.hpp"
+#include "reader/stand_ins.hpp"
 #include "scene/directives.hpp"
 
 namespace wf::reader {
@@ -30,13 +33,6 @@ Range default_range(const Control& control) {
     if (control.type == Scalar::u8) reach = 255;
     if (reach == 0) return {-1, 1};
     return {low < 0 ? -reach : 0, reach};
-}
-
-double guess_for(std::string_view name, const Member& field) {
-    if (field.scalar == Scalar::boolean) return 0;
-    if (is_real(field.scalar)) return contains_any(name, {"min"}) ? -1 : contains_any(name, {"offset", "cent"}) ? 0 : 1;
-    if (contains_any(name, {"channel"})) return 3;
-    return contains_any(name, {"iter", "dwell", "steps"}) ? 100 : 1;
 }
 
 /// The comment after a declaration or, failing that, a directive on the line above it.
@@ -112,6 +108,13 @@ bool stays_exact(const Expression& given, Scalar scalar) {
            std::ranges::all_of(given.operands, [](const Expression& part) { return stays_exact(part, Scalar::i64); });
 }
 
+/// Whether both are one number, but for the rounding to a float.
+bool is_close(const Expression& one, const Expression& other) {
+    const auto first = evaluate(one);
+    const auto second = evaluate(other);
+    return first && second && static_cast<float>(*first) == static_cast<float>(*second);
+}
+
 /// The runs of tokens that give each number of an initialiser, however its braces nest.
 void collect_numbers(Tokens initializer, std::vector<Tokens>& numbers) {
     const bool called = initializer[0].text.starts_with("make_") || (initializer[0].is_name() && initializer[1] == "{");
@@ -152,6 +155,28 @@ void read_initialised(const Reading& reading, const Declarator& declarator, cons
         control.places = places_of(declarator, control.initial.size());
 }
 
+/// What a `cudaMemcpyToSymbol` with those arguments puts into an array or a large struct.
+std::vector<std::byte> copied_table(const Reading& reading, const Declarator& declarator, const Type& type,
+                                    const std::vector<Tokens>& arguments) {
+    const std::string name(declarator.name.text);
+    HostTable table{name, reading.values.types().of(Declarator{.type = declarator.type, .name = declarator.name}),
+                    arguments[1], Expression::number(static_cast<double>(type.bytes))};
+    std::vector<std::byte> bytes = filled_array(reading, table.source, table.element, name);
+    if (!bytes.empty()) return bytes;
+    if (arguments.size() > 2) {
+        const GuessedInputs guessed(reading);
+        table.bytes = reading.values.of(arguments[2]);
+    }
+    StandIn stand_in = stand_in_for(reading, table);
+    if (stand_in.bytes.empty() || !stand_in.what.empty()) {
+        reading.assume(declarator.name,
+                       fmt::format("The host computes '{}', and host code is not run, so it is {}.", name,
+                                   stand_in.what.empty() ? "zero" : stand_in.what),
+                       Note::About::variable, name);
+    }
+    return std::move(stand_in.bytes);
+}
+
 void read_copied(const Reading& reading, const Declarator& declarator, const Type& type, ConstantVariable& variable) {
     for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemcpyToSymbol")) {
         if (arguments.size() < 2 || !arguments[0].mentions(declarator.name.text)) continue;
@@ -162,19 +187,28 @@ void read_copied(const Reading& reading, const Declarator& declarator, const Typ
                               "Make it a whole member, without a colon and a width.", SceneError::Kind::unsupported);
         }
         if (!declarator.extents.empty() || type.fields.size() > max_struct_controls) {
-            variable.initial = filled_array(reading, arguments[1], type, std::string(declarator.name.text));
-            if (variable.initial.empty()) {
-                reading.assume(declarator.name,
-                               fmt::format("The host computes '{}', and host code is not run, so it is zero.",
-                                           declarator.name.text),
-                               Note::About::variable, std::string(declarator.name.text));
-            }
+            variable.initial = copied_table(reading, declarator, type, arguments);
             return;
         }
         const Tokens from = arguments[1].slice(arguments[1].find("&") + 1);
         const ValueSource source = host_source(reading, from, type);
         for (const Member& field : type.fields) {
-            variable.value.slots.push_back(add_control(reading, declarator.name, field, source(field)));
+            const Expression given = source(field);
+            const Expression followed = in_terms_of_size(given, reading.scene.size);
+            const std::string name = fmt::format("{}{}", declarator.name.text, field.path);
+            // A photo brings its own size, which the kernel must then be told.
+            if (reading.scene.size_is_default && field.components == 1 && followed.has_variables() &&
+                !reading.directives.values.contains(name)) {
+                variable.value.members.push_back({.name = name,
+                                                  .role = Binding::Role::expression,
+                                                  .bytes = bytes_of(field.scalar),
+                                                  .scalar = field.scalar,
+                                                  .expression = to_string(followed),
+                                                  .offset = field.offset,
+                                                  .origin = Origin::read});
+            } else {
+                variable.value.slots.push_back(add_control(reading, declarator.name, field, given));
+            }
         }
         return;
     }
@@ -204,12 +238,14 @@ ValueSource host_source(const Reading& reading, Tokens argument, const Type& typ
         if (field.path.empty()) return whole;
         if (Expression assigned = member(""); assigned.known()) return assigned;
         const bool listed = whole.kind == Expression::Kind::list && whole.operands.size() == type.fields.size();
-        return listed ? whole.operands[index] : as_filled();
+        // A constructor need not take the members in their order.
+        const bool agrees = listed && (!as_filled().known() || is_close(whole.operands[index], as_filled()));
+        return agrees ? whole.operands[index] : as_filled();
     };
 }
 
 ControlSlot add_control(const Reading& reading, const Token& name, const Member& field, const Expression& given,
-                        bool uses_it) {
+                        bool uses_it, std::optional<double> guess) {
     std::vector<Control>& controls = reading.scene.controls;
     Control control{
         .name = fmt::format("{}{}", name.text, field.path), .type = field.scalar, .line = Reading::line_of(name)};
@@ -234,7 +270,8 @@ ControlSlot add_control(const Reading& reading, const Token& name, const Member&
     }
 
     const auto stated = reading.directives.values.find(control.name);
-    control.initial = value.value_or(Value(static_cast<std::size_t>(field.components), guess_for(control.name, field)));
+    control.initial = value.value_or(
+        Value(static_cast<std::size_t>(field.components), guess.value_or(guess_for(control.name, field.scalar))));
     control.origin = stated != reading.directives.values.end() ? Origin::stated
                      : value                                   ? Origin::read
                                                                : Origin::guessed;
@@ -258,7 +295,10 @@ ControlSlot add_control(const Reading& reading, const Token& name, const Member&
 
 void read_variables(const Reading& reading, const Items& kept) {
     for (const Item* item : kept) {
-        if (item->kind != Item::Kind::variable || item->is_constant || !item->tokens.mentions("__constant__")) continue;
+        if (item->kind != Item::Kind::variable || item->is_constant) continue;
+        const bool in_constant_memory = item->tokens.mentions("__constant__");
+        // What the host copies to a `__device__` variable is set once, which will do unless a kernel changes it.
+        if (!in_constant_memory && (!item->tokens.mentions("__device__") || !reading.scene.has_picture)) continue;
         for (const Declarator& declarator : item->declarators) {
             const Type type = reading.values.types().of(declarator);
             if (type.pointers > 0 || type.holds_pointer || type.bytes == 0 || declarator.type.mentions("extern"))
@@ -267,10 +307,10 @@ void read_variables(const Reading& reading, const Items& kept) {
                                       .value = {.bytes = type.bytes}};
             if (declarator.initializer.empty()) {
                 read_copied(reading, declarator, type, variable);
-            } else {
+            } else if (in_constant_memory) {
                 read_initialised(reading, declarator, type, variable);
             }
-            if (variable.value.slots.empty() && variable.initial.empty()) continue;
+            if (variable.value.slots.empty() && variable.value.members.empty() && variable.initial.empty()) continue;
             variable.initial.resize(type.bytes);
             reading.scene.variables.push_back(std::move(variable));
         }

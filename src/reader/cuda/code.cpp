@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include <array>
 #include <utility>
 
@@ -30,6 +32,21 @@ bool nvrtc_has(std::string_view header) {
     std::error_code ignored;
     return folder.empty() || std::filesystem::exists(folder / header, ignored) ||
            std::filesystem::exists(folder / "cccl" / header, ignored);
+}
+
+/// Projects keep their headers in `include` or `include/PROJECT`, beside the source or beside its folder.
+std::filesystem::path header_in_include_folder(const std::filesystem::path& folder, const std::string& name) {
+    namespace fs = std::filesystem;
+    for (const fs::path& include : {folder / "include", folder.parent_path() / "include"}) {
+        std::set<fs::path> places{include};
+        std::error_code error;
+        for (fs::directory_iterator entry(include, error), end; !error && entry != end; entry.increment(error))
+            places.insert(entry->path());
+        for (const fs::path& place : places) {
+            if (fs::is_regular_file(place / name, error)) return fs::weakly_canonical(place / name, error);
+        }
+    }
+    return {};
 }
 
 Replacement replacing(Tokens directive, std::string text) {
@@ -246,8 +263,11 @@ std::filesystem::path Code::find_header(const Token& start) const {
     const std::filesystem::path& includer = files_[start.file].path;
     std::error_code ignored;
     auto path = std::filesystem::weakly_canonical(includer.parent_path() / included_name(start), ignored);
-    if (includer.empty() || !std::filesystem::is_regular_file(path, ignored)) path.clear();
-    return path;
+    if (includer.empty()) return {};
+    if (std::filesystem::is_regular_file(path, ignored)) return path;
+    if (start == "<") return {};
+    return header_in_include_folder(std::filesystem::absolute(files_[0].path, ignored).parent_path(),
+                                    included_name(start));
 }
 
 void Code::include_absent(Tokens directive, const std::string& name) {

@@ -40,6 +40,15 @@ Tokens right_side(Tokens tokens, std::size_t from) {
     return end < tokens.size() ? tokens.slice(from, end) : Tokens();
 }
 
+/// The innermost bracket that is open there; past the end if there is none nearby.
+std::size_t opening_around(Tokens tokens, std::size_t at) {
+    constexpr std::size_t furthest = 400;
+    for (std::size_t open = at; open-- > 0 && at - open < furthest;) {
+        if (tokens.after(open) > at) return open;
+    }
+    return tokens.size() + 1;
+}
+
 /// The tokens that spell the path there, if they do.
 Tokens path_at(const std::vector<std::string_view>& path, Tokens tokens, std::size_t at) {
     for (std::size_t part = 1; part < path.size(); ++part) {
@@ -177,6 +186,7 @@ Expression Values::named(const std::string& path, const Token* at) {
     }
     const auto found = bound.find(path);
     Expression value = found != bound.end() ? found->second : look_up(path, at);
+    if (!value.known() && stand_in) value = stand_in(path);
     if (value.label.empty() || value.kind != Expression::Kind::number) value.label = path;
     return value;
 }
@@ -227,19 +237,31 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
         if (before[at - 1] == ">>" && path.size() == 1 && before[at + 1].is_any({">>", ";"}) &&
             reads_file_at(before, at))
             return {};
-        handed_out = handed_out || before[at - 1].is_any({"&", ">>"});
+        handed_out = handed_out || before[at - 1].is_any({"&", ">>"}) || is_passed_by_reference(before, at);
         std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
-        if (closed_blocks > 1 || (closed_blocks == 1 && before[lead--] != "{")) continue;
+        if (closed_blocks > 1 || (closed_blocks == 1 && !before[lead].is_any({"{", ";"}))) continue;
+        if (closed_blocks == 1) lead = opening_around(before, at) - 1;
         Expression value;
         if (before[lead].is_any({")", "else"})) {
             value = assigned_if(path, before, at, lead);
         } else if (closed_blocks == 0) {
             value = assigned_at(path, before, at);
+            handed_out = handed_out || (!value.known() && path.size() == 1 && before[at + 1] == "=");
         }
         // `int width = 0; load(&width);` says nothing of the width.
         if (value.known()) return handed_out && evaluate(value) == 0.0 ? Expression{} : value;
     }
     return {};
+}
+
+bool Values::is_passed_by_reference(Tokens tokens, std::size_t at) const {
+    if (!tokens[at - 1].is_any({"(", ","}) || !tokens[at + 1].is_any({")", ","})) return false;
+    const std::size_t open = opening_around(tokens, at);
+    const std::size_t index = tokens.slice(open + 1, at + 1).list().size() - 1;
+    return std::ranges::any_of(outline_.named(tokens[open - 1].text), [&](const Item* function) {
+        const auto parameters = function->parameter_list();
+        return index < parameters.size() && parameters[index].reference && !parameters[index].is_const();
+    });
 }
 
 /// The value after a statement that follows `if (...)` or `else`; unknown if the condition is.

@@ -37,12 +37,15 @@ class Values {
 
     /// Values that take the place of the source's own.
     std::map<std::string, Expression> bound;
+    /// If it is set, it gives a value to a name that the source leaves open.
+    std::function<Expression(const std::string& path)> stand_in;
 
   private:
     using Path = std::vector<std::string_view>;
 
     Expression look_up(const std::string& path, const Token* at);
     Expression assigned_before(const Path& path, Tokens before);
+    bool is_passed_by_reference(Tokens tokens, std::size_t at) const;
     Expression assigned_at(const Path& path, Tokens tokens, std::size_t at);
     Expression adjusted_at(const Path& path, Tokens tokens, std::size_t at);
     Expression assigned_if(const Path& path, Tokens tokens, std::size_t at, std::size_t guard_end);

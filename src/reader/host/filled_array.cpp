@@ -62,24 +62,29 @@ bool may_fill(const Outline& outline, Tokens code, std::string_view name, int de
     constexpr int deepest = 3;
     const bool is_global = !outline.named(name).empty();
     for (std::size_t at = 0; at < code.size(); ++at) {
-        if (code[at] == name && code[at + 1].is_any({"[", "."}) &&
+        if (code[at] == name && code[at - 1] == "*" && code[at + 1] == "=" && !code[at - 2].is_name()) return true;
+        if (code[at] == name && code[at + 1].is_any({"[", ".", "->"}) &&
             !(code[at - 1].is_name() && code[at - 1] != "else")) {
             std::size_t next = at + 1;
-            while (code[next].is_any({"[", "."})) next = code[next] == "." ? next + 2 : code.after(next);
+            while (code[next].is_any({"[", ".", "->"})) next = code[next] == "[" ? code.after(next) : next + 2;
             if (code[next].is_any({"=", "+=", "-=", "*=", "/=", "|=", "++", "--"}) || code[at - 1] == ">>") return true;
         }
         if (code[at] == name && code[at + 1] == "." && code[at + 3] == "(" &&
             !code[at + 2].is_any({"size", "data", "resize", "reserve", "empty"}))
             return true;
         // Under another name it cannot be followed.
-        if (code[at] == name && code[at - 1] == "=" && code[at + 1].is_any({";", "+", ","})) return true;
+        if (code[at] == name && code[at - 1] == "=" && (code[at + 1].is_any({";", "+", ","}) || code[at - 3] == "&"))
+            return true;
+        if (code[at] == name && code[at - 1] == "&" && code[at - 2] == "=") return true;
         if (!code[at].is_name() || code[at + 1] != "(" || is_harmless_call(code[at])) continue;
         const auto& functions = outline.named(code[at].text);
         const auto own = std::ranges::find_if(functions, &Item::has_body);
         const auto arguments = code.inside(at + 1).list();
         for (std::size_t index = 0; index < arguments.size(); ++index) {
-            if (array_named_by(arguments[index]) != name && (arguments[index][0] != name || arguments[index][1] == "["))
-                continue;
+            const Tokens argument = arguments[index];
+            const bool points_into =
+                argument[0] == "&" ? argument[1] == name : argument[0] == name && argument[1] != "[";
+            if (array_named_by(argument) != name && !points_into) continue;
             if (own == functions.end() || depth == deepest) return true;
             const auto parameters = (*own)->parameter_list();
             if (index >= parameters.size() || may_fill(outline, (*own)->body, parameters[index].name.text, depth + 1))
@@ -172,10 +177,12 @@ std::vector<std::byte> filled_array(const Reading& reading, Tokens use, const Ty
         const NumberSlot& slot = array.slots[index % each];
         store(slot.scalar, array.numbers[index], &bytes[index / each * element.bytes + slot.offset]);
     }
-    reading.found(use[0],
-                  fmt::format("What the host puts into '{}' is worked out from its code{}.", name,
-                              filled->is_random ? ", with other random numbers than its own" : ""),
-                  Note::About::contents, name);
+    const bool guesses = static_cast<bool>(reading.values.stand_in);
+    reading.note(guesses ? Origin::guessed : Origin::read, use[0],
+                 fmt::format("What the host puts into '{}' is worked out from its code{}{}.", name,
+                             guesses ? ", with guesses for what it learns as it runs" : "",
+                             filled->is_random ? ", with other random numbers than its own" : ""),
+                 Note::About::contents, name);
     return bytes;
 }
 

@@ -31,7 +31,8 @@ double as_held(Scalar scalar, double number) {
 
 bool declares(Tokens tokens) {
     const std::size_t word = tokens[1] == "::" ? 2 : 0;
-    return tokens[word].is_name() && tokens[word + 1].is_name();
+    const bool points = tokens[word + 1].is_any({"*", "&"}) && tokens[word + 3] == "=";
+    return tokens[word].is_name() && (tokens[word + 1].is_name() || points);
 }
 
 }  // namespace
@@ -46,7 +47,32 @@ HostVariable HostVariable::of(const Type& element) {
     return variable;
 }
 
+bool is_within(std::string_view member, std::string_view path) {
+    return member.starts_with(path) &&
+           (member.size() == path.size() || member[path.size()] == '.' || member[path.size()] == '[');
+}
+
+void HostVariable::point_at(HostVariable& other, double index) {
+    HostVariable* const owner = other.target != nullptr ? other.target : &other;
+    if (owner == this) throw NotArithmetic();
+    offset = other.offset + index;
+    target = owner;
+}
+
+HostVariable HostVariable::member(const std::string& path) {
+    HostVariable part;
+    for (std::size_t slot = 0; slot < members.size(); ++slot) {
+        if (!is_within(members[slot], path)) continue;
+        if (part.slots.empty()) part.point_at(*this, static_cast<double>(slot));
+        part.slots.push_back(slots[slot]);
+        part.members.push_back(members[slot].substr(path.size()));
+    }
+    if (part.slots.empty()) throw NotArithmetic();
+    return part;
+}
+
 double& HostVariable::at(double index) {
+    if (target != nullptr) return target->at(offset + index);
     if (!(index >= 0 && index < most_numbers)) throw NotArithmetic();
     const auto place = static_cast<std::size_t>(index);
     if (place >= numbers.size()) numbers.resize(place + 1);
@@ -54,6 +80,7 @@ double& HostVariable::at(double index) {
 }
 
 void HostVariable::set(double index, double value) {
+    if (target != nullptr) return target->set(offset + index, value);
     double& number = at(index);
     number = as_held(slots[slots.size() == 1 ? 0 : static_cast<std::size_t>(index) % slots.size()].scalar, value);
     is_set.resize(numbers.size());
@@ -119,10 +146,10 @@ void Arithmetic::perform(Tokens tokens) {
 }
 
 HostVariable& Arithmetic::new_variable(const Declarator& declarator) {
-    if (declarator.pointers > 0 || declarator.reference) throw NotArithmetic();
+    if (declarator.pointers > 1) throw NotArithmetic();
     const Type type = reading_.values.types().of(Declarator{.type = declarator.type, .name = declarator.name});
     HostVariable& variable = variables_.emplace_back(HostVariable::of(type));
-    variable.is_array = !declarator.extents.empty();
+    variable.is_array = !declarator.extents.empty() || declarator.pointers > 0;
     for (std::size_t axis = 1; axis < declarator.extents.size(); ++axis)
         variable.rows.push_back(expression(declarator.extents[axis]).value());
     return variable;
@@ -146,14 +173,31 @@ Arithmetic::Step Arithmetic::storing(HostVariable& variable, std::function<doubl
     };
 }
 
+Arithmetic::Step Arithmetic::initialising(HostVariable& variable, const Declarator& declarator, Tokens value) {
+    if (declarator.pointers > 0 || (declarator.reference && !declarator.is_const())) {
+        const std::optional<Term> place = declarator.pointers > 0 ? pointee(value) : place_of(value);
+        if (!place || place->numbers != variable.slots.size()) throw NotArithmetic();
+        return [&variable, other = place->variable, index = place->index] {
+            variable.point_at(*other, index());
+            return Flow::next;
+        };
+    }
+    std::vector<Term> numbers;
+    if (declarator.constructed) {
+        // `Ball ball(1, 2)` starts with the words of `Ball(1, 2)`.
+        value = std::span(declarator.type.end() - 1, value.end());
+        if (value[1].begin != declarator.name.begin) throw NotArithmetic();
+    }
+    if (!value.empty()) numbers = numbers_of(value);
+    if (numbers.size() % variable.slots.size() != 0) throw NotArithmetic();
+    return storing(variable, [] { return 0.0; }, std::move(numbers));
+}
+
 Arithmetic::Step Arithmetic::declaration(Tokens tokens) {
     std::vector<Step> steps;
     for (const Declarator& declarator : parse_declarators(tokens)) {
         HostVariable& variable = new_variable(declarator);
-        std::vector<Term> numbers =
-            declarator.initializer.empty() ? std::vector<Term>() : numbers_of(declarator.initializer);
-        if (numbers.size() % variable.slots.size() != 0) throw NotArithmetic();
-        steps.push_back(storing(variable, [] { return 0.0; }, std::move(numbers)));
+        steps.push_back(initialising(variable, declarator, declarator.initializer));
         locals_[declarator.name.text] = &variable;
     }
     return in_turn(std::move(steps));
@@ -169,12 +213,11 @@ Arithmetic::Step Arithmetic::effect(Tokens tokens) {
         return storing(
             *variable, [variable] { return static_cast<double>(variable->numbers.size()); }, std::move(numbers));
     }
-    if (variable != nullptr && variable->slots.size() > 1 && equals < tokens.size()) {
-        std::size_t at = 1;
-        const Term place = element(*variable, tokens.slice(0, equals), at);
+    const auto place = equals < tokens.size() ? place_of(tokens.slice(0, equals)) : std::nullopt;
+    if (place && place->numbers > 1) {
         std::vector<Term> numbers = numbers_of(tokens.slice(equals + 1));
-        if (at != equals || numbers.size() != place.numbers) throw NotArithmetic();
-        return storing(*variable, place.index, std::move(numbers));
+        if (numbers.size() != place->numbers) throw NotArithmetic();
+        return storing(*place->variable, place->index, std::move(numbers));
     }
     return [value = expression(tokens).value] {
         value();
@@ -249,8 +292,11 @@ Arithmetic::Step Arithmetic::statement(Tokens tokens) {
         step = [flow = tokens[0] == "break" ? Flow::leave_loop : Flow::next_turn] { return flow; };
     } else if (tokens[0] == "return") {
         if (result_ == nullptr) throw NotArithmetic();
-        step = [result = result_, value = plain.size() > 1 ? expression(plain.slice(1)).value : nullptr] {
-            if (value) result->set(0, value());
+        std::vector<Term> numbers = plain.size() > 1 ? numbers_of(plain.slice(1)) : std::vector<Term>();
+        if (!numbers.empty() && numbers.size() != result_->slots.size()) throw NotArithmetic();
+        step = [store = storing(
+                    *result_, [] { return 0.0; }, std::move(numbers))] {
+            store();
             return Flow::leave_function;
         };
     } else if (tokens[0].is_any({"printf", "puts", "cout", "srand", "assert"}) || tokens[2].is_any({"cout", "srand"})) {
@@ -260,40 +306,6 @@ Arithmetic::Step Arithmetic::statement(Tokens tokens) {
     }
     --depth_;
     return step;
-}
-
-Arithmetic::Term Arithmetic::call_own(const Item& function, const std::vector<Tokens>& arguments) {
-    const std::vector<Declarator> parameters = function.parameter_list();
-    if (parameters.size() != arguments.size() || ++depth_ > deepest_statement) throw NotArithmetic();
-    Scope inner;
-    std::vector<std::pair<HostVariable*, std::function<double()>>> passed;
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        const Declarator& parameter = parameters[index];
-        const Tokens argument = arguments[index];
-        HostVariable*& variable = inner[parameter.name.text];
-        if (parameter.pointers > 0 || parameter.reference || !parameter.extents.empty()) {
-            variable = argument.size() == 1 || argument[2] == "data" ? find(argument[0].text) : nullptr;
-            if (variable == nullptr) throw NotArithmetic();
-        } else {
-            variable = &new_variable(parameter);
-            passed.emplace_back(variable, expression(argument).value);
-        }
-    }
-    const Tokens type(std::span(function.tokens.begin(), function.parameters.begin()));
-    const bool integer = std::ranges::any_of(type, is_type_word) && !type.mentions("float") && !type.mentions("double");
-    HostVariable* result = &variables_.emplace_back(HostVariable{.slots = {{integer ? Scalar::i64 : Scalar::f64, 0}}});
-    const Scope outer = std::exchange(locals_, inner);
-    HostVariable* const outer_result = std::exchange(result_, result);
-    Step body = block(function.body);
-    locals_ = outer;
-    result_ = outer_result;
-    --depth_;
-    return {[passed = std::move(passed), body = std::move(body), result] {
-                for (const auto& [variable, value] : passed) variable->set(0, value());
-                body();
-                return result->at(0);
-            },
-            integer};
 }
 
 }  // namespace wf::reader

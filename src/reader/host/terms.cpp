@@ -131,27 +131,31 @@ Arithmetic::Term Arithmetic::expression(Tokens tokens) {
 
 std::vector<Arithmetic::Term> Arithmetic::numbers_of(Tokens tokens) {
     if (++terms_ > most_terms) throw NotArithmetic();
-    // A constructor usually takes the members in their order.
-    const auto is_type = [](const Item* item) { return item->kind == Item::Kind::type; };
-    const bool constructs = tokens[0].text.starts_with("make_") || tokens[1] == "{" ||
-                            std::ranges::any_of(reading_.outline.named(tokens[0].text), is_type);
-    const std::size_t open = constructs && tokens[0].is_name() ? (tokens[1].is_name() ? 2 : 1) : 0;
+    const std::size_t open = tokens[0].is_name() ? (tokens[1].is_name() ? 2 : 1) : 0;
     std::vector<Term> numbers;
     if (tokens[open].is_any({"{", "("}) && tokens.after(open) == tokens.size()) {
-        for (const Tokens part : tokens.inside(open).list()) {
-            if (!part.empty()) std::ranges::move(numbers_of(part), std::back_inserter(numbers));
+        std::vector<Tokens> parts = tokens.inside(open).list();
+        std::erase_if(parts, std::mem_fn(&Tokens::empty));
+        if (const Item* function = own_function(reading_.outline, tokens[0].text, parts.size()))
+            return call_own(*function, parts);
+        const auto& items = reading_.outline.named(tokens[0].text);
+        const auto type = std::ranges::find_if(
+            items, [](const Item* item) { return item->kind == Item::Kind::type && item->has_body; });
+        if (type != items.end()) numbers = construct(**type, parts);
+        if (!numbers.empty()) return numbers;
+        const bool names_type = std::ranges::count(items, Item::Kind::type, &Item::kind) > 0;
+        if (open != 1 || names_type || tokens[1] == "{" || tokens[0].text.starts_with("make_")) {
+            for (const Tokens part : parts) std::ranges::move(numbers_of(part), std::back_inserter(numbers));
+            return numbers;
         }
-        return numbers;
     }
-    HostVariable* variable = find(tokens[0].text);
-    if (variable != nullptr && variable->slots.size() > 1) {
-        std::size_t at = 1;
-        const Term whole = element(*variable, tokens, at);
-        for (std::size_t slot = 0; slot < whole.numbers && at == tokens.size(); ++slot) {
-            numbers.push_back(
-                {[variable, first = whole.index, slot] { return variable->at(first() + static_cast<double>(slot)); }});
+    if (const auto whole = place_of(tokens); whole && whole->numbers > 1) {
+        for (std::size_t slot = 0; slot < whole->numbers; ++slot) {
+            numbers.push_back({[variable = whole->variable, first = whole->index, slot] {
+                return variable->at(first() + static_cast<double>(slot));
+            }});
         }
-    } else if (variable == nullptr && tokens.size() == 1 && tokens[0].is_name()) {
+    } else if (tokens.size() == 1 && tokens[0].is_name() && find(tokens[0].text) == nullptr) {
         const Expression given = reading_.values.of(tokens);
         for (const std::optional<double> number : evaluate_all(given)) {
             if (!number) throw NotArithmetic();
@@ -207,6 +211,14 @@ Arithmetic::Term Arithmetic::unary(Tokens tokens, std::size_t& at) {
     if (token.is_any({"++", "--"})) {
         named(tokens, ++at);
         return assignment(tokens.slice(start + 1, at), token.text.substr(1), {});
+    }
+    if (token == "*") {
+        HostVariable* variable = find(tokens[at + 1].text);
+        if (variable == nullptr) throw NotArithmetic();
+        at += 2;
+        Term term = element(*variable, tokens, at, true);
+        if (!term.value || tokens[at].is_any({"++", "--"})) throw NotArithmetic();
+        return term;
     }
     if (token == "(") {
         at = tokens.after(at);
@@ -275,9 +287,32 @@ Arithmetic::Term Arithmetic::named(Tokens tokens, std::size_t& at) {
     return element(*variable, tokens, at);
 }
 
-Arithmetic::Term Arithmetic::element(HostVariable& variable, Tokens tokens, std::size_t& at) {
+std::optional<Arithmetic::Term> Arithmetic::place_of(Tokens tokens) {
+    const bool starred = tokens[0] == "*";
+    std::size_t at = starred ? 2 : 1;
+    HostVariable* variable = find(tokens[at - 1].text);
+    if (variable == nullptr || tokens[at + 1] == "size") return std::nullopt;
+    Term term = element(*variable, tokens, at, starred);
+    return at == tokens.size() ? std::optional(std::move(term)) : std::nullopt;
+}
+
+Arithmetic::Term Arithmetic::pointee(Tokens tokens) {
+    if (tokens[0] == "&") {
+        if (auto place = place_of(tokens.slice(1))) return *std::move(place);
+    }
+    HostVariable* array = find(tokens[0].text);
+    if (array == nullptr || !array->is_array || (tokens.size() > 1 && tokens[1] != "+")) throw NotArithmetic();
+    auto steps = tokens.size() > 1 ? expression(tokens.slice(2)).value : [] { return 0.0; };
+    const std::size_t each = array->slots.size();
+    return {.variable = array,
+            .index = [steps = std::move(steps), each] { return steps() * static_cast<double>(each); },
+            .numbers = each};
+}
+
+Arithmetic::Term Arithmetic::element(HostVariable& variable, Tokens tokens, std::size_t& at, bool starred) {
     std::function<double()> number;
-    for (std::size_t axis = 0; variable.is_array && axis <= variable.rows.size(); ++axis, at = tokens.after(at)) {
+    const bool subscripted = variable.is_array && !starred && tokens[at] != "->";
+    for (std::size_t axis = 0; subscripted && axis <= variable.rows.size(); ++axis, at = tokens.after(at)) {
         if (tokens[at] != "[") throw NotArithmetic();
         auto subscript = expression(tokens.inside(at)).value;
         if (axis == 0) {
@@ -289,16 +324,17 @@ Arithmetic::Term Arithmetic::element(HostVariable& variable, Tokens tokens, std:
         }
     }
     std::string path;
+    if (tokens[at] == "->") {
+        path.append(".").append(tokens[at + 1].text);
+        at += 2;
+    }
     while (tokens[at].is_any({".", "["})) {
         // The members of an array in a struct each have a path of their own, so the subscript must be a number.
         if (tokens[at] == "[" && tokens[at].reach != 2) throw NotArithmetic();
         const std::size_t end = tokens[at] == "." ? at + 2 : tokens.after(at);
         for (; at < end; ++at) path += tokens[at].text;
     }
-    const auto is_part = [&](const std::string& member) {
-        return member.starts_with(path) &&
-               (member.size() == path.size() || member[path.size()] == '.' || member[path.size()] == '[');
-    };
+    const auto is_part = [&](const std::string& member) { return is_within(member, path); };
     const auto slot =
         static_cast<std::size_t>(std::ranges::find_if(variable.members, is_part) - variable.members.begin());
     if (slot == variable.members.size()) throw NotArithmetic();
@@ -312,8 +348,10 @@ Arithmetic::Term Arithmetic::element(HostVariable& variable, Tokens tokens, std:
 }
 
 Arithmetic::Term Arithmetic::call(const Token& name, const std::vector<Tokens>& arguments) {
-    for (const Item* function : reading_.outline.named(name.text)) {
-        if (function->kind == Item::Kind::function && function->has_body) return call_own(*function, arguments);
+    if (const Item* function = own_function(reading_.outline, name.text, arguments.size())) {
+        std::vector<Term> numbers = call_own(*function, arguments);
+        if (numbers.size() != 1) throw NotArithmetic();
+        return std::move(numbers[0]);
     }
     if (name.is_any({"rand", "random", "drand48"}) && arguments.empty()) {
         const double scale = name == "drand48" ? 1 / (largest_random_number + 1) : 1;
@@ -325,7 +363,7 @@ Arithmetic::Term Arithmetic::call(const Token& name, const std::vector<Tokens>& 
     }
     if (name == "memset" && arguments.size() == 3) {
         HostVariable* variable = arguments[0].size() == 1 ? find(arguments[0][0].text) : nullptr;
-        if (variable == nullptr || arguments[1].spelling() != "0") throw NotArithmetic();
+        if (variable == nullptr || variable->target != nullptr || arguments[1].spelling() != "0") throw NotArithmetic();
         return {[variable] {
             variable->numbers.clear();
             variable->is_set.clear();

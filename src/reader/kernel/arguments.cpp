@@ -9,6 +9,7 @@
 #include "reader/kernel/pointers.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/uses.hpp"
+#include "reader/stand_ins.hpp"
 
 namespace wf::reader {
 namespace {
@@ -86,6 +87,19 @@ std::string stated_arithmetic(const Reading& reading, const std::string& name) {
     return value.has_variables() && evaluate(value, {default_size, default_block}) ? stated->second : "";
 }
 
+/// What the host works out for a number from what it learns as it runs, if those things are guessed.
+Expression from_guessed_inputs(const Reading& reading, const Parameter& parameter, const Member& field) {
+    if (!reading.scene.has_picture || parameter.argument.empty() || field.components != 1) return {};
+    const GuessedInputs guessed(reading);
+    const Expression value = field.path.empty()
+                                 ? reading.values.of(parameter.argument)
+                                 : reading.values.named(fmt::format("{}{}", parameter.argument.back().text, field.path),
+                                                        parameter.argument.begin());
+    // Of an input that is only handed on, the parameter's name and type say more.
+    const bool is_input = value.operands.empty() || (value.operands.size() == 1 && value.operands[0].operands.empty());
+    return is_input || evaluate(value).value_or(0) == 0 ? Expression{} : value;
+}
+
 /// Gives one field of a value its role, or makes a control of it.
 void bind_field(const Reading& reading, const Call& call, const Parameter& parameter, const Member& field,
                 const Expression& given, Binding& whole) {
@@ -144,7 +158,11 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
             part.role = Role::expression;
             break;
         }
+        const Expression guessed =
+            stated || given.known() ? Expression{} : from_guessed_inputs(reading, parameter, field);
         if (!stated && !given.known()) part.expression = opencv_step(reading, call, parameter);
+        if (const Expression sized = in_terms_of_size(guessed, scene.size); sized.has_variables() && !has_role)
+            part.expression = to_string(sized);
         if (!part.expression.empty()) {
             part.role = Role::expression;
             part.origin = Origin::guessed;
@@ -163,7 +181,7 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         }
         const Token name =
             parameter.declarator.name.text.empty() ? Token{.text = parameter.name} : parameter.declarator.name;
-        whole.slots.push_back(add_control(reading, name, field, given, stated || used()));
+        whole.slots.push_back(add_control(reading, name, field, given, stated || used(), evaluate(guessed)));
         return;
     }
     scene.uses_time = scene.uses_time || ((part.role == Role::seconds || part.role == Role::ticks) && used());

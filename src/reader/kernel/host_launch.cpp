@@ -289,6 +289,12 @@ Expression in_terms_of_size(Expression expression, Size size, int axis) {
     return expression;
 }
 
+bool has_too_large_block(const Reading& reading, const Call& call) {
+    constexpr std::uint64_t most_threads = 1024;
+    const auto block = value_of_shape(shape_of(reading, call.configuration[1]));
+    return block && block->count() > most_threads;
+}
+
 void read_configuration(const Reading& reading, const Call& call, LaunchSpec& launch) {
     const Size size = reading.scene.size;
     const Tokens threads = call.configuration[1];

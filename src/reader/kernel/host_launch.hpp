@@ -44,6 +44,9 @@ bool supply_image_size(const Reading& reading, const Parameter& picture, Size si
 /// `axis` says which is meant when they are equal.
 Expression in_terms_of_size(Expression expression, Size size, int axis = 0);
 
+/// Whether the call's `<<<>>>` asks for more threads in a block than CUDA allows.
+bool has_too_large_block(const Reading& reading, const Call& call);
+
 /// Gives the launch the block, grid and shared memory of the call's `<<<>>>`, as expressions of size and block.
 void read_configuration(const Reading& reading, const Call& call, LaunchSpec& launch);
 

@@ -10,9 +10,12 @@
 #include "reader/kernel/host_output.hpp"
 #include "reader/kernel/meanings.hpp"
 #include "reader/kernel/pointers.hpp"
+#include "reader/kernel/tables.hpp"
 
 namespace wf::reader {
 namespace {
+
+constexpr Size narrow_size{640, 360};
 
 const Parameter& picture_of(const Call& painter) {
     return *std::ranges::find(painter.parameters, true, &Parameter::is_picture);
@@ -38,7 +41,8 @@ std::optional<ImpliedSize> size_from_host(const Reading& reading, const Call& pa
         return ImpliedSize{size, implied->origin, painter.place,
                            fmt::format("The size, {}, has the width that the launch passes.", to_string(size))};
     }
-    if (arguments.takes_height || *arguments.width < smallest_side) return implied;
+    if ((arguments.takes_height && implied && implied->origin != Origin::guessed) || *arguments.width < smallest_side)
+        return implied;
     const Size square{*arguments.width, *arguments.width};
     return ImpliedSize{square, Origin::guessed, painter.place,
                        fmt::format("The launch passes only a width, so the size is {}.", to_string(square))};
@@ -53,7 +57,8 @@ std::optional<ImpliedSize> observed_size(const Observed& observed, const Call& p
                            : fmt::format("A trial run showed only a part of the size, so it is the square {}.", size)};
 }
 
-void read_size(const Reading& reading, const Call& painter, OpenQuestions& open) {
+/// `ours` is the size to take where nothing gives one.
+void read_size(const Reading& reading, const Call& painter, Size ours, OpenQuestions& open) {
     Scene& scene = reading.scene;
     const SizeArguments arguments = size_arguments(reading, painter);
     scene.sizing = arguments.sizing;
@@ -62,7 +67,7 @@ void read_size(const Reading& reading, const Call& painter, OpenQuestions& open)
     if (!size) size = size_from_host(reading, painter, arguments);
     // The kernel may be told nothing, or only a count, while the host makes its grid from the image that it loads.
     if (scene.own_launch && !arguments.takes_height && !arguments.width && scene.sizing != Sizing::square &&
-        (!size || size->origin == Origin::guessed) && supply_image_size(reading, picture_of(painter), default_size)) {
+        (!size || size->origin == Origin::guessed) && supply_image_size(reading, picture_of(painter), ours)) {
         size.reset();
         scene.sizing = Sizing::any;
     }
@@ -76,7 +81,7 @@ void read_size(const Reading& reading, const Call& painter, OpenQuestions& open)
         reading.assume(painter.kernel->name, "Nothing gives the picture's size, so the default is used.",
                        Note::About::size);
     }
-    scene.size = size ? size->size : default_size;
+    scene.size = size ? size->size : ours;
     scene.size_origin = size ? size->origin : Origin::guessed;
     scene.size_is_default = !size && !reading.directives.stated(&Settings::size);
     if (!size && scene.sizing != Sizing::fixed) scene.size_origin = Origin::stated;
@@ -191,8 +196,7 @@ void read_observed_colours(const Reading& reading, const Parameter& picture) {
         scene.format.channels = 3;
         tell("all the reds, then the greens, then the blues");
     }
-    scene.floats_to_255 = reading.observed.floats_to_255;
-    if (scene.floats_to_255) tell("colours from 0 to 255");
+    if (reading.observed.floats_to_255 && !std::exchange(scene.floats_to_255, true)) tell("colours from 0 to 255");
 }
 
 }  // namespace
@@ -201,7 +205,13 @@ OpenQuestions read_picture(const Reading& reading, const Call& painter) {
     // Before `supply_size` gives the host's open variables a value.
     OpenQuestions open{.integers = possible_sides(reading, painter)};
     if (reading.scene.own_launch) supply_channels(reading);
-    read_size(reading, painter, open);
+    const auto before = std::pair(reading.values.bound, reading.scene.notes);
+    read_size(reading, painter, default_size, open);
+    // A program with a block for each row works for narrow pictures alone.
+    if (reading.scene.own_launch && reading.scene.size_is_default && has_too_large_block(reading, painter)) {
+        std::tie(reading.values.bound, reading.scene.notes) = before;
+        read_size(reading, painter, narrow_size, open);
+    }
     read_format(reading, painter, open);
     return open;
 }
@@ -219,6 +229,8 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
     if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t) && !is_real(scene.format.element))
         open.format = false;
     read_order(reading, painter, open);
+    read_image_scale(reading);
+    stand_in_for_tables(reading, calls);
     read_observed_colours(reading, picture_of(painter));
     if (scene.own_launch && !scene.in_place) scene.picture_start = picture_start(reading, picture_of(painter));
 

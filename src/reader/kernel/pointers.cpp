@@ -78,13 +78,17 @@ bool decodes_images(const Reading& reading) {
     return reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
 }
 
+bool reads_files(const Reading& reading) {
+    return reading.scene.own_launch &&
+           (decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& it) {
+                return it.is_any(
+                    {"fread", "fscanf", "fgetc", "getc", "ifstream", "argv", "lodepng", "VideoCapture", "CImg"});
+            }));
+}
+
 /// Says that the input image stands in for what the host gives the pointer, and returns how sure that is.
 Origin note_stand_in(const Reading& reading, const Parameter& parameter) {
-    const bool reads_file =
-        decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& it) {
-            return it.is_any({"fread", "fscanf", "fgetc", "ifstream", "argv", "lodepng", "VideoCapture", "CImg"});
-        });
-    const Origin origin = reads_file || names_image(parameter.name) ? Origin::read : Origin::guessed;
+    const Origin origin = reads_files(reading) || names_image(parameter.name) ? Origin::read : Origin::guessed;
     if (std::ranges::count(reading.scene.buffers, parameter.buffer, &BufferSpec::name) == 0) {
         reading.note(origin, parameter.declarator.name,
                      fmt::format("The input image stands in for what the host puts into '{}'.", parameter.name),
@@ -147,6 +151,26 @@ bool read_in_place(const Reading& reading, const Parameter& picture) {
                  fmt::format("The kernel filters '{}' in place, so it starts as the input image.", picture.name),
                  Note::About::image, picture.name);
     return false;
+}
+
+void read_image_scale(const Reading& reading) {
+    Scene& scene = reading.scene;
+    const auto image = std::ranges::find_if(scene.buffers, [](const BufferSpec& it) {
+        return it.use == BufferSpec::Use::image && it.format.element == Scalar::f32;
+    });
+    if (image == scene.buffers.end() || !reads_files(reading)) return;
+    const Tokens all = reading.code.tokens();
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        if (all[at].is_any({"stbi_loadf", "sdkLoadPGM", "wbImport", "normalize"})) return;
+        const bool divides = all[at].is_any({"/", "/="}) && parse_literal(all[at + 1].text).value == 255;
+        const Item* item = divides ? reading.outline.around(&all[at]) : nullptr;
+        if (item != nullptr && !item->on_device) return;
+    }
+    scene.floats_to_255 = true;
+    reading.assume(
+        {.line = image->line},
+        fmt::format("The host is not seen to divide by 255, so the floats of '{}' span 0..255.", image->array_name),
+        Note::About::image, image->array_name);
 }
 
 int observed_channels(const Reading& reading, const Parameter& pointer) {

@@ -14,6 +14,9 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
 /// a question for a trial run.
 bool read_in_place(const Reading& reading, const Parameter& picture);
 
+/// Settles whether a whole program's input image of floats spans 0..255.
+void read_image_scale(const Reading& reading);
+
 /// How many numbers apart neighbouring threads were seen to use the pointer; 0 if they were not.
 int observed_channels(const Reading& reading, const Parameter& pointer);
 

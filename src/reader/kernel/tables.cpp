@@ -1,0 +1,81 @@
+#include "reader/kernel/tables.hpp"
+
+#include <fmt/format.h>
+
+#include "reader/kernel/host_launch.hpp"
+#include "reader/stand_ins.hpp"
+
+namespace wf::reader {
+namespace {
+
+/// The number that a pointer points to, if the host copies in one variable that it knows.
+Expression copied_number(const Reading& reading, const Parameter& pointer, Tokens source) {
+    if (!pointer.type.is_plain() || pointer.type.fields[0].components != 1) return {};
+    if (source[source.size() - 2] == "&") return reading.values.of(source.slice(source.size() - 1));
+    const Item* function = reading.outline.around(source.begin());
+    const Tokens body = function == nullptr || source.size() != 1 ? Tokens() : function->body;
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        if (body[at] != source[0].text || body[at + 1] != "=" || body[at + 2] != "&" || body[at + 4] != ";") continue;
+        return reading.values.named(std::string(body[at + 3].text), source.begin());
+    }
+    return {};
+}
+
+void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& buffer) {
+    Scene& scene = reading.scene;
+    const Tokens copied = copied_into(reading, pointer.buffer);
+    const auto forget = [&] {
+        std::erase_if(scene.notes, [&](const Note& note) {
+            return note.about == Note::About::contents && note.name == buffer.array_name;
+        });
+    };
+    const Expression given = copied_number(reading, pointer, copied);
+    if (const auto number = evaluate(given)) {
+        forget();
+        buffer.contents = {.kind = Contents::Kind::table, .table = std::vector<std::byte>(pointer.type.bytes)};
+        store(pointer.type.fields[0].scalar, *number, buffer.contents.table.data());
+        // A table cannot follow the size of a photo.
+        if (in_terms_of_size(given, scene.size).has_variables()) {
+            scene.size_is_default = false;
+            scene.sizing = Sizing::fixed;
+        }
+        return;
+    }
+    HostTable table{buffer.array_name, pointer.type, copied.empty() ? pointer.argument : copied};
+    {
+        const GuessedInputs guessed(reading);
+        table.bytes = allocated_bytes(reading, pointer.buffer);
+    }
+    const std::vector<Note> notes = scene.notes;
+    forget();
+    StandIn stand_in = stand_in_for(reading, table);
+    if (stand_in.bytes.empty()) {
+        scene.notes = notes;
+        return;
+    }
+    buffer.contents = {.kind = Contents::Kind::table, .table = std::move(stand_in.bytes)};
+    if (stand_in.what.empty()) return;
+    reading.assume(pointer.declarator.name,
+                   fmt::format("Host code is not run, so '{}' starts as {}.", pointer.name, stand_in.what),
+                   Note::About::contents, buffer.array_name);
+}
+
+}  // namespace
+
+void stand_in_for_tables(const Reading& reading, const std::vector<Call>& calls) {
+    for (BufferSpec& buffer : reading.scene.buffers) {
+        const bool is_open = std::ranges::any_of(reading.scene.notes, [&](const Note& note) {
+            return note.origin == Origin::guessed && note.about == Note::About::contents &&
+                   note.name == buffer.array_name;
+        });
+        if (!is_open || buffer.written || buffer.use != BufferSpec::Use::scratch) continue;
+        for (const Call& call : calls) {
+            const auto pointer = std::ranges::find(call.parameters, buffer.name, &Parameter::buffer);
+            if (pointer == call.parameters.end()) continue;
+            fill_table(reading, *pointer, buffer);
+            break;
+        }
+    }
+}
+
+}  // namespace wf::reader
