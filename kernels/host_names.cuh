@@ -32,6 +32,8 @@
 #include <cub/warp/warp_store.cuh>  // for cub::WarpStore
 #include <thrust/pair.h>  // for thrust::pair thrust::make_pair
 #include <thrust/tuple.h>  // for thrust::tuple thrust::make_tuple thrust::tie
+#include <warpfield/curand.h>  // for curandState curandState_t curandStateXORWOW curandStateXORWOW_t
+#include <warpfield/curand.h>  // for curandStatePhilox4_32_10 curandStatePhilox4_32_10_t
 #include <warpfield/thrust_complex.h>  // for thrust::complex thrust::polar
 namespace thrust { template <class T> __device__ T min(T a, T b) { return b < a ? b : a; } }  // for thrust::min
 namespace thrust { template <class T> __device__ T max(T a, T b) { return a < b ? b : a; } }  // for thrust::max
@@ -54,6 +56,10 @@ typedef unsigned char GLubyte;  // for GLubyte
 typedef int GLint;  // for GLint
 typedef unsigned int GLuint;  // for GLuint
 typedef float GLfloat;  // for GLfloat
+typedef unsigned char stbi_uc;  // for stbi_uc
+typedef unsigned char JSAMPLE;  // for JSAMPLE
+typedef unsigned char* png_bytep;  // for png_bytep
+typedef unsigned long pthread_t;  // for pthread_t
 typedef unsigned char BYTE;  // for BYTE
 typedef long long intptr_t;  // for intptr_t
 typedef long ssize_t;  // for ssize_t

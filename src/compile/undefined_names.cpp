@@ -46,7 +46,9 @@ std::optional<UndefinedNames::Reason> reason_in_cuda(std::string_view name) {
     if (is_any({"std::vector", "std::string"}))
         return {{"Device code cannot use this type. Pass a pointer and a length."}};
     if (name.starts_with("curand"))
-        return {{"cuRAND is not available here. Hash the pixel's index for random numbers.", true}};
+        return {
+            {"Of cuRAND, only curandState, curand_init, curand, curand_uniform and curand_normal are available here.",
+             true}};
     if (name.starts_with("thrust::"))
         return {{"Of Thrust, only complex numbers, pair, tuple, min, max and swap are available here.", true}};
     if (name.starts_with("cub::")) return {{"Of CUB, only the block and warp classes are available here.", true}};

@@ -89,6 +89,10 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
     scene.prelude += host_names_for(reading.outline, kept);
     for (const auto& [name, value] : changes.macros) scene.prelude += fmt::format("#define {} {}\n", name, value);
     explain_dropped_names(reading.outline, kept, scene);
+    if (std::ranges::any_of(kept, [](const Item* item) { return item->tokens.mentions("curand_init"); })) {
+        reading.found({}, "Another generator stands in for cuRAND's, so the random numbers are not the same.",
+                      Note::About::header, "curand_kernel.h");
+    }
     for (const MissingHeader& header : reading.code.missing_headers()) {
         scene.missing_headers.push_back(header.name);
         // If the device code needed it, the compiler's error will say so.

@@ -168,6 +168,24 @@ TEST_P(HostValues, ThePictureStartsAsTheHostClearsIt) {
     EXPECT_EQ(half.image.at(9, 0), (Rgba{255, 255, 255}));
 }
 
+TEST_P(HostValues, RandomStatesAreSeededByAnEarlierLaunch) {
+    const Painted noise = painted(cuda(
+        "#include <curand_kernel.h>\n" + per_pixel("curandState* states", "curand_init(7, i, 0, &states[i]);", "seed") +
+        per_pixel("float3* out, curandState* states",
+                  "curandState own = states[i]; float u = curand_uniform(&own), n = curand_normal(&own);\n"
+                  "out[i] = make_float3(u, n * n / 16, 0);") +
+        "int main() { cudaMalloc(&s, 64 * 64 * sizeof(curandState)); dim3 g(8, 8), b(8, 8);\n"
+        "seed<<<g, b>>>(s, 64, 64); paint<<<g, b>>>(p, s, 64, 64); }"));
+    double uniform = 0;
+    double square = 0;
+    for (int index = 0; index < 64 * 64; ++index) {
+        uniform += noise.image.at(index % 64, index / 64).r / 255.0;
+        square += noise.image.at(index % 64, index / 64).g / 255.0 * 16;
+    }
+    EXPECT_NEAR(uniform / (64 * 64), 0.5, 0.02);
+    EXPECT_NEAR(square / (64 * 64), 1, 0.1);
+}
+
 TEST_P(HostValues, AHeaderIsFoundInTheIncludeFolderOrIsTheOneReason) {
     const Scratch folder;
     const std::string text =
