@@ -70,7 +70,7 @@ class Planner {
     void take_size_of_image() {
         const std::filesystem::path& image = settings_.image.empty() ? scene_.image : settings_.image;
         if (!scene_.uses_image || !scene_.size_is_default || image.empty()) return;
-        plan_.size = read_image(image).size;
+        plan_.size = image_size(image);
     }
 
     /// The picture follows a width or a height that is set, since the kernel would otherwise paint another shape.
