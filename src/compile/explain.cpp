@@ -133,12 +133,11 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
             lacks_header = lacks_header || !diagnostic.fix.empty();
         }
     }
-    // Without a type from a missing header, the compiler misreads the right code that uses it.
-    if (lacks_header) {
+    // Without a type from a missing header or from an older CUDA, the compiler misreads the right code that uses it.
+    if (lacks_header || kind != error.kind()) {
         explained.clear();
         erase_with_notes(diagnostics, [&](const Diagnostic& it) {
-            return it.cause == Diagnostic::Cause::undefined_name ? !explained.insert(it.subject).second
-                                                                 : !explained.empty();
+            return it.cause != Diagnostic::Cause::undefined_name || !explained.insert(it.subject).second;
         });
     }
     if (!constants.empty() && kind == error.kind())

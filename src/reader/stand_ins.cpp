@@ -34,7 +34,7 @@ double guess_for(std::string_view name, Scalar scalar) {
     };
     if (scalar == Scalar::boolean) return 0;
     if (is_real(scalar)) return has({"min"}) ? -1 : has({"offset", "cent"}) ? 0 : 1;
-    if (has({"channel"})) return 3;
+    if (has({"channel", "filter", "kernel", "mask"})) return 3;
     return has({"iter", "dwell", "steps"}) ? 100 : 1;
 }
 

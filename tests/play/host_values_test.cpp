@@ -168,6 +168,50 @@ TEST_P(HostValues, ThePictureStartsAsTheHostClearsIt) {
     EXPECT_EQ(half.image.at(9, 0), (Rgba{255, 255, 255}));
 }
 
+TEST_P(HostValues, ADistributionOfTheStandardLibraryGivesNumbersInItsRange) {
+    const std::vector<float> numbers = table_of("", "float",
+                                                "std::uniform_real_distribution<float> any(5, 6); float mine[4]; for "
+                                                "(int k = 0; k < 4; k++) mine[k] = any(engine);");
+    EXPECT_THAT(numbers, ::testing::Each(::testing::FloatNear(5.5F, 0.5F)));
+    EXPECT_NE(numbers[0], numbers[1]);
+}
+
+TEST_P(HostValues, AStructBehindAPointerIsReadOrNamedAsAGuess) {
+    const std::string kernel = "struct Look { int blue; };\n" +
+                               per_pixel("uchar4* out, Look* look", "out[i] = make_uchar4(x, y, look->blue, 0);");
+    const char* rest =
+        "cudaMalloc(&d, 4); cudaMemcpy(d, &mine, 4, up); paint<<<dim3(5, 3), dim3(8, 8)>>>(p, d, 37, 21); }";
+    EXPECT_TRUE(same_picture(painted(cuda(kernel + "int main() { Look mine; mine.blue = 51; " + rest)).image,
+                             ramps(small, 51)));
+    EXPECT_THAT(guessed(compile::build(cuda(kernel + "int main() { Look mine = load(); " + rest))->scene),
+                ElementsAre(About::contents));
+}
+
+TEST_P(HostValues, AGlobalZeroThatIsOnlySteppedIsAValue) {
+    EXPECT_EQ(passed_after("int v = 0;\nvoid key() { v += 2; }\n", "").origin, Origin::read);
+}
+
+TEST_P(HostValues, EachFunctionHasItsOwnPointers) {
+    const std::string text =
+        per_pixel("const uchar* in, uchar* out", "out[i] = in[3 * i];") +
+        "void other() { cudaMalloc(&a, 37 * 21); }\n"
+        "int main() { cudaMalloc(&a, 37 * 21 * 3); paint<<<dim3(5, 3), dim3(8, 8)>>>(a, b, 37, 21); }";
+    EXPECT_EQ(painted(cuda(text)).scene.buffers.at(0).format.channels, 3);
+}
+
+TEST_P(HostValues, ALoopThatPaintsInPartsIsNamed) {
+    const auto guesses_of = [](const char* loop) {
+        return guessed(compile::build(cuda(per_pixel("uchar4* out, int top", "out[i + top * width].x = 1;") +
+                                           fmt::format("int main() {{ dim3 g(5, 1), b(8, 8); {} }}", loop)))
+                           ->scene);
+    };
+    EXPECT_THAT(guesses_of("for (int k = 0; k < 3; k++) { int top = 8 * k; paint<<<g, b>>>(p, top, 40, 24); }"),
+                ElementsAre(About::loop));
+    EXPECT_THAT(guesses_of("for (int k = 0; k < 3; k++) paint<<<g, b>>>(p + k * 320, 0, 40, 8);"),
+                ElementsAre(About::loop));
+    EXPECT_THAT(guesses_of("for (int k = 0; k < 3; k++) paint<<<g, b>>>(p, 0, 40, 8);"), IsEmpty());
+}
+
 TEST_P(HostValues, RandomStatesAreSeededByAnEarlierLaunch) {
     const Painted noise = painted(cuda(
         "#include <curand_kernel.h>\n" + per_pixel("curandState* states", "curand_init(7, i, 0, &states[i]);", "seed") +

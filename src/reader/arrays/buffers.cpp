@@ -140,7 +140,7 @@ void apply_stated(const Scene& scene, const StatedBuffer& stated, BufferSpec& bu
 }
 
 void read_allocation(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
-    const Expression bytes = parameter.argument.empty() ? Expression{} : allocated_bytes(reading, parameter.buffer);
+    const Expression bytes = parameter.argument.empty() ? Expression{} : allocated_bytes(reading, parameter);
     if (!evaluate(bytes)) return;
     const Expression element = Expression::number(static_cast<double>(buffer.element.bytes));
     const Expression count = Expression::operation("/", {in_terms_of_size(bytes, reading.scene.size), element});
@@ -152,7 +152,8 @@ void read_host_contents(const Reading& reading, const Parameter& parameter, Buff
     buffer.contents.table = host_contents(reading, parameter);
     if (!buffer.contents.table.empty()) {
         buffer.contents.kind = Contents::Kind::table;
-    } else if (!parameter.argument.empty() && !parameter.written) {
+    } else if (!parameter.argument.empty() &&
+               (!parameter.written || (reading.scene.has_picture && !copied_into(reading, parameter).empty()))) {
         reading.assume(parameter.declarator.name,
                        fmt::format("Host code is not run, so '{}' starts as zeros.", parameter.name),
                        Note::About::contents, buffer.array_name);

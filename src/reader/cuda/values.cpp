@@ -73,7 +73,7 @@ bool declares_member(const Item* item, const Token& name) {
 
 /// The names that host code assigns twice, steps, or hands out the address of. Scopes are ignored, so some never
 /// change.
-std::set<std::string_view> find_changing_names(const Outline& outline) {
+std::set<std::string_view> find_changing_names(const Outline& outline, bool counts_steps) {
     std::set<std::string_view> assigned;
     std::set<std::string_view> changing;
     for (const Item& item : outline.items()) {
@@ -82,12 +82,13 @@ std::set<std::string_view> find_changing_names(const Outline& outline) {
             if (!tokens[at].is_name()) continue;
             const Token& next = tokens[at + 1];
             const bool set_again = next == "=" && !assigned.insert(tokens[at].text).second;
-            const bool stepped = next.is_any({"++", "--", "+=", "-=", "*=", "/=", "%=", "^=", "|=", "&="});
-            const bool handed_out = tokens[at - 1].is_any({"++", "--", "&", ">>"});
+            const bool stepped = next.is_any({"++", "--", "+=", "-=", "*=", "/=", "%=", "^=", "|=", "&="}) ||
+                                 tokens[at - 1].is_any({"++", "--"});
+            const bool handed_out = tokens[at - 1].is_any({"&", ">>"});
             // A member that is set changes its struct too.
             const bool member_set = next.is_any({".", "->"}) && tokens[at + 3].is_any({"=", "+=", "-="}) &&
                                     tokens[at + 2].is_any({"x", "y", "z", "w"});
-            if (set_again || stepped || handed_out || member_set) changing.insert(tokens[at].text);
+            if (set_again || (stepped && counts_steps) || handed_out || member_set) changing.insert(tokens[at].text);
         }
     }
     return changing;
@@ -96,7 +97,11 @@ std::set<std::string_view> find_changing_names(const Outline& outline) {
 }  // namespace
 
 Values::Values(const Code& code, const Outline& outline)
-    : all_(code.tokens()), outline_(outline), types_(code, outline), changing_names_(find_changing_names(outline)) {}
+    : all_(code.tokens()),
+      outline_(outline),
+      types_(code, outline),
+      changing_names_(find_changing_names(outline, true)),
+      replaced_names_(find_changing_names(outline, false)) {}
 
 bool Values::afford(std::size_t tokens) {
     spent_ += tokens;
@@ -194,6 +199,8 @@ Expression Values::named(const std::string& path, const Token* at) {
 Expression Values::look_up(const std::string& path, const Token* at) {
     if (path == "argc") return Expression::number(1);
     const Path parts = split(path, ".");
+    if (const auto whole = bound.find(std::string(parts[0])); whole != bound.end())
+        return component(whole->second, parts);
     const Item* function = outline_.around(at);
     Expression value;
     if (function != nullptr && function->kind == Item::Kind::function && at > function->body.begin() &&
@@ -345,7 +352,7 @@ Expression Values::global(const Path& path) {
             if (declarator.name != path[0] || declarator.initializer.empty()) continue;
             Expression value = component(initial(declarator), path);
             // `int width = 0;` is only a place for a later assignment, if there is one.
-            const bool stays = item->is_constant || item->on_device || !changing_names_.contains(path.back());
+            const bool stays = item->is_constant || item->on_device || !replaced_names_.contains(path.back());
             if (stays || evaluate(value) != 0.0) return value;
         }
     }

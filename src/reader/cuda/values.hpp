@@ -62,6 +62,7 @@ class Values {
     const Outline& outline_;
     Types types_;
     std::set<std::string_view> changing_names_;
+    std::set<std::string_view> replaced_names_;  ///< Those of them that are not only stepped.
     std::size_t changing_names_met_ = 0;
     int depth_ = 0;
     std::size_t spent_ = 0;

@@ -92,6 +92,25 @@ std::optional<bool> casts_to_integer(Tokens type) {
     return !type.mentions("float") && !type.mentions("double");
 }
 
+struct Distribution {
+    Tokens low;
+    Tokens high;
+    bool is_whole;
+};
+
+/// The last `uniform_real_distribution<T> name(low, high)`, or the same of ints, before that use of the name.
+std::optional<Distribution> distribution_named(Tokens all, const Token& name) {
+    std::optional<Distribution> found;
+    for (std::size_t at = 0; at < all.size() && &all[at] != &name; ++at) {
+        if (!all[at].is_any({"uniform_real_distribution", "uniform_int_distribution"})) continue;
+        const std::size_t declared = all.after_angles(at + 1);
+        const std::vector<Tokens> ends = all.inside(declared + 1).list();
+        if (all[declared] == name.text && ends.size() == 2)
+            found = {ends[0], ends[1], all[at] == "uniform_int_distribution"};
+    }
+    return found;
+}
+
 std::function<double()> cast_to(bool integer, std::function<double()> value) {
     if (!integer) return value;
     return [value = std::move(value)] { return std::trunc(value()); };
@@ -263,7 +282,7 @@ Arithmetic::Term Arithmetic::named(Tokens tokens, std::size_t& at) {
         if (variable->numbers.empty()) throw NotArithmetic();
         outermost_[name.text] = variable;
     }
-    if (variable != nullptr && tokens[at + 1] != "size") {
+    if (variable != nullptr && (tokens[at] != "." || tokens[at + 2] != "(")) {
         Term term = element(*variable, tokens, at);
         if (!term.value) throw NotArithmetic();
         return term;
@@ -291,7 +310,7 @@ std::optional<Arithmetic::Term> Arithmetic::place_of(Tokens tokens) {
     const bool starred = tokens[0] == "*";
     std::size_t at = starred ? 2 : 1;
     HostVariable* variable = find(tokens[at - 1].text);
-    if (variable == nullptr || tokens[at + 1] == "size") return std::nullopt;
+    if (variable == nullptr || (tokens[at] == "." && tokens[at + 2] == "(")) return std::nullopt;
     Term term = element(*variable, tokens, at, starred);
     return at == tokens.size() ? std::optional(std::move(term)) : std::nullopt;
 }
@@ -361,6 +380,15 @@ Arithmetic::Term Arithmetic::call(const Token& name, const std::vector<Tokens>& 
                 },
                 name != "drand48"};
     }
+    if (const auto range = distribution_named(reading_.code.tokens(), name); range && arguments.size() == 1) {
+        const bool whole = range->is_whole;
+        return {[this, whole, low = expression(range->low).value, high = expression(range->high).value] {
+                    used_random_ = true;
+                    const double share = static_cast<double>(random_()) * 0x1p-32;
+                    return whole ? low() + std::floor(share * (high() - low() + 1)) : std::lerp(low(), high(), share);
+                },
+                whole};
+    }
     if (name == "memset" && arguments.size() == 3) {
         HostVariable* variable = arguments[0].size() == 1 ? find(arguments[0][0].text) : nullptr;
         if (variable == nullptr || variable->target != nullptr || arguments[1].spelling() != "0") throw NotArithmetic();
@@ -372,6 +400,8 @@ Arithmetic::Term Arithmetic::call(const Token& name, const std::vector<Tokens>& 
         }};
     }
     const MathsFunction* function = maths_function(name.text);
+    // Such as a library's clock, at the start.
+    if (function == nullptr && arguments.empty() && reading_.values.stand_in) return {[] { return 0.0; }, false};
     if (function == nullptr || function->arguments != arguments.size()) throw NotArithmetic();
     const Term first = expression(arguments.front());
     const Term second = arguments.size() > 1 ? expression(arguments[1]) : Term{[] { return 0.0; }};

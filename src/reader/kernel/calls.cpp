@@ -6,6 +6,7 @@
 #include <climits>
 #include <tuple>
 
+#include "core/text.hpp"
 #include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/roles.hpp"
@@ -146,10 +147,12 @@ bool takes_buffer(const Call& call, std::string_view buffer) {
     return std::ranges::count(call.parameters, buffer, &Parameter::buffer) > 0;
 }
 
-/// The call whose output is most like a picture: in colour, and not the input of a later step.
+/// The call whose output is most like a picture: in colour, and not the input of a later step. Among equals, it is the
+/// last that is named like the file.
 std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& calls) {
     std::size_t best = calls.size() - 1;
     int best_score = -1;
+    const std::string stem = lowercase(reading.scene.source.path.stem().string());
     for (std::size_t index = 0; index < calls.size(); ++index) {
         const Parameter* output = picture_candidate(reading, calls[index]);
         if (output == nullptr) continue;
@@ -160,10 +163,12 @@ std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& c
             });
         const auto format = format_of(output->type);
         const bool in_colour = format && (format->element == Scalar::u8 || format->channels > 1);
-        const int score = (is_usual_for_pictures(output->type) ? 8
-                           : format                            ? 4
+        const bool is_namesake = !calls[index].configuration.empty() &&
+                                 lowercase(calls[index].kernel->name.text).find(stem) != std::string::npos;
+        const int score = (is_usual_for_pictures(output->type) ? 16
+                           : format                            ? 8
                                                                : 0) +
-                          (in_colour ? 2 : 0) + (consumed ? 0 : 1);
+                          (in_colour ? 4 : 0) + (consumed ? 0 : 2) + (is_namesake ? 1 : 0);
         if (score >= best_score) std::tie(best, best_score) = std::pair(index, score);
     }
     return best;

@@ -171,6 +171,17 @@ void follow_size(Expression& expression, Size size, int axis) {
     }
 }
 
+/// The calls whose first argument is the pointer. Two functions may each have a pointer of that name, so those beside
+/// the launch come first.
+std::vector<std::vector<Tokens>> calls_on(const Reading& reading, const char* function, const Parameter& pointer) {
+    auto calls = reading.values.calls_of(function);
+    std::erase_if(calls, [&](const std::vector<Tokens>& it) { return it.empty() || !it[0].mentions(pointer.buffer); });
+    const Item* launcher = reading.outline.around(pointer.argument.begin());
+    std::ranges::stable_partition(
+        calls, [&](const std::vector<Tokens>& it) { return reading.outline.around(it[0].begin()) == launcher; });
+    return calls;
+}
+
 /// The host's variables of such a name that it multiplies by and that have no known value, by their spelling.
 std::map<std::string, Tokens> open_factors(const Reading& reading, bool (*is_wanted)(std::string_view)) {
     std::map<std::string, Tokens> last_uses;
@@ -194,41 +205,41 @@ std::map<std::string, Tokens> open_factors(const Reading& reading, bool (*is_wan
 
 }  // namespace
 
-Expression allocated_bytes(const Reading& reading, const std::string& buffer) {
+Expression allocated_bytes(const Reading& reading, const Parameter& pointer) {
     for (const char* allocator : {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc"}) {
-        for (const std::vector<Tokens>& arguments : reading.values.calls_of(allocator)) {
-            if (arguments.size() > 1 && arguments[0].mentions(buffer)) return reading.values.of(arguments[1]);
+        for (const std::vector<Tokens>& arguments : calls_on(reading, allocator, pointer)) {
+            if (arguments.size() > 1) return reading.values.of(arguments[1]);
         }
     }
     // Our rows are never padded.
-    for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMallocPitch")) {
-        if (arguments.size() != 4 || !arguments[0].mentions(buffer)) continue;
+    for (const std::vector<Tokens>& arguments : calls_on(reading, "cudaMallocPitch", pointer)) {
+        if (arguments.size() != 4) continue;
         return Expression::operation("*", {reading.values.of(arguments[2]), reading.values.of(arguments[3])});
     }
     return {};
 }
 
-Tokens copied_into(const Reading& reading, const std::string& buffer) {
+Tokens copied_into(const Reading& reading, const Parameter& pointer) {
     constexpr std::pair<const char*, std::size_t> copiers[] = {
         {"cudaMemcpy", 1}, {"cudaMemcpyAsync", 1}, {"cudaMemcpy2D", 2}};
     for (const auto& [copier, source] : copiers) {
-        for (const std::vector<Tokens>& arguments : reading.values.calls_of(copier)) {
-            if (arguments.size() <= source || arguments.back().mentions("cudaMemcpyDeviceToDevice")) continue;
-            if (arguments[0].mentions(buffer)) return arguments[source];
+        for (const std::vector<Tokens>& arguments : calls_on(reading, copier, pointer)) {
+            if (arguments.size() > source && !arguments.back().mentions("cudaMemcpyDeviceToDevice"))
+                return arguments[source];
         }
     }
     return {};
 }
 
 std::vector<std::byte> host_contents(const Reading& reading, const Parameter& pointer) {
-    const Tokens copied = copied_into(reading, pointer.buffer);
+    const Tokens copied = copied_into(reading, pointer);
     return filled_array(reading, copied.empty() ? pointer.argument : copied, pointer.type, pointer.name);
 }
 
 std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& painter, const Items& kept) {
     if (painter.configuration.empty()) return size_from_constants(reading, kept);
     const auto picture = std::ranges::find(painter.parameters, true, &Parameter::is_picture);
-    if (const auto size = size_from_allocation(allocated_bytes(reading, picture->buffer))) {
+    if (const auto size = size_from_allocation(allocated_bytes(reading, *picture))) {
         return ImpliedSize{
             *size, Origin::read, painter.place,
             fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size), picture->buffer), true};
@@ -268,7 +279,7 @@ void supply_channels(const Reading& reading) {
 }
 
 bool supply_image_size(const Reading& reading, const Parameter& picture, Size size) {
-    if (allocated_bytes(reading, picture.buffer).known()) return false;
+    if (allocated_bytes(reading, picture).known()) return false;
     const auto before = reading.values.bound;
     for (const auto& [name, variable] : open_factors(reading, is_side_name)) {
         const Meaning meaning =
@@ -278,7 +289,7 @@ bool supply_image_size(const Reading& reading, const Parameter& picture, Size si
         side.label = meaning == Meaning::width ? "width" : "height";
         supply_value(reading, variable, std::move(side));
     }
-    const double bytes = evaluate(allocated_bytes(reading, picture.buffer)).value_or(0);
+    const double bytes = evaluate(allocated_bytes(reading, picture)).value_or(0);
     if (bytes > 0 && std::fmod(bytes, static_cast<double>(size.area())) == 0) return true;
     reading.values.bound = before;
     return false;

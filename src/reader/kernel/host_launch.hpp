@@ -14,9 +14,9 @@ namespace wf::reader {
 inline constexpr double smallest_side = 8;
 
 /// The bytes that the host allocates for a pointer.
-Expression allocated_bytes(const Reading& reading, const std::string& buffer);
+Expression allocated_bytes(const Reading& reading, const Parameter& pointer);
 /// What the host copies into a buffer; empty if nothing.
-Tokens copied_into(const Reading& reading, const std::string& buffer);
+Tokens copied_into(const Reading& reading, const Parameter& pointer);
 
 /// The elements that the host gives a pointer, by a copy or in memory that it shares; empty if they are unknown.
 std::vector<std::byte> host_contents(const Reading& reading, const Parameter& pointer);

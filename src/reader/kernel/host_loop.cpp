@@ -185,6 +185,35 @@ void follow_swaps(const Reading& reading, std::vector<Call>& launches) {
     }
 }
 
+void note_painting_in_parts(const Reading& reading, const Call& painter, const LaunchSpec& launch) {
+    const Token* place = painter.configuration[0].begin();
+    const Item* launcher = reading.outline.around(place);
+    const Tokens body = launcher != nullptr ? launcher->body : Tokens();
+    const auto before = reading.values.bound;
+    for (std::size_t at = 0; at < body.size() && &body[at] < place; ++at) {
+        if (body[at] != "for" || body.begin() + after_loop(body, at) < place) continue;
+        const Tokens head = body.inside(at + 1);
+        reading.values.bound[std::string(head[head.find("=") - 1].text)] = Expression::variable("turn");
+    }
+    bool moves = false;
+    for (std::size_t index = 0; index < painter.parameters.size(); ++index) {
+        const Parameter& parameter = painter.parameters[index];
+        const Tokens passed = parameter.argument;
+        const bool is_index = launch.arguments[index].role == Binding::Role::controls && parameter.type.is_plain() &&
+                              !is_real(parameter.type.fields[0].scalar);
+        moves = moves || (is_index && reading.values.of(passed).has_variables()) ||
+                (parameter.is_picture &&
+                 (passed.mentions("+") || (passed.mentions("&") && passed[passed.size() - 2] != "0")));
+    }
+    reading.values.bound = before;
+    if (!moves) return;
+    reading.assume(
+        painter.place,
+        fmt::format("The host may launch {} again for other parts of the picture. Only the first launch is run.",
+                    painter.kernel->name.text),
+        Note::About::loop);
+}
+
 void read_carries(const Reading& reading, const std::vector<Call>& calls) {
     Scene& scene = reading.scene;
     if (scene.stateful) return;

@@ -160,6 +160,8 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
     }
     if (reading.scene.has_picture) finish_picture(reading, calls, main, questions);
     if (reading.scene.own_launch && reading.scene.has_picture) read_carries(reading, calls);
+    if (reading.scene.own_launch && reading.scene.has_picture && !reading.scene.stateful)
+        note_painting_in_parts(reading, main, reading.scene.launches[main_launch_index(reading.scene)]);
     add_surface_code(reading, calls);
     if (open != nullptr) *open = std::move(questions);
     return needed;

@@ -173,6 +173,8 @@ SizeArguments size_arguments(const Reading& reading, const Call& call) {
 }
 
 void supply_size(const Reading& reading, const Call& call) {
+    // A height that is worked out from an open width is open too.
+    std::vector<std::pair<Tokens, Expression>> sides;
     for (const Parameter& parameter : call.parameters) {
         if (parameter.type.pointers > 0 || !parameter.type.is_plain()) continue;
         const Meaning meaning = meaning_in(reading, call, parameter, parameter.type.fields[0]).meaning;
@@ -181,8 +183,9 @@ void supply_size(const Reading& reading, const Call& call) {
         const bool across = meaning == Meaning::width;
         Expression side = Expression::number(across ? reading.scene.size.width : reading.scene.size.height);
         side.label = across ? "width" : "height";
-        supply_value(reading, parameter.argument, std::move(side));
+        sides.emplace_back(parameter.argument, std::move(side));
     }
+    for (auto& [variable, side] : sides) supply_value(reading, variable, std::move(side));
 }
 
 std::vector<std::string> possible_sides(const Reading& reading, const Call& call) {

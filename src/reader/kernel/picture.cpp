@@ -90,7 +90,7 @@ void read_size(const Reading& reading, const Call& painter, Size ours, OpenQuest
     open.size = scene.sizing == Sizing::fixed && !reading.directives.stated(&Settings::size);
     open.sides_known = size && size->is_allocated;
     if (scene.own_launch) {
-        const double bytes = evaluate(allocated_bytes(reading, picture_of(painter).buffer)).value_or(0);
+        const double bytes = evaluate(allocated_bytes(reading, picture_of(painter))).value_or(0);
         open.allocated_bytes = static_cast<std::size_t>(std::clamp(bytes, 0.0, 1e12));
     }
 }

@@ -20,7 +20,7 @@ bool has_other_sizeof(const Expression& bytes, std::size_t element) {
 /// The channels that the host's allocation for a pointer implies; 0 if it implies none.
 int allocated_channels(const Reading& reading, const Parameter& parameter) {
     if (parameter.argument.empty()) return 0;
-    const double channels = evaluate(allocated_bytes(reading, parameter.buffer)).value_or(0) /
+    const double channels = evaluate(allocated_bytes(reading, parameter)).value_or(0) /
                             static_cast<double>(reading.scene.size.area() * parameter.type.bytes);
     return channels == 1 || channels == 3 || channels == 4 ? static_cast<int>(channels) : 0;
 }
@@ -28,9 +28,7 @@ int allocated_channels(const Reading& reading, const Parameter& parameter) {
 /// The same, unless it may only be generous, as with `sizeof(int)` for each byte. A trial run then tells.
 int exact_channels(const Reading& reading, const Parameter& parameter) {
     const int channels = allocated_channels(reading, parameter);
-    return channels > 1 && has_other_sizeof(allocated_bytes(reading, parameter.buffer), parameter.type.bytes)
-               ? 0
-               : channels;
+    return channels > 1 && has_other_sizeof(allocated_bytes(reading, parameter), parameter.type.bytes) ? 0 : channels;
 }
 
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
@@ -49,9 +47,8 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
     if (parameter.argument.empty()) return of_bytes ? names_image(parameter.name) : names_input(parameter.name);
     // The host would have loaded a picture into it.
     const bool like_input = of_bytes || names_input(parameter.name);
-    if (!allocated_bytes(reading, parameter.buffer).known()) return like_input;
-    return allocated_channels(reading, parameter) != 0 &&
-           (like_input || !copied_into(reading, parameter.buffer).empty());
+    if (!allocated_bytes(reading, parameter).known()) return like_input;
+    return allocated_channels(reading, parameter) != 0 && (like_input || !copied_into(reading, parameter).empty());
 }
 
 void describe_image(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
@@ -137,9 +134,9 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
 
 bool read_in_place(const Reading& reading, const Parameter& picture) {
     Scene& scene = reading.scene;
-    const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture.buffer).known()
+    const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture).known()
                             ? names_image(picture.name)
-                            : !copied_into(reading, picture.buffer).empty();
+                            : !copied_into(reading, picture).empty();
     if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded || scene.format.element != Scalar::u8)
         return false;
     if (!decodes_images(reading) && picture.written && !reading.observed.reads_picture) return true;

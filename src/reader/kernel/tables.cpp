@@ -23,7 +23,7 @@ Expression copied_number(const Reading& reading, const Parameter& pointer, Token
 
 void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& buffer) {
     Scene& scene = reading.scene;
-    const Tokens copied = copied_into(reading, pointer.buffer);
+    const Tokens copied = copied_into(reading, pointer);
     const auto forget = [&] {
         std::erase_if(scene.notes, [&](const Note& note) {
             return note.about == Note::About::contents && note.name == buffer.array_name;
@@ -44,7 +44,7 @@ void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& bu
     HostTable table{buffer.array_name, pointer.type, copied.empty() ? pointer.argument : copied};
     {
         const GuessedInputs guessed(reading);
-        table.bytes = allocated_bytes(reading, pointer.buffer);
+        table.bytes = allocated_bytes(reading, pointer);
     }
     const std::vector<Note> notes = scene.notes;
     forget();

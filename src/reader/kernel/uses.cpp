@@ -33,16 +33,20 @@ std::vector<HandedOn> handed_on(const Outline& outline, Tokens body, std::string
     return found;
 }
 
-/// Whether every mention of the pointer, other than the harmless ones, subscripts it to read.
+/// Whether every mention of the pointer, other than the harmless ones, reads through it.
 bool only_reads(Tokens body, std::string_view name, const std::set<const Token*>& harmless = {}) {
     bool mentioned = false;
     for (std::size_t at = 0; at < body.size(); ++at) {
         if (body[at] != name || body[at - 1].is_any({".", "->"})) continue;
         mentioned = true;
         if (harmless.contains(&body[at])) continue;
-        if (body[at + 1] != "[" || body[at - 1].is_any({"&", "++", "--"}) || body[at - 3] == "&") return false;
+        const bool starred =
+            body[at - 1] == "*" && body[at - 2].is_any({"=", "*", "+", "-", "/", "<", ">=", "%", "("}) &&
+            body[body[at + 1] == ")" ? at + 2 : at + 1].is_any({";", ",", "+", "-", "*", "/", "&&", "||", ")"});
+        if (!body[at + 1].is_any({"[", "->"}) && !starred) return false;
+        if (body[at - 1].is_any({"&", "++", "--"}) || body[at - 3] == "&") return false;
         std::size_t next = at + 1;
-        while (body[next].is_any({"[", "."})) next = body[next] == "." ? next + 2 : body.after(next);
+        while (body[next].is_any({"[", ".", "->"})) next = body[next] == "[" ? body.after(next) : next + 2;
         const Token& after = body[next];
         const bool compares = after.is_any({"==", "!=", "<=", ">="});
         if (after.is_any({"++", "--", "("}) || (after.text.ends_with('=') && !compares)) return false;
