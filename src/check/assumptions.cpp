@@ -21,6 +21,7 @@ class GuessCollector {
         : scene_(request.program->scene),
           settings_(request.settings),
           notes_(scene::guesses(scene_, settings_)),
+          host_(scene_),
           finding_(finding),
           basis_(finding.basis) {}
 
@@ -31,8 +32,12 @@ class GuessCollector {
             return;
         }
         add_inputs();
-        if (const auto array = std::ranges::find(arrays, finding_.array, &Array::name); array != arrays.end())
-            add_layout(*array);
+        for (const Array& array : arrays) {
+            if (basis_.contents.contains(array.name)) add_copied_contents(array);
+            if (array.name != finding_.array) continue;
+            add_layout(array);
+            if (finding_.kind == inspect::Kind::out_of_bounds || basis_.extent) add_start(array);
+        }
         if (basis_.launch) add_launches();
         if (basis_.shared_bytes) add_notes_about(About::shared);
         if (basis_.only_writer && !finding_.names_slip) add_other_writers();
@@ -77,8 +82,36 @@ class GuessCollector {
         add_notes([&](const scene::Note& note) {
             if (note.about == About::value || note.about == About::variable) return values.contains(note.name);
             if (note.about == About::role) return values.contains(note.name) || basis_.contents.contains(note.name);
-            return note.about == About::contents && basis_.contents.contains(note.name);
+            return (note.about == About::contents || note.about == About::buffer) &&
+                   basis_.contents.contains(note.name);
         });
+    }
+
+    /// The reader has a note for an array that kernels only read, but none for one that they work on in place.
+    void add_copied_contents(const Array& array) {
+        const auto buffer = std::ranges::find(scene_.buffers, array.name, &scene::BufferSpec::array_name);
+        const bool starts_empty = buffer == scene_.buffers.end()
+                                      ? !scene_.in_place && scene_.picture_start.empty()
+                                      : buffer->written && buffer->use != scene::BufferSpec::Use::image &&
+                                            buffer->contents.kind == scene::Contents::Kind::zeros;
+        const auto is_noted = [&](const scene::Note& note) {
+            return note.about == About::contents && note.name == array.name;
+        };
+        if (!starts_empty || !scene_.own_launch || std::ranges::any_of(scene_.notes, is_noted)) return;
+        if (const int line = host_.copying_line(array.name); line != 0)
+            add(fmt::format("The host fills '{}' on line {}, but host code is not run, so it starts as zeros.",
+                            array.name, line),
+                scene::settling_option({.about = About::contents, .name = array.name}));
+    }
+
+    /// A pointer is always given the start of its array, where a program may leave room before it for a halo.
+    void add_start(const Array& array) {
+        if (const int line = host_.offset_line(array.name); line != 0)
+            add(fmt::format("On line {}, the host passes '{}' with an offset, which was left out.", line, array.name),
+                "a pointer to its start, and the offset in the kernel's index");
+        else if (!basis_.extent && !scene_.own_launch && array.shape_origin == Origin::guessed)
+            add(fmt::format("Nothing states where '{}' starts or ends.", array.name),
+                scene::settling_option({.about = array.pixels ? About::size : About::buffer, .name = array.name}));
     }
 
     void add_layout(const Array& array) {
@@ -100,14 +133,15 @@ class GuessCollector {
         if (basis_.extent && is_picture) add_notes_about(About::order);
         if (basis_.extent && array.pixels) add_run_time_size();
         if (basis_.format && array.pixels && array.format_origin < least_trusted)
-            add(fmt::format("Nothing states the format of '{}', so it is {}.", array.name, to_string(*array.pixels)),
+            add(fmt::format("Nothing states the format of '{}', so it is taken to be {}.", array.name,
+                            to_string(*array.pixels)),
                 scene::settling_option({.about = is_picture ? About::format : About::buffer, .name = array.name}));
     }
 
     /// A host that learns its size as it runs may never meet ours, and may allow only sizes that its grid fits.
     void add_run_time_size() {
         if (scene_.own_launch && scene_.has_picture && !settings_.size && scene_.size_origin == Origin::stated &&
-            scene_.size == scene::default_size)
+            scene_.size_is_default)
             add(fmt::format("The host learns the size as it runs, so {} stands in for it.", to_string(scene_.size)),
                 scene::settling_option({.about = About::size}));
     }
@@ -127,16 +161,16 @@ class GuessCollector {
     }
 
     void add_other_writers() {
-        const HostCode host(scene_);
-        if (const int line = host.filling_line(finding_.array); line != 0) {
+        if (const int line = host_.filling_line(finding_.array); line != 0) {
             finding_.may_be_meant = true;
             finding_.message +=
                 fmt::format(" The host fills it on line {}, so they may be meant to stay as they are.", line);
+            finding_.fix = "Nothing need change if they are. Otherwise: " + finding_.fix;
             finding_.proposals.clear();
             return;
         }
         add_notes_about(About::kernel);
-        if (const int line = host.unrun_launch_line(); line != 0)
+        if (const int line = host_.unrun_launch_line(); line != 0)
             add(fmt::format("The host makes launches that were not run, as on line {}, and they may write the rest.",
                             line),
                 "one // @launch line for each launch");
@@ -145,6 +179,7 @@ class GuessCollector {
     const scene::Scene& scene_;
     const scene::Settings& settings_;
     std::vector<scene::Note> notes_;
+    HostCode host_;
     Finding& finding_;
     const inspect::Basis& basis_;
 };
@@ -154,7 +189,19 @@ class GuessCollector {
 void add_assumptions(const play::FrameRequest& request, Finding& finding, std::span<const Array> arrays) {
     if (request.program->scene.kind != scene::Kind::kernel || finding.rests_on_guess() || finding.may_be_meant) return;
     GuessCollector(request, finding).collect(arrays);
-    if (finding.rests_on_guess()) finding.message += " " + finding.assumption();
+    if (!finding.rests_on_guess()) return;
+    finding.message += " " + finding.assumption();
+    if (finding.may_be_meant || finding.fix.empty()) return;
+    finding.fix = finding.kind == inspect::Kind::flat ? "Settle what was assumed first: the kernel may well be right."
+                                                      : "Only if what was assumed is right: " + finding.fix;
+}
+
+std::vector<inspect::Guess> guesses_behind(const play::FrameRequest& request) {
+    std::vector<inspect::Guess> guesses;
+    for (const scene::Note& note : scene::guesses(request.program->scene, request.settings))
+        if (note.about != About::header && note.about != About::formula)
+            guesses.push_back({note.text, scene::settling_option(note)});
+    return guesses;
 }
 
 }  // namespace wf::check

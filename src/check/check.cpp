@@ -11,7 +11,8 @@
 namespace wf::check {
 namespace {
 
-inspect::Report check_alone(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options) {
+inspect::Report check_alone(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options,
+                            const std::stop_token& caller) {
     play::FrameRequest request{.settings = settings, .moment = options.moment};
     const inspect::InspectionOptions how{options.stop, options.instruction_limit};
     try {
@@ -26,7 +27,12 @@ inspect::Report check_alone(const scene::Source& source, const scene::Settings& 
     if (options.on_read) options.on_read(request.program->scene, request.settings);
 
     inspect::Report report = examine_frame(request, how).report;
-    try_fixes(request, how, report);
+    // The findings stand, even if the time runs out while their fixes are tried.
+    try {
+        try_fixes(request, how, report);
+    } catch (const Cancelled&) {
+        if (caller.stop_requested()) throw;
+    }
     return report;
 }
 
@@ -37,18 +43,20 @@ inspect::Report check_scene(const scene::Source& source, const scene::Settings& 
     CheckOptions bounded = options;
     bounded.stop = deadline.token();
     try {
-        if (std::holds_alternative<std::monostate>(options.reference)) return check_alone(source, settings, bounded);
+        if (std::holds_alternative<std::monostate>(options.reference))
+            return check_alone(source, settings, bounded, options.stop);
         if (const auto* ready = std::get_if<std::shared_ptr<const Solution>>(&options.reference))
             return grade(source, settings, **ready, bounded);
         return grade(source, settings, Solution(settings, bounded), bounded);
     } catch (const Cancelled&) {
         if (options.stop.stop_requested() || !options.time_limit) throw;
         const double seconds = std::chrono::duration<double>(*options.time_limit).count();
-        return {.scene = source.name,
-                .findings = {{.kind = inspect::Kind::unsupported,
-                              .message = fmt::format(
-                                  "Compiling and checking it took longer than the time limit of {:g} s.", seconds),
-                              .fix = "Raise --time-limit, or check it at a smaller size."}}};
+        return {
+            .scene = source.name,
+            .findings = {{.kind = inspect::Kind::unsupported,
+                          .message = fmt::format("Compiling and checking it took longer than the time limit of {:g} s.",
+                                                 seconds),
+                          .fix = "This need not be a mistake. Raise --time-limit, or check it at a smaller size."}}};
     }
 }
 

@@ -46,8 +46,6 @@ void add_looks(const play::FrameRequest& request, const inspect::InspectionOptio
         sim::make_executor({.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit});
     if (auto still = find_still(request, listing, *steady, options.stop))
         result.report.findings.push_back(std::move(*still));
-    const auto is_fault = [](const Finding& finding) { return finding.kind < Kind::goal && !finding.may_be_meant; };
-    if (std::ranges::any_of(result.report.findings, is_fault)) return;
     if (auto flat = find_flat(request, *steady, options.stop)) {
         flat->line = (*picture)->pattern.line;
         flat->array = (*picture)->array.name;
@@ -117,6 +115,9 @@ inspect::Inspection examine_frame(const play::FrameRequest& request, const inspe
     }
     std::ranges::stable_sort(findings, {}, &Finding::kind);
     for (Finding& finding : findings) add_assumptions(request, finding, result.report.arrays);
+    // An error is the likelier news, and often the reason.
+    if (result.report.has_error()) std::erase_if(findings, [](const Finding& it) { return it.kind == Kind::flat; });
+    result.report.guesses = guesses_behind(request);
     result.report.has_host_code = has_host_code(scene);
     // A formula's lines are those of code that its author never sees.
     if (scene.source.is_formula)

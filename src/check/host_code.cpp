@@ -43,7 +43,9 @@ std::vector<WrittenLaunch> written_launches(Tokens file) {
         if (start == at) continue;
         std::size_t end = start;
         while (end < file.size() && file[end] != ";" && chevrons(end, ">>>") == 0) end = file.after(end);
-        launches.push_back({file[at].line, file.slice(start, end).list()});
+        const std::size_t open = end + chevrons(end, ">>>");
+        launches.push_back({file[at].line, file.slice(start, end).list(),
+                            file[open] == "(" ? file.inside(open).list() : std::vector<Tokens>()});
         at = end;
     }
     return launches;
@@ -51,7 +53,11 @@ std::vector<WrittenLaunch> written_launches(Tokens file) {
 
 HostCode::HostCode(const scene::Scene& scene) : scene_(scene), file_(SourceText{.text = scene.text}) {}
 
-int HostCode::filling_line(std::string_view array) const {
+int HostCode::filling_line(std::string_view array) const { return filling_line(array, false); }
+
+int HostCode::copying_line(std::string_view array) const { return filling_line(array, true); }
+
+int HostCode::filling_line(std::string_view array, bool only_copies) const {
     std::vector<std::string> own;
     std::vector<std::string> others;
     for (const scene::LaunchSpec& launch : scene_.launches)
@@ -62,12 +68,33 @@ int HostCode::filling_line(std::string_view array) const {
         const bool clears = tokens[at].text.starts_with("cudaMemset") || tokens[at] == "memset";
         if ((!clears && !tokens[at].text.starts_with("cudaMemcpy")) || tokens[at + 1] != "(") continue;
         const Tokens arguments = tokens.inside(at + 1);
+        // A function may well call the host's copy of the result by the array's name.
+        if ((clears && only_copies) || arguments.mentions("cudaMemcpyDeviceToHost")) continue;
         const Tokens target = arguments.slice(0, arguments.find(","));
         const auto is_target = [&](const std::string& buffer) { return names_buffer(target, buffer); };
         // A function that clears may have a name of its own for the array.
         if (std::ranges::any_of(own, is_target) ||
             (clears && tokens[at] != "memset" && std::ranges::none_of(others, is_target)))
             return tokens[at].line;
+    }
+    return 0;
+}
+
+int HostCode::offset_line(std::string_view array) const {
+    const Tokens tokens = file_.tokens();
+    const auto is_offset = [](Tokens value) {
+        return value.find("+") < value.size() || (value.mentions("&") && value.back() == "]");
+    };
+    for (const WrittenLaunch& written : written_launches(tokens)) {
+        const auto launch = std::ranges::find(scene_.launches, written.line, &scene::LaunchSpec::line);
+        if (launch == scene_.launches.end()) continue;
+        const auto at = static_cast<std::size_t>(std::ranges::find(launch->arguments, array, &scene::Binding::name) -
+                                                 launch->arguments.begin());
+        if (at >= std::min(written.arguments.size(), launch->arguments.size())) continue;
+        const Tokens passed = inspect::unbracketed(written.arguments[at]);
+        if (is_offset(passed)) return written.line;
+        for (const inspect::WrittenAssignment& given : inspect::assignments_in(file_.function_body(written.line)))
+            if (passed.size() == 1 && given.name->text == passed[0].text && is_offset(given.value)) return written.line;
     }
     return 0;
 }

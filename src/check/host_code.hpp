@@ -17,6 +17,7 @@ bool has_host_code(const scene::Scene& scene);
 struct WrittenLaunch {
     int line = 0;
     std::vector<Tokens> configuration;
+    std::vector<Tokens> arguments;
 };
 
 std::vector<WrittenLaunch> written_launches(Tokens file);
@@ -28,10 +29,15 @@ class HostCode {
 
     /// The line of a `cudaMemset` or a copy that fills the array; 0 if there is none.
     int filling_line(std::string_view array) const;
+    /// The line of a copy into the array; 0 if there is none.
+    int copying_line(std::string_view array) const;
+    /// The line of a launch that is given the array at an offset, as in `data + RADIUS`; 0 if there is none.
+    int offset_line(std::string_view array) const;
     /// The line of a launch that the frame lacks, or that the host makes several times; 0 if there is none.
     int unrun_launch_line() const;
 
   private:
+    int filling_line(std::string_view array, bool only_copies) const;
     bool repeats(int line, int depth = 0) const;
 
     const scene::Scene& scene_;

@@ -19,6 +19,15 @@ std::uint64_t number_with(const inspect::Report& report, Severity severity) {
     return static_cast<std::uint64_t>(std::ranges::count(report.findings, severity, &inspect::Finding::severity));
 }
 
+std::string summary_of(const inspect::Report& report) {
+    if (!report.findings.empty())
+        return fmt::format("{}, {}", counted(number_with(report, Severity::error), "error"),
+                           counted(number_with(report, Severity::warning), "warning"));
+    const std::size_t guesses = report.guesses.size();
+    return guesses == 0 ? "no findings"
+                        : fmt::format("no findings, but the run rests on {} guess{}", guesses, guesses > 1 ? "es" : "");
+}
+
 Json json_of(const inspect::Finding& finding) {
     Json json{{"kind", to_string(finding.kind)}, {"severity", to_string(finding.severity())},
               {"count", finding.count},          {"line", finding.line},
@@ -87,10 +96,7 @@ std::string to_text(const inspect::Report& report, Graded graded) {
         for (const inspect::EditedLine& line : finding.edit->lines)
             text += fmt::format("  {:>4} | {}\n", line.number, line.text);
     }
-    text += fmt::format("{}: {}{}\n", report.scene,
-                        report.findings.empty() ? "no findings"
-                                                : counted(number_with(report, Severity::error), "error") + ", " +
-                                                      counted(number_with(report, Severity::warning), "warning"),
+    text += fmt::format("{}: {}{}\n", report.scene, summary_of(report),
                         graded == Graded::yes ? fmt::format(": {}", to_string(report.verdict())) : "");
     if (!report.launch || !report.statistics) return text;
     const Statistics& statistics = *report.statistics;
@@ -118,6 +124,9 @@ std::string to_json(const inspect::Report& report, Graded graded) {
     if (report.statistics) json["stats"] = json_of(*report.statistics);
     json["arrays"] = Json::array();
     for (const Array& array : report.arrays) json["arrays"].push_back(json_of(array));
+    json["guesses"] = Json::array();
+    for (const inspect::Guess& guess : report.guesses)
+        json["guesses"].push_back({{"text", guess.text}, {"option", guess.remedy}});
     json["unchecked_host_code"] = report.has_host_code;
     if (graded == Graded::yes) json["verdict"] = to_string(report.verdict());
     return json_text(json) + '\n';

@@ -126,6 +126,10 @@ Exit run_render(const RenderArguments& arguments) {
         return Exit::failed;
     }
     if (!arguments.quiet) {
+        if (result.flat)
+            fmt::print(stderr,
+                       "{}: warning: The picture is flat: every pixel is the same. `warpfield check` may say why.\n",
+                       opening.source.name);
         fmt::print(stderr, "Wrote {}, {}.\n", describe(result), target.device ? "on the GPU" : "in the simulator");
     }
     return Exit::done;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "scene/guesses.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/run_target.hpp"
 
@@ -72,7 +73,9 @@ View SceneOptions::view_over(View base) const {
 
 void print_assumptions(const scene::Scene& scene, const scene::Settings& settings) {
     for (const scene::Note& note : scene::standing_notes(scene, settings))
-        if (note.is_uncertain()) fmt::print(stderr, "{}: assumed: {}\n", scene.source.name, note.text);
+        if (note.is_uncertain())
+            fmt::print(stderr, "{}: assumed: {}\n", scene.source.name,
+                       note.origin == Origin::guessed ? scene::with_settling_option(note) : note.text);
 }
 
 HelpGroup::HelpGroup(CLI::App& command, const std::string& heading)

@@ -105,6 +105,7 @@ struct Report {
     std::vector<Array> arrays;
     std::vector<Finding> findings;         ///< Root cause first.
     std::optional<Statistics> statistics;  ///< Unset unless a frame ran to its end.
+    std::vector<Guess> guesses;            ///< All that the run rests on, whether or not a finding does.
     bool has_host_code = false;            ///< Which is never run, and so was not checked.
 
     bool has_error() const;

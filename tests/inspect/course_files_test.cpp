@@ -44,5 +44,26 @@ TEST(CourseFindings, VolatileMayComeBeforeShared) {
     EXPECT_TRUE(finds(check_course_file("volatile_shared", {.size = Size{64, 32}}), {}));
 }
 
+class CorrectProgram : public ::testing::TestWithParam<const char*> {};
+
+// Most of them paint no picture, and are read as if they did.
+TEST_P(CorrectProgram, IsBlamedForNothing) {
+    const inspect::Report report =
+        check::check_scene(scene::read_source(fmt::format("tests/data/correct_programs/{}.cu", GetParam())));
+    SCOPED_TRACE(check::to_text(report, check::Graded::no));
+    EXPECT_TRUE(report.statistics);
+    for (const inspect::Finding& finding : report.findings) {
+        EXPECT_TRUE(finding.may_be_meant || finding.rests_on_guess() || finding.kind == inspect::Kind::flat);
+        EXPECT_FALSE(finding.edit);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Courses, CorrectProgram,
+                         ::testing::Values("bitonic", "compact", "downsample", "halo_tiles", "heat_interior_grid",
+                                           "histogram_private", "life_ghost", "reduce_in_place", "reduce_shuffle",
+                                           "reduce_tree", "row_sums", "scan_blelloch", "scan_hillis", "stencil_1d",
+                                           "stencil_3d", "transpose_tiled", "valid_convolution"),
+                         [](const auto& test) { return std::string(test.param); });
+
 }  // namespace
 }  // namespace wf::test

@@ -43,6 +43,9 @@ std::vector<Fix> launch_fixes() {
         {"BlockBeforeGrid",
          program_of(guarded, "dim3 threads(8, 4), blocks(W, H);\n paint<<<threads, blocks>>>(pixels, W, H);"),
          "The block and the grid are swapped", "<<<blocks, threads>>>"},
+        {"SmallBlockBeforeGrid",
+         program_of(guarded, "dim3 threads(1, 2), blocks(W, H / 2);\n paint<<<threads, blocks>>>(pixels, W, H);"),
+         "The block and the grid are swapped", "<<<blocks, threads>>>"},
     };
 }
 
@@ -57,6 +60,16 @@ std::vector<Fix> kernel_fixes() {
         {"GuardThatKeepsTheBarrier",
          painter(tile + "tile[i] = x;\n __syncthreads();\n int v = tile[255 - i];" + store, "size=40x20 block=16x16"),
          "spare threads", "if (x < width && y < height) out["},
+        {"CrossedGuard", painter("int v = x;\n if (x < height && y < width)" + store),
+         "the width and the height swapped", "if (x < width && y < height)"},
+        {"SumInADeclaration",
+         painter("unsigned char a = x, b = 200;\n unsigned char total = a + b;\n int v = total / 2;" + store),
+         "kept in 8 bits", "int total = a + b;"},
+        {"SumUnderATestInTwoLoops",
+         painter("unsigned char total = 0, a = x;\n for (int j = -1; j <= 1; ++j)\n for (int i = -1; i <= 1; ++i)\n"
+                 " if (x + i >= 0 && y + j >= 0 && x + i < width && y + j < height) total += a;\n int v = total / 9;" +
+                 store),
+         "kept in 8 bits", "int total = 0"},
         {"UnsignedGuard",
          painter("unsigned left = x - 1, v = 0;\n if (left >= 0) v = input[y * width + left].x;" + store,
                  "size=64x32 block=16x16", ", const uchar4* input"),
@@ -115,6 +128,23 @@ INSTANTIATE_TEST_SUITE_P(Kernel, TriedFix, ::testing::ValuesIn(kernel_fixes()), 
 TEST(Fixes, AreNotOfferedWhereTheyChangeNothing) {
     // The option overrules whatever the line is made to say.
     EXPECT_FALSE(check::check_scene(case_named("grid_rounded_down"), {.grid = "12x9"}).findings.at(0).edit);
+}
+
+TEST(Fixes, DoNotCallABlockThatIsTooLargeSwapped) {
+    const inspect::Report report =
+        check::check_scene(program_of("if (col < width && row < height) out[row * width + col].x = col;",
+                                      "paint<<<dim3(1024 / 64, 1024 / 64), dim3(64, 64)>>>(pixels, W, H);"));
+    ASSERT_TRUE(finds(report, {{"launch", 0}}));
+    EXPECT_FALSE(report.findings[0].edit);
+}
+
+TEST(Fixes, ShareOutLoopsThatLeaveABorder) {
+    const scene::Source source =
+        painter("for (y = 1; y < height - 1; y++)\n for (x = 1; x < width - 1; x += 1)\n out[y * width + x].x = x;",
+                "size=256x128");
+    const scene::Source mended = with_edit(source, check::check_scene(source).findings.at(0));
+    EXPECT_THAT(mended.text, HasSubstr("for (x = 1 + blockIdx.x * blockDim.x + threadIdx.x;"));
+    EXPECT_FALSE(check::check_scene(mended).has_error());
 }
 
 TEST(Fixes, AreNotOfferedWhereTheyDoNotCompile) {

@@ -97,6 +97,32 @@ TEST(Guesses, MakeAWarningThatNamesThemAndTheOptionThatSettlesThem) {
         ends_as(check::check_scene(source, {.values = {{"limit", "60"}}}), Verdict::fail, {{"unwritten", 128}}));
 }
 
+TEST(Guesses, AreCountedWhereNothingIsFound) {
+    const scene::Source source =
+        painter("out[y * width + x] = make_uchar4(x * gain, y, 0, 255);", "size=32x16", ", int gain");
+    const inspect::Report guessed = check::check_scene(source);
+    EXPECT_THAT(check::to_text(guessed, check::Graded::no), HasSubstr("no findings, but the run rests on 1 guess\n"));
+    EXPECT_EQ(nlohmann::json::parse(check::to_json(guessed, check::Graded::no))["guesses"][0]["option"],
+              "--set gain=VALUE");
+    EXPECT_THAT(check::to_text(check::check_scene(source, {.values = {{"gain", "2"}}}), check::Graded::no),
+                HasSubstr("no findings\n"));
+}
+
+TEST(Guesses, DoNotHideAFlatPicture) {
+    const inspect::Report report = check::check_scene(
+        painter("if (x < limit) out[y * width + x] = make_uchar4(0, 0, 0, 255);", "size=32x16", ", int limit"));
+    EXPECT_TRUE(finds(report, {{"unwritten", any_count}, {"flat", 0}}));
+}
+
+TEST(Guesses, IncludeWhatTheHostCopiesIntoAnArrayThatIsChangedInPlace) {
+    const inspect::Report report = check::check_scene(program_of(
+        "if (col < width && row < height) out[row * width + col].x = ages[row * width + col]++;",
+        "int* ages; cudaMalloc(&ages, W * H * 4); cudaMemcpy(ages, load(), W * H * 4, cudaMemcpyHostToDevice);\n"
+        "paint<<<dim3(5, 3), dim3(16, 16)>>>(pixels, W, H, ages);",
+        ", int* ages"));
+    EXPECT_THAT(words_of(report, Kind::flat), HasSubstr("@buffer ages init="));
+}
+
 TEST(Guesses, ThatOnlyPickAColourDoNotExcuseAnIndex) {
     const inspect::Report report = check::check_scene(
         painter("out[y * width + x + 1] = make_uchar4(x, y, gain > 2 ? 0 : 9, 255);", "size=64x32", ", float gain"));

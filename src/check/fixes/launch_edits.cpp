@@ -41,6 +41,14 @@ std::vector<Tokens> sides_of(Tokens shape) {
     return listed ? shape.inside(0).list() : std::vector{shape};
 }
 
+/// The sides of a grid or a block, with each variable that holds a quotient replaced by it.
+std::vector<Tokens> resolved_sides(const inspect::SourceFile& file, Tokens shape) {
+    std::vector<Tokens> sides = sides_of(resolved(file.tokens(), shape));
+    for (Tokens& side : sides)
+        if (const Tokens value = side.empty() ? side : resolved(file.tokens(), side); value.mentions("/")) side = value;
+    return sides;
+}
+
 /// Turns `width / 16`, `(width + 15) / 16` or `ceil(width / 16)` into a quotient by `covered` that is rounded up.
 std::optional<std::string> rounded_quotient(const inspect::SourceFile& file, Tokens side, std::uint32_t covered,
                                             bool keeps_divisor) {
@@ -112,17 +120,20 @@ std::vector<Replacement> regrid(const inspect::SourceFile& file, const LaunchSha
     const std::vector<Tokens> configuration = configuration_on(file, needed.line);
     if (configuration.empty()) return regrid_directive(file, shape, needed);
     if (configuration[0].empty()) return {};
-    std::vector<Tokens> sides = sides_of(resolved(file.tokens(), configuration[0]));
-    for (Tokens& side : sides)
-        if (const Tokens value = side.empty() ? side : resolved(file.tokens(), side); value.mentions("/")) side = value;
-    return regrid_sides(file, sides, shape, needed);
+    return regrid_sides(file, resolved_sides(file, configuration[0]), shape, needed);
 }
 
 std::optional<inspect::Proposal> swapped_launch(const inspect::SourceFile& file, const scene::Launch& launch) {
     const std::vector<Tokens> configuration = configuration_on(file, launch.line);
-    const std::uint64_t blocks = launch.shape.grid.count();
-    if (configuration.empty() || configuration[0].empty() || configuration[1].empty() || blocks % warp_size != 0 ||
+    if (configuration.empty() || configuration[0].empty() || configuration[1].empty() ||
         launch.shape.grid == launch.shape.block)
+        return std::nullopt;
+    // A swap also gets round a block that is just too large. It is the cause only if the first looks like a block: a
+    // grid is worked out by dividing, and a block is mostly whole warps.
+    const auto divides = [&](Tokens shape) {
+        return std::ranges::any_of(resolved_sides(file, shape), [](Tokens side) { return side.mentions("/"); });
+    };
+    if (divides(configuration[0]) || (!divides(configuration[1]) && launch.shape.grid.count() % warp_size != 0))
         return std::nullopt;
     const std::string first = spell(configuration[0]);
     const std::string second = spell(configuration[1]);

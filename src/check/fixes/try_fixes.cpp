@@ -39,6 +39,8 @@ bool is_cured(const Finding& finding, const inspect::Report& before, const inspe
     return std::ranges::all_of(after.findings, [&](const Finding& left) {
         const Finding* old = counterpart_in(before, left);
         if (left.kind == Kind::flat) return old != nullptr || before.has_error();
+        // A run that was cut short did not get as far as seeing a border that is left alone.
+        if (left.may_be_meant && !before.statistics) return true;
         return left.kind >= Kind::goal || (old != nullptr && left.count <= old->count);
     });
 }

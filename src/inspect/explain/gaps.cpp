@@ -89,12 +89,14 @@ std::string describe_gaps(const WriteMap& writes, const ElementSet& gaps) {
 GapPattern pattern_of_gaps(const Evidence& evidence, const WriteMap& writes, const ElementSet& gaps) {
     const FilledPart part = filled_part(writes, gaps);
     const Size size = writes.size;
+    const GapPattern surrounded = 2 * part.count > gaps.size() ? GapPattern::border : GapPattern::shape;
     if (writes.has_rows() && part.is_rectangle()) {
         const bool opposite =
             (part.left > 0) == (part.right < size.width - 1) && (part.top > 0) == (part.bottom < size.height - 1);
-        return opposite || reads_neighbours(evidence, writes, part) ? GapPattern::border : GapPattern::cut_off;
+        const bool filtered = surrounded == GapPattern::border && reads_neighbours(evidence, writes, part);
+        return opposite || filtered ? surrounded : GapPattern::cut_off;
     }
-    if (part.is_run()) return part.first > 0 && part.last + 1 < gaps.size() ? GapPattern::border : GapPattern::cut_off;
+    if (part.is_run()) return part.first > 0 && part.last + 1 < gaps.size() ? surrounded : GapPattern::cut_off;
     const Stride& stride = writes.pattern.x;
     const bool all_write_evenly = writes.pattern.writers == writes.grid().threads() && stride.thread.value_or(0) != 0;
     const bool leaves_room = stride.overall && std::abs(*stride.overall) != writes.element_bytes();

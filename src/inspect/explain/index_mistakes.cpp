@@ -338,4 +338,8 @@ std::optional<Explanation> missing_guard(const Evidence& evidence, const WriteMa
         .slip = true};
 }
 
+std::vector<Proposal> crossed_guard(const Evidence& evidence, const WriteMap& writes) {
+    return proposer_for(evidence, writes).crossed_guard();
+}
+
 }  // namespace wf::inspect::mistakes

@@ -19,4 +19,7 @@ std::optional<Explanation> short_grid(const Evidence& evidence, const WriteMap& 
 /// Threads past the array's edge run too.
 std::optional<Explanation> missing_guard(const Evidence& evidence, const WriteMap& writes);
 
+/// The edit for `x < height && y < width`, if the kernel has such a test.
+std::vector<Proposal> crossed_guard(const Evidence& evidence, const WriteMap& writes);
+
 }  // namespace wf::inspect::mistakes

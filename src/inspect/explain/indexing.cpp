@@ -41,9 +41,11 @@ class OutputReport {
             found != evidence.conflicts.overwrites.end() && is_mistake(found->second))
             overwrites_ = &found->second;
         const bool exact = !has_gaps_ && overwrites_ == nullptr && !evidence.accesses.out_of_bounds.first;
-        stride_.mistake = mistakes::row_stride(evidence, writes, exact);
+        // Threads that only use atomics are meant to meet, so no rule for their index can be taken for granted.
+        const bool accumulates = writes.pattern.only_atomics;
+        if (!accumulates) stride_.mistake = mistakes::row_stride(evidence, writes, exact);
         if (exact || term_.mistake) return;
-        term_.mistake = mistakes::index_term(evidence, writes);
+        if (!accumulates) term_.mistake = mistakes::index_term(evidence, writes);
         guard_.mistake = mistakes::missing_guard(evidence, writes);
     }
 
@@ -130,7 +132,8 @@ class OutputReport {
         if (stated_output || writes_.pattern.writers == 0 || stride_.mistake || term_.mistake ||
             evidence_.accesses.out_of_bounds.first || mistakes::overlapping_tiles(evidence_, writes_))
             return std::nullopt;
-        const GapPattern pattern = pattern_of_gaps(evidence_, writes_, gaps_);
+        const bool accumulates = writes_.pattern.only_atomics;
+        const GapPattern pattern = accumulates ? GapPattern::shape : pattern_of_gaps(evidence_, writes_, gaps_);
         // A filter whose grid is rounded down also reads further than it writes.
         const std::optional<Explanation> grid = mistakes::short_grid(evidence_, writes_);
         if (pattern == GapPattern::cut_off || (grid && grid->slip && writes_.writers.front() != no_thread))
@@ -138,8 +141,9 @@ class OutputReport {
         const bool border = pattern == GapPattern::border;
         return Explanation{
             fmt::format("{} {}", describe_gaps(writes_, gaps_),
-                        border ? "They form a border, which may be meant to keep its values."
-                               : "That is right for something drawn on a background that was cleared before."),
+                        border        ? "They form a border, which may be meant to keep its values."
+                        : accumulates ? "That is right where atomics only add to what was there, as in a histogram."
+                                      : "That is right for something drawn on a background that was cleared before."),
             "Nothing need change if they are filled beforehand. Otherwise store a value there too: new device memory "
             "may hold anything."};
     }
@@ -177,6 +181,7 @@ class OutputReport {
             // Only in a picture is it known that each thread is meant to have an element.
             if (writes_.array.pixels)
                 mistake.fix = "Look at the tests before the store: only threads outside the picture should skip it.";
+            mistake.proposals = mistakes::crossed_guard(evidence_, writes_);
         } else if (pattern.bytes <= threads * writes_.array.element.bytes && threads < gaps_.size()) {
             mistake.cause +=
                 fmt::format(" The launch has only {} for {}.", counted(threads, "thread"), counted(gaps_.size(), noun));

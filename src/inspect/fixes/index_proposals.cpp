@@ -49,11 +49,13 @@ std::optional<CountingLoop> counting_loop(Tokens loop) {
     const Tokens header = loop.inside(1);
     const std::size_t first = header.find(";");
     const std::size_t second = header.find(";", first + 1);
+    const std::size_t equals = header.find("=");
     const Tokens step = header.slice(second + 1);
-    if (loop[0] != "for" || header[first - 2] != "=" || header[first - 1] != "0" || step.size() != 2 ||
-        !step.mentions("++"))
-        return std::nullopt;
-    return CountingLoop{header.slice(first - 1, first), header.slice(first + 1, second), step, header[first - 3].text};
+    const bool by_one =
+        (step.size() == 2 && step.mentions("++")) || (step.size() == 3 && step[1] == "+=" && step[2] == "1");
+    if (loop[0] != "for" || equals + 1 >= first || header.find(",") < first || !by_one) return std::nullopt;
+    return CountingLoop{header.slice(equals + 1, first), header.slice(first + 1, second), step,
+                        header[equals - 1].text};
 }
 
 }  // namespace
@@ -86,7 +88,7 @@ std::vector<Proposal> IndexProposer::guard(Footprint::Form form) const {
         for (const Tokens test : occurrences(body_, fmt::format("{} <= {}", name, limit)))
             stricter.replacements.push_back(in_place_of(test, inside.back()));
     }
-    std::vector<Proposal> proposals;
+    std::vector<Proposal> proposals = form == Footprint::Form::rows ? crossed_guard() : std::vector<Proposal>();
     if (!stricter.replacements.empty()) {
         stricter.fix = fmt::format("Counting starts at 0, so {} is already outside.", fmt::join(outside, " or "));
         proposals.push_back(std::move(stricter));
@@ -105,6 +107,19 @@ std::vector<Proposal> IndexProposer::guard(Footprint::Form form) const {
                              fmt::format("Keep the spare threads from storing: put {} before it.", code)});
     }
     return proposals;
+}
+
+std::vector<Proposal> IndexProposer::crossed_guard() const {
+    if (names_.x.empty() || names_.y.empty() || names_.width == names_.height) return {};
+    for (const std::string_view test : {"<", ">="}) {
+        const auto across = occurrences(body_, fmt::format("{} {} {}", names_.x, test, names_.height));
+        const auto down = occurrences(body_, fmt::format("{} {} {}", names_.y, test, names_.width));
+        if (across.size() != 1 || down.size() != 1) continue;
+        return {{{in_place_of(across[0].slice(2), names_.width), in_place_of(down[0].slice(2), names_.height)},
+                 fmt::format("Compare {} with {}, and {} with {}.", names_.x, names_.width, names_.y, names_.height),
+                 fmt::format("The guard on line {} has the width and the height swapped.", across[0][0].line)}};
+    }
+    return {};
 }
 
 std::vector<Proposal> IndexProposer::replacing(const std::vector<std::string>& codes,
@@ -173,7 +188,8 @@ std::vector<Proposal> IndexProposer::shared_loops(bool has_rows) const {
                               "the grid, and step by the size of the grid."};
         for (std::size_t index = 0; index < axes.size(); ++index) {
             const CountingLoop& loop = loops[index];
-            proposal.replacements.push_back(in_place_of(loop.start, place_in_grid(axes[index])));
+            const std::string offset = spell(loop.start) == "0" ? "" : as_operand(loop.start) + " + ";
+            proposal.replacements.push_back(in_place_of(loop.start, offset + place_in_grid(axes[index])));
             proposal.replacements.push_back(
                 in_place_of(loop.step, fmt::format("{0} += gridDim.{1} * blockDim.{1}", loop.counter, axes[index])));
         }

@@ -30,6 +30,8 @@ class IndexProposer {
 
     /// Ways to keep the threads past the edge from working.
     std::vector<Proposal> guard(Footprint::Form form) const;
+    /// Mends a guard that compares x with the height and y with the width.
+    std::vector<Proposal> crossed_guard() const;
     /// The width in place of the grid's width, or of the height.
     std::vector<Proposal> row_length() const;
     std::vector<Proposal> transposed() const;

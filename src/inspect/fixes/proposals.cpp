@@ -164,7 +164,9 @@ std::vector<Proposal> wider_sums(const SourceFile& source, const std::set<int>& 
         const Tokens body = source.function_body(line);
         for (std::size_t at = 1; at < tokens.size(); ++at) {
             const bool repeats = tokens[at] == "=" && tokens[at + 1].text == tokens[at - 1].text;
-            if ((tokens[at] != "+=" && !repeats) || !tokens[at - 1].is_name() || tokens[at - 2] == ".") continue;
+            const bool declares = tokens[at] == "=" && tokens[at - 2].is_name() && tokens[at - 2] != "else";
+            if ((tokens[at] != "+=" && !repeats && !declares) || !tokens[at - 1].is_name() || tokens[at - 2] == ".")
+                continue;
             const std::vector<Tokens> mentions = occurrences(body, tokens[at - 1].text);
             if (mentions.empty()) continue;
             const Token* first = mentions[0].begin();

@@ -131,15 +131,20 @@ class FlowTranslator {
     }
 
     /// A `char` lives in a 16-bit register just as a `short` does: only what reads it tells them apart.
-    bool is_read_as_byte(const Instruction& instruction, int depth = 0) const {
-        return depth < 4 && any_reader(
-                                instruction,
-                                [&](const Instruction& reader) {
-                                    if (reader.opcode == "st") return size_of(reader.type()) == 1;
-                                    if (reader.opcode == "cvt" && size_of(reader.types.back()) == 1) return true;
-                                    return keeps_low_byte(reader) ||
-                                           (is_one_of(reader, {"mov", "cvt"}) && is_read_as_byte(reader, depth + 1));
-                                });
+    bool is_read_as_byte(const Instruction& instruction) const {
+        // Each branch and loop on the way adds a copy, and a loop's copies lead back to themselves.
+        std::vector<const Instruction*> copies{&instruction};
+        const auto reads_byte = [&](const Instruction& reader) {
+            if (reader.opcode == "st") return size_of(reader.type()) == 1;
+            if ((reader.opcode == "cvt" && size_of(reader.types.back()) == 1) || keeps_low_byte(reader)) return true;
+            if (is_one_of(reader, {"mov", "cvt"}) && std::ranges::count(copies, &reader) == 0)
+                copies.push_back(&reader);
+            return false;
+        };
+        std::size_t next = 0;
+        while (next < copies.size())
+            if (any_reader(*copies[next++], reads_byte)) return true;
+        return false;
     }
 
     /// Whether `store` fills an argument that its callee declares as a byte.

@@ -241,6 +241,13 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
                                  picture_of(painter).name, std::string_view("xyz").substr(*scene.vertex_height, 1)),
                      Note::About::format);
     }
+    // A reduction or a smaller copy is told the size of its input, which its output does not share.
+    if (scene.size_origin != Origin::guessed && open.allocated_bytes % scene.size.area() != 0) {
+        reading.assume(picture_of(painter).declarator.name,
+                       fmt::format("'{}' is taken to be {} pixels, although the host allocates {} bytes for it.",
+                                   picture_of(painter).name, to_string(scene.size), open.allocated_bytes),
+                       Note::About::buffer, picture_of(painter).name);
+    }
     // A filter's one channel is a brightness, which false colours would hide.
     if (scene.uses_image && scene.format.channels <= 1 && !reading.directives.view_keys.contains("colormap"))
         scene.view.colormap = "gray";

@@ -89,6 +89,11 @@ class FrameSource {
         RunReport report = run(frame, pending);
         if (result_.faults.empty()) result_.faults = std::move(report.faults);
         if (result_.printed.size() < max_printed_bytes) result_.printed += report.printed;
+        const std::span pixels(std::as_const(pending.frame.picture));
+        result_.flat = !request_.duration && result_.frames == 1 && player_.scene().kind == scene::Kind::kernel &&
+                       player_.shows_picture() && layout().size.area() > 1 &&
+                       std::ranges::equal(pixels.subspan(layout().format.bytes()),
+                                          pixels.first(pixels.size() - layout().format.bytes()));
         if (!annotator_) return;
         pending.annotation = annotator_->annotate(frame.settings, frame.view, frame.moment, frame.painted, stop_);
         if (!request_.legend) pending.annotation.legend = {};

@@ -21,6 +21,7 @@ struct ExportResult {
     std::vector<Fault> faults;
     std::string printed;  ///< The start of what the kernel printed.
     std::string array;    ///< Such as `c[20][28]`. Empty for the picture.
+    bool flat = false;    ///< It is a still of a kernel's picture whose pixels are all the same.
 };
 
 /// The scene ran, but it has nothing to export.

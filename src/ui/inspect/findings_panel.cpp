@@ -35,7 +35,12 @@ void no_findings(const scene::Scene& scene, const inspect::Report& report) {
                                 : "✔ No findings: no thread breaks a rule.",
               colour::good);
     landmark("no findings");
-    if (has_output)
+    if (!report.guesses.empty()) {
+        paragraph("That holds for what was guessed, which you can correct in the Scene tab:",
+                  colour::of(Severity::warning));
+        landmark("guesses", std::to_string(report.guesses.size()));
+        for (const inspect::Guess& guess : report.guesses) caption(guess.text);
+    } else if (has_output)
         caption(scene.has_picture
                     ? "Is the picture still wrong? Click a pixel to see the values that its thread worked out."
                     : "Is a number still wrong? Click it to see the values that its thread worked out.");
