@@ -36,12 +36,25 @@ inspect::Report check_alone(const scene::Source& source, const scene::Settings& 
     return report;
 }
 
+inspect::Finding out_of_time(std::chrono::duration<double> limit, bool compiled) {
+    return {.kind = inspect::Kind::unsupported,
+            .message = fmt::format("{} it took longer than the time limit of {:g} s.",
+                                   compiled ? "Compiling and checking" : "Compiling", limit.count()),
+            .fix = compiled ? "Raise --time-limit, or check it at a smaller size."
+                            : "Look for a very large array with an initialiser, or raise --time-limit."};
+}
+
 }  // namespace
 
 inspect::Report check_scene(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options) {
     const Deadline deadline(options.stop, options.time_limit);
     CheckOptions bounded = options;
     bounded.stop = deadline.token();
+    bool compiled = false;
+    bounded.on_read = [&](const scene::Scene& scene, const scene::Settings& with) {
+        compiled = true;
+        if (options.on_read) options.on_read(scene, with);
+    };
     try {
         if (std::holds_alternative<std::monostate>(options.reference))
             return check_alone(source, settings, bounded, options.stop);
@@ -50,13 +63,7 @@ inspect::Report check_scene(const scene::Source& source, const scene::Settings& 
         return grade(source, settings, Solution(settings, bounded), bounded);
     } catch (const Cancelled&) {
         if (options.stop.stop_requested() || !options.time_limit) throw;
-        const double seconds = std::chrono::duration<double>(*options.time_limit).count();
-        return {
-            .scene = source.name,
-            .findings = {{.kind = inspect::Kind::unsupported,
-                          .message = fmt::format("Compiling and checking it took longer than the time limit of {:g} s.",
-                                                 seconds),
-                          .fix = "This need not be a mistake. Raise --time-limit, or check it at a smaller size."}}};
+        return {.scene = source.name, .findings = {out_of_time(*options.time_limit, compiled)}};
     }
 }
 

@@ -38,6 +38,8 @@ struct CheckOptions {
     Binding binding = Binding::as_reference;
     std::optional<Tolerance> tolerance;
     std::vector<std::filesystem::path> others;  ///< Other students' files and folders, as canonical paths.
+    std::filesystem::path
+        own_folder;  ///< Likewise, if all in it is known to be this student's. It may hold the caller.
     std::stop_token stop;
     std::optional<std::chrono::milliseconds> time_limit;  ///< A scene that takes longer is `unsupported`.
     std::uint64_t instruction_limit = sim::Options().instruction_limit;

@@ -131,7 +131,7 @@ inspect::Report check_one(const check::Submission& submission, SceneOptions aske
     inspect::Report report;
     if (!asked.scenes.empty()) asked.scenes = {submission.name};
     // The sources beside a file that is one of many may be other students'.
-    asked.settings.search_folder = submission.has_own_folder();
+    asked.settings.search_folder = !submission.own_folder().empty();
     try {
         if (!submission.problem.empty()) throw Error(submission.problem);
         report = check_opened(asked, submission.name, graded, options);
@@ -173,13 +173,12 @@ Exit run_check(const CheckRequest& request) {
     bool has_host_code = false;
     bool failed = false;
     for (const check::Submission& submission : submissions) {
-        if (submission.only_serves) {
-            fmt::print(stderr,
-                       "{}: note: It gets no row, since another file in its folder holds or launches the kernel.\n",
-                       submission.name);
+        if (!submission.passed_over.empty()) {
+            fmt::print(stderr, "{}: note: It gets no row, since {}.\n", submission.name, submission.passed_over);
             continue;
         }
         options.others = check::others_work(submission, submissions);
+        options.own_folder = submission.own_folder();
         const inspect::Report report = check_one(submission, request.scene, graded, options);
         fmt::print("{}{}", std::exchange(header, ""),
                    request.csv    ? check::to_csv(report, graded)

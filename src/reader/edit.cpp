@@ -137,7 +137,8 @@ void write_controls(Rewrite& rewrite, const Scene& scene, const Settings& settin
     write_sliders(rewrite, play_edits(rewrite.code(), scene, settings));
     for (const Control& control : scene.controls) {
         const Value value = value_of(control, settings);
-        if (to_string(control, value) == to_string(control, control.initial)) continue;
+        const bool confirms_guess = control.origin == Origin::guessed && settings.values.contains(control.name);
+        if (!confirms_guess && to_string(control, value) == to_string(control, control.initial)) continue;
         if (control.places.empty()) rewrite.set({"set"}, control.name, to_string(control, value));
         for (std::size_t index = 0; index < control.places.size(); ++index) {
             const std::string literal = literal_for(control, value[index]);
@@ -172,19 +173,22 @@ void write_launch(Rewrite& rewrite, const Scene& scene, const Settings& settings
         rewrite.set(rewrite.holder_of(key, home), key, value);
     };
     const bool is_kernel = scene.kind == Kind::kernel;
-    if (!scene.own_launch || saving == Saving::snapshot) {
+    const bool states_launch = !scene.own_launch || saving == Saving::snapshot;
+    if (settings.size && scene.takes_size()) {
         // Where the size is only the default, a photo's own would take its place.
         const bool photo_decides = scene.size_is_default && scene.uses_image;
-        if (settings.size && scene.takes_size() && (photo_decides || *settings.size != scene.size))
+        if (scene.size_origin <= Origin::observed || (states_launch && (photo_decides || *settings.size != scene.size)))
             set("size", to_string(*settings.size));
+    }
+    if (states_launch) {
         const std::string usual = main.dimensions == 2 ? to_string(default_block) : "";
         if (settings.block && to_string(*settings.block) != (main.block.empty() ? usual : main.block)) {
             rewrite.set(home, "block", to_string(*settings.block));
         }
         if (!settings.grid.empty() && settings.grid != main.grid) rewrite.set(home, "grid", settings.grid);
     }
-    if (is_kernel && scene.has_picture && settings.format && *settings.format != scene.format)
-        set("format", to_string(*settings.format));
+    // Even the declared format, since a trial run may find another.
+    if (is_kernel && scene.has_picture && settings.format) set("format", to_string(*settings.format));
     if (is_kernel && !settings.kernel.empty() && scene.kernels.size() > 1) {
         // Beside several launches, `@options` is what picks one of them.
         const bool several = rewrite.count("launch") > 1;

@@ -35,5 +35,20 @@ __global__ void paint(uchar4* out, int width, int height, float gain) {
                                       "// @argument width height\n__global__"));
 }
 
+TEST(ArgumentsInTheWindow, TheThumbnailsFollowTheChoiceWhileTheSceneMoves) {
+    WF_NEEDS_WINDOW();
+    const test::Scratch scratch;
+    const auto file = scratch.write("k.cu", R"(// @launch size=640x360
+__global__ void paint(uchar4* out, int width, int height, float t, int rings) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width && y < height) out[y * width + x] = make_uchar4(x * rings, y + 9 * t, 0, 255);
+})");
+    test::Window window({file.string()});
+    window.click("argument/t");
+    window.wait_for("reading/seconds", "current");
+    window.click("choose/rings");
+    window.wait_for("reading/1", "current");
+}
+
 }  // namespace
 }  // namespace wf

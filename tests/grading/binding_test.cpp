@@ -96,6 +96,29 @@ TEST(Binding, TakesOnlyTheLaunchFromAWholeProgram) {
     EXPECT_EQ(as_difference(program(1 << 24, "count / 8")).launch.value().shape.grid.x, 13U);
 }
 
+TEST(Binding, GivesAnotherBlockAThreadForEachElementThatTheReferenceHasOneFor) {
+    const std::string kernel = difference_with("const int* in, int* sum, int n", "if (i < n) atomicAdd(sum, in[i]);");
+    const std::string task =
+        "// @launch block=16 grid=(n + 15) / 16\n// @buffer in[n] init=index\n// @buffer sum[1] output\n"
+        "// @set n=100\n" +
+        kernel;
+    EXPECT_TRUE(gets("pass", held_to(task, "// @launch block=64\n" + kernel)));
+    EXPECT_TRUE(gets("fail", held_to(task, "// @launch block=64\n" + edited(kernel, "i < n", "i < n - 1"))));
+}
+
+TEST(Binding, VariesANumberOfPixelsAndReplacesAGridForAnother) {
+    const std::string kernel = difference_with("float* out, int n", "if (i < n) out[i] = i;");
+    const std::string task = "// @launch size=64x32\n" + kernel;
+    const std::string host = "int main() { float* p; cudaMalloc(&p, 1000 * 4); mine<<<8, 128>>>(p, 1000); }";
+    EXPECT_TRUE(gets("pass", held_to(task, kernel + host)));
+    EXPECT_TRUE(gets("fail", held_to(task, edited(kernel, "i < n", "i <= n")), "At a size of"));
+}
+
+TEST(Binding, LeavesHugeArraysOfTheWorksOwnUngraded) {
+    const std::string work = edited(difference_kernel, "float scale", "float scale, float* spare");
+    EXPECT_TRUE(gets("ungraded", as_difference(difference_task + ("// @buffer spare[100000000]" + work)), "256 MB"));
+}
+
 TEST(Binding, FillsInATemplateAsTheReferenceDoes) {
     const std::string generic = "template <typename T>" + edited(difference_kernel, "float", "T");
     EXPECT_TRUE(gets(

@@ -22,8 +22,9 @@ class Class : public ::testing::Test {
         std::map<std::string, std::string> verdicts;
         for (const check::Submission& row : rows) {
             const check::CheckOptions options{.reference = scene::read_source(folder / "solution.cu"),
-                                              .others = check::others_work(row, rows)};
-            if (row.only_serves) continue;
+                                              .others = check::others_work(row, rows),
+                                              .own_folder = row.own_folder()};
+            if (!row.passed_over.empty()) continue;
             verdicts[std::filesystem::path(row.name).lexically_relative(folder / "class")] =
                 row.problem.empty() ? to_string(check::check_scene(scene::read_source(row.name), {}, options).verdict())
                                     : "nothing";
@@ -83,6 +84,44 @@ TEST_F(Class, NoOtherSourceIsReadForAKernelsCaller) {
     folder.write("class/ana.cu", class_kernel);
     folder.write("class/ben.cu", edited(class_host, "32>>>", "7>>>"));
     EXPECT_EQ(marks({"class/ana.cu"}), (Marks{{"ana.cu", "pass"}}));
+    EXPECT_EQ(marks(), (Marks{{"ana.cu", "pass"}, {"ben.cu", "fail"}}));
+}
+
+TEST_F(Class, AKernelIsLaunchedAsItsOwnFolderSays) {
+    const std::string halves = edited(class_kernel, "threadIdx.x", "16 * blockIdx.x + threadIdx.x % 16");
+    const std::string wrapper = "void draw(uchar4* p) { paint<<<2, 16>>>(p); }\n";
+    const std::string program = "int main() { uchar4* p; cudaMalloc(&p, 32 * 4); draw(p); }\n";
+    folder.write("class/ana/kernel.cu", halves);
+    folder.write("class/ana/main.cu", wrapper + program);
+    folder.write("class/ben/kernel.cu", class_kernel);
+    folder.write("class/ben/main.cu", edited(wrapper, "2, 16", "1, 31") + program);
+    folder.write("class/chi/kernel.cu", halves + wrapper);
+    folder.write("class/chi/main.cu", "#include \"kernel.cu\"\n" + program);
+    folder.write("class/dev/kernel.cu", halves);
+    folder.write("class/dev/main.cu", "#include \"../eve/sizes.h\"\n" + edited(wrapper, "16", "SIDE") + program);
+    folder.write("class/eve/sizes.h", "#define SIDE 16\n");
+    folder.write("class/eve/kernel.cu", class_kernel);
+    EXPECT_EQ(marks(), (Marks{{"ana/kernel.cu", "pass"},
+                              {"ben/kernel.cu", "fail"},
+                              {"chi/main.cu", "pass"},
+                              {"dev/kernel.cu", "ungraded"},
+                              {"eve/kernel.cu", "pass"}}));
+    EXPECT_EQ(marks({"class/ana/kernel.cu", "class/ben/kernel.cu"}),
+              (Marks{{"ana/kernel.cu", "pass"}, {"ben/kernel.cu", "fail"}}));
+}
+
+TEST_F(Class, ALinkToAnothersWorkIsUngraded) {
+    folder.write("class/ana.cu", class_kernel);
+    std::filesystem::create_symlink("ana.cu", folder / "class/ben.cu");
+    std::filesystem::create_symlink("../solution.cu", folder / "class/chi.cu");
+    EXPECT_EQ(marks(), (Marks{{"ana.cu", "pass"}, {"ben.cu", "ungraded"}, {"chi.cu", "ungraded"}}));
+}
+
+TEST_F(Class, ALooseFileThatIsNoCudaIsNamed) {
+    for (const char* name : {"class/ana.cu", "class/ben.zip", "class/handout.cuh"}) folder.write(name, class_kernel);
+    const auto rows = check::list_class({folder / "class"}, folder / "solution.cu");
+    ASSERT_EQ(rows.size(), 2U);
+    EXPECT_EQ(rows[1].passed_over, "it is no .cu file");
 }
 
 TEST(TimeLimit, LeavesASlowSceneUngraded) {

@@ -65,6 +65,42 @@ TEST(Corrections, GiveThePictureThatTheirDirectivesGive) {
     EXPECT_THROW(correct_value(settings, first["gain"], "loud"), Error);
 }
 
+constexpr const char* unnamed_sides = R"(// @launch size=24x16
+__global__ void k(uchar4* p, int a, int b, float gain) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < a && y < b) p[y * a + x] = make_uchar4(x, y, gain, 255);
+})";
+
+TEST(Corrections, ThatConfirmAReadingSettleItAndChangeNothing) {
+    const Opened first(unnamed_sides, {});
+    ASSERT_EQ(first["b"].origin, Origin::observed);
+    scene::Settings settings;
+    correct_role(settings, first.all, first["a"], ArgumentRole::width);
+    correct_value(settings, first["gain"], first["gain"].value);
+    const Opened reopened(corrected_text(first.program->scene.source, settings, first.all), {});
+    EXPECT_EQ(reopened.image.pixels, first.image.pixels);
+    for (const KernelArgument& argument : reopened.all) EXPECT_EQ(argument.origin, Origin::stated) << argument.name;
+}
+
+TEST(Corrections, BeatATrialRun) {
+    const Opened first(unnamed_sides, {});
+    scene::Settings settings;
+    correct_role(settings, first.all, first["a"], ArgumentRole::height);
+    const Opened turned(unnamed_sides, settings);
+    EXPECT_EQ(turned["a"].role, ArgumentRole::height);
+    EXPECT_EQ(turned["b"].role, ArgumentRole::width);
+
+    const std::string counts = R"(
+__global__ void k(unsigned* p) { p[threadIdx.y * 32 + threadIdx.x] = threadIdx.x * threadIdx.y; }
+int main() { unsigned* p; cudaMalloc(&p, 32 * 32 * 4); k<<<1, dim3(32, 32)>>>(p); })";
+    const Opened observed(counts, {});
+    ASSERT_NE(observed["p"].format(), PixelFormat());
+    settings = {};
+    correct_format(settings, observed["p"], PixelFormat());
+    EXPECT_EQ(Opened(corrected_text(observed.program->scene.source, settings, observed.all), {})["p"].format(),
+              PixelFormat());
+}
+
 TEST(Corrections, OfferReadingsThatAreListedAsTheyWereChosen) {
     const Opened first(misleading_names, {});
     for (const char* name : {"p", "table", "width", "gain"}) {

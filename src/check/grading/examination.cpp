@@ -26,16 +26,22 @@ bool shares_gaps(const inspect::WriteMap& reference, const inspect::ElementSet& 
     return true;
 }
 
-std::vector<Size> awkward_sizes(scene::Sizing sizing, Size usual) {
+/// Whether the kernel is told how many pixels there are, as `n` in a sum of two vectors.
+bool takes_count(const scene::Scene& scene) {
+    return std::ranges::count(scene.launches[scene::main_launch_index(scene)].arguments, "width * height",
+                              &scene::Binding::expression) > 0;
+}
+
+std::vector<Size> awkward_sizes(const scene::Scene& scene, Size usual) {
     // No larger than usual, so that a grid written as plain numbers still covers them.
     const auto within = [](int side, int limit) { return side <= limit ? side : std::max(1, (limit - 2) | 1); };
     const Size wide{within(131, usual.width), within(77, usual.height)};
-    switch (sizing) {
+    switch (scene.sizing) {
     case scene::Sizing::any: return {wide, {within(53, usual.width), within(101, usual.height)}};
     case scene::Sizing::square: return {{wide.height, wide.height}};
     case scene::Sizing::fixed: break;
     }
-    return {};
+    return takes_count(scene) ? std::vector{wide} : std::vector<Size>();
 }
 
 class Examination {
@@ -123,7 +129,7 @@ class Examination {
     }
 
     void try_awkward_sizes() {
-        for (const Size size : awkward_sizes(own().sizing, report_.launch.value().size.value())) {
+        for (const Size size : awkward_sizes(own(), report_.launch.value().size.value())) {
             if (!would_pass(report_)) return;
             for (Finding& finding : findings_at(size)) {
                 finding.message.insert(0, fmt::format("At a size of {}: ", to_string(size)));

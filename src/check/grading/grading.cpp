@@ -92,13 +92,22 @@ bool says_otherwise(const play::FrameRequest& own, const play::FrameRequest& bou
     return !std::ranges::equal(launches_of(own), launches_of(bound), same);
 }
 
+/// Of all its arrays but the picture.
+std::size_t array_bytes(const play::FrameRequest& request) try {
+    std::size_t bytes = 0;
+    for (const Array& array : scene::make_plan(request.program->scene, request.settings).arrays) bytes += array.bytes();
+    return bytes;
+} catch (const SceneError&) {
+    return 0;  // Examining it gives the cause.
+}
+
 /// One submission on its way to a grade.
 class Grading {
   public:
     Grading(const scene::Source& source, scene::Settings settings, const Solution& solution,
             const CheckOptions& options)
         : source_(source), settings_(std::move(settings)), solution_(solution), options_(options) {
-        settings_.search_folder = false;
+        settings_.search_folder = !options.own_folder.empty();
         settings_.values.insert(solution.settings().values.begin(), solution.settings().values.end());
     }
 
@@ -117,6 +126,8 @@ class Grading {
         } catch (const Error& error) {
             return unbuilt(source_, error);
         }
+        if (auto borrowed = find_borrowed_caller(work->program->scene, solution_, options_))
+            return {.scene = source_.name, .findings = {std::move(*borrowed)}};
         if (options_.on_read) options_.on_read(work->program->scene, work->settings);
         Report report = examine(*work);
         const bool bound = work->settings.reference && work->program->scene.kind == scene::Kind::kernel;
@@ -128,10 +139,11 @@ class Grading {
             reason.message = why.message + " " + reason.message;
             reason.fix = why.fix;
         }
-        if (!solution_.guesses().empty()) {
-            const scene::Note& guess = solution_.guesses().front();
-            leave_ungraded(report, "The reference rests on a guess. " + guess.text, settling_fix(guess));
-        }
+        std::optional<scene::Note> guess;
+        if (!bound && report.verdict() == Verdict::fail && report.decisive()->kind == Kind::mismatch)
+            guess = solution_.layout_guess();
+        if (!solution_.guesses().empty()) guess = solution_.guesses().front();
+        if (guess) leave_ungraded(report, "The reference rests on a guess. " + guess->text, settling_fix(*guess));
         return report;
     }
 
@@ -149,6 +161,20 @@ class Grading {
     /// Why the two cannot be compared, if they cannot.
     std::optional<Finding> obstacle(const play::FrameRequest& work) const {
         const scene::Scene& scene = work.program->scene;
+        // Filling and copying gigabytes would outlast the time limit, which only stops compiles and kernels.
+        constexpr std::size_t most_more_bytes = std::size_t{256} << 20U;
+        if (array_bytes(work) >
+            most_more_bytes + (solution_.has_scene() ? array_bytes(solution_.frame_for(work, solution_.size())) : 0)) {
+            return Finding{.kind = Kind::unsupported,
+                           .message = "Its arrays take over 256 MB more than the reference's, which is the limit.",
+                           .fix = "Give its arrays the sizes of the task."};
+        }
+        if (solution_.has_scene() && solution_.scene().uses_image && work.settings.image.empty() &&
+            !scene.image.empty()) {
+            return Finding{.kind = Kind::unsupported,
+                           .message = "It names an input image of its own, so the two results cannot be compared.",
+                           .fix = "Give everyone the same with `--image FILE`."};
+        }
         if (solution_.has_picture()) {
             if (scene.has_picture) return std::nullopt;
             return Finding{.kind = Kind::mismatch,
@@ -213,7 +239,7 @@ class Grading {
 
 Report grade(const scene::Source& source, const scene::Settings& settings, const Solution& solution,
              const CheckOptions& options) {
-    if (auto borrowed = find_borrowed_work(source, solution, options.others))
+    if (auto borrowed = find_borrowed_work(source, solution, options))
         return {.scene = source.name, .findings = {std::move(*borrowed)}};
     return Grading(source, settings, solution, options).report();
 }

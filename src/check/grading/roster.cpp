@@ -24,6 +24,11 @@ bool is_hidden(const fs::path& path) {
     return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
 }
 
+bool is_header(const fs::path& path) {
+    const std::string extension = lowercase(path.extension().string());
+    return extension == ".cuh" || extension == ".h" || extension == ".hpp";
+}
+
 fs::path canonical_place(const fs::path& path) {
     std::error_code unknown;
     return fs::weakly_canonical(fs::absolute(path), unknown);
@@ -63,8 +68,7 @@ std::optional<reader::Survey> survey_of(const fs::path& file) try {
     return std::nullopt;  // Its row will say why.
 }
 
-/// Host code and helpers that lie beside a kernel, and kernels that are graded through the file that includes and
-/// launches them.
+/// Host code and helpers that lie beside a kernel, and kernels that are graded through the program that includes them.
 std::vector<fs::path> serving_files(std::vector<fs::path> files) {
     if (files.size() < 2) return {};
     std::map<fs::path, reader::Survey> surveys;
@@ -77,11 +81,11 @@ std::vector<fs::path> serving_files(std::vector<fs::path> files) {
     if (std::ranges::none_of(surveys, [&](const auto& it) { return has_any_kernel(it.second); })) return {};
     for (const auto& [file, survey] : surveys)
         for (const reader::IncludedFile& include : survey.includes)
-            if (survey.launches && !survey.has_kernel) included.insert(include.path);
+            if (!survey.has_kernel && include.path != canonical_place(file)) included.insert(include.path);
     std::erase_if(files, [&](const fs::path& file) {
         const auto found = surveys.find(file);
         if (found == surveys.end() || !found->second.has_code) return true;
-        return has_any_kernel(found->second) && (found->second.launches || !included.contains(canonical_place(file)));
+        return has_any_kernel(found->second) && !included.contains(canonical_place(file));
     });
     return files;
 }
@@ -92,8 +96,10 @@ void add_students_folder(const fs::path& folder, const ClassReference& reference
         contents.error ? fmt::format("Cannot read all of {}: {}.", folder.string(), contents.error.message()) : "";
     if (!reference && contents.error) throw Error(unreadable);
     const std::vector<fs::path> serving = reference ? serving_files(contents.sources) : std::vector<fs::path>();
-    for (const fs::path& file : contents.sources)
-        rows.push_back({file.string(), {}, canonical_place(folder), std::ranges::count(serving, file) > 0});
+    for (const fs::path& file : contents.sources) {
+        Submission& row = rows.emplace_back(Submission{.name = file.string(), .own = canonical_place(folder)});
+        if (std::ranges::count(serving, file) > 0) row.passed_over = "another file in its folder stands for it";
+    }
     if (contents.error) {
         rows.push_back({folder.string(), unreadable});
     } else if (reference && contents.sources.empty() && !contents.has_reference) {
@@ -111,8 +117,12 @@ std::vector<Submission> rows_in(const fs::path& folder, const ClassReference& re
     for (const fs::path& path : entries) {
         if (fs::is_directory(path, error)) {
             add_students_folder(path, reference, rows);
-        } else if (is_cuda_source(path) && !is_reference(path, reference) && !fs::is_other(path, error)) {
+        } else if (is_reference(path, reference) || fs::is_other(path, error)) {
+            continue;
+        } else if (is_cuda_source(path)) {
             rows.push_back({path.string(), {}, canonical_place(folder) / path.filename()});
+        } else if (reference && !is_header(path)) {
+            rows.push_back({.name = path.string(), .passed_over = "it is no .cu file"});
         }
     }
     return rows;
@@ -133,7 +143,7 @@ bool has_students_folders(const fs::path& folder) {
 void widen_to_folders(std::vector<Submission>& rows) {
     const std::vector<Submission> before = rows;
     for (Submission& row : rows) {
-        if (row.own.empty() || row.has_own_folder()) continue;
+        if (row.own.empty() || !row.own_folder().empty()) continue;
         const fs::path folder = row.own.parent_path();
         const auto is_there = [&](const Submission& other) { return lies_in(other.own, folder); };
         if (std::ranges::count_if(before, is_there) == 1) row.own = folder;
@@ -154,15 +164,22 @@ std::vector<Submission> list_rows(const std::vector<std::string>& names, const C
             add_students_folder(name, reference, rows);
         } else {
             const std::vector<Submission> inside = rows_in(name, reference);
-            if (inside.empty()) throw Error(fmt::format("There is no .cu file to check in {}.", name));
+            if (std::ranges::none_of(inside, &std::string::empty, &Submission::passed_over))
+                throw Error(fmt::format("There is no .cu file to check in {}.", name));
             rows.insert(rows.end(), inside.begin(), inside.end());
         }
     }
-    widen_to_folders(rows);
+    // In a class, only a list such as `class/*/kernel.cu` shows that a file's folder is its author's.
+    if (!reference || (names.size() > 1 && std::ranges::none_of(names, is_folder))) widen_to_folders(rows);
     return rows;
 }
 
 }  // namespace
+
+fs::path Submission::own_folder() const {
+    std::error_code unknown;
+    return fs::is_directory(own, unknown) ? own : fs::path();
+}
 
 std::vector<Submission> list_scenes(const std::vector<std::string>& names) { return list_rows(names, std::nullopt); }
 

@@ -13,9 +13,10 @@ struct Submission {
     /// All that is its author's, as a canonical path: their folder, or just the file if others' lie beside it. Empty
     /// for what is no file.
     std::filesystem::path own;
-    bool only_serves = false;  ///< It is host code or a header for another of its author's files, and gets no row.
+    std::string passed_over;  ///< Why it gets no row after all, as in "it is no .cu file".
 
-    bool has_own_folder() const { return !own.empty() && std::filesystem::is_directory(own); }
+    /// `own` if that is a folder, and else empty.
+    std::filesystem::path own_folder() const;
 };
 
 /// The names, with each folder replaced by the `.cu` files at any depth in it, in order of path. Hidden files are

@@ -27,6 +27,22 @@ bool is_about_task(const scene::Note& guess, const scene::Scene& scene) {
     return guess.about == kernel || guess.about == variable || guess.about == contents;
 }
 
+/// Whether it bears on how the reference's picture is laid out. Work that is bound alike shares any mistake in that.
+bool is_about_layout(const scene::Note& guess) {
+    using enum scene::Note::About;
+    return guess.about == size || guess.about == format || guess.about == role;
+}
+
+/// The scene with what the settings say about its values written in. A submission may use the same names for others.
+scene::Scene with_values(scene::Scene scene, const scene::Settings& settings) {
+    const scene::Plan plan = scene::make_plan(scene, settings);
+    for (scene::Control& control : scene.controls) control.initial = scene::value_of(control, settings);
+    for (std::size_t index = 0; index < plan.launches.size(); ++index)
+        scene.launches[index].arguments = plan.launches[index].arguments;
+    scene.size = plan.size;
+    return scene;
+}
+
 }  // namespace
 
 BrokenReference::BrokenReference(std::string_view name, std::string_view reason)
@@ -55,6 +71,8 @@ void Solution::read(const scene::Source& source, const scene::Settings& settings
         frame_.settings.kernel = settings.kernel;
         frame_.program = compile::build(source, frame_.settings);
     }
+    // A format that is asked for is the work's, unless the reference leaves its own open too.
+    if (settings.format && scene().format_origin <= Origin::observed) frame_.settings.format = settings.format;
     size_ = scene::make_plan(scene(), frame_.settings).size;
     frame_.view = scene().view;
     for (const ViewOption& option : options.view) apply(frame_.view, option);
@@ -65,9 +83,12 @@ void Solution::read(const scene::Source& source, const scene::Settings& settings
     TestInputs inputs = with_test_inputs(frame_, how);
     frame_ = std::move(inputs.frame);
     seeded_ = std::move(inputs.notes);
-    guesses_ = scene::guesses(scene(), frame_.settings);
-    std::erase_if(guesses_, [&](const scene::Note& guess) { return !is_about_task(guess, scene()); });
-    auto model = std::make_shared<scene::Scene>(scene());
+    for (const scene::Note& guess : scene::guesses(scene(), frame_.settings)) {
+        if (is_about_task(guess, scene())) guesses_.push_back(guess);
+        if (is_about_layout(guess) && !layout_guess_) layout_guess_ = guess;
+    }
+    auto model = std::make_shared<scene::Scene>(with_values(scene(), frame_.settings));
+    model->format = frame_.settings.format.value_or(model->format);
     if (model->has_picture && model->format.channels == 0)
         model->format.channels = UnwatchedRun(frame_, how).layout().format.channels;
     model_ = std::move(model);
@@ -77,6 +98,11 @@ play::FrameRequest Solution::matched(play::FrameRequest work) const {
     const scene::Scene& own = work.program->scene;
     if (has_scene()) work.view = frame_.view;
     work.view.buffer.clear();
+    if (has_scene() && work.settings.image.empty()) work.settings.image = scene().image;
+    if (work.settings.reference && own.kind == scene::Kind::kernel) {
+        // The model holds its values already, and the work's own parameters are not set by name.
+        std::erase_if(work.settings.values, [&](const auto& set) { return scene::is_worked_out(own, set.first); });
+    }
     if (!has_picture() || !own.has_picture) return work;
     const bool fits =
         own.sizing == scene::Sizing::any || (own.sizing == scene::Sizing::square && size_.width == size_.height);

@@ -35,8 +35,10 @@ class Solution {
     const std::vector<std::string>& seeded() const { return seeded_; }
     /// Guesses about it on which no verdict may rest.
     const std::vector<scene::Note>& guesses() const { return guesses_; }
+    /// A guess about its picture's size or format, on which work that is read by itself may not fail.
+    const std::optional<scene::Note>& layout_guess() const { return layout_guess_; }
 
-    /// The work at this one's size, if it can take any, and with its colours.
+    /// The work at this one's size, if it can take any, and with its colours and its input image.
     play::FrameRequest matched(play::FrameRequest work) const;
     /// Its frame at the work's moment, at that size.
     play::FrameRequest frame_for(const play::FrameRequest& work, Size size) const;
@@ -52,6 +54,7 @@ class Solution {
     Size size_;
     std::vector<std::string> seeded_;
     std::vector<scene::Note> guesses_;
+    std::optional<scene::Note> layout_guess_;
 };
 
 }  // namespace wf::check

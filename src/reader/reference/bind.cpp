@@ -11,7 +11,7 @@
 namespace wf::reader {
 namespace {
 
-/// The index of a copy of the reference's control. It keeps that name, by which `--set` and the shapes know it.
+/// The index of a copy of the reference's control. It keeps that name, by which the shapes know it.
 std::size_t borrowed_control(const Reading& reading, Control control) {
     std::vector<Control>& controls = reading.scene.controls;
     control.line = 0;
@@ -39,9 +39,6 @@ Binding borrowed_binding(const Reading& reading, const Binding& own, const Bindi
         if (plain) control.type = binding.scalar;
         slot.control = borrowed_control(reading, std::move(control));
     }
-    if (const auto set = settings.values.find(theirs.name);
-        set != settings.values.end() && theirs.role == Binding::Role::expression)
-        binding.expression = set->second;
     return binding;
 }
 
@@ -57,6 +54,9 @@ void copy_problem(const Scene& reference, Scene& scene) {
     scene.format = reference.format;
     scene.column_major = reference.column_major;
     scene.vertex_height = reference.vertex_height;
+    scene.planar = reference.planar;
+    scene.floats_to_255 = reference.floats_to_255;
+    scene.picture_start = reference.picture_start;
     scene.image = reference.image;
     scene.first_output = reference.first_output;
     scene.carries = reference.carries;
@@ -69,7 +69,7 @@ void copy_problem(const Scene& reference, Scene& scene) {
     for (const Control& control : reference.controls) scene.named_constants[control.name] = control.initial[0];
 }
 
-/// A `@set` name that only a shape or a grid uses must still follow `--set`.
+/// A `@set` name may be used by only a shape or a grid.
 void borrow_set_names(const Reading& reading, const Scene& reference) {
     std::set<std::size_t> taken;
     const auto take = [&](const Binding& binding) {
@@ -101,6 +101,17 @@ void rename_arrays(Scene& scene) {
     scene.buffers = std::move(renamed);
 }
 
+/// How to read a picture that is painted through another type than the reference's.
+PixelFormat own_format(const Counterpart& own, const ElementType& pointee, PixelFormat theirs) {
+    if (own.states_format) return own.alone.format;
+    const bool one_word = pointee.members.size() == 1 && pointee.members[0].components == 1 &&
+                          !is_real(pointee.members[0].scalar) && pointee.bytes == theirs.bytes();
+    if (one_word || pointee.members.empty()) return theirs;
+    PixelFormat format = own.alone.format;
+    if (format.channels == 0 && format.element == theirs.element) format.bgr = theirs.bgr;
+    return format;
+}
+
 void read_own_picture(const Counterpart& own, const LaunchSpec& theirs, const Scene& reference, Scene& scene) {
     if (reference.sizing == Sizing::fixed && own.states_size && own.alone.size != reference.size) {
         throw UnlikeReference(fmt::format("Its picture is {}, but the reference's is {}.", to_string(own.alone.size),
@@ -109,10 +120,9 @@ void read_own_picture(const Counterpart& own, const LaunchSpec& theirs, const Sc
     }
     for (std::size_t index = 0; index < own.matches.size(); ++index) {
         const Binding& model = theirs.arguments[own.matches[index]];
-        if (model.role != Binding::Role::picture || same_layout(own.launch().arguments[index].type, model.type))
-            continue;
-        scene.format = own.alone.format;
-        scene.format_origin = own.alone.format_origin;
+        const ElementType& pointee = own.launch().arguments[index].type;
+        if (model.role == Binding::Role::picture && !same_layout(pointee, model.type))
+            scene.format = own_format(own, pointee, reference.format);
     }
 }
 

@@ -49,6 +49,7 @@ Counterpart read_alone(const Reading& reading, const StatedDirectives& directive
     reading.values.bound = bound;
     if (purpose == Purpose::launch) resolve_names(apart);
     own.states_size = directives.stated(&Settings::size) || own.alone.size_origin == Origin::read;
+    own.states_format = directives.stated(&Settings::format).has_value();
     return own;
 }
 

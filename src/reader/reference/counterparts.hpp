@@ -13,6 +13,7 @@ struct Counterpart {
     std::vector<const Item*> needed;
     std::vector<std::size_t> matches;  ///< As `match_parameters` gives them.
     bool states_size = false;          ///< Its own `@launch` or host code gives a size.
+    bool states_format = false;        ///< Its own `@launch` gives one.
 
     const LaunchSpec& launch() const { return alone.launches.back(); }
 };

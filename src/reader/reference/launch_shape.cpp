@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 #include <map>
+#include <numeric>
+#include <optional>
 
 #include "scene/plan.hpp"
 
@@ -28,8 +31,13 @@ Replacements own_names(const Counterpart& own, const LaunchSpec& theirs, const S
         if (model.role == Binding::Role::width) names[name] = Expression::variable("width");
         if (model.role == Binding::Role::height) names[name] = Expression::variable("height");
     }
-    if (reference.has_picture)
-        std::erase_if(names, [](auto& it) { return it.first == "width" || it.first == "height"; });
+    if (!reference.has_picture) return names;
+    std::erase_if(names, [](auto& it) { return it.first == "width" || it.first == "height"; });
+    // A launch that is known only in terms of a guessed size stays as its host wrote it.
+    if (own.alone.own_launch && own.alone.sizing == Sizing::fixed && own.alone.size_origin == Origin::guessed) {
+        names["width"] = number_expression(own.alone.size.width);
+        names["height"] = number_expression(own.alone.size.height);
+    }
     return names;
 }
 
@@ -54,12 +62,13 @@ bool mentions_any(const std::string& text, std::initializer_list<std::string_vie
 /// Whether the submission's grid is plain numbers that were worked out for other sizes than the reference's.
 bool is_for_other_sizes(const Counterpart& own, const LaunchSpec& theirs, const Scene& reference, const Plan& plan) {
     if (reference.has_picture && mentions_any(own.launch().grid, {"width", "height"})) return false;
-    if (reference.has_picture) return own.states_size && own.alone.size != plan.size;
+    if (reference.has_picture && own.states_size) return own.alone.size != plan.size;
     if (!own.alone.own_launch) return false;
     for (std::size_t index = 0; index < own.matches.size(); ++index) {
         const Binding& passed = own.launch().arguments[index];
         const Binding& model = theirs.arguments[own.matches[index]];
-        if (passed.slots.size() != 1) continue;
+        // In a picture, only the number of pixels bears on the grid.
+        if (passed.slots.size() != 1 || (reference.has_picture && model.role != Binding::Role::expression)) continue;
         const Control& control = own.alone.controls[passed.slots[0].control];
         if (is_real(control.type) || control.initial.size() != 1) continue;
         std::string wanted = model.expression;
@@ -69,10 +78,22 @@ bool is_for_other_sizes(const Counterpart& own, const LaunchSpec& theirs, const 
     return false;
 }
 
-/// The shape of that launch of the reference if it stated no grid.
-LaunchShape covering_shape(Scene reference, std::size_t index, const Settings& settings) {
-    reference.launches[index].grid.clear();
-    return make_plan(reference, settings, Limits::ignored).launches[index].shape;
+/// That launch of the reference with no grid, if it has a thread for each pixel, or for each element of one array.
+std::optional<LaunchSpec> as_covering(Scene reference, std::size_t index, const Settings& settings, const Plan& plan) {
+    LaunchSpec& launch = reference.launches[index];
+    launch.grid.clear();
+    const auto covers = [&] {
+        return make_plan(reference, settings, Limits::ignored).launches[index].shape == plan.launches[index].shape;
+    };
+    if (covers()) return launch;
+    std::vector<std::size_t> arrays(reference.has_picture ? 0 : plan.arrays.size());
+    std::iota(arrays.begin(), arrays.end(), 0);
+    std::ranges::stable_sort(arrays, std::greater(), [&](std::size_t array) { return plan.arrays[array].count(); });
+    for (const std::size_t array : arrays) {
+        launch.covered = array;
+        if (covers()) return launch;
+    }
+    return std::nullopt;
 }
 
 bool has_block_of(const LaunchSpec& launch, Dim3 block, const Plan& plan) {
@@ -86,7 +107,7 @@ bool has_block_of(const LaunchSpec& launch, Dim3 block, const Plan& plan) {
 LaunchSpec shape_like(const Reading& reading, const Counterpart& own, std::size_t index, const Settings& settings) {
     const Scene& reference = *settings.reference;
     const LaunchSpec& theirs = reference.launches[index];
-    const Settings sizes{.size = settings.size, .image = settings.image, .values = settings.values};
+    const Settings sizes{.size = settings.size, .image = settings.image};
     const Plan plan = make_plan(reference, sizes);
     const Replacements names = own_names(own, theirs, reference);
     LaunchSpec launch = own.launch();
@@ -122,7 +143,11 @@ LaunchSpec shape_like(const Reading& reading, const Counterpart& own, std::size_
     if (alike &&
         (!has_block || has_block_of(launch, their_shape.block, plan) || mentions_any(theirs.grid, {"block.x"}))) {
         launch.grid = theirs.grid;
-    } else if (!alike || covering_shape(reference, index, sizes) != their_shape) {
+        return launch;
+    }
+    const std::optional<LaunchSpec> covering = as_covering(reference, index, sizes, plan);
+    if (covering) launch.covered = covering->covered;
+    if (!alike || !covering) {
         launch.grid_origin = Origin::guessed;
         guess("Nothing gives its grid for the reference's sizes, so it has a thread for each element.",
               Note::About::grid);

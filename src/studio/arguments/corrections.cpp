@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/compile_limits.hpp"
 #include "core/text.hpp"
 #include "reader/edit.hpp"
 #include "reader/read_scene.hpp"
@@ -24,10 +25,20 @@ void state_role(scene::Settings& settings, const KernelArgument& argument, Argum
     if (argument.role == ArgumentRole::picture || role == ArgumentRole::picture) settings.format.reset();
 }
 
+bool is_side(ArgumentRole role) { return role == ArgumentRole::width || role == ArgumentRole::height; }
+
+/// A trial run finds a picture's sides together, so once one is stated it would no longer find the other.
+void keep_found_sides(scene::Settings& settings, std::span<const KernelArgument> all) {
+    for (const KernelArgument& other : all)
+        if (is_side(other.role) && other.origin <= Origin::observed && !settings.arguments.contains(other.name))
+            settings.arguments[other.name].role = other.role;
+}
+
 }  // namespace
 
 void correct_role(scene::Settings& settings, std::span<const KernelArgument> all, const KernelArgument& argument,
                   ArgumentRole role) {
+    if (is_side(role) || is_side(argument.role)) keep_found_sides(settings, all);
     if (role == argument.role) {
         settings.arguments[argument.name].role = role;
         return;
@@ -98,6 +109,8 @@ scene::Settings without_corrections(scene::Settings settings, std::span<const Ke
 
 std::string corrected_text(const scene::Source& source, const scene::Settings& settings,
                            std::span<const KernelArgument> all) {
+    // Reading may compile the text's types, and the window waits for it.
+    const CompileScope compiles({.time = std::chrono::seconds(3)});
     scene::Scene scene = reader::read_scene(source, settings);
     scene.constants.clear();
     // Only a snapshot states a size over the file's own launch, but it would also write out the data files.

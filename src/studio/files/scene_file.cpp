@@ -158,7 +158,8 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
         scene::Scene current = reader::read_scene(source, document_.settings);
         if (!document_.settings.image.empty()) current.source.path = path;  // The picture is named relative to it.
         Document adopted = document_;
-        adopted.adopt(current, scene);
+        // The last build also knows what a trial run observed, which would look like an edit.
+        if (scene == nullptr || scene->source.text != source.text) adopted.adopt(current, scene);
         source.text = reader::saved_text(current, adopted.settings, adopted.view);
     } catch (const SceneError&) {
         if (source.is_formula) throw Error("Not saved: the formula has a mistake, so there is no CUDA to write yet.");

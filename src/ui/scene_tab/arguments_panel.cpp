@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "studio/arguments/corrections.hpp"
 #include "ui/scene_tab/origin_words.hpp"
@@ -114,10 +115,12 @@ void ArgumentsPanel::draw_dialog(const Arguments& all) {
     const bool typing = ImGui::GetIO().WantTextInput;
     auto argument = std::ranges::find(all, chosen_, &KernelArgument::name);
     if (argument == all.end()) argument = all.begin();
+    if (std::exchange(carded_, argument->name) != argument->name) cards_.clear();
     // While a correction is being built, the list is still the old one.
-    if (live_.settled()) {
-        cards_.show(live_.program(), document_.view, studio::likely_readings(document_.settings, all, *argument));
-    }
+    const auto& program = live_.program();
+    const bool is_shown = live_.shown().program == program && !compile::needs_rebuild(*program, document_.settings);
+    if (is_shown || live_.settled())
+        cards_.show(program, document_.view, studio::likely_readings(document_.settings, all, *argument));
     const ImVec2 corner = ImGui::GetCursorPos();
     const float list_width = std::round(ImGui::GetContentRegionAvail().x * 0.3F);
     ImGui::SetCursorPosX(corner.x + list_width + em(1));

@@ -31,6 +31,7 @@ class ArgumentsPanel {
     const studio::LiveScene& live_;
     CommandQueue& commands_;
     std::string chosen_;  ///< The name of the argument that the dialog shows.
+    std::string carded_;  ///< Of the one whose readings the cards are.
     ReadingCards cards_;
 };
 

@@ -95,7 +95,8 @@ std::optional<scene::Settings> ReadingCards::draw() {
         if (draw_card(cards_[index], size)) picked = cards_[index].reading.settings;
     }
     // The dialog keeps its height from one argument to the next.
-    if (cards_.size() <= columns) ImGui::Dummy({1, size.y + em(1.5F)});
+    for (std::size_t rows = (cards_.size() + columns - 1) / columns; rows < 2; ++rows)
+        ImGui::Dummy({1, size.y + em(1.5F)});
     return picked;
 }
 
