@@ -95,7 +95,7 @@ std::string Occupancy::limited_by() const {
     for (const Room& room : rooms) {
         if (room.blocks == blocks) tightest.push_back(room.resource);
     }
-    return fmt::to_string(fmt::join(tightest, " and "));
+    return fmt::format("{}", fmt::join(tightest, " and "));
 }
 
 Occupancy occupancy(const Card& card, const Resources& resources, const LaunchShape& shape) {

@@ -65,7 +65,7 @@ class FormatTable {
 };
 
 std::string names_of(std::span<const NamedFormat> formats) {
-    return fmt::to_string(fmt::join(formats | std::views::transform(&NamedFormat::name), ", "));
+    return fmt::format("{}", fmt::join(formats | std::views::transform(&NamedFormat::name), ", "));
 }
 
 std::uint8_t to_level(double value) {

@@ -312,7 +312,7 @@ std::string as_kernel(const Scene& scene, const Settings& settings, const View& 
     const Outline outline(rewrite.code().tokens());
     std::string kernel =
         (text.ends_with('\n') ? "\n" : "\n\n") + field_template("standalone", rewrite.code(), *find_field(outline));
-    if (text.find("\r\n") != std::string::npos) kernel = fmt::to_string(fmt::join(split(kernel, "\n"), "\r\n"));
+    if (text.find("\r\n") != std::string::npos) kernel = fmt::format("{}", fmt::join(split(kernel, "\n"), "\r\n"));
     return text + kernel;
 }
 

@@ -49,7 +49,7 @@ FieldCall call_of(const Code& code, const Item& field) {
 }
 
 std::string with_replaced(std::string_view text, std::string_view mark, std::string_view value) {
-    return fmt::to_string(fmt::join(split(text, mark), value));
+    return fmt::format("{}", fmt::join(split(text, mark), value));
 }
 
 /// Keeps the scene's macros, such as `#define scale 2`, from rewriting the generated code.

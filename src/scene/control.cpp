@@ -59,7 +59,7 @@ std::string to_string(const Control& control, std::span<const double> value) {
                                                         : fmt::to_string(static_cast<float>(number)));
         }
     }
-    return fmt::to_string(fmt::join(parts, ","));
+    return fmt::format("{}", fmt::join(parts, ","));
 }
 
 }  // namespace wf::scene

@@ -155,7 +155,7 @@ TEST(Highlighter, CutsTextAsTheCompilerDoes) {
     EXPECT_EQ(syntax_letters(Language::cuda, "// a\\\n1\n2"), "/////// n");
     EXPECT_EQ(syntax_letters(Language::cuda, "#include \"a\" // >"), "######## sss ////");
     EXPECT_EQ(syntax_letters(Language::cuda, "k<<<1'000>>>"), " bbbnnnnnbbb");
-    EXPECT_EQ(syntax_letters(Language::formula, "2π+2f//1"), "nbb.n ..n");
+    EXPECT_EQ(syntax_letters(Language::formula, "2π+2f//1"), "nbb.n ///");
 }
 
 TEST(Highlighter, HalfTypedCodeSpoilsOnlyWhatItMust) {

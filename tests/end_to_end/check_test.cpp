@@ -25,8 +25,9 @@ TEST(CheckCommand, ListsFindingsAsACompilerWould) {
 
 TEST(CheckCommand, SaysWhatWasAssumedEvenWithNoFinding) {
     const Scratch folder;
-    const auto file = folder.write(
-        "a.cu", "// @launch size=8x1 block=8\n__global__ void k(float* out, float gain) { out[threadIdx.x] = gain; }");
+    const auto file = folder.write("a.cu",
+                                   "// @launch size=8x1 block=8\n__global__ void k(float* out, float gain) { "
+                                   "out[threadIdx.x] = gain * threadIdx.x; }");
     const Outcome outcome = warpfield({"check", file});
     EXPECT_THAT(outcome.out, HasSubstr("no findings"));
     EXPECT_THAT(outcome.err, ::testing::ContainsRegex("assumed: .*gain"));

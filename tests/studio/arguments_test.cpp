@@ -104,13 +104,13 @@ int main() { unsigned* p; cudaMalloc(&p, 32 * 32 * 4); k<<<1, dim3(32, 32)>>>(p)
 TEST(Corrections, OfferReadingsThatAreListedAsTheyWereChosen) {
     const Opened first(misleading_names, {});
     for (const char* name : {"p", "table", "width", "gain"}) {
-        const std::vector<Reading> readings = likely_readings(first.settings, first.all, first[name]);
-        EXPECT_EQ(std::ranges::count(readings, true, &Reading::is_current), 1) << name;
+        const std::vector<ArgumentReading> readings = likely_readings(first.settings, first.all, first[name]);
+        EXPECT_EQ(std::ranges::count(readings, true, &ArgumentReading::is_current), 1) << name;
         ASSERT_GE(readings.size(), 4U);
-        for (const Reading& reading : {readings.front(), readings.back()}) {
+        for (const ArgumentReading& reading : {readings.front(), readings.back()}) {
             const Opened chosen(misleading_names, reading.settings);
-            const std::vector<Reading> after = likely_readings(chosen.settings, chosen.all, chosen[name]);
-            EXPECT_EQ(std::ranges::find(after, true, &Reading::is_current)->label, reading.label);
+            const std::vector<ArgumentReading> after = likely_readings(chosen.settings, chosen.all, chosen[name]);
+            EXPECT_EQ(std::ranges::find(after, true, &ArgumentReading::is_current)->label, reading.label);
         }
     }
 }
@@ -119,8 +119,8 @@ TEST(Corrections, PreviewsSayWhichReadingsFault) {
     const Opened first(misleading_names, {.arguments = {{"height", {.role = ArgumentRole::width}},
                                                         {"width", {.role = ArgumentRole::height}}}});
     const auto preview = [&](const char* label) {
-        const std::vector<Reading> readings = likely_readings(first.settings, first.all, first["p"]);
-        return preview_reading(first.program, std::ranges::find(readings, label, &Reading::label)->settings, {},
+        const std::vector<ArgumentReading> readings = likely_readings(first.settings, first.all, first["p"]);
+        return preview_reading(first.program, std::ranges::find(readings, label, &ArgumentReading::label)->settings, {},
                                {48, 32});
     };
     const ReadingPreview right = preview("picture, rgb8");

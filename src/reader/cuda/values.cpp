@@ -283,7 +283,7 @@ Expression Values::assigned_if(const Path& path, Tokens tokens, std::size_t at, 
     if (!condition.known() || tokens[test - 1] == "else") return {};
     // `if (a) n = 1; else n = 2;` has no value before it.
     ++depth_;
-    const Expression earlier = named(fmt::to_string(fmt::join(path, ".")), &tokens[at]);
+    const Expression earlier = named(fmt::format("{}", fmt::join(path, ".")), &tokens[at]);
     --depth_;
     if (!earlier.known() || (earlier.operands.empty() && to_string(earlier) == to_string(value))) return value;
     return Expression::operation("?", {condition, otherwise ? earlier : value, otherwise ? value : earlier});

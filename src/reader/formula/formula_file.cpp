@@ -63,7 +63,7 @@ bool is_formula_comment(const Token& comment) {
 }
 
 std::string with_line_ends_of(std::string_view file, const std::string& text) {
-    return file.find("\r\n") == std::string_view::npos ? text : fmt::to_string(fmt::join(split(text, "\n"), "\r\n"));
+    return file.find("\r\n") == std::string_view::npos ? text : fmt::format("{}", fmt::join(split(text, "\n"), "\r\n"));
 }
 
 /// What the file was when it was made from its formula; empty if that has a mistake.
@@ -86,7 +86,7 @@ std::string stated_formula(const std::vector<Token>& comments) {
         lines.push_back(
             directive.rest.empty() ? "" : std::string_view(indent, directive.rest.data() + directive.rest.size()));
     }
-    return std::string(trim(fmt::to_string(fmt::join(lines, "\n"))));
+    return std::string(trim(fmt::format("{}", fmt::join(lines, "\n"))));
 }
 
 bool is_saved_formula(Tokens code, const std::string& formula) {

@@ -335,7 +335,7 @@ class FormulaParser {
 
     Node entry_call(std::size_t entry, const FormulaToken& token) {
         const std::vector<std::string> parameters = sheet_.entries[entry].line.about.parameters;
-        const std::string list = fmt::to_string(fmt::join(parameters, ", "));
+        const std::string list = fmt::format("{}", fmt::join(parameters, ", "));
         if (!sees({"("})) {
             refuse_formula(token, fmt::format("{} is a function, and needs its brackets.", token.text),
                            fmt::format("Write {}({}).", token.text, list));

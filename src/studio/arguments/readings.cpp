@@ -37,14 +37,14 @@ class ReadingList {
     ReadingList(const scene::Settings& settings, std::span<const KernelArgument> all, const KernelArgument& argument)
         : settings_(settings), all_(all), argument_(argument) {}
 
-    std::vector<Reading> take() {
+    std::vector<ArgumentReading> take() {
         if (argument_.is_pointer()) {
             add_pointer_readings();
         } else {
             add_number_readings();
         }
         if (readings_.size() > most_readings) readings_.resize(most_readings);
-        if (std::ranges::none_of(readings_, &Reading::is_current)) {
+        if (std::ranges::none_of(readings_, &ArgumentReading::is_current)) {
             readings_.insert(readings_.begin(), {summary_of(argument_), settings_, true});
             if (readings_.size() > most_readings) readings_.pop_back();
         }
@@ -81,7 +81,7 @@ class ReadingList {
     void add_pointer_readings() {
         if (argument_.role == ArgumentRole::picture) {
             add_formats(ArgumentRole::picture, most_readings);
-            add("output", ArgumentRole::output);
+            correct_contents(add("output, zeros", ArgumentRole::output), argument_, "zeros");
             return;
         }
         if (argument_.role != ArgumentRole::image) add_arrays();
@@ -137,7 +137,7 @@ class ReadingList {
     const scene::Settings& settings_;
     std::span<const KernelArgument> all_;
     const KernelArgument& argument_;
-    std::vector<Reading> readings_;
+    std::vector<ArgumentReading> readings_;
 };
 
 /// Cells stay crisp where they are enlarged, and are averaged where they are many.
@@ -150,8 +150,8 @@ Image fitted_into(Image image, Size size) {
 
 }  // namespace
 
-std::vector<Reading> likely_readings(const scene::Settings& settings, std::span<const KernelArgument> all,
-                                     const KernelArgument& argument) {
+std::vector<ArgumentReading> likely_readings(const scene::Settings& settings, std::span<const KernelArgument> all,
+                                             const KernelArgument& argument) {
     return ReadingList(settings, all, argument).take();
 }
 

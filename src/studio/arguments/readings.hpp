@@ -13,15 +13,15 @@
 namespace wf::studio {
 
 /// One way of taking an argument.
-struct Reading {
+struct ArgumentReading {
     std::string label;
     scene::Settings settings;  ///< All of them, with this reading stated.
     bool is_current = false;
 };
 
 /// At most eight, the likeliest for its type first. The way that it is taken now is among them.
-std::vector<Reading> likely_readings(const scene::Settings& settings, std::span<const KernelArgument> all,
-                                     const KernelArgument& argument);
+std::vector<ArgumentReading> likely_readings(const scene::Settings& settings, std::span<const KernelArgument> all,
+                                             const KernelArgument& argument);
 
 struct ReadingPreview {
     Image image;          ///< Empty if the scene cannot run so.

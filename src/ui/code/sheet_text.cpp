@@ -36,7 +36,7 @@ std::vector<KnownName> names_in_sheet(const std::vector<reader::SheetLine>& line
         const std::size_t sign = whole.find('=');
         KnownName own{line.name, std::nullopt,
                       line.help.empty() ? std::string(whole.substr(sign == whole.npos ? 0 : sign)) : line.help};
-        if (line.kind == LineKind::function) own.parameters = fmt::to_string(fmt::join(line.parameters, ", "));
+        if (line.kind == LineKind::function) own.parameters = fmt::format("{}", fmt::join(line.parameters, ", "));
         names.push_back(std::move(own));
         if (line.kind != LineKind::point) continue;
         for (const char axis : {'x', 'y'})

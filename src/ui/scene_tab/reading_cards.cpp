@@ -11,17 +11,18 @@
 namespace wf::ui {
 
 void ReadingCards::show(std::shared_ptr<const compile::Program> program, const View& view,
-                        std::vector<studio::Reading> readings) {
+                        std::vector<studio::ArgumentReading> readings) {
     const bool same_scene = program_ && program_->scene.source == program->scene.source && view == view_;
     program_ = std::move(program);
-    if (same_scene && std::ranges::equal(cards_, readings, [](const Card& card, const studio::Reading& reading) {
+    if (same_scene &&
+        std::ranges::equal(cards_, readings, [](const Card& card, const studio::ArgumentReading& reading) {
             return card.reading.settings == reading.settings && card.reading.is_current == reading.is_current;
         }))
         return;
     worker_.cancel();
     view_ = view;
     std::vector<Card> before = std::exchange(cards_, {});
-    for (studio::Reading& reading : readings) {
+    for (studio::ArgumentReading& reading : readings) {
         const auto old = std::ranges::find(before, reading.label, [](const Card& it) { return it.reading.label; });
         Card& card = cards_.emplace_back();
         if (same_scene && old != before.end() && old->reading.settings == reading.settings) card = std::move(*old);

@@ -19,14 +19,15 @@ class ReadingCards {
     explicit ReadingCards(const studio::Wake& wake) : worker_(wake) {}
 
     /// A reading that was there before keeps its thumbnail.
-    void show(std::shared_ptr<const compile::Program> program, const View& view, std::vector<studio::Reading> readings);
+    void show(std::shared_ptr<const compile::Program> program, const View& view,
+              std::vector<studio::ArgumentReading> readings);
     void clear();
     /// In two rows that fill the width. Gives the settings of the one that was clicked.
     std::optional<scene::Settings> draw();
 
   private:
     struct Card {
-        studio::Reading reading;
+        studio::ArgumentReading reading;
         bool painted = false;
         std::optional<render::RenderTarget> thumbnail;
         std::string trouble;
