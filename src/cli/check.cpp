@@ -20,7 +20,8 @@
 namespace wf::cli {
 namespace {
 
-constexpr std::chrono::milliseconds default_time_limit = std::chrono::seconds(30);
+/// One file must not hold up a class. Without `--against`, a check takes as long as it needs.
+constexpr std::chrono::milliseconds grading_time_limit = std::chrono::seconds(30);
 
 struct CheckRequest {
     SceneOptions scene;
@@ -28,7 +29,7 @@ struct CheckRequest {
     bool csv = false;
     std::string against;
     std::optional<check::Tolerance> tolerance;
-    std::chrono::milliseconds time_limit = default_time_limit;
+    std::optional<std::chrono::milliseconds> time_limit;
 };
 
 /// Among several scenes a `--set` may be meant for only some, but one that fits none of them is a typing error.
@@ -68,7 +69,7 @@ std::shared_ptr<const check::Solution> prepare_solution(const CheckRequest& requ
                                                         const std::vector<check::Submission>& submissions,
                                                         check::CheckOptions options) {
     // A short limit is for the class's endless loops, and should not refuse the teacher's own work.
-    const check::Deadline deadline({}, std::max(request.time_limit, default_time_limit));
+    const check::Deadline deadline({}, std::max(options.time_limit.value(), grading_time_limit));
     options.stop = deadline.token();
     options.moment.time = request.scene.time.value_or(Time());
     options.view = request.scene.view;
@@ -159,6 +160,7 @@ Exit run_check(const CheckRequest& request) {
 
     Assignments assignments(request.scene.settings);
     check::CheckOptions options{.tolerance = request.tolerance, .time_limit = request.time_limit};
+    if (graded == check::Graded::yes && !options.time_limit) options.time_limit = grading_time_limit;
     options.on_read = [&](const scene::Scene& scene, const scene::Settings& settings) {
         assignments.offer_to(scene);
         if (submissions.size() == 1 && graded == check::Graded::no) assignments.require_used();
@@ -221,7 +223,7 @@ Action check_command(CLI::App& command) {
     declare_option(
         command, "--tolerance", "AMOUNT", "How far results may differ: a share such as 1%, or levels or units",
         [&tolerance = request->tolerance](const std::string& text) { tolerance = check::parse_tolerance(text); });
-    declare_option(command, "--time-limit", "SECONDS", "For each scene, its compile included (30)",
+    declare_option(command, "--time-limit", "SECONDS", "For each scene, its compile included (30 with --against)",
                    [&limit = request->time_limit](const std::string& text) { limit = parse_time_limit(text); });
     declare_scene_options(command, request->scene, Scenes::several);
     declare_drawing_options(command, request->scene, Draws::no);

@@ -116,6 +116,11 @@ OpenQuestions read_code(const Code& code, const Settings& settings, const Consta
     for (const Item* kernel : outline.kernels()) scene.kernels.push_back(kernel->full_name());
     const Item* field = scene.kernels.empty() ? find_field(outline) : nullptr;
     if (scene.kernels.empty() && field == nullptr) {
+        if (const auto declared = std::ranges::find_if(outline.items(), &Item::is_kernel);
+            declared != outline.items().end()) {
+            code.fail(declared->name, fmt::format("The kernel {} is only declared here.", declared->name.text),
+                      "Open the file that has its body.");
+        }
         code.fail({.line = 1}, "There is nothing to paint with: no __global__ kernel, and no function called field.",
                   "Start from __device__ float field(float x, float y, float t) { return sinf(10 * x - t); }");
     }

@@ -32,7 +32,7 @@ __global__ void paint(uchar4* out, int width, int height, float gain) {
     window.wait_until("the file is saved", [&] { return test::read(file).find("@set") != std::string::npos; });
     EXPECT_THAT(test::read(file),
                 ::testing::StartsWith("// @launch size=32x16 format=bgra8\n// @set gain=7\n// @argument height width\n"
-                                      "// @argument width height\n__global__"));
+                                      "// @argument out picture\n// @argument width height\n__global__"));
 }
 
 TEST(ArgumentsInTheWindow, TheThumbnailsFollowTheChoiceWhileTheSceneMoves) {

@@ -88,7 +88,8 @@ TEST(CheckCommand, GradesEveryFileInAFolderAndCountsTheVerdicts) {
     EXPECT_THAT(split(trim(outcome.out), "\n"),
                 ::testing::ElementsAre(StartsWith("scene,"), StartsWith("class/a.cu,fail"),
                                        StartsWith("class/b/Zoë (1).CU,pass")));
-    EXPECT_EQ(outcome.err, "2 scenes: 1 pass, 1 fail\n");
+    EXPECT_EQ(outcome.err,
+              "class/notes.txt: note: It gets no row, since it is no .cu file.\n2 scenes: 1 pass, 1 fail\n");
     EXPECT_THAT(warpfield({"check", "none"}, {}, folder.path()).err, HasSubstr("no .cu file to check in none"));
 }
 

@@ -54,7 +54,7 @@ TEST(ExportPanel, ARecordingShowsTheSliderMoving) {
 TEST(ExportPanel, ClosingWithUnsavedEditsStillCompletesTheRecording) {
     WF_NEEDS_WINDOW();
     WF_NEEDS_FFMPEG();
-    test::Window window({"ripple", "--size", "64x36", "--paused"});
+    test::Window window({"ripple_kernel", "--size", "64x36", "--paused"});
     window.settle();
     window.key("ctrl+e ctrl+End Return ctrl+r");
     name_the_export(window, "lecture");

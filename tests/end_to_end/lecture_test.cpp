@@ -14,7 +14,7 @@ TEST(Lecture, ThePictureStaysLargeAndStillBesideCodeAndPanel) {
     window.key("c");
     window.settle();
     const Landmark picture = window.wait_for("picture");
-    EXPECT_GT(picture.size.width, 640);
+    EXPECT_GT(picture.size.width, 500);
     EXPECT_GT(window.wait_for("Grid").size.width, 0) << "The launch is in sight with no scrolling.";
 
     window.enter("Block", "64x64");

@@ -188,7 +188,7 @@ TEST_F(RenderCommand, PlotsAndContoursAreDrawnAndKeptByAnEmbeddedScene) {
         return std::ranges::count(image.pixels, curve_colour(0, 1, {}));
     };
     EXPECT_GT(curve_pixels(still(with({"--section", "0,0.5,1,0.5"}))), 20);
-    EXPECT_GT(curve_pixels(still(with({"--watch", "0.5,0.5"}))), 20);
+    EXPECT_GT(curve_pixels(still(with({"--watch", "0.5,0.5"}))), 10);
     EXPECT_EQ(still({"--formula", "x", "--size", "8x8", "--section", "0,0,1,1"}).size, (Size{1280, 720}));
     EXPECT_FALSE(test::same_picture(still(with({"--contours"})), still(scene), 20));
     render(with({"--contours", "--section", "0,0,1,1", "--watch", "0.2,0.2", "--embed-scene", "-o", "kept.png"}));

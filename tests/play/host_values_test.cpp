@@ -249,5 +249,44 @@ TEST_P(HostValues, AHeaderIsFoundInTheIncludeFolderOrIsTheOneReason) {
         same_picture(painted(scene::read_source(folder / "paint.cu"), {.size = small}).image, ramps(small, 51)));
 }
 
+TEST_P(HostValues, AChainOfAssignmentsGivesEachItsValue) {
+    EXPECT_THAT(passed_after("", "int u, v; v = u = 7;").initial, ElementsAre(7));
+}
+
+TEST_P(HostValues, ArithmeticOnStructsIsLeftOpen) {
+    const scene::Control open =
+        passed_after("struct P { int x, y; };\n", "P a{1, 2}, b{5, 9}; P d = b - a; int v = d.y;");
+    EXPECT_EQ(open.origin, Origin::guessed);
+}
+
+TEST_P(HostValues, AMembersDefaultMayBeAHostVariable) {
+    const std::string text = "int strength = 51;\nstruct Look { int blue = strength; int red{strength}; };\n" +
+                             per_pixel("uchar4* out, Look look", "out[i] = make_uchar4(x, y, look.blue, 0);") +
+                             "int main() { Look look; paint<<<dim3(5, 3), dim3(8, 8)>>>(p, look, 37, 21); }";
+    EXPECT_TRUE(same_picture(painted(cuda(text)).image, ramps(small, 51)));
+}
+
+TEST_P(HostValues, AFloatWidthBesideOneInPixelsIsNoSide) {
+    const Painted result =
+        painted(cuda(per_pixel("float* out, float view_width", "out[i] = view_width;")), {.size = small});
+    EXPECT_THAT(guessed(result.scene), Contains(About::value));
+    EXPECT_EQ(result.number(0, 0), 1);
+}
+
+TEST_P(HostValues, PointersThatTwoFunctionsAllocateShareOnlyTheirName) {
+    const std::string text =
+        "__global__ void other(float* to) { to[threadIdx.x] = 1; }\n" + per_pixel("float* out", "out[i] = x;") +
+        "void first() { float* d; cudaMalloc(&d, 128); other<<<1, 32>>>(d); }\n"
+        "void second() { float* d; cudaMalloc(&d, 37 * 21 * 4); paint<<<dim3(5, 3), dim3(8, 8)>>>(d, 37, 21); }\n";
+    const Painted result = painted(cuda(text));
+    EXPECT_EQ(result.scene.launches.size(), 1U);
+    EXPECT_EQ(result.number(36, 20), 36);
+}
+
+TEST_P(HostValues, AKernelThatIsOnlyDeclaredIsNamed) {
+    EXPECT_THAT([] { compile::build(cuda("__global__ void step(float* out);\nint main() { step<<<1, 1>>>(d); }")); },
+                ::testing::ThrowsMessage<SceneError>(::testing::HasSubstr("step is only declared here")));
+}
+
 }  // namespace
 }  // namespace wf::test

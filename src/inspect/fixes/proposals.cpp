@@ -162,19 +162,21 @@ std::vector<Proposal> wider_sums(const SourceFile& source, const std::set<int>& 
     for (const int line : lines) {
         const Tokens tokens = source.line(line);
         const Tokens body = source.function_body(line);
-        for (std::size_t at = 1; at < tokens.size(); ++at) {
-            const bool repeats = tokens[at] == "=" && tokens[at + 1].text == tokens[at - 1].text;
-            const bool declares = tokens[at] == "=" && tokens[at - 2].is_name() && tokens[at - 2] != "else";
-            if ((tokens[at] != "+=" && !repeats && !declares) || !tokens[at - 1].is_name() || tokens[at - 2] == ".")
-                continue;
-            const std::vector<Tokens> mentions = occurrences(body, tokens[at - 1].text);
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            if (!tokens[at].is_name() || tokens[at - 1] == ".") continue;
+            const std::vector<Tokens> mentions = occurrences(body, tokens[at].text);
             if (mentions.empty()) continue;
+            const bool grows =
+                tokens[at + 1] == "+=" || (tokens[at + 1] == "=" && tokens[at + 2].text == tokens[at].text);
+            // A sum that is declared as one is cut short only where it is used.
+            const Tokens rest(std::span(mentions[0].end(), body.end()));
+            if (!grows && (rest[0] != "=" || rest.find("+") >= std::min(rest.find(","), rest.find(";")))) continue;
             const Token* first = mentions[0].begin();
             while (first != body.begin() && !first[-1].is_any({";", "{", "}"})) --first;
             const Token* name = first;
             while (name != mentions[0].begin() && name[1].is_name()) ++name;
             const Tokens type(std::span(first, name));
-            if (!type.empty() && !type.mentions("int")) types[first] = type;
+            if (!type.empty() && !type.mentions("int") && !type.mentions("float")) types[first] = type;
         }
     }
     Proposal proposal;

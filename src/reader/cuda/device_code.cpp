@@ -17,6 +17,23 @@ void find_host_members(const Item& item, std::vector<Tokens>& members) {
     }
 }
 
+/// Each `= value` of a member whose default is a host variable. nvcc allows one where only the host makes the struct.
+std::vector<Tokens> host_defaults(const Outline& outline, const Item& item) {
+    const auto is_host_variable = [&](const Token& token) {
+        const auto& named = outline.named(token.text);
+        return token.is_name() && !named.empty() && named[0]->kind == Item::Kind::variable && !suits_device(*named[0]);
+    };
+    std::vector<Tokens> defaults;
+    for (const Item& member : item.kind == Item::Kind::type ? split_items(item.body) : std::vector<Item>()) {
+        for (const Declarator& declarator : member.declarators) {
+            const Tokens value = declarator.initializer;
+            if (std::ranges::any_of(value, is_host_variable))
+                defaults.emplace_back(std::span(value.begin() - (declarator.constructed ? 0 : 1), value.end()));
+        }
+    }
+    return defaults;
+}
+
 /// The names that an item takes from outside itself, as far as can be told without types.
 std::set<std::string_view> names_used_by(const Item& item) {
     std::set<std::string_view> used;
@@ -95,16 +112,16 @@ std::vector<std::string> device_texts(const Code& code, const Outline& outline, 
             }
         }
     };
-    for (const Item& item : outline.items()) {
-        each_place(item.tokens, [&](std::size_t file, std::size_t byte) {
-            if (texts[file][byte] != '\n') texts[file][byte] = ' ';
-        });
-    }
+    const auto blank = [&](std::size_t file, std::size_t byte) {
+        if (texts[file][byte] != '\n') texts[file][byte] = ' ';
+    };
+    for (const Item& item : outline.items()) each_place(item.tokens, blank);
     for (const Item* item : kept) {
         for (const Tokens part : device_parts(*item)) {
             each_place(part,
                        [&](std::size_t file, std::size_t byte) { texts[file][byte] = code.files()[file].text[byte]; });
         }
+        for (const Tokens value : host_defaults(outline, *item)) each_place(value, blank);
     }
     std::vector<std::vector<Replacement>> changes;
     for (const CodeFile& file : code.files()) changes.push_back(file.edits);

@@ -14,11 +14,18 @@ constexpr int max_lookup_depth = 12;
 constexpr std::size_t max_tokens_searched = 30'000'000;
 constexpr std::size_t lookup_cost = 400;
 
+/// Whether it is arithmetic on a struct, which only the struct's own operators could work out.
+bool operates_on_list(const Expression& value) {
+    return value.kind != Expression::Kind::list && std::ranges::any_of(value.operands, [](const Expression& part) {
+               return part.kind == Expression::Kind::list || operates_on_list(part);
+           });
+}
+
 /// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
 Expression component(Expression value, const std::vector<std::string_view>& path) {
     if (path.size() == 1 || !value.known()) return value;
     const auto index = path.size() == 2 && path[1].size() == 1 ? std::string_view("xyzw").find(path[1]) : SIZE_MAX;
-    if (index == SIZE_MAX) return {};
+    if (index == SIZE_MAX || operates_on_list(value)) return {};
     if (value.kind != Expression::Kind::list) return index == 0 ? value : Expression::number(1);
     return index < value.operands.size() ? value.operands[index] : Expression::number(1);
 }
@@ -33,8 +40,9 @@ Expression converted(Expression value, const Token& type) {
     return value;
 }
 
-/// The expression that starts there, up to the comma, semicolon or bracket that ends it.
+/// The expression that starts there, up to the comma, semicolon or bracket that ends it. Of `b = 0`, it is `0`.
 Tokens right_side(Tokens tokens, std::size_t from) {
+    while (tokens[from].is_name() && tokens[from + 1] == "=") from += 2;
     std::size_t end = from;
     while (end < tokens.size() && !tokens[end].is_any({",", ";", ")", "}"})) end = tokens.after(end);
     return end < tokens.size() ? tokens.slice(from, end) : Tokens();

@@ -90,6 +90,7 @@ std::string stated_arithmetic(const Reading& reading, const std::string& name) {
 /// What the host works out for a number from what it learns as it runs, if those things are guessed.
 Expression from_guessed_inputs(const Reading& reading, const Parameter& parameter, const Member& field) {
     if (!reading.scene.has_picture || parameter.argument.empty() || field.components != 1) return {};
+    if (!field.path.empty() && !parameter.argument.back().is_name()) return {};
     const GuessedInputs guessed(reading);
     const Expression value = field.path.empty()
                                  ? reading.values.of(parameter.argument)

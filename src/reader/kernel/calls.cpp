@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "reader/arrays/buffers.hpp"
+#include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/surfaces.hpp"
@@ -266,15 +267,23 @@ std::vector<Call> stated_calls(const Reading& reading, const std::string& wanted
     return calls;
 }
 
+/// Whether two functions have each allocated a pointer of their own, which only shares its name with the other's.
+bool are_apart(const Reading& reading, const Parameter& one, const Parameter& other) {
+    const Item* first = allocating_launcher(reading, one);
+    const Item* second = allocating_launcher(reading, other);
+    return first != nullptr && second != nullptr && first != second;
+}
+
 /// The painter, after the launches that fill what it reads.
-std::vector<Call> with_its_inputs(std::vector<Call> launches, std::size_t painter) {
+std::vector<Call> with_its_inputs(const Reading& reading, std::vector<Call> launches, std::size_t painter) {
     std::vector<Call> calls{launches[painter]};
     const auto feeds = [&](const Call& earlier) {
         return std::ranges::any_of(earlier.parameters, [&](const Parameter& output) {
             return output.written && std::ranges::any_of(calls, [&](const Call& later) {
                        // A kernel that is launched twice on the picture is being warmed up or timed.
                        const auto same = std::ranges::find(later.parameters, output.buffer, &Parameter::buffer);
-                       return same != later.parameters.end() && (!same->is_picture || earlier.kernel != later.kernel);
+                       return same != later.parameters.end() && (!same->is_picture || earlier.kernel != later.kernel) &&
+                              !are_apart(reading, output, *same);
                    });
         });
     };
@@ -340,7 +349,7 @@ std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, 
     choose_picture(reading, launches, painter, has_format);
     reading.scene.own_launch = true;
     if (!reading.scene.has_picture && !chosen) return launches;
-    return with_its_inputs(std::move(launches), painter);
+    return with_its_inputs(reading, std::move(launches), painter);
 }
 
 }  // namespace

@@ -12,6 +12,8 @@
 namespace wf::reader {
 namespace {
 
+constexpr const char* allocators[] = {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc"};
+
 constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
 
 using Shape = std::array<Expression, 3>;
@@ -206,7 +208,7 @@ std::map<std::string, Tokens> open_factors(const Reading& reading, bool (*is_wan
 }  // namespace
 
 Expression allocated_bytes(const Reading& reading, const Parameter& pointer) {
-    for (const char* allocator : {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc"}) {
+    for (const char* allocator : allocators) {
         for (const std::vector<Tokens>& arguments : calls_on(reading, allocator, pointer)) {
             if (arguments.size() > 1) return reading.values.of(arguments[1]);
         }
@@ -217,6 +219,15 @@ Expression allocated_bytes(const Reading& reading, const Parameter& pointer) {
         return Expression::operation("*", {reading.values.of(arguments[2]), reading.values.of(arguments[3])});
     }
     return {};
+}
+
+const Item* allocating_launcher(const Reading& reading, const Parameter& pointer) {
+    const Item* launcher = reading.outline.around(pointer.argument.begin());
+    for (const char* allocator : allocators) {
+        const auto calls = calls_on(reading, allocator, pointer);
+        if (!calls.empty() && reading.outline.around(calls[0][0].begin()) == launcher) return launcher;
+    }
+    return nullptr;
 }
 
 Tokens copied_into(const Reading& reading, const Parameter& pointer) {

@@ -15,6 +15,9 @@ inline constexpr double smallest_side = 8;
 
 /// The bytes that the host allocates for a pointer.
 Expression allocated_bytes(const Reading& reading, const Parameter& pointer);
+/// The function that launches with the pointer, if it allocates that too; else null.
+const Item* allocating_launcher(const Reading& reading, const Parameter& pointer);
+
 /// What the host copies into a buffer; empty if nothing.
 Tokens copied_into(const Reading& reading, const Parameter& pointer);
 

@@ -123,6 +123,15 @@ FieldMeaning meaning_in(const Reading& reading, const Call& call, const Paramete
     const std::string_view name = std::string_view(path).substr(path.rfind('.') + 1);
     if (named.meaning == Meaning::side || named.meaning == Meaning::count)
         return {side_or_count(reading, call, name, named.meaning), named.origin};
+    // Beside a whole number that is the side in pixels, a float of such a name is a length in the scene.
+    if (is_real(field.scalar) && (named.meaning == Meaning::width || named.meaning == Meaning::height)) {
+        bool in_pixels = false;
+        for_each_field(call, [&](const Parameter& other, const Member& its) {
+            in_pixels =
+                in_pixels || (!is_real(its.scalar) && meaning_in(reading, call, other, its).meaning == named.meaning);
+        });
+        if (in_pixels) return {};
+    }
     // A float `w` or `h` is more likely a frequency or a step, unless it has a partner like itself.
     if (is_real(field.scalar) && name.size() == 1 && named.meaning != Meaning::seconds) {
         bool paired = false;

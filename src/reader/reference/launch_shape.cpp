@@ -17,6 +17,11 @@ using Replacements = std::map<std::string, Expression>;
 
 Expression number_expression(double value) { return Expression::number(value, value == std::trunc(value)); }
 
+/// Whether the launch is known only in terms of a size that was guessed from it.
+bool has_guessed_size(const Scene& alone) {
+    return alone.own_launch && alone.sizing == Sizing::fixed && alone.size_origin == Origin::guessed;
+}
+
 /// What the names in the submission's own block and grid stand for beside the reference's arguments.
 Replacements own_names(const Counterpart& own, const LaunchSpec& theirs, const Scene& reference) {
     Replacements names;
@@ -33,8 +38,8 @@ Replacements own_names(const Counterpart& own, const LaunchSpec& theirs, const S
     }
     if (!reference.has_picture) return names;
     std::erase_if(names, [](auto& it) { return it.first == "width" || it.first == "height"; });
-    // A launch that is known only in terms of a guessed size stays as its host wrote it.
-    if (own.alone.own_launch && own.alone.sizing == Sizing::fixed && own.alone.size_origin == Origin::guessed) {
+    // Such a launch stays as its host wrote it.
+    if (has_guessed_size(own.alone)) {
         names["width"] = number_expression(own.alone.size.width);
         names["height"] = number_expression(own.alone.size.height);
     }
@@ -61,7 +66,8 @@ bool mentions_any(const std::string& text, std::initializer_list<std::string_vie
 
 /// Whether the submission's grid is plain numbers that were worked out for other sizes than the reference's.
 bool is_for_other_sizes(const Counterpart& own, const LaunchSpec& theirs, const Scene& reference, const Plan& plan) {
-    if (reference.has_picture && mentions_any(own.launch().grid, {"width", "height"})) return false;
+    const bool follows_size = !has_guessed_size(own.alone) && mentions_any(own.launch().grid, {"width", "height"});
+    if (reference.has_picture && follows_size) return false;
     if (reference.has_picture && own.states_size) return own.alone.size != plan.size;
     if (!own.alone.own_launch) return false;
     for (std::size_t index = 0; index < own.matches.size(); ++index) {

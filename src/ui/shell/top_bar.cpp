@@ -56,6 +56,7 @@ void panel_place_menu(studio::PanelPlace& chosen) {
         tooltip("While the code is open too. In a lesson, the panel is always on the right.");
     }
     ImGui::EndMenu();
+    landmark("Panel's place");
 }
 
 void screen_menu(const Window& window, std::string& chosen) {
