@@ -5,6 +5,7 @@
 namespace wf {
 namespace {
 
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread's scopes set and restore it.
 thread_local const CompileLimits* innermost_limits = nullptr;
 
 }  // namespace

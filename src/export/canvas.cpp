@@ -120,6 +120,7 @@ void Canvas::stroke(std::span<const Point> points, float width, Rgba colour) {
             }
         }
     }
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each pixel is blended once, in any order.
     for (const auto& [pixel, cover] : covers) *pixel = blended(*pixel, colour, cover);
 }
 

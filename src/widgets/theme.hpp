@@ -12,7 +12,7 @@ namespace wf::ui {
 /// The colours of the theme in use. They change with it, so keep no copy past the frame.
 namespace colour {
 /// Only `apply_theme` writes it. Like ImGui's own style, it is one for the process.
-inline Palette in_use = palette_of(Theme::dark);
+inline Palette in_use = palette_of(Theme::dark);  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 inline constexpr const ImU32& canvas = in_use.canvas;
 inline constexpr const ImU32& panel = in_use.panel;

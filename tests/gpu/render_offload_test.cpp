@@ -13,7 +13,7 @@ namespace {
 
 /// A made-up /sys/bus/pci/devices, and an environment in which the user has chosen nothing.
 class RenderOffload : public ::testing::Test {
-  protected:
+  public:
     RenderOffload() {
         for (const char* name :
              {"__NV_PRIME_RENDER_OFFLOAD", "__GLX_VENDOR_LIBRARY_NAME", "__NV_PRIME_RENDER_OFFLOAD_PROVIDER",

@@ -222,9 +222,9 @@ TEST_P(HostValues, RandomStatesAreSeededByAnEarlierLaunch) {
         "seed<<<g, b>>>(s, 64, 64); paint<<<g, b>>>(p, s, 64, 64); }"));
     double uniform = 0;
     double square = 0;
-    for (int index = 0; index < 64 * 64; ++index) {
-        uniform += noise.image.at(index % 64, index / 64).r / 255.0;
-        square += noise.image.at(index % 64, index / 64).g / 255.0 * 16;
+    for (const Rgba pixel : noise.image.pixels) {
+        uniform += pixel.r / 255.0;
+        square += pixel.g / 255.0 * 16;
     }
     EXPECT_NEAR(uniform / (64 * 64), 0.5, 0.02);
     EXPECT_NEAR(square / (64 * 64), 1, 0.1);

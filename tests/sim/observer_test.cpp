@@ -18,7 +18,8 @@ using testing::ElementsAre;
 /// Writes down what it is told, as text that a test can compare.
 class Recorder final : public Observer {
   public:
-    explicit Recorder(Interest wanted, std::string watched = {}) : wanted_(wanted), watched_(std::move(watched)) {}
+    explicit Recorder(Interest wanted, std::string watched = {})
+        : wanted_(std::move(wanted)), watched_(std::move(watched)) {}
 
     Interest begin_launch(const LaunchInfo& launch) override {
         regions_ = launch.regions;

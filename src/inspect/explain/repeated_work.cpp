@@ -31,7 +31,8 @@ class OneThreadProbe final : public Probe {
     bool needs_other_blocks() const override { return false; }
 
     void on_line(const sim::Step& /*step*/, std::uint32_t count) override {
-        if ((instructions_ += count) > allowance_) throw Done();
+        instructions_ += count;
+        if (instructions_ > allowance_) throw Done();
     }
 
     void on_return(const sim::Step& step) override {

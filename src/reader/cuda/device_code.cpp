@@ -17,23 +17,6 @@ void find_host_members(const Item& item, std::vector<Tokens>& members) {
     }
 }
 
-/// Each `= value` of a member whose default is a host variable. nvcc allows one where only the host makes the struct.
-std::vector<Tokens> host_defaults(const Outline& outline, const Item& item) {
-    const auto is_host_variable = [&](const Token& token) {
-        const auto& named = outline.named(token.text);
-        return token.is_name() && !named.empty() && named[0]->kind == Item::Kind::variable && !suits_device(*named[0]);
-    };
-    std::vector<Tokens> defaults;
-    for (const Item& member : item.kind == Item::Kind::type ? split_items(item.body) : std::vector<Item>()) {
-        for (const Declarator& declarator : member.declarators) {
-            const Tokens value = declarator.initializer;
-            if (std::ranges::any_of(value, is_host_variable))
-                defaults.emplace_back(std::span(value.begin() - (declarator.constructed ? 0 : 1), value.end()));
-        }
-    }
-    return defaults;
-}
-
 /// The names that an item takes from outside itself, as far as can be told without types.
 std::set<std::string_view> names_used_by(const Item& item) {
     std::set<std::string_view> used;
@@ -62,6 +45,22 @@ bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
 bool is_host_function(const Item& item) {
     return item.kind == Item::Kind::function && !item.on_device && !item.is_constant &&
            item.tokens[item.tokens.size() - 3] != "=";
+}
+
+std::vector<Tokens> host_defaults(const Outline& outline, const Item& item) {
+    const auto is_host_variable = [&](const Token& token) {
+        const auto& named = outline.named(token.text);
+        return token.is_name() && !named.empty() && named[0]->kind == Item::Kind::variable && !suits_device(*named[0]);
+    };
+    std::vector<Tokens> defaults;
+    for (const Item& member : item.kind == Item::Kind::type ? split_items(item.body) : std::vector<Item>()) {
+        for (const Declarator& declarator : member.declarators) {
+            const Tokens value = declarator.initializer;
+            if (std::ranges::any_of(value, is_host_variable))
+                defaults.emplace_back(std::span(value.begin() - (declarator.constructed ? 0 : 1), value.end()));
+        }
+    }
+    return defaults;
 }
 
 std::vector<Tokens> device_parts(const Item& item) {

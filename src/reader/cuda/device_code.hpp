@@ -16,6 +16,8 @@ bool is_host_function(const Item& item);
 
 /// The runs of an item's tokens that NVRTC is given.
 std::vector<Tokens> device_parts(const Item& item);
+/// Each `= value` of a member whose default is a host variable. nvcc allows one where only the host makes the struct.
+std::vector<Tokens> host_defaults(const Outline& outline, const Item& item);
 
 /// The roots, and whatever they need that can be compiled for the device.
 Items reached_from(const Outline& outline, const std::vector<const Item*>& roots);

@@ -44,7 +44,7 @@ void append_type(std::vector<Token>& to, const Item& type, Tokens tokens) {
 }
 
 /// The tokens of an item that a probe needs; none if it cannot bear on a type.
-std::vector<Token> declaration_of(const Item& item, const Constants& constants) {
+std::vector<Token> declaration_of(const Outline& outline, const Item& item, const Constants& constants) {
     std::vector<Token> tokens;
     if (item.kind == Item::Kind::type) {
         const bool declares_variable = item.has_body && !item.declarators.empty() && item.tokens[0] != "typedef";
@@ -52,6 +52,11 @@ std::vector<Token> declaration_of(const Item& item, const Constants& constants) 
         append_type(tokens, item,
                     declares_variable ? Tokens(std::span(word, item.declarators[0].type.end())) : item.tokens);
         if (declares_variable) tokens.push_back({.text = ";"});
+        for (const Tokens value : host_defaults(outline, item)) {
+            std::erase_if(tokens, [&](const Token& it) {
+                return it.file == value[0].file && it.begin >= value[0].begin && it.begin < value.back().end;
+            });
+        }
     } else if (item.is_constant && !item.is_member) {
         const Token* copied = item.tokens.begin();
         for (const Declarator& declarator : item.declarators) {
@@ -81,7 +86,7 @@ class DeclarationSearch {
         while (!pending_.empty()) {
             const Item* item = pending_.back();
             pending_.pop_back();
-            const std::vector<Token> tokens = declaration_of(*item, constants_);
+            const std::vector<Token> tokens = declaration_of(outline_, *item, constants_);
             if (tokens.empty() || !kept_.insert(item).second) continue;
             add_source(*item, tokens);
             follow(tokens);

@@ -51,8 +51,8 @@ Tokens right_side(Tokens tokens, std::size_t from) {
 /// The innermost bracket that is open there; past the end if there is none nearby.
 std::size_t opening_around(Tokens tokens, std::size_t at) {
     constexpr std::size_t furthest = 400;
-    for (std::size_t open = at; open-- > 0 && at - open < furthest;) {
-        if (tokens.after(open) > at) return open;
+    for (std::size_t back = 1; back <= at && back < furthest; ++back) {
+        if (tokens.after(at - back) > at) return at - back;
     }
     return tokens.size() + 1;
 }

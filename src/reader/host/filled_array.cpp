@@ -110,10 +110,9 @@ void perform_stretch(const Reading& reading, const Stretch& stretch, Arithmetic&
             if (statement[open] != "{") return;
             code = statement.inside(open);
             at = 0;
-        } else if (may_fill(reading.outline, statement, stretch.name)) {
-            arithmetic.perform(statement);
-        } else if (statement.mentions(stretch.name) && statement.mentions("+=")) {
-            // A sum of the elements, which they are then divided by.
+        } else if (may_fill(reading.outline, statement, stretch.name) ||
+                   (statement.mentions(stretch.name) && statement.mentions("+="))) {
+            // The second is a sum of the elements, which they are then divided by.
             arithmetic.perform(statement);
         }
     }

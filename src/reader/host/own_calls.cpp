@@ -52,6 +52,7 @@ Arithmetic::Scope Arithmetic::pass(const Item& function, const std::vector<Token
 
 std::vector<Arithmetic::Term> Arithmetic::outcome(std::vector<Step> steps, HostVariable& result) {
     std::vector<Term> numbers;
+    numbers.reserve(result.slots.size());
     for (const NumberSlot& slot : result.slots) {
         numbers.push_back({[&result, index = static_cast<double>(numbers.size())] { return result.at(index); },
                            !is_real(slot.scalar)});

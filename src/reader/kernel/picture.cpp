@@ -234,7 +234,8 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
     read_observed_colours(reading, picture_of(painter));
     if (scene.own_launch && !scene.in_place) scene.picture_start = picture_start(reading, picture_of(painter));
 
-    if ((scene.vertex_height = reading.observed.vertex_height)) {
+    scene.vertex_height = reading.observed.vertex_height;
+    if (scene.vertex_height) {
         if (!reading.directives.view_keys.contains("mode")) scene.view.mode = ViewMode::surface;
         reading.note(Origin::observed, picture_of(painter).declarator.name,
                      fmt::format("A trial run wrote the vertices of a mesh to '{}', so their .{} is shown as a height.",

@@ -85,7 +85,7 @@ std::optional<StateName> state_name(std::string_view name) {
 }
 
 std::optional<StateName> state_of(const Parameter& pointer) {
-    const auto named = state_name(pointer.name);
+    auto named = state_name(pointer.name);
     const auto role = pointer.stated.role;
     if (!role) return named;
     if (role != ArgumentRole::previous && role != ArgumentRole::next) return std::nullopt;

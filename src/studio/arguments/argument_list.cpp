@@ -136,7 +136,7 @@ std::vector<KernelArgument> list_arguments(const scene::Scene& scene, const scen
 
 std::string summary_of(const KernelArgument& argument) {
     if (argument.role == ArgumentRole::value) return argument.value;
-    const std::string role(to_string(argument.role));
+    std::string role(to_string(argument.role));
     if (!argument.array) return role;
     if (argument.array->pixels) return fmt::format("{}, {}", role, to_string(*argument.array->pixels));
     return fmt::format("{} [{}]", role, fmt::join(argument.array->shape, "]["));
