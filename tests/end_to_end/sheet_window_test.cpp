@@ -2,6 +2,8 @@
 
 #include "core/text.hpp"
 #include "picture/plots.hpp"
+#include "reader/formula/formula.hpp"
+#include "reader/formula/formula_file.hpp"
 #include "reader/read_scene.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "support/window.hpp"
@@ -91,6 +93,29 @@ TEST(SheetInTheWindow, ADefinitionIsSeenAloneAndASliderGetsARangeAndIsReset) {
     window.type(" $");
     window.wait_for("formula/note 2");
     window.wait_for("failure", "Line 2, column 13");
+}
+
+TEST(SheetInTheWindow, ASheetWithAMistakeIsNotLostOnClosing) {
+    WF_NEEDS_WINDOW();
+    const Scratch scratch;
+    const auto file = scratch.write("mine.cu", reader::formula_scene_text("sin(3 x)"));
+    {
+        Window window({file.string(), "--size", "32x18", "--paused"}, {}, {1024, 576});
+        window.wait_for("formula", "sin(3 x)");
+        window.key("ctrl+e Home");
+        window.type("$ ");
+        window.wait_for("formula/note 1");
+        window.key("ctrl+q");
+        window.click("unsaved/save");
+        EXPECT_EQ(window.wait_for_exit(), 0);
+    }
+    EXPECT_EQ(reader::unfinished_sheet(read(file)), "$ sin(3 x)");
+
+    Window window({file.string(), "--paused"}, {}, {1024, 576});
+    window.wait_for("formula", "$ sin(3 x)");
+    window.key("ctrl+e ctrl+Home Delete Delete ctrl+s");
+    window.wait_until("the sound sheet is saved", [&] { return reader::unfinished_sheet(read(file)).empty(); });
+    EXPECT_EQ(reader::read_scene(scene::read_source(file)).formula, "sin(3 x)");
 }
 
 TEST(SheetInTheWindow, TheColoursAreFittedAndANewSliderIsRangedByItsUse) {

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <numbers>
 #include <tuple>
 
+#include "core/text.hpp"
 #include "reader/edit.hpp"
 #include "reader/formula/formula.hpp"
 #include "reader/formula/formula_file.hpp"
@@ -263,6 +265,17 @@ TEST(SavedSheet, TheGallerysAreWhatTheirFormulasTranslateTo) {
         EXPECT_EQ(source.text, with_formula(source.text, sheet));
         EXPECT_EQ(read_scene(source).formula, sheet) << name;
         EXPECT_THAT(translate_formula(sheet).notes, ::testing::IsEmpty()) << name;
+    }
+}
+
+TEST(UnfinishedSheet, ComesBackAsTypedAndLeavesTheFormulaAsItWas) {
+    const std::string sheet = "a = \"é\" \\\n\n  sin(a */ x";
+    const std::string plain = formula_scene_text("k = 3\nsin(k x)");
+    for (const std::string& file : {plain, fmt::format("{}", fmt::join(split(plain, "\n"), "\r\n"))}) {
+        const std::string kept = with_unfinished_sheet(with_unfinished_sheet(file, "older ("), sheet);
+        EXPECT_EQ(unfinished_sheet(kept), sheet);
+        EXPECT_EQ(read_scene({.text = kept}).formula, "k = 3\nsin(k x)");
+        EXPECT_EQ(with_unfinished_sheet(kept, ""), file);
     }
 }
 

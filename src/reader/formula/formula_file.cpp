@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iomanip>
 #include <map>
 #include <set>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -15,6 +17,8 @@
 
 namespace wf::reader {
 namespace {
+
+constexpr std::string_view unfinished_start = "// @unfinished ";
 
 /// The code of a formula's file, apart from its controls' values.
 std::vector<std::string_view> formula_skeleton(Tokens tokens) {
@@ -148,6 +152,27 @@ std::string with_formula_directives(std::string_view file, std::string_view form
         changes.push_back({comment.begin, end, std::exchange(unplaced, "")});
     }
     return replaced(file, std::move(changes));
+}
+
+std::string with_unfinished_sheet(std::string_view file, std::string_view sheet) {
+    std::vector<std::string_view> lines = split(file, "\n");
+    std::erase_if(lines, [](std::string_view line) { return line.starts_with(unfinished_start); });
+    std::string rest = fmt::format("{}", fmt::join(lines, "\n"));
+    if (trim(sheet).empty()) return rest;
+    std::ostringstream added;
+    if (!rest.ends_with('\n')) added << '\n';
+    // In quotes, a line that ends in a backslash does not run on.
+    for (const std::string_view line : split(trim(sheet), "\n")) added << unfinished_start << std::quoted(line) << '\n';
+    return rest + with_line_ends_of(file, added.str());
+}
+
+std::string unfinished_sheet(std::string_view file) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(file, "\n")) {
+        if (!line.starts_with(unfinished_start)) continue;
+        std::istringstream(std::string(line.substr(unfinished_start.size()))) >> std::quoted(lines.emplace_back());
+    }
+    return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 }  // namespace wf::reader

@@ -22,4 +22,10 @@ std::string with_formula(std::string_view file, std::string_view formula);
 /// A saved formula's file with another sheet in its `@formula` lines, and its code as it was.
 std::string with_formula_directives(std::string_view file, std::string_view formula);
 
+/// The file with a sheet that has a mistake in its `@unfinished` lines, or with none for an empty sheet. Its `@formula`
+/// lines and its code stay those of the last sound sheet.
+std::string with_unfinished_sheet(std::string_view file, std::string_view sheet);
+/// Empty if the file has none.
+std::string unfinished_sheet(std::string_view file);
+
 }  // namespace wf::reader

@@ -22,9 +22,11 @@ void SheetPage::select_all() {
 void SheetPage::update(studio::Document& document) {
     if (std::exchange(revision_, document.revision()) != document.revision()) {
         const scene::Source& source = document.source();
-        const std::string formula = source.is_formula ? source.text : studio::formula_in_file(source);
+        std::string formula = source.is_formula ? source.text : studio::formula_in_file(source);
         bare_ = source.is_formula;
-        file_ = bare_ || formula.empty() ? "" : source.text;
+        file_ = bare_ || formula.empty() ? "" : reader::with_unfinished_sheet(source.text, "");
+        if (std::string unfinished = reader::unfinished_sheet(source.text); !file_.empty() && !unfinished.empty())
+            formula = std::move(unfinished);
         const bool typed_here = std::exchange(starting_, false) && bare_;
         if (std::exchange(identity_, document.identity()) != document.identity() && !typed_here) {
             editor_ = CodeEditor(Language::formula, formula);
@@ -143,7 +145,8 @@ void SheetPage::submit(studio::Document& document, FileActions& actions) {
         revision_ = document.revision();
     } else if (!file_.empty()) {
         // The file is CUDA, which only a sound formula has.
-        if (reading_.sound) document.set_text(studio::with_formula(file_, formula));
+        document.set_text(reading_.sound ? studio::with_formula(file_, formula)
+                                         : reader::with_unfinished_sheet(document.source().text, formula));
         revision_ = document.revision();
     } else if (!formula.empty()) {
         starting_ = true;
