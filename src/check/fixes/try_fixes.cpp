@@ -94,7 +94,7 @@ class FixTrials {
             both.insert(both.end(), proposal.replacements.begin(), proposal.replacements.end());
             if (overlap(earlier_, proposal.replacements) || !cures(both, finding)) continue;
             adopt(proposal, both, finding);
-            finding.fix += " It works only together with the fix above.";
+            finding.fix += " It works only together with another fix, which its edit includes.";
             return;
         }
     }
