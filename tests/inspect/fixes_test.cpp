@@ -65,6 +65,11 @@ std::vector<Fix> kernel_fixes() {
         {"SumInADeclaration",
          painter("unsigned char a = x, b = 200;\n unsigned char total = a + b;\n int v = total / 2;" + store),
          "kept in 8 bits", "int total = a + b;"},
+        {"SumBesideADouble",
+         painter("unsigned char a = x, b = 200;\n double half = 0.25 + x / 256.0;\n unsigned char total = a + b;\n"
+                 " int v = total / 2 * half;" +
+                 store),
+         "kept in 8 bits", "double half = 0.25 + x / 256.0;\n int total = a + b;"},
         {"SumUnderATestInTwoLoops",
          painter("unsigned char total = 0, a = x;\n for (int j = -1; j <= 1; ++j)\n for (int i = -1; i <= 1; ++i)\n"
                  " if (x + i >= 0 && y + j >= 0 && x + i < width && y + j < height) total += a;\n int v = total / 9;" +

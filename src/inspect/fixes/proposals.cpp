@@ -176,7 +176,8 @@ std::vector<Proposal> wider_sums(const SourceFile& source, const std::set<int>& 
             const Token* name = first;
             while (name != mentions[0].begin() && name[1].is_name()) ++name;
             const Tokens type(std::span(first, name));
-            if (!type.empty() && !type.mentions("int") && !type.mentions("float")) types[first] = type;
+            const auto is_wide = [](const Token& word) { return word.is_any({"int", "float", "double"}); };
+            if (!type.empty() && std::ranges::none_of(type, is_wide)) types[first] = type;
         }
     }
     Proposal proposal;
