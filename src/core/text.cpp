@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace wf {
 
@@ -27,6 +28,14 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     }
     parts.push_back(text);
     return parts;
+}
+
+std::string with_replaced(std::string_view text, std::string_view mark, std::string_view value) {
+    return fmt::format("{}", fmt::join(split(text, mark), value));
+}
+
+std::string with_line_ends_of(std::string_view file, std::string_view text) {
+    return file.find("\r\n") == std::string_view::npos ? std::string(text) : with_replaced(text, "\n", "\r\n");
 }
 
 std::string capitalised(std::string text) {

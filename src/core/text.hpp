@@ -18,6 +18,10 @@ std::string capitalised(std::string text);
 
 /// Keeps empty parts, so the result is never empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+/// The text with `value` wherever it has `mark`.
+std::string with_replaced(std::string_view text, std::string_view mark, std::string_view value);
+/// The text, whose lines end in `\n`, with the file's own kind of line end.
+std::string with_line_ends_of(std::string_view file, std::string_view text);
 /// `1 pixel`, `2,352 pixels`.
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -307,13 +307,12 @@ std::string as_kernel(const Scene& scene, const Settings& settings, const View& 
     if (scene.has_heights) rewrite.set({"launch"}, "format", to_string(PixelFormat{Scalar::f32, 1}));
 
     // The formula stays as a plain comment.
-    const std::string text = fmt::to_string(
-        fmt::join(split(with_sheet_saved(rewrite.result(), scene, plain, Saving::file), "// @formula"), "//"));
+    const std::string text =
+        with_replaced(with_sheet_saved(rewrite.result(), scene, plain, Saving::file), "// @formula", "//");
     const Outline outline(rewrite.code().tokens());
-    std::string kernel =
+    const std::string kernel =
         (text.ends_with('\n') ? "\n" : "\n\n") + field_template("standalone", rewrite.code(), *find_field(outline));
-    if (text.find("\r\n") != std::string::npos) kernel = fmt::format("{}", fmt::join(split(kernel, "\n"), "\r\n"));
-    return text + kernel;
+    return text + with_line_ends_of(text, kernel);
 }
 
 }  // namespace wf::reader

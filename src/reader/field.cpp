@@ -48,10 +48,6 @@ FieldCall call_of(const Code& code, const Item& field) {
     return call;
 }
 
-std::string with_replaced(std::string_view text, std::string_view mark, std::string_view value) {
-    return fmt::format("{}", fmt::join(split(text, mark), value));
-}
-
 /// Keeps the scene's macros, such as `#define scale 2`, from rewriting the generated code.
 std::string undefining_clashes(const Code& code, const std::string& text) {
     std::set<std::string> lines;

@@ -97,9 +97,7 @@ TEST_P(Arguments, StateReplaysToTheSamePictureByAnyRoute) {
 TEST_P(Arguments, FilesAsPeopleSaveThemPaintTheSame) {
     const std::string clean = "// @launch size=37x21\n#define BLUE \\\n 51 // größe π\n" +
                               per_pixel("uchar4* out", "out[i]\u00A0= make_uchar4(x, y, BLUE, 0);");
-    const auto with = [&](std::string_view from, std::string_view to) {
-        return fmt::format("{}", fmt::join(split(clean, from), to));
-    };
+    const auto with = [&](std::string_view from, std::string_view to) { return with_replaced(clean, from, to); };
     for (const std::string& text : {"\uFEFF" + with("\n", "\r\n"), with("\n", "\r"), with(" ", "\t")}) {
         EXPECT_TRUE(same_picture(paint(text, {}), ramps(small, 51)));
     }

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <numbers>
@@ -271,7 +270,7 @@ TEST(SavedSheet, TheGallerysAreWhatTheirFormulasTranslateTo) {
 TEST(UnfinishedSheet, ComesBackAsTypedAndLeavesTheFormulaAsItWas) {
     const std::string sheet = "a = \"é\" \\\n\n  sin(a */ x";
     const std::string plain = formula_scene_text("k = 3\nsin(k x)");
-    for (const std::string& file : {plain, fmt::format("{}", fmt::join(split(plain, "\n"), "\r\n"))}) {
+    for (const std::string& file : {plain, with_replaced(plain, "\n", "\r\n")}) {
         const std::string kept = with_unfinished_sheet(with_unfinished_sheet(file, "older ("), sheet);
         EXPECT_EQ(unfinished_sheet(kept), sheet);
         EXPECT_EQ(read_scene({.text = kept}).formula, "k = 3\nsin(k x)");

@@ -66,10 +66,6 @@ bool is_formula_comment(const Token& comment) {
     return !directives.empty() && directives[0].name == "formula";
 }
 
-std::string with_line_ends_of(std::string_view file, const std::string& text) {
-    return file.find("\r\n") == std::string_view::npos ? text : fmt::format("{}", fmt::join(split(text, "\n"), "\r\n"));
-}
-
 /// What the file was when it was made from its formula; empty if that has a mistake.
 std::string as_generated(const FormulaFile& file) {
     try {
