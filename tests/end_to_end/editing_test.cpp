@@ -34,6 +34,7 @@ class EditingOn : public ::testing::TestWithParam<std::string> {
     Window& start(std::vector<std::string> arguments) {
         arguments.insert(arguments.end(), {"--backend", GetParam(), "--paused"});
         window_.emplace(arguments, Environment{{"XDG_STATE_HOME", files / "state"}}, Size{1024, 576});
+        window_->settle();  // The first picture brings its legend, which moves the buttons above it.
         return *window_;
     }
 

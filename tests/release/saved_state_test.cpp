@@ -123,6 +123,7 @@ TEST_F(ReleaseState, TheWindowFindsTheDraftAndTheProgressWhereTheyWereLeft) {
     std::filesystem::remove(state("drafts/8aa61b5d20b9ca7a.live"));  // So that there is only one to offer.
     Window window({"--formula", "x", "--size", "16x16", "--paused"},
                   {{"XDG_CONFIG_HOME", folder / "config"}, {"XDG_STATE_HOME", folder / "state"}});
+    window.settle();
     window.click("recovery/restore");
     window.wait_until("the draft's colour", [&] {
         const Image picture = window.pixels("picture");

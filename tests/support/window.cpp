@@ -131,17 +131,25 @@ void Window::xdotool(std::vector<std::string> arguments) const {
 
 /// The window names the pointer's place only when it has dealt with every event, and X keeps events in order. So a
 /// move is also a way to wait for all the input before it.
-void Window::move_to(int x, int y) {
+void Window::await_pointer(int x, int y) {
     pointer_x_ = x;
     pointer_y_ = y;
-    xdotool({"mousemove", "--window", window_id_, std::to_string(x), std::to_string(y)});
     wait_until("the window to take in the input", [&] {
         const std::optional<Landmark> pointer = find("pointer");
         return (pointer && pointer->x == x && pointer->y == y) || exit_status() == 0;
     });
 }
 
-void Window::await_input() { move_to(pointer_x_ ^ 1, pointer_y_); }
+void Window::move_to(int x, int y) {
+    xdotool({"mousemove", "--window", window_id_, std::to_string(x), std::to_string(y)});
+    await_pointer(x, y);
+}
+
+void Window::await_input() {
+    // The input may have closed the window, so this move must not name it.
+    xdotool({"mousemove_relative", "--", std::to_string((pointer_x_ ^ 1) - pointer_x_), "0"});
+    await_pointer(pointer_x_ ^ 1, pointer_y_);
+}
 
 void Window::hover(std::string_view name, double x, double y) {
     wait_until(fmt::format("'{}' to come under the pointer", name), [&] {

@@ -94,6 +94,7 @@ class Window {
   private:
     std::optional<int> exit_status();
     void xdotool(std::vector<std::string> arguments) const;
+    void await_pointer(int x, int y);
     void move_to(int x, int y);
     void await_input();
     [[noreturn]] void give_up(const std::string& why) const;
