@@ -1,3 +1,8 @@
+# The runtime library, which users' programs load, is made from the same modules as the program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 add_library(warpfield_options INTERFACE)
 target_include_directories(warpfield_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
 # The simulator must round as the PTX says, so the compiler may not fuse a multiply with an add.

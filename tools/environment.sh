@@ -61,8 +61,11 @@ cuda_version() {
   echo 13.0
 }
 
+# The nvcc of CUDA 12.9 takes no GCC newer than 14, which is cxx-compiler 1.11.
 pinned_environment() {  # CUDA VERSION
-  sed -E "/^#/d; /cuda|nvjitlink/s/=13\.0$/=$1/" "$root/third_party/environment.yml"
+  local compiler=2.0
+  [[ $1 == 12.9 ]] && compiler=1.11
+  sed -E "/^#/d; /cuda|nvjitlink/s/=13\.0$/=$1/; s/(cxx-compiler)=2\.0$/\1=$compiler/" "$root/third_party/environment.yml"
 }
 
 activate_environment() {
