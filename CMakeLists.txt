@@ -25,6 +25,8 @@ warpfield_module(ptx USES core launch)
 warpfield_module(nvrtc USES core lexer ptx PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})
 warpfield_module(gpu USES core launch ptx cuda_headers PRIVATE CUDA::nvJitLink ${CMAKE_DL_LIBS})
 warpfield_module(sim USES core launch ptx PRIVATE hwy::hwy TBB::tbb)
+warpfield_module(recording USES core launch PRIVATE nlohmann_json::nlohmann_json)
+warpfield_module(runtime USES core ptx sim recording PRIVATE cuda_headers ${CMAKE_DL_LIBS})
 warpfield_module(scene USES core lexer picture launch)
 warpfield_module(reader USES core lexer picture launch ptx nvrtc scene)
 warpfield_module(trial USES scene PRIVATE sim)
@@ -33,23 +35,26 @@ warpfield_module(play USES core picture launch sim scene compile)
 warpfield_module(inspect USES core lexer picture launch ptx sim)
 warpfield_module(check USES core lexer picture ptx sim scene reader compile play inspect
                  nlohmann_json::nlohmann_json)
+warpfield_module(runner USES core lexer launch ptx nvrtc sim recording scene play inspect check PRIVATE reproc++ TBB::tbb)
 warpfield_module(render USES core picture glad::glad glm::glm PRIVATE OpenGL::EGL)
 warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
 warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play
   nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
-warpfield_module(studio USES core lexer picture launch gpu sim scene reader compile play inspect check render export)
+warpfield_module(studio USES core lexer picture launch gpu sim scene reader compile play inspect check runner render export)
 warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
-warpfield_module(ui USES core lexer picture launch gpu scene reader compile play inspect check render export lab studio
+warpfield_module(ui USES core lexer picture launch gpu recording scene reader compile play inspect check runner render export lab studio
   widgets editor implot glfw)
-warpfield_module(bench USES core picture gpu sim compile play check render export lab studio
+warpfield_module(bench USES core picture gpu sim compile play check runner render export lab studio
   PRIVATE TBB::tbb reproc++)
-warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader play inspect check render export lab studio
+warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader play inspect check runner render export lab studio
   ui bench PRIVATE CLI11::CLI11)
 target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpfield src/main.cpp)
 target_link_libraries(warpfield PRIVATE cli warpfield_options)
+include(cmake/runtime.cmake)
+add_dependencies(warpfield warpfield_cudart)
 include(cmake/install.cmake)
 
 if(WARPFIELD_TESTS)

@@ -11,7 +11,7 @@ target_compile_options(warpfield_options INTERFACE
   $<$<BOOL:${WARPFIELD_WERROR}>:-Werror>)
 if(CMAKE_UNITY_BUILD)
   # In a unity file GCC takes every source for a header, whose file-local types other files could see.
-  target_compile_options(warpfield_options INTERFACE -Wno-subobject-linkage)
+  target_compile_options(warpfield_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
 # Parsing the standard library is most of the cost of a small file, so every module shares one precompiled header.

@@ -56,6 +56,18 @@ requirements:
     - cuda-cudart-dev
     - cuda-crt-dev_linux-64
     - cuda-cccl
+    # Whole programs are built with these, and graded in a sandbox.
+    - cuda-nvcc-impl
+    - cuda-nvcc-tools
+    - cuda-profiler-api
+    - cuda-nvtx-dev
+    - libcurand-dev
+    - gxx ${{ "14.*" if cuda_version == "12.9" else "15.*" }}
+    - bubblewrap
+    - freeglut
+    - glew
+    - libglu
+    - libgl-devel
   ignore_run_exports:
     by_name: [glm]
 
@@ -69,6 +81,9 @@ tests:
       - echo '#include <cuda_fp16.h>' >half.cu
       - echo '__device__ float field(float x, float y, float t) { return __half2float(__float2half(x)); }' >>half.cu
       - warpfield check half.cu --size 64x36
+      - echo '__global__ void k(int* x) { *x = 7; }' >whole.cu
+      - echo 'int main() { int* x; cudaMallocManaged(&x, 4); k<<<1, 1>>>(x); cudaDeviceSynchronize(); return *x - 7; }' >>whole.cu
+      - warpfield run whole.cu
 
 about:
   summary: CUDA kernels paint animated pixel fields, and show how their grid makes the picture

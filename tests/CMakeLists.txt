@@ -57,9 +57,10 @@ warpfield_tests(ui widgets editor ui)
 warpfield_tests(bench bench nlohmann_json::nlohmann_json)
 warpfield_tests(end_to_end reader export studio nlohmann_json::nlohmann_json)
 warpfield_tests(release reader lab studio nlohmann_json::nlohmann_json)
+warpfield_tests(programs nlohmann_json::nlohmann_json)
 warpfield_tests(tools)
 
 # These start the program itself.
-foreach(folder bench end_to_end release)
+foreach(folder bench end_to_end programs release)
   add_dependencies(${folder}_tests warpfield)
 endforeach()

@@ -13,6 +13,7 @@ std::vector<BenchSection> simulator_sections(const Options& options);
 std::vector<BenchSection> edit_sections(const Options& options);
 std::vector<BenchSection> export_sections(const Options& options);
 std::vector<BenchSection> check_sections(const Options& options);
+std::vector<BenchSection> program_sections(const Options& options);
 
 struct Suite {
     std::string_view name;
@@ -25,6 +26,7 @@ inline constexpr auto suites = std::to_array<Suite>({
     {"edit", edit_sections},
     {"export", export_sections},
     {"check", check_sections},
+    {"programs", program_sections},
 });
 
 }  // namespace wf::bench

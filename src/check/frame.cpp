@@ -82,6 +82,12 @@ void examine_into(play::FrameRequest request, inspect::InspectionOptions options
     result.report.launch = launch;
     for (const InitialArray& array : frame.sequence->arrays)
         if (scene.kind == scene::Kind::kernel || array.output) result.report.arrays.push_back(array);
+    if (scene.recorded) {
+        // The kernel may be written in another file than the one that is open.
+        for (Finding& finding : result.report.findings)
+            if (frame.sequence->sources.front().text != scene.text) finding.file = frame.sequence->name;
+        return;
+    }
     if (result.report.statistics) add_looks(request.pinned_to(frame.layout), options, listing, result);
     inspect::trace_inputs(*frame.sequence, result.report.findings);
     if (!result.report.statistics) return;
@@ -114,6 +120,11 @@ inspect::Inspection examine_frame(const play::FrameRequest& request, const inspe
         findings = inspect::findings_of(error, Kind::launch, scene.source.name);
     }
     std::ranges::stable_sort(findings, {}, &Finding::kind);
+    if (scene.recorded) {
+        // Nothing was guessed, and no edit can be tried without running the program again.
+        for (Finding& finding : findings) finding.proposals.clear();
+        return result;
+    }
     for (Finding& finding : findings) add_assumptions(request, finding, result.report.arrays);
     // An error is the likelier news, and often the reason.
     if (result.report.has_error()) std::erase_if(findings, [](const Finding& it) { return it.kind == Kind::flat; });

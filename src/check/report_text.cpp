@@ -57,6 +57,8 @@ std::string outputs_text(const inspect::Report& report) {
     return text;
 }
 
+}  // namespace
+
 Json json_of(const Statistics& statistics) {
     const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
     return {{"threads", statistics.threads},
@@ -72,8 +74,6 @@ Json json_of(const Statistics& statistics) {
             {"global_atomics", statistics.global_atomics},
             {"shared_atomics", statistics.shared_atomics}};
 }
-
-}  // namespace
 
 std::string count_text(const inspect::Finding& finding) {
     return finding.unit().empty() ? std::string() : counted(finding.count, finding.unit());
@@ -111,7 +111,7 @@ std::string to_text(const inspect::Report& report, Graded graded) {
     return text + '\n';
 }
 
-std::string to_json(const inspect::Report& report, Graded graded) {
+Json json_of(const inspect::Report& report, Graded graded) {
     Json json{{"scene", report.scene}, {"launch", nullptr}, {"findings", Json::array()}, {"stats", nullptr}};
     if (report.launch) {
         const std::optional<Size>& size = report.launch->size;
@@ -129,8 +129,10 @@ std::string to_json(const inspect::Report& report, Graded graded) {
         json["guesses"].push_back({{"text", guess.text}, {"option", guess.remedy}});
     json["unchecked_host_code"] = report.has_host_code;
     if (graded == Graded::yes) json["verdict"] = to_string(report.verdict());
-    return json_text(json) + '\n';
+    return json;
 }
+
+std::string to_json(const inspect::Report& report, Graded graded) { return json_text(json_of(report, graded)) + '\n'; }
 
 std::string csv_header() {
     return "scene,verdict,errors,warnings,kinds,line,message,fix,divergent_warps,sectors_per_store,mismatches\n";

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include <nlohmann/json_fwd.hpp>
 #include "inspect/report.hpp"
 
 namespace wf::check {
@@ -18,6 +19,9 @@ inline constexpr std::string_view host_code_caveat = "Host code was not checked:
 std::string to_text(const inspect::Report& report, Graded graded);
 /// One line.
 std::string to_json(const inspect::Report& report, Graded graded);
+/// What `to_json` writes, and its `stats`.
+nlohmann::ordered_json json_of(const inspect::Report& report, Graded graded);
+nlohmann::ordered_json json_of(const Statistics& statistics);
 std::string csv_header();
 std::string to_csv(const inspect::Report& report, Graded graded);
 

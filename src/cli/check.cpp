@@ -13,9 +13,13 @@
 #include "check/grading/roster.hpp"
 #include "check/report_text.hpp"
 #include "cli/commands.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/program_options.hpp"
 #include "cli/scene_options.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "inspect/explain/failures.hpp"
+#include "runner/grading/grader.hpp"
 
 namespace wf::cli {
 namespace {
@@ -25,6 +29,9 @@ constexpr std::chrono::milliseconds grading_time_limit = std::chrono::seconds(30
 
 struct CheckRequest {
     SceneOptions scene;
+    ProgramOptions program;
+    bool sandbox = true;
+    std::filesystem::path input;
     bool json = false;
     bool csv = false;
     std::string against;
@@ -146,13 +153,97 @@ inspect::Report check_one(const check::Submission& submission, SceneOptions aske
     return report;
 }
 
+runner::Grader make_grader(const CheckRequest& request, const std::stop_token& stop) {
+    try {
+        if (request.sandbox) runner::require_sandbox();
+    } catch (const Error& error) {
+        runner::find_toolchain();  // If that is what is missing, it says so.
+        throw Error(
+            fmt::format("Submissions are run in a sandbox, and none can be made here. {}\nWith --no-sandbox they "
+                        "run without one, and can then do whatever you can.",
+                        error.what()));
+    }
+    return {request.against,
+            {request.sandbox ? runner::Confinement::sandbox : runner::Confinement::limits, request.program.nvcc,
+             ProgramOptions::arguments(), request.input.empty() ? "" : read_file(request.input, 64 << 20),
+             request.time_limit.value_or(grading_time_limit), request.tolerance},
+            stop};
+}
+
+/// The user's own program, which needs no sandbox.
+runner::ProgramReport run_own(const CheckRequest& request, const runner::ProgramEntry& entry,
+                              const std::stop_token& stop) {
+    const check::Deadline deadline(stop, request.time_limit);
+    runner::ProgramSources sources{{entry.name}, request.program.nvcc};
+    sources.files.insert(sources.files.end(), request.program.more_files.begin(), request.program.more_files.end());
+    runner::RunOptions options = beside_our_output({.launch = request.program.launch});
+    if (!request.input.empty())
+        options.command.next_input = [text = std::optional(read_file(request.input, 64 << 20))]() mutable {
+            return std::exchange(text, std::nullopt);
+        };
+    runner::ProgramReport report{.report = {.scene = entry.name}};
+    try {
+        report = runner::run_program(sources, options, deadline.token());
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): told below.
+    } catch (const Error& error) {
+        report.report.findings = {{.kind = inspect::Kind::compile, .message = error.what()}};
+    }
+    if (stop.stop_requested()) throw Cancelled();
+    if (deadline.token().stop_requested())
+        report.report.findings.push_back({.kind = inspect::Kind::unsupported,
+                                          .message = "It was stopped at the time limit.",
+                                          .fix = "Raise --time-limit, or give it less to do."});
+    return report;
+}
+
+Exit check_programs(const CheckRequest& request, check::Graded graded) {
+    const Interrupts interrupts;
+    if (request.scene.scenes.empty()) throw UsageError("--run needs a file that has a main(), or a folder of them.");
+    std::optional<runner::Grader> grader;
+    std::vector<runner::ProgramEntry> entries;
+    if (graded == check::Graded::yes) {
+        if (request.program.launch != 0 || !request.program.more_files.empty())
+            throw UsageError(
+                "--launch and --with are for one program. In a class, a student's folder holds their sources.");
+        entries = runner::programs_among(check::list_class(request.scene.scenes, request.against));
+        std::erase_if(entries, [&](const runner::ProgramEntry& entry) {
+            std::error_code unknown;
+            return std::filesystem::equivalent(entry.folder, request.against, unknown);
+        });
+        grader.emplace(make_grader(request, interrupts.token()));
+    } else {
+        for (const check::Submission& file : check::list_scenes(request.scene.scenes)) entries.push_back({file.name});
+    }
+    std::vector<inspect::Verdict> verdicts;
+    bool failed = false;
+    fmt::print("{}", request.csv ? check::csv_header() : "");
+    for (const runner::ProgramEntry& entry : entries) {
+        const runner::ProgramReport report =
+            grader ? grader->grade(entry, interrupts.token()) : run_own(request, entry, interrupts.token());
+        fmt::print("{}", request.csv    ? check::to_csv(report.report, graded)
+                         : request.json ? runner::to_json(report, graded)
+                                        : runner::to_text(report, graded));
+        flush_output();
+        verdicts.push_back(report.report.verdict());
+        failed = failed || verdicts.back() != inspect::Verdict::pass;
+    }
+    if (verdicts.size() > 1) fmt::print(request.json || request.csv ? stderr : stdout, "{}\n", tally_text(verdicts));
+    return failed ? Exit::failed : Exit::done;
+}
+
 Exit run_check(const CheckRequest& request) {
+    request.program.check_usage();
+    if (!request.program.run && (!request.sandbox || !request.input.empty()))
+        throw UsageError("--no-sandbox and --input are for whole programs. Add --run.");
     if (request.scene.backend == Backend::gpu)
         throw UsageError("check watches every thread, which only the simulator can do. Leave out --backend gpu.");
     const bool as_text = !request.json && !request.csv;
     const auto graded = request.against.empty() ? check::Graded::no : check::Graded::yes;
     if (request.tolerance && graded == check::Graded::no)
         throw UsageError("--tolerance says how close to a reference is close enough. Name one with --against.");
+    if (request.program.run) return check_programs(request, graded);
     std::vector<check::Submission> submissions = graded == check::Graded::yes
                                                      ? check::list_class(request.scene.scenes, request.against)
                                                      : check::list_scenes(request.scene.scenes);
@@ -225,6 +316,12 @@ Action check_command(CLI::App& command) {
         [&tolerance = request->tolerance](const std::string& text) { tolerance = check::parse_tolerance(text); });
     declare_option(command, "--time-limit", "SECONDS", "For each scene, its compile included (30 with --against)",
                    [&limit = request->time_limit](const std::string& text) { limit = parse_time_limit(text); });
+    declare_program_options(command, request->program, PicksLaunch::yes);
+    {
+        const HelpGroup group(command, "WHOLE PROGRAM");
+        command.add_option("--input", request->input, "What each program reads from its stdin")->option_text("FILE");
+        command.add_flag("!--no-sandbox", request->sandbox, "Grade with no sandbox, trusting every submission");
+    }
     declare_scene_options(command, request->scene, Scenes::several);
     declare_drawing_options(command, request->scene, Draws::no);
     return [request] { return run_check(*request); };

@@ -2,9 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace wf::cli {
 
+/// `run` and `nvcc` may also pass on the status of what they ran.
 enum class Exit { done = 0, failed = 1, usage = 2 };
 
 /// What a command does once the whole line has parsed. It may throw Error (exit 1) or UsageError (exit 2).
@@ -17,9 +20,13 @@ void flush_output();
 Action window_command(CLI::App& command);
 Action render_command(CLI::App& command);
 Action check_command(CLI::App& command);
+Action run_command(CLI::App& command);
 Action tune_command(CLI::App& command);
 Action bench_command(CLI::App& command);
 Action list_command(CLI::App& command);
 Action doctor_command(CLI::App& command);
+
+/// Its words are nvcc's, and are not parsed as ours.
+Exit stand_in_for_nvcc(const std::vector<std::string>& words);
 
 }  // namespace wf::cli

@@ -10,6 +10,7 @@
 #include "nvrtc/nvrtc.hpp"
 #include "render/context.hpp"
 #include "render/picture.hpp"
+#include "runner/workspace.hpp"
 #include "sim/executor.hpp"
 #include "ui/shell/window.hpp"
 
@@ -91,6 +92,15 @@ Exit run_doctor() {
     if (!has_window) examine_cuda(has_egl);
     tell("Simulator", sim::make_executor()->description());
     examine("ffmpeg", [] { return output::find_ffmpeg().string(); });
+    if (examine("Programs", [] {
+            const runner::Toolchain tools = runner::find_toolchain();
+            return fmt::format("{}, with {}", tools.nvcc.string(), tools.compiler.filename().string());
+        })) {
+        examine("Sandbox", [] {
+            runner::require_sandbox();
+            return "bubblewrap, for grading whole programs";
+        });
+    }
     return Exit::done;
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "cli/program_options.hpp"
 #include "core/error.hpp"
 #include "scene/source.hpp"
 
@@ -35,6 +36,15 @@ constexpr auto subcommands = std::to_array<Subcommand>({
   warpfield check my_kernel.cu
   warpfield check my_kernel.cu --size 200x150 --time 2
   warpfield check class/ --against solution.cu --csv > marks.csv)help"},
+    {"run", "Run a whole CUDA program on the simulator, and explain its mistakes", run_command, R"help(
+  warpfield run vector_sum.cu
+  warpfield run main.cu kernels.cu -I include -- input.ppm 3
+  warpfield run blur.cu --report findings.json)help"},
+    {"nvcc", "Stand in for nvcc, so that what a Makefile builds runs on the simulator",
+     [](CLI::App&) { return Action(); }, R"help(
+  make NVCC="warpfield nvcc"
+  warpfield nvcc -O2 main.cu -o main && ./main
+  warpfield run ./main                              the same, with findings)help"},
     {"tune", "Time a scene over block shapes on the GPU", tune_command, R"help(
   warpfield tune my_kernel.cu --size 3840x2160
   warpfield tune ripple --csv > shapes.csv
@@ -76,6 +86,19 @@ std::string usage_complaint(const CLI::App& app, const CLI::ParseError& error) {
                        chosen.empty() ? "" : chosen.front()->get_name() + " ");
 }
 
+/// For a whole program, what follows `--` is its own, and nvcc's long options have one dash.
+void take_program_arguments(std::vector<std::string>& words) {
+    const auto end = std::ranges::find(words, "--");
+    if (words.empty() || (words.front() != "run" && std::find(words.begin(), end, "--run") == end)) return;
+    if (end != words.end()) ProgramOptions::arguments().assign(end + 1, words.end());
+    words.erase(end, words.end());
+    for (std::string& word : words) {
+        const std::string name = word.substr(0, word.find('='));
+        if (name == "-std" || name == "-rdc") word.insert(0, "-");
+        if (word.starts_with("-arch=") || word == "-lineinfo" || word == "-use_fast_math") word.insert(0, "--nvcc=");
+    }
+}
+
 /// In the order that CLI11 wants: the last first. `help render` means `render --help`.
 std::vector<std::string> words_of(int argc, char** argv) {
     std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
@@ -83,11 +106,16 @@ std::vector<std::string> words_of(int argc, char** argv) {
         words.erase(words.begin());
         words.emplace_back("--help");
     }
+    take_program_arguments(words);
     std::ranges::reverse(words);
     return words;
 }
 
 Exit parse_and_run(int argc, char** argv) {
+    if (argc > 1 && std::string_view(argv[1]) == "nvcc") {
+        if (argc == 2) throw UsageError("Give it what you would give nvcc. See `warpfield help nvcc`.");
+        if (argc > 3 || std::string_view(argv[2]) != "--help") return stand_in_for_nvcc({argv + 2, argv + argc});
+    }
     CLI::App app(
         "CUDA kernels paint animated pixel fields, and show how their grid makes the picture.\n"
         "With no command, it opens the window.",

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/interrupts.hpp"
+#include "cli/program_options.hpp"
 #include "cli/scene_options.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 struct RenderArguments {
     SceneOptions scene;
+    ProgramOptions program;
     studio::ExportRequest request;
     std::string output;
     std::optional<output::FrameRate> rate;
@@ -93,11 +95,43 @@ void print_run(const studio::ExportResult& result, const std::string& scene) {
     for (const Fault& fault : result.faults) fmt::print(stderr, "{}: error: {}\n", scene, to_string(fault));
 }
 
+/// Runs the program, and makes its arrays the scene. A film gets a frame for each launch. Returns whether it has
+/// errors.
+bool take_from_run(const RenderArguments& arguments, studio::ExportRequest& request, studio::Opening& opening,
+                   const std::stop_token& stop) {
+    if (request.embed_scene) throw UsageError("A run cannot be stored in a PNG. Leave out --embed-scene.");
+    const std::uint64_t launch = arguments.program.launch;
+    const runner::ProgramReport report =
+        runner::run_program(sources_of(arguments.scene, arguments.program),
+                            beside_our_output({.launch = launch, .film = launch == 0}), stop);
+    if (stop.stop_requested()) throw Cancelled();
+    if (!report.report.findings.empty()) fmt::print(stderr, "{}", runner::to_text(report, check::Graded::no));
+    if (!report.run) throw Error("Nothing was written.");
+
+    const runner::StatedLooks stated = looks_of(arguments.scene);
+    opening.source = {.name = report.report.scene};
+    if (launch != 0) {
+        opening.settings.recorded = runner::open_launch(*report.run, launch, stated, stop);
+        return report.report.has_error();
+    }
+    const Time frame_time = request.rate.time_of(1);
+    const runner::Film film =
+        runner::film_of(report.run, stated, request.duration ? std::optional(frame_time) : std::nullopt, stop);
+    if (film.cut_short) fmt::print(stderr, "warning: Only the launches that fit in 4 GB were recorded.\n");
+    if (request.duration && !arguments.request.duration)
+        request.duration = Time(film.frames * frame_time.numerator(), frame_time.denominator());
+    opening.settings.recorded = film.recorded;
+    return report.report.has_error();
+}
+
 Exit run_render(const RenderArguments& arguments) {
     const Interrupts interrupts;
+    arguments.program.check_usage();
     studio::ExportRequest request = request_for(arguments);
-    const studio::Opening opening = arguments.scene.opening();
-    const studio::RunTarget target = studio::choose_target(arguments.scene.backend);
+    const bool runs = arguments.program.run;
+    studio::Opening opening = runs ? studio::Opening() : arguments.scene.opening();
+    const bool run_failed = runs && take_from_run(arguments, request, opening, interrupts.token());
+    const studio::RunTarget target = studio::choose_target(runs ? Backend::sim : arguments.scene.backend);
     request.program =
         compile::build(opening.source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
     scene::check_settings(request.program->scene, opening.settings);
@@ -132,7 +166,7 @@ Exit run_render(const RenderArguments& arguments) {
                        opening.source.name);
         fmt::print(stderr, "Wrote {}, {}.\n", describe(result), target.device ? "on the GPU" : "in the simulator");
     }
-    return Exit::done;
+    return run_failed ? Exit::failed : Exit::done;
 }
 
 void declare_film_options(CLI::App& command, RenderArguments& arguments) {
@@ -176,6 +210,7 @@ Action render_command(CLI::App& command) {
     command.add_flag("!--no-legend", request.legend, "Leave out an overlay's legend");
     command.add_flag("-q,--quiet", arguments->quiet, "Print only problems");
     declare_film_options(command, *arguments);
+    declare_program_options(command, arguments->program, PicksLaunch::yes);
     declare_scene_options(command, arguments->scene);
     declare_drawing_options(command, arguments->scene);
     return [arguments] { return run_render(*arguments); };

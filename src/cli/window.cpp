@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/interrupts.hpp"
+#include "cli/program_options.hpp"
 #include "cli/scene_options.hpp"
 #include "core/text.hpp"
 #include "play/arrays.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 struct WindowOptions {
     SceneOptions scene;
+    ProgramOptions program;
     ui::StartupOptions start;
     std::optional<std::filesystem::path> slides_folder;
 };
@@ -44,6 +46,7 @@ Action window_command(CLI::App& command) {
                    [options](const std::string& text) { options->start.theme = parse_theme(text); });
     declare_option(command, "--background", "COLOUR", "Around the picture: white, '#RRGGBB', or transparent in exports",
                    [options](const std::string& text) { options->start.background = parse_background(text); });
+    declare_program_options(command, options->program, PicksLaunch::yes);
     declare_scene_options(command, options->scene);
     declare_drawing_options(command, options->scene);
     return [options] {
@@ -57,7 +60,15 @@ Action window_command(CLI::App& command) {
         start.paused |= !scene.scenes.empty() && lowercase(scene.scenes.front()).ends_with(".png");
         start.backend = scene.backend;
         start.stop = interrupts.token();
-        check_names(start.opening, scene.view_over({}).buffer);
+        const ProgramOptions& program = options->program;
+        program.check_usage();
+        if (program.run) {
+            sources_of(scene, program);
+            start.run = std::make_shared<const studio::RunRequest>(studio::RunRequest{
+                ProgramOptions::arguments(), program.nvcc, program.more_files, program.launch, looks_of(scene)});
+        } else {
+            check_names(start.opening, scene.view_over({}).buffer);
+        }
         ui::run_window(std::move(start));
         return Exit::done;
     };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compile/explain.hpp"
+#include "compile/recorded_program.hpp"
 #include "core/compile_limits.hpp"
 #include "ptx/debug/declared_arrays.hpp"
 #include "reader/cuda/hidden_backslash.hpp"
@@ -71,6 +72,7 @@ MissingConstants::MissingConstants(std::vector<Diagnostic> diagnostics, std::vec
 
 std::shared_ptr<const Program> build(const scene::Source& source, const scene::Settings& settings,
                                      const nvrtc::Options& options) {
+    if (settings.recorded) return recorded_program(source, settings);
     auto program = std::make_shared<Program>();
     scene::OpenQuestions open;
     const scene::Scene& scene = program->scene = reader::read_scene(source, settings, {}, open);
@@ -131,7 +133,8 @@ bool needs_rebuild(const Program& program, const scene::Settings& settings) {
         for (const scene::Control& control : scene.controls) all.constants.erase(control.name);
         return all.constants;
     };
-    return settings.kernel != built.kernel || settings.arguments != built.arguments || settings.alone != built.alone ||
+    return settings.recorded != built.recorded || settings.kernel != built.kernel ||
+           settings.arguments != built.arguments || settings.alone != built.alone ||
            differs(settings.fast_math, built.fast_math, scene.fast_math) ||
            (scene.kind != scene::Kind::kernel &&
             differs(settings.pixels_per_thread, built.pixels_per_thread, scene.pixels_per_thread)) ||

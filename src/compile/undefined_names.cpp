@@ -78,7 +78,8 @@ std::optional<UndefinedNames::Reason> UndefinedNames::reason_in_file(std::string
                std::ranges::any_of(item->declarators[0].type, is_reference, &Token::text);
     };
     if (std::ranges::any_of(outline_.named(name), declares_reference)) {
-        return {{fmt::format("{} is a texture or surface reference, which CUDA 12 removed. Pass the data as a pointer.",
+        return {{fmt::format("{} is a texture or surface reference, which CUDA 12 removed. Pass a cudaTextureObject_t "
+                             "or a pointer.",
                              name),
                  true}};
     }

@@ -36,6 +36,13 @@
     X(cuMemsetD8Async)                             \
     X(cuMemcpyHtoDAsync)                           \
     X(cuMemcpyDtoHAsync)                           \
+    X(cuMemcpy3DAsync)                             \
+    X(cuArray3DCreate)                             \
+    X(cuArrayDestroy)                              \
+    X(cuTexObjectCreate)                           \
+    X(cuTexObjectDestroy)                          \
+    X(cuSurfObjectCreate)                          \
+    X(cuSurfObjectDestroy)                         \
     X(cuModuleLoadData)                            \
     X(cuModuleUnload)                              \
     X(cuModuleGetFunction)                         \

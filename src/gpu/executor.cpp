@@ -9,6 +9,7 @@
 
 #include "gpu/code.hpp"
 #include "gpu/memory.hpp"
+#include "gpu/texture.hpp"
 #include "ptx/guard.hpp"
 #include "ptx/limits.hpp"
 #include "ptx/module.hpp"
@@ -145,7 +146,12 @@ class CardExecutor final : public Executor {
     void repeat_launches(int times) override { queue_.repeats = times; }
     Stream& stream() override { return queue_.stream; }
 
-    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
+    std::unique_ptr<Buffer> allocate_as(std::string_view name, std::size_t bytes,
+                                        const BufferPlace& placement) override {
+        if (placement.address != 0)
+            throw SceneError(SceneError::Kind::unsupported,
+                             {{.message = "A launch that a program made is replayed only in the simulator."}});
+        if (placement.texture) return std::make_unique<TextureBuffer>(queue_.stream, name, *placement.texture);
         return std::make_unique<DeviceBuffer>(queue_.stream, name, bytes);
     }
 
@@ -183,8 +189,9 @@ class GuardedCard final : public Executor {
     bool busy() const override { return card_->busy(); }
     void repeat_launches(int times) override { card_->repeat_launches(times); }
     Stream& stream() override { return card_->stream(); }
-    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
-        return card_->allocate(name, bytes);
+    std::unique_ptr<Buffer> allocate_as(std::string_view name, std::size_t bytes,
+                                        const BufferPlace& placement) override {
+        return card_->allocate_as(name, bytes, placement);
     }
     std::unique_ptr<Module> load(std::string_view ptx) override { return guarded_->load(ptx); }
     RunReport finish() override { return guarded_->finish(); }

@@ -47,6 +47,9 @@ using StreamHandle = Handle<CUstream, &Driver::cuStreamDestroy>;
 using EventHandle = Handle<CUevent, &Driver::cuEventDestroy>;
 using ModuleHandle = Handle<CUmodule, &Driver::cuModuleUnload>;
 using MemoryHandle = Handle<CUdeviceptr, &Driver::cuMemFree>;
+using ArrayHandle = Handle<CUarray, &Driver::cuArrayDestroy>;
+using TextureHandle = Handle<CUtexObject, &Driver::cuTexObjectDestroy>;
+using SurfaceHandle = Handle<CUsurfObject, &Driver::cuSurfObjectDestroy>;
 using PinnedHandle = Handle<void*, &Driver::cuMemFreeHost>;
 using GraphicsHandle = Handle<CUgraphicsResource, &Driver::cuGraphicsUnregisterResource>;
 

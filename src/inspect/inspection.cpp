@@ -68,7 +68,9 @@ class Inspector {
         const std::unique_ptr<Executor> executor =
             sim::make_executor({.instruction_limit = options_.instruction_limit});
         Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);
-        if (const RunReport run = plain.run(options_.stop); ends_early(run)) {
+        const bool sampled = std::ranges::any_of(
+            sequence_.launches, [](const KernelLaunch& launch) { return !launch.sampled_blocks.empty(); });
+        if (const RunReport run = sampled ? RunReport() : plain.run(options_.stop); ends_early(run)) {
             const Fault* timeout = timeout_in(run);
             if (timeout == nullptr || !has_several_loops(listing_.main_file())) return;
             // The optimiser merges nested loops, so only the `-G` program can say which of them is endless.
@@ -185,6 +187,18 @@ std::shared_ptr<const WriteMap> Inspection::writes_of(std::string_view array) co
     const auto found =
         std::find_if(writes.rbegin(), writes.rend(), [&](const auto& map) { return map->array.name == array; });
     return found == writes.rend() ? nullptr : *found;
+}
+
+std::vector<Finding> explain_writes(const LaunchSequence& sequence, const std::stop_token& stop) {
+    std::vector<std::shared_ptr<const WriteMap>> writes;
+    for (WriteMap& map : map_all_writes(sequence, stop))
+        writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
+    const Numbering numbering(sequence);
+    const Listing listing(sequence);
+    const std::vector<LineCount> lines;
+    std::vector<Finding> findings;
+    explain_indexing({sequence, numbering, listing, writes, lines, true, uses_y(sequence.ptx)}, findings);
+    return findings;
 }
 
 Inspection examine(const LaunchSequence& sequence, const InspectionOptions& options) {

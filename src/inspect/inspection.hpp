@@ -35,4 +35,7 @@ struct InspectionOptions {
 /// the sequence cannot be compiled, launched or watched.
 Inspection examine(const LaunchSequence& sequence, const InspectionOptions& options = {});
 
+/// Only the findings that show in where the optimised code writes, which takes far less time. Throws as `examine` does.
+std::vector<Finding> explain_writes(const LaunchSequence& sequence, const std::stop_token& stop = {});
+
 }  // namespace wf::inspect

@@ -20,6 +20,10 @@ constexpr auto kind_facts = std::to_array<KindFacts>({
     {"compile", "", "It does not compile"},
     {"launch", "", "It cannot be launched"},
     {"unsupported", "", "The simulator cannot run it"},
+    {"api", "", "A call of CUDA's fails"},
+    {"host-pointer", "", "A pointer is on the wrong side"},
+    {"freed", "", "Memory is used after it is freed"},
+    {"unsynchronised", "", "The host does not wait"},
     {"timeout", "", "It never finishes"},
     {"assert", "", "An assertion fails"},
     {"row-stride", "", "Rows have the wrong length"},
@@ -28,11 +32,13 @@ constexpr auto kind_facts = std::to_array<KindFacts>({
     {"uninitialised", "thread", "A value was never set"},
     {"misaligned", "thread", "An access is misaligned"},
     {"out-of-bounds", "thread", "An access is out of bounds"},
+    {"crash", "", "The program crashes"},
     {"overwritten", "element", "Elements are written twice", "Pixels are written twice"},
     {"unwritten", "element", "Elements are never written", "Pixels are never written"},
     {"mismatch", "element", "The result differs", "The picture differs"},
     {"goal", "", "A goal is missed"},
     {"not-finite", "element", "A value is not a number"},
+    {"unread", "", "Results are never read"},
     {"wraps", "element", "A value wraps around", "A colour wraps around"},
     {"overflow", "element", "A sum overflows"},
     {"truncated", "", "A division drops its fraction"},
@@ -54,6 +60,7 @@ std::string_view Finding::headline() const {
 
 std::string_view Finding::unit() const {
     const bool counts_elements = !facts_of(kind).unit.empty() && kind >= Kind::overwritten;
+    if (of_output) return "line";
     return of_picture && counts_elements ? "pixel" : facts_of(kind).unit;
 }
 

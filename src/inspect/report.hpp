@@ -22,6 +22,10 @@ enum class Kind : std::uint8_t {
     compile,
     launch,
     unsupported,
+    api,
+    host_pointer,
+    freed,
+    unsynchronised,
     timeout,
     assertion,
     row_stride,
@@ -30,11 +34,13 @@ enum class Kind : std::uint8_t {
     uninitialised,
     misaligned,
     out_of_bounds,
+    crash,
     overwritten,
     unwritten,
     mismatch,
     goal,
     not_finite,
+    unread,
     wraps,
     overflow,
     truncated,
@@ -64,6 +70,7 @@ struct Finding {
     std::string fix;          ///< In words, with no name that the source lacks. Code comes only from `edit`.
     std::string array;        ///< The one of the launch sequence that it is about, if any.
     bool of_picture = false;  ///< The elements that it counts are pixels.
+    bool of_output = false;   ///< They are lines that a program printed.
     ElementSets elements;     ///< Where it shows; empty if nowhere in particular.
     int fix_line = 0;         ///< Where the fix goes, if that is not `line`.
     int column = 0;

@@ -8,6 +8,7 @@
 
 #include "core/origin.hpp"
 #include "launch/element_type.hpp"
+#include "launch/texture.hpp"
 #include "picture/frame.hpp"
 
 namespace wf {
@@ -25,6 +26,7 @@ struct Array {
     /// For a picture, whose elements are its pixels and whose shape is `{height, width}`.
     std::optional<PixelFormat> pixels;
     Origin format_origin = Origin::stated;
+    BufferPlace placement;
 
     static Array picture(std::string name, Size size, PixelFormat format);
 

@@ -36,6 +36,7 @@ struct BadAccess {
     std::uint32_t bytes = 0;
     Memory memory;
     std::optional<std::int64_t> offset;  ///< From the start of `memory`, if that is known.
+    std::uint64_t address = 0;           ///< In the simulator's own faults.
 };
 
 /// The element of `array` that holds the byte, as in `tile[3][5]`, with the member if the element is a struct.

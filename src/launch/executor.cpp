@@ -11,7 +11,6 @@ namespace wf {
 namespace {
 
 constexpr std::uint32_t max_block_threads = 1024;
-constexpr std::uint32_t max_shared_bytes = 48 * 1024;
 
 struct Side {
     const char* name;
@@ -21,7 +20,7 @@ struct Side {
 
 }  // namespace
 
-void check_launch(const LaunchShape& shape, const std::string& file, int line) {
+void check_launch(const LaunchShape& shape, const std::string& file, int line, std::uint32_t shared_limit) {
     const auto refuse = [&](std::string message, std::string fix) {
         throw SceneError(SceneError::Kind::launch,
                          {{.file = file, .line = line, .message = std::move(message), .fix = std::move(fix)}});
@@ -50,9 +49,9 @@ void check_launch(const LaunchShape& shape, const std::string& file, int line) {
                    "Spread the work over the other dimensions.");
         }
     }
-    if (shared_bytes > max_shared_bytes) {
+    if (shared_bytes > shared_limit) {
         refuse(fmt::format("The launch asks for {} bytes of shared memory, and CUDA's limit is {} bytes a block.",
-                           shared_bytes, max_shared_bytes),
+                           shared_bytes, shared_limit),
                "Use smaller tiles.");
     }
 }

@@ -13,6 +13,7 @@
 
 #include "core/geometry.hpp"
 #include "launch/bad_access.hpp"
+#include "launch/texture.hpp"
 
 namespace wf {
 
@@ -26,8 +27,10 @@ class Buffer {
     /// What fault messages call it: the kernel's name for the argument.
     virtual std::string_view name() const = 0;
     virtual std::size_t size() const = 0;
-    /// What the kernel's pointer holds. Aligned to 256 bytes.
+    /// What the kernel's pointer holds, aligned to 256 bytes; or the handle of its texture.
     virtual std::uint64_t address() const = 0;
+    /// Null for plain memory.
+    virtual const Texture* texture() const { return nullptr; }
     virtual void fill(std::byte value) = 0;
     virtual void write(std::span<const std::byte> bytes, std::size_t offset = 0) = 0;
     /// Waits for the launches before it.
@@ -56,14 +59,15 @@ struct Fault {
     Dim3 thread{0, 0, 0};
     std::uint64_t count = 1;          ///< How often it happened; `block` and `thread` name one of them.
     std::string message;              ///< What happened, as a sentence, without the line and the thread.
-    std::optional<BadAccess> access;  ///< For `out_of_bounds` and `misaligned`.
+    std::optional<BadAccess> access;  ///< For `out_of_bounds` and `misaligned`, unless it is of a surface.
 };
 
 /// What the launches since the last `Executor::finish` came to.
 struct RunReport {
     std::vector<Fault> faults;
-    std::string printed;  ///< Device `printf` output, capped.
-    double seconds = 0;   ///< Between CUDA events on the GPU; wall time in the simulator, which is never GPU time.
+    std::string printed;     ///< Device `printf` output, capped.
+    std::uint64_t work = 0;  ///< In the simulator, about a warp's instructions. Unlike a time, it is repeatable.
+    double seconds = 0;      ///< Between CUDA events on the GPU; wall time in the simulator, which is never GPU time.
 };
 
 /// Loaded PTX with its own `__constant__` and `__device__` variables. Its executor must outlive it.
@@ -92,15 +96,21 @@ class Executor {
     virtual int ptx_architecture() const = 0;
 
     /// Zeroed.
-    virtual std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) = 0;
+    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) { return allocate_as(name, bytes, {}); }
+    virtual std::unique_ptr<Buffer> allocate_as(std::string_view name, std::size_t bytes,
+                                                const BufferPlace& placement) = 0;
     /// Throws SceneError.
     virtual std::unique_ptr<Module> load(std::string_view ptx) = 0;
     /// Waits for every launch so far.
     virtual RunReport finish() = 0;
 };
 
+/// A block's shared memory, unless its host asks for more.
+inline constexpr std::uint32_t usual_shared_limit = 48 * 1024;
+
 /// Throws a SceneError that names the CUDA limit which the shape breaks, if it breaks one.
-void check_launch(const LaunchShape& shape, const std::string& file = {}, int line = 0);
+void check_launch(const LaunchShape& shape, const std::string& file = {}, int line = 0,
+                  std::uint32_t shared_limit = usual_shared_limit);
 
 /// The fault for an access, with its message. `array` is as for `describe`.
 Fault fault_of(BadAccess access, int line, const Array* array = nullptr);

@@ -13,7 +13,8 @@ Replay::Replay(Executor& executor, const LaunchSequence& sequence, Code code, Nu
     for (const auto& [symbol, bytes] : sequence.variables) module_->write_variable(own_name(symbol), bytes);
     for (const InitialArray& array : sequence.arrays) {
         const bool skipped = array.numbers_behind && numbers == Numbers::skip;
-        buffers_.push_back(skipped ? nullptr : executor.allocate(array.name, array.bytes()));
+        buffers_.push_back(skipped ? nullptr
+                                   : executor.allocate_as(array.name, array.bytes() + array.padding, array.placement));
         if (!skipped && !array.contents.empty()) buffers_.back()->write(array.contents);
     }
 }
@@ -29,7 +30,7 @@ RunReport Replay::run(const std::stop_token& stop) {
     for (const KernelLaunch& launch : sequence_.launches) {
         std::vector<Argument> arguments;
         for (const LaunchArgument& argument : launch.arguments) {
-            if (!argument.array)
+            if (!argument.array || !argument.value.empty())
                 arguments.emplace_back(std::span<const std::byte>(argument.value));
             else if (Buffer* buffer = buffers_[*argument.array].get())
                 arguments.emplace_back(buffer);

@@ -36,6 +36,10 @@ struct InitialArray : Array {
     /// It gets the numbers that this other array's colours are made from. The kernels also take a null pointer for it,
     /// which is what they get when they are watched, so that it adds nothing to their statistics.
     std::optional<std::size_t> numbers_behind;
+    /// For each byte, whether nothing has written it yet. Empty if all of them count as written.
+    std::vector<bool> unset;
+    /// Bytes after its last element that kernels may touch too, as in the last row of pitched memory.
+    std::size_t padding = 0;
 };
 
 /// What one parameter of a kernel gets.
@@ -45,7 +49,7 @@ struct LaunchArgument {
     std::string name;
     std::optional<std::size_t> array;          ///< For a pointer: its index in `LaunchSequence::arrays`.
     std::size_t pointee_bytes = 0;             ///< For a pointer: what the kernel's subscripts count. 0 if unknown.
-    std::vector<std::byte> value;              ///< Otherwise.
+    std::vector<std::byte> value;              ///< Otherwise, or if it may point into the middle of the array.
     std::optional<std::int64_t> whole_number;  ///< The value, if it is one.
     Meaning meaning = Meaning::none;           ///< Which side of the output it is known to be.
 };
@@ -57,6 +61,8 @@ struct KernelLaunch {
     std::vector<LaunchArgument> arguments;
     int line = 0;  ///< Where the launch is written, or else the kernel.
     int kernel_line = 0;
+    /// If there are any, probes see only these blocks, numbered with x first. The launch is too large to watch whole.
+    std::vector<std::uint64_t> sampled_blocks;
 };
 
 /// Device code, arrays with their first contents, and the launches that work on them. It holds all that is needed to

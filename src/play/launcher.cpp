@@ -4,6 +4,7 @@
 
 #include "scene/argument_bytes.hpp"
 #include "scene/playing.hpp"
+#include "scene/recorded.hpp"
 
 namespace wf::play {
 namespace {
@@ -66,6 +67,11 @@ void Launcher::write_variables(Module& module) const {
 
 void Launcher::launch(Module& module, const SceneMemory& memory, const FrameInputs& inputs,
                       const std::stop_token& stop) {
+    if (const auto& recorded = program_->scene.recorded) {
+        for (std::size_t index = 0; index < recorded->arrays.size(); ++index)
+            memory.bound_to({.buffer = recorded->arrays[index].name})->write(recorded->contents(index, inputs.time));
+        return;
+    }
     for (std::size_t index = 0; plays() && index < variables_.size(); ++index) {
         Bytes bytes = variables_[index];
         if (fill_playing(program_->scene.variables[index].value, inputs.time, bytes.data()))

@@ -33,7 +33,8 @@ SceneMemory::SceneMemory(Executor& executor, const scene::Scene& scene, Needs ne
     if (scene.in_place) unfiltered_ = encode_pixels(image, needs_.arrays.front().pixels.value());
     for (const scene::BufferSpec& spec : scene.buffers) {
         const Array& array = arrays[entries_.size()];
-        Entry& entry = entries_.emplace_back(Entry{&spec, executor.allocate(array.name, array.bytes())});
+        Entry& entry =
+            entries_.emplace_back(Entry{&spec, executor.allocate_as(array.name, array.bytes(), array.placement)});
         if (spec.use == Use::state) entry.second = executor.allocate(array.name, array.bytes());
         std::vector<std::byte> contents = first_bytes(spec.contents, array);
         // What a simulation's host makes is a table, which fits only its own size, and yields to the user's image.

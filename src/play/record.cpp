@@ -7,7 +7,10 @@
 #include <variant>
 
 #include "picture/colormap.hpp"
+#include "play/array_view.hpp"
+#include "play/arrays.hpp"
 #include "scene/playing.hpp"
+#include "scene/recorded.hpp"
 
 namespace wf::play {
 namespace {
@@ -80,8 +83,9 @@ class RecordingExecutor final : public Executor {
     Backend backend() const override { return Backend::sim; }
     std::string description() const override { return simulator_->description(); }
     int ptx_architecture() const override { return simulator_->ptx_architecture(); }
-    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
-        return simulator_->allocate(name, bytes);
+    std::unique_ptr<Buffer> allocate_as(std::string_view name, std::size_t bytes,
+                                        const BufferPlace& placement) override {
+        return simulator_->allocate_as(name, bytes, placement);
     }
     std::unique_ptr<Module> load(std::string_view ptx) override {
         return std::make_unique<RecordingModule>(simulator_->load(ptx), log);
@@ -158,9 +162,22 @@ void add_meanings(const Player& player, LaunchSequence& sequence) {
     }
 }
 
+RecordedFrame frame_of(const scene::Recorded& recorded, const FrameRequest& request) {
+    if (!recorded.sequence)
+        throw SceneError(SceneError::Kind::unsupported,
+                         {{.message = "A film of a run has no overlays.", .fix = "Choose one launch, with --launch."}});
+    RecordedFrame frame{recorded.sequence};
+    if (const auto shown = shown_index(request.program->scene, request.view.buffer)) {
+        frame.shown = recorded.sequence->find_array(recorded.arrays[*shown].name);
+        frame.layout = layout_of(recorded.arrays[*shown]);
+    }
+    return frame;
+}
+
 }  // namespace
 
 RecordedFrame record(const FrameRequest& request, const std::stop_token& stop, const sim::Options& options) {
+    if (const auto& recorded = request.program->scene.recorded) return frame_of(*recorded, request);
     RecordingExecutor executor(options);
     Player player(executor, request.program);
     View view = request.view;

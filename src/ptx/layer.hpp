@@ -12,8 +12,9 @@ class Layer : public Executor {
     Backend backend() const override { return below_.backend(); }
     std::string description() const override { return below_.description(); }
     int ptx_architecture() const override { return below_.ptx_architecture(); }
-    std::unique_ptr<Buffer> allocate(std::string_view name, std::size_t bytes) override {
-        return below_.allocate(name, bytes);
+    std::unique_ptr<Buffer> allocate_as(std::string_view name, std::size_t bytes,
+                                        const BufferPlace& placement) override {
+        return below_.allocate_as(name, bytes, placement);
     }
     RunReport finish() override { return below_.finish(); }
 

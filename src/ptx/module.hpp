@@ -169,6 +169,8 @@ struct Module {
 
 /// Accepts any opcode, so long as the syntax is PTX. Throws SceneError (`unsupported`), naming the PTX line.
 Module parse(std::string_view text);
+/// The same PTX, whose `Module::main_file` is that one. Only `parse` can read it.
+std::string with_main_file(std::string_view text, int file);
 
 /// The name in the source of a mangled variable or function: `tile` of `_ZZ5paintP6uchar4E4tile`.
 std::string source_name(std::string_view name);

@@ -105,6 +105,8 @@ void read_section(Lexer& lexer, Module& module) {
     module.sections.push_back(std::move(section));
 }
 
+constexpr std::string_view main_file_pragma = "\"main_file\"";
+
 int find_main_file(const Module& module) {
     const auto is_source = [](const auto& file) { return file.second.ends_with(".cu"); };
     if (std::ranges::count_if(module.files, is_source) == 1)
@@ -114,6 +116,10 @@ int find_main_file(const Module& module) {
 }
 
 }  // namespace
+
+std::string with_main_file(std::string_view text, int file) {
+    return fmt::format("{}\n.pragma {}, {};\n", text, main_file_pragma, file);
+}
 
 Module parse(std::string_view text) {
     Module module{.text = std::string(text)};
@@ -130,6 +136,8 @@ Module parse(std::string_view text) {
         } else if (lexer.accept(".section")) {
             read_section(lexer, module);
         } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
+            if (lexer.accept(main_file_pragma) && lexer.accept(","))
+                module.main_file = static_cast<int>(lexer.integer());
             lexer.skip_through(";");
         } else {
             read_module_variables(lexer, module, external);
@@ -144,7 +152,7 @@ Module parse(std::string_view text) {
             relocation.target.index = symbol.index;
         }
     }
-    module.main_file = find_main_file(module);
+    if (module.main_file == 0) module.main_file = find_main_file(module);
     return module;
 }
 

@@ -33,11 +33,18 @@ struct StatedBuffer {
     bool must_exist = false;  ///< It is a mistake if no kernel has the parameter.
 };
 
+/// A `@texture` line.
+struct StatedTexture {
+    Token comment;
+    Texture texture;
+};
+
 /// What the directives say about launches, buffers and arguments.
 struct StatedDirectives {
     std::vector<StatedLaunch> launches;
     StatedLaunch options;
     std::map<std::string, StatedBuffer> buffers;
+    std::map<std::string, StatedTexture> textures;
     std::map<std::string, std::string> values;
     std::map<std::string, Token> value_places;  ///< The `@set` line of each.
     /// The `@argument` lines with `Settings::arguments` over them. Shapes, contents and `output` are in `buffers`.
@@ -101,6 +108,7 @@ struct Parameter {
     StatedArgument stated;
     /// Of those of `type.fields` that have one, by `Member::path`.
     std::map<std::string, ArgumentRole> stated_roles;
+    std::optional<Texture> texture;  ///< If it is one. `type` is then that of a pointer to its texels.
     bool written = false;
     bool is_picture = false;
 

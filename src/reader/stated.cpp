@@ -5,6 +5,7 @@
 #include "reader/arrays/buffer_directive.hpp"
 #include "reader/arrays/names.hpp"
 #include "reader/context.hpp"
+#include "reader/kernel/textures.hpp"
 #include "scene/directives.hpp"
 
 namespace wf::reader {
@@ -102,6 +103,8 @@ void read_directive(const Directive& directive, StatedDirectives& directives, Sc
         read_period(directive, scene);
     } else if (directive.name == "buffer") {
         read_buffer_directive(directive, scene.source, directives);
+    } else if (directive.name == "texture") {
+        read_texture_directive(directive, directives);
     } else if (directive.name == "argument") {
         read_argument_directive(directive, directives);
     } else if (directive.name == "goal") {

@@ -7,10 +7,33 @@
 #include <cmath>
 #include <utility>
 
+#include "core/text.hpp"
 #include "scene/expression.hpp"
+#include "scene/recorded.hpp"
 
 namespace wf::scene {
 namespace {
+
+/// Throws an Error if the array is not one that every card can keep as that texture.
+Texture sized_for(Texture texture, const Array& array) {
+    const auto dimensions = static_cast<std::size_t>(texture.dimensions);
+    if (dimensions != 0 && dimensions != array.shape.size()) {
+        throw Error(fmt::format("{0} is fetched with tex{1}D, so it needs {2}, as in // @buffer {0}{3} init=random.",
+                                array.name, dimensions, counted(dimensions, "extent"),
+                                std::string_view("[16][16][16]").substr(0, 4 * dimensions)));
+    }
+    const std::size_t longest = std::array<std::size_t, 4>{1 << 27, 131'072, 65'536, 16'384}.at(dimensions);
+    std::vector<std::size_t> sides = dimensions == 0 ? std::vector{array.count()} : array.shape;
+    if (std::ranges::max(sides) > longest)
+        throw Error(fmt::format("{} is too large for its kind of texture, whose sides have at most {}.", array.name,
+                                counted(longest, "texel")));
+    std::ranges::reverse(sides);
+    sides.resize(3, 1);
+    texture.size = {static_cast<std::uint32_t>(sides[0]), static_cast<std::uint32_t>(sides[1]),
+                    static_cast<std::uint32_t>(sides[2])};
+    texture.pitch = texture.row_bytes();
+    return texture;
+}
 
 constexpr double max_buffer_bytes = 16.0 * max_picture_side * max_picture_side;
 
@@ -56,6 +79,7 @@ class Planner {
     Plan plan(Limits limits) {
         settle_size();
         for (const BufferSpec& buffer : scene_.buffers) plan_.arrays.push_back(array_of(buffer));
+        if (scene_.recorded) plan_.arrays = scene_.recorded->arrays;
         for (const LaunchSpec& spec : scene_.launches) {
             const Launch& launch = plan_.launches.emplace_back(launch_of(spec));
             if (limits == Limits::enforced) check_launch(launch.shape, scene_.source.name, launch.line);
@@ -156,6 +180,7 @@ class Planner {
         array.output = buffer.output;
         try {
             check_contents(buffer.contents, array);
+            if (buffer.texture) array.placement.texture = sized_for(*buffer.texture, array);
         } catch (const Error& error) {
             refuse_launch(scene_, buffer.line, error.what());
         }
@@ -163,7 +188,7 @@ class Planner {
     }
 
     bool takes_block(const LaunchSpec& spec) const {
-        return settings_.block && (spec.adjustable || (spec.block.empty() && spec.dimensions == 2));
+        return settings_.block && !scene_.recorded && (spec.adjustable || (spec.block.empty() && spec.dimensions == 2));
     }
 
     Dim3 block_of(const LaunchSpec& spec) const {

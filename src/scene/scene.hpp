@@ -133,7 +133,8 @@ struct BufferSpec {
     bool read_only = false;  ///< Every kernel takes it as a pointer to const.
     PixelFormat format;      ///< For an image. With 0 channels, it has as many as the picture.
     Origin format_origin = Origin::stated;
-    bool planar = false;  ///< As `Scene::planar`, for an image.
+    bool planar = false;             ///< As `Scene::planar`, for an image.
+    std::optional<Texture> texture;  ///< If kernels fetch from it as one. The plan gives it its size.
     int line = 0;
 
     static std::vector<std::string> per_pixel() { return {"height", "width"}; }
@@ -225,6 +226,7 @@ struct Scene {
     bool fast_math = false;
     std::map<std::string, std::string> constants;  ///< Those of `Settings::constants` that had an effect.
 
+    std::shared_ptr<const Recorded> recorded;
     std::vector<LaunchSpec> launches;
     std::vector<BufferSpec> buffers;
     std::size_t first_output = 0;  ///< Index into `buffers`, with no picture. If none is an output, one stands in.

@@ -22,6 +22,7 @@ inline constexpr int max_pixels_per_thread = 64;
 using NamedNumbers = std::map<std::string, double, std::less<>>;
 
 struct Scene;
+struct Recorded;
 
 /// How a slider plays: up to the end of its range, and then to and fro.
 struct Play {
@@ -53,6 +54,8 @@ struct Settings {
     std::map<std::string, StatedArgument> arguments;
     /// In grading: the solution. The source's kernels are chosen and bound as its are, whatever their names.
     std::shared_ptr<const Scene> reference;
+    /// If it is set, this is the scene, and the source is not read.
+    std::shared_ptr<const Recorded> recorded;
     /// Whether the other sources in the file's folder may be read for its caller. In a class they are other students'.
     bool search_folder = true;
     std::map<std::string, Play> plays;  ///< By the control's name. See `scene/playing.hpp`.

@@ -21,12 +21,17 @@ struct Options {
     std::uint64_t instruction_limit = 500'000'000;
     /// Sees every launch, which then runs the PTX exactly as written. It must outlive the executor.
     Observer* observer = nullptr;
+    std::size_t print_limit = 64 << 10;  ///< Bytes of `printf` between two calls of `finish`.
+    std::size_t heap_bytes = 8 << 20;    ///< For `malloc` in kernels.
 };
 
 /// Its launches have finished when they return.
 std::unique_ptr<Executor> make_executor(const Options& options = {});
 
-/// The `__device__` variables of a simulator's module that launches have changed, by their names in the PTX.
+/// What `Module::write_variable` and `changed_variables` call the memory that `malloc` in a kernel hands out.
+inline constexpr std::string_view heap_variable = "the device heap";
+
+/// The variables of a simulator's module that no longer hold their first values, by their names in the PTX.
 std::map<std::string, std::vector<std::byte>> changed_variables(const Module& module);
 
 /// The memory of a buffer that a simulator allocated, with no copy.

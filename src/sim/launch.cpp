@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstring>
 
+#include <tbb/info.h>
 #include "core/error.hpp"
 #include "launch/grid.hpp"
 #include "sim/decode/decode.hpp"
@@ -43,7 +44,8 @@ std::vector<std::byte> pack_arguments(const DecodedKernel& program, std::span<co
     return packed;
 }
 
-void check_resources(const ptx::Function& entry, const LaunchShape& shape, const MemoryMap& memory) {
+void check_resources(const ptx::Function& entry, const LaunchShape& shape, const MemoryMap& memory,
+                     std::uint32_t shared_limit) {
     if (entry.max_threads && shape.block.count() > *entry.max_threads) {
         refuse_launch(
             fmt::format("A block of {} has more than the {} threads that the kernel's __launch_bounds__ allow.",
@@ -51,7 +53,7 @@ void check_resources(const ptx::Function& entry, const LaunchShape& shape, const
             "Use a smaller block, or raise the bound.");
     }
     const std::size_t shared = std::min<std::size_t>(memory.shared_size(), std::numeric_limits<std::uint32_t>::max());
-    check_launch({shape.grid, shape.block, static_cast<std::uint32_t>(shared)});
+    check_launch({shape.grid, shape.block, static_cast<std::uint32_t>(shared)}, {}, 0, shared_limit);
 }
 
 /// Runs batches `first` up to `last`. Workers take them in order, so a block that waits for an earlier one, which
@@ -113,7 +115,7 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
                    plain.shape,
                    Batching(plain.shape),
                    plain.parameters,
-                   plain.instruction_limit,
+                   plain.options,
                    plain.stop,
                    plain.cutoff,
                    watcher,
@@ -139,31 +141,34 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
 
 }  // namespace
 
+SimulatorState::SimulatorState(const Options& wanted) : options(wanted), kernels(vector_kernels()) {
+    if (options.threads <= 0) options.threads = tbb::info::default_concurrency();
+}
+
 void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchShape& shape,
                    std::span<const Argument> arguments, const std::stop_token& stop) {
     const DecodedKernel& program = kernel.program;
-    check_launch(shape);
+    check_launch(shape, {}, 0, kernel.shared_limit);
     std::vector<std::byte> parameters = pack_arguments(program, arguments);
     const MemoryMap memory(device.heap, program, parameters, shape.shared_bytes);
-    check_resources(*program.entry->function, shape, memory);
+    check_resources(*program.entry->function, shape, memory, kernel.shared_limit);
     if (const std::optional<Fault> fault = oversized_launch(shape)) return device.report.faults.push_back(*fault);
     std::atomic<std::uint64_t> cutoff = std::numeric_limits<std::uint64_t>::max();
-    const Job job{program,
-                  memory,
-                  device.kernels,
-                  shape,
-                  Batching(shape, program, memory.shared_size()),
-                  parameters,
-                  device.options.instruction_limit,
-                  stop,
-                  cutoff};
+    const Job job{program,    memory,         device.kernels, shape, Batching(shape, program, memory.shared_size()),
+                  parameters, device.options, stop,           cutoff};
     Outcome outcome;
     if (device.options.observer != nullptr) {
         run_observed(device, kernel, job, arguments, outcome);
     } else {
         run_batches(job, 0, job.batching.count(), device.options.threads, outcome);
     }
-    outcome.append_to(device.report);
+    outcome.append_to(device.report, device.options.print_limit);
+    for (std::uint32_t region = 0; const auto& [loaded, stored] : outcome.touched()) {
+        Usage* const usage = memory.usage(region++);
+        if (usage == nullptr) continue;
+        usage->loaded.add(loaded);
+        usage->stored.add(stored);
+    }
 }
 
 }  // namespace wf::sim

@@ -10,34 +10,72 @@
 
 namespace wf::sim {
 
+namespace {
+
+/// FNV-1a, which unlike `std::hash` is the same in every process.
+std::uint64_t hash_of(std::string_view name) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+    return hash ^ hash >> 32;
+}
+
+}  // namespace
+
+std::uint64_t address::of_function(std::string_view name) {
+    return start_of(code_zone) + hash_of(name) % start_of(null_zone);
+}
+
 // calloc leaves pages untouched until the kernel uses them. Starting on a cache line keeps blocks that run on
 // different cores from sharing lines.
-Allocation::Allocation(Region region, std::uint64_t address)
-    : region_(std::move(region)), address_(address), storage_(nullptr, std::free) {
+Allocation::Allocation(Region region, std::uint64_t address, std::uint64_t reach, Storage storage)
+    : region_(std::move(region)), address_(address), reach_(reach), own_(nullptr, std::free), storage_(storage) {
+    if (storage.bytes.data() != nullptr) return;
     constexpr std::size_t line = 64;
     constexpr std::size_t largest = std::size_t{1} << 35;
     std::size_t room = region_.size + line;
-    if (region_.size <= largest) storage_.reset(std::calloc(room, 1));
-    if (!storage_) throw Error(fmt::format("There is no room for the {} bytes of `{}`.", region_.size, region_.name));
-    void* start = storage_.get();
-    bytes_ = {static_cast<std::byte*>(std::align(line, region_.size, start, room)), region_.size};
+    if (region_.size <= largest) own_.reset(std::calloc(room, 1));
+    if (!own_) throw Error(fmt::format("There is no room for the {} bytes of `{}`.", region_.size, region_.name));
+    void* start = own_.get();
+    storage_.bytes = {static_cast<std::byte*>(std::align(line, region_.size, start, room)), region_.size};
 }
 
-std::shared_ptr<Allocation> Heap::allocate(Region region) {
+std::shared_ptr<Allocation> Heap::allocate(Region region, const BufferPlace& placement, Storage storage) {
+    region.texture = placement.texture;
+    if (placement.address == 0) return allocate_from(address::first_buffer_zone, std::move(region), storage);
+    auto allocation = std::make_shared<Allocation>(std::move(region), placement.address, placement.reach, storage);
     const std::scoped_lock lock(mutex_);
-    auto zone = std::ranges::find_if(zones_, &std::weak_ptr<Allocation>::expired);
-    if (zone == zones_.end()) zone = zones_.emplace(zone);
-    const std::uint64_t start = address::start_of(address::first_allocation_zone + (zone - zones_.begin()));
-    auto allocation = std::make_shared<Allocation>(std::move(region), start);
-    *zone = allocation;
+    by_address_[placement.address] = allocation;
+    // A program may allocate and free for ever without a launch.
+    if (by_address_.size() > 2 * size_when_tidied_) tidy();
     return allocation;
 }
 
-std::vector<std::shared_ptr<Allocation>> Heap::snapshot() const {
+std::shared_ptr<Allocation> Heap::allocate_variable(std::string_view name, Region region, Storage storage) {
+    return allocate_from(address::first_variable_zone + hash_of(name) % address::first_variable_zone, std::move(region),
+                         storage);
+}
+
+std::shared_ptr<Allocation> Heap::allocate_from(std::uint64_t zone, Region region, Storage storage) {
     const std::scoped_lock lock(mutex_);
+    while (!by_address_[address::start_of(zone)].expired()) ++zone;
+    auto allocation = std::make_shared<Allocation>(std::move(region), address::start_of(zone),
+                                                   address::start_of(address::null_zone), storage);
+    by_address_[allocation->address()] = allocation;
+    return allocation;
+}
+
+void Heap::tidy() {
+    std::erase_if(by_address_, [](const auto& entry) { return entry.second.expired(); });
+    size_when_tidied_ = by_address_.size();
+}
+
+std::vector<std::shared_ptr<Allocation>> Heap::snapshot() {
+    const std::scoped_lock lock(mutex_);
+    tidy();
     std::vector<std::shared_ptr<Allocation>> allocations;
-    allocations.reserve(zones_.size());
-    for (const std::weak_ptr<Allocation>& zone : zones_) allocations.push_back(zone.lock());
+    allocations.reserve(by_address_.size());
+    for (const auto& [start, weak] : by_address_)
+        if (std::shared_ptr<Allocation> allocation = weak.lock()) allocations.push_back(std::move(allocation));
     return allocations;
 }
 

@@ -7,6 +7,10 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <string_view>
 #include "sim/observer.hpp"
 
 namespace wf::sim {
@@ -16,12 +20,23 @@ namespace wf::sim {
 namespace address {
 
 inline constexpr int zone_bits = 40;
-enum Zone : std::uint32_t { null_zone, code_zone, stack_zone, shared_zone, parameter_zone, first_allocation_zone };
+/// The zones before the first buffer's are addresses that a host can have, so a whole program's memory lies there.
+enum Zone : std::uint32_t {
+    null_zone,
+    code_zone,
+    stack_zone,
+    shared_zone,
+    parameter_zone,
+    first_buffer_zone = 1 << 8,
+    first_variable_zone = 1 << 22,
+};
 
 constexpr std::uint64_t zone_of(std::uint64_t address) { return address >> zone_bits; }
 constexpr std::uint64_t start_of(std::uint64_t zone) { return (2 * zone + 1) << (zone_bits - 1); }
 constexpr std::uint32_t high_word(std::uint64_t zone) { return static_cast<std::uint32_t>(start_of(zone) >> 32); }
-constexpr std::uint64_t of_function(std::uint32_t index) { return start_of(code_zone) + index; }
+/// Functions and variables get their addresses from their names. So a pointer that a program stored while it ran the
+/// optimised code still holds when one of its launches is replayed with the `-G` code.
+std::uint64_t of_function(std::string_view name);
 
 // Local and shared addresses are the low word alone. Shared variables are spaced out in the same way as zones.
 inline constexpr std::uint32_t stack_start = 1U << 30;
@@ -31,33 +46,72 @@ constexpr std::uint32_t shared_start(std::uint32_t index) { return (2 * index + 
 
 }  // namespace address
 
-/// Zeroed global or constant memory.
+/// Bytes `begin` up to `end` of some memory. It starts empty, and grows.
+struct ByteRange {
+    std::size_t begin = std::numeric_limits<std::size_t>::max();
+    std::size_t end = 0;
+
+    bool empty() const { return begin >= end; }
+    std::size_t size() const { return empty() ? 0 : end - begin; }
+    bool contains(std::size_t offset) const { return offset >= begin && offset < end; }
+    void add(ByteRange other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
+    bool operator==(const ByteRange&) const = default;
+};
+
+/// What launches do to one allocation, for a runtime that keeps track. The runtime clears what it has read.
+struct Usage {
+    enum Mark : std::uint8_t { written = 1, plainly_stored = 2, plainly_loaded = 4 };
+
+    std::span<std::uint8_t> marks;  ///< One for each byte. Atomic and volatile accesses are not plain.
+    bool marks_loads = false;
+    ByteRange loaded;
+    ByteRange stored;
+};
+
+/// Memory that belongs to someone else, and outlives its allocation.
+struct Storage {
+    std::span<std::byte> bytes;
+    Usage* usage = nullptr;
+};
+
+/// Global or constant memory: zeroed and its own, unless it is given some.
 class Allocation {
   public:
     /// Throws Error if the host has no room.
-    Allocation(Region region, std::uint64_t address);
+    Allocation(Region region, std::uint64_t address, std::uint64_t reach, Storage storage);
 
     const Region& region() const { return region_; }
     std::uint64_t address() const { return address_; }
-    std::span<std::byte> bytes() const { return bytes_; }
+    /// As `BufferPlace::reach`.
+    std::uint64_t reach() const { return reach_; }
+    std::span<std::byte> bytes() const { return storage_.bytes; }
+    Usage* usage() const { return storage_.usage; }
 
   private:
     Region region_;
     std::uint64_t address_;
-    std::unique_ptr<void, void (*)(void*)> storage_;
-    std::span<std::byte> bytes_;
+    std::uint64_t reach_;
+    std::unique_ptr<void, void (*)(void*)> own_;
+    Storage storage_;
 };
 
 /// The allocations of one executor. Any thread may use it.
 class Heap {
   public:
-    std::shared_ptr<Allocation> allocate(Region region);
-    /// By zone, from the first allocation's; null where there is none now.
-    std::vector<std::shared_ptr<Allocation>> snapshot() const;
+    /// At the placement's address or, if it has none, in a zone of its own.
+    std::shared_ptr<Allocation> allocate(Region region, const BufferPlace& placement = {}, Storage storage = {});
+    /// In the zone that goes with that name, unless another has taken it.
+    std::shared_ptr<Allocation> allocate_variable(std::string_view name, Region region, Storage storage = {});
+    /// Those that there are now, in order of address.
+    std::vector<std::shared_ptr<Allocation>> snapshot();
 
   private:
-    mutable std::mutex mutex_;
-    std::vector<std::weak_ptr<Allocation>> zones_;
+    std::shared_ptr<Allocation> allocate_from(std::uint64_t zone, Region region, Storage storage);
+    void tidy();
+
+    std::mutex mutex_;
+    std::size_t size_when_tidied_ = 0;
+    std::map<std::uint64_t, std::weak_ptr<Allocation>> by_address_;
 };
 
 }  // namespace wf::sim

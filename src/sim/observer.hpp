@@ -27,6 +27,8 @@ struct Region {
     const Buffer* buffer = nullptr;           ///< If it is one.
     const ptx::Variable* variable = nullptr;  ///< If it is one.
     std::size_t shared_offset = 0;            ///< Where it starts in the block's shared memory, which decides banks.
+    std::optional<Texture> texture;           ///< If its address is a handle.
+    bool is_heap = false;                     ///< It is what `malloc` in a kernel hands out.
 };
 
 /// The region, as faults and findings describe it.

@@ -5,6 +5,7 @@
 #include <deque>
 #include <vector>
 
+#include <map>
 #include "core/geometry.hpp"
 #include "ptx/module.hpp"
 #include "sim/math/scalar.hpp"
@@ -96,7 +97,8 @@ struct Routine {
 struct DecodedKernel {
     const ptx::Module* module = nullptr;
     const Routine* entry = nullptr;
-    std::vector<Routine> routines;  ///< As `ptx::Module::functions`; those out of reach have no ops.
+    std::vector<Routine> routines;                     ///< As `ptx::Module::functions`; those out of reach have no ops.
+    std::map<std::uint64_t, const Routine*> callable;  ///< By address: those that a pointer may lead to.
     std::vector<FixedRow> fixed;
     std::deque<OpSource> sites;
     /// Those that it uses. The first stands for all dynamic shared memory, and is null if there is none.
@@ -104,6 +106,7 @@ struct DecodedKernel {
     std::vector<std::size_t> parameter_offsets;  ///< One more than there are parameters: the last is their size.
     std::size_t stack_bytes = 0;                 ///< The most that a thread needs, unless it recurses.
     bool uses_warps = false;                     ///< It can tell which lanes share a warp.
+    bool allocates = false;                      ///< It may call `malloc`.
     bool cooperates = false;                     ///< Threads of a block can wait for each other.
 
     DecodedKernel() = default;

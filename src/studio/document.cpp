@@ -20,6 +20,7 @@ void Document::open(Opening opening) {
     start_mouse_ = opening.mouse;
     view.overlay = Overlay::none;  // The rest of the view stays, with the old picture, until the new scene is read.
     held = self_keeping = alone_ = false;
+    own_view_.reset();
     ++identity_;
     ++revision_;
 }
@@ -43,6 +44,17 @@ void Document::show_alone(std::string name) {
 }
 
 void Document::adopt(const scene::Scene& scene, const scene::Scene* before) {
+    if (scene.recorded) {
+        if (before && !before->recorded) own_view_ = view;
+        const View earlier = std::exchange(view, scene.view);
+        view.mode = earlier.mode;
+        view.overlay = earlier.overlay;
+        return;
+    }
+    if (before && before->recorded) {
+        view = own_view_.value_or(scene.view);
+        return;
+    }
     if (!before) view = scene.view;
     for (const ViewOption& option : before ? differences(scene.view, before->view) : opening_view_) apply(view, option);
     if (!before) return;

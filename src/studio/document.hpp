@@ -61,6 +61,7 @@ class Document {
     std::optional<Point> start_mouse_;
     bool alone_ = false;
     std::optional<Range> whole_range_;
+    std::optional<View> own_view_;  ///< While a recorded launch stands in for the scene.
     std::uint64_t identity_ = 0;
     std::uint64_t revision_ = 0;
 };

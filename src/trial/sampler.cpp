@@ -29,11 +29,11 @@ void widen(Spans& spans, Place place, std::int64_t offset, std::uint32_t bytes) 
 
 std::unique_ptr<Buffer> filled_array(Executor& executor, const scene::BufferSpec& spec, const Array& array) {
     if (spec.use == scene::BufferSpec::Use::image) {
-        auto image = executor.allocate(spec.name, array.bytes() * (array.pixels ? 1 : 4));
+        auto image = executor.allocate_as(spec.name, array.bytes() * (array.pixels ? 1 : 4), array.placement);
         image->fill(image_filling);
         return image;
     }
-    auto buffer = executor.allocate(spec.name, array.bytes());
+    auto buffer = executor.allocate_as(spec.name, array.bytes(), array.placement);
     buffer->write(first_bytes(spec.contents, array));
     return buffer;
 }
@@ -152,8 +152,8 @@ void Sampler::run(const scene::Scene& scene, const scene::Settings& settings, Pu
     std::map<std::string, std::unique_ptr<Buffer>> arrays;
     for (std::size_t index = 0; index < scene.buffers.size(); ++index) {
         const scene::BufferSpec& spec = scene.buffers[index];
-        arrays[spec.name] = roomy ? filled_array(*executor_, spec, plan.arrays[index])
-                                  : executor_->allocate(spec.name, spec.element.bytes);
+        arrays[spec.name] = roomy || spec.texture ? filled_array(*executor_, spec, plan.arrays[index])
+                                                  : executor_->allocate(spec.name, spec.element.bytes);
     }
 
     // A pitch must leave room for any pixel that the pointer's type may turn out to hide.

@@ -39,6 +39,7 @@ void run_window(StartupOptions start) {
     studio.clock.set_playing(!start.paused);
     Shell shell(window, studio, preferences, start.background);
     if (start.slides) shell.present(std::move(*start.slides));
+    if (start.run) shell.send(command::RunProgram{start.run});
 
     const std::stop_callback wake_to_stop(start.stop, studio.wake);
     studio::Stopwatch watch;

@@ -7,17 +7,19 @@
 #include "picture/backdrop.hpp"
 #include "studio/document.hpp"
 #include "studio/files/slides.hpp"
+#include "studio/program/program_run.hpp"
 
 namespace wf::ui {
 
 /// What the window opens with.
 struct StartupOptions {
     studio::Opening opening;
-    std::optional<Backend> backend;        ///< Unset for automatic.
-    std::optional<studio::Slides> slides;  ///< To start presenting them.
-    std::optional<Size> window;            ///< Unset: as it was last time.
-    std::optional<Theme> theme;            ///< For this run only. Unset: as it was last time.
-    std::optional<Rgba> background;        ///< Around the picture, in place of the theme's.
+    std::optional<Backend> backend;                 ///< Unset for automatic.
+    std::optional<studio::Slides> slides;           ///< To start presenting them.
+    std::optional<Size> window;                     ///< Unset: as it was last time.
+    std::optional<Theme> theme;                     ///< For this run only. Unset: as it was last time.
+    std::optional<Rgba> background;                 ///< Around the picture, in place of the theme's.
+    std::shared_ptr<const studio::RunRequest> run;  ///< To run its `main()` at once.
     bool paused = false;
     std::stop_token stop;  ///< Closes the window, with no question.
 };

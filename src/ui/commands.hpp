@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -11,6 +12,10 @@
 #include "ui/window_state.hpp"
 
 // What one part of the window asks of another. A panel sends a command, and need not know who carries it out.
+namespace wf::studio {
+struct RunRequest;
+}
+
 namespace wf::ui {
 
 /// The items of the window's own menus, which its keys and the top bar's buttons also send.
@@ -69,14 +74,20 @@ struct BeginLesson {
 
 struct OpenLessonFile {};
 
+/// Runs the document's `main()`. Only the user's own request may send this.
+struct RunProgram {
+    std::shared_ptr<const studio::RunRequest> request;
+};
+
 /// The user has answered a tool's question on closing, and still wants to close.
 struct ContinueClosing {};
 
 }  // namespace command
 
-using Command = std::variant<MenuCommand, command::ShowTab, command::GoToLine, command::ShowKernel,
-                             command::ChangeScene, command::ReplaceText, command::FollowThread, command::ReplaySchedule,
-                             command::BeginLesson, command::OpenLessonFile, command::ContinueClosing>;
+using Command =
+    std::variant<MenuCommand, command::ShowTab, command::GoToLine, command::ShowKernel, command::ChangeScene,
+                 command::ReplaceText, command::FollowThread, command::ReplaySchedule, command::BeginLesson,
+                 command::OpenLessonFile, command::RunProgram, command::ContinueClosing>;
 
 /// The commands that wait for `dispatch`. Only the UI thread may use it.
 class CommandQueue {

@@ -72,6 +72,7 @@ class Tool {
 
 // These run after the first scene is opened and before it is built.
 std::unique_ptr<Tool> make_editor_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
+std::unique_ptr<Tool> make_program_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_inspect_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_lessons_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_lab_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);

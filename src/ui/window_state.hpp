@@ -15,10 +15,10 @@
 namespace wf::ui {
 
 /// The tabs of the side panel.
-enum class Tab { scene, inspect, learn, lab, exports };
+enum class Tab { scene, run, inspect, learn, lab, exports };
 
 constexpr const char* title_of(Tab tab) {
-    return std::array{"Scene", "Inspect", "Learn", "Lab", "Export"}.at(static_cast<std::size_t>(tab));
+    return std::array{"Scene", "Run", "Inspect", "Learn", "Lab", "Export"}.at(static_cast<std::size_t>(tab));
 }
 
 /// The findings as the code pane shows them, beside the compile errors and faults that it reads from the studio.
@@ -40,6 +40,7 @@ struct WindowState {
 
     EditorMarks marks;  ///< Their lines are of the user's own text.
     CodeFindings findings;
+    CodeFindings program_findings;                ///< Of the last run of its `main()`.
     std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
     std::shared_ptr<const Schedule> schedule;     ///< As the lab recorded it on the GPU, for the slow motion.
 

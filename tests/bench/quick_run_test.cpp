@@ -40,6 +40,8 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
         {"mandelbrot_over_native", "mandelbrot_one_core", {"mandelbrot_native"}, at_most(2)},
         {"mandelbrot_two_core_speedup", "mandelbrot_one_core", {"mandelbrot_two_cores"}, at_least(1.7)},
         {"check_over_frame", "check", {"plain_frame"}, at_most(100)},
+        {"run_over_nvcc", "run_edited", {"nvcc_build"}, at_most(1.5)},
+        {"late_over_early_memory", "late_memory", {"early_memory"}, at_most(1.05)},
     };
     for (const std::string edit : {"gpu_formula", "gpu_kernel", "sim_formula", "sim_kernel"}) {
         ratios.push_back(

@@ -142,9 +142,9 @@ TEST(Types, ATextureIsNotTakenForANumber) {
     EXPECT_THAT(
         [] {
             compile::build({.text = "__global__ void k(float* out, cudaTextureObject_t photo) {\n"
-                                    "*out = tex2D<float>(photo, 0, 0); }"});
+                                    "*out = photo; }"});
         },
-        ThrowsMessage<SceneError>(HasSubstr("'photo' has a type that cannot be given a value")));
+        ThrowsMessage<SceneError>(HasSubstr("'photo' is a texture, and nothing says what its texels are")));
 }
 
 TEST(Types, AByteSizedEnumIsPassedAsTheHostPassesIt) {

@@ -15,8 +15,9 @@
 namespace wf::conformance {
 namespace {
 
-constexpr auto kernel_files = std::to_array<std::string_view>(
-    {"integers", "floats", "halves", "maths", "control", "memory", "warps", "groups", "random"});
+constexpr auto kernel_files =
+    std::to_array<std::string_view>({"integers", "floats", "halves", "maths", "control", "memory", "warps", "groups",
+                                     "textures", "surfaces", "random"});
 
 std::string source_of(std::string_view file) {
     return file == "random" ? random_kernels(1, 40) : test::read(fmt::format("tests/conformance/kernels/{}.cu", file));
@@ -69,6 +70,8 @@ void compare_with_gpu(const std::string& source, bool debug, const char* record)
     for (const auto& executor :
          {sim::make_executor(), std::unique_ptr<Executor>(gpu::make_executor(test::gpu_device(), {.guards = true}))}) {
         SCOPED_TRACE(executor->backend() == Backend::sim ? "simulator" : "guarded GPU");
+        // Guards refuse surface instructions, which no scene has.
+        if (executor->backend() == Backend::gpu && source.find("surf2D") != std::string::npos) continue;
         const auto module = executor->load(ptx);
         for (const auto& [test, results] : runs)
             EXPECT_NO_THROW(expect_same_results(test, run_case(*executor, *module, test), results));

@@ -7,6 +7,7 @@
 #include <limits>
 #include <random>
 
+#include <map>
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -46,8 +47,56 @@ std::vector<std::uint32_t> input() {
     return words;
 }
 
+/// Returns whether it is an option of a texture.
+bool apply_texture_option(Texture& texture, std::string_view key, std::string_view value) {
+    constexpr std::array<std::string_view, 4> edges{"wrap", "clamp", "mirror", "border"};
+    if (key == "size") {
+        texture.size = parse_dim3(value);
+        texture.dimensions = static_cast<int>(split(value, "x").size());
+    } else if (key == "channels") {
+        texture.channels = to_number<int>(value).value();
+    } else if (key == "filter") {
+        texture.filters = value == "linear";
+    } else if (key == "edge") {
+        texture.edges.fill(static_cast<Texture::Edge>(std::ranges::find(edges, value) - edges.begin()));
+        texture.border = {0.25F, 0.5F, 0.75F, 1};
+    } else if (key == "normalised") {
+        texture.normalised = true;
+    } else if (key == "fractions") {
+        texture.fractions = true;
+    } else if (key == "surface") {
+        texture.is_surface = true;
+    } else if (key == "plain") {
+        texture.dimensions = 0;
+        texture.border = {};
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// Its texels are random; as floats, from -500 to 500.
+std::unique_ptr<Buffer> random_texture(Executor& executor, Texture texture) {
+    texture.pitch = texture.row_bytes();
+    std::vector<std::uint32_t> words(texture.bytes());
+    std::mt19937 random(7);
+    for (std::uint32_t& word : words) {
+        word = static_cast<std::uint32_t>(random());
+        if (texture.scalar == Scalar::f32)
+            word = std::bit_cast<std::uint32_t>(static_cast<float>(word % 999'983) / 1000 - 500);
+    }
+    auto buffer = executor.allocate_as("texture", texture.bytes(), {.texture = texture});
+    buffer->write(std::as_bytes(std::span(words)).first(texture.bytes()));
+    return buffer;
+}
+
 void apply_option(Case& test, std::string_view key, std::string_view value) {
-    if (key == "grid") {
+    if (test.texture && apply_texture_option(*test.texture, key, value)) return;
+    if (key == "texel") {
+        const std::map<std::string_view, Scalar> scalars{
+            {"u8", Scalar::u8}, {"u16", Scalar::u16}, {"i16", Scalar::i16}, {"u32", Scalar::u32}, {"f32", Scalar::f32}};
+        test.texture = Texture{.scalar = scalars.at(value)};
+    } else if (key == "grid") {
         test.shape.grid = parse_dim3(value);
     } else if (key == "block") {
         test.shape.block = parse_dim3(value);
@@ -91,7 +140,8 @@ Results run_case(Executor& executor, Module& module, const Case& test) {
     const auto in = executor.allocate("in", input_words * sizeof(std::uint32_t));
     const auto out = executor.allocate("out", row_count * row_length * sizeof(std::uint64_t));
     in->write(std::as_bytes(std::span(words)));
-    module.launch(test.name, test.shape, std::array<Argument, 2>{in.get(), out.get()});
+    const auto texture = test.texture ? random_texture(executor, *test.texture) : executor.allocate("none", 1);
+    module.launch(test.name, test.shape, std::array<Argument, 3>{in.get(), out.get(), texture.get()});
     for (const Fault& fault : executor.finish().faults) throw Error(test.name + ": " + to_string(fault));
 
     Results results(row_count, std::vector<std::uint64_t>(row_length));
@@ -103,6 +153,8 @@ Results run_case(Executor& executor, Module& module, const Case& test) {
     results.pop_back();
     while (!results.empty() && results.back() == unused) results.pop_back();
     if (scratch != unused) results.push_back(scratch);
+    if (test.texture && test.texture->is_surface)
+        texture->read(std::as_writable_bytes(std::span(results.emplace_back(row_length))).first(texture->size()));
     return results;
 }
 

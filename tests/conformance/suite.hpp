@@ -18,6 +18,7 @@ struct Case {
     Values values = Values::exact;
     double relative = 0;
     double floor = 0;
+    std::optional<Texture> texture;
 
     bool agrees(std::uint64_t a, std::uint64_t b) const;
 };

@@ -135,8 +135,14 @@ TEST_P(Safety, NamesWhatItDoesNotSupport) {
                    Fault::Kind::unsupported, 2)
             .message,
         HasSubstr("`movmatrix.sync.aligned.m8n8.trans.b16`"));
-    EXPECT_THAT(only_fault(run("KERNEL {\n *(void**)out = malloc(4); }"), Fault::Kind::unsupported, 2).message,
-                HasSubstr("`malloc`"));
+}
+
+TEST_P(Safety, ChecksMemoryFromMalloc) {
+    const auto result =
+        run("KERNEL {\n volatile int* own = (int*)malloc(8); own[threadIdx.x == 5 ? 2 : 1] = 7;\n out[threadIdx.x] = "
+            "own[1]; free((void*)own); }");
+    EXPECT_EQ(only_fault(result, Fault::Kind::out_of_bounds, 2).thread.x, 5U);
+    EXPECT_EQ(result.out[4], 7);
 }
 
 // NVRTC passes inline assembly through unread, so the simulator meets whatever was typed.

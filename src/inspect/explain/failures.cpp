@@ -30,7 +30,13 @@ std::optional<Finding> finding_of(const Fault& fault, const SourceFile& source) 
         fmt::format("{} It happens in thread {} of block {}.", fault.message, place(fault.thread), place(fault.block));
     switch (fault.kind) {
     case Fault::Kind::out_of_bounds:
-    case Fault::Kind::misaligned: return std::nullopt;
+    case Fault::Kind::misaligned:
+        if (fault.access) return std::nullopt;
+        finding.kind = Kind::out_of_bounds;
+        finding.count = fault.count;
+        finding.basis.extent = true;
+        finding.fix = "Pass the handle that the host made, and let the threads that have no texel leave first.";
+        break;
     case Fault::Kind::timeout:
         finding.kind = Kind::timeout;
         if (const int loop = loop_around(source, fault.line)) finding.line = loop;

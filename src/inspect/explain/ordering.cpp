@@ -103,10 +103,14 @@ std::string describe_unset(std::string_view who, const std::string& name) {
 
 Explanation explain_unset(const Evidence& evidence, const UnsetUse& use) {
     const std::string who = capitalised(evidence.numbering.name(use.thread));
-    if (use.shared)
+    if (use.memory && use.memory->array)
+        return {fmt::format("{} uses {}, which nothing has written. New device memory does not start at zero.", who,
+                            evidence.declarations().name_at(*use.memory, use.offset)),
+                "Before the launch, clear it with cudaMemset, or fill it with cudaMemcpy."};
+    if (use.memory)
         return {
             fmt::format("{} uses {}, which no thread of its block has written. Shared memory does not start at zero.",
-                        who, evidence.declarations().name_at(*use.shared, use.offset)),
+                        who, evidence.declarations().name_at(*use.memory, use.offset)),
             "Fill every element that is read, edges included, and then call __syncthreads()."};
     return {.cause = describe_unset(who, use.name),
             .fix = std::string(unset_fix),
@@ -163,11 +167,17 @@ void explain_ordering(const Evidence& evidence, std::vector<Finding>& findings) 
     if (unset.first)
         findings.push_back(about_threads(Kind::uninitialised, evidence, unset.threads, unset.first->thread,
                                          unset.first->line, explain_unset(evidence, *unset.first),
-                                         unset.first->shared
+                                         unset.first->memory
                                              ? of_this_launch(Basis::Behaviour::accesses, {.shared = true})
                                              : Basis{.behaviour = Basis::Behaviour::branches}));
     else if (std::optional<Finding> warned = unset_by_warning(evidence))
         findings.push_back(std::move(*warned));
+
+    if (const auto& [threads, use] = evidence.flow.unset_global; use && !conflicts.race) {
+        findings.push_back(about_threads(Kind::uninitialised, evidence, threads, use->thread, use->line,
+                                         explain_unset(evidence, *use), {.memory = {use->memory->array}}));
+        findings.back().array = evidence.sequence.arrays[*use->memory->array].name;
+    }
 }
 
 }  // namespace wf::inspect

@@ -35,6 +35,12 @@ void FlagMemory::begin_launch(const WatchedLaunch& launch) {
     watched_ = launch;
     stacks_.assign(launch.grid->block_warps, {});
     shared_.assign(launch.regions.size(), {});
+    for (std::uint32_t region = 0; region < launch.arrays.size() && launch.grid->launch == 0; ++region) {
+        const InitialArray* const array = launch.arrays[region].array;
+        if (array == nullptr || array->unset.empty()) continue;
+        std::ranges::transform(array->unset, shadow_of(region, true)->begin(),
+                               [](bool unset) -> std::uint8_t { return unset ? unset_byte : 0; });
+    }
 }
 
 void FlagMemory::begin_block() {
@@ -99,9 +105,9 @@ void FlagMemory::store(const sim::Step& step, const sim::Access& access, Part pa
     for_each_lane(lanes, [&](int lane) {
         const std::uint32_t region = access.region[lane];
         if (watched_.regions[region].space == ptx::Space::local) return to_stack(lane, lane_bit(lane));
-        if (watched_.arrays[region].output) return;
-        if (auto* shadow = shadow_of(region, (flagged & lane_bit(lane)) != 0))
-            std::fill_n(shadow->begin() + access.offset[lane] + skip, size, pack_lane(flags, lane));
+        const bool output = watched_.arrays[region].output;
+        if (auto* shadow = shadow_of(region, !output && (flagged & lane_bit(lane)) != 0))
+            std::fill_n(shadow->begin() + access.offset[lane] + skip, size, output ? 0 : pack_lane(flags, lane));
     });
 }
 

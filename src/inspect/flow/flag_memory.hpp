@@ -9,7 +9,7 @@
 namespace wf::inspect {
 
 /// The flags of each byte of the stacks, of shared memory and of the buffers other than the outputs. A block's own
-/// memory starts unset; the buffers start clean, and keep their flags from launch to launch.
+/// memory starts unset; the buffers start as their arrays say, and keep their flags from launch to launch.
 class FlagMemory {
   public:
     /// Some bytes of an access or of an output.

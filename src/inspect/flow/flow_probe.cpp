@@ -118,11 +118,13 @@ ValueFlags* FlowProbe::reach(const sim::Step& step) {
 
 void FlowProbe::use_unset(Warp& warp, LaneMask lanes, int line, std::size_t function,
                           std::span<const FlagSlot> suspects) {
-    const bool shared = warp.unset_load && warp.unset_load->shared;
-    UnsetUses& uses = shared ? found_.unset_shared : found_.unset_variables;
+    const bool loaded = warp.unset_load && warp.unset_load->memory;
+    UnsetUses& uses = !loaded                                       ? found_.unset_variables
+                      : warp.unset_load->memory->memory.is_shared() ? found_.unset_shared
+                                                                    : found_.unset_global;
     for_each_lane(lanes, [&](int lane) { uses.threads.add(warp.first_thread + static_cast<ThreadId>(lane)); });
     if (uses.first) return;
-    if (shared) {
+    if (loaded) {
         uses.first = warp.unset_load;
         return;
     }
@@ -298,9 +300,15 @@ ValueFlags FlowProbe::load(const sim::Step& step, const sim::Access& access, std
     const ValueFlags flags = memory_.load(step, access, skip);
     if (flags.unset != 0) {
         const int lane = std::countr_zero(flags.unset);
-        UnsetUse& use = warps_[step.warp].unset_load.emplace(watched.thread(step, lane), step.user_line);
-        if (watched.regions[access.region[lane]].space == ptx::Space::shared) {
-            use.shared = watched.touched(access.region[lane]);
+        const std::uint32_t region = access.region[lane];
+        const InitialArray* const array = watched.arrays[region].array;
+        std::optional<UnsetUse>& latest = warps_[step.warp].unset_load;
+        // A struct or an argument passes over the stack on its way from memory.
+        if (latest && latest->memory && latest->memory->array && watched.regions[region].space == ptx::Space::local)
+            return flags;
+        UnsetUse& use = latest.emplace(watched.thread(step, lane), step.user_line);
+        if (watched.regions[region].space == ptx::Space::shared || (array != nullptr && !array->unset.empty())) {
+            use.memory = watched.touched(access.region[lane]);
             use.offset = access.offset[lane] + skip;
         }
     }
@@ -336,8 +344,10 @@ void FlowProbe::store_in_output(const sim::Step& step, int lane, const WatchedAr
         if (array.pixels && part.size <= array.pixels->element_bytes()) spoilt.wrapped_channels |= 1U << channel;
     }
     if ((flags.not_finite & lane_bit(lane)) != 0) spoilt.not_finite.add(*element);
-    if ((flags.unset & lane_bit(lane)) != 0) {
-        Warp& warp = warps_[step.warp];
+    Warp& warp = warps_[step.warp];
+    // What was never set in one array may be copied to another, whose reader passes over it too.
+    const bool copied = warp.unset_load && warp.unset_load->memory && warp.unset_load->memory->array;
+    if ((flags.unset & lane_bit(lane)) != 0 && !copied) {
         use_unset(warp, lane_bit(lane), step.user_line, warp.function, std::array{from});
     }
 }

@@ -25,8 +25,8 @@ struct UnsetUse {
     ThreadId thread = 0;
     int line = 0;
     std::string name;                     ///< Of the variable, if it is known.
-    std::optional<TouchedMemory> shared;  ///< If it was loaded from there.
-    std::int64_t offset = 0;              ///< In `shared`.
+    std::optional<TouchedMemory> memory;  ///< If it was loaded from shared or global memory.
+    std::int64_t offset = 0;              ///< In `memory`.
 };
 
 struct UnsetUses {
@@ -47,6 +47,7 @@ struct FlowFacts {
     bool sums_overflow = false;
     UnsetUses unset_variables;
     UnsetUses unset_shared;
+    UnsetUses unset_global;  ///< Of what `InitialArray::unset` marks.
 };
 
 /// Follows values through the registers, calls and memory of a `-G` program, to see which outputs a wrapped, non-finite

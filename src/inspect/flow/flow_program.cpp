@@ -324,7 +324,8 @@ class FlowTranslator {
     void add_steps(const Instruction& instruction) {
         if (instruction.space == ptx::Space::param && is_one_of(instruction, {"ld", "st"}))
             return add_parameter_steps(instruction);
-        if (!writes_first_operand(instruction) || instruction.address() != nullptr) return;
+        if (!writes_first_operand(instruction) || (instruction.address() != nullptr && !takes_handle(instruction)))
+            return;
         std::array<FlagSlot, 3> sources{};
         std::size_t count = 0;
         for (const Operand& operand : std::span(instruction.operands).subspan(1))
@@ -351,7 +352,8 @@ class FlowTranslator {
 }  // namespace
 
 bool writes_first_operand(const Instruction& instruction) {
-    if (instruction.operands.empty() || is_one_of(instruction, {"st", "red", "bra", "brx", "call"})) return false;
+    if (instruction.operands.empty() || is_one_of(instruction, {"st", "sust", "red", "bra", "brx", "call"}))
+        return false;
     return !is_one_of(instruction, {"bar", "barrier", "nanosleep"}) || instruction.has("red");
 }
 

@@ -207,7 +207,7 @@ class InputTracer {
             if (!place.memories[index]) continue;
             TracedMemory& memory = memories_[index];
             memory.accesses |= place.inputs | control;
-            if (is_one_of(instruction, {"st", "atom", "red"})) {
+            if (is_one_of(instruction, {"st", "sust", "atom", "red"})) {
                 memory.store_places |= place.inputs;
                 memory.stores |= place.inputs | control;
                 join(memory.held, stored | Sources{place.inputs | control});

@@ -31,6 +31,12 @@ WriteMap map_writes(const LaunchSequence& sequence, std::size_t array, const std
     return std::move(writes.take()[array]);
 }
 
+std::vector<WriteMap> map_all_writes(const LaunchSequence& sequence, const std::stop_token& stop) {
+    WriteProbe writes(sequence);
+    observe(sequence, Replay::Code::optimised, {&writes}, stop);
+    return writes.take();
+}
+
 std::string to_string(Pixel pixel) { return fmt::format("({}, {})", pixel.x, pixel.y); }
 
 std::string element_in_words(const Array& array, std::size_t element) {

@@ -72,6 +72,8 @@ struct WriteMap {
 
 /// The cheapest observed run: only the accesses of the optimised program, on every core. Throws as `observe` does.
 WriteMap map_writes(const LaunchSequence& sequence, std::size_t array, const std::stop_token& stop = {});
+/// The same for every array, in their order.
+std::vector<WriteMap> map_all_writes(const LaunchSequence& sequence, const std::stop_token& stop = {});
 
 /// `(3, 4)`
 std::string to_string(Pixel pixel);

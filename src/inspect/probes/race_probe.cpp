@@ -105,7 +105,8 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
     for_each_lane(lanes, [&](int lane) {
         const std::uint32_t region = access.region[lane];
         const ptx::Space space = watched.regions[region].space;
-        if (space == ptx::Space::local) return;
+        // On the heap, one thread may get the very bytes that another has freed.
+        if (space == ptx::Space::local || watched.regions[region].is_heap) return;
         if (access.kind == Kind::load && space == ptx::Space::global && global_pool_.size() > touches_for_inputs &&
             heads_[region][list_of(Kind::store)].empty() && heads_[region][list_of(Kind::atomic)].empty())
             return;

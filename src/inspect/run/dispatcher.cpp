@@ -49,6 +49,7 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
         all.parallel = all.parallel && interest.parallel;
         if (probes_.size() == 1) all.only_block = interest.only_block;
     }
+    if (!all.only_block) all.sampled_blocks = sequence_.launches[watched_.grid->launch].sampled_blocks;
     // What a block gets from an atomic depends on the blocks before it, and a later launch on all of this one.
     all.run_others = all.only_block && probes_.front()->needs_other_blocks() &&
                      (launches_ < numbering_.grids().size() || uses_atomics(launch.module));

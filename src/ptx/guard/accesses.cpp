@@ -58,7 +58,7 @@ class AccessWriter {
     /// Nothing if the instruction needs no check.
     std::optional<AccessGroup> group_of(const Instruction& instruction) const {
         const Operand* address = instruction.address();
-        if (!address || instruction.opcode.starts_with("prefetch")) return std::nullopt;
+        if (!address || instruction.opcode.starts_with("prefetch") || takes_handle(instruction)) return std::nullopt;
         const std::uint32_t width = instruction.access_size();
         if (!is_one_of(instruction, {"ld", "ldu", "st", "atom", "red"}) || width == 0) {
             writer_.refuse(instruction, fmt::format("the instruction `{}`", instruction.spelling()));
@@ -243,15 +243,9 @@ class AccessWriter {
         if (group.space == Space::shared || group.space == Space::local) {
             return {code + in_window(group.space, "%wf_d0", "") + "mov.pred %wf_p, %wf_q;\n"};
         }
-        writer_.helpers.reach = true;
-        code += fmt::format(
-            "{} %wf_d1, %wf_d0;\n{{\n.param .b64 __wf_a;\n.param .b64 __wf_b;\n.param .b32 __wf_c;\n.param .b32 "
-            "__wf_d;\n"
-            "st.param.b64 [__wf_a], %wf_d1;\nst.param.b64 [__wf_b], {};\nst.param.b32 [__wf_c], {};\n"
-            "call (__wf_d), __wf_reach, (__wf_a, __wf_b, __wf_c);\nld.param.b32 %wf_r0, [__wf_d];\n}}\n"
-            "setp.ne.u32 %wf_p, %wf_r0, 0;\n",
-            group.space == Space::constant ? "cvta.const.u64" : "mov.u64", width,
-            kind == AccessKind::load && group.space != Space::global ? 1 : 0);
+        code += fmt::format("{} %wf_d1, %wf_d0;\n{}setp.ne.u32 %wf_p, %wf_r0, 0;\n",
+                            group.space == Space::constant ? "cvta.const.u64" : "mov.u64",
+                            call_reach(writer_, width, kind == AccessKind::load && group.space != Space::global));
         for (const Space space : {Space::shared, Space::local}) {
             if (group.space != Space::generic || (space == Space::local && kind == AccessKind::atomic)) break;
             code += fmt::format(

@@ -162,10 +162,10 @@ class GuardedModule final : public wf::Module {
             const auto* const* held = std::get_if<Buffer*>(&arguments[i]);
             const Buffer* buffer = held ? *held : nullptr;
             pointees_[i].name = buffer ? buffer->name() : "";
-            pointees_[i].size = buffer ? buffer->size() : 0;
-            if (pointees_[i].size > 0 && table_.size() < max_table_buffers) {
-                table_.push_back({buffer->address(), buffer->size()});
-            }
+            pointees_[i].size = buffer && !buffer->texture() ? buffer->size() : 0;
+            if (!buffer || table_.size() == max_table_buffers) continue;
+            if (buffer->texture()) table_.push_back({buffer->address() ^ handle_mark, 1});
+            if (pointees_[i].size > 0) table_.push_back({buffer->address(), buffer->size()});
         }
         // In order, so that swapping `previous` and `next` changes nothing.
         std::ranges::sort(table_);

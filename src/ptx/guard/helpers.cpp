@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ptx/guard/writer.hpp"
+#include "ptx/link.hpp"
 
 namespace wf::ptx::guard {
 namespace {
@@ -57,23 +58,8 @@ ret;
 }
 
 std::string define_callable(const Module& module) {
-    std::set<std::uint32_t> pointed_to;
-    const auto note = [&](const Operand& operand) {
-        if (operand.kind == Operand::Kind::function && module.functions[operand.index].defined &&
-            !module.functions[operand.index].is_entry) {
-            pointed_to.insert(operand.index);
-        }
-    };
-    for (const Variable& variable : module.variables) {
-        for (const Relocation& relocation : variable.relocations) note(relocation.target);
-    }
-    for (const Function& function : module.functions) {
-        for (const Instruction& instruction : function.body) {
-            if (instruction.opcode != "call") std::ranges::for_each(instruction.operands, note);
-        }
-    }
     std::string comparisons;
-    for (const std::uint32_t index : pointed_to) {
+    for (const std::uint32_t index : pointed_to_functions(module)) {
         comparisons += fmt::format("mov.u64 %known, {};\nsetp.eq.u64 %same, %at, %known;\n@%same mov.u32 %word, 1;\n",
                                    module.functions[index].name);
     }
@@ -142,6 +128,15 @@ ret;
 }
 
 }  // namespace
+
+std::string call_reach(Writer& writer, std::uint32_t width, bool may_be_constant) {
+    writer.helpers.reach = true;
+    return fmt::format(
+        "{{\n.param .b64 __wf_a;\n.param .b64 __wf_b;\n.param .b32 __wf_c;\n.param .b32 __wf_d;\n"
+        "st.param.b64 [__wf_a], %wf_d1;\nst.param.b64 [__wf_b], {};\nst.param.b32 [__wf_c], {};\n"
+        "call (__wf_d), __wf_reach, (__wf_a, __wf_b, __wf_c);\nld.param.b32 %wf_r0, [__wf_d];\n}}\n",
+        width, may_be_constant ? 1 : 0);
+}
 
 std::string literal_text(const Variable& variable) {
     const auto end = std::ranges::find(variable.initial, std::byte{0});

@@ -210,6 +210,7 @@ Guarded rewrite(const Module& module, double deadline_seconds) {
             module,           function, Pointers(module, function), CountedLoops(function), splice, guarded, helpers,
             deadline_seconds, recursive};
         guard_accesses(writer);
+        guard_handles(writer);
         guard_loops(writer);
         guard_waits(writer, waits);
         guard_calls(writer);

@@ -42,6 +42,8 @@ inline constexpr std::size_t report_bytes = prints_offset + max_prints * sizeof(
 /// The module variable that lists a launch's buffers, as addresses and sizes up to a size of 0.
 inline constexpr std::string_view buffer_table = "__wf_buffers";
 inline constexpr std::size_t max_table_buffers = 511;
+/// A texture is listed as one byte at its handle with this bit, which no address has.
+inline constexpr std::uint64_t handle_mark = std::uint64_t{1} << 63;
 
 /// What a check compares an address with.
 struct CheckedMemory {

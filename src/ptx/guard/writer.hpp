@@ -55,11 +55,15 @@ std::string predicate_text(const Operand& predicate, bool inverted = false);
 std::string condition_of(const Instruction& instruction);
 
 void guard_accesses(Writer& writer);
+void guard_handles(Writer& writer);
 void guard_loops(Writer& writer);
 /// Barriers, and the instructions at which lanes of a warp wait for each other.
 void guard_waits(Writer& writer, const Waits& waits);
 /// Calls, returns, jump tables and traps.
 void guard_calls(Writer& writer);
+
+/// Sets `%wf_r0` to whether the launch may use `width` bytes at the generic address in `%wf_d1`.
+std::string call_reach(Writer& writer, std::uint32_t width, bool may_be_constant);
 
 /// Looks at the clock, and ends the thread if the deadline has passed.
 std::string check_deadline(Writer& writer, int line);

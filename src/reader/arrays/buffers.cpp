@@ -10,6 +10,7 @@
 #include "reader/arrays/npy.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/roles.hpp"
+#include "reader/kernel/textures.hpp"
 
 namespace wf::reader {
 namespace {
@@ -219,17 +220,20 @@ void add_buffer(const Reading& reading, const std::vector<Call>& calls, const Pa
     const StatedBuffer* stated = nullptr;
     buffer.element.bytes = 0;
     buffer.read_only = true;
-    for (const Parameter* receiver : receivers_of(calls, parameter, buffer.use)) {
+    const std::vector<const Parameter*> receivers = receivers_of(calls, parameter, buffer.use);
+    for (const Parameter* receiver : receivers) {
         // Where kernels see it as different types, the widest leaves room for all.
         if (receiver->type.bytes > buffer.element.bytes) buffer.element = {receiver->type.bytes, receiver->type.fields};
         buffer.written = buffer.written || receiver->written;
         buffer.read_only = buffer.read_only && receiver->type.is_const;
         if (stated == nullptr) stated = stated_buffer(reading, *receiver);
     }
-    if (const auto format = parameter.stated.format; format && buffer.use != BufferSpec::Use::image)
+    if (const auto format = parameter.stated.format;
+        format && buffer.use != BufferSpec::Use::image && !parameter.texture)
         buffer.element = ElementType::of(format->element, format->channels);
     if (buffer.element.bytes == 0) buffer.element = {unknown_element_bytes};
     buffer.array_name = unused_array_name(scene, calls, buffer);
+    describe_texture(reading, receivers, buffer);
     if (buffer.use == BufferSpec::Use::image) {
         buffer.shape = BufferSpec::per_pixel();
     } else {

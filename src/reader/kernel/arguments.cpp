@@ -193,6 +193,11 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
 Binding bind_value(const Reading& reading, const Call& call, const Parameter& parameter) {
     const Type& type = parameter.type;
     if (parameter.declarator.reference) refuse_parameter(reading, parameter, "is a reference", "Pass it by value.");
+    if (parameter.declarator.type.mentions("cudaTextureObject_t")) {
+        refuse_parameter(
+            reading, parameter, "is a texture, and nothing says what its texels are",
+            "Fetch from it by name and always in one way, as in tex2D<float4>(input, x, y). Or run the whole program.");
+    }
     if (!type.bit_field.empty()) {
         refuse_parameter(reading, parameter,
                          fmt::format("holds the bit-field '{}', which cannot be given a value", type.bit_field),

@@ -12,6 +12,7 @@
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/surfaces.hpp"
+#include "reader/kernel/textures.hpp"
 #include "reader/kernel/uses.hpp"
 
 namespace wf::reader {
@@ -72,6 +73,7 @@ void read_parameters(const Reading& reading, Call& call) {
                                                                  : std::string(declarator.name.text),
                             .argument = index < call.arguments.size() ? call.arguments[index] : Tokens()};
         if (is_surface(declarator)) parameter.type = {.pointers = 1};
+        read_texture(reading, call, parameter);
         if (const auto stated = reading.directives.arguments.find(parameter.name);
             stated != reading.directives.arguments.end())
             parameter.stated = stated->second;
@@ -101,7 +103,8 @@ void read_parameters(const Reading& reading, Call& call) {
 /// The first writable pointer that no other row of the binding table claims.
 const Parameter* picture_candidate(const Reading& reading, const Call& call) {
     for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers == 1 && parameter.stated.role == ArgumentRole::picture) return &parameter;
+        if (parameter.type.pointers == 1 && !parameter.texture && parameter.stated.role == ArgumentRole::picture)
+            return &parameter;
     }
     const Parameter* last_resort = nullptr;
     const Parameter* unusual = nullptr;
@@ -368,6 +371,7 @@ std::vector<Call> choose_calls(const Reading& reading, const Settings& settings)
     const std::string& wanted = settings.kernel.empty() ? directives.options.settings.kernel : settings.kernel;
     std::vector<Call> calls = find_calls(reading, wanted, settings.format || directives.stated(&Settings::format));
     check_buffers_exist(reading, calls, !wanted.empty());
+    check_textures_exist(reading);
     if (!reading.scene.has_picture)
         calls[last_with_output(reading, calls).value_or(calls.size() - 1)].adjustable = true;
     return calls;

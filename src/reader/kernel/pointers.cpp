@@ -7,6 +7,7 @@
 #include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/roles.hpp"
+#include "reader/kernel/textures.hpp"
 
 namespace wf::reader {
 namespace {
@@ -32,6 +33,11 @@ int exact_channels(const Reading& reading, const Parameter& parameter) {
 }
 
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
+    if (parameter.texture) {
+        return image_format_of_texture(parameter) &&
+               parameter.stated.role.value_or(ArgumentRole::image) == ArgumentRole::image &&
+               !reading.directives.buffers.contains(parameter.name);
+    }
     const auto format = format_of(parameter.type);
     if (parameter.stated.role)
         return parameter.stated.role == ArgumentRole::image && (format || parameter.stated.format);
@@ -54,6 +60,7 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
 void describe_image(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
     buffer.use = BufferSpec::Use::image;
     buffer.format = parameter.stated.format ? *parameter.stated.format : *format_of(parameter.type);
+    if (parameter.texture) buffer.format = *image_format_of_texture(parameter);
     if (buffer.format.channels != 0) return;
     if (reading.observed.planar.contains(parameter.buffer)) {
         buffer.planar = true;
@@ -117,14 +124,16 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
     const bool paints_state = scene.own_launch && std::ranges::any_of(call.parameters, [](const Parameter& it) {
                                   return it.is_picture && state_name(it.name);
                               });
-    if (const auto state = state_of(parameter); state && (!paints_state || parameter.stated.role)) {
+    if (const auto state = state_of(parameter);
+        state && !parameter.texture && (!paints_state || parameter.stated.role)) {
         binding.role = state->is_next ? Role::next : Role::previous;
         buffer.use = BufferSpec::Use::state;
         binding.buffer = buffer.array_name = buffer.name = "state" + state->pair;
         scene.stateful = scene.uses_time = true;
     } else if (is_image(reading, calls, parameter)) {
         binding.role = Role::image;
-        if (!parameter.argument.empty() && !parameter.stated.role) binding.origin = note_stand_in(reading, parameter);
+        const bool stands_in = !parameter.argument.empty() || (parameter.texture && parameter.name != "input");
+        if (stands_in && !parameter.stated.role) binding.origin = note_stand_in(reading, parameter);
         describe_image(reading, parameter, buffer);
         scene.uses_image = true;
     }
@@ -158,7 +167,8 @@ void read_image_scale(const Reading& reading) {
     if (image == scene.buffers.end() || !reads_files(reading)) return;
     const Tokens all = reading.code.tokens();
     for (std::size_t at = 0; at < all.size(); ++at) {
-        if (all[at].is_any({"stbi_loadf", "sdkLoadPGM", "wbImport", "normalize"})) return;
+        if (all[at].is_any({"stbi_loadf", "sdkLoadPGM", "wbImport", "normalize", "cudaReadModeNormalizedFloat"}))
+            return;
         const bool divides = all[at].is_any({"/", "/="}) && parse_literal(all[at + 1].text).value == 255;
         const Item* item = divides ? reading.outline.around(&all[at]) : nullptr;
         if (item != nullptr && !item->on_device) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ptx/link.hpp"
 #include "sim/memory.hpp"
 #include "sim/run/handlers.hpp"
 
@@ -36,6 +37,11 @@ Word Linkage::shared_address(const ptx::Variable& variable) {
 
 void Linkage::reach(std::uint32_t function) {
     if (std::ranges::find(reached, function) == reached.end()) reached.push_back(function);
+}
+
+void Linkage::reach_all_pointed_to() {
+    if (std::exchange(reached_pointed_to_, true)) return;
+    for (const std::uint32_t index : ptx::pointed_to_functions(*program.module)) reach(index);
 }
 
 RowSlot Builder::variables(std::size_t count) {

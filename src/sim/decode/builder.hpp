@@ -26,6 +26,8 @@ class Linkage {
     Word shared_address(const ptx::Variable& variable);
     /// Has the function decoded, if it has not been yet.
     void reach(std::uint32_t function);
+    /// The same for every function whose address is taken.
+    void reach_all_pointed_to();
 
     DecodedKernel& program;
     const VectorKernels& kernels;
@@ -34,6 +36,7 @@ class Linkage {
 
   private:
     std::map<FixedRow, RowSlot> slots_;
+    bool reached_pointed_to_ = false;
 };
 
 /// Up to 64 bits. The high word of a narrower value is zero.

@@ -40,6 +40,13 @@ void call_runtime(Translator& t, std::string_view name, std::span<const RowSlot>
     if (name == "vprintf" && arguments.size() == 4) {
         const RowSlot count = t.emit(run_print, arguments, 1).out[0];
         if (!results.empty()) t.move(results[0], count);
+    } else if (name == "malloc" && arguments.size() == 2 && results.size() == 2) {
+        t.linkage.program.allocates = true;
+        const auto pointer = t.emit(run_allocate, arguments, 2).out;
+        t.move(results[0], pointer[0]);
+        t.move(results[1], pointer[1]);
+    } else if (name == "free" && arguments.size() == 2) {
+        t.emit(run_free, arguments);
     } else if (name == "__assertfail" && arguments.size() >= 2) {
         t.emit(run_failed_assertion, arguments.first(2));
         t.lead_to({});
@@ -55,12 +62,10 @@ void call_function(Translator& t) {
     const ptx::Operand& target = t.operand(1);
     const bool direct = target.kind == ptx::Operand::Kind::function;
     if (direct && !functions[target.index].defined) return call_runtime(t, target.name, arguments, results);
-    for (std::uint32_t i = 0; i < functions.size(); ++i) {
-        if (direct ? i == target.index : functions[i].defined && !functions[i].is_entry) t.linkage.reach(i);
-    }
+    direct ? t.linkage.reach(target.index) : t.linkage.reach_all_pointed_to();
     for (std::size_t i = 0; i < arguments.size(); ++i) t.move(t.argument(i), arguments[i]);
     const Value pointer = t.read(target, ptx::Type::u64);
-    t.emit(run_call, {pointer.low, pointer.high});
+    t.emit(run_call, {pointer.low, pointer.high}).immediate = direct ? std::int64_t{target.index} : -1;
     t.lead_on();
     for (std::size_t i = 0; i < results.size(); ++i) t.move(results[i], t.argument(arguments.size() + i));
 }

@@ -6,6 +6,7 @@
 #include "ptx/opcodes.hpp"
 #include "sim/decode/assemble.hpp"
 #include "sim/decode/translator.hpp"
+#include "sim/memory.hpp"
 #include "sim/run/handlers.hpp"
 
 namespace wf::sim {
@@ -13,7 +14,8 @@ namespace {
 
 const Rule* find_rule(const ptx::Instruction& instruction) {
     const std::span<const Rule> arithmetic = ptx::is_float(instruction.type()) ? float_rules() : integer_rules();
-    for (const std::span<const Rule> rules : {data_rules(), memory_rules(), arithmetic, control_rules()}) {
+    for (const std::span<const Rule> rules :
+         {data_rules(), memory_rules(), arithmetic, control_rules(), texture_rules()}) {
         const auto found = std::ranges::find(rules, instruction.opcode, &Rule::opcode);
         if (found != rules.end()) return &*found;
     }
@@ -177,6 +179,7 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
         program->stack_bytes += divide_up(routine.stack_bytes, 16U) * 16;
         if (observer != nullptr) routine.registers = translator.registers;
         assemble(graph, linkage, routine);
+        if (!routine.function->is_entry) program->callable[address::of_function(routine.function->name)] = &routine;
     }
     program->entry = &program->routines[linkage.reached.front()];
     return program;

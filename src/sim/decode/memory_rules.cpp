@@ -71,10 +71,6 @@ std::vector<RowSlot> parameter_rows(Translator& t) {
 
 Word shift_in_word(const Translator& t) { return memory_operand(t).offset % sizeof(Word) * 8; }
 
-std::span<const ptx::Operand> elements_of(const ptx::Operand& operand) {
-    return operand.kind == ptx::Operand::Kind::list ? std::span(operand.elements) : std::span(&operand, 1);
-}
-
 void load_data(Translator& t) {
     const std::uint32_t size = t.instruction().access_size();
     std::vector<RowSlot> words = parameter_rows(t);
@@ -173,6 +169,10 @@ constexpr Rule memory_table[] = {
 };
 
 }  // namespace
+
+std::span<const ptx::Operand> elements_of(const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::list ? std::span(operand.elements) : std::span(&operand, 1);
+}
 
 void spill_parameters(Translator& t) {
     for (std::size_t i = 0; i < t.function.parameter_count; ++i) {

@@ -23,12 +23,12 @@ std::vector<bool> shared_variables(const Graph& graph, RowSlot first_count) {
     return shared;
 }
 
-struct Usage {
+struct VariableUses {
     std::vector<std::uint32_t> reads;
     std::vector<std::uint32_t> writes;
     std::vector<Op*> writer;
 
-    explicit Usage(Graph& graph) : reads(graph.variables), writes(graph.variables), writer(graph.variables) {
+    explicit VariableUses(Graph& graph) : reads(graph.variables), writes(graph.variables), writer(graph.variables) {
         for (Block& block : graph.blocks) {
             for (Op& op : block.ops) {
                 for (const RowSlot slot : inputs_of(op)) {
@@ -54,7 +54,7 @@ void remove_marked(Block& block) {
 
 /// Turns `t = f(...); d = t` into `d = f(...)`.
 void write_directly(Graph& graph) {
-    const Usage usage(graph);
+    const VariableUses usage(graph);
     const std::vector<bool> shared = shared_variables(graph, graph.pinned);
     for (Block& block : graph.blocks) {
         // Pointers tell the order of ops, and whether they are in this block.
@@ -87,7 +87,7 @@ void read_originals(Graph& graph) {
         RowSlot original = 0;
         std::size_t made_at = 0;
     };
-    const Usage usage(graph);
+    const VariableUses usage(graph);
     std::vector<Copy> copies(graph.variables);
     std::vector<std::size_t> written_at(graph.variables);
     std::size_t now = 0;
@@ -183,7 +183,7 @@ class Fuser {
         return true;
     }
 
-    Usage usage_;
+    VariableUses usage_;
     const std::vector<FixedRow>& fixed_;
     Handler move_;
 };

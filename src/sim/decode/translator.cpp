@@ -177,7 +177,7 @@ const ptx::Variable& Translator::variable(const ptx::Operand& symbol) const {
 }
 
 Value Translator::address_of(const ptx::Operand& symbol) {
-    if (symbol.kind == Kind::function) return constant_64(address::of_function(symbol.index));
+    if (symbol.kind == Kind::function) return constant_64(address::of_function(symbol.name));
     const ptx::Variable& named = variable(symbol);
     const auto offset = static_cast<Word>(symbol.offset);
     if (named.space == ptx::Space::shared) return constant_64(linkage.shared_address(named) + offset);

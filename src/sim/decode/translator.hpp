@@ -79,6 +79,10 @@ std::span<const Rule> integer_rules();
 std::span<const Rule> data_rules();
 std::span<const Rule> memory_rules();
 std::span<const Rule> control_rules();
+std::span<const Rule> texture_rules();
+
+/// The elements of `{a, b}`, or the operand alone.
+std::span<const ptx::Operand> elements_of(const ptx::Operand& operand);
 
 /// Whether `a < b`, or if `inverted` whether not. Both must be extended.
 RowSlot integer_less(Translator& t, Value a, Value b, ptx::Type type, bool inverted);

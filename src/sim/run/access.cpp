@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "sim/run/interpreter.hpp"
+#include "sim/run/tracking.hpp"
 
 namespace wf::sim {
 namespace {
@@ -19,7 +20,7 @@ bool is_inside(const Interpreter& interpreter, const CallFrame& frame, Place pla
 BadAccess bad_access(const Interpreter& interpreter, const Op& op, std::uint64_t at, Verdict verdict,
                      Access::Kind kind) {
     using enum BadAccess::Problem;
-    BadAccess access{.kind = kind, .bytes = op.access_size};
+    BadAccess access{.kind = kind, .bytes = op.access_size, .address = at};
     const Place place = interpreter.job.memory.locate(at);
     if (place.region == Access::no_region) {
         if (address::zone_of(at) == address::null_zone) access.memory.kind = Memory::Kind::null;
@@ -73,7 +74,10 @@ Place checked_place(Interpreter& interpreter, const Op& op, std::uint32_t lane, 
     const Place place = interpreter.job.memory.locate(at);
     const CallFrame& frame = interpreter.scheduler.frame();
     const Verdict verdict = judge(interpreter, frame, place, op.access_size, kind);
-    if (verdict == Verdict::fine) return place;
+    if (verdict == Verdict::fine) {
+        if (interpreter.job.memory.usage(place.region) != nullptr) track_lane(interpreter, op, place, kind);
+        return place;
+    }
     interpreter.watchdog.charge(lane_work);
     interpreter.report(
         {verdict == Verdict::misaligned ? Fault::Kind::misaligned : Fault::Kind::out_of_bounds,

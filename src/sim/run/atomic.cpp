@@ -4,6 +4,7 @@
 #include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
 #include "sim/run/interpreter.hpp"
+#include "sim/run/tracking.hpp"
 
 namespace wf::sim {
 namespace {
@@ -140,6 +141,7 @@ class AtomicUpdater {
 const Op* run_atomic(Interpreter& interpreter, const Op& op) {
     if (interpreter.job.interest.accesses) tell_access(interpreter, op, Access::Kind::atomic);
     const CommonRegion reach = common_region(interpreter, op, Access::Kind::atomic);
+    track_access(interpreter, op, reach, Access::Kind::atomic);
     const auto update = [&](auto bits) { return AtomicUpdater<decltype(bits)>(interpreter, op).run(reach); };
     if (op.access_size == 2) interpreter.note_poll(update(std::uint16_t{}));
     if (op.access_size == 4) interpreter.note_poll(update(std::uint32_t{}));

@@ -59,15 +59,18 @@ bool for_each_value(Interpreter& interpreter, bool uniform, Read read, Visit vis
 }
 
 bool enter_function(Interpreter& interpreter, const Op& op, const LaneSet& lanes, std::uint64_t pointer) {
-    const std::vector<Routine>& routines = interpreter.job.program.routines;
+    const DecodedKernel& program = interpreter.job.program;
     const CallFrame& frame = interpreter.scheduler.frame();
-    const std::uint64_t index = pointer - address::of_function(0);
-    if (index >= routines.size() || routines[index].ops.empty() || routines[index].function->is_entry) {
+    const Routine* target = op.immediate >= 0 ? &program.routines[op.immediate] : nullptr;
+    if (const auto found = target != nullptr ? program.callable.end() : program.callable.find(pointer);
+        found != program.callable.end())
+        target = found->second;
+    if (target == nullptr || target->function->is_entry) {
         interpreter.halt(Fault::Kind::trap, interpreter.user_line(op, frame), lanes.first(),
                          "It calls through a pointer that is not the address of a device function.");
         return false;
     }
-    const Routine& callee = routines[index];
+    const Routine& callee = *target;
     if (frame.depth >= max_call_depth ||
         !interpreter.reserve(frame.first_row + frame.routine->rows + callee.rows + callee.argument_rows,
                              frame.next_stack() + callee.stack_bytes)) {

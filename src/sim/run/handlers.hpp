@@ -26,11 +26,23 @@ const Op* run_stack_address(Interpreter& interpreter, const Op& op);  ///< Of by
 const Op* run_fence(Interpreter& interpreter, const Op& op);
 const Op* run_print(Interpreter& interpreter, const Op& op);  ///< The format's address and the values' address.
 
+const Op* run_allocate(Interpreter& interpreter, const Op& op);  ///< `malloc`: a size of 64 bits.
+const Op* run_free(Interpreter& interpreter, const Op& op);      ///< Address.
+
+// Textures and surfaces. The first input is a handle of 64 bits, and `Mode::variant` is the geometry.
+enum class Geometry : std::uint8_t { line, plane, volume, layered_line, layered_plane, cube, layered_cube };
+enum class SurfaceEdge : std::uint8_t { trap, clamp, zero };
+/// x, y, z and the layer, of the type `Mode::source`. `immediate` is the channel to gather, or -1.
+const Op* run_sample(Interpreter& interpreter, const Op& op);
+/// x in bytes, y and z. Gives an address, and whether to use it. `immediate` is the `SurfaceEdge`.
+const Op* run_surface_address(Interpreter& interpreter, const Op& op);
+const Op* run_texture_size(Interpreter& interpreter, const Op& op);  ///< `immediate` is the axis.
+
 // Control. These end a block of ops.
 const Op* run_jump(Interpreter& interpreter, const Op& op);
 const Op* run_branch(Interpreter& interpreter, const Op& op);  ///< A predicate; the first target is for true.
 const Op* run_switch(Interpreter& interpreter, const Op& op);  ///< An index among `immediate` targets.
-const Op* run_call(Interpreter& interpreter, const Op& op);    ///< The function's address.
+const Op* run_call(Interpreter& interpreter, const Op& op);    ///< Its address, unless `immediate` is its index.
 const Op* run_return(Interpreter& interpreter, const Op& op);
 const Op* run_exit(Interpreter& interpreter, const Op& op);
 const Op* run_trap(Interpreter& interpreter, const Op& op);

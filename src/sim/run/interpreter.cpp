@@ -36,7 +36,7 @@ void fill_coordinates(Row& row, std::uint32_t lanes, Dim3 shape, std::uint32_t a
 }  // namespace
 
 Interpreter::Interpreter(const Job& launched, int worker_index)
-    : watchdog(launched.instruction_limit, launched.memory.regions().size()),
+    : watchdog(launched.options.instruction_limit, launched.memory.regions().size()),
       job(launched),
       kernels(launched.kernels),
       worker(worker_index),
@@ -114,6 +114,7 @@ void Interpreter::run(std::uint64_t batch_number) {
         while (op != nullptr) op = op->run(*this, *op);
         if (!halted) op = resume_waiting(*this);
     }
+    outcome.add_work(watchdog.spent());
     if (job.observer != nullptr) job.observer->end_block(worker, observed_block);
 }
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "sim/executor.hpp"
 #include "sim/math/vector_kernels.hpp"
 #include "sim/observer.hpp"
 #include "sim/program.hpp"
@@ -31,7 +32,7 @@ struct Job {
     LaunchShape shape;
     Batching batching;
     std::span<const std::byte> parameters;
-    std::uint64_t instruction_limit = 0;
+    const Options& options;
     const std::stop_token& stop;
     /// Batches from this one on are abandoned. Earlier ones finish, so the same fault ends the launch every time.
     std::atomic<std::uint64_t>& cutoff;

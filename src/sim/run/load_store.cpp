@@ -4,6 +4,7 @@
 #include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
 #include "sim/run/interpreter.hpp"
+#include "sim/run/tracking.hpp"
 
 namespace wf::sim {
 namespace {
@@ -166,6 +167,7 @@ CommonRegion begin_access(Interpreter& interpreter, const Op& op, Access::Kind k
     if (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses)
         tell_access(interpreter, op, kind);
     const CommonRegion reach = common_region(interpreter, op, kind);
+    track_access(interpreter, op, reach, kind);
     const int warps = reach.length == 0 ? 0 : std::popcount(interpreter.scheduler.active().warps);
     interpreter.watchdog.charge(access_work + warp_access_work * warps * divide_up<int>(op.access_size, sizeof(Word)));
     return reach;

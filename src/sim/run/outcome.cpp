@@ -38,9 +38,15 @@ void Outcome::merge(const Outcome& other) {
         }
     }
     for (const auto& [block, text] : other.printed_) print(block, text);
+    for (std::uint32_t region = 0; region < other.touched_.size(); ++region) {
+        touched(region).loaded.add(other.touched_[region].loaded);
+        touched(region).stored.add(other.touched_[region].stored);
+    }
+    work_ += other.work_;
 }
 
-void Outcome::append_to(RunReport& report) const {
+void Outcome::append_to(RunReport& report, std::size_t print_limit) const {
+    report.work += work_;
     // How many other workers got as far as ending the launch is a matter of timing, so only the earliest is told.
     const Record* ending = nullptr;
     for (const auto& [cause, record] : faults_) {
@@ -53,8 +59,8 @@ void Outcome::append_to(RunReport& report) const {
     if (ending != nullptr) report.faults.emplace_back(ending->fault).count = 1;
 
     for (const auto& [block, text] : printed_) report.printed += text;
-    if (report.printed.size() > max_printed) {
-        report.printed.resize(max_printed);
+    if (report.printed.size() > print_limit) {
+        report.printed.resize(print_limit);
         report.printed += printed_too_much;
     }
 }

@@ -41,7 +41,7 @@ const Op* run_print(Interpreter& interpreter, const Op& op) {
                                           read_for_print(interpreter, lane, values + offset, bytes);
                                       },
                                       [&](std::uint64_t at) { return device_string(interpreter, lane, at); }};
-        if (interpreter.outcome.can_print()) {
+        if (interpreter.outcome.can_print(interpreter.job.options.print_limit)) {
             const std::string format = device_string(interpreter, lane, interpreter.input_64(op, 0, lane));
             interpreter.outcome.print(interpreter.block_of(lane), ptx::format_printf(format, arguments));
         }

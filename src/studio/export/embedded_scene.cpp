@@ -57,6 +57,8 @@ Opening read_embedded(const std::string& text, const std::filesystem::path& path
 
 std::string embed_scene(const scene::Scene& scene, const scene::Settings& settings, const View& view,
                         const play::Moment& moment) {
+    if (scene.recorded)
+        throw Error("A launch of a whole program cannot be stored in a PNG. Export it without its scene.");
     scene::Settings portable = settings;
     if (portable.image.empty()) portable.image = scene.image;
     scene::Scene pathless = with_data_written_out(scene, settings);

@@ -65,7 +65,9 @@ void SceneFile::start_afresh() {
 
 bool SceneFile::modified() const {
     scene::Settings settings = document_.settings;
-    settings.alone = saved_settings_.alone;  // It is never saved.
+    // These are never saved.
+    settings.alone = saved_settings_.alone;
+    settings.recorded.reset();
     return text_modified() || (!kept() && settings != saved_settings_);
 }
 
@@ -74,7 +76,7 @@ SceneFile::News SceneFile::update(const scene::Scene* scene) {
         start_afresh();
         return News::none;
     }
-    has_view_ = scene != nullptr;
+    has_view_ = scene != nullptr && !scene->recorded;
     // Not before now, or the older program would show its own initial values for a moment.
     if (just_saved_ && scene != nullptr && scene->source.text == saved_text_) {
         if (document_.settings == saved_settings_) document_.settings = left_after_saving(saved_settings_, *scene);
@@ -149,6 +151,7 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
         }
     }
     document_.show_alone({});
+    document_.settings.recorded.reset();
     scene::Source source = document_.source();
     bool complete = true;
     try {
@@ -159,7 +162,7 @@ bool SceneFile::save(const fs::path& path, const scene::Scene* scene) {
         if (!document_.settings.image.empty()) current.source.path = path;  // The picture is named relative to it.
         Document adopted = document_;
         // The last build also knows what a trial run observed, which would look like an edit.
-        if (scene == nullptr || scene->source.text != source.text) adopted.adopt(current, scene);
+        if (scene == nullptr || scene->recorded || scene->source.text != source.text) adopted.adopt(current, scene);
         source.text = reader::saved_text(current, adopted.settings, adopted.view);
     } catch (const SceneError&) {
         if (source.is_formula) throw Error("Not saved: the formula has a mistake, so there is no CUDA to write yet.");

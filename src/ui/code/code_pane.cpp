@@ -170,7 +170,10 @@ void CodePane::draw_header(studio::Studio& studio, const studio::SceneFile& file
 void CodePane::draw_source(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
     studio::Document& document = studio.document;
     const bool read_only = document.source().is_formula;
-    const SourceNotes notes = source_notes(source_.text(), document, studio.live, state.findings);
+    // A run of this very text knows more than a check of the kernel alone.
+    const bool was_run = !state.program_findings.all.empty() && state.program_findings.checked_text == source_.text();
+    const SourceNotes notes = was_run ? SourceNotes{state.program_findings.all}
+                                      : source_notes(source_.text(), document, studio.live, state.findings);
     const EditorEvents events = source_.draw("code", {},
                                              {.read_only = read_only,
                                               .offers_sliders = true,

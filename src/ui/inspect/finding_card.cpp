@@ -78,10 +78,12 @@ void card_contents(const inspect::Finding& finding, const CardOptions& options, 
         same_line_if_fits(ImGui::CalcTextSize(count.c_str()).x);
         text(count, colour::muted);
     }
-    if (finding.line != 0) line_link("line", finding.line, name + "/line", commands);
-    if (options.open && finding.fix_line != 0 && !options.hides_fix)
+    const bool in_editor = finding.file.empty();
+    if (finding.line != 0 && in_editor) line_link("line", finding.line, name + "/line", commands);
+    if (!in_editor) caption(fmt::format("{}, line {}", finding.file, finding.line));
+    if (options.open && in_editor && finding.fix_line != 0 && !options.hides_fix)
         line_link("fix on line", finding.fix_line, name + "/fix line", commands);
-    if (options.open && finding.thread &&
+    if (options.open && options.follows && finding.thread &&
         card_link("Follow the thread##" + name + "/follow", "See what the thread that is named here did, line by line"))
         commands.send(command::FollowThread{*finding.thread});
     if (finding.edit && !options.hides_fix) apply_button(*finding.edit, options.source, name + "/apply", commands);

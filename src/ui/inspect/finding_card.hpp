@@ -12,6 +12,7 @@ struct CardOptions {
     bool open = false;    ///< If not, it takes one line.
     bool chosen = false;  ///< Its places alone are marked on the picture.
     bool hides_fix = false;
+    bool follows = true;      ///< Its thread is one of the scene that is shown.
     std::string_view source;  ///< The text that the finding's edit is for; empty if the editor has another by now.
 };
 

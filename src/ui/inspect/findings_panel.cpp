@@ -151,13 +151,18 @@ void findings_panel(studio::BackgroundCheck& checker, const scene::Source& edite
     ImGui::EndDisabled();
 }
 
-void mark_source(const inspect::Inspection& inspection, bool counts, CodeFindings& findings, EditorMarks& marks) {
-    findings.all.clear();
-    for (const inspect::Finding& finding : inspection.report.findings) {
+std::vector<Diagnostic> notes_of(const inspect::Report& report) {
+    std::vector<Diagnostic> notes;
+    for (const inspect::Finding& finding : report.findings) {
         const int line = finding.fix_line != 0 ? finding.fix_line : finding.line;
         if (line != 0 && finding.file.empty())
-            findings.all.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
+            notes.push_back({finding.severity(), {}, line, 0, finding.message, finding.fix});
     }
+    return notes;
+}
+
+void mark_source(const inspect::Inspection& inspection, bool counts, CodeFindings& findings, EditorMarks& marks) {
+    findings.all = notes_of(inspection.report);
     marks.margin.clear();
     if (!counts || !inspection.report.statistics) return;
     const inspect::Costs& costs = inspection.costs;

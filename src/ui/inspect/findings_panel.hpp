@@ -22,4 +22,7 @@ void findings_panel(studio::BackgroundCheck& checker, const scene::Source& edite
 /// Puts the inspection's findings into `findings`, and its line counts into `marks` if they are wanted.
 void mark_source(const inspect::Inspection& inspection, bool counts, CodeFindings& findings, EditorMarks& marks);
 
+/// Its findings, for the lines of the code pane.
+std::vector<Diagnostic> notes_of(const inspect::Report& report);
+
 }  // namespace wf::ui

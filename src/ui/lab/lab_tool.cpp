@@ -64,6 +64,8 @@ class LabTool final : public Tool {
     void side_panel() override {
         choose_page();
         if (!shown_.has_run()) return caption("There is nothing to measure until the scene has run.");
+        if (shown_.program->scene.recorded)
+            return caption("The lab changes a launch and runs it again. Choose \"Kernel alone\", over the picture.");
         const LabSetup setup{{shown_.program, shown_.settings, document_.view, shown_.moment},
                              shown_.plan,
                              backend_choice_.target().device,

@@ -90,7 +90,7 @@ void value_field(const KernelArgument& argument, scene::Settings& settings) {
 
 void ArgumentsPanel::draw() {
     const auto& program = live_.program();
-    if (!program) return;
+    if (!program || program->scene.recorded) return;
     const studio::ShownFrame& shown = live_.shown();
     const Arguments all = studio::list_arguments(program->scene, document_.settings,
                                                  shown.program == program ? shown.arrays : std::span<const Array>());

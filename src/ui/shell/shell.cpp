@@ -25,8 +25,8 @@ namespace {
 /// In the order of their tabs, and of their rows under the picture.
 ToolList make_tools(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
     std::vector<std::unique_ptr<Tool>> tools;
-    for (const auto make :
-         {make_editor_tool, make_plots_tool, make_inspect_tool, make_lessons_tool, make_lab_tool, make_export_tool}) {
+    for (const auto make : {make_editor_tool, make_plots_tool, make_program_tool, make_inspect_tool, make_lessons_tool,
+                            make_lab_tool, make_export_tool}) {
         tools.push_back(make(studio, state, commands));
     }
     return ToolList(std::move(tools));
@@ -297,7 +297,8 @@ void Shell::draw_scene_tab() {
         ImGui::TableNextColumn();
         ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset = 0;  // Or the other column's last row would lower it.
     }
-    launch_panel(studio_.live.program().get(), shown, document.settings, viewport_.follow_view);
+    if (!document.settings.recorded)
+        launch_panel(studio_.live.program().get(), shown, document.settings, viewport_.follow_view);
     ImGui::EndTable();
 }
 

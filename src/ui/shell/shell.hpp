@@ -30,6 +30,7 @@ class Shell {
     void draw(Toasts& toasts, double real_seconds);
     void present(studio::Slides slides) { presentation_.start(std::move(slides)); }
 
+    void send(Command command) { commands_.send(std::move(command)); }
     bool busy() const { return tools_.busy() || !screenshots_.empty(); }
     bool done() const { return done_; }
     float zoom() const;

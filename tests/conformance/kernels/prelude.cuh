@@ -8,6 +8,7 @@ struct Io {
     const u32* in;
     u64* out;
     int slot;
+    cudaTextureObject_t texture;  // Or a surface, if the case has one.
 
     __device__ static u32 rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
     __device__ static u32 block() { return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
@@ -42,8 +43,12 @@ struct Io {
 };
 
 // The harness reads the options: grid=, block=, shared=, and for approximate results float= or double= (the relative
-// error allowed) with floor= (the absolute one).
+// error allowed) with floor= (the absolute one). A texture has texel=, size= and perhaps channels=, filter=, edge=,
+// normalised, fractions, plain or surface.
 #define CASE(name, options)                                                               \
     __device__ __forceinline__ void name##_body(Io& io);                                  \
-    extern "C" __global__ void name(const u32* in, u64* out) { Io io{in, out, 0}; name##_body(io); } \
+    extern "C" __global__ void name(const u32* in, u64* out, cudaTextureObject_t texture) { \
+        Io io{in, out, 0, texture};                                                       \
+        name##_body(io);                                                                  \
+    }                                                                                     \
     __device__ __forceinline__ void name##_body(Io& io)

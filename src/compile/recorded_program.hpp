@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compile/program.hpp"
+
+namespace wf::compile {
+
+/// The program that shows `settings.recorded`. Its PTX does nothing.
+std::shared_ptr<const Program> recorded_program(const scene::Source& source, const scene::Settings& settings);
+
+}  // namespace wf::compile

@@ -1,0 +1,166 @@
+#include <csignal>
+#include <fstream>
+
+#include "picture/image.hpp"
+#include "programs/programs.hpp"
+#include "support/display.hpp"
+#include "support/waiting.hpp"
+
+namespace wf::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+class Run : public ProgramTest {};
+
+TEST_F(Run, TheReportListsLaunchesAndArraysAndAnUnchangedProgramIsNotBuiltAgain) {
+    folder.write("é x/step.h", "#define EXTRA 0\n");
+    const std::string file = "é x/my program.cu";
+    std::string text = std::string("\xEF\xBB\xBF#include \"step.h\" // größe\r\n") + counting_program;
+    folder.write(file, text.replace(text.find("result[0]"), 0, "EXTRA + "));
+    const Outcome first = run_file(file, {"--", "4"});
+    EXPECT_EQ(first.out, "sum 10\n");
+    EXPECT_EQ(first.status, 0) << first.err;
+    EXPECT_THAT(findings(), IsEmpty());
+    EXPECT_EQ(report.at("exit_status"), 0);
+    ASSERT_EQ(report.at("launches").size(), 4);
+    EXPECT_EQ(report["launches"][3].at("kernel"), "add");
+    EXPECT_EQ(report["launches"][3].at("line"), 9);
+    EXPECT_EQ(report["launches"][3].at("block"), nlohmann::json({8, 4, 1}));
+    EXPECT_EQ(report.at("arrays").at(0).at("name"), "sums");
+
+    // nvcc obeys this variable, so any build now fails.
+    Environment broken = environment();
+    broken["NVCC_APPEND_FLAGS"] = "--no-such-option";
+    EXPECT_EQ(warpfield({"run", file}, broken, folder.path()).out, "sum 6\n");
+    folder.write("é x/step.h", "#define EXTRA 100\n");
+    EXPECT_EQ(run_file(file).out, "sum 106\n");
+}
+
+TEST_F(Run, AMistakeInALoopIsToldOnceAndACrashKeepsIt) {
+    const Outcome outcome = run_text(R"(#include <cstdio>
+int main() {
+    for (int i = 0; i < 50; ++i) cudaSetDevice(7);
+    puts("before");
+    fflush(stdout);
+    *(volatile int*)8 = 1;
+})");
+    EXPECT_EQ(outcome.out, "before\n");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(findings(), ::testing::UnorderedElementsAre("api:3", "crash:6"));
+    EXPECT_EQ(report.at("exit_status"), 128 + SIGSEGV);
+}
+
+TEST_F(Run, TheHostsUseOfDeviceMemoryIsNamed) {
+    run_text("int main() {\n int* d;\n cudaMalloc(&d, 64);\n d[3] = 1;\n}");
+    EXPECT_THAT(findings(), ElementsAre("host-pointer:4"));
+}
+
+TEST_F(Run, ACallThatIsNotSimulatedIsNamedAndFails) {
+    const Outcome outcome = run_text(
+        "#include <cstdio>\nint main() {\n cudaGraph_t graph;\n"
+        " printf(\"%d\", cudaGraphCreate(&graph, 0) != cudaSuccess);\n}");
+    EXPECT_EQ(outcome.out, "1");
+    EXPECT_THAT(findings(), ElementsAre("unsupported:4"));
+    EXPECT_THAT(outcome.err, HasSubstr("cudaGraphCreate"));
+}
+
+TEST_F(Run, WithNoCheckItEndsAsTheProgramDoes) {
+    folder.write("program.cu", "int main() { cudaSetDevice(7); return CODE; }");
+    const Outcome outcome = command({"run", "--no-check", "-DCODE=42", "program.cu"});
+    EXPECT_EQ(outcome.status, 42);
+    EXPECT_EQ(outcome.err, "");
+}
+
+TEST_F(Run, NvccBuildsSeveralSourcesThatShareDeviceCode) {
+    folder.write("twice.cu", "__device__ int twice(int x) { return 2 * x; }\n");
+    folder.write("kernel.cu", R"(__device__ int twice(int);
+namespace { __global__ void fill(int* out) { out[threadIdx.x] = twice(*new int(threadIdx.x)); } }
+int last_of(int threads) {
+    int* out;
+    cudaMallocManaged(&out, 8 * sizeof(int));
+    fill<<<1, threads>>>(out);
+    cudaDeviceSynchronize();
+    return out[7];
+})");
+    folder.write("main.cpp",
+                 "#include <cstdio>\nint last_of(int);\n"
+                 "int main(int argc, char**) { printf(\"%d\", last_of(7 + argc)); }");
+    for (const std::vector<std::string>& line :
+         std::vector<std::vector<std::string>>{{"nvcc", "-arch=sm_86", "-dc", "twice.cu", "kernel.cu"},
+                                               {"nvcc", "-O2", "main.cpp", "twice.o", "kernel.o", "-o", "app"}}) {
+        const Outcome built = command(line);
+        ASSERT_EQ(built.status, 0) << built.err;
+    }
+    EXPECT_EQ(run({folder / "app"}).out, "14");
+    EXPECT_THAT(run_file("app", {"--", "one more"}).err, HasSubstr("kernel.cu:2"));
+    EXPECT_THAT(findings(), ElementsAre("out-of-bounds:2"));
+}
+
+TEST_F(Run, HostCodeRunsOnlyWhenAsked) {
+    std::string text = counting_program;
+    folder.write("program.cu", text.replace(text.find("int *sums"), 0, "fclose(fopen(\"ran\", \"w\"));"));
+    command({"check", "program.cu"});
+    command({"render", "program.cu", "--backend", "sim", "-o", "still.png"});
+    EXPECT_FALSE(exists(folder / "ran"));
+    const Outcome checked = command({"check", "--run", "--json", "program.cu"});
+    EXPECT_TRUE(exists(folder / "ran"));
+    EXPECT_EQ(nlohmann::json::parse(checked.out).at("launch_count"), 3);
+}
+
+TEST_F(Run, RenderFilmsAnArrayWithAFrameForEachLaunch) {
+    folder.write("program.cu", counting_program);
+    const auto last_number = [&](const std::vector<std::string>& more) {
+        std::vector<std::string> line{"render", "--run", "program.cu", "-o", "sums.npy"};
+        line.insert(line.end(), more.begin(), more.end());
+        const Outcome outcome = command(line);
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        const std::string bytes = read(folder / "sums.npy");
+        return static_cast<int>(bytes.at(bytes.size() - 4));
+    };
+    EXPECT_EQ(last_number({"--", "5"}), 15);
+    EXPECT_EQ(last_number({"--launch", "2", "--", "5"}), 3);
+
+    const Outcome filmed = command({"render", "--run", "program.cu", "-o", "sums.y4m", "--", "5"});
+    EXPECT_THAT(filmed.err, HasSubstr("5 frames"));
+    EXPECT_THAT(command({"render", "--run", "program.cu", "--launch", "9", "-o", "none.png"}).err,
+                HasSubstr("3 launches"));
+}
+
+TEST_F(Run, CtrlCLeavesNoProcessBehind) {
+    folder.write("program.cu", R"(#include <csignal>
+#include <cstdio>
+#include <unistd.h>
+int main() {
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    if (fork() == 0) { setsid(); FILE* f = fopen("child", "w"); fprintf(f, "%d\n", getpid()); fclose(f); }
+    sleep(100);
+})");
+    reproc::process process;
+    start_logged(process, {"env", "XDG_CACHE_HOME=" + cache.path().string(), warpfield_path(), "run", "program.cu"},
+                 folder / "log");
+    wait_until("the program's child",
+               [&] { return exists(folder / "child") && read(folder / "child").ends_with('\n'); });
+    const int child = std::stoi(read(folder / "child"));
+    ::kill(process.pid().first, SIGINT);
+    EXPECT_EQ(process.wait(reproc::milliseconds(60'000)).first, 130);
+    EXPECT_TRUE(eventually([&] { return ::kill(child, 0) != 0; }));
+}
+
+TEST_F(Run, GlInteropPaintsBuffersAndImagesInTheProgramsOwnWindow) {
+    if (!VirtualDisplay::available()) GTEST_SKIP() << "Xvfb is missing.";
+    const VirtualDisplay display;
+    Environment on_display = environment();
+    on_display["DISPLAY"] = display.name();
+    const Outcome outcome = warpfield({"run", known_program("windows/interop.cu")}, on_display, folder.path());
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.out, "buffer: 5 9 1\nimage: 9 5 2\n");
+    EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
+}
+
+}  // namespace
+}  // namespace wf::test
