@@ -3,6 +3,7 @@ include(GoogleTest)
 
 # Tests are long and run once, so their compile time matters more than their speed.
 add_compile_options(-Og)
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 
 add_library(precompiled_tests OBJECT ../cmake/precompiled.cpp)
 target_link_libraries(precompiled_tests PRIVATE warpfield_options fmt::fmt GTest::gmock)

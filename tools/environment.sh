@@ -33,7 +33,7 @@ ensure_environment() {  # FOLDER, the text of an environment file
   local tool
   tool=$(PATH=$PATH:$cache type -P micromamba mamba conda | head -n 1) || true
   [[ -n $tool ]] || { fetch_micromamba; tool=$cache/micromamba; }
-  say "Installing the pinned packages from conda-forge into $1 (up to 2.2 GB, once)."
+  say "Installing the pinned packages from conda-forge into $1 (up to 2.6 GB, once)."
   printf '%s\n' "$2" >"$1.yml"
   rm -rf "$1"
   # An old conda's `env create` refuses --yes, but every version of the three reads its variable.

@@ -119,12 +119,13 @@ void close_history(Runtime& runtime, Allocation& allocation, SiteId site) {
     const History& history = allocation.history;
     if (runtime.recorder.request().grade) record_result(runtime, allocation);
     if (!runtime.recorder.request().check || !knows_writes(allocation) || history.results.empty() ||
-        history.passed_on || runtime.anything_failed)
+        runtime.anything_failed)
         return;
     if (history.fetched.empty()) {
         // What a kernel reads as well as writes may be its scratch space, so that counts only if nothing else came
         // back.
-        if (!history.ever_loaded || !runtime.anything_fetched) runtime.recorder.report(unread(allocation, site));
+        if (!history.passed_on && (!history.ever_loaded || !runtime.anything_fetched))
+            runtime.recorder.report(unread(allocation, site));
     } else if (history.fetched.begin == 0 && history.fetched.end < history.results.end &&
                runtime.recorder.is_news(history.fetched_at, "short")) {
         runtime.recorder.write(

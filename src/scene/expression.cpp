@@ -32,12 +32,14 @@ int precedence(std::string_view symbol) {
 std::string_view conversion_to(Tokens type) {
     std::string_view conversion;
     for (const Token& word : type) {
-        if (word.is_any({"float", "double"})) return "float";
-        if (word.is_any({"const", "std", "::"})) continue;
-        if (!word.is_any({"int", "unsigned", "long", "short", "size_t", "uint", "uint32_t", "int32_t", "uint64_t"})) {
+        if (word.is_any({"float", "double"})) {
+            conversion = "float";
+        } else if (word.is_any(
+                       {"int", "unsigned", "long", "short", "size_t", "uint", "uint32_t", "int32_t", "uint64_t"})) {
+            conversion = "int";
+        } else if (!word.is_any({"const", "std", "::"})) {
             return {};
         }
-        conversion = "int";
     }
     return conversion;
 }

@@ -36,6 +36,14 @@ class HostValues : public EvidenceTest {
 };
 WF_ON_BACKENDS(HostValues);
 
+TEST_P(HostValues, BracketsThatStartWithAConversionAreNoCast) {
+    const Painted result =
+        painted(cuda(per_pixel("float* out, double step", "out[i] = step;") +
+                     "#define WIDTH 37\ndouble left = -2.7, right = 1;\n"
+                     "int main() { paint<<<dim3(5, 3), dim3(8, 8)>>>(p, (right - left) / WIDTH, WIDTH, 21); }"));
+    EXPECT_FLOAT_EQ(result.number(0, 0), 0.1F);
+}
+
 TEST_P(HostValues, APaletteThatALoopFillsIsWorkedOut) {
     const Painted bands = course_file("host_palette");
     EXPECT_THAT(guessed(bands.scene), IsEmpty());

@@ -17,7 +17,7 @@ class Textures : public SceneTest {
                       fetch + ";\n}"),
                  {});
         offscreen.paint({});
- const std::vector<std::byte> bytes = offscreen.read(offscreen.player().arrays().back());
+        const std::vector<std::byte> bytes = offscreen.read(offscreen.player().arrays().back());
         std::vector<float> numbers(6);
         std::memcpy(numbers.data(), bytes.data(), bytes.size());
         return numbers;
@@ -50,7 +50,7 @@ TEST_P(Textures, AnArrayIsSampledAsItsDirectiveSays) {
     EXPECT_EQ(fetched(table, "tex1D<float>(table, i - 1)"), (Numbers{10, 10, 20, 40, 80, 80}));
     EXPECT_EQ(fetched(table, "tex1Dfetch<float>(table, i - 1)"), (Numbers{0, 10, 20, 40, 80, 0}));
     EXPECT_EQ(fetched(table + "// @texture table filter=linear edge=border", "tex1D<float>(table, i)"),
-              (Numbers{5, 15, 30, 60, 40, 0}));
+              (Numbers{2.5, 7.5, 15, 30, 20, 0}));  // The card blends a 1D texture with the border above it.
     EXPECT_EQ(
         fetched(table + "// @texture table edge=mirror coordinates=normalised", "tex1D<float>(table, (i + 0.5f) / 4)"),
         (Numbers{10, 20, 40, 80, 80, 40}));
@@ -63,7 +63,7 @@ TEST_P(Textures, AWrongHandleIsAFaultAndTheExecutorLivesOn) {
         per_pixel("uchar4* out, cudaTextureObject_t input",
                   "out[i] = tex2D<uchar4>(input, x, y); out[i] = tex2D<uchar4>(input + (i == 3 ? 12345 : 0), x, y);")));
     offscreen.paint({});
- const RunReport& report = offscreen.report();
+    const RunReport& report = offscreen.report();
     ASSERT_EQ(report.faults.size(), 1);
     EXPECT_THAT(to_string(report.faults[0]), HasSubstr("thread (3, 0, 0) of block (0, 0, 0), line 4"));
     EXPECT_THAT(report.faults[0].message, HasSubstr("handle"));

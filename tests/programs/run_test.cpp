@@ -17,7 +17,7 @@ using ::testing::Not;
 class Run : public ProgramTest {};
 
 TEST_F(Run, TheReportListsLaunchesAndArraysAndAnUnchangedProgramIsNotBuiltAgain) {
-    folder.write("é x/step.h", "#define EXTRA 0\n");
+    folder.write("é x/step.h", "#define EXTRA 0\n#warning being built\n");
     const std::string file = "é x/my program.cu";
     std::string text = std::string("\xEF\xBB\xBF#include \"step.h\" // größe\r\n") + counting_program;
     folder.write(file, text.replace(text.find("result[0]"), 0, "EXTRA + "));
@@ -32,10 +32,10 @@ TEST_F(Run, TheReportListsLaunchesAndArraysAndAnUnchangedProgramIsNotBuiltAgain)
     EXPECT_EQ(report["launches"][3].at("block"), nlohmann::json({8, 4, 1}));
     EXPECT_EQ(report.at("arrays").at(0).at("name"), "sums");
 
-    // nvcc obeys this variable, so any build now fails.
-    Environment broken = environment();
-    broken["NVCC_APPEND_FLAGS"] = "--no-such-option";
-    EXPECT_EQ(warpfield({"run", file}, broken, folder.path()).out, "sum 6\n");
+    EXPECT_THAT(first.err, HasSubstr("being built"));
+    const Outcome again = run_file(file);
+    EXPECT_EQ(again.out, "sum 6\n");
+    EXPECT_THAT(again.err, Not(HasSubstr("being built")));
     folder.write("é x/step.h", "#define EXTRA 100\n");
     EXPECT_EQ(run_file(file).out, "sum 106\n");
 }
@@ -52,6 +52,31 @@ int main() {
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(findings(), ::testing::UnorderedElementsAre("api:3", "crash:6"));
     EXPECT_EQ(report.at("exit_status"), 128 + SIGSEGV);
+}
+
+TEST_F(Run, AnUnsetValueIsFollowedThroughSharedMemoryToItsArray) {
+    const Outcome outcome = run_text(R"(__global__ void mirror(const float* in, float* out) {
+    __shared__ float tile[64];
+    tile[threadIdx.x] = in[threadIdx.x];
+    __syncthreads();
+    out[threadIdx.x] = 2 * tile[63 - threadIdx.x];
+}
+int main() {
+    float *in, *out, result[64];
+    cudaMalloc(&in, sizeof result);
+    cudaMalloc(&out, sizeof result);
+    mirror<<<1, 64>>>(in, out);
+    cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
+})");
+    EXPECT_THAT(findings(), ElementsAre("uninitialised:5"));
+    EXPECT_THAT(outcome.err, HasSubstr("uses in[32], which nothing has written"));
+    EXPECT_EQ(report.at("findings").at(0).at("fix_line"), 9);
+}
+
+TEST_F(Run, ACopyThatLacksItsSizeofIsNamedThoughKernelsReadTheResultsToo) {
+    std::string text = counting_program;
+    run_text(text.replace(text.find("sums, sizeof result, cudaM"), 19, "sums, 32"));
+    EXPECT_THAT(findings(), ElementsAre("unread:9"));
 }
 
 TEST_F(Run, TheHostsUseOfDeviceMemoryIsNamed) {
@@ -127,7 +152,7 @@ TEST_F(Run, RenderFilmsAnArrayWithAFrameForEachLaunch) {
     const Outcome filmed = command({"render", "--run", "program.cu", "-o", "sums.y4m", "--", "5"});
     EXPECT_THAT(filmed.err, HasSubstr("5 frames"));
     EXPECT_THAT(command({"render", "--run", "program.cu", "--launch", "9", "-o", "none.png"}).err,
-                HasSubstr("3 launches"));
+                HasSubstr("the program made 3"));
 }
 
 TEST_F(Run, CtrlCLeavesNoProcessBehind) {

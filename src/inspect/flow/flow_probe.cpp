@@ -54,6 +54,7 @@ sim::Interest FlowProbe::begin() {
 
 void FlowProbe::begin_block(int /*worker*/, Dim3 block) {
     memory_.begin_block();
+    unset_copies_.clear();
     for (std::uint32_t index = 0; index < warps_.size(); ++index) {
         Warp& warp = warps_[index];
         warp.first_thread = watched.grid->thread_id(block, index);
@@ -307,7 +308,10 @@ ValueFlags FlowProbe::load(const sim::Step& step, const sim::Access& access, std
         if (latest && latest->memory && latest->memory->array && watched.regions[region].space == ptx::Space::local)
             return flags;
         UnsetUse& use = latest.emplace(watched.thread(step, lane), step.user_line);
-        if (watched.regions[region].space == ptx::Space::shared || (array != nullptr && !array->unset.empty())) {
+        if (const auto copy = unset_copies_.find({region, access.offset[lane] + skip}); copy != unset_copies_.end()) {
+            use.memory = copy->second.memory;
+            use.offset = copy->second.offset;
+        } else if (watched.regions[region].space == ptx::Space::shared || (array != nullptr && !array->unset.empty())) {
             use.memory = watched.touched(access.region[lane]);
             use.offset = access.offset[lane] + skip;
         }
@@ -319,7 +323,11 @@ void FlowProbe::store(const sim::Step& step, const sim::Access& access, Part par
                       const ValueFlags& flags) {
     memory_.store(step, access, part, flags);
     for_each_lane(flags.suspect() & good_lanes(step, access), [&](int lane) {
-        const WatchedArray& target = watched.arrays[access.region[lane]];
+        const std::uint32_t region = access.region[lane];
+        if ((flags.unset & lane_bit(lane)) != 0 && watched.regions[region].space == ptx::Space::shared)
+            unset_copies_[{region, access.offset[lane] + part.start}] =
+                warps_[step.warp].unset_load.value_or(UnsetUse());
+        const WatchedArray& target = watched.arrays[region];
         if (!target.output) return;
         store_in_output(step, lane, target, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size},
                         from, flags);

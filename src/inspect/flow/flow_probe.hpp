@@ -112,6 +112,8 @@ class FlowProbe final : public Probe {
     std::vector<FlowFunction> functions_;
     std::vector<Warp> warps_;
     FlagMemory memory_;
+    /// By region and offset, the places of the block's shared memory that were given an unset value, and its source.
+    std::map<std::pair<std::uint32_t, std::int64_t>, UnsetUse> unset_copies_;
     std::map<const ptx::Instruction*, Narrowing> narrowings_;
     FlowFacts found_;
 };

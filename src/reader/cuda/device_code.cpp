@@ -92,7 +92,9 @@ Items reached_from(const Outline& outline, const std::vector<const Item*>& roots
         for (const std::string_view name : names_used_by(*item)) {
             if (!followed.insert(name).second) continue;
             for (const Item* needed : outline.named(name)) {
-                if (suits_device(*needed) && !(needed->is_kernel && needed->has_body)) pending.push_back(needed);
+                // A kernel's prototype may differ from its definition, and the name would then be of two kernels.
+                const bool is_template = !needed->has_body && !needed->template_parameters.empty();
+                if (suits_device(*needed) && (!needed->is_kernel || is_template)) pending.push_back(needed);
             }
         }
     }

@@ -6,11 +6,27 @@
 namespace wf::reader {
 namespace {
 
-constexpr auto valued_macros = std::to_array<std::string_view>(
-    {"__CUDACC__ 1", "__CUDACC_RTC__ 1", "__NVCC__ 1", "__CUDA_ARCH__ 750", "__cplusplus 202002L",
-     "__CUDACC_VER_MAJOR__ 13", "CUDART_VERSION 13000", "__CUDART_API_VERSION 13000", "__LP64__ 1", "__STDC__ 1",
-     "__STDC_HOSTED__ 1", "__linux__ 1", "__linux 1", "__gnu_linux__ 1", "__unix__ 1", "__unix 1", "__x86_64__ 1",
-     "__GNUC__ 15"});
+constexpr auto valued_macros = std::to_array<std::string_view>({"__CUDACC__ 1",
+                                                                "__CUDACC_RTC__ 1",
+                                                                "__NVCC__ 1",
+                                                                "__CUDA_ARCH__ 750",
+                                                                "__cplusplus 202002L",
+                                                                "__CUDACC_VER_MAJOR__ 13",
+                                                                "CUDART_VERSION 13000",
+                                                                "__CUDART_API_VERSION 13000",
+                                                                "__LP64__ 1",
+                                                                "__STDC__ 1",
+                                                                "__STDC_HOSTED__ 1",
+                                                                "__linux__ 1",
+                                                                "__linux 1",
+                                                                "__gnu_linux__ 1",
+                                                                "__unix__ 1",
+                                                                "__unix 1",
+                                                                "__x86_64__ 1",
+                                                                "__x86_64 1",
+                                                                "__amd64__ 1",
+                                                                "__amd64 1",
+                                                                "__GNUC__ 15"});
 
 constexpr auto flag_macros = std::to_array<std::string_view>({"__CUDA_RUNTIME_H__",
                                                               "__CUDA_RUNTIME_API_H__",
@@ -47,9 +63,9 @@ constexpr auto flag_macros = std::to_array<std::string_view>({"__CUDA_RUNTIME_H_
                                                               "assert",
                                                               "__has_include"});
 
-constexpr auto differing_macros =
-    std::to_array<std::string_view>({"__NVCC__", "__linux__", "__linux", "__gnu_linux__", "__unix__", "__unix",
-                                     "__x86_64__", "__GNUC__", "CUDA_VERSION", "__has_include"});
+constexpr auto differing_macros = std::to_array<std::string_view>(
+    {"__NVCC__", "__linux__", "__linux", "__gnu_linux__", "__unix__", "__unix", "__x86_64__", "__x86_64", "__amd64__",
+     "__amd64", "__GNUC__", "CUDA_VERSION", "__has_include"});
 
 }  // namespace
 

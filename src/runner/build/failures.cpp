@@ -29,6 +29,11 @@ void make_unsupported(Finding& finding, std::string_view name) {
     finding.fix = "This need not be a mistake, but only a GPU can run it.";
 }
 
+std::string fix_for(std::string_view message) {
+    if (!message.starts_with("calling a __host__ function")) return {};
+    return "If that function is your own, put __device__ before it, or __host__ __device__ if the host calls it too.";
+}
+
 /// Reads `path:line:` and `path:line:column:`, the last of them if a program's name comes first.
 void read_place(std::string_view text, Finding& finding) {
     if (const std::size_t after_name = text.rfind(": "); after_name != std::string_view::npos)
@@ -85,6 +90,7 @@ std::vector<Finding> failures_in(std::string_view log, const Toolchain& tools) {
         if (diagnostic.severity == Severity::error) {
             add({.line = diagnostic.line,
                  .message = diagnostic.message,
+                 .fix = fix_for(diagnostic.message),
                  .column = diagnostic.column,
                  .file = diagnostic.file});
         } else if (Finding& last = findings.back(); !tools.is_users(last.file) && tools.is_users(diagnostic.file)) {

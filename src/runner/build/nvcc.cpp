@@ -132,11 +132,12 @@ class Builder {
         if (line_.archive) return run(words);
         // The runtime needs the C++ library that it was built with, which may be newer than the system's.
         const Toolchain& tools = workspace_.tools();
-        for (const std::filesystem::path& folder : {tools.runtime.parent_path(), tools.environment / "lib"}) {
-            require_plain_path(folder);
-            words = words + Words{"-Xlinker", fmt::format(R"(-rpath="\"{}\"")", folder.string())};
-        }
-        return run(words + Words{tools.runtime});
+        // In a file of options, since nvcc would split these paths at their spaces and commas.
+        const std::string paths = scratch(0, "paths");
+        require_plain_path(tools.runtime);
+        write_file(paths, fmt::format(R"(-Xlinker -rpath -Xlinker "{}:{}")", tools.runtime.parent_path().string(),
+                                      (tools.environment / "lib").string()));
+        return run(words + Words{"-Xcompiler", "@" + paths, tools.runtime});
     }
 
     const Workspace& workspace_;

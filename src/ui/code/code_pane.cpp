@@ -5,12 +5,18 @@
 #include <algorithm>
 
 #include "lexer/tokens.hpp"
+#include "scene/recorded.hpp"
 #include "studio/studio.hpp"
 #include "ui/code/source_notes.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
 namespace {
+
+const std::string& launched_ptx(const compile::Program& program) {
+    const auto& recorded = program.scene.recorded;
+    return recorded && recorded->sequence ? recorded->sequence->ptx : program.ptx;
+}
 
 int first_code_line(std::string_view text) {
     for (const Token& token : tokenize(text)) {
@@ -76,10 +82,10 @@ void CodePane::sync_with(const studio::Document& document, const std::shared_ptr
     if (page_ <= Page::source || (listed_ == program && !new_scene)) return;
     if (listed_ && program) {  // The reader's place is kept while they edit the formula.
         kernel_.model().assign(program->cuda);
-        ptx_.model().assign(program->ptx);
+        ptx_.model().assign(launched_ptx(*program));
     } else {
         kernel_ = CodeEditor(Language::cuda, program ? program->cuda : "");
-        ptx_ = CodeEditor(Language::ptx, program ? program->ptx : "");
+        ptx_ = CodeEditor(Language::ptx, program ? launched_ptx(*program) : "");
         const std::vector<Token> tokens = tokenize(kernel_.text());
         const auto kernel = std::ranges::find(tokens, "__global__", &Token::text);
         if (kernel != tokens.end() && program->scene.kind != scene::Kind::kernel) kernel_.read_from(kernel->line);

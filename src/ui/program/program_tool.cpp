@@ -12,6 +12,7 @@
 #include "studio/studio.hpp"
 #include "ui/inspect/finding_card.hpp"
 #include "ui/inspect/findings_panel.hpp"
+#include "ui/inspect/page.hpp"
 #include "ui/keys.hpp"
 #include "ui/program/timeline.hpp"
 #include "ui/tool.hpp"
@@ -56,7 +57,7 @@ class ProgramTool final : public Tool {
             state_.program_findings = {};
         }
         if (!tab() && state_.tab == Tab::run) state_.tab = Tab::scene;
-        if (run_.offered() && pressed(ImGuiMod_Ctrl | ImGuiKey_R)) start();
+        if (run_.offered() && pressed(ImGuiMod_Ctrl | ImGuiKey_F5)) start();
     }
 
     void handle(const Command& sent) override {
@@ -75,7 +76,7 @@ class ProgramTool final : public Tool {
                    ? 0
                    : static_cast<int>(run_.outcome()->report.report.findings.size());
     }
-    std::vector<Shortcut> shortcuts() const override { return {{"Ctrl+R", "Run the file's main()"}}; }
+    std::vector<Shortcut> shortcuts() const override { return {{"Ctrl+F5", "Run the file's main()"}}; }
 
     void above_picture() override {
         if (!tab()) return;
@@ -95,12 +96,19 @@ class ProgramTool final : public Tool {
                 return caption("Run the program to see its allocations, copies and launches.");
             return timeline_list(run_, commands_);
         }
+        ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
+        const bool visible = ImGui::BeginTable("run", is_wide_page() ? 2 : 1, ImGuiTableFlags_SizingStretchSame);
+        ImGui::PopStyleVar();
+        if (!visible) return;
+        ImGui::TableNextColumn();
         request_rows();
-        paragraph(state_in_words(), colour::muted);
-        landmark("run state", state_in_words());
         if (outcome != nullptr) finding_list(outcome->report.report.findings);
+        caption(state_in_words());
+        landmark("run state", state_in_words());
+        ImGui::TableNextColumn();
         console_box();
         for (const auto& [name, texture] : pictures_) picture_box(name, texture);
+        ImGui::EndTable();
     }
 
   private:
@@ -156,7 +164,7 @@ class ProgramTool final : public Tool {
 
     void run_button(const char* label) {
         if (!running()) {
-            if (button(label, "Build the file with nvcc, and run its main() (Ctrl+R)", Look::primary, em(7))) start();
+            if (button(label, "Build the file with nvcc, and run its main() (Ctrl+F5)", Look::primary, em(7))) start();
         } else if (button("Stop##run/stop", "End the program. What it has done so far is kept.", Look::plain, em(7))) {
             run_.stop();
         }
@@ -217,8 +225,8 @@ class ProgramTool final : public Tool {
             const Font font(Face::mono, 0.85F);
             const auto lines =
                 static_cast<float>(std::min<std::ptrdiff_t>(std::ranges::count(console_text_, '\n'), 12));
-            ImGui::BeginChild("console", {0, (lines + 2) * ImGui::GetTextLineHeight()}, ImGuiChildFlags_FrameStyle,
-                              ImGuiWindowFlags_HorizontalScrollbar);
+            ImGui::BeginChild("console", {0, (lines + 1) * ImGui::GetTextLineHeight() + em(0.6F)},
+                              ImGuiChildFlags_FrameStyle, ImGuiWindowFlags_HorizontalScrollbar);
             text(console_text_);
             if (grown) ImGui::SetScrollHereY(1);
             ImGui::EndChild();
@@ -239,8 +247,9 @@ class ProgramTool final : public Tool {
     static void picture_box(const std::string& name, const render::RenderTarget& texture) {
         const Size size = texture.size();
         heading(fmt::format("{}, {}", name, to_string(size)));
-        const float zoom = std::min(ImGui::GetContentRegionAvail().x / static_cast<float>(size.width),
-                                    em(24) / static_cast<float>(size.height));
+        const float zoom =
+            std::min(ImGui::GetContentRegionAvail().x / static_cast<float>(size.width),
+                     std::max(ImGui::GetWindowHeight() - em(3), em(6)) / static_cast<float>(size.height));
         ImGui::Image(static_cast<ImTextureID>(texture.texture()),
                      {zoom * static_cast<float>(size.width), zoom * static_cast<float>(size.height)});
         landmark("run/picture", name);

@@ -99,7 +99,7 @@ void status_bar(const studio::LiveScene& live, Time now, studio::BackendChoice& 
         tool.status();
         if (ImGui::GetCursorPosX() != left) ImGui::SameLine(0, em(1.4F));
     });
-    if (shown.has_run()) {
+    if (shown.has_run() && !shown.program->scene.recorded) {
         if (shown.program->scene.stateful && !live.settled() && now - shown.moment.time > Time(1, 2)) {
             status_item("replay", fmt::format("Replaying: {:.1f} s", shown.moment.time.seconds()), meaning_of("Tick"),
                         colour::accent);
