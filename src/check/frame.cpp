@@ -13,6 +13,7 @@
 #include "inspect/explain/failures.hpp"
 #include "inspect/flow/inputs.hpp"
 #include "inspect/run/observed_run.hpp"
+#include "ptx/opcodes.hpp"
 
 namespace wf::check {
 namespace {
@@ -53,6 +54,15 @@ void add_looks(const play::FrameRequest& request, const inspect::InspectionOptio
             flat->thread = writer;
         result.report.findings.push_back(std::move(*flat));
     }
+}
+
+/// A handle that is no parameter may well be one that the host would have made.
+void excuse_missing_texture(Finding& finding) {
+    if (!finding.message.starts_with(ptx::bad_handle_message)) return;
+    finding = {.kind = Kind::unsupported,
+               .line = finding.line,
+               .message = "This uses a texture or a surface other than those that the kernel is given as parameters.",
+               .fix = "Pass it as a parameter, or run the whole program with --run."};
 }
 
 /// The kernel that the settings ask for by name, as its launch spells it; empty if they ask for none.
@@ -125,6 +135,7 @@ inspect::Inspection examine_frame(const play::FrameRequest& request, const inspe
         for (Finding& finding : findings) finding.proposals.clear();
         return result;
     }
+    for (Finding& finding : findings) excuse_missing_texture(finding);
     for (Finding& finding : findings) add_assumptions(request, finding, result.report.arrays);
     // An error is the likelier news, and often the reason.
     if (result.report.has_error()) std::erase_if(findings, [](const Finding& it) { return it.kind == Kind::flat; });

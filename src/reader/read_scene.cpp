@@ -145,7 +145,7 @@ OpenQuestions read_code(const Code& code, const Settings& settings, const Consta
     apply_snapshot(directives.options, scene);
     // In a file written for us every mistake should show; in a whole program, only those that are in the way.
     for (const Item& item : outline.items()) {
-        const bool other_kernel = item.is_kernel && item.has_body;
+        const bool other_kernel = item.is_kernel && (item.has_body || item.tokens.back() == ";");
         const bool suspect = item.on_device || !item.tokens.back().is_any({";", "}"});
         if (suspect && !scene.own_launch && !other_kernel && item.tokens[0].file == 0) roots.push_back(&item);
     }

@@ -120,6 +120,7 @@ const KernelFacts& Run::kernel_of(const recording::Launch& launch) const {
         }
         for (const ptx::Variable& variable : debug->module.variables) facts.variables.insert(variable.name);
         for (Diagnostic warning : debug->warnings) {
+            if (warning.file.empty()) continue;
             warning.file = name_of(std::filesystem::absolute(warning.file));
             facts.warnings.push_back(std::move(warning));
         }

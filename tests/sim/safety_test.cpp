@@ -137,12 +137,12 @@ TEST_P(Safety, NamesWhatItDoesNotSupport) {
         HasSubstr("`movmatrix.sync.aligned.m8n8.trans.b16`"));
 }
 
-TEST_P(Safety, ChecksMemoryFromMalloc) {
+TEST_P(Safety, MallocGivesEachThreadItsOwnAndNullOnceTheHeapIsFull) {
     const auto result =
-        run("KERNEL {\n volatile int* own = (int*)malloc(8); own[threadIdx.x == 5 ? 2 : 1] = 7;\n out[threadIdx.x] = "
-            "own[1]; free((void*)own); }");
-    EXPECT_EQ(only_fault(result, Fault::Kind::out_of_bounds, 2).thread.x, 5U);
-    EXPECT_EQ(result.out[4], 7);
+        run("KERNEL { volatile int* own = (int*)malloc(8); own[1] = threadIdx.x; __syncthreads();\n"
+            " out[threadIdx.x] = malloc(1 << 30) ? -1 : own[1]; free((void*)own); }");
+    EXPECT_THAT(result.report.faults, ::testing::IsEmpty());
+    EXPECT_EQ(result.out, tabulate(32, [](int i) { return i; }));
 }
 
 // NVRTC passes inline assembly through unread, so the simulator meets whatever was typed.
