@@ -43,6 +43,7 @@ requirements:
     - libexif
     - sdl2
     - libhwy
+    - xbyak
     - tbb-devel
     - reproc-cpp
     - font-ttf-ubuntu

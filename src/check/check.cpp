@@ -11,10 +11,13 @@
 namespace wf::check {
 namespace {
 
+/// With no time limit, only the watching of a large launch is bounded.
+constexpr std::chrono::seconds usual_patience(30);
+
 inspect::Report check_alone(const scene::Source& source, const scene::Settings& settings, const CheckOptions& options,
                             const std::stop_token& caller) {
     play::FrameRequest request{.settings = settings, .moment = options.moment};
-    const inspect::InspectionOptions how{options.stop, options.instruction_limit};
+    const inspect::InspectionOptions how{options.stop, options.instruction_limit, options.watch_until};
     try {
         request.program = compile::build(source, settings);
     } catch (const Cancelled&) {
@@ -50,6 +53,8 @@ inspect::Report check_scene(const scene::Source& source, const scene::Settings& 
     const Deadline deadline(options.stop, options.time_limit);
     CheckOptions bounded = options;
     bounded.stop = deadline.token();
+    // Some of the time is left for what follows the watching.
+    bounded.watch_until = std::chrono::steady_clock::now() + options.time_limit.value_or(usual_patience) * 4 / 5;
     bool compiled = false;
     bounded.on_read = [&](const scene::Scene& scene, const scene::Settings& with) {
         compiled = true;

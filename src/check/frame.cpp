@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "check/assumptions.hpp"
+#include "check/deadline.hpp"
 #include "check/flat.hpp"
 #include "check/host_code.hpp"
 #include "check/motion.hpp"
@@ -76,6 +77,26 @@ std::string measured_kernel(const scene::Plan& plan, const scene::Settings& sett
     return {};
 }
 
+/// Of a large launch, a sample comes first. The rest is watched if that proves no error, and there is time.
+inspect::Inspection examine_in_time(const LaunchSequence& sequence, const inspect::InspectionOptions& options) {
+    inspect::Inspection first = inspect::examine(sequence, options);
+    if (!first.report.is_sampled() || first.report.has_error()) return first;
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(options.watch_until.value() - std::chrono::steady_clock::now());
+    // The forecast errs on the long side, since a sample has the same fixed costs as the whole.
+    if (first.time_for_all > 2 * left) return first;
+    const Deadline deadline(options.stop, left);
+    inspect::InspectionOptions whole = options;
+    whole.stop = deadline.token();
+    whole.watch_until.reset();
+    try {
+        return inspect::examine(sequence, whole);
+    } catch (const Cancelled&) {
+        if (options.stop.stop_requested()) throw;
+        return first;
+    }
+}
+
 void examine_into(play::FrameRequest request, inspect::InspectionOptions options, inspect::Inspection& result) {
     const scene::Scene& scene = request.program->scene;
     const scene::Plan wanted = scene::make_plan(scene, request.settings, scene::Limits::ignored);
@@ -88,7 +109,7 @@ void examine_into(play::FrameRequest request, inspect::InspectionOptions options
     const play::RecordedFrame frame = record_watchable(request, options);
     const inspect::Listing listing(*frame.sequence);
     result.report.findings = inspect::findings_of(frame.earlier_ticks, listing.main_file());
-    if (result.report.findings.empty()) result = inspect::examine(*frame.sequence, options);
+    if (result.report.findings.empty()) result = examine_in_time(*frame.sequence, options);
     result.report.launch = launch;
     for (const InitialArray& array : frame.sequence->arrays)
         if (scene.kind == scene::Kind::kernel || array.output) result.report.arrays.push_back(array);
@@ -100,7 +121,7 @@ void examine_into(play::FrameRequest request, inspect::InspectionOptions options
     }
     if (result.report.statistics) add_looks(request.pinned_to(frame.layout), options, listing, result);
     inspect::trace_inputs(*frame.sequence, result.report.findings);
-    if (!result.report.statistics) return;
+    if (!result.report.statistics || result.report.is_sampled()) return;
     for (const Goal& goal : scene.goals)
         if (auto finding = missed(goal, *result.report.statistics))
             result.report.findings.push_back(std::move(*finding));

@@ -8,11 +8,13 @@
 #include <optional>
 #include <utility>
 
+#include <mutex>
 #include "check/deadline.hpp"
 #include "check/grading/grading.hpp"
 #include "check/grading/roster.hpp"
 #include "check/report_text.hpp"
 #include "cli/commands.hpp"
+#include "cli/in_order.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/program_options.hpp"
 #include "cli/scene_options.hpp"
@@ -37,6 +39,11 @@ struct CheckRequest {
     std::string against;
     std::optional<check::Tolerance> tolerance;
     std::optional<std::chrono::milliseconds> time_limit;
+};
+
+struct Checked {
+    inspect::Report report;
+    std::string assumptions;
 };
 
 /// Among several scenes a `--set` may be meant for only some, but one that fits none of them is a typing error.
@@ -219,15 +226,20 @@ Exit check_programs(const CheckRequest& request, check::Graded graded) {
     std::vector<inspect::Verdict> verdicts;
     bool failed = false;
     fmt::print("{}", request.csv ? check::csv_header() : "");
-    for (const runner::ProgramEntry& entry : entries) {
-        const runner::ProgramReport report =
-            grader ? grader->grade(entry, interrupts.token()) : run_own(request, entry, interrupts.token());
+    const auto print = [&](const runner::ProgramEntry& /*entry*/, const runner::ProgramReport& report) {
         fmt::print("{}", request.csv    ? check::to_csv(report.report, graded)
                          : request.json ? runner::to_json(report, graded)
                                         : runner::to_text(report, graded));
         flush_output();
         verdicts.push_back(report.report.verdict());
         failed = failed || verdicts.back() != inspect::Verdict::pass;
+    };
+    if (grader) {
+        const auto grade = [&](const runner::ProgramEntry& entry) { return grader->grade(entry, interrupts.token()); };
+        work_in_order<runner::ProgramEntry>(entries, checks_at_once(), grade, print);
+    } else {
+        // The user's own programs print as they run, so they take turns.
+        for (const runner::ProgramEntry& entry : entries) print(entry, run_own(request, entry, interrupts.token()));
     }
     if (verdicts.size() > 1) fmt::print(request.json || request.csv ? stderr : stdout, "{}\n", tally_text(verdicts));
     return failed ? Exit::failed : Exit::done;
@@ -252,11 +264,6 @@ Exit run_check(const CheckRequest& request) {
     Assignments assignments(request.scene.settings);
     check::CheckOptions options{.tolerance = request.tolerance, .time_limit = request.time_limit};
     if (graded == check::Graded::yes && !options.time_limit) options.time_limit = grading_time_limit;
-    options.on_read = [&](const scene::Scene& scene, const scene::Settings& settings) {
-        assignments.offer_to(scene);
-        if (submissions.size() == 1 && graded == check::Graded::no) assignments.require_used();
-        if (as_text) print_assumptions(scene, settings);
-    };
     if (!request.scene.settings.image.empty()) read_image(request.scene.settings.image);
     if (graded == check::Graded::yes) options.reference = prepare_solution(request, submissions, options);
 
@@ -265,25 +272,40 @@ Exit run_check(const CheckRequest& request) {
     bool showed_statistics = false;
     bool has_host_code = false;
     bool failed = false;
-    for (const check::Submission& submission : submissions) {
-        if (!submission.passed_over.empty()) {
-            fmt::print(stderr, "{}: note: It gets no row, since {}.\n", submission.name, submission.passed_over);
-            continue;
-        }
-        options.others = check::others_work(submission, submissions);
-        options.own_folder = submission.own_folder();
-        const inspect::Report report = check_one(submission, request.scene, graded, options);
-        fmt::print("{}{}", std::exchange(header, ""),
-                   request.csv    ? check::to_csv(report, graded)
-                   : request.json ? check::to_json(report, graded)
-                                  : check::to_text(report, graded));
-        flush_output();
-        verdicts.push_back(report.verdict());
-        failed =
-            failed || (graded == check::Graded::yes ? report.verdict() != inspect::Verdict::pass : report.has_error());
-        showed_statistics = showed_statistics || (as_text && report.statistics);
-        has_host_code = has_host_code || report.has_host_code;
-    }
+    std::mutex reading;
+    const auto check_it = [&](const check::Submission& submission) {
+        Checked checked;
+        if (!submission.passed_over.empty()) return checked;
+        check::CheckOptions own = options;
+        own.others = check::others_work(submission, submissions);
+        own.own_folder = submission.own_folder();
+        own.on_read = [&](const scene::Scene& scene, const scene::Settings& settings) {
+            const std::scoped_lock lock(reading);
+            assignments.offer_to(scene);
+            if (submissions.size() == 1 && graded == check::Graded::no) assignments.require_used();
+            if (as_text) checked.assumptions += assumptions_text(scene, settings);
+        };
+        checked.report = check_one(submission, request.scene, graded, own);
+        return checked;
+    };
+    work_in_order<check::Submission>(
+        submissions, checks_at_once(), check_it, [&](const check::Submission& submission, const Checked& checked) {
+            if (!submission.passed_over.empty())
+                return fmt::print(stderr, "{}: note: It gets no row, since {}.\n", submission.name,
+                                  submission.passed_over);
+            const inspect::Report& report = checked.report;
+            fmt::print(stderr, "{}", checked.assumptions);
+            fmt::print("{}{}", std::exchange(header, ""),
+                       request.csv    ? check::to_csv(report, graded)
+                       : request.json ? check::to_json(report, graded)
+                                      : check::to_text(report, graded));
+            flush_output();
+            verdicts.push_back(report.verdict());
+            failed = failed ||
+                     (graded == check::Graded::yes ? report.verdict() != inspect::Verdict::pass : report.has_error());
+            showed_statistics = showed_statistics || (as_text && report.statistics);
+            has_host_code = has_host_code || report.has_host_code;
+        });
     if (showed_statistics) fmt::print("{}\n", statistics_caveat);
     if (has_host_code && as_text) fmt::print("{}\n", check::host_code_caveat);
     if (verdicts.size() > 1) fmt::print(as_text ? stdout : stderr, "{}\n", tally_text(verdicts));

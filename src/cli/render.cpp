@@ -137,7 +137,7 @@ Exit run_render(const RenderArguments& arguments) {
     scene::check_settings(request.program->scene, opening.settings);
     add_scene(request, arguments, opening);
     for (const Diagnostic& warning : request.program->warnings) fmt::print(stderr, "{}\n", to_string(warning));
-    if (!arguments.quiet) print_assumptions(request.program->scene, opening.settings);
+    if (!arguments.quiet) fmt::print(stderr, "{}", assumptions_text(request.program->scene, opening.settings));
 
     studio::ExportResult result;
     try {

@@ -71,11 +71,13 @@ View SceneOptions::view_over(View base) const {
     return base;
 }
 
-void print_assumptions(const scene::Scene& scene, const scene::Settings& settings) {
+std::string assumptions_text(const scene::Scene& scene, const scene::Settings& settings) {
+    std::string text;
     for (const scene::Note& note : scene::standing_notes(scene, settings))
         if (note.is_uncertain())
-            fmt::print(stderr, "{}: assumed: {}\n", scene.source.name,
-                       note.origin == Origin::guessed ? scene::with_settling_option(note) : note.text);
+            text += fmt::format("{}: assumed: {}\n", scene.source.name,
+                                note.origin == Origin::guessed ? scene::with_settling_option(note) : note.text);
+    return text;
 }
 
 HelpGroup::HelpGroup(CLI::App& command, const std::string& heading)

@@ -32,8 +32,8 @@ struct SceneOptions {
     View view_over(View base) const;
 };
 
-/// Says on stderr what had to be guessed, which may be why a picture with no finding is blank.
-void print_assumptions(const scene::Scene& scene, const scene::Settings& settings);
+/// Lines that say what had to be guessed, which may be why a picture with no finding is blank.
+std::string assumptions_text(const scene::Scene& scene, const scene::Settings& settings);
 
 enum class Scenes { one, several };
 

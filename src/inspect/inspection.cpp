@@ -4,6 +4,7 @@
 #include <future>
 #include <optional>
 
+#include <fmt/format.h>
 #include "core/compile_limits.hpp"
 #include "inspect/explain/evidence.hpp"
 #include "inspect/explain/failures.hpp"
@@ -14,6 +15,7 @@
 #include "inspect/probes/quotient_probe.hpp"
 #include "inspect/probes/write_probe.hpp"
 #include "inspect/run/observed_run.hpp"
+#include "inspect/run/sampling.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -22,6 +24,8 @@ namespace {
 /// A `-G` block that runs this many times longer than any optimised one is watched no further.
 constexpr std::uint64_t debug_slowdown = 200;
 constexpr std::uint64_t least_debug_limit = 10'000'000;
+
+struct SampleStuck {};
 
 /// Runs one block, and looks at nothing.
 class BlockChoice final : public Probe {
@@ -70,7 +74,8 @@ class Inspector {
         Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);
         const bool sampled = std::ranges::any_of(
             sequence_.launches, [](const KernelLaunch& launch) { return !launch.sampled_blocks.empty(); });
-        if (const RunReport run = sampled ? RunReport() : plain.run(options_.stop); ends_early(run)) {
+        const RunReport run = sampled ? RunReport() : plain.run(options_.stop);
+        if (ends_early(run)) {
             const Fault* timeout = timeout_in(run);
             if (timeout == nullptr || !has_several_loops(listing_.main_file())) return;
             // The optimiser merges nested loops, so only the `-G` program can say which of them is endless.
@@ -78,12 +83,32 @@ class Inspector {
             if (timeout_in(again) != nullptr) ends_early(again);
             return;
         }
+        if (options_.watch_until && !sampled) sample_ = sample_of(sequence_, run);
         const std::uint64_t longest_block = measure();
         debug_code.get();
         find_mistakes({.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)}, plain);
+        if (sample_) admit_sample();
     }
 
   private:
+    const LaunchSequence& watched() const { return sample_ ? *sample_ : sequence_; }
+
+    void admit_sample() {
+        std::uint64_t blocks = 0;
+        for (const KernelLaunch& launch : sample_->launches)
+            blocks += launch.sampled_blocks.empty() ? launch.shape.grid.count() : launch.sampled_blocks.size();
+        result_.time_for_all = watching_time_ * numbering_.blocks() / blocks;
+        result_.report.findings.push_back(
+            {.kind = Kind::sampled,
+             .message = fmt::format(
+                 "Of {}, {} were watched thread by thread: some along the grid's edges, and a sample of the rest. "
+                 "All were checked for bad accesses and for what they leave unwritten. Other counts, and the "
+                 "statistics, are of those that were watched.",
+                 counted(numbering_.blocks(), "block"), fmt::group_digits(blocks)),
+             .fix = result_.report.has_error() ? "Mend the errors, and check it again."
+                                               : "Check it at a smaller size, or raise --time-limit."});
+    }
+
     /// Whether threads were cut short, so that what they left undone says nothing.
     bool ends_early(const RunReport& run) {
         result_.report.findings = findings_of(run, listing_.main_file(), numbering_);
@@ -108,7 +133,7 @@ class Inspector {
 
     std::uint64_t measure() {
         CostProbe costs(numbering_, options_.measured_kernel, result_.costs, statistics_);
-        observe(sequence_, Replay::Code::optimised, {&costs}, options_.stop,
+        observe(watched(), Replay::Code::optimised, {&costs}, options_.stop,
                 {.instruction_limit = 4 * options_.instruction_limit});
         return costs.longest_block();
     }
@@ -129,32 +154,44 @@ class Inspector {
         BarrierProbe barriers(listing_.main_file());
         QuotientProbe quotients(listing_, sequence_);
         FlowProbe flow(listing_);
+        const auto start = std::chrono::steady_clock::now();
         // These probes need the blocks in order, so the only way to use a second core is a second run.
         auto lines = std::async(std::launch::async, [&] {
-            observe(sequence_, Replay::Code::debug, {&divergence, &flow}, options_.stop, limited);
+            observe(watched(), Replay::Code::debug, {&divergence, &flow}, options_.stop, limited);
         });
-        const RunReport run = observe(sequence_, Replay::Code::debug,
+        const RunReport run = observe(watched(), Replay::Code::debug,
                                       {&writes, &accesses, &races, &barriers, &quotients}, options_.stop, limited);
         lines.get();
+        watching_time_ = std::chrono::steady_clock::now() - start;
+        // The whole launch ended, so a block of the sample has been waiting for one that was left out.
+        if (sample_ && timeout_in(run) != nullptr) {
+            throw SampleStuck();
+        }
         if (ends_early(run)) {
             if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(*timeout);
             return;
         }
 
-        for (WriteMap& map : writes.take()) result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
+        for (WriteMap& map : sample_ ? map_all_writes(sequence_, options_.stop) : writes.take())
+            result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
         count_divergent_warps();
         result_.report.statistics = statistics_;
         FlowFacts values = flow.take();
         FlowProbe sums(listing_, FlowProbe::Wrapping::sums);
-        if (values.sums_overflow) observe(sequence_, Replay::Code::debug, {&sums}, options_.stop, limited);
-        const Evidence evidence{.sequence = sequence_,
+        if (values.sums_overflow) observe(watched(), Replay::Code::debug, {&sums}, options_.stop, limited);
+        AccessFacts accessed = accesses.take();
+        // What is worked on in place may be read, and rightly left as it is, by a block that was not watched.
+        for (auto& [array, elements] : accessed.read_elements)
+            for (std::size_t element = 0; sample_ && element < result_.writes[array]->count; ++element)
+                elements.add(element);
+        const Evidence evidence{.sequence = watched(),
                                 .numbering = numbering_,
                                 .listing = listing_,
                                 .writes = result_.writes,
                                 .lines = result_.costs.lines,
                                 .reads_memory = statistics_.global_loads > 0,
                                 .uses_y = uses_y(sequence_.ptx),
-                                .accesses = accesses.take(),
+                                .accesses = std::move(accessed),
                                 .conflicts = races.take(),
                                 .barriers = barriers.take(),
                                 .flow = std::move(values),
@@ -179,6 +216,8 @@ class Inspector {
     Inspection& result_;
     Statistics statistics_;
     std::optional<RepeatedWork> repeated_;
+    std::optional<LaunchSequence> sample_;
+    std::chrono::duration<double> watching_time_{};
 };
 
 }  // namespace
@@ -204,7 +243,13 @@ std::vector<Finding> explain_writes(const LaunchSequence& sequence, const std::s
 Inspection examine(const LaunchSequence& sequence, const InspectionOptions& options) {
     check_watchable(sequence);
     Inspection result{.report = {.scene = sequence.name}};
-    Inspector(sequence, options, result).run();
+    try {
+        Inspector(sequence, options, result).run();
+    } catch (const SampleStuck&) {
+        InspectionOptions whole = options;
+        whole.watch_until.reset();
+        return examine(sequence, whole);
+    }
     std::ranges::stable_sort(result.report.findings, {}, &Finding::kind);
     return result;
 }

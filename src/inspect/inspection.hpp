@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <chrono>
+#include <optional>
 #include "inspect/maps/costs.hpp"
 #include "inspect/maps/write_map.hpp"
 #include "inspect/report.hpp"
@@ -20,6 +22,8 @@ struct Inspection {
     /// For each array of the sequence. Empty, and `costs` incomplete, unless the launches ran to their end.
     std::vector<std::shared_ptr<const WriteMap>> writes;
     Costs costs;
+    /// If the report `is_sampled`: about how long it would take to watch every block.
+    std::chrono::duration<double> time_for_all{};
 
     /// Null if there is no such map.
     std::shared_ptr<const WriteMap> writes_of(std::string_view array) const;
@@ -28,6 +32,9 @@ struct Inspection {
 struct InspectionOptions {
     std::stop_token stop;
     std::uint64_t instruction_limit = sim::Options().instruction_limit;
+    /// If it is set, large launches are watched only in a sample of their blocks. `check::examine_frame` then goes on
+    /// to the rest, if they can be done by this time.
+    std::optional<std::chrono::steady_clock::time_point> watch_until;
     std::string measured_kernel;  ///< If it is named, the statistics are of its launches alone.
 };
 

@@ -44,8 +44,9 @@ constexpr auto kind_facts = std::to_array<KindFacts>({
     {"truncated", "", "A division drops its fraction"},
     {"still", "", "It barely moves"},
     {"flat", "", "The picture is one colour"},
+    {"sampled", "", "Only some blocks were watched"},
 });
-static_assert(kind_facts.size() == static_cast<std::size_t>(Kind::flat) + 1);
+static_assert(kind_facts.size() == static_cast<std::size_t>(Kind::sampled) + 1);
 
 const KindFacts& facts_of(Kind kind) { return kind_facts[static_cast<std::size_t>(kind)]; }
 
@@ -68,7 +69,9 @@ Severity Finding::severity() const {
     return kind >= Kind::not_finite || may_be_meant || rests_on_guess() ? Severity::warning : Severity::error;
 }
 
-bool Finding::leaves_open() const { return kind < Kind::not_finite && !may_be_meant && rests_on_guess(); }
+bool Finding::leaves_open() const {
+    return kind == Kind::sampled || (kind < Kind::not_finite && !may_be_meant && rests_on_guess());
+}
 
 std::string Finding::assumption() const {
     if (guesses.empty()) return {};
@@ -105,7 +108,9 @@ const Finding* Report::decisive() const {
 Verdict Report::verdict() const {
     const Finding* finding = decisive();
     if (finding == nullptr) return Verdict::pass;
-    return finding->kind == Kind::unsupported || finding->rests_on_guess() ? Verdict::ungraded : Verdict::fail;
+    return finding->kind == Kind::unsupported || finding->kind == Kind::sampled || finding->rests_on_guess()
+               ? Verdict::ungraded
+               : Verdict::fail;
 }
 
 }  // namespace wf::inspect

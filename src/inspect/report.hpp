@@ -46,6 +46,7 @@ enum class Kind : std::uint8_t {
     truncated,
     still,
     flat,
+    sampled,
 };
 
 /// As the JSON spells it: `row-stride`.
@@ -87,7 +88,7 @@ struct Finding {
     /// A warning if its kind is one, if it rests on a guess, or if it may be meant.
     Severity severity() const;
     bool rests_on_guess() const { return !guesses.empty(); }
-    /// Whether it would be an error, but for a guess.
+    /// Whether it would be an error, but for a guess, or says that one may have gone unseen.
     bool leaves_open() const;
     /// Its guesses and what settles them, in sentences. Empty if it has none.
     std::string assumption() const;
@@ -116,6 +117,8 @@ struct Report {
     bool has_host_code = false;            ///< Which is never run, and so was not checked.
 
     bool has_error() const;
+    /// Whether blocks were left unwatched, so that the statistics are of the others alone.
+    bool is_sampled() const { return find(Kind::sampled) != nullptr; }
     /// The first of that kind, or null.
     const Finding* find(Kind kind) const;
     /// The first finding that the verdict is owed to, or null if it is `pass`.

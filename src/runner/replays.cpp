@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
 #include "inspect/run/observed_run.hpp"
 #include "sim/executor.hpp"
@@ -161,21 +160,6 @@ std::vector<inspect::WriteMap> observe_shapes(LaunchSequence& sequence, const st
         array.output = of_numbers && std::ranges::count(map.writers, inspect::no_thread) == 0;
     }
     return maps;
-}
-
-std::vector<std::uint64_t> sample_blocks(Dim3 grid, std::uint64_t count) {
-    const std::uint64_t all = grid.count();
-    count = std::min(count, all);
-    std::set<std::uint64_t> chosen;
-    for (const std::uint64_t corner : {std::uint64_t{0}, all - 1, std::uint64_t{grid.x} - 1, all - grid.x})
-        if (chosen.size() < count) chosen.insert(corner);
-    // In pairs, since it is neighbours that race.
-    std::mt19937_64 random(all);
-    while (chosen.size() < count) {
-        const std::uint64_t block = random() % all;
-        chosen.insert({block, (block + 1) % all});
-    }
-    return {chosen.begin(), chosen.end()};
 }
 
 }  // namespace wf::runner

@@ -15,7 +15,4 @@ LaunchSequence sequence_of(const Run& run, const recording::KeptLaunch& kept);
 /// an output. Returns the maps as they were before that. Throws as `inspect::observe` does.
 std::vector<inspect::WriteMap> observe_shapes(LaunchSequence& sequence, const std::stop_token& stop);
 
-/// The first, the last, the grid's other corners and a seeded choice: `count` blocks at most, in order.
-std::vector<std::uint64_t> sample_blocks(Dim3 grid, std::uint64_t count);
-
 }  // namespace wf::runner

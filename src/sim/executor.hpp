@@ -23,6 +23,8 @@ struct Options {
     Observer* observer = nullptr;
     std::size_t print_limit = 64 << 10;  ///< Bytes of `printf` between two calls of `finish`.
     std::size_t heap_bytes = 8 << 20;    ///< For `malloc` in kernels.
+    /// How often a run of arithmetic is interpreted before machine code is generated for it. The results are the same.
+    std::uint64_t runs_before_generating = 32;
 };
 
 /// Its launches have finished when they return.

@@ -107,6 +107,13 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     const int threads = device.options.threads;
     const Interest interest =
         observer.begin_launch({module, entry, plain.shape, arguments, plain.memory.regions(), threads});
+    if (interest.only_writes) {
+        Job watched = plain;
+        watched.observer = &observer;
+        watched.interest = {.accesses = true, .only_writes = true};
+        run_batches(watched, 0, plain.batching.count(), threads, outcome);
+        return observer.end_launch();
+    }
     const auto program = decode(module, entry, kernel.variable_addresses, device.kernels, &observer, interest);
     const auto job_for = [&](const DecodedKernel& run, Observer* watcher, const Interest& wanted) {
         return Job{run,
@@ -124,7 +131,13 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     const Job observed = job_for(*program, &observer, interest);
     const Dim3 grid = plain.shape.grid;
     if (!interest.sampled_blocks.empty()) {
-        for (const std::uint64_t block : interest.sampled_blocks) run_batches(observed, block, block + 1, 1, outcome);
+        const Job others = job_for(kernel.program, nullptr, {});
+        std::uint64_t next = 0;
+        for (const std::uint64_t block : interest.sampled_blocks) {
+            if (interest.run_others) run_batches(others, std::exchange(next, block + 1), block, threads, outcome);
+            run_batches(observed, block, block + 1, 1, outcome);
+        }
+        if (interest.run_others) run_batches(others, next, grid.count(), threads, outcome);
     } else if (!wants_events(interest, *program)) {
         run_batches(plain, 0, plain.batching.count(), threads, outcome);
     } else if (!interest.only_block) {

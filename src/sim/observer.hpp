@@ -54,8 +54,11 @@ struct Interest {
     bool syncs = false;
     /// Lets blocks run side by side, each from its beginning to its end on one worker. Otherwise they run in order.
     bool parallel = false;
+    /// Only `on_access`, for stores and atomics and with no `Step::state`. The launch then runs almost as fast as an
+    /// unobserved one, with its blocks in any order.
+    bool only_writes = false;
     std::optional<Dim3> only_block;  ///< No other block is observed, or run.
-    /// With `only_block`, the others run after all, unobserved and in order, so that memory ends up as it would.
+    /// With `only_block` or `sampled_blocks`, the others run after all, unobserved, so that memory ends up as it would.
     bool run_others = false;
     /// If there are any, only these blocks are run, in this order. They are numbered with x first.
     std::vector<std::uint64_t> sampled_blocks;

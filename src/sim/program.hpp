@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <map>
+#include <memory>
 #include "core/geometry.hpp"
 #include "ptx/module.hpp"
 #include "sim/math/scalar.hpp"
@@ -25,6 +26,7 @@ using RowSlot = std::int32_t;
 
 struct Interpreter;
 struct Op;
+class FusedRun;
 
 /// Runs an op for the active lanes. Returns the next one, or null when no lanes are ready.
 using Handler = const Op* (*)(Interpreter&, const Op&);
@@ -54,9 +56,10 @@ struct Op {
     std::int64_t immediate = 0;
     Mode mode;
     std::uint8_t access_size = 0;
-    bool pure = false;        ///< It does nothing but set its outputs.
-    Scalar scalar = nullptr;  ///< What `run_scalar` computes.
-    Handler inner = nullptr;  ///< What `run_rounded` runs.
+    bool pure = false;          ///< It does nothing but set its outputs.
+    Scalar scalar = nullptr;    ///< What `run_scalar` computes.
+    Handler inner = nullptr;    ///< What `run_rounded` runs.
+    FusedRun* fused = nullptr;  ///< The run of ops that starts here.
     const OpSource* site = nullptr;
 };
 
@@ -101,6 +104,7 @@ struct DecodedKernel {
     std::map<std::uint64_t, const Routine*> callable;  ///< By address: those that a pointer may lead to.
     std::vector<FixedRow> fixed;
     std::deque<OpSource> sites;
+    std::vector<std::shared_ptr<FusedRun>> fused_runs;
     /// Those that it uses. The first stands for all dynamic shared memory, and is null if there is none.
     std::vector<const ptx::Variable*> shared{nullptr};
     std::vector<std::size_t> parameter_offsets;  ///< One more than there are parameters: the last is their size.

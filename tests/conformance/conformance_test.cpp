@@ -7,6 +7,7 @@
 #include <map>
 #include <sstream>
 
+#include <hwy/targets.h>
 #include "conformance/suite.hpp"
 #include "nvrtc/nvrtc.hpp"
 #include "support/backends.hpp"
@@ -95,6 +96,26 @@ TEST_P(Conformance, SimulatorMatchesTheRecordedGpu) {
         ASSERT_TRUE(recorded.contains(test.name)) << test.name << " has not been recorded on a GPU.";
         expect_same_results(test, {kept}, {recorded.at(test.name)});
     }
+}
+
+// Approximate instructions too.
+TEST_P(Conformance, GeneratedCodeGivesTheInterpretersVeryBits) {
+    const std::string ptx = ptx_of(source, debug);
+    const auto results_of = [&](std::uint64_t runs_before_generating) {
+        const auto executor = sim::make_executor({.threads = 1, .runs_before_generating = runs_before_generating});
+        const auto module = executor->load(ptx);
+        std::map<std::string, Results> all;
+        for (const Case& test : cases_of(source)) all[test.name] = run_case(*executor, *module, test);
+        return all;
+    };
+    const auto interpreted = results_of(UINT64_MAX);
+    for (const std::int64_t left_out : std::array<std::int64_t, 2>{0, HWY_AVX2 - 1}) {
+        hwy::DisableTargets(left_out);
+        for (const auto& [name, results] : results_of(0))
+            expect_same_results({.name = name + (left_out == 0 ? "" : " without AVX-512")}, results,
+                                interpreted.at(name));
+    }
+    hwy::DisableTargets(0);
 }
 
 // With WARPFIELD_RECORD=FILE this also appends the lines of gpu_results.txt to that file.

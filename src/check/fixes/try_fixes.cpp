@@ -18,6 +18,7 @@ using inspect::Kind;
 
 /// Each trial is a whole check, so their number falls as the frame's work grows.
 constexpr double most_trials = 8;
+constexpr std::size_t most_sampled_trials = 2;
 constexpr double instructions_for_trials = 4e9;
 
 bool is_open_to_fixes(const Finding& finding) {
@@ -82,6 +83,9 @@ class FixTrials {
         const Statistics work = report.statistics.value_or(Statistics());
         const double instructions = static_cast<double>(work.threads) * work.instructions_per_thread;
         allowed_ = static_cast<std::size_t>(std::min(most_trials, instructions_for_trials / (instructions + 1)));
+        // The copies are watched as the original was, so that their counts can be compared.
+        options_.watch_until = report.is_sampled() ? std::optional(std::chrono::steady_clock::now()) : std::nullopt;
+        if (report.is_sampled()) allowed_ = most_sampled_trials;
     }
 
     void fix(Finding& finding) {
@@ -153,7 +157,7 @@ class FixTrials {
     }
 
     const play::FrameRequest& request_;
-    const inspect::InspectionOptions& options_;
+    inspect::InspectionOptions options_;
     const inspect::Report& before_;
     inspect::SourceFile file_;
     scene::Plan plan_;

@@ -50,7 +50,7 @@ class Examination {
         : work_(work),
           solution_(solution),
           tolerance_(options.tolerance),
-          how_{options.stop, options.instruction_limit} {}
+          how_{options.stop, options.instruction_limit, options.watch_until} {}
 
     inspect::Report report() {
         report_ = examine_frame(work_, how_).report;
@@ -63,7 +63,7 @@ class Examination {
             add(std::move(finding));
         }
         if (solution_.has_picture()) try_awkward_sizes();
-        if (solution_.has_scene()) apply_goals();
+        if (solution_.has_scene() && !report_.is_sampled()) apply_goals();
         std::ranges::stable_sort(report_.findings, {}, &Finding::kind);
         return std::move(report_);
     }

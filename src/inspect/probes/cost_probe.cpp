@@ -131,6 +131,8 @@ void CostProbe::on_barrier_release(int worker, Dim3 /*block*/, std::uint32_t /*b
 void CostProbe::end_block(int worker, Dim3 block) {
     Worker& own = workers_[worker];
     const Grid& grid = *watched.grid;
+    own.counts.threads += grid.block_threads;
+    own.counts.warps += grid.block_warps;
     own.longest_block = std::max(own.longest_block, own.block_instructions);
     std::uint32_t* counts = &costs_.thread_instructions[grid.thread_id(block, 0)];
     for (std::uint32_t thread = 0; thread < grid.block_threads; ++thread)
@@ -145,13 +147,12 @@ void CostProbe::end_launch() {
     for (const Worker& worker : workers_) longest_block_ = std::max(longest_block_, worker.longest_block);
     const Grid& grid = *watched.grid;
     if (!kernel_.empty() && grid.kernel != kernel_) return;
-    statistics_.threads += grid.threads();
-    statistics_.warps += grid.warps();
+
     for (const Worker& worker : workers_) {
         if (worker.lines.size() > costs_.line_memory.size()) costs_.line_memory.resize(worker.lines.size());
         for (std::size_t line = 0; line < worker.lines.size(); ++line) costs_.line_memory[line] += worker.lines[line];
-        for (const auto count : {&Statistics::barriers, &Statistics::global_atomics, &Statistics::shared_atomics,
-                                 &Statistics::global_loads})
+        for (const auto count : {&Statistics::threads, &Statistics::warps, &Statistics::barriers,
+                                 &Statistics::global_atomics, &Statistics::shared_atomics, &Statistics::global_loads})
             statistics_.*count += worker.counts.*count;
     }
     MemoryCost all;

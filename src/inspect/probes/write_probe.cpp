@@ -82,7 +82,7 @@ std::vector<WriteMap> WriteProbe::take() {
 sim::Interest WriteProbe::begin() {
     launch_.clear();
     launch_.resize(maps_.size());
-    return {.accesses = true, .parallel = true};
+    return {.accesses = true, .parallel = true, .only_writes = true};
 }
 
 void WriteProbe::on_access(const sim::Step& step, const sim::Access& access) {

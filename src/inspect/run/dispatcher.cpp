@@ -47,9 +47,15 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
         enrol(&sim::Interest::local_accesses, local_accesses_);
         enrol(&sim::Interest::syncs, syncs_);
         all.parallel = all.parallel && interest.parallel;
-        if (probes_.size() == 1) all.only_block = interest.only_block;
+        if (probes_.size() == 1)
+            std::tie(all.only_block, all.only_writes) = std::pair(interest.only_block, interest.only_writes);
     }
     if (!all.only_block) all.sampled_blocks = sequence_.launches[watched_.grid->launch].sampled_blocks;
+    if (!all.sampled_blocks.empty()) {
+        all.only_writes = false;
+        all.run_others = launches_ < numbering_.grids().size();
+        return all;
+    }
     // What a block gets from an atomic depends on the blocks before it, and a later launch on all of this one.
     all.run_others = all.only_block && probes_.front()->needs_other_blocks() &&
                      (launches_ < numbering_.grids().size() || uses_atomics(launch.module));

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "inspect/explain/failures.hpp"
 #include "inspect/inspection.hpp"
+#include "inspect/run/sampling.hpp"
 #include "runner/replays.hpp"
 
 namespace wf::runner {
@@ -206,7 +207,7 @@ class KernelFindings {
         if (affordable >= blocks) {
             observe_shapes(sequence, stop_);
         } else {
-            sequence.launches.front().sampled_blocks = sample_blocks(launch.shape.grid, affordable / 2 + 1);
+            sequence.launches.front().sampled_blocks = inspect::sample_blocks(launch.shape.grid, affordable / 2 + 1);
         }
         const std::vector<std::uint64_t>& sampled = sequence.launches.front().sampled_blocks;
         const WatchedLaunch seen{sampled.empty() ? blocks : sampled.size()};

@@ -6,6 +6,7 @@
 #include "ptx/opcodes.hpp"
 #include "sim/decode/assemble.hpp"
 #include "sim/decode/translator.hpp"
+#include "sim/generate/fused_run.hpp"
 #include "sim/memory.hpp"
 #include "sim/run/handlers.hpp"
 
@@ -182,6 +183,7 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
         if (!routine.function->is_entry) program->callable[address::of_function(routine.function->name)] = &routine;
     }
     program->entry = &program->routines[linkage.reached.front()];
+    if (observer == nullptr) fuse_runs(*program);
     return program;
 }
 

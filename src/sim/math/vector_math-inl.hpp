@@ -233,24 +233,23 @@ HWY_INLINE V max_f32(V a, V b) { return extreme(as_float(a), as_float(b), as_flo
 // The approximate instructions. The hardware's tables are not public, so these keep within PTX's bounds instead,
 // by Taylor series on a short interval.
 
-HWY_INLINE Floats polynomial(Floats /*x*/, float constant) { return floats(constant); }
-
-template <typename... Higher>
-HWY_INLINE Floats polynomial(Floats x, float constant, Higher... higher) {
-    return MulAdd(polynomial(x, higher...), x, floats(constant));
+template <std::size_t Count>
+HWY_INLINE Floats polynomial(Floats x, const std::array<float, Count>& factors) {
+    Floats sum = floats(factors.back());
+    HWY_UNROLL(8)
+    for (std::size_t power = Count - 1; power > 0; --power) sum = MulAdd(sum, x, floats(factors[power - 1]));
+    return sum;
 }
 
 /// The angle as a part of a turn, from -1/2 to 1/2.
 HWY_INLINE Floats turns(V radians) {
-    const Floats whole = as_float(radians) * floats(0.15915494F);
-    const Floats part =
-        MulAdd(as_float(radians), floats(6.4206383e-9F), MulSub(as_float(radians), floats(0.15915494F), Round(whole)));
+    const Floats whole = as_float(radians) * floats(series::turns_a_radian[0]);
+    const Floats part = MulAdd(as_float(radians), floats(series::turns_a_radian[1]),
+                               MulSub(as_float(radians), floats(series::turns_a_radian[0]), Round(whole)));
     return part - Round(part);
 }
 
-HWY_INLINE Floats sine_within_quarter(Floats t) {
-    return t * polynomial(t * t, 6.2831853F, -41.341702F, 81.605249F, -76.705860F, 42.058694F, -15.094643F, 3.8199526F);
-}
+HWY_INLINE Floats sine_within_quarter(Floats t) { return t * polynomial(t * t, series::sine); }
 
 HWY_INLINE V sin_approx(V a) {
     const Floats t = turns(a);
@@ -265,8 +264,7 @@ HWY_INLINE V cos_approx(V a) {
 HWY_INLINE V exp2_approx(V a) {
     const Floats x = Clamp(as_float(a), floats(-160), floats(130));
     const Floats whole = Round(x);
-    const Floats power = polynomial(x - whole, 1.0F, 0.69314718F, 0.24022651F, 0.055504109F, 0.0096181291F,
-                                    0.0013333558F, 0.00015403530F, 1.5252734e-5F);
+    const Floats power = polynomial(x - whole, series::power_of_two);
     // Two factors, because one cannot reach the subnormal results.
     const Ints exponent = ConvertInRangeTo(di, whole);
     const Ints half = hn::ShiftRight<1>(exponent);
@@ -282,8 +280,8 @@ HWY_INLINE V log2_approx(V a) {
     const Ints exponent = hn::ShiftRight<23>(as_int(scaled - bits(floats(0.70710678F))));
     const Floats mantissa = as_float(scaled - bits(hn::ShiftLeft<23>(exponent)));
     const Floats s = (mantissa - floats(1)) / (mantissa + floats(1));
-    const Floats series = polynomial(s * s, 2.8853901F, 0.96179669F, 0.57707802F, 0.41219858F, 0.32059890F);
-    const Floats result = MulAdd(s, series, ConvertTo(df, exponent) - IfThenElseZero(tiny, floats(24)));
+    const Floats ratio = polynomial(s * s, series::logarithm);
+    const Floats result = MulAdd(s, ratio, ConvertTo(df, exponent) - IfThenElseZero(tiny, floats(24)));
     const Floats special = IfThenElse(x == Zero(df), Neg(Inf(df)), IfThenElse(x < Zero(df), NaN(df), x));
     return canonical(IfThenElse(And(x > Zero(df), x < Inf(df)), result, special));
 }

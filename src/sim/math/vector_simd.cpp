@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "sim/math/series.hpp"
 #include "sim/math/vector_kernels.hpp"
 #include "sim/run/interpreter.hpp"
 

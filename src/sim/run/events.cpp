@@ -100,12 +100,66 @@ const Op* tell_active(Interpreter& interpreter, const Op& op, Tell tell) {
     return tell_warps(interpreter, op, interpreter.scheduler.frame(), interpreter.scheduler.active(), tell);
 }
 
+/// Puts the access of a lane of the batch into `access`, as that of `lane` of a warp.
+Verdict place_lane(Interpreter& interpreter, const Op& op, std::uint32_t batch_lane, std::uint32_t lane,
+                   Access& access) {
+    const Place place = interpreter.job.memory.locate(interpreter.input_64(op, 0, batch_lane) + op.immediate);
+    const Verdict verdict = judge(interpreter, interpreter.scheduler.frame(), place, access.size, access.kind);
+    access.region[lane] = place.region;
+    access.offset[lane] = place.offset;
+    if (verdict != Verdict::fine)
+        (verdict == Verdict::misaligned ? access.misaligned : access.out_of_bounds) |= 1U << lane;
+    return verdict;
+}
+
+/// The batch may hold several blocks, packed with no gaps, so its lanes are sorted back into their real warps.
+void tell_writes(Interpreter& interpreter, const Op& op, Access::Kind kind) {
+    const CommonRegion reach = common_region(interpreter, op, kind);
+    if (reach.valid && interpreter.job.memory.bytes(reach.first.region) == nullptr) return;
+    const Row low = interpreter.row(op.in[0]);
+    const CallFrame& frame = interpreter.scheduler.frame();
+    Access access{.kind = kind, .size = op.access_size};
+    Step step{.worker = interpreter.worker,
+              .function = op.site->function,
+              .instruction = op.site->instruction,
+              .depth = frame.depth,
+              .user_line = interpreter.user_line(op, frame)};
+    // Of the warp that is being gathered, as lanes of the batch.
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+    const auto tell = [&] {
+        if (step.lanes != 0) interpreter.job.observer->on_access(step, access);
+        step.lanes = access.out_of_bounds = access.misaligned = 0;
+    };
+    interpreter.scheduler.active().for_each([&](std::uint32_t batch_lane) {
+        if (batch_lane >= end) {
+            tell();
+            const std::uint32_t stride = interpreter.job.batching.stride();
+            const std::uint32_t thread = interpreter.thread_of(batch_lane);
+            first = batch_lane - thread % warp_lanes;
+            end = std::min(first + warp_lanes, (batch_lane / stride + 1) * stride);
+            step.block = index_in(interpreter.job.shape.grid, interpreter.block_of(batch_lane));
+            step.warp = thread / warp_lanes;
+        }
+        const std::uint32_t lane = batch_lane - first;
+        step.lanes |= 1U << lane;
+        if (!reach.valid) return static_cast<void>(place_lane(interpreter, op, batch_lane, lane, access));
+        access.region[lane] = reach.first.region;
+        access.offset[lane] = reach.first.offset - reach.lowest + low[batch_lane];
+    });
+    tell();
+}
+
 }  // namespace
 
 void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
     const Interest& interest = interpreter.job.interest;
+    if (interest.only_writes) {
+        if (kind != Access::Kind::load) tell_writes(interpreter, op, kind);
+        return;
+    }
     const Row low = interpreter.row(op.in[0]);
-    const Row high = interpreter.row(op.in[1]);
+
     const CommonRegion reach = common_region(interpreter, op, kind);
     const auto wanted = [&](std::uint32_t region) {
         return region != MemoryMap::parameter_region &&
@@ -126,15 +180,8 @@ void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
             for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) access.offset[lane] = base + words[lane];
         } else {
             for (const std::uint32_t lane : SetBits{step.lanes}) {
-                const std::uint64_t at = (std::uint64_t{high[first + lane]} << 32 | low[first + lane]) + op.immediate;
-                const Place place = interpreter.job.memory.locate(at);
-                const Verdict verdict = judge(interpreter, interpreter.scheduler.frame(), place, access.size, kind);
-                access.region[lane] = place.region;
-                access.offset[lane] = place.offset;
-                if (verdict != Verdict::fine) {
-                    (verdict == Verdict::misaligned ? access.misaligned : access.out_of_bounds) |= 1U << lane;
-                }
-                any_wanted = any_wanted || verdict != Verdict::fine || wanted(place.region);
+                const Verdict verdict = place_lane(interpreter, op, first + lane, lane, access);
+                any_wanted = any_wanted || verdict != Verdict::fine || wanted(access.region[lane]);
             }
         }
         interpreter.watchdog.charge(access_event_work);

@@ -105,7 +105,8 @@ void Interpreter::enter_batch(std::uint64_t number) {
 
 void Interpreter::run(std::uint64_t batch_number) {
     enter_batch(batch_number);
-    if (job.observer != nullptr) {
+    const bool tells_blocks = job.observer != nullptr && !job.interest.only_writes;
+    if (tells_blocks) {
         observed_block = index_in(job.shape.grid, batch.first_block);
         job.observer->begin_block(worker, observed_block);
     }
@@ -115,7 +116,7 @@ void Interpreter::run(std::uint64_t batch_number) {
         if (!halted) op = resume_waiting(*this);
     }
     outcome.add_work(watchdog.spent());
-    if (job.observer != nullptr) job.observer->end_block(worker, observed_block);
+    if (tells_blocks) job.observer->end_block(worker, observed_block);
 }
 
 Word* Interpreter::lane_output(const Op& op, std::size_t index) {

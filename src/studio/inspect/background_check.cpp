@@ -20,13 +20,20 @@ void BackgroundCheck::update(const LiveFrame& live_frame) {
         worker_.submit([request = asked_](const std::stop_token& stop) -> inspect::Inspection {
             // While a slider is dragged or a word is typed, the cores belong to the picture.
             debounce(250, stop);
-            return check::examine_frame(request, {.stop = stop});
+            inspect::Inspection first =
+                check::examine_frame(request, {.stop = stop, .watch_until = std::chrono::steady_clock::now()});
+            if (first.report.is_sampled()) first.report.findings.back().fix = "Wait: the others are being watched now.";
+            return first;
         });
     }
     if (std::optional<inspect::Inspection> inspection = worker_.take()) {
         inspection_ = std::make_shared<const inspect::Inspection>(std::move(*inspection));
         inspected_ = asked_;
-        if (inspected_.program && check::may_have_fixes(inspection_->report))
+        if (inspected_.program && inspection_->report.is_sampled())
+            worker_.submit([request = asked_](const std::stop_token& stop) {
+                return check::examine_frame(request, {.stop = stop});
+            });
+        else if (inspected_.program && check::may_have_fixes(inspection_->report))
             fixer_.submit([request = inspected_, found = inspection_](const std::stop_token& stop) {
                 inspect::Inspection fixed = *found;
                 check::try_fixes(request, {.stop = stop}, fixed.report);

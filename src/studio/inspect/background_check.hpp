@@ -8,8 +8,8 @@
 
 namespace wf::studio {
 
-/// Examines the live scene in the background after each change. The findings come first, and their edits, which take
-/// further checks, in a second inspection.
+/// Examines the live scene in the background after each change. Each step gives an inspection of its own: for a large
+/// launch a sample of its blocks, then all of them, and last the edits for the findings, which take further checks.
 class BackgroundCheck {
   public:
     explicit BackgroundCheck(const Wake& wake) : worker_(wake), fixer_(wake) {}

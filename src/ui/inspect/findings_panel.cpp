@@ -139,7 +139,7 @@ void findings_panel(studio::BackgroundCheck& checker, const scene::Source& edite
     if (std::ranges::any_of(findings, [](const inspect::Finding& finding) { return !finding.elements.empty(); }))
         switch_row(has_picture ? "On the picture" : "On the array", choice.marked,
                    "Marks the places concerned. Click a finding to see its own alone.");
-    if (inspection->report.statistics && !stale) {
+    if (inspection->report.statistics && !stale && !inspection->report.is_sampled()) {
         for (const Goal& goal : scene.goals) {
             if (!goal.met(*inspection->report.statistics)) continue;
             paragraph("✔ " + goal.in_words(*inspection->report.statistics), colour::good);
@@ -164,7 +164,7 @@ std::vector<Diagnostic> notes_of(const inspect::Report& report) {
 void mark_source(const inspect::Inspection& inspection, bool counts, CodeFindings& findings, EditorMarks& marks) {
     findings.all = notes_of(inspection.report);
     marks.margin.clear();
-    if (!counts || !inspection.report.statistics) return;
+    if (!counts || !inspection.report.statistics || inspection.report.is_sampled()) return;
     const inspect::Costs& costs = inspection.costs;
     std::uint64_t most = 1;
     for (const inspect::LineCount& count : costs.lines) most = std::max(most, count.warps);

@@ -195,6 +195,10 @@ class InspectTool final : public Tool {
     studio::BackgroundOverlay::Wanted wanted() const {
         studio::BackgroundOverlay::Wanted wanted{document_.view.overlay, playback_.active(), check_.inspection(),
                                                  shown_name()};
+        // A map of costs would show the unwatched blocks as idle.
+        if (wanted.overlay != Overlay::findings && wanted.overlay != Overlay::none && wanted.inspection &&
+            wanted.inspection->report.is_sampled())
+            wanted.inspection.reset();
         if (wanted.overlay == Overlay::none && on(Page::findings) && choice_.marked && badge() > 0 &&
             !playback_.active())
             wanted.overlay = Overlay::findings;

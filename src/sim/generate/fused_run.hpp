@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/program.hpp"
+
+namespace wf::sim {
+
+/// Lets each run of arithmetic ops become one loop of machine code, which keeps its values in registers. The code is
+/// generated once the run has proved busy. The ops stay, and give the same rows either way.
+void fuse_runs(DecodedKernel& program);
+
+}  // namespace wf::sim
