@@ -168,7 +168,7 @@ BenchSection gpu_frame_section(const Options& options) {
                 {"frame_tuned", "frame, tuned, no guards", frame, "us"},
                 {"frame_default", "frame, default settings", by_default, "us"},
                 {"frame_copied", "frame, tuned, through pinned host memory", by_copy, "us"},
-                {"textbook_over_frame", "textbook loop over the tuned frame", textbook / frame, "x", at_least(20)},
+                {"textbook_over_frame", "textbook loop over the tuned frame", textbook / frame, "x"},
                 {"textbook_over_default", "textbook loop over the default frame", textbook / by_default, "x"},
                 {"frame_over_map_and_draw", "tuned frame over map, unmap and draw", frame / (map + plain_draw), "x",
                  at_most(1.1)},

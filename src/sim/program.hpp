@@ -31,6 +31,8 @@ class FusedRun;
 /// Runs an op for the active lanes. Returns the next one, or null when no lanes are ready.
 using Handler = const Op* (*)(Interpreter&, const Op&);
 
+inline constexpr std::uint8_t address_slots = 8;
+
 /// The instruction that an op came from.
 struct OpSource {
     const ptx::Function* function = nullptr;
@@ -56,6 +58,10 @@ struct Op {
     std::int64_t immediate = 0;
     Mode mode;
     std::uint8_t access_size = 0;
+    /// Into `Interpreter::known_addresses`. If it repeats, an earlier access of its block has filled that from the same
+    /// rows.
+    std::uint8_t address_slot = 0;
+    bool repeats_address = false;
     bool pure = false;          ///< It does nothing but set its outputs.
     Scalar scalar = nullptr;    ///< What `run_scalar` computes.
     Handler inner = nullptr;    ///< What `run_rounded` runs.

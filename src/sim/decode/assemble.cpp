@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <optional>
+#include "sim/run/handlers.hpp"
 
 namespace wf::sim {
 namespace {
@@ -56,6 +58,26 @@ class RowAllocator {
     Word scratch_rows_ = 0;
 };
 
+/// An unrolled loop reaches many places from one address, whose lanes need be looked through only once.
+void share_addresses(Block& block) {
+    using Rows = std::pair<RowSlot, RowSlot>;
+    std::array<std::optional<Rows>, address_slots> known;  // The first is for other kinds of access.
+    std::size_t accesses = 0;
+    for (Op& op : block.ops) {
+        if (op.run == run_load || op.run == run_store) {
+            const Rows rows(op.in[0], op.in[1]);
+            const auto* const found = std::ranges::find(known, std::optional(rows));
+            op.repeats_address = found != known.end();
+            op.address_slot = static_cast<std::uint8_t>(op.repeats_address ? found - known.data()
+                                                                           : 1 + accesses++ % (address_slots - 1));
+            known.at(op.address_slot) = rows;
+        }
+        for (const RowSlot written : std::span(op.out).first(op.outputs))
+            for (std::optional<Rows>& rows : known)
+                if (rows && (rows->first == written || rows->second == written)) rows.reset();
+    }
+}
+
 }  // namespace
 
 void assemble(Graph& graph, Linkage& linkage, Routine& routine) {
@@ -64,6 +86,7 @@ void assemble(Graph& graph, Linkage& linkage, Routine& routine) {
     std::size_t edges = 0;
     for (Block& block : graph.blocks) {
         allocator.allocate(block);
+        share_addresses(block);
         block.ops.back().cost = static_cast<std::uint32_t>(block.ops.size());
         starts.push_back(routine.ops.size());
         routine.ops.insert(routine.ops.end(), block.ops.begin(), block.ops.end());

@@ -34,8 +34,11 @@ struct VectorKernels {
     AddressSummary (*summary)(const Row& low, const Row& high, const LaneSet& lanes) = nullptr;
     /// Unless `merge`, the other lanes of `to` are lost. If so, `to` must be spread out.
     void (*move_bits)(Row& to, const Row& from, BitMove move, const LaneSet& lanes, bool merge) = nullptr;
-    /// Lane n's word is at `base + (offsets[n] - lowest)`, which the caller has checked.
-    void (*load_words)(Word* to, const std::byte* base, const Word* offsets, Word lowest,
+    /// Lane n's word is at `base + (offsets[n] - lowest)`, which the caller has checked. All of `size` bytes from
+    /// `base` can be read.
+    void (*load_words)(Word* to, const std::byte* base, const Word* offsets, Word lowest, std::size_t size,
+                       const LaneSet& lanes) = nullptr;
+    void (*load_quads)(const std::array<Word*, 4>& to, const std::byte* base, const Word* offsets, Word lowest,
                        const LaneSet& lanes) = nullptr;
     void (*store_words)(const Row& from, std::byte* base, const Word* offsets, Word lowest,
                         const LaneSet& lanes) = nullptr;

@@ -1,5 +1,5 @@
-// Each further instruction set would add to the build time and little to the speed: rows are bound by the cache.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+// Each further instruction set adds to the build time. AVX-512 gets only what generated code does not do.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
 
 #include <cstring>
 #include <type_traits>
@@ -207,12 +207,14 @@ void move_bits(Row& to, const Row& from, BitMove move, const LaneSet& lanes, boo
     }
 }
 
+template <int SizeBits>
 HWY_INLINE bool are_adjacent(const Word* offsets) {
-    return AllTrue(du, LoadU(du, offsets) == words(offsets[0]) + hn::ShiftLeft<2>(Iota(du, 0)));
+    return AllTrue(du, LoadU(du, offsets) == words(offsets[0]) + hn::ShiftLeft<SizeBits>(Iota(du, 0)));
 }
 
-/// Calls `copy(lane, count)` for each lane, or for a whole vector of lanes whose words are adjacent.
-template <typename Copy>
+/// Calls `copy(lane, count)` for each lane, or for a whole vector of lanes whose elements, of `1 << SizeBits` bytes,
+/// are adjacent.
+template <int SizeBits, typename Copy>
 HWY_INLINE void for_each_run(const Word* offsets, const LaneSet& lanes, Copy copy) {
     for (const std::uint32_t warp : SetBits{lanes.warps}) {
         const LaneMask mask = lanes.masks[warp];
@@ -221,7 +223,7 @@ HWY_INLINE void for_each_run(const Word* offsets, const LaneSet& lanes, Copy cop
             const LaneMask part = mask >> at & vector_lanes;
             if (part != vector_lanes) {
                 for (const std::uint32_t lane : SetBits{part}) copy(first + lane, 1);
-            } else if (are_adjacent(offsets + first)) {
+            } else if (are_adjacent<SizeBits>(offsets + first)) {
                 copy(first, width);
             } else {
                 HWY_UNROLL(8)
@@ -231,20 +233,53 @@ HWY_INLINE void for_each_run(const Word* offsets, const LaneSet& lanes, Copy cop
     }
 }
 
-void load_words(Word* to, const std::byte* base, const Word* offsets, Word lowest, const LaneSet& lanes) {
-    for_each_run(offsets, lanes, [=](std::size_t lane, std::size_t count) HWY_ATTR {
-        std::memcpy(to + lane, base + (offsets[lane] - lowest), count * sizeof(Word));
+/// Within `size` bytes of `base`, whatever is near a lane's word may be read too.
+void load_words(Word* to, const std::byte* base, const Word* offsets, Word lowest, std::size_t size,
+                const LaneSet& lanes) {
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
+        const LaneMask mask = lanes.masks[warp];
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const std::size_t first = warp * warp_lanes + at;
+            const std::size_t start = offsets[first] - lowest;
+            const LaneMask part = mask >> at & vector_lanes;
+            // Neighbouring lanes mostly want neighbouring words, or the same one.
+            const V steps = hn::ShiftRight<2>(LoadU(du, offsets + first) - words(offsets[first]));
+            if (part == vector_lanes && start + sizeof(V) <= size && AllTrue(du, steps < words(width))) [[likely]] {
+                const V near = LoadU(du, reinterpret_cast<const Word*>(base + start));
+                StoreU(TableLookupLanes(near, IndicesFromVec(du, steps)), du, to + first);
+                continue;
+            }
+            for (const std::uint32_t lane : SetBits{part})
+                std::memcpy(to + first + lane, base + (offsets[first + lane] - lowest), sizeof(Word));
+        }
+    }
+}
+
+void load_quads(const std::array<Word*, 4>& to, const std::byte* base, const Word* offsets, Word lowest,
+                const LaneSet& lanes) {
+    for_each_run<4>(offsets, lanes, [=](std::size_t lane, std::size_t count) HWY_ATTR {
+        const auto* const from = reinterpret_cast<const Word*>(base + (offsets[lane] - lowest));
+        if (count == 1) {
+            for (std::size_t word = 0; word < to.size(); ++word)
+                std::memcpy(to[word] + lane, from + word, sizeof(Word));
+            return;
+        }
+        V parts[4];
+        LoadInterleaved4(du, from, parts[0], parts[1], parts[2], parts[3]);
+        for (std::size_t word = 0; word < to.size(); ++word) StoreU(parts[word], du, to[word] + lane);
     });
 }
 
 void store_words(const Row& from, std::byte* base, const Word* offsets, Word lowest, const LaneSet& lanes) {
-    for_each_run(offsets, lanes, [=, row = from](std::size_t lane, std::size_t count) HWY_ATTR {
+    for_each_run<2>(offsets, lanes, [=, row = from](std::size_t lane, std::size_t count) HWY_ATTR {
         std::memcpy(base + (offsets[lane] - lowest), warp_words(row, lane), count * sizeof(Word));
     });
 }
 
 constexpr VectorKernels make_kernels() {
-    VectorKernels kernels{nullptr, {}, split, summary, move_bits, load_words, store_words};
+    VectorKernels kernels{nullptr, {}, split, summary, move_bits, load_words, load_quads, store_words};
+#if HWY_TARGET != HWY_AVX3
 #define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
 #define WF_OP(op) WF_HANDLE(op, lanewise::op)
 #define WF_UNARY(op) WF_HANDLE(op, unary_f64<lanewise::op>)
@@ -270,6 +305,7 @@ constexpr VectorKernels make_kernels() {
     WF_OP(s32_to_f32) WF_OP(u32_to_f32) WF_OP(f32_to_s32) WF_OP(f32_to_nearest_s32) WF_OP(f32_to_u32)
     WF_OP(f32_to_f64) WF_OP(f64_to_f32) WF_OP(s32_to_f64) WF_OP(u32_to_f64) WF_OP(f64_to_s32) WF_OP(f64_to_u32)
     WF_OP(add_raw) WF_OP(subtract_raw) WF_OP(multiply_raw) WF_OP(fma_raw)  WF_OP(count_ones)
+#endif
     return kernels;
     // clang-format on
 }
@@ -294,7 +330,17 @@ namespace wf::sim {
 
 HWY_EXPORT(find_kernels);
 
-const VectorKernels& vector_kernels() { return *HWY_DYNAMIC_DISPATCH(find_kernels)(); }
+const VectorKernels& vector_kernels() {
+    const VectorKernels& best = *HWY_DYNAMIC_DISPATCH(find_kernels)();
+    if (best.handler(VectorOp::move) != nullptr) return best;
+    static const VectorKernels completed = [&] {
+        VectorKernels kernels = best;
+        kernels.name = "AVX-512";
+        kernels.handlers = N_AVX2::find_kernels()->handlers;
+        return kernels;
+    }();
+    return completed;
+}
 
 }  // namespace wf::sim
 #endif

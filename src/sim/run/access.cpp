@@ -55,8 +55,13 @@ CommonRegion common_region(Interpreter& interpreter, const Op& op, Access::Kind 
     const Row& low = interpreter.row(op.in[0]);
     const Row& high = interpreter.row(op.in[1]);
     const LaneSet& active = interpreter.scheduler.active();
-    const AddressSummary summary = low.uniform() && high.uniform() ? AddressSummary{true, low[0], low[0], 0}
-                                                                   : interpreter.kernels.summary(low, high, active);
+    KnownAddresses& known = interpreter.known_addresses[op.address_slot];
+    if (!op.repeats_address) {
+        known.summary = low.uniform() && high.uniform() ? AddressSummary{true, low[0], low[0], 0}
+                                                        : interpreter.kernels.summary(low, high, active);
+        known.has_offsets = false;
+    }
+    const AddressSummary& summary = known.summary;
     if (!summary.same_high_word || (summary.differing_bits & (op.access_size - 1)) != 0) return {};
     const CallFrame& frame = interpreter.scheduler.frame();
     const Place first =

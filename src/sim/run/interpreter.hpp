@@ -40,6 +40,13 @@ struct Job {
     Interest interest;
 };
 
+/// What was worked out from the address rows of one access, for later ones that only add another constant to them.
+struct KnownAddresses {
+    AddressSummary summary;
+    bool has_offsets = false;
+    std::vector<Word> offsets;  ///< In the batch's shared memory.
+};
+
 /// One worker's state: the registers and memory of the batch that it is running. Handlers are functions over it.
 struct Interpreter {
     Interpreter(const Job& launched, int worker_index);
@@ -106,6 +113,7 @@ struct Interpreter {
     std::vector<Word> shared_starts;      ///< For each lane, where its block's part of `shared` starts.
     std::vector<std::uint32_t> arrivals;  ///< For each block and barrier, the threads that passed a `bar.arrive`.
     std::vector<Word> spare_words;        ///< One for each lane, for a handler's own use.
+    std::array<KnownAddresses, address_slots> known_addresses;
     Outcome outcome;
 
   private:

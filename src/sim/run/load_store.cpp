@@ -27,6 +27,7 @@ struct HostPlaces {
     const Word* offsets = nullptr;
     Word lowest = 0;
     bool all_same = false;
+    std::size_t size = 0;  ///< From `base`, to the end of the memory that holds them.
 
     std::byte* operator[](std::uint32_t lane) const { return base + (offsets[lane] - lowest); }
 };
@@ -38,14 +39,24 @@ void add_warp(Word* __restrict sums, const Word* __restrict a, const Word* __res
 
 HostPlaces host_places(Interpreter& interpreter, const Op& op, const CommonRegion& reach) {
     const Row& low = interpreter.row(op.in[0]);
-    HostPlaces places{host_address(interpreter, reach.first, 0), low.words, reach.lowest, reach.length == 0};
-    if (interpreter.batch.blocks == 1 || interpreter.job.memory.bytes(reach.first.region) != nullptr) return places;
+    std::byte* const base = host_address(interpreter, reach.first, 0);
+    const bool is_shared = interpreter.job.memory.bytes(reach.first.region) == nullptr;
+    // Of a buffer, no more is read than lies between the lanes' words, since the host may have protected the rest.
+    const std::size_t size =
+        is_shared ? static_cast<std::size_t>(interpreter.shared.data() + interpreter.shared.size() - base)
+                  : std::size_t{reach.length} + op.access_size;
+    HostPlaces places{base, low.words, reach.lowest, reach.length == 0, size};
+    if (interpreter.batch.blocks == 1 || !is_shared) return places;
     // Each of the batch's blocks has its own shared memory.
-    for (const std::uint32_t warp : SetBits{interpreter.scheduler.active().warps}) {
-        const std::uint32_t first = warp * warp_lanes;
-        add_warp(&interpreter.spare_words[first], low.warp(warp), &interpreter.shared_starts[first]);
+    KnownAddresses& known = interpreter.known_addresses[op.address_slot];
+    if (!std::exchange(known.has_offsets, true)) {
+        known.offsets.resize(interpreter.lanes);
+        for (const std::uint32_t warp : SetBits{interpreter.scheduler.active().warps}) {
+            const std::uint32_t first = warp * warp_lanes;
+            add_warp(&known.offsets[first], low.warp(warp), &interpreter.shared_starts[first]);
+        }
     }
-    return {places.base, interpreter.spare_words.data(), reach.lowest, false};
+    return {base, known.offsets.data(), reach.lowest, false, size};
 }
 
 /// Calls `visit` with the access's size as a constant, so that the copies compile to single moves.
@@ -95,6 +106,11 @@ void load_from_host(Interpreter& interpreter, const Op& op, const HostPlaces& pl
         for (std::size_t i = 0; i < op.outputs; ++i) interpreter.set_output(op, i, words[i]);
     } else if (op.access_size == sizeof(Word)) {
         interpreter.kernels.load_words(interpreter.lane_output(op, 0), places.base, places.offsets, places.lowest,
+                                       places.size, interpreter.scheduler.active());
+    } else if (op.access_size == sizeof(Words) && op.outputs == max_access_words) {
+        std::array<Word*, max_access_words> outputs{};
+        for (std::size_t i = 0; i < op.outputs; ++i) outputs[i] = interpreter.lane_output(op, i);
+        interpreter.kernels.load_quads(outputs, places.base, places.offsets, places.lowest,
                                        interpreter.scheduler.active());
     } else {
         load_lanes(interpreter, op, [places](std::uint32_t lane, Words& words, auto size) {
