@@ -71,7 +71,7 @@ TextureBuffer::~TextureBuffer() { stream_.drain(); }
 CUDA_MEMCPY3D TextureBuffer::whole_copy(std::size_t bytes, std::size_t offset) const {
     if (offset != 0 || bytes != size())
         throw Error(fmt::format("`{}` is a CUDA array of {} bytes, which is copied only whole.", name_, size()));
-    CUDA_MEMCPY3D copy{};
+    CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_ARRAY, .dstMemoryType = CU_MEMORYTYPE_ARRAY};
     copy.srcPitch = copy.dstPitch = copy.WidthInBytes = texture_.row_bytes();
     copy.srcHeight = copy.dstHeight = copy.Height = texture_.size.y;
     copy.Depth = texture_.size.z;
@@ -85,7 +85,7 @@ void TextureBuffer::write(std::span<const std::byte> bytes, std::size_t offset) 
     CUDA_MEMCPY3D copy = whole_copy(bytes.size(), offset);
     copy.srcMemoryType = CU_MEMORYTYPE_HOST;
     copy.srcHost = bytes.data();
-    copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+
     copy.dstArray = array_.get();
     call(stream_.device(), "copy to a CUDA array", &Driver::cuMemcpy3DAsync, &copy, stream_.get());
     stream_.wait();
@@ -94,7 +94,7 @@ void TextureBuffer::write(std::span<const std::byte> bytes, std::size_t offset) 
 void TextureBuffer::read(std::span<std::byte> bytes, std::size_t offset) const {
     if (plain_) return plain_->read(bytes, offset);
     CUDA_MEMCPY3D copy = whole_copy(bytes.size(), offset);
-    copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+
     copy.srcArray = array_.get();
     copy.dstMemoryType = CU_MEMORYTYPE_HOST;
     copy.dstHost = bytes.data();

@@ -121,7 +121,8 @@ int run_command(const Command& command, const std::stop_token& stop) {
             enforce(*command.limits, process.pid().first, pipes.printed);
             next_look = std::chrono::steady_clock::now() + patience;
         }
-        if (reading && (reading = pipes.pump())) continue;
+        reading = reading && pipes.pump();
+        if (reading) continue;
         const auto [status, error] = process.wait(patience);
         if (error == std::errc::timed_out || error == std::errc::interrupted) continue;
         if (stop.stop_requested()) throw Cancelled();

@@ -91,7 +91,7 @@ ProgramReport report_of_failures(const Run& unbuilt, const BuiltProgram& built) 
     return made;
 }
 
-ProgramReport report_of(std::shared_ptr<const Run> run, bool checked, const std::stop_token& stop) {
+ProgramReport report_of(const std::shared_ptr<const Run>& run, bool checked, const std::stop_token& stop) {
     ProgramReport made{
         .report = {.scene = first_name(*run)}, .run = run, .checked = checked, .launch_count = run->launch_count()};
     // Names and lines are still looked up after a stop.
@@ -136,7 +136,7 @@ std::string coverage_of(const ProgramReport& report) {
 std::string to_text(const ProgramReport& report, check::Graded graded) {
     inspect::Report findings = report.report;
     findings.statistics.reset();
-    const std::string text = check::to_text(findings, graded);
+    std::string text = check::to_text(findings, graded);
     if (!report.run) return text;
     const int status = report.run->exit_status;
     return fmt::format("{}  {}{}\n", text, coverage_of(report),

@@ -50,7 +50,7 @@ struct RunOptions {
 ProgramReport run_program(const ProgramSources& sources, const RunOptions& options, const std::stop_token& stop);
 
 /// The steps of that, for a caller that has a workspace of its own.
-ProgramReport report_of(std::shared_ptr<const Run> run, bool checked, const std::stop_token& stop);
+ProgramReport report_of(const std::shared_ptr<const Run>& run, bool checked, const std::stop_token& stop);
 ProgramReport report_of_failures(const Run& unbuilt, const BuiltProgram& built);
 
 /// `500 launches. 1 was watched thread by thread, and all were checked for bad accesses.`

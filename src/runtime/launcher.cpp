@@ -196,6 +196,7 @@ void launch(Call& call, const void* stand_in, const LaunchShape& shape, void** v
     const LoadedCode& code = runtime.code.load(*symbol.unit);
     const ptx::Function& entry = *kernel.program.entry->function;
     std::vector<Argument> arguments;
+    arguments.reserve(entry.parameter_count);
     for (std::size_t i = 0; i < entry.parameter_count; ++i)
         arguments.emplace_back(
             std::span(static_cast<const std::byte*>((&required(values))[i]), entry.variables[i].size));

@@ -74,7 +74,8 @@ std::filesystem::path copy_in(const ProgramEntry& entry, const std::filesystem::
     }
     std::size_t bytes = 0;
     for (const std::filesystem::path& file : files) {
-        if ((bytes += file_size(file)) > most_copied_bytes)
+        bytes += file_size(file);
+        if (bytes > most_copied_bytes)
             throw Error(fmt::format("Its files take more than {} MB.", most_copied_bytes >> 20));
         const std::filesystem::path target = copy / file.lexically_relative(origin);
         create_directories(target.parent_path());

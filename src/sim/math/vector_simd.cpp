@@ -336,7 +336,9 @@ const VectorKernels& vector_kernels() {
     static const VectorKernels completed = [&] {
         VectorKernels kernels = best;
         kernels.name = "AVX-512";
+#if HWY_TARGETS & HWY_AVX2
         kernels.handlers = N_AVX2::find_kernels()->handlers;
+#endif
         return kernels;
     }();
     return completed;
