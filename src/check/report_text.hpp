@@ -12,7 +12,8 @@ namespace wf::check {
 enum class Graded { no, yes };
 
 /// To be said once, where any report has `has_host_code`.
-inline constexpr std::string_view host_code_caveat = "Host code was not checked: only the kernels were run.";
+inline constexpr std::string_view host_code_caveat =
+    "Host code was not checked: only the kernels were run. --run checks it too.";
 
 // Each ends in a newline.
 /// Findings as a compiler would list them, then the launch and the statistics, which call for `statistics_caveat`.
