@@ -49,13 +49,6 @@ warpfield_module(bench USES core picture gpu sim compile play check runner rende
   PRIVATE TBB::tbb reproc++)
 warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader play inspect check runner render export lab studio
   ui bench PRIVATE CLI11::CLI11)
-# Little time is spent in these, so a short first build is worth more than their speed.
-foreach(module recording runner ui cli)
-  target_compile_options(${module} PRIVATE -Og)
-endforeach()
-foreach(module reader compile check lab editor)
-  target_compile_options(${module} PRIVATE -O1)
-endforeach()
 target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpfield src/main.cpp)

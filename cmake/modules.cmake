@@ -14,11 +14,20 @@ if(CMAKE_UNITY_BUILD)
   target_compile_options(warpfield_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
-# Parsing the standard library is most of the cost of a small file, so every module shares one precompiled header.
-add_library(precompiled OBJECT cmake/precompiled.cpp)
-target_link_libraries(precompiled PRIVATE warpfield_options fmt::fmt)
-target_precompile_headers(precompiled PRIVATE <precompiled.hpp>)
-target_include_directories(precompiled SYSTEM PRIVATE cmake)
+# Little time is spent in these modules, so a short first build is worth more than their speed.
+set(modules_at_Og recording runner ui cli lab)
+set(modules_at_O1 reader compile check editor scene)
+
+# Parsing the standard library is most of the cost of a small file, so the modules at each level of optimisation share
+# one precompiled header.
+foreach(level 2 1 g)
+  add_library(precompiled_O${level} OBJECT cmake/precompiled.cpp)
+  target_link_libraries(precompiled_O${level} PRIVATE warpfield_options fmt::fmt)
+  target_precompile_headers(precompiled_O${level} PRIVATE <precompiled.hpp>)
+  target_include_directories(precompiled_O${level} SYSTEM PRIVATE cmake)
+endforeach()
+target_compile_options(precompiled_O1 PRIVATE -O1)
+target_compile_options(precompiled_Og PRIVATE -Og)
 
 # warpfield_module(NAME USES public-dependencies... [PRIVATE dependencies...]) builds src/NAME.
 function(warpfield_module name)
@@ -33,5 +42,12 @@ function(warpfield_module name)
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(${name} PUBLIC warpfield_options ${arg_USES} PRIVATE ${arg_PRIVATE})
   target_include_directories(${name} SYSTEM PRIVATE cmake)
-  target_precompile_headers(${name} REUSE_FROM precompiled)
+  set(header precompiled_O2)
+  foreach(level g 1)
+    if(name IN_LIST modules_at_O${level})
+      target_compile_options(${name} PRIVATE -O${level})
+      set(header precompiled_O${level})
+    endif()
+  endforeach()
+  target_precompile_headers(${name} REUSE_FROM ${header})
 endfunction()
