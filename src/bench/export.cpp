@@ -63,7 +63,7 @@ BenchSection mp4_section(const studio::RunTarget& target, Executor& executor, Si
                     {"encode_alone", "ffmpeg alone, on the same frames", count / seconds[1], "fps"},
                     {"mp4_export", "The whole export", count / seconds[2], "fps"},
                     {"mp4_over_slower", "The export over the slower of the two",
-                     std::max(seconds[0], seconds[1]) / seconds[2], "x"}};
+                     std::max(seconds[0], seconds[1]) / seconds[2], "x", json_only(at_least(0.9))}};
     return section;
 }
 

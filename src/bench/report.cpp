@@ -38,7 +38,7 @@ std::string to_text(const BenchSection& section) {
     for (const Measurement& row : section.rows) {
         const int decimals = row.value < 10 ? 2 : (row.value < 1000 ? 1 : 0);
         text += fmt::format("  {:<{}} {:>9.{}f} {}", row.label, width, row.value, decimals, row.unit);
-        if (row.goal) {
+        if (row.goal && !row.goal->json_only) {
             text += fmt::format("{:{}}goal {} {}: {}", "", 6 - std::min<std::size_t>(row.unit.size(), 5),
                                 row.goal->bound == SpeedGoal::Bound::at_most ? "<=" : ">=", row.goal->limit,
                                 row.goal->met_by(row.value) ? "met" : "MISSED");

@@ -12,12 +12,16 @@ struct SpeedGoal {
 
     Bound bound = Bound::at_most;
     double limit = 0;
+    /// It measures the host rather than us, so only the JSON has it, for scripts that read it there.
+    bool json_only = false;
 
     bool met_by(double value) const { return bound == Bound::at_most ? value <= limit : value >= limit; }
 };
 
 inline SpeedGoal at_most(double limit) { return {SpeedGoal::Bound::at_most, limit}; }
 inline SpeedGoal at_least(double limit) { return {SpeedGoal::Bound::at_least, limit}; }
+
+inline SpeedGoal json_only(SpeedGoal goal) { return {goal.bound, goal.limit, true}; }
 
 /// A measurement, or a ratio of two from the same run.
 struct Measurement {

@@ -31,7 +31,7 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
         {"ripple_over_textbook", "ripple_tuned", {"textbook_kernel"}, at_most(0.5)},
         {"default_over_textbook", "ripple_default", {"textbook_kernel"}},
         {"cupy_over_ripple", "cupy", {"ripple_tuned"}, at_least(3)},
-        {"textbook_over_frame", "textbook_loop", {"frame_tuned"}},
+        {"textbook_over_frame", "textbook_loop", {"frame_tuned"}, at_least(20)},
         {"textbook_over_default", "textbook_loop", {"frame_default"}},
         {"frame_over_map_and_draw", "frame_tuned", {"map_unmap", "full_screen_draw"}, at_most(1.1)},
         {"frame_over_glsl", "frame_tuned", {"glsl_ripple"}},
@@ -49,7 +49,8 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
     }
     if (rows.contains("mp4_export")) {
         const bool painting_is_slower = rows.at("render_alone").at("value") < rows.at("encode_alone").at("value");
-        ratios.push_back({"mp4_over_slower", "mp4_export", {painting_is_slower ? "render_alone" : "encode_alone"}});
+        ratios.push_back(
+            {"mp4_over_slower", "mp4_export", {painting_is_slower ? "render_alone" : "encode_alone"}, at_least(0.9)});
     }
     return ratios;
 }

@@ -12,7 +12,7 @@ using ::testing::IsSupersetOf;
 
 /// 160,000 blocks of one thread, each with a short loop before `ending`.
 scene::Source large(const std::string& ending) {
-    return painter("float v = x; for (int i = 0; i < 40 + y % 3; ++i) v = v * 0.9f + y;\n" + ending,
+    return painter("float v = x; for (int i = 0; i < 150 + y % 3; ++i) v = v * 0.9f + y;\n" + ending,
                    "size=400x400 block=1x1");
 }
 
