@@ -26,6 +26,7 @@ requirements:
     - cuda-driver-dev
     - cuda-cudart-dev
     - cuda-crt-dev_linux-64
+    - cuda-profiler-api
     - libnvjitlink-dev
     - imgui
     - implot
