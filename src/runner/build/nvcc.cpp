@@ -130,13 +130,14 @@ class Builder {
             nvcc_ + line_.link_options + inputs + Words{"--no-device-link", "-cudart", "none", "-cudadevrt", "none"};
         if (!line_.output.empty()) words = words + Words{"-o", line_.output};
         if (line_.archive) return run(words);
-        // The runtime needs the C++ library that it was built with, which may be newer than the system's.
+        // The runtime needs the C++ library that it was built with, which may be newer than the one that the
+        // system's linker sees.
         const Toolchain& tools = workspace_.tools();
         // In a file of options, since nvcc would split these paths at their spaces and commas.
         const std::string paths = scratch(0, "paths");
         require_plain_path(tools.runtime);
-        write_file(paths, fmt::format(R"(-Xlinker -rpath -Xlinker "{}:{}")", tools.runtime.parent_path().string(),
-                                      (tools.environment / "lib").string()));
+        write_file(paths, fmt::format(R"(-Wl,--allow-shlib-undefined -Xlinker -rpath -Xlinker "{}:{}")",
+                                      tools.runtime.parent_path().string(), (tools.environment / "lib").string()));
         return run(words + Words{"-Xcompiler", "@" + paths, tools.runtime});
     }
 
