@@ -156,11 +156,10 @@ class Inspector {
         FlowProbe flow(listing_);
         const auto start = std::chrono::steady_clock::now();
         // These probes need the blocks in order, so the only way to use a second core is a second run.
-        auto lines = std::async(std::launch::async, [&] {
-            observe(watched(), Replay::Code::debug, {&divergence, &flow}, options_.stop, limited);
-        });
-        const RunReport run = observe(watched(), Replay::Code::debug,
-                                      {&writes, &accesses, &races, &barriers, &quotients}, options_.stop, limited);
+        auto lines = std::async(std::launch::async,
+                                [&] { observe(watched(), Replay::Code::debug, {&flow}, options_.stop, limited); });
+        const RunReport run =
+            observe(watched(), Replay::Code::debug, {&accesses, &races, &barriers, &quotients}, options_.stop, limited);
         lines.get();
         watching_time_ = std::chrono::steady_clock::now() - start;
         // The whole launch ended, so a block of the sample has been waiting for one that was left out.
@@ -172,6 +171,9 @@ class Inspector {
             return;
         }
 
+        // On one core, since where a racing thread goes may depend on the order.
+        observe(watched(), Replay::Code::debug, {&writes, &divergence}, options_.stop,
+                {.threads = 1, .instruction_limit = options_.instruction_limit});
         for (WriteMap& map : sample_ ? map_all_writes(sequence_, options_.stop) : writes.take())
             result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
         count_divergent_warps();

@@ -96,7 +96,8 @@ bool wants_events(const Interest& interest, const DecodedKernel& observed) {
         return std::ranges::find(routine.ops, &run_before_event, &Op::run) != routine.ops.end();
     };
     return interest.lines || interest.branches || interest.calls || interest.accesses || interest.local_accesses ||
-           interest.syncs || interest.only_block || std::ranges::any_of(observed.routines, has_watch);
+           interest.syncs || interest.only_block || !interest.batches.empty() ||
+           std::ranges::any_of(observed.routines, has_watch);
 }
 
 void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain, std::span<const Argument> arguments,
@@ -107,26 +108,17 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     const int threads = device.options.threads;
     const Interest interest =
         observer.begin_launch({module, entry, plain.shape, arguments, plain.memory.regions(), threads});
-    if (interest.only_writes) {
-        Job watched = plain;
-        watched.observer = &observer;
-        watched.interest = {.accesses = true, .only_writes = true};
-        run_batches(watched, 0, plain.batching.count(), threads, outcome);
-        return observer.end_launch();
-    }
-    const auto program = decode(module, entry, kernel.variable_addresses, device.kernels, &observer, interest);
+    const bool by_batches = !interest.batches.empty();
+    const auto program =
+        decode(module, entry, kernel.variable_addresses, device.kernels, by_batches ? nullptr : &observer, interest);
     const auto job_for = [&](const DecodedKernel& run, Observer* watcher, const Interest& wanted) {
-        return Job{run,
-                   plain.memory,
-                   plain.kernels,
-                   plain.shape,
-                   Batching(plain.shape),
-                   plain.parameters,
-                   plain.options,
-                   plain.stop,
-                   plain.cutoff,
-                   watcher,
-                   wanted};
+        const bool every_block = wanted.sampled_blocks.empty() && !wanted.only_block;
+        const Batching batching = wanted.batches.empty()
+                                      ? Batching(plain.shape)
+                                      : Batching::watched(plain.shape, run, plain.memory.shared_size(),
+                                                          every_block ? max_batch_warps * warp_lanes : 1);
+        return Job{run,           plain.memory, plain.kernels, plain.shape, batching, plain.parameters,
+                   plain.options, plain.stop,   plain.cutoff,  watcher,     wanted};
     };
     const Job observed = job_for(*program, &observer, interest);
     const Dim3 grid = plain.shape.grid;
@@ -141,7 +133,7 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     } else if (!wants_events(interest, *program)) {
         run_batches(plain, 0, plain.batching.count(), threads, outcome);
     } else if (!interest.only_block) {
-        run_batches(observed, 0, grid.count(), interest.parallel ? threads : 1, outcome);
+        run_batches(observed, 0, observed.batching.count(), interest.parallel ? threads : 1, outcome);
     } else if (const Dim3 at = *interest.only_block; at.x < grid.x && at.y < grid.y && at.z < grid.z) {
         const std::uint64_t chosen = (std::uint64_t{at.z} * grid.y + at.y) * grid.x + at.x;
         const Job others = job_for(kernel.program, nullptr, {});

@@ -43,6 +43,8 @@ struct LaunchInfo {
     int workers = 1;                  ///< Every `worker` is below this.
 };
 
+class BatchObserver;
+
 /// What an observer wants of one launch. Events that are left off cost nothing. If it wants none, watches nothing and
 /// chooses no block, the launch runs as if unobserved, without even `begin_block`.
 struct Interest {
@@ -54,9 +56,9 @@ struct Interest {
     bool syncs = false;
     /// Lets blocks run side by side, each from its beginning to its end on one worker. Otherwise they run in order.
     bool parallel = false;
-    /// Only `on_access`, for stores and atomics and with no `Step::state`. The launch then runs almost as fast as an
-    /// unobserved one, with its blocks in any order.
-    bool only_writes = false;
+    /// If there are any, they get the events in place of the `Observer`, and of the kinds above only `accesses` and
+    /// `local_accesses` count. Small blocks then share a batch, as they do unobserved.
+    std::vector<BatchObserver*> batches;
     std::optional<Dim3> only_block;  ///< No other block is observed, or run.
     /// With `only_block` or `sampled_blocks`, the others run after all, unobserved, so that memory ends up as it would.
     bool run_others = false;

@@ -7,139 +7,162 @@
 namespace wf::inspect {
 namespace {
 
-constexpr std::uint32_t sector_bytes = 32;
-constexpr std::uint32_t bank_bytes = 4;
-constexpr std::uint32_t bank_count = 32;
-
-/// The different values among up to 32, which usually come in order.
-class Distinct {
-  public:
-    void add(std::uint64_t value) {
-        if (count_ != 0 && value <= highest_ &&
-            (value == values_[count_ - 1] || std::ranges::count(values(), value) != 0))
-            return;
-        values_[count_++] = value;
-        highest_ = std::max(highest_, value);
-    }
-    std::span<const std::uint64_t> values() const { return {values_.data(), count_}; }
-
-  private:
-    PerLane<std::uint64_t> values_;
-    std::size_t count_ = 0;
-    std::uint64_t highest_ = 0;
-};
-
-/// An aligned access never straddles two sectors.
-std::uint64_t sectors_of(const sim::Access& access, LaneMask lanes) {
-    Distinct sectors;
-    for_each_lane(lanes, [&](int lane) {
-        sectors.add(std::uint64_t{access.region[lane]} << 40 |
-                    static_cast<std::uint64_t>(access.offset[lane]) / sector_bytes);
-    });
-    return sectors.values().size();
-}
-
-/// Lanes that want one word share a pass. The hardware serves 8-byte accesses by half warps and 16-byte ones by
-/// quarters, and only lanes of one such group can conflict.
-std::uint64_t passes_of(const PerLane<std::size_t>& addresses, std::uint32_t size, LaneMask lanes) {
-    const std::uint32_t group = warp_size / std::max(1U, size / bank_bytes);
-    std::uint32_t worst = 1;
-    for (std::uint32_t first = 0; first < warp_size; first += group) {
-        Distinct words;
-        for_each_lane(lanes & first_lanes(group) << first, [&](int lane) { words.add(addresses[lane] / bank_bytes); });
-        std::array<std::uint32_t, bank_count> wanted{};
-        for (const std::uint64_t word : words.values()) worst = std::max(worst, ++wanted[word % bank_count]);
-    }
-    return worst;
+void add_to_lanes(std::uint32_t* counts, LaneMask lanes, std::uint32_t amount) {
+    if (lanes == ~LaneMask{0})
+        for (int lane = 0; lane < warp_size; ++lane) counts[lane] += amount;
+    else
+        for (const std::uint32_t lane : sim::SetBits{lanes}) counts[lane] += amount;
 }
 
 }  // namespace
 
 CostProbe::CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics)
     : kernel_(std::move(kernel)), costs_(costs), statistics_(statistics) {
-    costs.thread_instructions.resize(numbering.threads());
-    costs.warp_sectors.resize(numbering.warps());
-    costs.warp_passes.resize(numbering.warps());
+    costs.thread_instructions.assign(numbering.threads(), 0);
+    costs.warp_sectors.assign(numbering.warps(), 0);
+    costs.warp_passes.assign(numbering.warps(), 0);
+    costs.line_memory.clear();
+    statistics = {};
 }
 
 sim::Interest CostProbe::begin() {
     if (!merged_) merged_.emplace(*watched.module);
-    workers_.assign(static_cast<std::size_t>(watched.workers), {});
-    return {.lines = true, .accesses = true, .syncs = true, .parallel = true};
+    workers_.clear();
+    workers_.resize(static_cast<std::size_t>(watched.workers), {.costs = {watched.regions, *merged_}});
+    return by_batches({.accesses = true});
 }
 
-void CostProbe::begin_block(int worker, Dim3 /*block*/) {
-    workers_[worker].warps.assign(watched.grid->block_warps, {});
-    workers_[worker].block_instructions = 0;
-}
-
-void CostProbe::on_line(const sim::Step& step, std::uint32_t count) {
-    Worker& worker = workers_[step.worker];
-    worker.block_instructions += count;
-    if (step.lanes == first_lanes(watched.grid->block_threads - step.warp * warp_size)) {
-        worker.warps[step.warp].together += count;
-    } else {
-        std::uint32_t* counts = &costs_.thread_instructions[watched.thread(step)];
-        for_each_lane(step.lanes, [&](int lane) { counts[lane] += count; });
+void CostProbe::Worker::switch_to(const LaneSet& lanes) {
+    const auto now = static_cast<std::uint32_t>(clock);
+    for (const std::uint32_t index : sim::SetBits{lanes.warps | running.warps}) {
+        const LaneMask changed = lanes.masks[index] ^ running.masks[index];
+        if (changed == 0) continue;
+        add_to_lanes(&instructions[std::size_t{index} * warp_size], changed & running.masks[index], now);
+        add_to_lanes(&instructions[std::size_t{index} * warp_size], changed & lanes.masks[index], -now);
     }
+    running = lanes;
 }
 
-std::uint64_t CostProbe::passes(const sim::Step& step, const sim::Access& access, LaneMask lanes) const {
-    PerLane<std::size_t> addresses{};
-    std::size_t differing_bits = 0;
-    const int first = std::countr_zero(lanes);
-    for_each_lane(lanes, [&](int lane) {
-        addresses[lane] =
-            watched.regions[access.region[lane]].shared_offset + static_cast<std::size_t>(access.offset[lane]);
-        differing_bits |= addresses[lane] ^ addresses[first];
+MemoryCost& CostProbe::Worker::line(int number) {
+    const auto index = static_cast<std::size_t>(number);
+    if (index >= lines.size()) lines.resize(index + 1);
+    return lines[index];
+}
+
+void CostProbe::Worker::count_repeats(SharedRepeats& access) {
+    if (access.times == 0) return;
+    Traffic& of_line = line(std::get<int>(access.key)).shared;
+    for (const auto& [warp, passes] : access.warps) {
+        const Traffic traffic{access.times, access.times * passes};
+        warps[warp].shared += traffic;
+        of_line += traffic;
+    }
+    access.times = 0;
+}
+
+void CostProbe::begin_batch(const sim::WatchedBatch& batch) {
+    Worker& worker = workers_[batch.worker];
+    worker.warps.assign(std::size_t{batch.blocks} * watched.grid->block_warps, {});
+    std::fill_n(worker.instructions.begin(), batch.blocks * batch.stride, 0);
+    worker.clock = 0;
+}
+
+void CostProbe::on_run(const sim::BatchStep& step, std::uint32_t count) {
+    Worker& worker = workers_[step.batch.worker];
+    if (step.lanes.masks != worker.running.masks) worker.switch_to(step.lanes);
+    worker.clock += count;
+}
+
+void CostProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) {
+    Worker& worker = workers_[step.batch.worker];
+    if (access.regions.uniform()) {
+        const ptx::Space space = watched.regions[access.regions[0]].space;
+        if (space == ptx::Space::constant) return;
+        if (space == ptx::Space::shared && access.kind != AccessKind::atomic) return count_shared(worker, step, access);
+    }
+    count_warps(worker, step, access);
+}
+
+void CostProbe::count_shared(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access) {
+    const std::size_t count = access.words.uniform() ? warp_size : step.batch.blocks * step.batch.stride;
+    SharedAddresses& known = worker.addresses[access.words.uniform() ? nullptr : access.words.words];
+    if (known.lanes.masks != access.good.masks ||
+        !std::equal(access.words.words, access.words.words + count, known.words.begin())) {
+        std::copy_n(access.words.words, count, known.words.begin());
+        known.lanes = access.good;
+        known.serial = ++worker.serials;
+    }
+    SharedRepeats& repeats = worker.repeats[step.instruction];
+    if (const std::tuple key(known.serial, access.base, access.regions[0], step.user_line); key != repeats.key) {
+        worker.count_repeats(repeats);
+        repeats.key = key;
+        repeats.warps.clear();
+        worker.costs.begin(*step.instruction, access);
+        const int shift = std::countr_zero(step.batch.warp_width());
+        for_each_warp(step.batch, access.good, [&](std::uint32_t first, LaneMask lanes) {
+            repeats.warps.emplace_back(first >> shift,
+                                       std::has_single_bit(lanes) ? 1 : worker.costs.units(first, lanes, true));
+        });
+    }
+    ++repeats.times;
+}
+
+void CostProbe::count_warps(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access) {
+    worker.costs.begin(*step.instruction, access);
+    const int shift = std::countr_zero(step.batch.warp_width());
+    const bool one_place = access.regions.uniform() && access.lowest == access.highest;
+    Traffic global;
+    Traffic shared;
+    std::uint64_t global_threads = 0;
+    std::uint64_t shared_threads = 0;
+    for_each_warp(step.batch, access.good, [&](std::uint32_t first, LaneMask lanes) {
+        const ptx::Space space = watched.regions[access.regions[first + std::countr_zero(lanes)]].space;
+        const bool is_shared = space == ptx::Space::shared;
+        if (!is_shared && space != ptx::Space::global) return;
+        const bool alone = (lanes & (lanes - 1)) == 0;
+        (is_shared ? shared_threads : global_threads) += alone                   ? 1
+                                                         : lanes == ~LaneMask{0} ? warp_size
+                                                                                 : std::popcount(lanes);
+        if (access.kind == AccessKind::atomic) return;
+        const Traffic traffic{1, alone || one_place ? 1 : worker.costs.units(first, lanes, is_shared)};
+        WarpTally& warp = worker.warps[first >> shift];
+        (is_shared ? warp.shared : warp.global) += traffic;
+        (is_shared ? shared : global) += traffic;
     });
-    for (const std::uint32_t width : {16U, 8U}) {
-        const auto place = static_cast<std::uint32_t>(addresses[first] % width);
-        if (differing_bits % width != 0 || !merged_->fills(*step.instruction, width, place)) continue;
-        // The wide access is counted once, at its first part.
-        return place == 0 ? passes_of(addresses, width, lanes) : 1;
-    }
-    return passes_of(addresses, access.size, lanes);
+    if (access.good.empty()) return;
+    MemoryCost& line = worker.line(step.user_line);
+    line.shared += shared;
+    (access.kind == AccessKind::load ? line.loads : line.stores) += global;
+    if (access.kind == AccessKind::load) worker.counts.global_loads += global_threads;
+    if (access.kind != AccessKind::atomic) return;
+    worker.counts.global_atomics += global_threads;
+    worker.counts.shared_atomics += shared_threads;
 }
 
-void CostProbe::on_access(const sim::Step& step, const sim::Access& access) {
-    const LaneMask lanes = good_lanes(step, access);
-    if (lanes == 0) return;
-    Worker& worker = workers_[step.worker];
-    const ptx::Space space = watched.regions[access.region[std::countr_zero(lanes)]].space;
-    const auto threads = static_cast<std::uint64_t>(std::popcount(lanes));
-    MemoryCost cost;
-    if (access.kind == sim::Access::Kind::atomic) {
-        (space == ptx::Space::shared ? worker.counts.shared_atomics : worker.counts.global_atomics) += threads;
-    } else if (space == ptx::Space::shared) {
-        cost.shared = {1, passes(step, access, lanes)};
-    } else if (space == ptx::Space::global) {
-        const bool loads = access.kind == sim::Access::Kind::load;
-        (loads ? cost.loads : cost.stores) = Traffic{1, sectors_of(access, lanes)};
-        if (loads) worker.counts.global_loads += threads;
-    }
-    worker.warps[step.warp].memory += cost;
-    const auto line = static_cast<std::size_t>(step.user_line);
-    if (line >= worker.lines.size()) worker.lines.resize(line + 1);
-    worker.lines[line] += cost;
+void CostProbe::on_releases(const sim::WatchedBatch& batch, std::uint32_t blocks) {
+    workers_[batch.worker].counts.barriers += blocks;
 }
 
-void CostProbe::on_barrier_release(int worker, Dim3 /*block*/, std::uint32_t /*barrier*/) {
-    ++workers_[worker].counts.barriers;
-}
-
-void CostProbe::end_block(int worker, Dim3 block) {
-    Worker& own = workers_[worker];
+void CostProbe::end_batch(const sim::WatchedBatch& batch) {
+    Worker& worker = workers_[batch.worker];
     const Grid& grid = *watched.grid;
-    own.counts.threads += grid.block_threads;
-    own.counts.warps += grid.block_warps;
-    own.longest_block = std::max(own.longest_block, own.block_instructions);
-    std::uint32_t* counts = &costs_.thread_instructions[grid.thread_id(block, 0)];
-    for (std::uint32_t thread = 0; thread < grid.block_threads; ++thread)
-        counts[thread] += own.warps[thread / warp_size].together;
-    for (std::uint32_t warp = 0; warp < grid.block_warps; ++warp) {
-        costs_.warp_sectors[grid.warp_id(block, warp)] = static_cast<float>(own.warps[warp].memory.global().mean());
-        costs_.warp_passes[grid.warp_id(block, warp)] = static_cast<float>(own.warps[warp].memory.shared.mean());
+    worker.switch_to({});
+    for (auto& [instruction, repeats] : worker.repeats) worker.count_repeats(repeats);
+    worker.counts.threads += std::uint64_t{batch.blocks} * grid.block_threads;
+    worker.counts.warps += worker.warps.size();
+    worker.longest_block = std::max(worker.longest_block, worker.clock * grid.block_warps);
+
+    const std::uint32_t parts = batch.stride == grid.block_threads ? 1 : batch.blocks;
+    for (std::uint32_t part = 0; part < parts; ++part) {
+        const auto counts =
+            std::span(worker.instructions)
+                .subspan(std::size_t{part} * batch.stride, batch.blocks / parts * std::size_t{grid.block_threads});
+        std::ranges::copy(counts, &costs_.thread_instructions[thread_of(batch, part * batch.stride)]);
+        worker.all_instructions = std::accumulate(counts.begin(), counts.end(), worker.all_instructions);
+    }
+    for (std::uint32_t number = first_warp_of(batch); const WarpTally& warp : worker.warps) {
+        costs_.warp_sectors[number] = static_cast<float>(warp.global.mean());
+        costs_.warp_passes[number++] = static_cast<float>(warp.shared.mean());
     }
 }
 
@@ -161,8 +184,7 @@ void CostProbe::end_launch() {
     statistics_.sectors_per_store = all.stores.mean();
     statistics_.shared_accesses = all.shared.accesses;
     statistics_.bank_conflicts = all.shared.units - all.shared.accesses;
-    const auto counts = std::span(costs_.thread_instructions).subspan(grid.first_thread, grid.threads());
-    instructions_ = std::accumulate(counts.begin(), counts.end(), instructions_);
+    for (const Worker& worker : workers_) instructions_ += worker.all_instructions;
     statistics_.instructions_per_thread = static_cast<double>(instructions_) / static_cast<double>(statistics_.threads);
 }
 

@@ -4,45 +4,78 @@
 #include <string>
 #include <vector>
 
+#include <tuple>
+#include <unordered_map>
 #include "inspect/maps/costs.hpp"
+#include "inspect/probes/access_costs.hpp"
 #include "inspect/report.hpp"
-#include "inspect/run/probe.hpp"
 #include "inspect/source/merged_accesses.hpp"
 
 namespace wf::inspect {
 
 /// Counts instructions, sectors and bank conflicts.
-class CostProbe final : public Probe {
+class CostProbe final : public BatchProbe {
   public:
     /// Fills the optimised program's part of `costs`, and `statistics` but for divergence. If a kernel is named, the
     /// statistics and the lines' costs are of its launches alone.
     CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics);
 
-    /// Warp instructions of the block that ran most.
+    /// No block ran more warp instructions than this.
     std::uint64_t longest_block() const { return longest_block_; }
 
-    void begin_block(int worker, Dim3 block) override;
-    void end_block(int worker, Dim3 block) override;
-    void on_line(const sim::Step& step, std::uint32_t count) override;
-    void on_access(const sim::Step& step, const sim::Access& access) override;
-    void on_barrier_release(int worker, Dim3 block, std::uint32_t barrier) override;
+    bool wants_run(const ptx::Function& /*function*/, std::span<const ptx::Instruction> /*run*/) override {
+        return true;
+    }
+    void begin_batch(const sim::WatchedBatch& batch) override;
+    void end_batch(const sim::WatchedBatch& batch) override;
+    void on_run(const sim::BatchStep& step, std::uint32_t count) override;
+    void on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) override;
+    void on_releases(const sim::WatchedBatch& batch, std::uint32_t blocks) override;
     void end_launch() override;
 
   private:
     struct WarpTally {
-        std::uint32_t together = 0;  ///< Instructions that all its lanes ran.
-        MemoryCost memory;
+        Traffic global;
+        Traffic shared;
     };
+
+    /// The addresses that a row last held. Those of shared memory seldom change, from one tile or block to the next.
+    struct SharedAddresses {
+        std::array<std::uint32_t, batch_lanes> words{};
+        LaneSet lanes;
+        std::uint64_t serial = 0;  ///< It changes when they do.
+    };
+
+    /// What an instruction's latest access to shared memory took, and how many such are still to be counted.
+    struct SharedRepeats {
+        std::tuple<std::uint64_t, std::int64_t, std::uint32_t, int> key;  ///< The serial, base, region and line.
+        std::vector<std::pair<std::uint32_t, std::uint32_t>> warps;       ///< Each one's number and passes.
+        std::uint64_t times = 0;
+    };
+
     struct alignas(64) Worker {
-        std::vector<WarpTally> warps;
+        AccessCosts costs;
+        /// A lane's count is less `clock` while it is in `running`, so lanes cost nothing until they stop or start.
+        std::array<std::uint32_t, batch_lanes> instructions{};
+        LaneSet running;
+        std::uint64_t clock = 0;
+        std::vector<WarpTally> warps;  ///< Of the batch.
+        std::unordered_map<const std::uint32_t*, SharedAddresses> addresses;
+        std::unordered_map<const ptx::Instruction*, SharedRepeats> repeats;
+        std::uint64_t serials = 0;
         std::vector<MemoryCost> lines;
-        std::uint64_t block_instructions = 0;
+        std::uint64_t all_instructions = 0;
         std::uint64_t longest_block = 0;
         Statistics counts;
+
+        void switch_to(const LaneSet& lanes);
+        MemoryCost& line(int number);
+        void count_repeats(SharedRepeats& access);
     };
 
     sim::Interest begin() override;
-    std::uint64_t passes(const sim::Step& step, const sim::Access& access, LaneMask lanes) const;
+    void count_shared(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
+    void count_warps(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
 
     std::string kernel_;
     std::optional<MergedAccesses> merged_;

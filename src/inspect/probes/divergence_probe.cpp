@@ -1,38 +1,105 @@
 #include "inspect/probes/divergence_probe.hpp"
 
+#include <bit>
+#include <utility>
+
 namespace wf::inspect {
+namespace {
+
+LineCount& count_at(std::vector<LineCount>& counts, std::size_t index) {
+    if (index >= counts.size()) counts.resize(index + 1);
+    return counts[index];
+}
+
+void add_count(LineCount& total, const LineCount& part) {
+    total.threads += part.threads;
+    total.warps += part.warps;
+    total.splits += part.splits;
+}
+
+/// How many real warps of that width have a lane in the mask.
+int warps_in(LaneMask lanes, std::uint32_t width) {
+    if (width == warp_size) return lanes != 0 ? 1 : 0;
+    for (std::uint32_t shift = 1; shift < width; shift *= 2) lanes |= lanes >> shift;
+    return std::popcount(lanes & ~LaneMask{0} / first_lanes(width));
+}
+
+}  // namespace
 
 DivergenceProbe::DivergenceProbe(const Listing& listing, const Numbering& numbering, Costs& costs)
     : listing_(listing), costs_(costs) {
-    costs.warp_splits.resize(numbering.warps());
+    costs.warp_splits.assign(numbering.warps(), 0);
+    costs.lines.clear();
 }
 
 sim::Interest DivergenceProbe::begin() {
     if (roles_.empty()) roles_ = find_line_roles(*watched.module, listing_);
-    return {.lines = true, .branches = true};
+    run_lines_.clear();
+    run_numbers_.resize(roles_.size());
+    workers_.assign(static_cast<std::size_t>(watched.workers), {});
+    return by_batches();
 }
 
-LineCount& DivergenceProbe::line(int number) {
-    const auto index = static_cast<std::size_t>(number);
-    if (index >= costs_.lines.size()) costs_.lines.resize(index + 1);
-    return costs_.lines[index];
+bool DivergenceProbe::wants_run(const ptx::Function& function, std::span<const ptx::Instruction> run) {
+    std::vector<int> lines;
+    for (const ptx::Instruction& instruction : run) {
+        const LineRole& role = roles_[function_of(function)][place_of(function, instruction)];
+        if (role.starts_line && instruction.position.file == watched.module->main_file) lines.push_back(role.line);
+    }
+    if (lines.empty()) return false;
+    std::vector<std::uint32_t>& numbers = run_numbers_[function_of(function)];
+    numbers.resize(function.body.size());
+    numbers[place_of(function, run.front())] = static_cast<std::uint32_t>(run_lines_.size());
+    run_lines_.push_back(std::move(lines));
+    return true;
 }
 
-void DivergenceProbe::on_line(const sim::Step& step, std::uint32_t /*count*/) {
-    if (step.in_library) return;
-    const LineRole& role = roles_[watched.function(step)][index_of(step)];
-    if (!role.starts_line) return;
-    LineCount& count = line(role.line);
-    ++count.warps;
-    count.threads += static_cast<std::uint64_t>(std::popcount(step.lanes));
+bool DivergenceProbe::wants_branch(const ptx::Function& function, const ptx::Instruction& branch) {
+    return watched.grid->block_threads > 1 &&
+           roles_[function_of(function)][place_of(function, branch)].chooses_statement;
 }
 
-void DivergenceProbe::on_branch(const sim::Step& step, LaneMask taken) {
-    if (taken == 0 || taken == step.lanes) return;
-    const LineRole& role = roles_[watched.function(step)][index_of(step)];
-    if (!role.chooses_statement) return;
-    ++costs_.warp_splits[watched.warp(step)];
-    ++line(step.user_line).splits;
+void DivergenceProbe::on_run(const sim::BatchStep& step, std::uint32_t /*count*/) {
+    Worker& worker = workers_[step.batch.worker];
+    if (step.lanes.masks != worker.lanes.masks) {
+        const std::uint32_t width = step.batch.warp_width();
+        for (const std::uint32_t index : sim::SetBits{step.lanes.warps | worker.lanes.warps}) {
+            const LaneMask now = step.lanes.masks[index];
+            const LaneMask before = worker.lanes.masks[index];
+            if (now == before) continue;
+            worker.count.threads += static_cast<std::uint64_t>(std::popcount(now) - std::popcount(before));
+            worker.count.warps += static_cast<std::uint64_t>(warps_in(now, width) - warps_in(before, width));
+        }
+        worker.lanes = step.lanes;
+    }
+    const std::uint32_t run = run_numbers_[function_of(*step.function)][place_of(*step.function, *step.instruction)];
+    add_count(count_at(worker.runs, run), worker.count);
+}
+
+void DivergenceProbe::on_split(const sim::BatchStep& step, const LaneSet& taken) {
+    std::uint32_t* const splits = &costs_.warp_splits[first_warp_of(step.batch)];
+    const int shift = std::countr_zero(step.batch.warp_width());
+    const LaneMask whole = first_lanes(step.batch.warp_width());
+    std::uint64_t count = 0;
+    for_each_warp(step.batch, taken, [&](std::uint32_t first, LaneMask lanes) {
+        if (lanes == (step.lanes.masks[first / warp_size] >> first % warp_size & whole)) return;
+        ++splits[first >> shift];
+        ++count;
+    });
+    if (count > 0)
+        count_at(workers_[step.batch.worker].lines, static_cast<std::size_t>(step.user_line)).splits += count;
+}
+
+void DivergenceProbe::end_launch() {
+    for (const Worker& worker : workers_) {
+        for (std::size_t line = 0; line < worker.lines.size(); ++line)
+            add_count(count_at(costs_.lines, line), worker.lines[line]);
+        for (std::size_t run = 0; run < worker.runs.size(); ++run) {
+            if (worker.runs[run].warps == 0) continue;
+            for (const int line : run_lines_[run])
+                add_count(count_at(costs_.lines, static_cast<std::size_t>(line)), worker.runs[run]);
+        }
+    }
 }
 
 }  // namespace wf::inspect

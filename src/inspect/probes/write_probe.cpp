@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "inspect/run/observed_run.hpp"
+#include "inspect/run/parts.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -17,31 +18,51 @@ class Spacing {
   public:
     /// Pairs each of `count` threads from `first` on with the one `step` further.
     void compare(const std::int32_t* first, std::size_t count, std::size_t step) {
-        for (const std::int32_t* at = first; at != first + count && !varies_; ++at) {
-            if (at[0] == no_start || at[step] == no_start) continue;
-            const std::int64_t distance = std::int64_t{at[step]} - at[0];
-            varies_ = seen_ && distance != distance_;
-            seen_ = true;
-            distance_ = distance;
+        const std::int32_t* const other = first + step;
+        std::size_t at = 0;
+        for (; at < count && !distance_; ++at)
+            if (first[at] != no_start && other[at] != no_start) distance_ = std::int64_t{other[at]} - first[at];
+        const auto expected = static_cast<std::uint32_t>(distance_.value_or(0));
+        std::uint32_t differences = 0;
+        for (; at < count; ++at) {
+            const std::uint32_t distance =
+                static_cast<std::uint32_t>(other[at]) - static_cast<std::uint32_t>(first[at]);
+            differences |=
+                (distance ^ expected) & (first[at] == no_start ? 0 : ~0U) & (other[at] == no_start ? 0 : ~0U);
         }
+        varies_ = varies_ || differences != 0;
+    }
+
+    void add(const Spacing& other) {
+        varies_ = varies_ || other.varies_ || (distance_ && other.distance_ && distance_ != other.distance_);
+        if (!distance_) distance_ = other.distance_;
     }
 
     bool varies() const { return varies_; }
-    std::optional<std::int64_t> constant() const { return seen_ && !varies_ ? std::optional(distance_) : std::nullopt; }
+    std::optional<std::int64_t> constant() const { return varies_ ? std::nullopt : distance_; }
 
   private:
-    bool seen_ = false;
+    std::optional<std::int64_t> distance_;
     bool varies_ = false;
-    std::int64_t distance_ = 0;
 };
 
 /// Along an axis that has `extent` places, `step` threads apart.
 Spacing spacing_along(std::span<const std::int32_t> starts, std::size_t step, std::size_t extent) {
-    Spacing spacing;
-    if (extent == 1) return spacing;
-    for (std::size_t run = 0; run < starts.size(); run += step * extent)
-        spacing.compare(&starts[run], step * (extent - 1), step);
-    return spacing;
+    Spacing all;
+    if (extent == 1) return all;
+    std::mutex adding;
+    const std::size_t length = step * extent;
+    for_each_part(starts.size(), [&](std::size_t first, std::size_t end) {
+        Spacing spacing;
+        for (std::size_t run = first - first % length; run < end && !spacing.varies(); run += length) {
+            const std::size_t from = std::max(run, first);
+            const std::size_t to = std::min(run + length - step, end);
+            if (from < to) spacing.compare(&starts[from], to - from, step);
+        }
+        const std::scoped_lock lock(adding);
+        all.add(spacing);
+    });
+    return all;
 }
 
 Stride join_spacings(const Spacing& threads, const Spacing& blocks, std::int64_t block_extent) {
@@ -82,62 +103,77 @@ std::vector<WriteMap> WriteProbe::take() {
 sim::Interest WriteProbe::begin() {
     launch_.clear();
     launch_.resize(maps_.size());
-    return {.accesses = true, .parallel = true, .only_writes = true};
+    meetings_.assign(static_cast<std::size_t>(watched.workers), {});
+    return by_batches({.accesses = true});
 }
 
-void WriteProbe::on_access(const sim::Step& step, const sim::Access& access) {
+void WriteProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) {
     if (access.kind == AccessKind::load) return;
-    for (LaneMask left = step.lanes; left != 0;) {
-        const std::uint32_t region = access.region[std::countr_zero(left)];
-        LaneMask lanes = 0;
-        for (int lane = 0; lane < warp_size; ++lane) lanes |= access.region[lane] == region ? lane_bit(lane) : 0;
-        lanes &= left;
-        left &= ~lanes;
-        if (region == sim::Access::no_region) continue;
-        const WatchedArray& target = watched.arrays[region];
-        if (target.array != nullptr && tracks(target.index)) add_writes(step, access, target, lanes);
-    }
+    for_each_region(step, access, [&](const RegionAccess& part) {
+        const WatchedArray& target = watched.arrays[part.region];
+        if (target.array != nullptr && tracks(target.index)) add_writes(step, access, part);
+    });
 }
 
-void WriteProbe::add_writes(const sim::Step& step, const sim::Access& access, const WatchedArray& target,
-                            LaneMask lanes) {
+void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
+    const WatchedArray& target = watched.arrays[part.region];
     LaunchWrites& writes = launch_[target.index];
-    std::vector<ThreadId>& writers = maps_[target.index].writers;
     std::call_once(writes.prepared, [&] {
         writes.starts.assign(watched.grid->threads(), no_start);
         writes.tallies.resize(static_cast<std::size_t>(watched.workers));
-        writers.resize(target.array->count(), no_thread);
+        maps_[target.index].writers.resize(target.array->count(), no_thread);
     });
 
-    const ThreadId first = watched.thread(step);
-    Tally& tally = writes.tallies[static_cast<std::size_t>(step.worker)];
-    tally.bytes += std::uint64_t{access.size} * static_cast<unsigned>(std::popcount(lanes));
+    Tally& tally = writes.tallies[static_cast<std::size_t>(step.batch.worker)];
+    tally.bytes += std::uint64_t{access.size} * part.lanes.count();
     tally.stored = tally.stored || access.kind == AccessKind::store;
-    if (const ThreadId lowest = first + static_cast<ThreadId>(std::countr_zero(lanes)); lowest < tally.first_writer) {
+    if (const ThreadId lowest = thread_of(step.batch, part.lanes.first()); lowest < tally.first_writer) {
         tally.first_writer = lowest;
         tally.line = step.user_line;
     }
-
-    const LaneMask good = good_lanes(step, access);
-    for_each_lane(lanes, [&](int lane) {
-        const ThreadId thread = first + static_cast<ThreadId>(lane);
-        std::int32_t& start = writes.starts[thread - watched.grid->first_thread];
-        start = std::min(
-            start, static_cast<std::int32_t>(std::clamp<std::int64_t>(access.offset[lane], -no_start, no_start - 1)));
-        if ((good & lane_bit(lane)) == 0) return;
-        target.for_each_element(access.offset[lane], access.size, [&](std::size_t element) {
-            // Blocks that overwrite each other may run side by side. Adding 1 makes `no_thread` the lowest.
-            const std::atomic_ref writer(writers[element]);
-            if (writer.load(std::memory_order_relaxed) + 1 <= thread) writer.store(thread, std::memory_order_relaxed);
+    std::int32_t* const starts = writes.starts.data();
+    for_each_thread(
+        step.batch, part.lanes,
+        [starts, access, first = watched.grid->first_thread](std::uint32_t lane, ThreadId thread) {
+            std::int32_t& start = starts[thread - first];
+            start = static_cast<std::int32_t>(std::min<std::int64_t>({start, access.offset(lane), no_start - 1}));
         });
+    note_writers(step, access, part);
+}
+
+void WriteProbe::note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
+    const WatchedArray& target = watched.arrays[part.region];
+    ThreadId* const writers = maps_[target.index].writers.data();
+    const ThreadId launch_start = watched.grid->first_thread;
+    std::uint64_t first_writes = 0;
+    bool met = false;
+    for_each_element(step.batch, access, part, [&, writers, launch_start](std::size_t element, ThreadId thread) {
+        // Blocks that overwrite each other may run side by side. Adding 1 makes `no_thread` the lowest.
+        const std::atomic_ref writer(writers[element]);
+        ThreadId before = writer.load(std::memory_order_relaxed);
+        if (before + 1 <= launch_start && access.kind == AccessKind::store) {
+            ++first_writes;
+            return writer.store(thread, std::memory_order_relaxed);
+        }
+        met = met || before != thread;
+        while (before + 1 <= thread && !writer.compare_exchange_weak(before, thread, std::memory_order_relaxed)) {
+        }
     });
+    launch_[target.index].tallies[static_cast<std::size_t>(step.batch.worker)].first_writes += first_writes;
+    if (met && access.kind == AccessKind::store) meetings_[step.batch.worker].met = true;
+}
+
+std::uint64_t WriteProbe::elements_written(const WriteMap& map) const {
+    return count_parts(std::span<const ThreadId>(map.writers),
+                       [start = watched.grid->first_thread](ThreadId writer) { return writer + 1 > start; });
 }
 
 WritePattern WriteProbe::pattern_of(const LaunchWrites& writes) const {
     const std::vector<std::int32_t>& starts = writes.starts;
     WritePattern pattern{.launch = watched.grid->launch};
     for (const Tally& tally : writes.tallies) pattern.bytes += tally.bytes;
-    pattern.writers = static_cast<std::uint32_t>(starts.size() - std::ranges::count(starts, no_start));
+    pattern.writers = static_cast<std::uint32_t>(
+        count_parts(std::span(starts), [](std::int32_t start) { return start != no_start; }));
     pattern.only_atomics = std::ranges::none_of(writes.tallies, &Tally::stored);
     pattern.line = std::ranges::min(writes.tallies, {}, &Tally::first_writer).line;
     if (starts.front() != no_start) pattern.origin = starts.front();
@@ -152,10 +188,15 @@ WritePattern WriteProbe::pattern_of(const LaunchWrites& writes) const {
 }
 
 void WriteProbe::end_launch() {
+    threads_met_ = std::ranges::any_of(meetings_, &Meeting::met);
     for (WriteMap& map : maps_) {
         if (launch_[map.index].starts.empty()) continue;
-        if (const WritePattern pattern = pattern_of(launch_[map.index]); pattern.bytes >= map.pattern.bytes)
-            map.pattern = pattern;
+        const WritePattern pattern = pattern_of(launch_[map.index]);
+        if (pattern.bytes >= map.pattern.bytes) map.pattern = pattern;
+        // Two workers that both took an element to be fresh have both counted it.
+        std::uint64_t first_writes = 0;
+        for (const Tally& tally : launch_[map.index].tallies) first_writes += tally.first_writes;
+        threads_met_ = threads_met_ || (first_writes > 0 && first_writes != elements_written(map));
     }
     launch_.clear();
 }

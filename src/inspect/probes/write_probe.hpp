@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "inspect/maps/write_map.hpp"
-#include "inspect/run/probe.hpp"
+#include "inspect/run/batch_probe.hpp"
 
 namespace wf::inspect {
 
 /// Fills a WriteMap for each array of a sequence.
-class WriteProbe final : public Probe {
+class WriteProbe final : public BatchProbe {
   public:
     /// With `only`, the maps of the other arrays stay empty.
     explicit WriteProbe(const LaunchSequence& sequence, std::optional<std::size_t> only = {});
@@ -19,16 +19,29 @@ class WriteProbe final : public Probe {
     /// In the order of the sequence's arrays.
     std::vector<WriteMap> take();
 
-    void on_access(const sim::Step& step, const sim::Access& access) override;
+    /// As `WriteMap::writers`, so far.
+    std::span<const ThreadId> writers_of(std::size_t array) const { return maps_[array].writers; }
+    bool tracks(std::size_t array) const;
+    /// Whether that worker has seen a thread store to an element that another of the launch has written.
+    bool saw_threads_meet(int worker) const { return meetings_[worker].met; }
+    /// The same for the launch that has ended, even if the two did so at one moment.
+    bool threads_met() const { return threads_met_; }
+
+    void on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) override;
     void end_launch() override;
 
   private:
     struct alignas(64) Tally {
         std::uint64_t bytes = 0;
+        std::uint64_t first_writes = 0;  ///< To elements that it saw no thread of the launch write before.
         ThreadId first_writer = no_thread;
         int line = 0;
         bool stored = false;
     };
+    struct alignas(64) Meeting {
+        bool met = false;
+    };
+
     /// One array during one launch. Most arrays are only read, so its memory is set aside at the first write.
     struct LaunchWrites {
         std::once_flag prepared;
@@ -37,13 +50,16 @@ class WriteProbe final : public Probe {
     };
 
     sim::Interest begin() override;
-    bool tracks(std::size_t array) const;
-    void add_writes(const sim::Step& step, const sim::Access& access, const WatchedArray& target, LaneMask lanes);
+    void add_writes(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
+    void note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
+    std::uint64_t elements_written(const WriteMap& map) const;
     WritePattern pattern_of(const LaunchWrites& writes) const;
 
     std::optional<std::size_t> only_;
     std::vector<WriteMap> maps_;
     std::deque<LaunchWrites> launch_;  ///< For each array.
+    std::vector<Meeting> meetings_;    ///< For each worker.
+    bool threads_met_ = false;
 };
 
 }  // namespace wf::inspect

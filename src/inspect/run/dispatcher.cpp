@@ -36,6 +36,13 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
     match_arrays(launch.regions);
     for (Probe* probe : probes_) {
         const sim::Interest interest = probe->attach(watched_);
+        all.parallel = all.parallel && interest.parallel;
+        if (!interest.batches.empty()) {
+            all.batches.insert(all.batches.end(), interest.batches.begin(), interest.batches.end());
+            all.accesses = all.accesses || interest.accesses;
+            all.local_accesses = all.local_accesses || interest.local_accesses;
+            continue;
+        }
         const auto enrol = [&](bool sim::Interest::* kind, std::vector<Probe*>& list) {
             if (interest.*kind) list.push_back(probe);
             all.*kind = !list.empty();
@@ -46,13 +53,10 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
         enrol(&sim::Interest::accesses, accesses_);
         enrol(&sim::Interest::local_accesses, local_accesses_);
         enrol(&sim::Interest::syncs, syncs_);
-        all.parallel = all.parallel && interest.parallel;
-        if (probes_.size() == 1)
-            std::tie(all.only_block, all.only_writes) = std::pair(interest.only_block, interest.only_writes);
+        if (probes_.size() == 1) all.only_block = interest.only_block;
     }
     if (!all.only_block) all.sampled_blocks = sequence_.launches[watched_.grid->launch].sampled_blocks;
     if (!all.sampled_blocks.empty()) {
-        all.only_writes = false;
         all.run_others = launches_ < numbering_.grids().size();
         return all;
     }

@@ -14,7 +14,8 @@ inline constexpr Size largest_watched_picture{7680, 4800};
 inline constexpr std::size_t max_watched_elements =
     std::size_t{largest_watched_picture.width} * largest_watched_picture.height;
 
-/// Replays the sequence on a simulator of its own while the probes watch. Throws SceneError and Cancelled.
+/// Replays the sequence on a simulator of its own while the probes watch. Either all of them are `BatchProbe`s, or
+/// none. Throws SceneError and Cancelled.
 RunReport observe(const LaunchSequence& sequence, Replay::Code code, std::initializer_list<Probe*> probes,
                   const std::stop_token& stop, sim::Options options = {});
 

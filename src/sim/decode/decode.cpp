@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include <functional>
 #include "ptx/opcodes.hpp"
+#include "sim/batch_observer.hpp"
 #include "sim/decode/assemble.hpp"
 #include "sim/decode/translator.hpp"
 #include "sim/generate/fused_run.hpp"
 #include "sim/memory.hpp"
+#include "sim/run/batch_events.hpp"
 #include "sim/run/handlers.hpp"
 
 namespace wf::sim {
@@ -28,6 +31,12 @@ bool understands(const Rule& rule, const ptx::Instruction& instruction) {
         return rule.modifiers.find(" " + modifier + " ") != std::string_view::npos;
     });
     return known + instruction.types.size() == instruction.modifiers.size();
+}
+
+Op& emit_for(Builder& builder, std::size_t batch_observer, Handler event, std::span<const RowSlot> inputs = {}) {
+    Op& op = builder.emit(event, inputs);
+    op.mode.variant = static_cast<std::uint8_t>(batch_observer);
+    return op;
 }
 
 /// Translates a function's instructions in order, with their guards and the observer's events.
@@ -54,7 +63,7 @@ class FunctionDecoder {
             const bool is_placed = line != 0 || (instruction.position.line != 0 && !program.module->debug);
             t_.site =
                 &program.sites.emplace_back(OpSource{&t_.function, &instruction, is_placed ? line : t_.site->line});
-            if (interest_.lines && t_.position >= run_end_) begin_run();
+            if ((interest_.lines || !interest_.batches.empty()) && t_.position >= run_end_) begin_run();
             decode_guarded();
         }
         enter_label();
@@ -76,11 +85,38 @@ class FunctionDecoder {
     void begin_run() {
         run_end_ = t_.position + 1;
         while (run_end_ < body_.size() && !labelled_[run_end_] && !transfers_control(body_[run_end_ - 1]) &&
-               !synchronises(body_[run_end_ - 1]) && body_[run_end_].position == t_.instruction().position &&
-               body_[run_end_].inlined_at == t_.instruction().inlined_at) {
+               !synchronises(body_[run_end_ - 1]) && (!interest_.lines || same_position(body_[run_end_]))) {
             ++run_end_;
         }
-        t_.emit(run_line_event).immediate = run_end_ - t_.position;
+        if (interest_.lines) t_.emit(run_line_event).immediate = run_end_ - t_.position;
+        for (std::size_t watcher = 0; watcher < interest_.batches.size(); ++watcher)
+            if (interest_.batches[watcher]->wants_run(t_.function,
+                                                      std::span(body_).subspan(t_.position, run_end_ - t_.position)))
+                emit_for(t_, watcher, run_run_event).immediate = run_end_ - t_.position;
+    }
+
+    bool same_position(const ptx::Instruction& other) const {
+        return other.position == t_.instruction().position && other.inlined_at == t_.instruction().inlined_at;
+    }
+
+    /// `choice` reads a predicate or, if `is_index`, an index.
+    void watch_branch(const std::function<RowSlot()>& choice, bool is_index) {
+        if (interest_.branches) t_.emit(run_branch_event, {choice()}).immediate = is_index ? 1 : 0;
+        for (std::size_t watcher = 0; watcher < interest_.batches.size(); ++watcher)
+            if (interest_.batches[watcher]->wants_branch(t_.function, t_.instruction()))
+                emit_for(t_, watcher, run_split_event, std::array{choice()}).immediate = is_index ? 1 : 0;
+    }
+
+    void watch_operands() {
+        for (std::size_t watcher = 0; watcher < interest_.batches.size(); ++watcher) {
+            std::vector<RowSlot> words;
+            for (const ptx::Operand* operand :
+                 interest_.batches[watcher]->wants_operands(t_.function, t_.instruction())) {
+                const Value value = t_.read(*operand, ptx::Type::b64);
+                words.insert(words.end(), {value.low, value.high});
+            }
+            if (!words.empty()) emit_for(t_, watcher, run_operands_event, words);
+        }
     }
 
     void decode_guarded() {
@@ -89,9 +125,8 @@ class FunctionDecoder {
         const std::uint32_t taken = t_.add_block(t_.position);
         const std::uint32_t next = t_.add_block(t_.position + 1);
         if (instruction.guard->kind != ptx::Operand::Kind::reg) return refuse(next);
-        if (interest_.branches && instruction.opcode == "bra") {
-            t_.emit(run_branch_event, {t_.read(*instruction.guard, ptx::Type::pred).low});
-        }
+        if (instruction.opcode == "bra")
+            watch_branch([&] { return t_.read(*instruction.guard, ptx::Type::pred).low; }, false);
         t_.emit(run_branch, {t_.registers[instruction.guard->index]});
         t_.graph.blocks[t_.current_block()].successors =
             instruction.guard->negated ? std::vector{next, taken} : std::vector{taken, next};
@@ -113,8 +148,8 @@ class FunctionDecoder {
         try {
             const Rule* const rule = find_rule(instruction);
             if (rule == nullptr || !understands(*rule, instruction)) throw Unsupported{};
-            if (interest_.branches && instruction.opcode == "brx")
-                t_.emit(run_branch_event, {t_.word(0)}).immediate = 1;
+            if (instruction.opcode == "brx") watch_branch([&] { return t_.word(0); }, true);
+            watch_operands();
             rule->translate(t_);
         } catch (const Unsupported&) {
             refuse(t_.add_block(t_.position));
@@ -138,6 +173,19 @@ void zero_unset_variables(Builder& builder) {
     builder.continue_in(0);
     for (const RowSlot variable : unset) builder.move(variable, builder.constant(0));
     first.insert(first.end(), rest.begin(), rest.end());
+}
+
+/// Call it before the optimiser has removed any read.
+void watch_unset_registers(Translator& t, const Interest& interest) {
+    const auto is_register = [&](RowSlot variable) { return variable >= t.graph.interface && variable < t.carry; };
+    for (std::size_t watcher = 0; watcher < interest.batches.size(); ++watcher) {
+        if (!interest.batches[watcher]->wants_unset(t.function) ||
+            std::ranges::none_of(unset_variables(t.graph), is_register))
+            continue;
+        t.continue_in(0);
+        emit_for(t, watcher, run_unset_event);
+        std::ranges::rotate(t.graph.blocks[0].ops, t.graph.blocks[0].ops.end() - 1);
+    }
 }
 
 std::vector<std::size_t> lay_out_parameters(const ptx::Function& entry) {
@@ -169,6 +217,7 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
         FunctionDecoder(translator, observer, interest).decode();
         Graph& graph = translator.graph;
         simplify_flow(graph);
+        watch_unset_registers(translator, interest);
         optimise(graph, program->fixed, kernels);
         simplify_flow(graph);
         zero_unset_variables(translator);

@@ -11,7 +11,8 @@
 namespace wf::sim {
 
 /// Decodes a kernel and all that it may call. `addresses` are those of the module's variables. With an observer, the
-/// program has the events that it asks for, and keeps every register readable. Throws SceneError.
+/// program has the events that it asks for, and keeps every register readable. `Interest::batches` need none. Throws
+/// SceneError.
 std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Function& entry,
                                       std::span<const std::uint64_t> addresses, const VectorKernels& kernels,
                                       Observer* observer = nullptr, const Interest& interest = {});

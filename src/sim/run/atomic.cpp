@@ -139,8 +139,8 @@ class AtomicUpdater {
 }  // namespace
 
 const Op* run_atomic(Interpreter& interpreter, const Op& op) {
-    if (interpreter.job.interest.accesses) tell_access(interpreter, op, Access::Kind::atomic);
     const CommonRegion reach = common_region(interpreter, op, Access::Kind::atomic);
+    if (interpreter.job.interest.accesses) tell_access(interpreter, op, Access::Kind::atomic, reach);
     track_access(interpreter, op, reach, Access::Kind::atomic);
     const auto update = [&](auto bits) { return AtomicUpdater<decltype(bits)>(interpreter, op).run(reach); };
     if (op.access_size == 2) interpreter.note_poll(update(std::uint16_t{}));

@@ -61,7 +61,7 @@ LaneSet complete_barriers(Interpreter& interpreter) {
                                                 (tally.expected != 0 && arrived >= tally.expected));
         if (!tally.complete) continue;
         if (any_arrivals) interpreter.arrivals[index] = 0;
-        if (interpreter.job.interest.syncs) tell_release(interpreter, index % barriers_in_block);
+        if (interpreter.job.observer != nullptr) tell_release(interpreter, index % barriers_in_block);
     }
     LaneSet freed;
     for_each_at_barrier(interpreter, [&](const LaneGroup& group, std::uint32_t lane, std::size_t index) {
@@ -95,7 +95,7 @@ const Op* run_barrier(Interpreter& interpreter, const Op& op) {
     Scheduler& scheduler = interpreter.scheduler;
     const LaneSet& active = scheduler.active();
     interpreter.charge_block(op);
-    if (interpreter.job.interest.syncs) tell_sync(interpreter, op, scheduler.frame(), active);
+    if (interpreter.job.observer != nullptr) tell_arrival(interpreter, op);
     const auto kind = static_cast<Barrier>(op.mode.variant);
     if (kind == Barrier::arrive) {
         interpreter.arrivals.resize(interpreter.batch.blocks * barriers_in_block);
@@ -109,7 +109,7 @@ const Op* run_barrier(Interpreter& interpreter, const Op& op) {
     if (kind != Barrier::sync || !scheduler.converged() || !number.uniform() || !interpreter.arrivals.empty()) {
         return scheduler.block(op);
     }
-    if (interpreter.job.interest.syncs) tell_release(interpreter, number[0] % barriers_in_block);
+    if (interpreter.job.observer != nullptr) tell_release_of_all(interpreter, number[0] % barriers_in_block);
     return op.targets[0];
 }
 

@@ -35,6 +35,17 @@ Batching::Batching(const LaunchShape& shape, const DecodedKernel& program, std::
     blocks_ = static_cast<std::uint32_t>(std::max<std::uint64_t>(fitting, 1));
 }
 
+Batching Batching::watched(const LaunchShape& shape, const DecodedKernel& program, std::size_t shared_size,
+                           std::uint32_t most_blocks) {
+    Batching batching(shape);
+    const std::uint32_t threads = batching.block_threads_;
+    batching.stride_ = threads < warp_lanes && !program.uses_warps ? std::bit_ceil(threads)
+                                                                   : divide_up(threads, warp_lanes) * warp_lanes;
+    const std::uint32_t usual = Batching(shape, program, shared_size).blocks();
+    batching.blocks_ = std::min({usual, best_batch_lanes / batching.stride_, most_blocks});
+    return batching;
+}
+
 Batch Batching::batch(std::uint64_t number) const {
     const std::uint64_t first_block = number / parts_ * blocks_;
     const auto first_thread = static_cast<std::uint32_t>(number % parts_ * stride_);
@@ -49,10 +60,11 @@ LaneSet Batching::lanes_of(const Batch& batch) const {
     LaneSet lanes;
     const auto add_run = [&](std::uint32_t first, std::uint32_t count) {
         for (std::uint32_t done = 0; done < count; done += warp_lanes) {
-            lanes.add((first + done) / warp_lanes, all_lanes >> (warp_lanes - std::min(warp_lanes, count - done)));
+            const LaneMask run = all_lanes >> (warp_lanes - std::min(warp_lanes, count - done));
+            lanes.add((first + done) / warp_lanes, run << first % warp_lanes);
         }
     };
-    // Blocks either touch or each start a warp.
+    // Blocks either touch, or each start a warp or lie within one.
     if (batch.threads == stride_) {
         add_run(0, batch.blocks * stride_);
     } else {

@@ -29,6 +29,9 @@ class Batching {
     /// One block in each batch.
     explicit Batching(const LaunchShape& shape);
     Batching(const LaunchShape& shape, const DecodedKernel& program, std::size_t shared_size);
+    /// As a `WatchedBatch` must be, with at most that many blocks in each.
+    static Batching watched(const LaunchShape& shape, const DecodedKernel& program, std::size_t shared_size,
+                            std::uint32_t most_blocks);
 
     std::uint64_t count() const { return divide_up<std::uint64_t>(grid_blocks_, blocks_) * parts_; }
     std::uint32_t blocks() const { return blocks_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/run/access.hpp"
+#include "sim/run/batch_events.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/interpreter.hpp"
 
@@ -112,55 +113,12 @@ Verdict place_lane(Interpreter& interpreter, const Op& op, std::uint32_t batch_l
     return verdict;
 }
 
-/// The batch may hold several blocks, packed with no gaps, so its lanes are sorted back into their real warps.
-void tell_writes(Interpreter& interpreter, const Op& op, Access::Kind kind) {
-    const CommonRegion reach = common_region(interpreter, op, kind);
-    if (reach.valid && interpreter.job.memory.bytes(reach.first.region) == nullptr) return;
-    const Row low = interpreter.row(op.in[0]);
-    const CallFrame& frame = interpreter.scheduler.frame();
-    Access access{.kind = kind, .size = op.access_size};
-    Step step{.worker = interpreter.worker,
-              .function = op.site->function,
-              .instruction = op.site->instruction,
-              .depth = frame.depth,
-              .user_line = interpreter.user_line(op, frame)};
-    // Of the warp that is being gathered, as lanes of the batch.
-    std::uint32_t first = 0;
-    std::uint32_t end = 0;
-    const auto tell = [&] {
-        if (step.lanes != 0) interpreter.job.observer->on_access(step, access);
-        step.lanes = access.out_of_bounds = access.misaligned = 0;
-    };
-    interpreter.scheduler.active().for_each([&](std::uint32_t batch_lane) {
-        if (batch_lane >= end) {
-            tell();
-            const std::uint32_t stride = interpreter.job.batching.stride();
-            const std::uint32_t thread = interpreter.thread_of(batch_lane);
-            first = batch_lane - thread % warp_lanes;
-            end = std::min(first + warp_lanes, (batch_lane / stride + 1) * stride);
-            step.block = index_in(interpreter.job.shape.grid, interpreter.block_of(batch_lane));
-            step.warp = thread / warp_lanes;
-        }
-        const std::uint32_t lane = batch_lane - first;
-        step.lanes |= 1U << lane;
-        if (!reach.valid) return static_cast<void>(place_lane(interpreter, op, batch_lane, lane, access));
-        access.region[lane] = reach.first.region;
-        access.offset[lane] = reach.first.offset - reach.lowest + low[batch_lane];
-    });
-    tell();
-}
-
 }  // namespace
 
-void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
+void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind, const CommonRegion& reach) {
     const Interest& interest = interpreter.job.interest;
-    if (interest.only_writes) {
-        if (kind != Access::Kind::load) tell_writes(interpreter, op, kind);
-        return;
-    }
+    if (!interest.batches.empty()) return tell_batch_access(interpreter, op, kind, reach);
     const Row low = interpreter.row(op.in[0]);
-
-    const CommonRegion reach = common_region(interpreter, op, kind);
     const auto wanted = [&](std::uint32_t region) {
         return region != MemoryMap::parameter_region &&
                (region == MemoryMap::stack_region ? interest.local_accesses : interest.accesses);
@@ -209,8 +167,31 @@ void tell_sync(Interpreter& interpreter, const Op& op, const CallFrame& frame, c
     });
 }
 
+void tell_arrival(Interpreter& interpreter, const Op& op) {
+    if (!interpreter.job.interest.batches.empty()) tell_batch_barrier(interpreter, op);
+    if (interpreter.job.interest.syncs)
+        tell_sync(interpreter, op, interpreter.scheduler.frame(), interpreter.scheduler.active());
+}
+
+void tell_release_of_all(Interpreter& interpreter, std::uint32_t barrier) {
+    if (interpreter.job.interest.batches.empty()) return tell_release(interpreter, barrier);
+    const LaneSet& active = interpreter.scheduler.active();
+    const WatchedBatch& batch = interpreter.watched_batch;
+    if (active.masks == batch.lanes.masks) return tell_batch_releases(interpreter, batch.blocks);
+    std::uint32_t blocks = 0;
+    std::uint32_t block_end = 0;
+    active.for_each([&](std::uint32_t lane) {
+        if (lane < block_end) return;
+        ++blocks;
+        block_end = (lane / batch.stride + 1) * batch.stride;
+    });
+    tell_batch_releases(interpreter, blocks);
+}
+
 void tell_release(Interpreter& interpreter, std::uint32_t barrier) {
-    interpreter.job.observer->on_barrier_release(interpreter.worker, interpreter.observed_block, barrier);
+    if (!interpreter.job.interest.batches.empty()) tell_batch_releases(interpreter, 1);
+    if (interpreter.job.interest.syncs)
+        interpreter.job.observer->on_barrier_release(interpreter.worker, interpreter.observed_block, barrier);
 }
 
 const Op* run_line_event(Interpreter& interpreter, const Op& op) {

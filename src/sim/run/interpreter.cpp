@@ -105,7 +105,10 @@ void Interpreter::enter_batch(std::uint64_t number) {
 
 void Interpreter::run(std::uint64_t batch_number) {
     enter_batch(batch_number);
-    const bool tells_blocks = job.observer != nullptr && !job.interest.only_writes;
+    const bool tells_blocks = job.observer != nullptr && job.interest.batches.empty();
+    if (!job.interest.batches.empty())
+        watched_batch = {worker, batch.first_block, batch.blocks, job.batching.stride(), job.batching.lanes_of(batch)};
+    for (BatchObserver* observer : job.interest.batches) observer->begin_batch(watched_batch);
     if (tells_blocks) {
         observed_block = index_in(job.shape.grid, batch.first_block);
         job.observer->begin_block(worker, observed_block);
@@ -117,6 +120,7 @@ void Interpreter::run(std::uint64_t batch_number) {
     }
     outcome.add_work(watchdog.spent());
     if (tells_blocks) job.observer->end_block(worker, observed_block);
+    for (BatchObserver* observer : job.interest.batches) observer->end_batch(watched_batch);
 }
 
 Word* Interpreter::lane_output(const Op& op, std::size_t index) {

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "sim/batch_observer.hpp"
 #include "sim/executor.hpp"
 #include "sim/math/vector_kernels.hpp"
 #include "sim/observer.hpp"
@@ -103,6 +104,7 @@ struct Interpreter {
     const std::uint32_t lanes;
     Batch batch;
     Dim3 observed_block;
+    WatchedBatch watched_batch;
     bool halted = false;
     /// Looks at memory since any lane last signalled through it. Lanes that keep looking are spinning.
     std::uint32_t idle_polls = 0;

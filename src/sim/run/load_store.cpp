@@ -180,9 +180,9 @@ void store_to_stack(Interpreter& interpreter, const Op& op, const CommonRegion& 
 }
 
 CommonRegion begin_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
-    if (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses)
-        tell_access(interpreter, op, kind);
     const CommonRegion reach = common_region(interpreter, op, kind);
+    if (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses)
+        tell_access(interpreter, op, kind, reach);
     track_access(interpreter, op, reach, kind);
     const int warps = reach.length == 0 ? 0 : std::popcount(interpreter.scheduler.active().warps);
     interpreter.watchdog.charge(access_work + warp_access_work * warps * divide_up<int>(op.access_size, sizeof(Word)));

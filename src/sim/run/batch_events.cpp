@@ -1,0 +1,135 @@
+#include "sim/run/batch_events.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "sim/run/interpreter.hpp"
+
+namespace wf::sim {
+namespace {
+
+BatchStep step_of(Interpreter& interpreter, const Op& op) {
+    return {interpreter.watched_batch, interpreter.scheduler.active(), op.site->function, op.site->instruction,
+            interpreter.user_line(op, interpreter.scheduler.frame())};
+}
+
+BatchObserver& observer_of(const Interpreter& interpreter, const Op& op) {
+    return *interpreter.job.interest.batches[op.mode.variant];
+}
+
+bool is_wanted(const Interest& interest, std::uint32_t region) {
+    return region != MemoryMap::parameter_region &&
+           (region == MemoryMap::stack_region ? interest.local_accesses : interest.accesses);
+}
+
+void tell_all(Interpreter& interpreter, const Op& op, const BatchAccess& access) {
+    const BatchStep step = step_of(interpreter, op);
+    for (BatchObserver* observer : interpreter.job.interest.batches) observer->on_accesses(step, access);
+}
+
+/// The lanes go to several regions, or some are dropped.
+void tell_mixed_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
+    constexpr std::int64_t furthest = std::numeric_limits<std::int32_t>::max();
+    std::array<Word, std::size_t{max_batch_warps} * warp_lanes> regions{};
+    std::array<Word, regions.size()> words{};
+    LaneSet good;
+    BatchAccess access{.kind = kind,
+                       .size = op.access_size,
+                       .good = good,
+                       .regions = {regions.data(), Row::full_spread},
+                       .words = {words.data(), Row::full_spread},
+                       .base = -furthest,
+                       .lowest = furthest};
+    bool any_wanted = false;
+    interpreter.scheduler.active().for_each([&](std::uint32_t lane) {
+        const Place place = interpreter.job.memory.locate(interpreter.input_64(op, 0, lane) + op.immediate);
+        regions[lane] = place.region;
+        words[lane] = static_cast<Word>(std::clamp(place.offset, -furthest, furthest) + furthest);
+        any_wanted = any_wanted || is_wanted(interpreter.job.interest, place.region);
+        if (judge(interpreter, interpreter.scheduler.frame(), place, access.size, kind) != Verdict::fine) return;
+        good.add(lane);
+        access.lowest = std::min(access.lowest, place.offset);
+        access.highest = std::max(access.highest, place.offset);
+    });
+    if (any_wanted) tell_all(interpreter, op, access);
+}
+
+/// In each real warp, the lanes that choose what its lowest one does.
+LaneSet lanes_like_lowest(const Row& choice, const LaneSet& lanes, std::uint32_t warp_width) {
+    LaneSet alike;
+    std::uint32_t warp_end = 0;
+    Word lowest = 0;
+    lanes.for_each([&](std::uint32_t lane) {
+        if (lane >= warp_end)
+            std::tie(warp_end, lowest) = std::pair((lane / warp_width + 1) * warp_width, choice[lane]);
+        if (choice[lane] == lowest) alike.add(lane);
+    });
+    return alike;
+}
+
+}  // namespace
+
+void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind, const CommonRegion& reach) {
+    if (!reach.valid) return tell_mixed_access(interpreter, op, kind);
+    if (!is_wanted(interpreter.job.interest, reach.first.region)) return;
+    PerLane<Word> region;
+    region.fill(reach.first.region);
+    tell_all(interpreter, op,
+             {.kind = kind,
+              .size = op.access_size,
+              .good = interpreter.scheduler.active(),
+              .regions = {region.data()},
+              .words = interpreter.row(op.in[0]),
+              .base = reach.first.offset - reach.lowest,
+              .lowest = reach.first.offset,
+              .highest = reach.first.offset + reach.length});
+}
+
+void tell_batch_barrier(Interpreter& interpreter, const Op& op) {
+    const auto is_zero = [&](RowSlot slot) { return interpreter.row(slot).uniform() && interpreter.row(slot)[0] == 0; };
+    const bool plain =
+        static_cast<Barrier>(op.mode.variant) != Barrier::arrive && is_zero(op.in[0]) && is_zero(op.in[1]);
+    for (BatchObserver* observer : interpreter.job.interest.batches)
+        observer->on_barrier(step_of(interpreter, op), plain);
+}
+
+void tell_batch_releases(Interpreter& interpreter, std::uint32_t blocks) {
+    for (BatchObserver* observer : interpreter.job.interest.batches)
+        observer->on_releases(interpreter.watched_batch, blocks);
+}
+
+const Op* run_run_event(Interpreter& interpreter, const Op& op) {
+    observer_of(interpreter, op).on_run(step_of(interpreter, op), static_cast<std::uint32_t>(op.immediate));
+    return &op + 1;
+}
+
+const Op* run_split_event(Interpreter& interpreter, const Op& op) {
+    const Row& choice = interpreter.row(op.in[0]);
+    if (choice.uniform()) return &op + 1;
+    const LaneSet& active = interpreter.scheduler.active();
+    LaneSet taken;
+    LaneSet others;
+    if (op.immediate == 0) {
+        interpreter.kernels.split(choice, active, taken, others);
+    } else {
+        taken = lanes_like_lowest(choice, active, interpreter.watched_batch.warp_width());
+        others = active;
+        others.remove(taken);
+    }
+    if (!taken.empty() && !others.empty()) observer_of(interpreter, op).on_split(step_of(interpreter, op), taken);
+    return &op + 1;
+}
+
+const Op* run_operands_event(Interpreter& interpreter, const Op& op) {
+    std::array<Row, std::tuple_size_v<decltype(Op::in)>> words;
+    for (std::size_t index = 0; index < op.inputs; ++index) words[index] = interpreter.row(op.in[index]);
+    observer_of(interpreter, op).on_operands(step_of(interpreter, op), std::span(words).first(op.inputs));
+    return &op + 1;
+}
+
+const Op* run_unset_event(Interpreter& interpreter, const Op& op) {
+    observer_of(interpreter, op).on_unset(step_of(interpreter, op));
+    return &op + 1;
+}
+
+}  // namespace wf::sim
