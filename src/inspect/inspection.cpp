@@ -16,6 +16,7 @@
 #include "inspect/probes/write_probe.hpp"
 #include "inspect/run/observed_run.hpp"
 #include "inspect/run/sampling.hpp"
+#include "inspect/screening/screening.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -25,7 +26,22 @@ namespace {
 constexpr std::uint64_t debug_slowdown = 200;
 constexpr std::uint64_t least_debug_limit = 10'000'000;
 
+/// How many times more work a batch may do than one block.
+constexpr std::uint64_t batch_slowdown = 8;
+/// Measuring and screening seldom take less than this many times the plain run.
+constexpr double screening_slowdown = 5;
+
 struct SampleStuck {};
+
+/// What the probes saw. After a clean screening, that is only where the threads read.
+struct Sightings {
+    AccessFacts accesses;
+    Conflicts conflicts;
+    BarrierFacts barriers;
+    FlowFacts flow;
+    FlowFacts sums;
+    std::optional<Finding> truncated;
+};
 
 /// Runs one block, and looks at nothing.
 class BlockChoice final : public Probe {
@@ -60,10 +76,11 @@ class Inspector {
         : sequence_(sequence), options_(options), listing_(sequence), numbering_(sequence), result_(result) {}
 
     void run() {
-        auto debug_code = std::async(std::launch::async, [this, limits = current_compile_limits()] {
-            const CompileScope scope(limits);
-            sequence_.debug_code();
-        });
+        const std::shared_future<void> debug_code =
+            std::async(std::launch::async, [this, limits = current_compile_limits()] {
+                const CompileScope scope(limits);
+                sequence_.debug_code();
+            });
         repeated_ = find_repeated_work(sequence_, listing_, numbering_, options_.stop);
         if (repeated_ && is_too_long(*repeated_, numbering_)) {
             result_.report.findings = {finding_of(*repeated_, sequence_, listing_, numbering_)};
@@ -84,9 +101,10 @@ class Inspector {
             return;
         }
         if (options_.watch_until && !sampled) sample_ = sample_of(sequence_, run);
-        const std::uint64_t longest_block = measure();
+        if (options_.screens && !sampled && run.faults.empty() && passes_screens(run, plain, debug_code)) return;
+        if (sample_ || longest_block_ == 0) measure(watched(), TimeScreen(std::nullopt));
         debug_code.get();
-        find_mistakes({.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_block)}, plain);
+        find_mistakes(plain);
         if (sample_) admit_sample();
     }
 
@@ -131,11 +149,41 @@ class Inspector {
                    .fix = "This need not be a mistake. Give it fewer rounds to have the rest checked."};
     }
 
-    std::uint64_t measure() {
+    void measure(const LaunchSequence& sequence, TimeScreen time) {
         CostProbe costs(numbering_, options_.measured_kernel, result_.costs, statistics_);
-        observe(watched(), Replay::Code::optimised, {&costs}, options_.stop,
+        observe(sequence, Replay::Code::optimised, {&time, &costs}, options_.stop,
                 {.instruction_limit = 4 * options_.instruction_limit});
-        return costs.longest_block();
+        longest_block_ = costs.longest_block();
+    }
+
+    /// For one block of the `-G` code, or that many times as much.
+    sim::Options debug_limit(std::uint64_t times = 1) const {
+        return {.instruction_limit = times * std::max(least_debug_limit, debug_slowdown * longest_block_)};
+    }
+
+    /// If the screens doubt nothing, they have seen enough for the whole report.
+    bool passes_screens(const RunReport& plain, const Replay& finished, const std::shared_future<void>& debug_code) {
+        // A launch that can be sampled keeps some time for that.
+        std::optional<std::chrono::steady_clock::time_point> until;
+        if (sample_) {
+            const auto now = std::chrono::steady_clock::now();
+            const auto allowed = (options_.watch_until.value() - now) * 3 / 4;
+            if (std::chrono::duration<double>(screening_slowdown * plain.seconds) > allowed) return false;
+            until = now + allowed;
+        }
+        try {
+            measure(sequence_, TimeScreen(until));
+            debug_code.get();
+            Screened seen = screen(sequence_, listing_, result_.costs, TimeScreen(until), options_.stop,
+                                   debug_limit(batch_slowdown));
+            sample_.reset();
+            keep(std::move(seen.writes));
+            explain({.accesses = std::move(seen.accesses)}, finished);
+            return true;
+        } catch (const Doubt doubt) {
+            result_.doubt = doubt;
+            return false;
+        }
     }
 
     void count_divergent_warps() {
@@ -146,46 +194,65 @@ class Inspector {
         }
     }
 
-    void find_mistakes(const sim::Options& limited, const Replay& finished) {
-        WriteProbe writes(sequence_);
-        DivergenceProbe divergence(listing_, numbering_, result_.costs);
+    void keep(std::vector<WriteMap> writes) {
+        for (WriteMap& map : writes) result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
+        count_divergent_warps();
+        result_.report.statistics = statistics_;
+    }
+
+    /// Watches the blocks in order, warp by warp.
+    void find_mistakes(const Replay& finished) {
         AccessProbe accesses;
         RaceProbe races;
         BarrierProbe barriers(listing_.main_file());
         QuotientProbe quotients(listing_, sequence_);
         FlowProbe flow(listing_);
+
         const auto start = std::chrono::steady_clock::now();
         // These probes need the blocks in order, so the only way to use a second core is a second run.
-        auto lines = std::async(std::launch::async,
-                                [&] { observe(watched(), Replay::Code::debug, {&flow}, options_.stop, limited); });
-        const RunReport run =
-            observe(watched(), Replay::Code::debug, {&accesses, &races, &barriers, &quotients}, options_.stop, limited);
-        lines.get();
+        auto values = std::async(std::launch::async, [&] {
+            observe(watched(), Replay::Code::debug, {&flow}, options_.stop, debug_limit());
+        });
+        const RunReport run = observe(watched(), Replay::Code::debug, {&accesses, &races, &barriers, &quotients},
+                                      options_.stop, debug_limit());
+        values.get();
         watching_time_ = std::chrono::steady_clock::now() - start;
         // The whole launch ended, so a block of the sample has been waiting for one that was left out.
-        if (sample_ && timeout_in(run) != nullptr) {
-            throw SampleStuck();
-        }
+        if (sample_ && timeout_in(run) != nullptr) throw SampleStuck();
         if (ends_early(run)) {
             if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(*timeout);
             return;
         }
+        map_writes_and_lines();
 
-        // On one core, since where a racing thread goes may depend on the order.
-        observe(watched(), Replay::Code::debug, {&writes, &divergence}, options_.stop,
-                {.threads = 1, .instruction_limit = options_.instruction_limit});
-        for (WriteMap& map : sample_ ? map_all_writes(sequence_, options_.stop) : writes.take())
-            result_.writes.push_back(std::make_shared<const WriteMap>(std::move(map)));
-        count_divergent_warps();
-        result_.report.statistics = statistics_;
-        FlowFacts values = flow.take();
-        FlowProbe sums(listing_, FlowProbe::Wrapping::sums);
-        if (values.sums_overflow) observe(watched(), Replay::Code::debug, {&sums}, options_.stop, limited);
-        AccessFacts accessed = accesses.take();
+        Sightings seen{accesses.take(), races.take(), barriers.take(), flow.take(), {}, quotients.finding()};
+        if (seen.flow.sums_overflow) {
+            FlowProbe sums(listing_, FlowProbe::Wrapping::sums);
+            observe(watched(), Replay::Code::debug, {&sums}, options_.stop, debug_limit());
+            seen.sums = sums.take();
+        }
         // What is worked on in place may be read, and rightly left as it is, by a block that was not watched.
-        for (auto& [array, elements] : accessed.read_elements)
+        for (auto& [array, elements] : seen.accesses.read_elements)
             for (std::size_t element = 0; sample_ && element < result_.writes[array]->count; ++element)
                 elements.add(element);
+        explain(std::move(seen), finished);
+    }
+
+    /// On one core, since where a racing thread goes may depend on the order. The launches are known to end.
+    void map_writes_and_lines() {
+        sim::Options in_order = debug_limit(batch_slowdown * batch_slowdown);
+        in_order.threads = 1;
+        WriteProbe writes(sequence_);
+        DivergenceProbe divergence(listing_, numbering_, result_.costs);
+        if (sample_) {
+            observe(*sample_, Replay::Code::debug, {&divergence}, options_.stop, in_order);
+            return keep(map_all_writes(sequence_, options_.stop));
+        }
+        observe(sequence_, Replay::Code::debug, {&writes, &divergence}, options_.stop, in_order);
+        keep(writes.take());
+    }
+
+    void explain(Sightings seen, const Replay& finished) {
         const Evidence evidence{.sequence = watched(),
                                 .numbering = numbering_,
                                 .listing = listing_,
@@ -193,22 +260,21 @@ class Inspector {
                                 .lines = result_.costs.lines,
                                 .reads_memory = statistics_.global_loads > 0,
                                 .uses_y = uses_y(sequence_.ptx),
-                                .accesses = std::move(accessed),
-                                .conflicts = races.take(),
-                                .barriers = barriers.take(),
-                                .flow = std::move(values),
-                                .sums = sums.take(),
+                                .accesses = std::move(seen.accesses),
+                                .conflicts = std::move(seen.conflicts),
+                                .barriers = std::move(seen.barriers),
+                                .flow = std::move(seen.flow),
+                                .sums = std::move(seen.sums),
                                 .repeated = repeated_ ? &*repeated_ : nullptr};
         std::vector<Finding>& findings = result_.report.findings;
         explain_indexing(evidence, findings);
         explain_ordering(evidence, findings);
         explain_wrapping(evidence, findings);
         // In a launch that is wrong, a long index may get no further than a coordinate does.
-        if (auto finding = quotients.finding(); finding && !result_.report.has_error())
-            findings.push_back(std::move(*finding));
+        if (seen.truncated && !result_.report.has_error()) findings.push_back(std::move(*seen.truncated));
         // The compiler makes a NaN of an unset float, which is no second mistake.
         if (result_.report.find(Kind::uninitialised) == nullptr)
-            explain_not_finite(evidence, finished, limited, options_.stop, findings);
+            explain_not_finite(evidence, finished, debug_limit(), options_.stop, findings);
     }
 
     const LaunchSequence& sequence_;
@@ -217,6 +283,7 @@ class Inspector {
     Numbering numbering_;
     Inspection& result_;
     Statistics statistics_;
+    std::uint64_t longest_block_ = 0;
     std::optional<RepeatedWork> repeated_;
     std::optional<LaunchSequence> sample_;
     std::chrono::duration<double> watching_time_{};

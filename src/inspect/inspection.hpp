@@ -11,6 +11,7 @@
 #include "inspect/maps/costs.hpp"
 #include "inspect/maps/write_map.hpp"
 #include "inspect/report.hpp"
+#include "inspect/screening/doubt.hpp"
 #include "launch/sequence.hpp"
 #include "sim/executor.hpp"
 
@@ -24,6 +25,7 @@ struct Inspection {
     Costs costs;
     /// If the report `is_sampled`: about how long it would take to watch every block.
     std::chrono::duration<double> time_for_all{};
+    std::optional<Doubt> doubt;  ///< Why the screens were not enough, if they were tried.
 
     /// Null if there is no such map.
     std::shared_ptr<const WriteMap> writes_of(std::string_view array) const;
@@ -32,10 +34,11 @@ struct Inspection {
 struct InspectionOptions {
     std::stop_token stop;
     std::uint64_t instruction_limit = sim::Options().instruction_limit;
-    /// If it is set, large launches are watched only in a sample of their blocks. `check::examine_frame` then goes on
-    /// to the rest, if they can be done by this time.
+    /// If it is set, large launches that cannot pass the screens by then are watched only in a sample of their blocks.
+    /// `check::examine_frame` then goes on to the rest, if they can be done by this time.
     std::optional<std::chrono::steady_clock::time_point> watch_until;
     std::string measured_kernel;  ///< If it is named, the statistics are of its launches alone.
+    bool screens = true;          ///< Without them the result is the same, and takes far longer.
 };
 
 /// Whatever the threads do wrong becomes a finding, in the order of the kinds. Throws Cancelled, and a SceneError if

@@ -99,4 +99,19 @@ inline std::span<const ptx::Operand> parts_of(const ptx::Operand& operand) {
 /// For each function of a `-G` module. Loads and stores are left to whoever sees their addresses.
 std::vector<FlowFunction> translate_flow(const ptx::Module& module, const Listing& listing);
 
+/// The same, made once for the probes of one run.
+class FlowCode {
+  public:
+    explicit FlowCode(const Listing& listing) : listing_(listing) {}
+
+    const std::vector<FlowFunction>& of(const ptx::Module& module) {
+        if (functions_.empty()) functions_ = translate_flow(module, listing_);
+        return functions_;
+    }
+
+  private:
+    const Listing& listing_;
+    std::vector<FlowFunction> functions_;
+};
+
 }  // namespace wf::inspect

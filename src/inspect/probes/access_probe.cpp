@@ -9,10 +9,6 @@
 namespace wf::inspect {
 namespace {
 
-bool divides_integers(const ptx::Instruction& instruction) {
-    return is_one_of(instruction, {"div", "rem"}) && !is_float(instruction.type());
-}
-
 /// Counts the thread. Returns the example to fill in, unless this thread or a lower one has given one.
 BadAccessExample* add_offender(BadAccesses& into, ThreadId thread, int line) {
     into.threads.add(thread);
@@ -31,6 +27,21 @@ BadAccess::Problem why_dropped(const BadAccess& access) {
 
 }  // namespace
 
+bool divides_integers(const ptx::Instruction& instruction) {
+    return is_one_of(instruction, {"div", "rem"}) && !is_float(instruction.type());
+}
+
+void note_unflattening(const WatchedLaunch& watched, Dim3 block, Dim3 thread, std::uint64_t dividend,
+                       std::uint64_t divisor, std::set<std::size_t>& unflattened) {
+    const LaunchShape& shape = watched.grid->shape;
+    // In the top row the number is just x, which a kernel may divide by the width for reasons of its own.
+    const std::uint64_t row = block.y * shape.block.y + thread.y;
+    if (row == 0 || dividend != row * shape.grid.x * shape.block.x + thread.x) return;
+    for (const WatchedArray& candidate : watched.arrays)
+        if (candidate.output && candidate.array->shape.size() == 2 && candidate.array->shape[1] == divisor)
+            unflattened.insert(candidate.index);
+}
+
 sim::Interest AccessProbe::begin() {
     if (!arrays_) arrays_ = find_array_accesses(*watched.module);
     return {.accesses = true};
@@ -41,14 +52,13 @@ void AccessProbe::on_access(const sim::Step& step, const sim::Access& access) {
     note(BadAccess::Problem::misaligned, access.misaligned, step, access);
     if (access.kind != AccessKind::load) return;
     const LaneMask lanes = good_lanes(step, access);
-    // The lanes at a warp's two ends reach furthest, in any filter.
-    for (const int lane : {std::countr_zero(lanes), warp_size - 1 - std::countl_zero(lanes)}) {
-        if (lanes == 0 || watched.arrays[access.region[lane]].array == nullptr) continue;
-        ByteSpan& span = found_.read_spans[watched.arrays[access.region[lane]].index];
-        span = {std::min(span.lowest, access.offset[lane]), std::max(span.highest, access.offset[lane])};
-    }
+    ByteSpan* span = nullptr;
+    const InitialArray* spanned = nullptr;
     for_each_lane(lanes, [&](int lane) {
         const WatchedArray& source = watched.arrays[access.region[lane]];
+        if (source.array == nullptr) return;
+        if (std::exchange(spanned, source.array) != source.array) span = &found_.read_spans[source.index];
+        span->add({access.offset[lane], access.offset[lane]});
         if (!source.output || source.array->contents.empty()) return;
         IndexSet& read = found_.read_elements[source.index];
         source.for_each_element(access.offset[lane], access.size, [&](std::size_t element) { read.add(element); });
@@ -79,7 +89,11 @@ bool AccessProbe::watches(const ptx::Function& /*function*/, const ptx::Instruct
 void AccessProbe::before(const sim::Step& step) {
     if (const auto meant = arrays_->find(step.instruction); meant != arrays_->end())
         return check_array(step, meant->second);
-    note_unflattening(step);
+    if (!shows_unflattening(step.block) || !divides_integers(*step.instruction)) return;
+    const int lane = std::bit_width(step.lanes) - 1;
+    const std::vector<ptx::Operand>& operands = step.instruction->operands;
+    note_unflattening(watched, step.block, index_in(watched.grid->shape.block, step.warp * warp_size + lane),
+                      step.state->read(operands[1])[lane], step.state->read(operands[2])[lane], found_.unflattened);
 }
 
 void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
@@ -100,21 +114,6 @@ void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
             BadAccess::Problem::outside, kind, size, {Memory::Kind::local, array.name, "", bytes}, offset};
         example->local_array = array;
     });
-}
-
-void AccessProbe::note_unflattening(const sim::Step& step) {
-    if (step.block.x != 0 || step.block.y > 1 || !divides_integers(*step.instruction)) return;
-    const auto [grid, block, shared_bytes] = watched.grid->shape;
-    const int lane = std::bit_width(step.lanes) - 1;
-    const Dim3 thread = index_in(block, step.warp * warp_size + lane);
-    // In the top row the number is just x, which a kernel may divide by the width for reasons of its own.
-    const std::uint64_t row = step.block.y * block.y + thread.y;
-    const std::vector<ptx::Operand>& operands = step.instruction->operands;
-    if (row == 0 || step.state->read(operands[1])[lane] != row * grid.x * block.x + thread.x) return;
-    const std::uint64_t divisor = step.state->read(operands[2])[lane];
-    for (const WatchedArray& candidate : watched.arrays)
-        if (candidate.output && candidate.array->shape.size() == 2 && candidate.array->shape[1] == divisor)
-            found_.unflattened.insert(candidate.index);
 }
 
 }  // namespace wf::inspect

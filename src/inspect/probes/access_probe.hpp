@@ -26,10 +26,12 @@ struct BadAccesses {
     std::set<std::size_t> stores_of_first;  ///< The arrays in which that thread makes a bad store.
 };
 
-/// The offsets of the first and the last byte.
+/// The lowest and the highest offset at which an access starts.
 struct ByteSpan {
     std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
     std::int64_t highest = 0;
+
+    void add(ByteSpan other) { *this = {std::min(lowest, other.lowest), std::max(highest, other.highest)}; }
 };
 
 struct AccessFacts {
@@ -37,10 +39,19 @@ struct AccessFacts {
     BadAccesses misaligned;
     /// The outputs by whose width it divides a thread's number in the whole grid, to turn that into x and y again.
     std::set<std::size_t> unflattened;
-    /// For each output that has first contents, the elements that were read.
+    /// For each output that has first contents, the elements that were read. Those that were written may be left out.
     std::map<std::size_t, IndexSet> read_elements;
     std::map<std::size_t, ByteSpan> read_spans;  ///< For each array that was read.
 };
+
+bool divides_integers(const ptx::Instruction& instruction);
+
+/// Whether a division in this block can show that a kernel turns a thread's number into x and y again.
+inline bool shows_unflattening(Dim3 block) { return block.x == 0 && block.y <= 1; }
+
+/// Adds to `AccessFacts::unflattened`, given one thread's division in such a block.
+void note_unflattening(const WatchedLaunch& watched, Dim3 block, Dim3 thread, std::uint64_t dividend,
+                       std::uint64_t divisor, std::set<std::size_t>& unflattened);
 
 /// Collects the bad accesses of a `-G` program, and what else bears on who writes where.
 class AccessProbe final : public Probe {
@@ -55,7 +66,6 @@ class AccessProbe final : public Probe {
     sim::Interest begin() override;
     void note(BadAccess::Problem problem, LaneMask lanes, const sim::Step& step, const sim::Access& access);
     void check_array(const sim::Step& step, const ArrayAccess& meant);
-    void note_unflattening(const sim::Step& step);
 
     std::optional<ArrayAccesses> arrays_;
     AccessFacts found_;

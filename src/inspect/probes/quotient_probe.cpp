@@ -9,20 +9,17 @@
 
 namespace wf::inspect {
 
-QuotientProbe::QuotientProbe(const Listing& listing, const LaunchSequence& sequence) : listing_(listing) {
+QuotientRule::QuotientRule(const Listing& listing, const LaunchSequence& sequence) : listing_(listing) {
     for (const Array& array : sequence.arrays)
         if (array.output && array.pixels) pictures_.push_back(view_size(array));
 }
 
-bool QuotientProbe::watches(const ptx::Function& /*function*/, const ptx::Instruction& instruction) {
-    if (pictures_.empty() || instruction.opcode != "div" || is_float(instruction.type()) ||
-        !listing_.is_users(*watched.module, instruction.position))
-        return false;
-    divisions_.try_emplace(&instruction);
-    return true;
+bool QuotientRule::covers(const ptx::Module& module, const ptx::Instruction& instruction) const {
+    return !pictures_.empty() && instruction.opcode == "div" && !is_float(instruction.type()) &&
+           listing_.is_users(module, instruction.position);
 }
 
-bool QuotientProbe::stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const {
+bool QuotientRule::stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const {
     // Spare threads may divide before they leave. In a picture of a few rows, a long index is no larger than they are.
     const std::int64_t reach = divisor + warp_size;
     return std::abs(dividend) < reach &&
@@ -33,6 +30,12 @@ bool QuotientProbe::stays_a_fraction(std::int64_t dividend, std::int64_t divisor
                                           divisor == size.height || divisor == size.height - 1;
                    return by_a_side && static_cast<std::int64_t>(size.area()) >= 2 * reach;
                });
+}
+
+bool QuotientProbe::watches(const ptx::Function& /*function*/, const ptx::Instruction& instruction) {
+    if (!rule_.covers(*watched.module, instruction)) return false;
+    divisions_.try_emplace(&instruction);
+    return true;
 }
 
 void QuotientProbe::before(const sim::Step& step) {
@@ -57,7 +60,7 @@ void QuotientProbe::before(const sim::Step& step) {
             constant = first || constant == rests[index] ? std::optional(rests[index]) : std::nullopt;
             is_coordinate = is_coordinate || constant.has_value();
         }
-        division.suspect = division.suspect && is_coordinate && stays_a_fraction(dividend, division.divisor);
+        division.suspect = division.suspect && is_coordinate && rule_.stays_a_fraction(dividend, division.divisor);
         division.lowest = std::min(division.lowest, dividend);
         division.highest = std::max(division.highest, dividend);
     });

@@ -13,10 +13,25 @@
 
 namespace wf::inspect {
 
+/// Which divisions of whole numbers may have been meant to give a fraction of a picture's side.
+class QuotientRule {
+  public:
+    QuotientRule(const Listing& listing, const LaunchSequence& sequence);
+
+    bool covers(const ptx::Module& module, const ptx::Instruction& instruction) const;
+    /// One thread for which this is false rules the instruction out.
+    bool stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const;
+
+  private:
+    const Listing& listing_;
+    std::vector<Size> pictures_;  ///< Of the outputs. Nothing says that a side of another array is to become 1.
+};
+
 /// Looks in a `-G` program for `x / width` in whole numbers, which was meant to run from 0 to 1 and stays 0.
 class QuotientProbe final : public Probe {
   public:
-    QuotientProbe(const Listing& listing, const LaunchSequence& sequence);
+    QuotientProbe(const Listing& listing, const LaunchSequence& sequence)
+        : listing_(listing), rule_(listing, sequence) {}
 
     /// The `truncated` finding.
     std::optional<Finding> finding() const;
@@ -36,10 +51,9 @@ class QuotientProbe final : public Probe {
     };
 
     sim::Interest begin() override { return {}; }
-    bool stays_a_fraction(std::int64_t dividend, std::int64_t divisor) const;
 
     const Listing& listing_;
-    std::vector<Size> pictures_;  ///< Of the outputs. Nothing says that a side of another array is to become 1.
+    QuotientRule rule_;
     std::map<const ptx::Instruction*, Division> divisions_;
 };
 

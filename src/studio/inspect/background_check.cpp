@@ -5,6 +5,12 @@
 #include "studio/debounce.hpp"
 
 namespace wf::studio {
+namespace {
+
+/// Of a launch that takes longer than this, a sample is shown first.
+constexpr std::chrono::seconds first_answer(2);
+
+}  // namespace
 
 void BackgroundCheck::update(const LiveFrame& live_frame) {
     if (!live_frame.request.program) {
@@ -20,8 +26,8 @@ void BackgroundCheck::update(const LiveFrame& live_frame) {
         worker_.submit([request = asked_](const std::stop_token& stop) -> inspect::Inspection {
             // While a slider is dragged or a word is typed, the cores belong to the picture.
             debounce(250, stop);
-            inspect::Inspection first =
-                check::examine_frame(request, {.stop = stop, .watch_until = std::chrono::steady_clock::now()});
+            inspect::Inspection first = check::examine_frame(
+                request, {.stop = stop, .watch_until = std::chrono::steady_clock::now() + first_answer});
             if (first.report.is_sampled()) first.report.findings.back().fix = "Wait: the others are being watched now.";
             return first;
         });
