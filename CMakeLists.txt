@@ -46,7 +46,7 @@ warpfield_module(editor USES core lexer widgets)
 warpfield_module(ui USES core lexer picture launch gpu recording scene reader compile play inspect check runner render export lab studio
   widgets editor implot glfw)
 warpfield_module(bench USES core picture gpu sim compile play check runner render export lab studio
-  PRIVATE TBB::tbb reproc++)
+  PRIVATE TBB::tbb reproc++ hwy::hwy)
 warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader play inspect check runner render export lab studio
   ui bench PRIVATE CLI11::CLI11)
 target_compile_definitions(cli PRIVATE CLI11_COMPILE WARPFIELD_VERSION="${PROJECT_VERSION}")

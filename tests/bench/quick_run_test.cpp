@@ -43,6 +43,8 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
         {"run_over_nvcc", "run_edited", {"nvcc_build"}, at_most(1.5)},
         {"late_over_early_memory", "late_memory", {"early_memory"}, at_most(1.05)},
     };
+    for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product"})
+        ratios.push_back({scene + "_over_simd", scene + "_one_core", {scene + "_simd"}, at_most(2)});
     for (const std::string edit : {"gpu_formula", "gpu_kernel", "sim_formula", "sim_kernel"}) {
         ratios.push_back(
             {edit + "_edit_over_baseline", edit + "_edit", {edit + "_cubin", edit + "_frame"}, at_most(1.3)});
