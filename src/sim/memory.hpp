@@ -85,6 +85,7 @@ class Allocation {
     /// As `BufferPlace::reach`.
     std::uint64_t reach() const { return reach_; }
     std::span<std::byte> bytes() const { return storage_.bytes; }
+    bool owns_bytes() const { return own_ != nullptr; }
     Usage* usage() const { return storage_.usage; }
 
   private:

@@ -53,6 +53,7 @@ struct Op {
 
     /// For the op that ends a block: how many ops the block has, and where it leads.
     std::uint32_t cost = 0;
+    std::uint32_t target_count = 0;
     const Op* const* targets = nullptr;
 
     std::int64_t immediate = 0;

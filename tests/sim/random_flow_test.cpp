@@ -110,7 +110,8 @@ TEST(RandomFlow, GivesWhatEachThreadWouldAlone) {
         std::vector<Statement> statements(4 + seed % 30);
         for (Statement& statement : statements) statement = random_statement(random, statements.size());
         const std::string ptx = kernel_of(statements);
-        const Options options{.threads = 1, .observer = seed % 4 == 0 ? &watcher : nullptr};
+        const Options options{
+            .threads = 1, .observer = seed % 4 == 0 ? &watcher : nullptr, .runs_before_generating = seed % 3};
         ASSERT_EQ(run_ptx(ptx, {.shape = {{2}, {100}}, .options = options}).out,
                   tabulate(200, [&](int id) { return run_alone(statements, id); }))
             << ptx;

@@ -88,6 +88,7 @@ void assemble(Graph& graph, Linkage& linkage, Routine& routine) {
         allocator.allocate(block);
         share_addresses(block);
         block.ops.back().cost = static_cast<std::uint32_t>(block.ops.size());
+        block.ops.back().target_count = static_cast<std::uint32_t>(block.successors.size());
         starts.push_back(routine.ops.size());
         routine.ops.insert(routine.ops.end(), block.ops.begin(), block.ops.end());
         edges += block.successors.size();

@@ -32,6 +32,8 @@ struct Graph {
 std::vector<BlockList> predecessors_in(const Graph& graph);
 /// Skips empty blocks, joins those that always follow each other, and drops what cannot be reached.
 void simplify_flow(Graph& graph);
+/// Replaces each branch around a few arithmetic ops by those ops and selects, so that longer runs of ops remain.
+void flatten_short_branches(Graph& graph, const VectorKernels& kernels);
 /// Removes the copies and dead ops that translating one instruction at a time leaves, and fuses some pairs.
 void optimise(Graph& graph, const std::vector<FixedRow>& fixed, const VectorKernels& kernels);
 /// Orders blocks so that each comes after those that lead to it, each loop is in one piece, and only a loop's last

@@ -193,12 +193,6 @@ void change_operation(Op& op, VectorOp operation, const VectorKernels& kernels) 
     (op.inner != nullptr ? op.inner : op.run) = kernels.handler(operation);
 }
 
-/// Whether the op's result is the same for every NaN that it may be given.
-bool ignores_nan_bits(VectorOp op) {
-    return op >= VectorOp::add_raw && op <= VectorOp::f32_to_u32 && op != VectorOp::flush &&
-           op != VectorOp::s32_to_f32 && op != VectorOp::u32_to_f32;
-}
-
 /// Most floats go only into more arithmetic, so only the last of a chain has to make the GPU's own NaN.
 void skip_hidden_nans(Graph& graph, const VectorKernels& kernels) {
     std::vector<bool> visible = shared_variables(graph, graph.pinned);
@@ -254,6 +248,8 @@ void optimise(Graph& graph, const std::vector<FixedRow>& fixed, const VectorKern
     tidy_up();
     Fuser fuser(graph, fixed, kernels.handler(VectorOp::move));
     for (Block& block : graph.blocks) fuser.fuse(block);
+    tidy_up();
+    flatten_short_branches(graph, kernels);
     tidy_up();
     remove_dead_ops(graph);
     skip_hidden_nans(graph, kernels);

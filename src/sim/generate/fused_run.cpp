@@ -5,149 +5,148 @@
 #include <deque>
 #include <mutex>
 
-#include "sim/generate/machine_code.hpp"
+#include "sim/generate/variant.hpp"
+#include "sim/generate/windows.hpp"
+#include "sim/run/handlers.hpp"
 #include "sim/run/interpreter.hpp"
 
 namespace wf::sim {
-namespace {
 
-/// A longer loop would keep the processor from overlapping one vector's work with the next's.
-constexpr std::size_t most_fused_ops = 48;
-/// Of those that are read, and of those that are written. The first must each have a bit in a `Variant::key`.
-constexpr std::size_t most_fused_rows = 63;
-constexpr std::size_t most_variants = 16;
-
-std::span<const RowSlot> rows_read_by(const Op& op) { return std::span(op.in).first(op.inputs); }
-std::span<const RowSlot> rows_written_by(const Op& op) { return std::span(op.out).first(op.outputs); }
-bool holds(std::span<const RowSlot> rows, RowSlot row) { return std::ranges::find(rows, row) != rows.end(); }
-
-bool can_fuse(const Op& op) {
-    static const auto known = [] {
-        std::array<bool, static_cast<std::size_t>(VectorOp::count)> table{};
-        for (std::size_t index = 0; index < table.size(); ++index)
-            table.at(index) = !Circuit().apply(static_cast<VectorOp>(index), {}).empty();
-        return table;
-    }();
-    return op.inner == nullptr && known.at(static_cast<std::size_t>(op.vector));
-}
-
-/// Whether the rest of the block reads the scratch row as it is before that op.
-bool is_read_later(const Op* op, RowSlot row) {
-    for (;; ++op) {
-        if (holds(rows_read_by(*op), row)) return true;
-        if (holds(rows_written_by(*op), row) || op->cost != 0) return false;
-    }
-}
-
-}  // namespace
-
+/// Decides each time whether a run's code or the interpreter runs, and when to generate more code.
 class FusedRun {
   public:
-    /// Takes as many of the ops as it can.
-    FusedRun(const Op* first, const std::vector<FixedRow>& fixed)
-        : first_(first), interpret_(first->run), fixed_(fixed) {
-        std::vector<RowSlot> written;
-        for (const Op* op = first; length_ < most_fused_ops && can_fuse(*op); ++op, ++length_) {
-            if (inputs_.size() + op->inputs > most_fused_rows || written.size() + op->outputs > most_fused_rows) break;
-            for (const RowSlot row : rows_read_by(*op))
-                if (!holds(written, row) && !holds(inputs_, row) && !is_constant(row)) inputs_.push_back(row);
-            for (const RowSlot row : rows_written_by(*op))
-                if (!holds(written, row)) written.push_back(row);
-            may_merge_ = may_merge_ || op->merges;
-        }
-        for (const RowSlot row : written)
-            if (row >= 0 || is_read_later(first + length_, row)) outputs_.push_back(row);
+    FusedRun(OpRun ops, std::size_t number) : run_(std::move(ops)), number_(number) {}
+
+    const OpRun& ops() const { return run_; }
+
+    /// Takes over the run's first op. Whatever that did before is what this falls back on.
+    void install(Op& first) {
+        interpret_ =
+            std::exchange(first.run, [](Interpreter& interpreter, const Op& op) { return op.fused->run(interpreter); });
+        shorter_ = std::exchange(first.fused, this);
+        for (const Op& op : run_.ops)
+            if (FusedRun* const part = &op == &first ? shorter_ : op.fused) part->is_part_ = true;
     }
 
-    std::size_t length() const { return length_; }
-
     const Op* run(Interpreter& interpreter) {
-        std::array<const Word*, most_fused_rows> inputs;
-        std::uint64_t key = may_merge_ && !interpreter.scheduler.converged() ? merging_bit : 0;
-        for (std::size_t index = 0; index < inputs_.size(); ++index) {
-            const Row& row = interpreter.row(inputs_[index]);
-            inputs[index] = row.words;
-            key |= std::uint64_t{row.uniform()} << index;
-        }
-        const Variant* variant = newest_.load(std::memory_order_acquire);
-        while (variant != nullptr && variant->key != key) variant = variant->older;
-        if (variant == nullptr) variant = generate_if_busy(key, interpreter.job.options.runs_before_generating);
-        if (variant == nullptr || variant->code.function() == nullptr) return interpret_(interpreter, *first_);
-
-        std::array<Word*, most_fused_rows> outputs;
-        for (std::size_t index = 0; index < outputs_.size(); ++index) {
-            Row& row = interpreter.row(outputs_[index]);
-            const Circuit::Result& result = variant->results[index];
-            if (result.merges) row.spread_out(interpreter.lanes);
-            row.spread = result.uniform ? Row::uniform_spread : Row::full_spread;
-            outputs[index] = row.words;
-        }
-        variant->code.function()(inputs.data(), outputs.data(), interpreter.scheduler.active().masks.data());
-        return first_ + length_;
+        if (!interpreter.generated) interpreter.generated = std::make_shared<GeneratedState>(interpreter);
+        GeneratedState& state = *interpreter.generated;
+        if (!run_.loads.empty()) return run_with_loads(interpreter, state);
+        const Circumstances circumstances = gather_inputs(interpreter, state.arguments);
+        const Variant* variant = find(circumstances);
+        if (variant == nullptr && is_busy(interpreter)) variant = generate(circumstances, {});
+        const Op* next = nullptr;
+        if (variant != nullptr && variant->exists() && variant->run(interpreter, state, {}, next)) return next;
+        return fall_back(interpreter);
     }
 
   private:
-    static constexpr std::uint64_t merging_bit = std::uint64_t{1} << most_fused_rows;
+    static constexpr std::size_t most_variants = 24;
+    static constexpr std::uint32_t longest_pause = 255;
 
-    /// The code for one choice of which inputs are uniform, and of whether other lanes wait elsewhere.
-    struct Variant {
-        Variant(std::uint64_t chosen, const Circuit& circuit, const Variant* before)
-            : key(chosen), results(circuit.results), code(circuit), older(before) {}
+    const Op* fall_back(Interpreter& interpreter) {
+        return shorter_ != nullptr ? shorter_->run(interpreter) : interpret_(interpreter, run_.ops.front());
+    }
 
-        std::uint64_t key;
-        std::vector<Circuit::Result> results;
-        MachineCode code;
-        const Variant* older;
-    };
+    Circumstances gather_inputs(Interpreter& interpreter, Arguments& arguments) const {
+        Circumstances circumstances{.merging = run_.may_merge && !interpreter.scheduler.converged()};
+        for (std::size_t number = 0; const RowSlot slot : run_.inputs) {
+            const Row& row = interpreter.row(slot);
+            arguments.rows[number] = row.words;
+            circumstances.uniform_inputs |= std::uint64_t{row.uniform()} << number++;
+        }
+        return circumstances;
+    }
 
-    bool is_constant(RowSlot row) const { return row < 0 && fixed_[~row].kind == FixedRow::Kind::constant; }
+    const Variant* find(Circumstances circumstances) const {
+        const Variant* variant = newest_.load(std::memory_order_acquire);
+        while (variant != nullptr && variant->circumstances != circumstances) variant = variant->older;
+        return variant;
+    }
 
-    const Variant* generate_if_busy(std::uint64_t key, std::uint64_t runs_before) {
-        if (full_ || misses_.fetch_add(1, std::memory_order_relaxed) < runs_before) return nullptr;
+    /// A part of a longer run waits longer, since that one's code will mostly take its place.
+    bool is_busy(const Interpreter& interpreter) {
+        const bool waits_longer = is_part_ && interpreter.job.observer == nullptr;
+        return !full_ && misses_.fetch_add(1, std::memory_order_relaxed) / (waits_longer ? 4 : 1) >=
+                             interpreter.job.options.runs_before_generating;
+    }
+
+    const Variant* generate(Circumstances circumstances, std::vector<gates::LoadHabit> habits) {
         const std::scoped_lock lock(generating_);
-        if (const auto made = std::ranges::find(variants_, key, &Variant::key); made != variants_.end()) return &*made;
-        const Variant& variant = variants_.emplace_back(key, circuit_for(key), newest_.load());
-        newest_ = &variant;
+        if (const Variant* made = find(circumstances); full_ || (made != nullptr && made->habits == habits))
+            return made;
+        newest_ = &variants_.emplace_back(run_, circumstances, std::move(habits), newest_.load());
         misses_ = 0;
         full_ = variants_.size() >= most_variants;
-        return &variant;
+        return newest_;
     }
 
-    /// A row is uniform just where the interpreter would leave it so, since the count of work depends on that.
-    Circuit circuit_for(std::uint64_t key) const {
-        Circuit circuit;
-        std::map<RowSlot, Circuit::Result> rows;
-        for (Word index = 0; index < inputs_.size(); ++index) {
-            const bool uniform = (key >> index & 1) != 0;
-            rows[inputs_[index]] = {circuit.input(index, uniform), uniform};
+    const Op* run_with_loads(Interpreter& interpreter, GeneratedState& state) {
+        // An observer is told of every access.
+        if (interpreter.job.observer != nullptr) return fall_back(interpreter);
+        if (state.histories.size() <= number_) state.histories.resize(number_ + 1);
+        LoadHistory& history = state.histories[number_];
+        if (history.paused_for > 0) {
+            --history.paused_for;
+            return fall_back(interpreter);
         }
-        for (const Op& op : std::span(first_, length_)) {
-            const bool merges = op.merges && (key & merging_bit) != 0;
-            bool uniform = !merges;
-            std::vector<Circuit::Wire> sources;
-            for (const RowSlot row : rows_read_by(op)) {
-                sources.push_back(is_constant(row) ? circuit.constant(fixed_[~row].value) : rows.at(row).wire);
-                uniform = uniform && (is_constant(row) || rows.at(row).uniform);
-            }
-            const std::vector<Circuit::Wire> made = circuit.apply(op.vector, sources);
-            for (std::size_t index = 0; index < op.outputs; ++index)
-                rows[op.out.at(index)] = {made.at(index), uniform, merges};
-        }
-        for (const RowSlot row : outputs_) {
-            Circuit::Result& result = circuit.results.emplace_back(rows.at(row));
-            // Every input must have been read before the first result is written.
-            if (circuit.nodes()[result.wire].gate == Gate::input) result.wire = circuit.add(Gate::copy, {result.wire});
-        }
-        return circuit;
+        Circumstances circumstances = gather_inputs(interpreter, state.arguments);
+        circumstances.several_blocks = interpreter.batch.blocks > 1 && !interpreter.shared.empty();
+        const Variant* const variant = find(circumstances);
+        if (variant == nullptr ? is_busy(interpreter) : has_changed_habits(history))
+            return learn(interpreter, history, &circumstances);
+        if (variant == nullptr || !variant->exists()) return fall_back(interpreter);
+
+        const Op* next = nullptr;
+        if (history.windows.empty() || !variant->run(interpreter, state, history.windows, next))
+            return learn(interpreter, history, nullptr);
+        history.pause /= 2;
+        history.lanes += state.arguments.end_lane - state.arguments.first_lane;
+        history.gathered_lanes += state.arguments.gathered_lanes;
+        return next;
     }
 
-    const Op* first_;
-    Handler interpret_;
-    const std::vector<FixedRow>& fixed_;
-    std::size_t length_ = 0;
-    bool may_merge_ = false;
-    std::vector<RowSlot> inputs_;
-    std::vector<RowSlot> outputs_;
+    bool has_changed_habits(LoadHistory& history) const {
+        if (history.lanes < history.lanes_between_looks) return false;
+        const bool changed = 8 * std::exchange(history.gathered_lanes, 0) > std::exchange(history.lanes, 0);
+        if (changed) history.lanes_between_looks *= 2;
+        return changed && !full_;
+    }
+
+    /// Interprets the ops up to the last load, and notes where each load goes. If there are `circumstances`, it also
+    /// generates code for them.
+    const Op* learn(Interpreter& interpreter, LoadHistory& history, const Circumstances* circumstances) {
+        history.paused_for = std::exchange(history.pause, std::min(2 * history.pause + 1, longest_pause));
+        history.windows.clear();
+        std::vector<gates::LoadHabit> habits;
+        const Op* op = run_.ops.data();
+        for (const Op* const load : run_.loads) {
+            while (op != load) op = op == run_.ops.data() ? fall_back(interpreter) : op->run(interpreter, *op);
+            const Window& window = history.windows.emplace_back(window_of(interpreter, *load));
+            if (circumstances != nullptr)
+                habits.push_back({pattern_of(interpreter, *load, window, run_.set, is_alone(load)), window.shared});
+            op = run_load(interpreter, *load);
+        }
+        if (std::ranges::count(history.windows, 0, &Window::size) != 0) {
+            history.windows.clear();
+            history.paused_for = history.pause;
+        } else if (circumstances != nullptr) {
+            generate(*circumstances, std::move(habits));
+        }
+        return op;
+    }
+
+    bool is_alone(const Op* load) const {
+        return std::ranges::none_of(run_.loads, [load](const Op* other) {
+            return other->repeats_address && other->address_slot == load->address_slot;
+        });
+    }
+
+    const OpRun run_;
+    const std::size_t number_;
+    Handler interpret_ = nullptr;
+    FusedRun* shorter_ = nullptr;  ///< The run without loads that starts at the same op.
+    bool is_part_ = false;
 
     std::atomic<const Variant*> newest_ = nullptr;
     std::atomic<std::uint64_t> misses_ = 0;
@@ -156,17 +155,42 @@ class FusedRun {
     std::deque<Variant> variants_;
 };
 
-void fuse_runs(DecodedKernel& program) {
-    if (generated_instruction_set() == nullptr) return;
-    for (Routine& routine : program.routines) {
-        for (std::size_t at = 0; at < routine.ops.size(); ++at) {
-            Op& first = routine.ops[at];
-            if (!can_fuse(first)) continue;
-            first.fused = program.fused_runs.emplace_back(std::make_shared<FusedRun>(&first, program.fixed)).get();
-            first.run = [](Interpreter& interpreter, const Op& op) { return op.fused->run(interpreter); };
-            at += first.fused->length() - 1;
+namespace {
+
+/// Generated loads fill in no `KnownAddresses`, so later accesses of the block must not rely on theirs.
+void forget_addresses(const OpRun& run, std::span<Op> later) {
+    std::array<bool, address_slots> unknown{};
+    for (const Op* const load : run.loads) unknown.at(load->address_slot) = true;
+    for (Op& op : later) {
+        if (std::exchange(unknown.at(op.address_slot), false)) op.repeats_address = false;
+        if (op.cost != 0) return;
+    }
+}
+
+void fuse_routine(DecodedKernel& program, Routine& routine, InstructionSet set) {
+    const auto first_new = static_cast<std::ptrdiff_t>(program.fused_runs.size());
+    for (const bool takes_loads : {false, true}) {
+        for (std::size_t at = 0; at < routine.ops.size();) {
+            OpRun run(program, routine, &routine.ops[at], set, takes_loads);
+            const std::size_t end = at + std::max<std::size_t>(run.ops.size(), 1);
+            if (takes_loads ? !run.loads.empty() : !run.ops.empty())
+                program.fused_runs.push_back(std::make_shared<FusedRun>(std::move(run), program.fused_runs.size()));
+            at = end;
         }
     }
+    for (const auto& fused : std::span(program.fused_runs.begin() + first_new, program.fused_runs.end())) {
+        const OpRun& run = fused->ops();
+        const auto at = static_cast<std::size_t>(run.ops.data() - routine.ops.data());
+        if (!run.loads.empty()) forget_addresses(run, std::span(routine.ops).subspan(at + run.ops.size()));
+        fused->install(routine.ops[at]);
+    }
+}
+
+}  // namespace
+
+void fuse_runs(DecodedKernel& program) {
+    if (const std::optional<InstructionSet> set = generated_instruction_set())
+        for (Routine& routine : program.routines) fuse_routine(program, routine, *set);
 }
 
 }  // namespace wf::sim

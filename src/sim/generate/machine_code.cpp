@@ -1,322 +1,319 @@
 #include "sim/generate/machine_code.hpp"
 
 #include <hwy/targets.h>
-#include <xbyak/xbyak.h>
 
 #include <algorithm>
-#include <optional>
 
-#include "sim/run/lanes.hpp"
+#include "sim/generate/stretch.hpp"
+#include "sim/generate/windows.hpp"
 
 namespace wf::sim {
 namespace {
 
-bool has_avx512() { return (hwy::SupportedTargets() & HWY_AVX3) != 0; }
+Schedule schedule_of(const Circuit& circuit, const Pass& pass) {
+    std::vector<Wire> roots = pass.pointers;
+    if (pass.doubt) roots.push_back(*pass.doubt);
+    for (const Carry& carry : pass.carries) roots.insert(roots.end(), {carry.first, carry.next});
+    if (pass.carries.empty()) {
+        for (const RowResult& result : pass.results) roots.push_back(result.wire);
+        roots.insert(roots.end(), pass.masks.begin(), pass.masks.end());
+    }
+    return {circuit, roots, false};
+}
+
+/// What is worked out once, before the first vector.
+std::vector<Wire> uniform_roots(const Plan& plan, const Schedule& quick, const Schedule& gathering) {
+    std::vector<Wire> roots = plan.uniform_pointers;
+    for (const RowResult& result : plan.uniform_results) roots.push_back(result.wire);
+    for (const LoadGroup& group : plan.groups)
+        if (group.base) roots.insert(roots.end(), group.base->begin(), group.base->end());
+    for (Wire wire = 0; wire < plan.circuit.nodes().size(); ++wire)
+        if (plan.circuit[wire].uniform && !(quick.readers(wire).empty() && gathering.readers(wire).empty()))
+            roots.push_back(wire);
+    return roots;
+}
+
+/// As many as the registers can hold, but for a few values.
+std::size_t vectors_at_once(InstructionSet set, const Schedule& schedule, const Pass& pass) {
+    const std::size_t registers = set == InstructionSet::avx512 ? 32 : 16;
+    // A loop's turns are counted for each warp, and its slowest lane holds up the others.
+    if (!pass.carries.empty()) return 2 * pass.carries.size() + 7 < registers ? 2 : 1;
+    const std::size_t live = schedule.most_live();
+    if (4 * live <= registers + registers / 2) return 4;
+    return 2 * live <= registers + registers / 2 ? 2 : 1;
+}
 
 }  // namespace
 
-const char* generated_instruction_set() {
-    if (has_avx512()) return "AVX-512";
-    return (hwy::SupportedTargets() & HWY_AVX2) != 0 ? "AVX2" : nullptr;
+std::optional<InstructionSet> generated_instruction_set() {
+    if ((hwy::SupportedTargets() & HWY_AVX3) != 0) return InstructionSet::avx512;
+    if ((hwy::SupportedTargets() & HWY_AVX2) != 0) return InstructionSet::avx2;
+    return std::nullopt;
 }
 
-/// The function's arguments stay in rdi, rsi and rdx. In the loop, r8 counts groups of 32 vectors, r9 has a bit for
-/// each of the group's that is still to do, r10 is the vector's number and r11 its offset in a row. Uniform values, and
-/// those for which there is no register, lie on the stack.
-class MachineCode::Assembler : public Xbyak::CodeGenerator {
+/// Writes the function. Besides the registers of `CodeFrame`, r15 counts a loop's turns, or is the end of the lanes
+/// that are being gathered for.
+class MachineCode::Assembler {
   public:
-    explicit Assembler(const Circuit& circuit)
-        : CodeGenerator(1024 + 96 * (circuit.nodes().size() + circuit.results.size()), Xbyak::DontSetProtectRWE),
-          circuit_(circuit),
-          nodes_(circuit.nodes()),
-          places_(nodes_.size()),
-          holders_(wide_ ? 31 : 15) {
-        find_readers();
-        push(rbp);
-        mov(rbp, rsp);
-        const std::size_t frame_size_at = getSize() + 3;
-        sub(rsp, 0x10000);
-        and_(rsp, -64);
-        if (wide_) {
-            mov(eax, 0xAAAA);
-            kmovw(odd_lanes_, eax);
-        }
+    Assembler(const Plan& plan, MachineCode& owner)
+        : plan_(plan),
+          quick_(schedule_of(plan.circuit, plan.quick)),
+          gathering_(schedule_of(plan.circuit, plan.gathering.value_or(Pass{}))),
+          roots_(uniform_roots(plan, quick_, gathering_)),
+          uniform_(plan.circuit, roots_, true),
+          vectors_(vectors_at_once(plan.circuit.set, quick_, plan.quick)),
+          owner_(owner),
+          code_(*(owner.code_ = std::make_unique<Instructions>(plan.circuit.set, most_bytes()))),
+          frame_{code_, plan} {}
+
+    void write() {
+        using namespace Xbyak::util;
+        constexpr std::array saved{rbx, r12, r13, r14, r15};
+        write_tables();
+        const auto function = code_.getCurr<decltype(function_)>();
+        for (const Xbyak::Reg64& preserved : saved) code_.push(preserved);
+        code_.push(rbp);
+        code_.mov(rbp, rsp);
+        const std::size_t frame_size_at = code_.getSize() + 3;
+        code_.sub(rsp, 0x10000);
+        code_.and_(rsp, -64);
+        code_.mov(rbx, rdi);
+        code_.set_up_gates();
         write_uniform_part();
-        if (!std::ranges::all_of(circuit.results, &Circuit::Result::uniform)) write_loop();
+        const Pass& pass = plan_.quick;
+        if (!pass.results.empty() || !pass.masks.empty() || !quick_.order().empty()) write_steps();
         write_uniform_results();
-        vzeroupper();
-        leave();
-        ret();
-        rewrite(frame_size_at, frame_bytes_, 4);
-        setProtectModeRE();
+        Xbyak::Label leave;
+        code_.mov(eax, 1);
+        code_.jmp(leave);
+        code_.L(failed_);
+        code_.xor_(eax, eax);
+        code_.L(leave);
+        code_.vzeroupper();
+        code_.leave();
+        for (auto preserved = saved.rbegin(); preserved != saved.rend(); ++preserved) code_.pop(*preserved);
+        code_.ret();
+        code_.rewrite(frame_size_at, frame_.stack_bytes, 4);
+        code_.setProtectModeRE();
+        owner_.function_ = function;
+        owner_.step_lanes_ = step_lanes(vectors_);
     }
 
   private:
-    using Wire = Circuit::Wire;
-    using Vector = Xbyak::Ymm;
+    using Vector = Instructions::Vector;
+    static constexpr auto far = Instructions::T_NEAR;
 
-    /// Where a node's value is now.
-    struct Place {
-        std::optional<int> in_register;
-        std::optional<std::size_t> on_stack;
-        std::vector<std::size_t> readers;  ///< The nodes still to read it, the next one last. Results come after all.
-    };
+    std::size_t most_bytes() const {
+        constexpr std::size_t longest_node = 256;
+        const std::size_t ends = 2 * plan_.quick.carries.size() + plan_.quick.results.size() + 4;
+        return 1024 + 8 * plan_.circuit.nodes().size() +
+               longest_node * (vectors_ * (quick_.order().size() + ends) + gathering_.order().size() + ends +
+                               uniform_.order().size() + roots_.size());
+    }
 
-    Vector vector(int number) const { return wide_ ? Xbyak::Zmm(number) : Xbyak::Ymm(number); }
-    /// It never holds a node's value.
-    Vector spare() const { return vector(static_cast<int>(holders_.size())); }
+    Word step_lanes(std::size_t vectors) const { return static_cast<Word>(vectors) * code_.lanes; }
+    static Xbyak::Address argument(std::size_t offset) { return Xbyak::util::dword[Xbyak::util::rbx + offset]; }
 
-    void find_readers() {
-        for (const Circuit::Result& result : circuit_.results) places_[result.wire].readers.push_back(nodes_.size());
-        for (std::size_t node = nodes_.size(); node-- > 0;) {
-            if (places_[node].readers.empty()) continue;
-            for (const Wire source : nodes_[node].sources) places_[source].readers.push_back(node);
+    void write_tables() {
+        frame_.lane_bits = code_.getCurr();
+        for (Word lane = 0; lane < code_.lanes; ++lane) code_.dd(1U << lane);
+        for (const Gate kind : {Gate::ramp, Gate::constant}) {
+            for (Wire wire = 0; wire < plan_.circuit.nodes().size(); ++wire) {
+                const Node& node = plan_.circuit[wire];
+                if (node.gate != kind) continue;
+                frame_.tables.emplace(wire, code_.getCurr());
+                if (kind == Gate::constant) code_.dd(node.detail);
+                for (Word lane = 0; kind == Gate::ramp && lane < code_.lanes; ++lane) code_.dd(lane * node.detail);
+            }
         }
-    }
-
-    Xbyak::Address stack_place(Wire wire) {
-        std::optional<std::size_t>& offset = places_[wire].on_stack;
-        if (!offset) offset = std::exchange(frame_bytes_, frame_bytes_ + vector_bytes_);
-        return ptr[rsp + *offset];
-    }
-
-    /// A free register, or else the one whose value is needed last.
-    Vector take_register(Wire wire, std::span<const Wire> in_use) {
-        const auto next_read = [&](std::optional<Wire> holder) -> std::size_t {
-            if (!holder) return SIZE_MAX;
-            return std::ranges::count(in_use, *holder) > 0 ? 0 : places_[*holder].readers.back();
-        };
-        const auto chosen = std::ranges::max_element(holders_, {}, next_read);
-        const auto number = static_cast<int>(chosen - holders_.begin());
-        if (*chosen) {
-            if (!places_[**chosen].on_stack && nodes_[**chosen].gate != Gate::input)
-                vmovaps(stack_place(**chosen), vector(number));
-            places_[**chosen].in_register.reset();
-        }
-        *chosen = wire;
-        places_[wire].in_register = number;
-        return vector(number);
-    }
-
-    void free_register(Wire wire) {
-        if (const std::optional<int> number = std::exchange(places_[wire].in_register, std::nullopt))
-            holders_[static_cast<std::size_t>(*number)].reset();
-    }
-
-    Vector fetch(Wire wire, std::span<const Wire> in_use = {}) {
-        if (const std::optional<int> number = places_[wire].in_register) return vector(*number);
-        const Vector to = take_register(wire, in_use);
-        if (places_[wire].on_stack) {
-            vmovaps(to, stack_place(wire));
-        } else {
-            mov(rax, ptr[rdi + sizeof(Word*) * nodes_[wire].detail]);
-            vmovups(to, ptr[rax + r11]);
-        }
-        return to;
-    }
-
-    void write_node(Wire wire) {
-        const Circuit::Node& node = nodes_[wire];
-        std::array<Vector, 3> in;
-        std::ranges::transform(node.sources, in.begin(), [&](Wire source) { return fetch(source, node.sources); });
-        write_gate(node, take_register(wire, node.sources), in[0], in[1], in[2]);
-        for (const Wire source : node.sources) {
-            std::erase(places_[source].readers, wire);
-            if (places_[source].readers.empty()) free_register(source);
-        }
+        code_.align(64);
     }
 
     void write_uniform_part() {
-        for (Wire wire = 0; wire < nodes_.size(); ++wire) {
-            if (!nodes_[wire].uniform || places_[wire].readers.empty()) continue;
-            write_node(wire);
-            vmovaps(stack_place(wire), fetch(wire));
-        }
-        for (Wire wire = 0; wire < nodes_.size(); ++wire) free_register(wire);
-    }
-
-    void write_loop() {
-        Xbyak::Label next_group;
-        Xbyak::Label next_vector;
-        Xbyak::Label group_done;
-        xor_(r8d, r8d);
-        L(next_group);
-        // A group's masks fill one vector.
-        imul(eax, r8d, static_cast<int>(vector_bytes_ / 32));
-        if (wide_) {
-            vmovups(spare(), ptr[rdx + rax]);
-            vptestmw(k1, spare(), spare());
-            kmovd(r9d, k1);
-        } else {
-            vpxor(spare(), spare(), spare());
-            vpcmpeqb(spare(), spare(), ptr[rdx + rax]);
-            vpmovmskb(r9d, spare());
-            not_(r9d);
-        }
-        test(r9d, r9d);
-        jz(group_done, T_NEAR);
-        L(next_vector);
-        tzcnt(r10d, r9d);
-        add(r10d, r8d);
-        imul(r11d, r10d, static_cast<int>(vector_bytes_));
-        for (Wire wire = 0; wire < nodes_.size(); ++wire)
-            if (!nodes_[wire].uniform && nodes_[wire].gate != Gate::input && !places_[wire].readers.empty())
-                write_node(wire);
-        write_results();
-        blsr(r9d, r9d);
-        jnz(next_vector, T_NEAR);
-        L(group_done);
-        add(r8d, 32);
-        cmp(r8d, static_cast<std::uint32_t>(max_batch_warps * warp_lanes * sizeof(Word) / vector_bytes_));
-        jb(next_group, T_NEAR);
-        if (wide_) return;
-        Xbyak::Label past_table;
-        jmp(past_table);
-        L(lane_shifts_);
-        for (Word lane = 0; lane < 8; ++lane) dd(31 - lane);
-        L(past_table);
-    }
-
-    void write_results() {
-        if (std::ranges::any_of(circuit_.results, &Circuit::Result::merges)) {
-            if (wide_) {
-                kmovw(k2, ptr[rdx + r10 * 2]);
-            } else {
-                vpbroadcastb(spare(), ptr[rdx + r10]);
-                vpsllvd(spare(), spare(), ptr[rip + lane_shifts_]);
+        using namespace Xbyak::util;
+        Stretch stretch(frame_, uniform_, 1, failed_);
+        stretch.write_nodes();
+        for (const Wire root : roots_) stretch.keep(root);
+        if (std::ranges::all_of(plan_.groups, &LoadGroup::uniform)) return;
+        for (std::size_t number = 0; number < plan_.groups.size(); ++number) {
+            const std::size_t at = offsetof(Arguments, bounds) + number * sizeof(GroupBounds);
+            if (const auto& base = plan_.groups[number].base) {
+                code_.vmovd(argument(at), Xbyak::Xmm(stretch.fetch(base->front(), 0).getIdx()));
+                code_.vmovd(argument(at + sizeof(Word)), Xbyak::Xmm(stretch.fetch(base->back(), 0).getIdx()));
             }
         }
-        for (std::size_t index = 0; index < circuit_.results.size(); ++index) {
-            const Circuit::Result& result = circuit_.results[index];
-            if (result.uniform) continue;
-            const Vector value = fetch(result.wire);
-            mov(rax, ptr[rsi + sizeof(Word*) * index]);
-            if (!result.merges) {
-                vmovups(ptr[rax + r11], value);
-            } else if (wide_) {
-                vmovups(ptr[rax + r11] | k2, value);
-            } else {
-                // AVX2's own masked store is very slow on some processors.
-                const Wire old = static_cast<Wire>(places_.size());
-                places_.push_back({.readers = {nodes_.size()}});
-                const Vector merged = take_register(old, std::span(&result.wire, 1));
-                vmovups(merged, ptr[rax + r11]);
-                vblendvps(merged, merged, value, spare());
-                vmovups(ptr[rax + r11], merged);
-                free_register(old);
-            }
+        const auto callee = +[](Arguments* arguments, const MachineCode* owner) noexcept {
+            return find_bounds(*arguments, owner->groups_, owner->set_);
+        };
+        code_.vzeroupper();
+        code_.mov(rdi, rbx);
+        code_.mov(rsi, reinterpret_cast<std::uintptr_t>(&owner_));
+        code_.mov(rax, reinterpret_cast<std::uintptr_t>(callee));
+        code_.call(rax);
+        code_.test(al, al);
+        code_.jz(failed_, far);
+        code_.set_up_gates();
+    }
+
+    void skip_if_inactive(std::size_t vectors, const Xbyak::Label& past) {
+        code_.cmp(Xbyak::AddressFrame(step_lanes(vectors))[Xbyak::util::r14 + Xbyak::util::r13], 0);
+        code_.jz(past, far);
+    }
+
+    void advance(std::size_t vectors) {
+        code_.add(Xbyak::util::r12d, step_lanes(vectors));
+        code_.add(Xbyak::util::r13d, step_lanes(vectors) / 8);
+    }
+
+    void write_steps() {
+        using namespace Xbyak::util;
+        Xbyak::Label step;
+        Xbyak::Label step_done;
+        Xbyak::Label next_step;
+        Xbyak::Label off_pattern;
+        code_.mov(r14, ptr[rbx + offsetof(Arguments, active)]);
+        code_.mov(r12d, argument(offsetof(Arguments, first_lane)));
+        code_.and_(r12d, ~(step_lanes(vectors_) - 1));
+        code_.mov(r13d, r12d);
+        code_.shr(r13d, 3);
+        code_.L(step);
+        skip_if_inactive(vectors_, step_done);
+        write_pass(plan_.quick, quick_, vectors_, plan_.gathering ? off_pattern : failed_);
+        code_.L(step_done);
+        advance(vectors_);
+        code_.L(next_step);
+        code_.cmp(r12d, argument(offsetof(Arguments, end_lane)));
+        code_.jb(step, far);
+        if (!plan_.gathering) return;
+
+        Xbyak::Label vector;
+        Xbyak::Label vector_done;
+        Xbyak::Label done;
+        code_.jmp(done, far);
+        code_.L(off_pattern);
+        code_.lea(r15d, ptr[r12 + step_lanes(vectors_)]);
+        code_.L(vector);
+        skip_if_inactive(1, vector_done);
+        code_.add(argument(offsetof(Arguments, gathered_lanes)), code_.lanes);
+        write_pass(*plan_.gathering, gathering_, 1, failed_);
+        code_.L(vector_done);
+        advance(1);
+        code_.cmp(r12d, r15d);
+        code_.jb(vector, far);
+        code_.jmp(next_step, far);
+        code_.L(done);
+    }
+
+    /// Sets the zero flag if none of the vectors has a bit set.
+    void test_vectors(Stretch& stretch, Wire wire, std::size_t vectors) {
+        Vector any = stretch.fetch(wire, 0);
+        for (std::size_t vector = 1; vector < vectors; ++vector) {
+            if (vector == 1) code_.vmovaps(code_.spare(), any);
+            any = code_.spare();
+            code_.vorps(any, any, stretch.fetch(wire, vector));
+        }
+        code_.test_bits(any);
+    }
+
+    void write_loop(Stretch& stretch, std::span<const Carry> carries, std::size_t vectors) {
+        using namespace Xbyak::util;
+        Xbyak::Label turn;
+        Xbyak::Label done;
+        stretch.start_loop(carries);
+        code_.xor_(r15d, r15d);
+        code_.align(32);
+        code_.L(turn);
+        stretch.write_nodes();
+        stretch.end_turn(carries);
+        code_.inc(r15d);
+        test_vectors(stretch, carries.front().variable, vectors);
+        code_.jz(done);
+        code_.cmp(r15d, argument(offsetof(Arguments, most_turns)));
+        code_.jb(turn, far);
+        code_.L(done);
+        code_.mov(dword[rbx + r13 * 4 + offsetof(Arguments, turns)], r15d);
+    }
+
+    void write_pass(const Pass& pass, const Schedule& schedule, std::size_t vectors, const Xbyak::Label& failed) {
+        Stretch stretch(frame_, schedule, vectors, failed);
+        pass.carries.empty() ? stretch.write_nodes() : write_loop(stretch, pass.carries, vectors);
+        if (pass.doubt) {
+            test_vectors(stretch, *pass.doubt, vectors);
+            code_.jnz(failed, far);
+        }
+        for (std::size_t number = 0; number < pass.masks.size(); ++number)
+            for (std::size_t vector = 0; vector < vectors; ++vector)
+                write_mask(stretch.fetch(pass.masks[number], vector), number, vector);
+        const bool merges = std::ranges::any_of(pass.results, &RowResult::merges);
+        for (std::size_t vector = 0; merges && vector < vectors; ++vector)
+            if (code_.wide) code_.kmovw(active_mask(vector), stretch.mask_of(vector));
+        if (code_.wide || !merges) {
+            for (const RowResult& result : pass.results)
+                for (std::size_t vector = 0; vector < vectors; ++vector) write_result(stretch, result, vector);
+            return;
+        }
+        for (std::size_t vector = 0; vector < vectors; ++vector) {
+            stretch.load_active(code_.spare(), vector);
+            code_.vmovaps(ptr_to_active(), code_.spare());
+            for (const RowResult& result : pass.results) write_result(stretch, result, vector);
         }
     }
 
-    /// Last, since the loop may have read those rows.
+    static Xbyak::Opmask active_mask(std::size_t vector) { return Xbyak::Opmask(static_cast<int>(4 + vector)); }
+    Xbyak::Address ptr_to_active() const { return Xbyak::util::ptr[Xbyak::util::rsp + active_at_]; }
+
+    void write_mask(const Vector& predicate, std::size_t number, std::size_t vector) {
+        using namespace Xbyak::util;
+        const Xbyak::Address to =
+            ptr[rbx + r13 + offsetof(Arguments, masks) + number * max_batch_lanes / 8 + vector * code_.lanes / 8];
+        if (code_.wide) {
+            code_.vpmovd2m(k1, predicate);
+            return code_.kmovw(to, k1);
+        }
+        code_.vmovmskps(eax, predicate);
+        code_.mov(to, al);
+    }
+
+    void write_result(Stretch& stretch, const RowResult& result, std::size_t vector) {
+        const Vector value = stretch.fetch(result.wire, vector);
+        const Xbyak::Address to = stretch.row(result.row, vector);
+        if (!result.merges) return code_.vmovups(to, value);
+        if (code_.wide) return code_.vmovups(to | active_mask(vector), value);
+        // AVX2's own masked store is very slow on some processors.
+        code_.vxorps(code_.spare(), value, to);
+        code_.vandps(code_.spare(), code_.spare(), ptr_to_active());
+        code_.vxorps(code_.spare(), code_.spare(), to);
+        code_.vmovups(to, code_.spare());
+    }
+
+    /// Last, since the vectors may have read those rows.
     void write_uniform_results() {
-        for (std::size_t index = 0; index < circuit_.results.size(); ++index) {
-            if (!circuit_.results[index].uniform) continue;
-            vmovaps(spare(), stack_place(circuit_.results[index].wire));
-            mov(rax, ptr[rsi + sizeof(Word*) * index]);
-            for (std::size_t at = 0; at < warp_lanes * sizeof(Word); at += vector_bytes_)
-                vmovups(ptr[rax + at], spare());
+        using namespace Xbyak::util;
+        Stretch stretch(frame_, uniform_, 1, failed_);
+        for (const RowResult& result : plan_.uniform_results) {
+            const Vector value = stretch.fetch(result.wire, 0);
+            code_.mov(rax, ptr[rbx + offsetof(Arguments, rows) + result.row * sizeof(Word*)]);
+            for (std::size_t at = 0; at < warp_lanes * sizeof(Word); at += code_.vector_bytes)
+                code_.vmovups(ptr[rax + at], value);
         }
     }
 
-    /// `to` is none of the others.
-    void write_gate(const Circuit::Node& node, const Vector& to, const Vector& a, const Vector& b, const Vector& c) {
-        const auto code = static_cast<std::uint8_t>(node.detail);
-        switch (node.gate) {
-        case Gate::constant:
-            mov(eax, node.detail);
-            vmovd(Xbyak::Xmm(to.getIdx()), eax);
-            return vpbroadcastd(to, Xbyak::Xmm(to.getIdx()));
-        case Gate::input: mov(rax, ptr[rdi + sizeof(Word*) * node.detail]); return vbroadcastss(to, ptr[rax]);
-        case Gate::copy: return vmovaps(to, a);
-        case Gate::add: return vpaddd(to, a, b);
-        case Gate::subtract: return vpsubd(to, a, b);
-        case Gate::multiply: return vpmulld(to, a, b);
-        case Gate::min_s: return vpminsd(to, a, b);
-        case Gate::min_u: return vpminud(to, a, b);
-        case Gate::max_s: return vpmaxsd(to, a, b);
-        case Gate::max_u: return vpmaxud(to, a, b);
-        case Gate::abs_s: return vpabsd(to, a);
-        case Gate::bit_and: return vandps(to, a, b);
-        case Gate::and_not: return vandnps(to, a, b);
-        case Gate::bit_or: return vorps(to, a, b);
-        case Gate::bit_xor: return vxorps(to, a, b);
-        case Gate::shift_left: return vpsllvd(to, a, b);
-        case Gate::shift_right_s: return vpsravd(to, a, b);
-        case Gate::shift_right_u: return vpsrlvd(to, a, b);
-        case Gate::add_f32: return vaddps(to, a, b);
-        case Gate::subtract_f32: return vsubps(to, a, b);
-        case Gate::multiply_f32: return vmulps(to, a, b);
-        case Gate::divide_f32: return vdivps(to, a, b);
-        case Gate::fma_f32: vmovaps(to, c); return vfmadd231ps(to, a, b);
-        case Gate::sqrt_f32: return vsqrtps(to, a);
-        case Gate::min_f32: return vminps(to, a, b);
-        case Gate::max_f32: return vmaxps(to, a, b);
-        case Gate::s32_to_f32: return vcvtdq2ps(to, a);
-        case Gate::f32_to_s32: return vcvttps2dq(to, a);
-        case Gate::f32_to_nearest_s32: return vcvtps2dq(to, a);
-        case Gate::multiply_even_s: return vpmuldq(to, a, b);
-        case Gate::multiply_even_u: return vpmuludq(to, a, b);
-        case Gate::add_f64: return vaddpd(to, a, b);
-        case Gate::subtract_f64: return vsubpd(to, a, b);
-        case Gate::multiply_f64: return vmulpd(to, a, b);
-        case Gate::divide_f64: return vdivpd(to, a, b);
-        case Gate::fma_f64: vmovaps(to, c); return vfmadd231pd(to, a, b);
-        default:
-            return wide_ ? write_avx512_gate(node.gate, code, to, a, b, c)
-                         : write_avx2_gate(node.gate, code, to, a, b, c);
-        }
-    }
-
-    void write_avx512_gate(Gate gate, std::uint8_t code, const Vector& to, const Vector& a, const Vector& b,
-                           const Vector& c) {
-        constexpr std::uint8_t second_if_first_else_third = 0xCA;
-        switch (gate) {
-        case Gate::equal: vpcmpeqd(k1, a, b); return vpmovm2d(to, k1);
-        case Gate::greater_s: vpcmpgtd(k1, a, b); return vpmovm2d(to, k1);
-        case Gate::compare_f32: vcmpps(k1, a, b, code); return vpmovm2d(to, k1);
-        case Gate::compare_f64: vcmppd(k1, a, b, code); return vpmovm2q(to, k1);
-        case Gate::round_f32: return vrndscaleps(to, a, code);
-        case Gate::even_lanes: vmovaps(to, a); return vmovsldup(to | odd_lanes_, b);
-        case Gate::odd_lanes: vmovshdup(to, a); return vmovaps(to | odd_lanes_, b);
-        default: vmovaps(to, c); return vpternlogd(to, a, b, second_if_first_else_third);
-        }
-    }
-
-    void write_avx2_gate(Gate gate, std::uint8_t code, const Vector& to, const Vector& a, const Vector& b,
-                         const Vector& c) {
-        switch (gate) {
-        case Gate::equal: return vpcmpeqd(to, a, b);
-        case Gate::greater_s: return vpcmpgtd(to, a, b);
-        case Gate::compare_f32: return vcmpps(to, a, b, code);
-        case Gate::compare_f64: return vcmppd(to, a, b, code);
-        case Gate::round_f32: return vroundps(to, a, code);
-        case Gate::even_lanes: vmovsldup(to, b); return vblendps(to, a, to, 0xAA);
-        case Gate::odd_lanes: vmovshdup(to, a); return vblendps(to, to, b, 0xAA);
-        case Gate::select_lanes: return vblendvps(to, b, a, c);
-        default:
-            vxorps(to, a, b);
-            vandps(to, to, c);
-            return vxorps(to, to, b);
-        }
-    }
-
-    const bool wide_ = has_avx512();
-    const std::size_t vector_bytes_ = wide_ ? 64 : 32;
-    const Xbyak::Opmask odd_lanes_ = k3;
-    // These two are valid only while it is made.
-    const Circuit& circuit_;
-    const std::vector<Circuit::Node>& nodes_;
-    std::vector<Place> places_;
-    std::vector<std::optional<Wire>> holders_;  ///< Of each register.
-    std::size_t frame_bytes_ = 0;
-    Xbyak::Label lane_shifts_;
+    const Plan& plan_;
+    const Schedule quick_;
+    const Schedule gathering_;
+    const std::vector<Wire> roots_;
+    const Schedule uniform_;
+    const std::size_t vectors_;
+    MachineCode& owner_;
+    Instructions& code_;
+    CodeFrame frame_;
+    const std::size_t active_at_ = frame_.take_stack();
+    Xbyak::Label failed_;
 };
 
-MachineCode::MachineCode(const Circuit& circuit) {
+MachineCode::MachineCode(const Plan& plan) : set_(plan.circuit.set), groups_(plan.groups) {
     try {
-        assembler_ = std::make_unique<Assembler>(circuit);
-        function_ = assembler_->getCode<Function>();
+        Assembler(plan, *this).write();
     } catch (const Xbyak::Error& error) {
         if (static_cast<int>(error) != Xbyak::ERR_CANT_PROTECT) throw;
     }

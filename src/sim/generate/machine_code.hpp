@@ -1,32 +1,41 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <vector>
 
-#include "sim/generate/circuit.hpp"
-#include "sim/observer.hpp"
+#include "sim/generate/plan.hpp"
 
 namespace wf::sim {
 
-/// `AVX-512` or `AVX2`. Null if no code is generated for this processor.
-const char* generated_instruction_set();
+/// Nothing if no code is generated for this processor.
+std::optional<InstructionSet> generated_instruction_set();
 
-/// A circuit as a loop over the vectors that have an active lane.
+class Instructions;
+
+/// A plan as a loop over the vectors that have an active lane.
 class MachineCode {
   public:
-    /// Takes the words of each input's row and of each result's, and a mask for each of a batch's 32 warps.
-    using Function = void (*)(const Word* const* inputs, Word* const* results, const LaneMask* active);
-
-    explicit MachineCode(const Circuit& circuit);
+    explicit MachineCode(const Plan& plan);
+    MachineCode(MachineCode&&) = delete;
     ~MachineCode();
 
-    /// Null if the system allows no new code.
-    Function function() const { return function_; }
+    /// False if the system allows no new code.
+    bool exists() const { return function_ != nullptr; }
+    /// False if a load failed its check. The results of some vectors may have been written by then.
+    bool run(Arguments& arguments) const { return function_(&arguments); }
+    std::span<const LoadGroup> groups() const { return groups_; }
+    /// How many lanes it takes at a time.
+    Word step_lanes() const { return step_lanes_; }
 
   private:
     class Assembler;
 
-    std::unique_ptr<Assembler> assembler_;
-    Function function_ = nullptr;
+    InstructionSet set_;
+    std::vector<LoadGroup> groups_;
+    Word step_lanes_ = 0;
+    std::unique_ptr<Instructions> code_;
+    bool (*function_)(Arguments*) = nullptr;
 };
 
 }  // namespace wf::sim

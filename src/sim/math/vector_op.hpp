@@ -32,4 +32,10 @@ constexpr VectorOp counterpart(VectorOp operation, VectorOp from, VectorOp to) {
     return static_cast<VectorOp>(static_cast<int>(operation) - static_cast<int>(from) + static_cast<int>(to));
 }
 
+/// Whether the operation's result is the same for every NaN that it may be given.
+constexpr bool ignores_nan_bits(VectorOp op) {
+    return op >= VectorOp::add_raw && op <= VectorOp::f32_to_u32 && op != VectorOp::flush &&
+           op != VectorOp::s32_to_f32 && op != VectorOp::u32_to_f32;
+}
+
 }  // namespace wf::sim

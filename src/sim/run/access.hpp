@@ -25,6 +25,14 @@ struct CommonRegion {
 
 CommonRegion common_region(Interpreter& interpreter, const Op& op, Access::Kind kind);
 
+/// The work of some accesses, in which the lanes reach that many words each at addresses of their own.
+inline std::uint64_t access_work(const LaneSet& lanes, std::uint64_t accesses, std::uint64_t varying_words) {
+    constexpr std::uint64_t checking_work = 10;
+    constexpr std::uint64_t warp_word_work = 12;
+    const bool alone = std::has_single_bit(lanes.warps) && std::has_single_bit(lanes.masks[*SetBits{lanes.warps}]);
+    return accesses * checking_work + (alone ? 0 : varying_words * warp_word_work * std::popcount(lanes.warps));
+}
+
 /// One lane's place. If its access must be dropped, reports that and returns a place in no region.
 Place checked_place(Interpreter& interpreter, const Op& op, std::uint32_t lane, Access::Kind kind);
 

@@ -44,11 +44,10 @@ const Op* run_scalar(Interpreter& interpreter, const Op& op) {
 
 const Op* run_rounded(Interpreter& interpreter, const Op& op) {
     constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    constexpr std::uint64_t switching_work = 24;
     std::fesetround(modes[static_cast<std::size_t>(op.mode.rounding)]);
     op.inner(interpreter, op);
     std::fesetround(FE_TONEAREST);
-    interpreter.watchdog.charge(switching_work);
+    interpreter.watchdog.charge(rounding_work);
     return &op + 1;
 }
 

@@ -1,3 +1,5 @@
+#include "sim/run/control.hpp"
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -32,12 +34,19 @@ bool may_go_on(Interpreter& interpreter, const Op& op, const Op* loop_start) {
 const Op* continue_at(Interpreter& interpreter, const Op& op, const Op* target) {
     if (target <= &op) {
         if (interpreter.watchdog.due() && !may_go_on(interpreter, op, target)) return nullptr;
-        if (interpreter.idle_polls >= polls_before_yield) {
+        if (is_about_to_yield(interpreter)) {
             interpreter.idle_polls = 0;
             return interpreter.scheduler.yield(target);
         }
     }
     return interpreter.scheduler.go_to(target);
+}
+
+const Op* part_ways(Interpreter& interpreter, const Op& op, const std::array<LaneSet, 2>& sides) {
+    if (sides[0].empty() || sides[1].empty()) return continue_at(interpreter, op, op.targets[sides[0].empty() ? 1 : 0]);
+    const std::size_t first = op.targets[0] < op.targets[1] ? 0 : 1;
+    interpreter.scheduler.divide(sides[first], sides[1 - first], op.targets[1 - first]);
+    return continue_at(interpreter, op, op.targets[first]);
 }
 
 /// Calls `visit(lanes, value)` for each value that the active lanes have, until it returns false.
@@ -86,6 +95,27 @@ bool enter_function(Interpreter& interpreter, const Op& op, const LaneSet& lanes
 
 }  // namespace
 
+bool is_about_to_yield(const Interpreter& interpreter) { return interpreter.idle_polls >= polls_before_yield; }
+
+const Op* take_branch(Interpreter& interpreter, const Op& branch, const std::array<LaneMask, max_batch_warps>& chosen,
+                      std::size_t target) {
+    const LaneSet& active = interpreter.scheduler.active();
+    LaneMask any_chosen = 0;
+    LaneMask any_other = 0;
+    for (std::size_t warp = 0; warp < max_batch_warps; ++warp) {
+        any_chosen |= active.masks[warp] & chosen[warp];
+        any_other |= active.masks[warp] & ~chosen[warp];
+    }
+    if (any_chosen == 0 || any_other == 0)
+        return continue_at(interpreter, branch, branch.targets[any_other == 0 ? target : 1 - target]);
+    std::array<LaneSet, 2> sides;
+    for (const std::uint32_t warp : SetBits{active.warps}) {
+        sides[target].add(warp, active.masks[warp] & chosen[warp]);
+        sides[1 - target].add(warp, active.masks[warp] & ~chosen[warp]);
+    }
+    return part_ways(interpreter, branch, sides);
+}
+
 const Op* run_jump(Interpreter& interpreter, const Op& op) {
     interpreter.charge_block(op);
     return continue_at(interpreter, op, op.targets[0]);
@@ -97,10 +127,7 @@ const Op* run_branch(Interpreter& interpreter, const Op& op) {
     if (predicate.uniform()) return continue_at(interpreter, op, op.targets[predicate[0] != 0 ? 0 : 1]);
     std::array<LaneSet, 2> sides;
     interpreter.kernels.split(predicate, interpreter.scheduler.active(), sides[0], sides[1]);
-    if (sides[0].empty() || sides[1].empty()) return continue_at(interpreter, op, op.targets[sides[0].empty() ? 1 : 0]);
-    const std::size_t first = op.targets[0] < op.targets[1] ? 0 : 1;
-    interpreter.scheduler.divide(sides[first], sides[1 - first], op.targets[1 - first]);
-    return continue_at(interpreter, op, op.targets[first]);
+    return part_ways(interpreter, op, sides);
 }
 
 const Op* run_switch(Interpreter& interpreter, const Op& op) {

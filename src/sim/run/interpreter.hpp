@@ -23,6 +23,8 @@
 
 namespace wf::sim {
 
+struct GeneratedState;
+
 inline constexpr std::uint32_t barriers_in_block = 16;
 
 /// What the workers of a launch share.
@@ -65,8 +67,7 @@ struct Interpreter {
     /// An output, ready for writing the active lanes one by one.
     Word* lane_output(const Op& op, std::size_t index);
     void set_output(const Op& op, std::size_t index, Word word);
-    /// Counts the work of the block that `last` ends. Dispatching an op takes about as long as two warps do.
-    void charge_block(const Op& last) { watchdog.charge(last.cost * (2 + std::popcount(scheduler.active().warps))); }
+    void charge_block(const Op& last) { watchdog.charge(block_work(last, 1, std::popcount(scheduler.active().warps))); }
     /// An atomic or volatile access ran. If it changed memory, that may be what spinning lanes are waiting for.
     void note_poll(bool changed_memory);
     /// Makes room for a call's rows and stack, unless that takes too much memory.
@@ -116,6 +117,7 @@ struct Interpreter {
     std::vector<std::uint32_t> arrivals;  ///< For each block and barrier, the threads that passed a `bar.arrive`.
     std::vector<Word> spare_words;        ///< One for each lane, for a handler's own use.
     std::array<KnownAddresses, address_slots> known_addresses;
+    std::shared_ptr<GeneratedState> generated;  ///< Made when it is first needed.
     Outcome outcome;
 
   private:

@@ -10,8 +10,6 @@ namespace wf::sim {
 namespace {
 
 constexpr std::size_t max_access_words = 4;
-constexpr std::uint64_t access_work = 10;
-constexpr std::uint64_t warp_access_work = 12;
 
 using Words = std::array<Word, max_access_words>;
 
@@ -20,6 +18,10 @@ std::span<std::byte> bytes_of(Words& words, const Op& op) {
 }
 
 Word size_mask(const Op& op) { return op.access_size >= sizeof(Word) ? all_lanes : (1U << (8 * op.access_size)) - 1; }
+
+bool has_uniform_address(Interpreter& interpreter, const Op& op) {
+    return interpreter.row(op.in[0]).uniform() && interpreter.row(op.in[1]).uniform();
+}
 
 /// The active lanes' places in host memory: lane n's is `base + (offsets[n] - lowest)`.
 struct HostPlaces {
@@ -103,7 +105,11 @@ void load_from_host(Interpreter& interpreter, const Op& op, const HostPlaces& pl
     if (places.all_same) {
         Words words{};
         with_size(op, [&](auto size) { std::memcpy(words.data(), places.base, size); });
-        for (std::size_t i = 0; i < op.outputs; ++i) interpreter.set_output(op, i, words[i]);
+        const bool stays_uniform = has_uniform_address(interpreter, op) && !interpreter.must_merge(op);
+        for (std::size_t i = 0; i < op.outputs; ++i) {
+            interpreter.set_output(op, i, words[i]);
+            if (!stays_uniform) interpreter.row(op.out[i]).spread_out(interpreter.lanes);
+        }
     } else if (op.access_size == sizeof(Word)) {
         interpreter.kernels.load_words(interpreter.lane_output(op, 0), places.base, places.offsets, places.lowest,
                                        places.size, interpreter.scheduler.active());
@@ -184,8 +190,10 @@ CommonRegion begin_access(Interpreter& interpreter, const Op& op, Access::Kind k
     if (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses)
         tell_access(interpreter, op, kind, reach);
     track_access(interpreter, op, reach, kind);
-    const int warps = reach.length == 0 ? 0 : std::popcount(interpreter.scheduler.active().warps);
-    interpreter.watchdog.charge(access_work + warp_access_work * warps * divide_up<int>(op.access_size, sizeof(Word)));
+    // Generated code cannot tell whether its lanes happen to load from one address, and must count the same work.
+    const bool may_be_generated = kind == Access::Kind::load && reach.first.region != MemoryMap::stack_region;
+    const bool varies = may_be_generated ? !has_uniform_address(interpreter, op) : reach.length != 0;
+    interpreter.watchdog.charge(access_work(interpreter.scheduler.active(), 1, varies ? words_in(op.access_size) : 0));
     return reach;
 }
 
@@ -234,7 +242,7 @@ const Op* run_stack_address(Interpreter& interpreter, const Op& op) {
 
 const Op* run_fence(Interpreter& interpreter, const Op& op) {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    interpreter.watchdog.charge(access_work);
+    interpreter.watchdog.charge(access_work(interpreter.scheduler.active(), 1, 0));
     return &op + 1;
 }
 

@@ -58,8 +58,8 @@ class RowFile {
     /// Adds rows of that many lanes until there are `count`.
     void grow(std::size_t count, std::size_t lanes) {
         if (count <= rows_.size()) return;
-        // The spare warp keeps rows from starting in the same few cache sets.
-        const std::size_t stride = lanes == warp_lanes ? 1 : lanes / warp_lanes + 1;
+        // The spare warp keeps rows from starting in the same few cache sets, and lets code take two warps at a time.
+        const std::size_t stride = lanes / warp_lanes + 1;
         std::vector<Warp>& warps = storage_.emplace_back((count - rows_.size()) * stride);
         for (std::size_t at = 0; at < warps.size(); at += stride) rows_.push_back({warps[at].words.data()});
     }

@@ -8,6 +8,14 @@
 
 namespace wf::sim {
 
+/// The work of running the block that `last` ends. Dispatching an op takes about as long as two warps do.
+inline std::uint64_t block_work(const Op& last, std::uint64_t times, std::uint64_t warps_in_all) {
+    return last.cost * (2 * times + warps_in_all);
+}
+
+/// What an op adds to that if it rounds in another way than to the nearest.
+inline constexpr std::uint64_t rounding_work = 24;
+
 /// Tells an endless loop from a long one, by counting work and never by the clock. The count starts again whenever the
 /// batch stores further out in a buffer than it has before: one thread that paints a whole picture is getting
 /// somewhere, and it cannot do so for ever.
@@ -31,6 +39,7 @@ class Watchdog {
 
     /// True now and then, and always near the limit.
     bool due() const { return spent_ >= next_look_; }
+    std::uint64_t until_due() const { return due() ? 0 : next_look_ - spent_; }
     /// Returns the loop to blame if the limit has been reached; otherwise null.
     const Turn* look(const Turn& turn);
 

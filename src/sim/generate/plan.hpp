@@ -1,0 +1,121 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/generate/circuit.hpp"
+#include "sim/run/lanes.hpp"
+
+// What machine code is generated from, and what it is given when it runs.
+
+namespace wf::sim {
+
+/// Of those that a run reads, and of those that it writes.
+inline constexpr std::size_t most_run_rows = 62;
+inline constexpr std::size_t most_run_loads = 64;
+inline constexpr std::size_t max_batch_lanes = std::size_t{max_batch_warps} * warp_lanes;
+
+/// Where the lanes of one vector are expected to load from.
+enum class Pattern : std::uint8_t {
+    same,         ///< One place.
+    consecutive,  ///< Each just after its neighbour's.
+    near,         ///< Within one vector's bytes from the first lane's place.
+    scattered
+};
+
+/// Loads whose addresses differ by constants, so that one check serves them all. Unless it is `uniform`, a lane's
+/// address is `base + (index << shift) + constant`.
+struct LoadGroup {
+    std::size_t first_load = 0;  ///< Among those of the run. Its `Window` is the group's.
+    Word size = 0;
+    std::int32_t lowest = 0;  ///< Of the constants.
+    std::int32_t highest = 0;
+    bool shared = false;     ///< It reads shared memory.
+    bool per_block = false;  ///< That, and the batch has several blocks.
+    bool uniform = false;
+    Pattern pattern = Pattern::scattered;
+    /// Without one the index is the address's low word, and the code compares the high word with the window's.
+    std::optional<std::array<Wire, 2>> base;
+    Word shift = 0;
+    bool is_signed = false;
+
+    /// The bytes that one lane reads, from first to last. Less than a word is read as a whole one.
+    Word span() const { return static_cast<Word>(highest - lowest) + std::max<Word>(size, sizeof(Word)); }
+};
+
+/// A row that is written.
+struct RowResult {
+    Wire wire = 0;
+    std::size_t row = 0;  ///< In `Arguments::rows`.
+    bool merges = false;  ///< Only its active lanes are.
+};
+
+/// A value that each turn of a loop hands to the next.
+struct Carry {
+    Wire variable = 0;
+    Wire first = 0;
+    Wire next = 0;
+};
+
+/// The work for each vector. It writes nothing until all its checks have passed.
+struct Pass {
+    std::vector<RowResult> results;
+    std::vector<Wire> masks;     ///< Predicates, which go to `Arguments::masks` as one bit a lane.
+    std::vector<Wire> pointers;  ///< They check bounds, so they are needed even if their loads are not.
+    std::optional<Wire> doubt;   ///< If any of its bits is set, a check has failed.
+    /// With any, it is repeated until the first has no bit left. Its results and masks are their variables.
+    std::vector<Carry> carries;
+};
+
+struct Plan {
+    explicit Plan(InstructionSet set) : circuit(set) {}
+
+    Circuit circuit;
+    std::vector<LoadGroup> groups;
+    std::vector<RowResult> uniform_results;  ///< Only their first warp's words are written.
+    std::vector<Wire> uniform_pointers;
+    Pass quick;
+    /// For vectors that do not follow their loads' patterns.
+    std::optional<Pass> gathering;
+};
+
+/// The memory that a load is expected to read: a buffer, a variable or a shared array.
+struct Window {
+    std::uint64_t start = 0;  ///< Its address in the kernel.
+    std::uint64_t size = 0;   ///< 0 if generated code may not read it.
+    const std::byte* host = nullptr;
+    bool shared = false;
+};
+
+/// Which indices of a group are in bounds during one call.
+struct GroupBounds {
+    std::array<Word, 2> base;
+    const std::byte* host;  ///< Where the lowest of its loads reads for `first_index`.
+    Word first_index;
+    Word last_step;      ///< From the first index to the last.
+    Word vector_starts;  ///< How many of them a whole vector in the group's pattern can start at.
+    Word high_word;
+};
+
+struct Arguments {
+    std::array<Word*, 2 * most_run_rows> rows;
+    const LaneMask* active;
+    Word first_lane;  ///< No lane outside these is active.
+    Word end_lane;
+
+    const Window* windows;
+    Word block_stride;
+    Word gathered_lanes;  ///< Counts those that `Plan::quick` could not do.
+    std::array<GroupBounds, most_run_loads> bounds;
+
+    alignas(64) std::array<std::array<LaneMask, max_batch_warps>, 2> masks;
+    Word most_turns;
+    /// How often a loop turned, for each eight lanes at which a step of the code starts.
+    std::array<Word, max_batch_lanes / 8> turns;
+    alignas(64) std::array<Word, max_batch_lanes> shared_starts;
+};
+
+}  // namespace wf::sim

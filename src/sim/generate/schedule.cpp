@@ -1,0 +1,112 @@
+#include "sim/generate/schedule.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace wf::sim {
+
+std::optional<std::uint8_t> truth_of(const Node& node, std::array<std::uint8_t, 3> in) {
+    const auto [a, b, c] = in;
+    switch (node.gate) {
+    case Gate::bit_and: return a & b;
+    case Gate::and_not: return ~a & b;
+    case Gate::bit_or: return a | b;
+    case Gate::bit_xor: return a ^ b;
+    case Gate::select_bits:
+    case Gate::select_lanes: return (a & c) | (b & ~c);
+    case Gate::truth_table: {
+        Word result = 0;
+        for (int bit = 0; bit < 8; ++bit)
+            result |= (node.detail >> ((a >> bit & 1) << 2 | (b >> bit & 1) << 1 | (c >> bit & 1)) & 1) << bit;
+        return result;
+    }
+    default: return std::nullopt;
+    }
+}
+
+Schedule::Schedule(const Circuit& circuit, std::span<const Wire> roots, bool uniform)
+    : nodes_(circuit.nodes()), uniform_(uniform) {
+    find_readers(roots);
+    if (circuit.set != InstructionSet::avx512) return;
+    const auto zero = static_cast<Wire>(nodes_.size());
+    nodes_.emplace_back();
+    for (const Wire wire : order_) absorb_comparison(nodes_[wire], zero);
+    find_readers(roots);
+    for (const Wire wire : order_) absorb_logic(nodes_[wire]);
+    find_readers(roots);
+}
+
+void Schedule::find_readers(std::span<const Wire> roots) {
+    const auto end = static_cast<Wire>(nodes_.size());
+    first_reader_.assign(end + 1, 0);
+    order_.clear();
+    for (const Wire root : roots) ++first_reader_[root];
+    for (Wire wire = end; wire-- > 0;) {
+        if (first_reader_[wire] == 0 || !computes(wire)) continue;
+        order_.push_back(wire);
+        for (const Wire source : nodes_[wire].sources()) ++first_reader_[source];
+    }
+    // The counts become the end of each list, and filling the lists backwards leaves their starts.
+    std::partial_sum(first_reader_.begin(), first_reader_.end(), first_reader_.begin());
+    readers_.resize(first_reader_.back());
+    for (const Wire root : roots) readers_[--first_reader_[root]] = end;
+    for (const Wire wire : order_)
+        for (const Wire source : nodes_[wire].sources()) readers_[--first_reader_[source]] = wire;
+    std::ranges::reverse(order_);
+}
+
+/// AVX-512 compares into a mask register, which a blend can read as it is.
+void Schedule::absorb_comparison(Node& node, Wire zero) {
+    const auto absorb = [&](Wire choice, Wire yes, Wire no) {
+        const Node& test = nodes_[choice];
+        if (!compares_words(test.gate) || !can_absorb(choice)) return false;
+        node.gate = Gate::select_if;
+        node.variant = static_cast<std::uint8_t>(test.gate);
+        node.detail = test.detail;
+        node.set_sources(std::array{test.wires[0], test.wires[1], yes, no});
+        return true;
+    };
+    const auto [a, b, c, unused] = node.wires;
+    if (node.gate == Gate::select_bits || node.gate == Gate::select_lanes) absorb(c, a, b);
+    if (node.gate == Gate::and_not) absorb(a, zero, b);
+    if (node.gate == Gate::bit_and && !absorb(b, a, zero)) absorb(a, b, zero);
+}
+
+/// AVX-512 has one instruction for any bitwise function of three vectors.
+void Schedule::absorb_logic(Node& node) {
+    if (!truth_of(node, truth_cases)) return;
+    for (const Wire inner : node.sources()) {
+        if (!can_absorb(inner) || !truth_of(nodes_[inner], truth_cases)) continue;
+        std::vector<Wire> leaves;
+        const auto cases_of = [&](Wire leaf) {
+            const auto place = static_cast<std::size_t>(std::ranges::find(leaves, leaf) - leaves.begin());
+            if (place == leaves.size()) leaves.push_back(leaf);
+            return truth_cases.at(place % truth_cases.size());
+        };
+        std::array<std::uint8_t, 3> in{};
+        std::ranges::transform(nodes_[inner].sources(), in.begin(), cases_of);
+        const std::uint8_t inner_truth = truth_of(nodes_[inner], in).value_or(0);
+        std::ranges::transform(node.sources(), in.begin(),
+                               [&](Wire source) { return source == inner ? inner_truth : cases_of(source); });
+        if (leaves.size() > truth_cases.size()) continue;
+        leaves.resize(truth_cases.size(), Wire{leaves.front()});
+        node.detail = truth_of(node, in).value_or(0);
+        node.gate = Gate::truth_table;
+        return node.set_sources(leaves);
+    }
+}
+
+std::size_t Schedule::most_live() const {
+    std::vector<std::size_t> ending(nodes_.size() + 1);
+    std::size_t live = 0;
+    std::size_t most = 0;
+    for (const Wire wire : order_) {
+        live -= ending[wire];
+        if (nodes_[wire].gate == Gate::vector_pointer) continue;
+        ++ending[readers(wire).back()];
+        most = std::max(most, ++live);
+    }
+    return most;
+}
+
+}  // namespace wf::sim

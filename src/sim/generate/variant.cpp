@@ -1,0 +1,125 @@
+#include "sim/generate/variant.hpp"
+
+#include "sim/run/access.hpp"
+#include "sim/run/control.hpp"
+#include "sim/run/interpreter.hpp"
+
+namespace wf::sim {
+
+GeneratedState::GeneratedState(const Interpreter& interpreter) {
+    const Batching& batching = interpreter.job.batching;
+    arguments.block_stride = batching.stride();
+    if (interpreter.shared.empty()) return;
+    // Lanes that belong to no block read too, so they are given the last one's memory.
+    const auto used = std::span(interpreter.shared_starts).first(std::size_t{batching.blocks()} * batching.stride());
+    std::fill(std::ranges::copy(used, arguments.shared_starts.begin()).out, arguments.shared_starts.end(), used.back());
+}
+
+Variant::Variant(const OpRun& run, Circumstances given, std::vector<gates::LoadHabit> seen, const Variant* before)
+    : Variant(run, given, seen, before, plan_run(run, given, seen)) {}
+
+Variant::Variant(const OpRun& run, Circumstances given, std::vector<gates::LoadHabit>& seen, const Variant* before,
+                 const PlannedRun& planned)
+    : circumstances(given),
+      habits(std::move(seen)),
+      older(before),
+      run_(run),
+      effects_(planned.effects),
+      code_(planned.plan) {}
+
+void Variant::prepare_outputs(Interpreter& interpreter, GeneratedState& state) const {
+    Word** words = &state.arguments.rows[run_.inputs.size()];
+    std::size_t spares = 0;
+    for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs) {
+        Row& row = interpreter.row(*slot++);
+        if (output.via_spare) {
+            state.spare_rows.grow(spares + 1, interpreter.lanes);
+            *words++ = state.spare_rows[spares++].words;
+            continue;
+        }
+        if (output.merges || (effects_.loops && !output.only_mask)) row.spread_out(interpreter.lanes);
+        *words++ = row.words;
+    }
+}
+
+void Variant::finish_outputs(Interpreter& interpreter, GeneratedState& state) const {
+    std::size_t spares = 0;
+    for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs) {
+        Row& row = interpreter.row(*slot++);
+        if (output.via_spare && output.merges) {
+            row.spread_out(interpreter.lanes);
+            const Row made{state.spare_rows[spares++].words, Row::full_spread};
+            interpreter.kernels.move_bits(row, made, {}, interpreter.scheduler.active(), true);
+        } else if (output.via_spare) {
+            std::swap(row.words, state.spare_rows[spares++].words);
+        }
+        row.spread = output.uniform ? Row::uniform_spread : Row::full_spread;
+    }
+}
+
+std::uint64_t Variant::loop_work(std::uint64_t turns, std::uint64_t warp_turns) const {
+    return block_work(*run_.end(), turns, warp_turns) + turns * run_.rounded_ops * rounding_work;
+}
+
+/// The interpreter would have turned the loop for all lanes together, until the watchdog was due.
+const Op* Variant::turn_loop(Interpreter& interpreter, Arguments& arguments) const {
+    const LaneSet& active = interpreter.scheduler.active();
+    const std::uint64_t turn_work = loop_work(1, std::popcount(active.warps));
+    arguments.most_turns =
+        is_about_to_yield(interpreter) ? 1 : static_cast<Word>(divide_up(interpreter.watchdog.until_due(), turn_work));
+    code_.run(arguments);
+
+    const Word step = code_.step_lanes();
+    const LaneMask step_mask = all_lanes >> (warp_lanes - step);
+    Word fewest_turns = ~Word{0};
+    Word turns = 0;
+    std::uint64_t warp_turns = 0;
+    LaneMask left_early = 0;
+    for (const std::uint32_t warp : SetBits{active.warps}) {
+        Word most = 0;
+        for (Word lane = 0; lane < warp_lanes; lane += step) {
+            if ((active.masks[warp] >> lane & step_mask) == 0) continue;
+            const Word made = arguments.turns[(warp * warp_lanes + lane) / 8];
+            most = std::max(most, made);
+            fewest_turns = std::min(fewest_turns, made);
+        }
+        turns = std::max(turns, most);
+        warp_turns += most;
+        left_early |= active.masks[warp] & ~arguments.masks[1][warp];
+    }
+    interpreter.watchdog.charge(loop_work(turns, warp_turns));
+    if (left_early == 0 && fewest_turns == turns) {
+        for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs)
+            if (Row& row = interpreter.row(*slot++); output.uniform) row.set_uniform(row[active.first()]);
+    }
+    return take_branch(interpreter, *run_.end(), arguments.masks[0], run_.loop_target.value_or(0));
+}
+
+bool Variant::run(Interpreter& interpreter, GeneratedState& state, std::span<const Window> windows,
+                  const Op*& next) const {
+    for (const LoadGroup& group : code_.groups())
+        if (windows[group.first_load].shared != group.shared) return false;
+    const LaneSet& active = interpreter.scheduler.active();
+    Arguments& arguments = state.arguments;
+    arguments.active = active.masks.data();
+    arguments.first_lane = warp_lanes * std::countr_zero(active.warps);
+    arguments.end_lane = warp_lanes * std::bit_width(active.warps);
+    arguments.windows = windows.data();
+    arguments.gathered_lanes = 0;
+    prepare_outputs(interpreter, state);
+    if (effects_.loops) {
+        next = turn_loop(interpreter, arguments);
+        return true;
+    }
+    if (!code_.run(arguments)) return false;
+    finish_outputs(interpreter, state);
+    interpreter.watchdog.charge(run_.rounded_ops * rounding_work +
+                                access_work(active, run_.loads.size(), effects_.varying_load_words));
+    next = run_.end();
+    if (!effects_.gives_mask) return true;
+    interpreter.charge_block(*next);
+    next = take_branch(interpreter, *next, arguments.masks[0], 0);
+    return true;
+}
+
+}  // namespace wf::sim

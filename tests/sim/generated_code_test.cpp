@@ -1,0 +1,229 @@
+// Generated code must be impossible to tell from the interpreter, which the conformance suite compares with a GPU.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <random>
+
+#include "sim/trial.hpp"
+
+namespace wf::sim {
+namespace {
+
+std::vector<std::string> faults_of(const TrialResult& result) {
+    std::vector<std::string> faults;
+    faults.reserve(result.report.faults.size());
+    for (const Fault& fault : result.report.faults) faults.push_back(to_string(fault));
+    return faults;
+}
+
+/// Runs it interpreted, and then generated for each instruction set. Returns the first.
+TrialResult run_every_way(const std::string& ptx, Trial trial) {
+    trial.options.threads = 1;
+    trial.options.runs_before_generating = UINT64_MAX;
+    const TrialResult interpreted = run_ptx(ptx, trial);
+    trial.options.runs_before_generating = 0;
+    for (const std::int64_t left_out : std::array<std::int64_t, 2>{HWY_AVX2 - 1, 0}) {
+        hwy::DisableTargets(left_out);
+        const TrialResult generated = run_ptx(ptx, trial);
+        SCOPED_TRACE(left_out == 0 ? "widest" : "without AVX-512");
+        EXPECT_TRUE(generated.out == interpreted.out);
+        EXPECT_EQ(faults_of(generated), faults_of(interpreted));
+        EXPECT_EQ(generated.report.work, interpreted.report.work);
+    }
+    return interpreted;
+}
+
+/// Writes kernels that load in every size, pattern and form of address, now and then out of bounds or misaligned.
+class RandomLoads {
+  public:
+    explicit RandomLoads(unsigned seed) : random_(seed) {}
+
+    LaunchShape shape() { return {{one_of({5U, 70U})}, {one_of({7U, 32U, 48U, 64U, 100U, 256U})}}; }
+
+    std::string kernel() {
+        std::vector<unsigned> table(table_bytes / 4);
+        std::ranges::generate(table, [this] { return static_cast<unsigned>(random_()); });
+        std::string loads;
+        for (int count = one_of({1, 1, 2, 4}); count > 0; --count) loads += some_loads();
+        return fmt::format(R"(.version 8.0 .target sm_75 .address_size 64
+            .global .align 16 .u32 table[{0}] = {{{1}}};
+            .entry k(.param .u64 out) {{
+              .reg .b32 %v<4>, %i, %id, %turn, %sum, %near; .reg .b64 %far, %at, %wide; .reg .pred %p;
+              .shared .align 16 .u32 tile[{0}];
+              mad.lo.u32 %id, %ctaid.x, %ntid.x, %tid.x; mov.b32 %i, %tid.x; mov.b32 %sum, 0; mov.b32 %turn, 0;
+            fill:
+              mad.lo.u32 %v0, %i, 2654435761, %ctaid.x; mad.lo.u32 %near, %i, 4, tile; st.shared.u32 [%near], %v0;
+              add.u32 %i, %i, %ntid.x; setp.lt.u32 %p, %i, {0}; @%p bra fill;
+              bar.sync 0;
+              mov.u64 %far, table; and.b32 %i, %tid.x, {2}; setp.ne.u32 %p, %i, 0; @%p bra done;
+            again:
+              {3}
+              add.u32 %turn, %turn, 1; and.b32 %i, %tid.x, {4}; add.u32 %i, %i, 4; setp.lt.u32 %p, %turn, %i; @%p bra again;
+            done:
+              ld.param.u64 %at, [out]; mad.wide.u32 %at, %id, 4, %at; st.global.u32 [%at], %sum;
+            }})",
+                           table.size(), fmt::join(table, ","), one_of({0, 0, 0, 1, 16, 0xFFE0}), loads,
+                           one_of({0, 0, 0, 3}));
+    }
+
+  private:
+    static constexpr int table_bytes = 2048;
+
+    template <typename Value>
+    Value one_of(std::initializer_list<Value> values) {
+        return values.begin()[random_() % values.size()];
+    }
+
+    /// Leaves in `%i` an index for elements of that size.
+    std::string index(int size) {
+        const int last = table_bytes / size - one_of({1, 4, 4, 4, 4, 4, 4, 0});
+        const char* const lanes = one_of({"mov.b32 %i, %tid.x;", "and.b32 %i, %tid.x, 31;", "shr.u32 %i, %tid.x, 4;",
+                                          "and.b32 %i, %tid.x, 15;", "mul.lo.u32 %i, %tid.x, 3;", "mov.b32 %i, 5;",
+                                          "mov.b32 %i, %ctaid.x;", "and.b32 %i, %sum, 63;", "sub.u32 %i, 60, %tid.x;"});
+        return fmt::format("{} mad.lo.s32 %i, %turn, {}, %i; max.s32 %i, %i, {}; min.s32 %i, %i, {};", lanes,
+                           one_of({0, 1, -1, 16}), one_of({0, 0, 0, 0, 0, -1}), last);
+    }
+
+    std::string some_loads() {
+        const auto [size, type, words] = one_of<std::tuple<int, const char*, int>>({{1, "u8", 1},
+                                                                                    {1, "s8", 1},
+                                                                                    {2, "u16", 1},
+                                                                                    {4, "u32", 1},
+                                                                                    {4, "u32", 1},
+                                                                                    {8, "v2.u32", 2},
+                                                                                    {16, "v4.u32", 4}});
+        const int scale = random_() % 16 == 0 ? std::max(size / 2, 1) : size * one_of({1, 1, 1, 2, 3});
+        const int bias = one_of({0, 0, 8});
+        const std::string_view address = one_of(
+            {"mad.lo.u32 %near, %i, {0}, tile;", "mad.wide.s32 %at, %i, {0}, %far;", "mad.wide.u32 %at, %i, {0}, %far;",
+             "sub.s32 %i, %i, {2}; add.s64 %wide, %far, {3}; mad.wide.s32 %at, %i, {0}, %wide;",
+             "sub.s32 %i, %i, {2}; add.s64 %wide, %far, {3}; mad.wide.u32 %at, %i, {0}, %wide;",
+             "cvt.s64.s32 %wide, %i; shl.b64 %wide, %wide, {1}; add.s64 %at, %far, %wide;",
+             "cvt.u64.u32 %wide, %i; mad.lo.u64 %at, %wide, {0}, %far;"});
+        std::string text =
+            index(scale) + fmt::format(fmt::runtime(address), scale, std::bit_width(static_cast<unsigned>(scale)) - 1,
+                                       bias, bias * scale);
+        const bool shared = address.find("tile") != std::string_view::npos;
+        for (int number = one_of({0, 0, 2}); number >= 0; --number) {
+            text += fmt::format("\nld.{}.{} {}, [{}+{}];", shared ? "shared" : "global", type,
+                                words == 1 ? "%v0" : (words == 2 ? "{%v0, %v1}" : "{%v0, %v1, %v2, %v3}"),
+                                shared ? "%near" : "%at", number * size + (random_() % 40 == 0 ? 1 : 0));
+            for (int word = 0; word < words && random_() % 20 != 0; ++word)
+                text += fmt::format(" mad.lo.u32 %sum, %sum, 31, %v{};", word);
+        }
+        return text + "\n";
+    }
+
+    std::mt19937 random_;
+};
+
+TEST(GeneratedCode, LoadsWhatTheInterpreterDoesAndReportsTheSameFaults) {
+    constexpr int seeds = 300;
+    int faulty = 0;
+    for (unsigned seed = 0; seed < seeds; ++seed) {
+        RandomLoads random(seed);
+        const std::string ptx = random.kernel();
+        faulty += run_every_way(ptx, {.shape = random.shape()}).report.faults.empty() ? 0 : 1;
+        ASSERT_FALSE(HasFailure()) << "Seed " << seed << ptx.substr(ptx.find(".entry"));
+    }
+    EXPECT_GT(faulty, seeds / 5);
+    EXPECT_LT(faulty, seeds * 4 / 5);
+}
+
+TEST(GeneratedCode, StartsAgainWhenALateLaneIsOutOfBounds) {
+    const std::string ptx = trial_ptx(R"(__device__ int table[1027];
+        KERNEL {
+            table[threadIdx.x] = threadIdx.x;
+            __syncthreads();
+            int sum = 0;
+            #pragma unroll 1
+            for (int i = 0; i < 5; ++i) sum = 2 * sum + 1 + table[threadIdx.x + i];
+            out[TID] = sum;
+        })");
+    const TrialResult result = run_every_way(ptx, {.shape = {{1}, {1024}}});
+    EXPECT_EQ(result.out, tabulate(1024, [](int thread) {
+                  int sum = 0;
+                  for (int i = thread; i < thread + 5; ++i) sum = 2 * sum + 1 + (i < 1024 ? i : 0);
+                  return sum;
+              }));
+    ASSERT_EQ(result.report.faults.size(), 1);
+    EXPECT_EQ(result.report.faults[0].thread.x, 1023);
+    EXPECT_EQ(result.report.faults[0].count, 1);
+}
+
+TEST(GeneratedCode, FollowsALoadThatChangesItsPatternAndItsBuffer) {
+    const std::string ptx = trial_ptx(R"(__device__ int even[1024], odd[1024];
+        KERNEL {
+            even[threadIdx.x] = threadIdx.x;
+            odd[threadIdx.x] = 5000 + threadIdx.x;
+            __syncthreads();
+            int sum = 0;
+            #pragma unroll 1
+            for (int i = 0; i < 120; ++i) sum += (i / 50 % 2 ? odd : even)[threadIdx.x * (i / 20) % 1024];
+            out[TID] = sum;
+        })");
+    EXPECT_EQ(run_every_way(ptx, {.shape = {{1}, {1024}}}).out, tabulate(1024, [](int thread) {
+                  int sum = 0;
+                  for (int i = 0; i < 120; ++i) sum += i / 50 % 2 * 5000 + thread * (i / 20) % 1024;
+                  return sum;
+              }));
+}
+
+/// A loop of one block, in which each of `count` variables is made from others, and some are read afterwards.
+std::string random_loop(std::mt19937& random, unsigned count) {
+    const auto variable = [&] { return fmt::format("%v{}", random() % count); };
+    std::string before;
+    std::string body;
+    std::string after;
+    for (unsigned number = 0; number < count; ++number) {
+        before += fmt::format("add.u32 %v{0}, {1}, {0};", number, random() % 3 == 0 ? "%ntid.x" : "%id");
+        const std::array choices{fmt::format("mov.b32 %v{}, {};", number, variable()),
+                                 fmt::format("mad.lo.u32 %v{0}, {1}, 5, %v{0};", number, variable()),
+                                 fmt::format("add.u32 %v{0}, %v{0}, 3;", number),
+                                 fmt::format("xor.b32 %v{}, {}, %turn;", number, variable())};
+        body += choices.at(random() % choices.size());
+        // Counting the zeros is work for each lane unless the row is uniform.
+        if (random() % 2 == 0) after += fmt::format("clz.b32 %t, %v{0}; mad.lo.u32 %sum, %sum, %t, %v{0};", number);
+    }
+    const std::array limits{"and.b32 %limit, %id, 15;", "shr.u32 %limit, %id, 5;", "mad.lo.u32 %limit, %id, 0, 900;",
+                            "mul.lo.u32 %limit, %id, 9;"};
+    return fmt::format(R"(.version 8.0 .target sm_75 .address_size 64
+        .entry k(.param .u64 out) {{
+          .reg .b32 %v<{}>, %id, %turn, %limit, %sum, %t, %round; .reg .b64 %at; .reg .pred %p;
+          mad.lo.u32 %id, %ctaid.x, %ntid.x, %tid.x; mov.b32 %sum, 1; mov.b32 %round, 0; {} {}
+        outer: mov.b32 %turn, 0;
+        inner: {} add.u32 %turn, %turn, 1; {} bra inner;
+          {} add.u32 %round, %round, 1; setp.lt.u32 %p, %round, {}; @%p bra outer;
+          ld.param.u64 %at, [out]; mad.wide.u32 %at, %id, 4, %at; st.global.u32 [%at], %sum;
+        }})",
+                       count, before, limits.at(random() % limits.size()), body,
+                       random() % 2 == 0 ? "setp.lt.u32 %p, %turn, %limit; @%p" : "setp.ge.u32 %p, %turn, %limit; @!%p",
+                       after, 1 + random() % 2);
+}
+
+TEST(GeneratedCode, TurnsLoopsAsTheInterpreterDoes) {
+    for (unsigned seed = 0; seed < 150; ++seed) {
+        std::mt19937 random(seed);
+        const std::string ptx = random_loop(random, 1 + seed % 30);
+        run_every_way(ptx, {.shape = {{2}, {seed % 2 == 0 ? 77U : 128U}}});
+        ASSERT_FALSE(HasFailure()) << "Seed " << seed << ptx;
+    }
+}
+
+TEST(GeneratedCode, AnEndlessLoopEndsAfterTheSameWork) {
+    const std::string ptx = trial_ptx(R"(KERNEL {
+        unsigned x = 2 * threadIdx.x;
+        while (x != 101 - threadIdx.x / 40) x = x * 5 + 2;
+        out[TID] = x;
+    })");
+    const TrialResult result = run_every_way(ptx, {.shape = {{1}, {64}}, .options = {.instruction_limit = 2'000'000}});
+    ASSERT_EQ(result.report.faults.size(), 1);
+    EXPECT_EQ(result.report.faults[0].kind, Fault::Kind::timeout);
+    EXPECT_EQ(result.report.faults[0].line, 3);
+}
+
+}  // namespace
+}  // namespace wf::sim
