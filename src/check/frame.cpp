@@ -34,8 +34,9 @@ LaunchSequence outline_of(const scene::Scene& scene, const scene::Plan& plan) {
 }
 
 /// Adds `still` and `flat`, which are about the picture as it is shown.
-void add_looks(const play::FrameRequest& request, const inspect::InspectionOptions& options,
-               const inspect::Listing& listing, inspect::Inspection& result) {
+void add_looks(const play::FrameRequest& request, const play::RecordedFrame& frame,
+               const inspect::InspectionOptions& options, const inspect::Listing& listing,
+               inspect::Inspection& result) {
     const auto painted = [](const auto& map) {
         return map->array.output && map->array.pixels && map->pattern.writers > 0;
     };
@@ -44,11 +45,13 @@ void add_looks(const play::FrameRequest& request, const inspect::InspectionOptio
     // Where threads contend, what flickers between runs on several cores would pass for motion.
     const bool contended =
         result.report.find(Kind::overwritten) != nullptr || result.report.find(Kind::race) != nullptr;
-    const std::unique_ptr<Executor> steady =
-        sim::make_executor({.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit});
-    if (auto still = find_still(request, listing, *steady, options.stop))
-        result.report.findings.push_back(std::move(*still));
-    if (auto flat = find_flat(request, *steady, options.stop)) {
+    const Array* const shown = frame.shown ? &frame.sequence->arrays[*frame.shown] : nullptr;
+    const bool is_known = !contended && shown != nullptr && shown->pixels == frame.layout.format &&
+                          shown->strides.empty() && view_size(*shown) == frame.layout.size;
+    Pictures pictures(request.pinned_to(frame.layout), frame.layout, is_known ? result.results[*frame.shown] : nullptr,
+                      {.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit}, options.stop);
+    if (auto still = find_still(pictures, listing)) result.report.findings.push_back(std::move(*still));
+    if (auto flat = find_flat(pictures)) {
         flat->line = (*picture)->pattern.line;
         flat->array = (*picture)->array.name;
         if (const inspect::ThreadId writer = (*picture)->writers.back(); writer != inspect::no_thread)
@@ -119,7 +122,8 @@ void examine_into(play::FrameRequest request, inspect::InspectionOptions options
             if (frame.sequence->sources.front().text != scene.text) finding.file = frame.sequence->name;
         return;
     }
-    if (result.report.statistics) add_looks(request.pinned_to(frame.layout), options, listing, result);
+    if (result.report.statistics) add_looks(request, frame, options, listing, result);
+    result.results.clear();
     inspect::trace_inputs(*frame.sequence, result.report.findings);
     if (!result.report.statistics || result.report.is_sampled()) return;
     for (const Goal& goal : scene.goals)

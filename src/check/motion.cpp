@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "play/offscreen_player.hpp"
-
 namespace wf::check {
 namespace {
 
@@ -16,17 +14,19 @@ constexpr std::array sampled_ticks{7, 1, 2, 3, 5, 11, 17, 23, 30, 37, 43, 49, 53
 /// How many pixels have changed by each number of levels. Unset if any has changed noticeably.
 using Changes = std::array<std::size_t, unnoticed_levels + 1>;
 
-std::optional<Changes> small_changes(const Image& before, const Image& after) {
+std::optional<Changes> small_changes(const Pictures& pictures, Pictures::Bytes before, Pictures::Bytes after) {
     const auto change = [](std::uint8_t from, std::uint8_t to) {
         return std::abs(static_cast<std::int8_t>(to - from));
     };
     Changes changes{};
-    for (std::size_t index = 0; index < before.pixels.size(); ++index) {
-        const Rgba from = before.pixels[index];
-        const Rgba to = after.pixels[index];
-        const int levels = std::max({change(from.r, to.r), change(from.g, to.g), change(from.b, to.b)});
-        if (levels > unnoticed_levels) return std::nullopt;
-        ++changes[levels];
+    for (int y = 0; y < pictures.layout().size.height; ++y) {
+        const std::vector<Rgba> old_row = pictures.row(before, y);
+        for (std::size_t x = 0; const Rgba to : pictures.row(after, y)) {
+            const Rgba from = old_row[x++];
+            const int levels = std::max({change(from.r, to.r), change(from.g, to.g), change(from.b, to.b)});
+            if (levels > unnoticed_levels) return std::nullopt;
+            ++changes[levels];
+        }
     }
     return changes;
 }
@@ -78,20 +78,14 @@ std::optional<TimeUse> find_time_use(const scene::Scene& scene, const inspect::S
 
 }  // namespace
 
-std::optional<inspect::Finding> find_still(const play::FrameRequest& request, const inspect::Listing& listing,
-                                           Executor& executor, const std::stop_token& stop) {
-    const scene::Scene& scene = request.program->scene;
+std::optional<inspect::Finding> find_still(Pictures& pictures, const inspect::Listing& listing) {
+    const scene::Scene& scene = pictures.request().program->scene;
     const std::optional<TimeUse> use = find_time_use(scene, listing.main_file());
     if (!scene.uses_time || !use) return std::nullopt;
-    play::OffscreenPlayer offscreen(executor, request.program);
-    offscreen.configure(request.settings, request.view, stop);
-    const auto picture_at = [&](int tick) {
-        return to_image(offscreen.paint({Time::from_ticks(tick), request.moment.mouse}, stop), request.view);
-    };
-    const Image start = picture_at(0);
+    const Pictures::Bytes start = pictures.lasting_at(Time());
     int largest = 0;
     for (const int tick : sampled_ticks) {
-        const std::optional<Changes> changes = small_changes(start, picture_at(tick));
+        const std::optional<Changes> changes = small_changes(pictures, start, pictures.at(Time::from_ticks(tick)));
         if (!changes) return std::nullopt;
         largest = std::max(largest, top_change(*changes));
     }

@@ -28,6 +28,8 @@ constexpr std::uint64_t least_debug_limit = 10'000'000;
 
 /// How many times more work a batch may do than one block.
 constexpr std::uint64_t batch_slowdown = 8;
+/// How many times more work a block counts for when its values are followed, which takes an event at every step.
+constexpr std::uint64_t flow_slowdown = 64;
 /// Measuring and screening seldom take less than this many times the plain run.
 constexpr double screening_slowdown = 5;
 
@@ -100,11 +102,12 @@ class Inspector {
             if (timeout_in(again) != nullptr) ends_early(again);
             return;
         }
+        for (std::unique_ptr<Buffer>& buffer : plain.take_buffers()) result_.results.push_back(std::move(buffer));
         if (options_.watch_until && !sampled) sample_ = sample_of(sequence_, run);
-        if (options_.screens && !sampled && run.faults.empty() && passes_screens(run, plain, debug_code)) return;
+        if (options_.screens && !sampled && run.faults.empty() && passes_screens(run, debug_code)) return;
         if (sample_ || longest_block_ == 0) measure(watched(), TimeScreen(std::nullopt));
         debug_code.get();
-        find_mistakes(plain);
+        find_mistakes();
         if (sample_) admit_sample();
     }
 
@@ -162,7 +165,7 @@ class Inspector {
     }
 
     /// If the screens doubt nothing, they have seen enough for the whole report.
-    bool passes_screens(const RunReport& plain, const Replay& finished, const std::shared_future<void>& debug_code) {
+    bool passes_screens(const RunReport& plain, const std::shared_future<void>& debug_code) {
         // A launch that can be sampled keeps some time for that.
         std::optional<std::chrono::steady_clock::time_point> until;
         if (sample_) {
@@ -178,7 +181,7 @@ class Inspector {
                                    debug_limit(batch_slowdown));
             sample_.reset();
             keep(std::move(seen.writes));
-            explain({.accesses = std::move(seen.accesses)}, finished);
+            explain({.accesses = std::move(seen.accesses)});
             return true;
         } catch (const Doubt doubt) {
             result_.doubt = doubt;
@@ -201,7 +204,7 @@ class Inspector {
     }
 
     /// Watches the blocks in order, warp by warp.
-    void find_mistakes(const Replay& finished) {
+    void find_mistakes() {
         AccessProbe accesses;
         RaceProbe races;
         BarrierProbe barriers(listing_.main_file());
@@ -210,12 +213,17 @@ class Inspector {
 
         const auto start = std::chrono::steady_clock::now();
         // These probes need the blocks in order, so the only way to use a second core is a second run.
+        std::stop_source following;
+        const std::stop_callback pass_on(options_.stop, [&] { following.request_stop(); });
         auto values = std::async(std::launch::async, [&] {
-            observe(watched(), Replay::Code::debug, {&flow}, options_.stop, debug_limit());
+            return observe(watched(), Replay::Code::debug, {&flow}, following.get_token(), debug_limit(flow_slowdown));
         });
-        const RunReport run = observe(watched(), Replay::Code::debug, {&accesses, &races, &barriers, &quotients},
-                                      options_.stop, debug_limit());
-        values.get();
+        RunReport run = observe(watched(), Replay::Code::debug, {&accesses, &races, &barriers, &quotients},
+                                options_.stop, debug_limit());
+        if (timeout_in(run) != nullptr)
+            following.request_stop();
+        else if (RunReport followed = values.get(); timeout_in(followed) != nullptr)
+            run = std::move(followed);
         watching_time_ = std::chrono::steady_clock::now() - start;
         // The whole launch ended, so a block of the sample has been waiting for one that was left out.
         if (sample_ && timeout_in(run) != nullptr) throw SampleStuck();
@@ -228,14 +236,14 @@ class Inspector {
         Sightings seen{accesses.take(), races.take(), barriers.take(), flow.take(), {}, quotients.finding()};
         if (seen.flow.sums_overflow) {
             FlowProbe sums(listing_, FlowProbe::Wrapping::sums);
-            observe(watched(), Replay::Code::debug, {&sums}, options_.stop, debug_limit());
+            observe(watched(), Replay::Code::debug, {&sums}, options_.stop, debug_limit(flow_slowdown));
             seen.sums = sums.take();
         }
         // What is worked on in place may be read, and rightly left as it is, by a block that was not watched.
         for (auto& [array, elements] : seen.accesses.read_elements)
             for (std::size_t element = 0; sample_ && element < result_.writes[array]->count; ++element)
                 elements.add(element);
-        explain(std::move(seen), finished);
+        explain(std::move(seen));
     }
 
     /// On one core, since where a racing thread goes may depend on the order. The launches are known to end.
@@ -252,7 +260,7 @@ class Inspector {
         keep(writes.take());
     }
 
-    void explain(Sightings seen, const Replay& finished) {
+    void explain(Sightings seen) {
         const Evidence evidence{.sequence = watched(),
                                 .numbering = numbering_,
                                 .listing = listing_,
@@ -274,7 +282,7 @@ class Inspector {
         if (seen.truncated && !result_.report.has_error()) findings.push_back(std::move(*seen.truncated));
         // The compiler makes a NaN of an unset float, which is no second mistake.
         if (result_.report.find(Kind::uninitialised) == nullptr)
-            explain_not_finite(evidence, finished, debug_limit(), options_.stop, findings);
+            explain_not_finite(evidence, result_.results, debug_limit(), options_.stop, findings);
     }
 
     const LaunchSequence& sequence_;

@@ -23,6 +23,8 @@ struct Inspection {
     /// For each array of the sequence. Empty, and `costs` incomplete, unless the launches ran to their end.
     std::vector<std::shared_ptr<const WriteMap>> writes;
     Costs costs;
+    /// For each array, what the optimised code left in it, in a simulator's buffer. As `writes`, it may be empty.
+    std::vector<std::shared_ptr<const Buffer>> results;
     /// If the report `is_sampled`: about how long it would take to watch every block.
     std::chrono::duration<double> time_for_all{};
     std::optional<Doubt> doubt;  ///< Why the screens were not enough, if they were tried.

@@ -28,6 +28,7 @@ class Replay {
     /// In the order of the sequence's arrays. Null for one that was skipped.
     std::span<const std::unique_ptr<Buffer>> buffers() const { return buffers_; }
     std::vector<std::byte> read(std::size_t array) const;
+    std::vector<std::unique_ptr<Buffer>> take_buffers() { return std::move(buffers_); }
 
   private:
     std::string own_name(const std::string& symbol) const;

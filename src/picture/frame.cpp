@@ -75,6 +75,7 @@ std::uint8_t to_level(double value) {
 void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format, const Colormap& map, Range range) {
     const int red = format.bgr ? 2 : 0;
     const double scale = 255 / full_scale(format.element);
+    const std::size_t step = format.bytes();
     for (Rgba& pixel : row) {
         if (format.element == u8 && format.channels > 1) {
             const auto level = [from](int channel) { return std::to_integer<std::uint8_t>(from[channel]); };
@@ -85,7 +86,7 @@ void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format,
             pixel = {to_level(scale * values[red]), to_level(scale * values[1]), to_level(scale * values[2 - red]),
                      255};
         }
-        from += format.bytes();
+        from += step;
     }
 }
 
@@ -124,19 +125,19 @@ std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format) 
     return values;
 }
 
+void show_row(std::span<const std::byte> picture, const Layout& layout, const View& view, int y,
+              std::span<Rgba> colours, Backdrop backdrop) {
+    const std::size_t first = static_cast<std::size_t>(view.flip ? layout.size.height - 1 - y : y) * colours.size();
+    const std::size_t filled = std::min(colours.size(), layout.count() - first);
+    convert_row(&picture[first * layout.format.bytes()], colours.first(filled), layout.format,
+                Colormap::named(view.colormap), view.range.value_or(layout.range));
+    std::ranges::fill(colours.subspan(filled), backdrop.colour);
+}
+
 Image to_image(const Frame& frame, const View& view, Backdrop backdrop) {
-    const Layout& layout = frame.layout;
-    const Colormap& map = Colormap::named(view.colormap);
-    const std::size_t pitch = layout.format.bytes() * static_cast<std::size_t>(layout.size.width);
-    Image image(layout.size);
-    for (int y = 0; y < layout.size.height; ++y) {
-        const auto source_row = static_cast<std::size_t>(view.flip ? layout.size.height - 1 - y : y);
-        const std::span<Rgba> row = image.row(y);
-        const std::size_t filled = std::min(row.size(), layout.count() - source_row * row.size());
-        convert_row(&frame.picture[source_row * pitch], row.first(filled), layout.format, map,
-                    view.range.value_or(layout.range));
-        std::ranges::fill(row.subspan(filled), backdrop.colour);
-    }
+    Image image(frame.layout.size);
+    for (int y = 0; y < frame.layout.size.height; ++y)
+        show_row(frame.picture, frame.layout, view, y, image.row(y), backdrop);
     return image;
 }
 

@@ -70,6 +70,10 @@ struct Frame {
 
 /// The channels of the pixel that starts at `pixel`, in memory order and in their own units.
 std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format);
+/// One row of a picture as the 2D view shows it, counted from the view's top. `colours` is as wide as the picture.
+void show_row(std::span<const std::byte> picture, const Layout& layout, const View& view, int y,
+              std::span<Rgba> colours, Backdrop backdrop = {});
+
 /// The picture as the 2D view shows it, with no GL.
 Image to_image(const Frame& frame, const View& view, Backdrop backdrop = {});
 

@@ -24,7 +24,8 @@ Rgba card_colour(double u, double v, double x, double y) {
                                         {220, 60, 50},
                                         {50, 80, 200},
                                         {25, 25, 30}}};
-    const double radius = std::hypot(x, y);
+    // Only the disc needs its radius, which is slow to work out.
+    const double radius = x * x + y * y < 0.1 ? std::hypot(x, y) : 1;
     if (radius < 0.27) return grey_level(0.5 + 0.5 * std::cos(900 * radius * radius));
     if (radius < 0.3) return {245, 130, 40};
     if (v < 0.6) return bars.at(static_cast<std::size_t>(u * bars.size()));
@@ -52,13 +53,15 @@ std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
     const double full = full_scale(format.element);
     std::vector<std::byte> bytes(image.pixels.size() * format.bytes());
     std::byte* place = bytes.data();
+    const std::size_t size = format.element_bytes();
+    std::array<std::array<std::byte, sizeof(double)>, 256> encoded{};
+    for (int level = 0; level < 256; ++level) store(format.element, level * full / 255, encoded[level].data());
     for (const Rgba& pixel : image.pixels) {
         std::array<int, 4> levels{pixel.r, pixel.g, pixel.b, pixel.a};
         if (format.bgr) std::swap(levels[0], levels[2]);
         if (format.channels == 1) levels[0] = (299 * pixel.r + 587 * pixel.g + 114 * pixel.b + 500) / 1000;
         for (const int level : std::span(levels).first(static_cast<std::size_t>(format.channels))) {
-            store(format.element, level * full / 255, place);
-            place += format.element_bytes();
+            for (std::size_t byte = 0; byte < size; ++byte) *place++ = encoded[level][byte];
         }
     }
     return bytes;

@@ -341,9 +341,25 @@ TEST(Check, RefusesAGridTooLargeToWatchAsUngraded) {
     EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
 }
 
+TEST(Check, AMistakeIsFoundAfterABlockThatIsSlowToFollow) {
+    const scene::Source source = source_of(R"(// @launch size=32x16 block=16x16
+struct Pair {
+    float a, b;
+    __device__ Pair operator+(const Pair& other) const { return {a + other.b, b + other.a}; }
+    __device__ Pair half() const { return {a / 2, b / 2}; }
+};
+__global__ void paint(uchar4* out, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    Pair p{1, 2};
+    for (int k = 0; k < 400; ++k) p = (p + p).half();
+    out[y * width + x] = make_uchar4(p.a + (x == 31 ? 300 : x), y, 0, 255);
+})");
+    EXPECT_TRUE(finds(check::check_scene(source), {{"wraps", 16}}));
+}
+
 TEST(Check, ALongLoopThatTheOptimiserRemovesIsNotCalledEndless) {
     const inspect::Report report =
-        check::check_scene(painter("int v = 0; for (int k = 0; k < 400000; ++k) v += 1;" + grey("v"), "size=16x16"));
+        check::check_scene(painter("int v = 0; for (int k = 0; k < 4000000; ++k) v += 1;" + grey("v"), "size=16x16"));
     EXPECT_THAT(words_of(report, Kind::unsupported), ::testing::HasSubstr("This loop ends"));
     EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
 }

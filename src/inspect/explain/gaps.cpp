@@ -50,7 +50,7 @@ bool reads_neighbours(const Evidence& evidence, const WriteMap& writes, const Fi
 ElementSet find_gaps(const Evidence& evidence, const WriteMap& writes) {
     ElementSet gaps(writes.writers.size());
     // A histogram only adds to its array, and a bin that nothing falls into rightly keeps its first value.
-    if (!writes.array.pixels && writes.pattern.only_atomics) return gaps;
+    if ((!writes.array.pixels && writes.pattern.only_atomics) || writes.is_complete()) return gaps;
     // Work that is done in place may look at an element and leave it as it is.
     const auto read = evidence.accesses.read_elements.find(writes.index);
     const bool may_keep = writes.pattern.writers > 0 && read != evidence.accesses.read_elements.end();

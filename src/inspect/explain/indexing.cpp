@@ -33,7 +33,7 @@ class OutputReport {
   public:
     OutputReport(const Evidence& evidence, const WriteMap& writes)
         : evidence_(evidence), writes_(writes), gaps_(find_gaps(evidence, writes)) {
-        has_gaps_ = std::find(gaps_.begin(), gaps_.end(), true) != gaps_.end();
+        has_gaps_ = !writes.is_complete() && std::find(gaps_.begin(), gaps_.end(), true) != gaps_.end();
         if (evidence.repeated != nullptr && evidence.repeated->array == writes.index)
             term_.mistake =
                 explain_repeated_work(*evidence.repeated, evidence.sequence, evidence.listing, evidence.numbering);

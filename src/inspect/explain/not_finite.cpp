@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "inspect/run/observed_run.hpp"
+#include "inspect/run/parts.hpp"
 #include "ptx/debug/names.hpp"
 
 namespace wf::inspect {
@@ -109,8 +110,17 @@ Explanation explain_cause(const NotFiniteCause& cause) {
     return {fmt::format("{}({:.4g}) is {}", cause.operation, fmt::join(cause.operands, ", "), result), fix};
 }
 
+/// A quick test that most arrays of floats and doubles pass. Both have these bits set in the top word of such a value.
+bool may_hold_not_finite(const Array& array, std::span<const std::byte> bytes) {
+    if (std::ranges::count(array.element.members, Scalar::f16, &Member::scalar) > 0) return true;
+    constexpr std::uint32_t exponent = 0x7f800000;
+    const std::span words(reinterpret_cast<const std::uint32_t*>(bytes.data()), bytes.size() / sizeof exponent);
+    return count_parts(words, [](std::uint32_t word) { return (word & exponent) == exponent; }) > 0;
+}
+
 void add_stored_values(const Array& array, std::span<const std::byte> bytes, IndexSet& not_numbers,
                        IndexSet& infinite) {
+    if (!may_hold_not_finite(array, bytes)) return;
     for (const Member& member : array.element.members) {
         if (!is_real(member.scalar)) continue;
         // A picture's alpha is never shown.
@@ -128,7 +138,8 @@ void add_stored_values(const Array& array, std::span<const std::byte> bytes, Ind
 
 bool holds_reals(const Array& array) { return std::ranges::any_of(array.element.members, is_real, &Member::scalar); }
 
-std::optional<Finding> find_not_finite(const Evidence& evidence, const WriteMap& writes, const Replay& finished,
+std::optional<Finding> find_not_finite(const Evidence& evidence, const WriteMap& writes,
+                                       std::span<const std::shared_ptr<const Buffer>> finished,
                                        const sim::Options& options, const std::stop_token& stop) {
     const auto spoilt = evidence.flow.spoilt.find(writes.index);
     IndexSet elements = spoilt != evidence.flow.spoilt.end() ? spoilt->second.not_finite : IndexSet();
@@ -136,7 +147,7 @@ std::optional<Finding> find_not_finite(const Evidence& evidence, const WriteMap&
     for (std::size_t index = 0; index < evidence.sequence.arrays.size(); ++index) {
         const InitialArray& array = evidence.sequence.arrays[index];
         if ((index == writes.index || array.numbers_behind == writes.index) && holds_reals(array))
-            add_stored_values(array, finished.read(index), elements, infinite);
+            add_stored_values(array, sim::host_bytes(*finished[index]), elements, infinite);
     }
     const bool only_infinite = elements.count() == 0;
     for (std::size_t element = 0; infinite.count() > 0 && element < writes.writers.size(); ++element)
@@ -170,8 +181,8 @@ std::optional<Finding> find_not_finite(const Evidence& evidence, const WriteMap&
 
 }  // namespace
 
-void explain_not_finite(const Evidence& evidence, const Replay& finished, const sim::Options& options,
-                        const std::stop_token& stop, std::vector<Finding>& findings) {
+void explain_not_finite(const Evidence& evidence, std::span<const std::shared_ptr<const Buffer>> finished,
+                        const sim::Options& options, const std::stop_token& stop, std::vector<Finding>& findings) {
     for (const std::shared_ptr<const WriteMap>& writes : evidence.writes) {
         if (!writes->array.output) continue;
         if (auto finding = find_not_finite(evidence, *writes, finished, options, stop))

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <vector>
+#include "inspect/run/parts.hpp"
 
 namespace wf::inspect {
 
@@ -40,12 +41,12 @@ struct LineCount {
 /// What a frame cost. Vectors over lines are indexed by the line's number.
 struct Costs {
     // From the optimised program.
-    std::vector<std::uint32_t> thread_instructions;
-    std::vector<float> warp_sectors;  ///< For each global access; 0 for a warp that made none.
-    std::vector<float> warp_passes;   ///< For each shared access, likewise.
+    LargeVector<std::uint32_t> thread_instructions;
+    LargeVector<float> warp_sectors;  ///< For each global access; 0 for a warp that made none.
+    LargeVector<float> warp_passes;   ///< For each shared access, likewise.
     std::vector<MemoryCost> line_memory;
     // From the `-G` program.
-    std::vector<std::uint32_t> warp_splits;
+    LargeVector<std::uint32_t> warp_splits;
     std::vector<LineCount> lines;
 };
 

@@ -16,6 +16,10 @@ ThreadId WriteMap::writer(Pixel pixel) const {
     return number && !writers.empty() ? writers[*number] : no_thread;
 }
 
+bool WriteMap::is_complete() const {
+    return count_parts(std::span(writers), [](ThreadId writer) { return writer == no_thread; }) == 0;
+}
+
 ElementSet WriteMap::written_by(const IndexSet& threads) const {
     ElementSet elements(writers.size());
     for (std::size_t number = 0; number < writers.size(); ++number)

@@ -11,6 +11,7 @@
 
 #include "inspect/report.hpp"
 #include "inspect/run/numbering.hpp"
+#include "inspect/run/parts.hpp"
 #include "launch/sequence.hpp"
 #include "picture/placement.hpp"
 
@@ -45,7 +46,7 @@ struct WriteMap {
     Numbering numbering;
     /// `no_thread` where none did; of several, the highest. Empty for an array that is no output, if nothing wrote it
     /// or it is too large to watch.
-    std::vector<ThreadId> writers;
+    LargeVector<ThreadId> writers;
     WritePattern pattern;
 
     const Grid& grid() const { return numbering.grids()[pattern.launch]; }
@@ -62,6 +63,8 @@ struct WriteMap {
     Pixel pixel(std::size_t element) const;
     /// `no_thread` outside the array too.
     ThreadId writer(Pixel pixel) const;
+    /// Whether every element was written.
+    bool is_complete() const;
     ElementSet written_by(const IndexSet& threads) const;
 
     /// `pixel` or `element`.

@@ -18,9 +18,9 @@ void add_to_lanes(std::uint32_t* counts, LaneMask lanes, std::uint32_t amount) {
 
 CostProbe::CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics)
     : kernel_(std::move(kernel)), costs_(costs), statistics_(statistics) {
-    costs.thread_instructions.assign(numbering.threads(), 0);
-    costs.warp_sectors.assign(numbering.warps(), 0);
-    costs.warp_passes.assign(numbering.warps(), 0);
+    fill_parts(costs.thread_instructions, numbering.threads(), 0);
+    fill_parts(costs.warp_sectors, numbering.warps(), 0);
+    fill_parts(costs.warp_passes, numbering.warps(), 0);
     costs.line_memory.clear();
     statistics = {};
 }

@@ -28,7 +28,7 @@ int warps_in(LaneMask lanes, std::uint32_t width) {
 
 DivergenceProbe::DivergenceProbe(const Listing& listing, const Numbering& numbering, Costs& costs)
     : listing_(listing), costs_(costs) {
-    costs.warp_splits.assign(numbering.warps(), 0);
+    fill_parts(costs.warp_splits, numbering.warps(), 0);
     costs.lines.clear();
 }
 

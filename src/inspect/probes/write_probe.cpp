@@ -22,15 +22,25 @@ class Spacing {
         std::size_t at = 0;
         for (; at < count && !distance_; ++at)
             if (first[at] != no_start && other[at] != no_start) distance_ = std::int64_t{other[at]} - first[at];
-        const auto expected = static_cast<std::uint32_t>(distance_.value_or(0));
-        std::uint32_t differences = 0;
-        for (; at < count; ++at) {
-            const std::uint32_t distance =
-                static_cast<std::uint32_t>(other[at]) - static_cast<std::uint32_t>(first[at]);
-            differences |=
-                (distance ^ expected) & (first[at] == no_start ? 0 : ~0U) & (other[at] == no_start ? 0 : ~0U);
-        }
-        varies_ = varies_ || differences != 0;
+        if (!distance_) return;
+        using Four = std::int32_t __attribute__((vector_size(16)));
+        using Wrapping = std::uint32_t __attribute__((vector_size(16)));
+        Four differences{};
+        const auto compare_four = [&](std::size_t from) {
+            Four one;
+            Four two;
+            std::memcpy(&one, first + from, sizeof one);
+            std::memcpy(&two, other + from, sizeof two);
+            const auto wrong =
+                std::bit_cast<Wrapping>(two) - std::bit_cast<Wrapping>(one) != static_cast<std::uint32_t>(*distance_);
+            differences |= wrong & (one != no_start) & (two != no_start);
+        };
+        // The last four may overlap those before.
+        for (; at < count && count >= 4; at += 4) compare_four(std::min(at, count - 4));
+        for (; at < count; ++at)
+            varies_ = varies_ || (first[at] != no_start && other[at] != no_start &&
+                                  std::int64_t{other[at]} - first[at] != *distance_);
+        varies_ = varies_ || (differences[0] | differences[1] | differences[2] | differences[3]) != 0;
     }
 
     void add(const Spacing& other) {
@@ -104,6 +114,8 @@ sim::Interest WriteProbe::begin() {
     launch_.clear();
     launch_.resize(maps_.size());
     meetings_.assign(static_cast<std::size_t>(watched.workers), {});
+    for (const WriteMap& map : maps_)
+        if (map.array.output && tracks(map.index) && map.pattern.launch == watched.grid->launch) prepare(map.index);
     return by_batches({.accesses = true});
 }
 
@@ -115,15 +127,20 @@ void WriteProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess&
     });
 }
 
-void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
+void WriteProbe::prepare(std::size_t array) {
+    LaunchWrites& writes = launch_[array];
+    std::call_once(writes.prepared, [&] {
+        fill_parts(writes.starts, watched.grid->threads(), no_start);
+        writes.tallies.resize(static_cast<std::size_t>(watched.workers));
+        if (maps_[array].writers.empty()) fill_parts(maps_[array].writers, maps_[array].count, no_thread);
+    });
+}
+
+[[gnu::flatten]] void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& access,
+                                             const RegionAccess& part) {
     const WatchedArray& target = watched.arrays[part.region];
     LaunchWrites& writes = launch_[target.index];
-    std::call_once(writes.prepared, [&] {
-        writes.starts.assign(watched.grid->threads(), no_start);
-        writes.tallies.resize(static_cast<std::size_t>(watched.workers));
-        maps_[target.index].writers.resize(target.array->count(), no_thread);
-    });
-
+    prepare(target.index);
     Tally& tally = writes.tallies[static_cast<std::size_t>(step.batch.worker)];
     tally.bytes += std::uint64_t{access.size} * part.lanes.count();
     tally.stored = tally.stored || access.kind == AccessKind::store;
@@ -147,11 +164,12 @@ void WriteProbe::note_writers(const sim::BatchStep& step, const sim::BatchAccess
     const ThreadId launch_start = watched.grid->first_thread;
     std::uint64_t first_writes = 0;
     bool met = false;
+    const bool stores = access.kind == AccessKind::store;
     for_each_element(step.batch, access, part, [&, writers, launch_start](std::size_t element, ThreadId thread) {
         // Blocks that overwrite each other may run side by side. Adding 1 makes `no_thread` the lowest.
         const std::atomic_ref writer(writers[element]);
         ThreadId before = writer.load(std::memory_order_relaxed);
-        if (before + 1 <= launch_start && access.kind == AccessKind::store) {
+        if (before + 1 <= launch_start && stores) {
             ++first_writes;
             return writer.store(thread, std::memory_order_relaxed);
         }
@@ -160,7 +178,7 @@ void WriteProbe::note_writers(const sim::BatchStep& step, const sim::BatchAccess
         }
     });
     launch_[target.index].tallies[static_cast<std::size_t>(step.batch.worker)].first_writes += first_writes;
-    if (met && access.kind == AccessKind::store) meetings_[step.batch.worker].met = true;
+    if (met && stores) meetings_[step.batch.worker].met = true;
 }
 
 std::uint64_t WriteProbe::elements_written(const WriteMap& map) const {
@@ -169,11 +187,11 @@ std::uint64_t WriteProbe::elements_written(const WriteMap& map) const {
 }
 
 WritePattern WriteProbe::pattern_of(const LaunchWrites& writes) const {
-    const std::vector<std::int32_t>& starts = writes.starts;
+    const std::span<const std::int32_t> starts = writes.starts;
     WritePattern pattern{.launch = watched.grid->launch};
     for (const Tally& tally : writes.tallies) pattern.bytes += tally.bytes;
-    pattern.writers = static_cast<std::uint32_t>(
-        count_parts(std::span(starts), [](std::int32_t start) { return start != no_start; }));
+    pattern.writers =
+        static_cast<std::uint32_t>(count_parts(starts, [](std::int32_t start) { return start != no_start; }));
     pattern.only_atomics = std::ranges::none_of(writes.tallies, &Tally::stored);
     pattern.line = std::ranges::min(writes.tallies, {}, &Tally::first_writer).line;
     if (starts.front() != no_start) pattern.origin = starts.front();
@@ -190,7 +208,7 @@ WritePattern WriteProbe::pattern_of(const LaunchWrites& writes) const {
 void WriteProbe::end_launch() {
     threads_met_ = std::ranges::any_of(meetings_, &Meeting::met);
     for (WriteMap& map : maps_) {
-        if (launch_[map.index].starts.empty()) continue;
+        if (std::ranges::none_of(launch_[map.index].tallies, &Tally::bytes)) continue;
         const WritePattern pattern = pattern_of(launch_[map.index]);
         if (pattern.bytes >= map.pattern.bytes) map.pattern = pattern;
         // Two workers that both took an element to be fresh have both counted it.

@@ -42,14 +42,16 @@ class WriteProbe final : public BatchProbe {
         bool met = false;
     };
 
-    /// One array during one launch. Most arrays are only read, so its memory is set aside at the first write.
+    /// One array during one launch. Most are only read, so but for an output its memory is set aside at the first
+    /// write.
     struct LaunchWrites {
         std::once_flag prepared;
-        std::vector<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
+        LargeVector<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
         std::vector<Tally> tallies;        ///< For each worker.
     };
 
     sim::Interest begin() override;
+    void prepare(std::size_t array);
     void add_writes(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
     void note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
     std::uint64_t elements_written(const WriteMap& map) const;

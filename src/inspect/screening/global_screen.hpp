@@ -30,7 +30,7 @@ class GlobalScreen final : public BatchProbe {
     struct RegionUse {
         std::atomic<unsigned> kinds = 0;  ///< A bit for each kind of access so far.
         bool has_unset = false;
-        std::vector<ThreadId> readers;  ///< For each element. Empty unless reads are noted.
+        LargeVector<ThreadId> readers;  ///< For each element. Empty unless reads are noted.
         std::vector<Tally> tallies;     ///< For each worker.
     };
 
