@@ -36,18 +36,19 @@ TrialResult run_every_way(const std::string& ptx, Trial trial) {
     return interpreted;
 }
 
-/// Writes kernels that load in every size, pattern and form of address, now and then out of bounds or misaligned.
-class RandomLoads {
+/// Writes kernels that load and store in every size, pattern and form of address. They race, and now and then are out
+/// of bounds or misaligned.
+class RandomAccesses {
   public:
-    explicit RandomLoads(unsigned seed) : random_(seed) {}
+    explicit RandomAccesses(unsigned seed) : random_(seed) {}
 
     LaunchShape shape() { return {{one_of({5U, 70U})}, {one_of({7U, 32U, 48U, 64U, 100U, 256U})}}; }
 
     std::string kernel() {
         std::vector<unsigned> table(table_bytes / 4);
         std::ranges::generate(table, [this] { return static_cast<unsigned>(random_()); });
-        std::string loads;
-        for (int count = one_of({1, 1, 2, 4}); count > 0; --count) loads += some_loads();
+        std::string accesses;
+        for (int count = one_of({1, 2, 3, 5}); count > 0; --count) accesses += maybe_skipped(some_accesses(), count);
         return fmt::format(R"(.version 8.0 .target sm_75 .address_size 64
             .global .align 16 .u32 table[{0}] = {{{1}}};
             .entry k(.param .u64 out) {{
@@ -63,9 +64,11 @@ class RandomLoads {
               {3}
               add.u32 %turn, %turn, 1; and.b32 %i, %tid.x, {4}; add.u32 %i, %i, 4; setp.lt.u32 %p, %turn, %i; @%p bra again;
             done:
+              bar.sync 0; rem.u32 %i, %id, {0}; mad.lo.u32 %near, %i, 4, tile; mad.wide.u32 %at, %i, 4, %far;
+              ld.shared.u32 %v0, [%near]; ld.global.u32 %v1, [%at]; xor.b32 %v0, %v0, %v1; add.u32 %sum, %sum, %v0;
               ld.param.u64 %at, [out]; mad.wide.u32 %at, %id, 4, %at; st.global.u32 [%at], %sum;
             }})",
-                           table.size(), fmt::join(table, ","), one_of({0, 0, 0, 1, 16, 0xFFE0}), loads,
+                           table.size(), fmt::join(table, ","), one_of({0, 0, 0, 1, 16, 0xFFE0}), accesses,
                            one_of({0, 0, 0, 3}));
     }
 
@@ -87,7 +90,7 @@ class RandomLoads {
                            one_of({0, 1, -1, 16}), one_of({0, 0, 0, 0, 0, -1}), last);
     }
 
-    std::string some_loads() {
+    std::string some_accesses() {
         const auto [size, type, words] = one_of<std::tuple<int, const char*, int>>({{1, "u8", 1},
                                                                                     {1, "s8", 1},
                                                                                     {2, "u16", 1},
@@ -107,24 +110,40 @@ class RandomLoads {
             index(scale) + fmt::format(fmt::runtime(address), scale, std::bit_width(static_cast<unsigned>(scale)) - 1,
                                        bias, bias * scale);
         const bool shared = address.find("tile") != std::string_view::npos;
+        const bool stores = random_() % 3 == 0;
+        const char* const values = std::array{"%v0", "{%v0, %v1}", "{%v0, %v1, %v2, %v3}"}.at(words / 2);
         for (int number = one_of({0, 0, 2}); number >= 0; --number) {
-            text += fmt::format("\nld.{}.{} {}, [{}+{}];", shared ? "shared" : "global", type,
-                                words == 1 ? "%v0" : (words == 2 ? "{%v0, %v1}" : "{%v0, %v1, %v2, %v3}"),
-                                shared ? "%near" : "%at", number * size + (random_() % 40 == 0 ? 1 : 0));
+            const std::string place =
+                fmt::format("[{}+{}]", shared ? "%near" : "%at", number * size + (random_() % 40 == 0 ? 1 : 0));
+            const std::string kind = fmt::format("{}.{}", shared ? "shared" : "global", type);
+            if (stores) {
+                text += fmt::format("\nadd.u32 %v0, %v0, %id; mov.b32 %v1, %sum; st.{} {}, {};", kind, place, values);
+                continue;
+            }
+            text += fmt::format("\nld.{} {}, {};", kind, values, place);
             for (int word = 0; word < words && random_() % 20 != 0; ++word)
                 text += fmt::format(" mad.lo.u32 %sum, %sum, 31, %v{};", word);
         }
         return text + "\n";
     }
 
+    /// Mostly all lanes go the same way.
+    std::string maybe_skipped(const std::string& text, int label) {
+        const char* const test =
+            one_of({"", "", "", "setp.eq.u32 %p, %id, 333;", "setp.eq.u32 %p, %turn, 2;",
+                    "setp.lt.u32 %p, %ctaid.x, 40;", "setp.gt.u32 %p, %tid.x, 40;", "setp.eq.u32 %p, %sum, 77;"});
+        if (*test == 0) return text + one_of({"", "", "bar.sync 0;"});
+        return fmt::format("{0} @%p bra skip{1}; {2} skip{1}:\n", test, label, text);
+    }
+
     std::mt19937 random_;
 };
 
-TEST(GeneratedCode, LoadsWhatTheInterpreterDoesAndReportsTheSameFaults) {
-    constexpr int seeds = 300;
-    int faulty = 0;
+TEST(GeneratedCode, AccessesWhatTheInterpreterDoesAndReportsTheSameFaults) {
+    constexpr unsigned seeds = 250;
+    unsigned faulty = 0;
     for (unsigned seed = 0; seed < seeds; ++seed) {
-        RandomLoads random(seed);
+        RandomAccesses random(seed);
         const std::string ptx = random.kernel();
         faulty += run_every_way(ptx, {.shape = random.shape()}).report.faults.empty() ? 0 : 1;
         ASSERT_FALSE(HasFailure()) << "Seed " << seed << ptx.substr(ptx.find(".entry"));

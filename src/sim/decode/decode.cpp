@@ -232,7 +232,7 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
         if (!routine.function->is_entry) program->callable[address::of_function(routine.function->name)] = &routine;
     }
     program->entry = &program->routines[linkage.reached.front()];
-    if (observer == nullptr) fuse_runs(*program);
+    if (observer == nullptr) fuse_runs(*program, !interest.batches.empty());
     return program;
 }
 

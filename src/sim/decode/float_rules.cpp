@@ -66,7 +66,9 @@ void float_extreme(Translator& t) {
 template <VectorOp single>
 void single_only(Translator& t) {
     if (t.type() != Type::f32) throw Unsupported{};
-    t.out(flushed_result(t, t.vector(single, {float_in(t, 1).low}, t.mode().rounding)));
+    // Two to the power of a subnormal is 1, flushed or not.
+    const Value operand = single == VectorOp::exp2_approx ? t.in(1) : float_in(t, 1);
+    t.out(flushed_result(t, t.vector(single, {operand.low}, t.mode().rounding)));
 }
 
 template <FloatOp operation, VectorOp single, VectorOp twice = VectorOp::none>

@@ -33,6 +33,7 @@ inline Bits operator-(Bits a, Bits b) { return gate(Gate::subtract, a, b); }
 inline Bits operator&(Bits a, Bits b) { return gate(Gate::bit_and, a, b); }
 inline Bits operator|(Bits a, Bits b) { return gate(Gate::bit_or, a, b); }
 inline Bits operator^(Bits a, Bits b) { return gate(Gate::bit_xor, a, b); }
+inline Bits operator~(Bits a) { return a ^ Bits{a.circuit, Circuit::ones}; }
 inline Bits operator<<(Bits a, Word by) { return gate(Gate::shift_left, a, a.word(by)); }
 inline Bits operator>>(Bits a, Word by) { return gate(Gate::shift_right_u, a, a.word(by)); }
 inline Bits shifted_down(Bits a, Word by) { return gate(Gate::shift_right_s, a, a.word(by)); }

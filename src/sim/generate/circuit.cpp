@@ -16,6 +16,10 @@ std::size_t Circuit::Hash::operator()(const Node& node) const {
     return hash;
 }
 
+Circuit::Circuit(InstructionSet target) : set(target) {
+    for (const Word value : {0U, ~0U, 0x11111100U, 0x00000088U}) constant(value);
+}
+
 Wire Circuit::intern(const Node& node) {
     const auto [place, fresh] = known_.try_emplace(node, static_cast<Wire>(nodes_.size()));
     if (fresh) nodes_.push_back(node);

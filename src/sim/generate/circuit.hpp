@@ -40,6 +40,8 @@ enum class Gate : std::uint8_t {
     compare_s, compare_u, compare_f32,
     select_if,        ///< Compares two sources by the gate in `variant`, and gives the third if that holds, or the fourth.
     add_f32, subtract_f32, multiply_f32, divide_f32, fma_f32, sqrt_f32, min_f32, max_f32, round_f32, scale_f32,
+    fix_up,           ///< The first source, or what the third says for the second's kind of float.
+    mask_if_tiny,     ///< The first source, but only its bits that the second has if it is subnormal.
     s32_to_f32, f32_to_s32, f32_to_nearest_s32,
     even_lanes, odd_lanes, multiply_even_s, multiply_even_u,
     add_f64, subtract_f64, multiply_f64, divide_f64, fma_f64, compare_f64
@@ -56,7 +58,7 @@ using Wire = std::uint32_t;  ///< A node's number.
 
 struct Node {
     Gate gate = Gate::constant;
-    std::uint8_t variant = 0;  ///< The `Rounding` of arithmetic, or the `LoadGroup` of a pointer or a read.
+    std::uint8_t variant = 0;  ///< The `Rounding` of arithmetic, or the `AccessGroup` of a pointer or a read.
     std::uint8_t source_count = 0;
     bool uniform = true;  ///< It is the same for every vector.
     Word detail = 0;      ///< A constant's value, a number, a read's offset, or the instruction's own code.
@@ -71,7 +73,13 @@ struct Node {
 /// What a run of ops computes for one vector of lanes, with nothing computed twice. Each node comes after its sources.
 class Circuit {
   public:
-    explicit Circuit(InstructionSet target) : set(target) {}
+    // The constants that every circuit starts with.
+    static constexpr Wire zero = 0;
+    static constexpr Wire ones = 1;
+    static constexpr Wire keep_at_nan = 2;  ///< These two are tables for `Gate::fix_up`.
+    static constexpr Wire zero_at_nan = 3;
+
+    explicit Circuit(InstructionSet target);
 
     Wire constant(Word value) { return intern({.detail = value}); }
     Wire input(Word number, bool uniform) {

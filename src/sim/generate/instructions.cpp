@@ -29,6 +29,8 @@ bool Instructions::may_overwrite(const Node& node, std::size_t source) const {
     case Gate::odd_lanes: return false;
     case Gate::select_bits:
     case Gate::compare_u: return wide;
+    case Gate::fix_up: return source == 0 && node.wires[0] != node.wires[1] && node.wires[0] != node.wires[2];
+    case Gate::mask_if_tiny: return source == 0;
     case Gate::permute_two: return source != 1 && node.wires.at(source) != node.wires[1];
     default: return true;
     }
@@ -108,6 +110,7 @@ void Instructions::compare_to_mask(Gate gate, std::uint8_t code, const Vector& a
 }
 
 void Instructions::write_avx512_gate(const Node& node, const Vector& to, std::array<Vector, 4> in) {
+    constexpr std::uint8_t subnormal_class = 0x20;
     const auto& [a, b, c, d] = in;
     const auto code = static_cast<std::uint8_t>(node.detail);
     switch (node.gate) {
@@ -117,6 +120,13 @@ void Instructions::write_avx512_gate(const Node& node, const Vector& to, std::ar
     case Gate::compare_f64: vcmppd(k1, a, b, code); return vpmovm2q(to, k1);
     case Gate::select_if: compare_to_mask(static_cast<Gate>(node.variant), code, a, b); return vpblendmd(to | k1, d, c);
     case Gate::round_f32: return vrndscaleps(to, a, code);
+    case Gate::fix_up:
+        if (to != a) vmovaps(to, a);
+        return vfixupimmps(to, b, c, 0);
+    case Gate::mask_if_tiny:
+        vfpclassps(k1, a, subnormal_class);
+        if (to != a) vmovaps(to, a);
+        return vandps(to | k1, a, b);
     case Gate::scale_f32: return vscalefps(to, a, b);
     case Gate::even_lanes: vmovaps(to, a); return vmovsldup(to | odd_lanes_, b);
     case Gate::odd_lanes: vmovshdup(to, a); return vmovaps(to | odd_lanes_, b);

@@ -24,8 +24,9 @@ Schedule schedule_of(const Circuit& circuit, const Pass& pass) {
 /// What is worked out once, before the first vector.
 std::vector<Wire> uniform_roots(const Plan& plan, const Schedule& quick, const Schedule& gathering) {
     std::vector<Wire> roots = plan.uniform_pointers;
+    if (plan.uniform_doubt) roots.push_back(*plan.uniform_doubt);
     for (const RowResult& result : plan.uniform_results) roots.push_back(result.wire);
-    for (const LoadGroup& group : plan.groups)
+    for (const AccessGroup& group : plan.groups)
         if (group.base) roots.insert(roots.end(), group.base->begin(), group.base->end());
     for (Wire wire = 0; wire < plan.circuit.nodes().size(); ++wire)
         if (plan.circuit[wire].uniform && !(quick.readers(wire).empty() && gathering.readers(wire).empty()))
@@ -133,8 +134,12 @@ class MachineCode::Assembler {
         using namespace Xbyak::util;
         Stretch stretch(frame_, uniform_, 1, failed_);
         stretch.write_nodes();
+        if (plan_.uniform_doubt) {
+            code_.test_bits(stretch.fetch(*plan_.uniform_doubt, 0));
+            code_.jnz(failed_, far);
+        }
         for (const Wire root : roots_) stretch.keep(root);
-        if (std::ranges::all_of(plan_.groups, &LoadGroup::uniform)) return;
+        if (std::ranges::all_of(plan_.groups, &AccessGroup::uniform)) return;
         for (std::size_t number = 0; number < plan_.groups.size(); ++number) {
             const std::size_t at = offsetof(Arguments, bounds) + number * sizeof(GroupBounds);
             if (const auto& base = plan_.groups[number].base) {

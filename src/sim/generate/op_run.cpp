@@ -9,79 +9,95 @@
 namespace wf::sim {
 namespace {
 
-/// More would not fit the processor's cache of decoded instructions.
-constexpr std::size_t most_run_ops = 192;
+constexpr std::ptrdiff_t most_section_ops = 192;
 
-/// Whether the rest of the block reads the scratch row as it is before that op.
-bool is_read_later(const Op* op, RowSlot row) {
-    for (;; ++op) {
-        if (holds(rows_read_by(*op), row)) return true;
-        if (holds(rows_written_by(*op), row) || op->cost != 0) return false;
-    }
-}
-
-}  // namespace
-
-OpRun::OpRun(const DecodedKernel& decoded, const Routine& owner, const Op* start, InstructionSet target,
-             bool takes_loads)
-    : program(decoded), routine(owner), set(target), ops(start, 0) {
-    for (const Op* op = start; can_take(*op, takes_loads); ops = {start, ++op}) {
-        for (const RowSlot row : rows_read_by(*op))
-            if (!holds(outputs, row) && !holds(inputs, row) && !constant_in(row)) inputs.push_back(row);
-        for (const RowSlot row : rows_written_by(*op))
-            if (!holds(outputs, row)) outputs.push_back(row);
-        if (op->run == run_load) loads.push_back(op);
-        rounded_ops += op->inner != nullptr ? 1 : 0;
-        may_merge = may_merge || op->merges;
-    }
-    std::erase_if(outputs, [this](RowSlot row) { return row < 0 && !is_read_later(end(), row); });
-    decides_branch = end()->run == run_branch && holds(outputs, end()->in[0]);
-    if (decides_branch && loads.empty()) find_loop();
-}
-
-bool OpRun::can_take(const Op& op, bool takes_loads) const {
-    constexpr std::int64_t furthest_constant = 1 << 24;
-    if (ops.size() == most_run_ops || inputs.size() + op.inputs > most_run_rows ||
-        outputs.size() + op.outputs > most_run_rows)
-        return false;
-    if (op.run != run_load) return gates::Operations::has_circuit(op, set);
-    return takes_loads && loads.size() < most_run_loads && static_cast<Ordering>(op.mode.variant) == Ordering::weak &&
-           std::has_single_bit(op.access_size) && op.immediate > -furthest_constant &&
-           op.immediate < furthest_constant && constant_in(op.in[1]) != address::high_word(address::stack_zone);
-}
-
-void OpRun::find_loop() {
-    for (const std::size_t target : {0, 1}) {
-        // Lanes that leave must wait for the rest, and count as waiting.
-        const Op* const other = end()->targets[1 - target];
-        if (end()->targets[target] == ops.data() && other > end() && other->run != run_exit) loop_target = target;
-    }
-}
-
-std::optional<Word> OpRun::constant_in(RowSlot row) const {
-    if (row >= 0 || program.fixed[~row].kind != FixedRow::Kind::constant) return std::nullopt;
-    return program.fixed[~row].value;
-}
-
-bool OpRun::is_read_after_loop(RowSlot row) const {
-    if (row < 0) return false;
+/// Whether lanes that are at the op may read the row before they write it.
+bool is_live(const RunContext& context, const Op* start, RowSlot row) {
     // An observer may read any register.
-    if (!routine.registers.empty()) return true;
+    if (row >= 0 && !context.routine.registers.empty()) return true;
     std::set<const Op*> seen;
-    std::vector<const Op*> pending{end()->targets[1 - loop_target.value_or(0)]};
-    while (!pending.empty()) {
+    for (std::vector pending{start}; !pending.empty();) {
         const Op* op = pending.back();
         pending.pop_back();
-        if (!seen.insert(op).second) continue;
         for (;; ++op) {
-            if (holds(rows_read_by(*op), row) || op->run == run_call || op->run == run_return) return true;
+            if (holds(rows_read_by(*op), row)) return true;
             if (holds(rows_written_by(*op), row)) break;
-            if (op->cost == 0) continue;
-            pending.insert(pending.end(), op->targets, op->targets + op->target_count);
+            if (!ends_block(*op)) continue;
+            if (row < 0) break;
+            if (op->run == run_call || op->run == run_return) return true;
+            for (const Op* const target : std::span(op->targets, op->target_count))
+                if (seen.insert(target).second) pending.push_back(target);
             break;
         }
     }
     return false;
+}
+
+bool can_generate_access(const RunContext& context, const Op& op) {
+    constexpr std::int64_t furthest_constant = 1 << 24;
+    return (op.run == run_load || op.run == run_store) && static_cast<Ordering>(op.mode.variant) == Ordering::weak &&
+           std::has_single_bit(op.access_size) && op.immediate > -furthest_constant &&
+           op.immediate < furthest_constant && context.constant_in(op.in[1]) != address::high_word(address::stack_zone);
+}
+
+void add_rows(const RunContext& context, const Op& op, std::vector<RowSlot>& inputs, std::vector<RowSlot>& outputs) {
+    for (const RowSlot row : rows_read_by(op))
+        if (!holds(outputs, row) && !holds(inputs, row) && !context.constant_in(row)) inputs.push_back(row);
+    for (const RowSlot row : rows_written_by(op))
+        if (!holds(outputs, row)) outputs.push_back(row);
+}
+
+}  // namespace
+
+std::optional<Word> RunContext::constant_in(RowSlot row) const {
+    if (row >= 0 || program.fixed[~row].kind != FixedRow::Kind::constant) return std::nullopt;
+    return program.fixed[~row].value;
+}
+
+OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after)
+    : context(from), ops(std::move(passed)), end(after) {
+    for (const Op* const op : ops) {
+        add_rows(context, *op, inputs, outputs);
+        may_merge = may_merge || op->merges;
+    }
+    // A run leaves its block only while no other lanes wait, so then nobody else needs its rows.
+    const bool leaves_block = std::ranges::any_of(ops, [](const Op* op) { return ends_block(*op); });
+    std::erase_if(outputs, [&](RowSlot row) { return (row < 0 || leaves_block) && !is_live(context, end, row); });
+    decides_branch = end->run == run_branch && holds(outputs, end->in[0]);
+    if (!decides_branch || leaves_block || std::ranges::any_of(ops, [](const Op* op) { return is_access(*op); }))
+        return;
+    for (const std::size_t target : {0, 1}) {
+        // Lanes that leave must wait for the rest, and count as waiting.
+        const Op* const other = end->targets[1 - target];
+        if (end->targets[target] == ops.front() && other > end && other->run != run_exit) loop_target = target;
+    }
+}
+
+bool OpRun::fits() const {
+    const auto count = [this](bool (*kind)(const Op&)) {
+        return static_cast<std::size_t>(std::ranges::count_if(ops, [kind](const Op* op) { return kind(*op); }));
+    };
+    return inputs.size() <= most_run_rows && outputs.size() <= most_run_rows && count(is_access) <= most_run_accesses &&
+           count(is_store) <= most_run_stores;
+}
+
+bool OpRun::is_read_after_loop(RowSlot row) const {
+    return row >= 0 && is_live(context, end->targets[1 - loop_target.value_or(0)], row);
+}
+
+const Op* end_of_section(const RunContext& context, const Op* start, bool takes_accesses) {
+    std::vector<RowSlot> inputs;
+    std::vector<RowSlot> outputs;
+    std::size_t accesses = 0;
+    for (const Op* op = start;; ++op) {
+        const bool can_generate = is_access(*op) ? takes_accesses && can_generate_access(context, *op)
+                                                 : gates::Operations::has_circuit(*op, context.set);
+        if (!can_generate || op - start == most_section_ops) return op;
+        add_rows(context, *op, inputs, outputs);
+        accesses += is_access(*op) ? 1 : 0;
+        if (std::max(inputs.size(), outputs.size()) > most_run_rows || accesses > most_run_accesses) return op;
+        if (is_store(*op)) return op + 1;
+    }
 }
 
 }  // namespace wf::sim

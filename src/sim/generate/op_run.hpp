@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,33 +10,44 @@
 
 namespace wf::sim {
 
-/// Ops that follow each other in a block and change nothing but rows, and what they read and write as a whole.
-struct OpRun {
-    /// Takes as many of the ops as it can, which may be none.
-    OpRun(const DecodedKernel& decoded, const Routine& owner, const Op* start, InstructionSet target, bool takes_loads);
-
-    const Op* end() const { return ops.data() + ops.size(); }
-    std::optional<Word> constant_in(RowSlot row) const;
-    /// Whether lanes that have left the loop may read the row as it was then.
-    bool is_read_after_loop(RowSlot row) const;
-
+/// Where the ops of a run come from.
+struct RunContext {
     const DecodedKernel& program;
     const Routine& routine;
     InstructionSet set;
-    std::span<const Op> ops;
+
+    std::optional<Word> constant_in(RowSlot row) const;
+};
+
+/// Ops that the active lanes run one after another, and what they read and write as a whole. They are arithmetic, loads
+/// and stores, and the jumps, branches and barriers that all lanes pass together.
+struct OpRun {
+    OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after);
+
+    /// Whether generated code has room for all its rows and accesses.
+    bool fits() const;
+    /// Whether lanes that have left the loop may read the row as it was then.
+    bool is_read_after_loop(RowSlot row) const;
+
+    RunContext context;
+    std::vector<const Op*> ops;
+    const Op* end;  ///< The op that comes next.
     std::vector<RowSlot> inputs;
     std::vector<RowSlot> outputs;
-    std::vector<const Op*> loads;
-    std::uint64_t rounded_ops = 0;
     bool may_merge = false;
-    bool decides_branch = false;  ///< A branch comes next, on one of its outputs.
-    /// If that branch may lead back to its start, and it has no loads: which of the targets does.
+    bool decides_branch = false;  ///< `end` is a branch on one of its outputs.
+    /// If it is only arithmetic, and that branch may lead back to its start: which of the targets does.
     std::optional<std::size_t> loop_target;
-
-  private:
-    bool can_take(const Op& op, bool takes_loads) const;
-    void find_loop();
 };
+
+/// The end of the longest run that starts at the op and stays in its block. If it `takes_accesses` it may have loads,
+/// and end with a store. The handlers must still be the decoder's.
+const Op* end_of_section(const RunContext& context, const Op* start, bool takes_accesses);
+
+// Of the ops of a run.
+inline bool is_access(const Op& op) { return op.access_size != 0; }
+inline bool is_store(const Op& op) { return is_access(op) && op.outputs == 0; }
+inline bool ends_block(const Op& op) { return op.cost != 0; }
 
 inline std::span<const RowSlot> rows_read_by(const Op& op) { return std::span(op.in).first(op.inputs); }
 inline std::span<const RowSlot> rows_written_by(const Op& op) { return std::span(op.out).first(op.outputs); }

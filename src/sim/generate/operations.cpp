@@ -37,7 +37,11 @@ Bits magnitude(Bits a) { return a & a.word(~sign_bit); }
 Bits sign_of(Bits a) { return a & a.word(sign_bit); }
 Bits is_nan(Bits a) { return compare(unordered, a, a); }
 Bits canonical(Bits a) { return either(is_nan(a), a.word(gpu_nan), a); }
-Bits flush(Bits a) { return either(equal_words(a & a.word(0x7f800000), a.word(0)), sign_of(a), a); }
+
+Bits flush(Bits a) {
+    if (a.circuit->set == InstructionSet::avx512) return gate(Gate::mask_if_tiny, a, a.word(sign_bit));
+    return either(equal_words(a & a.word(0x7f800000), a.word(0)), sign_of(a), a);
+}
 
 Bits flush_if_tiny(Bits result, Bits doubled) {
     return either(compare(less, magnitude(doubled), result.real(0x1p-125F)), sign_of(result), result);

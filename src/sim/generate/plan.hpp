@@ -15,7 +15,9 @@ namespace wf::sim {
 
 /// Of those that a run reads, and of those that it writes.
 inline constexpr std::size_t most_run_rows = 62;
-inline constexpr std::size_t most_run_loads = 64;
+inline constexpr std::size_t most_run_accesses = 64;
+inline constexpr std::size_t most_run_stores = 8;
+inline constexpr std::size_t most_store_rows = 5;  ///< The offsets and four words.
 inline constexpr std::size_t max_batch_lanes = std::size_t{max_batch_warps} * warp_lanes;
 
 /// Where the lanes of one vector are expected to load from.
@@ -26,15 +28,16 @@ enum class Pattern : std::uint8_t {
     scattered
 };
 
-/// Loads whose addresses differ by constants, so that one check serves them all. Unless it is `uniform`, a lane's
-/// address is `base + (index << shift) + constant`.
-struct LoadGroup {
-    std::size_t first_load = 0;  ///< Among those of the run. Its `Window` is the group's.
+/// Loads, or stores, whose addresses differ by constants, so that one check serves them all. Unless it is `uniform`, a
+/// lane's address is `base + (index << shift) + constant`.
+struct AccessGroup {
+    std::size_t first_access = 0;  ///< Among those of the run. Its `Window` is the group's.
+    bool stores = false;
     Word size = 0;
     std::int32_t lowest = 0;  ///< Of the constants.
     std::int32_t highest = 0;
-    bool shared = false;     ///< It reads shared memory.
-    bool per_block = false;  ///< That, and the batch has several blocks.
+    bool shared = false;     ///< It is in shared memory.
+    bool per_block = false;  ///< It loads from there, and the batch has several blocks.
     bool uniform = false;
     Pattern pattern = Pattern::scattered;
     /// Without one the index is the address's low word, and the code compares the high word with the window's.
@@ -42,8 +45,10 @@ struct LoadGroup {
     Word shift = 0;
     bool is_signed = false;
 
-    /// The bytes that one lane reads, from first to last. Less than a word is read as a whole one.
-    Word span() const { return static_cast<Word>(highest - lowest) + std::max<Word>(size, sizeof(Word)); }
+    /// The bytes that one lane reaches, from first to last. Less than a word is loaded as a whole one.
+    Word span() const {
+        return static_cast<Word>(highest - lowest) + (stores ? size : std::max<Word>(size, sizeof(Word)));
+    }
 };
 
 /// A row that is written.
@@ -74,26 +79,28 @@ struct Plan {
     explicit Plan(InstructionSet set) : circuit(set) {}
 
     Circuit circuit;
-    std::vector<LoadGroup> groups;
+    std::vector<AccessGroup> groups;
     std::vector<RowResult> uniform_results;  ///< Only their first warp's words are written.
     std::vector<Wire> uniform_pointers;
+    std::optional<Wire> uniform_doubt;
     Pass quick;
     /// For vectors that do not follow their loads' patterns.
     std::optional<Pass> gathering;
 };
 
-/// The memory that a load is expected to read: a buffer, a variable or a shared array.
+/// The memory that an access is expected to reach: a buffer, a variable or a shared array.
 struct Window {
     std::uint64_t start = 0;  ///< Its address in the kernel.
-    std::uint64_t size = 0;   ///< 0 if generated code may not read it.
-    const std::byte* host = nullptr;
+    std::uint64_t size = 0;   ///< 0 if generated code may not reach it.
+    std::byte* host = nullptr;
+    std::uint32_t region = 0;
     bool shared = false;
 };
 
 /// Which indices of a group are in bounds during one call.
 struct GroupBounds {
     std::array<Word, 2> base;
-    const std::byte* host;  ///< Where the lowest of its loads reads for `first_index`.
+    std::byte* host;  ///< Where the lowest of its accesses goes for `first_index`.
     Word first_index;
     Word last_step;      ///< From the first index to the last.
     Word vector_starts;  ///< How many of them a whole vector in the group's pattern can start at.
@@ -101,7 +108,7 @@ struct GroupBounds {
 };
 
 struct Arguments {
-    std::array<Word*, 2 * most_run_rows> rows;
+    std::array<Word*, 2 * most_run_rows + most_run_stores * most_store_rows> rows;
     const LaneMask* active;
     Word first_lane;  ///< No lane outside these is active.
     Word end_lane;
@@ -109,7 +116,7 @@ struct Arguments {
     const Window* windows;
     Word block_stride;
     Word gathered_lanes;  ///< Counts those that `Plan::quick` could not do.
-    std::array<GroupBounds, most_run_loads> bounds;
+    std::array<GroupBounds, most_run_accesses> bounds;
 
     alignas(64) std::array<std::array<LaneMask, max_batch_warps>, 2> masks;
     Word most_turns;

@@ -2,14 +2,23 @@
 
 #include <map>
 
+#include "sim/run/handlers.hpp"
+
 namespace wf::sim {
 namespace {
 
 using gates::Bits;
 
+/// `mask & test`, in the order in which each of a few comparisons can act on the mask directly.
+Bits both(Bits mask, Bits test) {
+    const Node node = test.node();
+    if (node.gate != Gate::bit_and) return mask & test;
+    return mask & Bits{test.circuit, node.wires[0]} & Bits{test.circuit, node.wires[1]};
+}
+
 class Planner {
   public:
-    Planner(const OpRun& run, Circumstances circumstances, std::span<const gates::LoadHabit> habits,
+    Planner(const OpRun& run, Circumstances circumstances, std::span<const gates::AccessHabit> habits,
             PlannedRun& planned)
         : run_(run),
           circumstances_(circumstances),
@@ -20,67 +29,91 @@ class Planner {
           operations_(circuit_) {}
 
     void plan() {
-        trace(plan_.quick, false);
+        read_inputs();
+        add_ops(plan_.quick, false);
         describe_outputs();
         if (effects_.loops) return plan_loop();
         add_results(plan_.quick, false);
-        const auto may_be_missed = [](const LoadGroup& group) {
+        const auto may_be_missed = [](const AccessGroup& group) {
             return !group.uniform && group.pattern != Pattern::scattered;
         };
         if (std::ranges::none_of(plan_.groups, may_be_missed)) return;
         Pass& gathering = plan_.gathering.emplace();
-        trace(gathering, true);
+        read_inputs();
+        add_ops(gathering, true);
         add_results(gathering, true);
     }
 
   private:
-    struct TracedRow {
+    /// A row as the ops so far have left it.
+    struct RowState {
         Bits value;
         bool uniform = true;
         bool merges = false;
     };
 
     bool starts_uniform(std::size_t input) const { return (circumstances_.uniform_inputs >> input & 1) != 0; }
-    Bits input(std::size_t number) {
-        return {&circuit_, circuit_.input(static_cast<Word>(number), starts_uniform(number))};
-    }
     std::size_t output_number(std::size_t output) const { return run_.inputs.size() + output; }
-    const TracedRow& predicate() const { return rows_.at(run_.end()->in[0]); }
+    const RowState& predicate() const { return rows_.at(run_.end->in[0]); }
+    Bits bits(Wire wire) { return {&circuit_, wire}; }
 
-    void trace(Pass& pass, bool gathers) {
-        for (std::size_t number = 0; number < run_.inputs.size(); ++number)
-            rows_[run_.inputs[number]] = {input(number), starts_uniform(number)};
-        gates::Loads loads(plan_, operations_, gathers);
-        trace_ops(loads);
-        loads.add_checks_to(pass);
+    RowState state_of(RowSlot slot) {
+        const std::optional<Word> constant = run_.context.constant_in(slot);
+        return constant ? RowState{bits(circuit_.constant(*constant))} : rows_.at(slot);
     }
 
-    void trace_ops(gates::Loads& loads) {
-        std::size_t load = 0;
-        effects_.varying_load_words = 0;
+    void read_inputs() {
+        for (Word number = 0; number < run_.inputs.size(); ++number)
+            rows_[run_.inputs[number]] = {bits(circuit_.input(number, starts_uniform(number))), starts_uniform(number)};
+    }
+
+    void add_ops(Pass& pass, bool gathers) {
+        gates::Accesses accesses(plan_, operations_, gathers, habits_, circumstances_.several_blocks);
+        effects_.stores.clear();
+        effects_.store_rows = 0;
+        WorkCounts& work = effects_.last_work = {};
         std::vector<Bits> in;
-        for (const Op& op : run_.ops) {
+        for (std::size_t next = 1; const Op* const op : run_.ops) {
+            const Op* const after = next < run_.ops.size() ? run_.ops[next++] : run_.end;
             bool uniform = true;
             in.clear();
-            for (const RowSlot slot : rows_read_by(op)) {
-                const std::optional<Word> constant = run_.constant_in(slot);
-                const TracedRow row = constant ? TracedRow{{&circuit_, circuit_.constant(*constant)}} : rows_.at(slot);
+            for (const RowSlot slot : rows_read_by(*op)) {
+                const RowState row = state_of(slot);
                 in.push_back(row.value);
                 uniform = uniform && row.uniform;
             }
             std::array<Bits, 4> made;
-            if (op.vector != VectorOp::none) {
-                std::ranges::copy(operations_.apply(op, in), made.begin());
+            if (ends_block(*op)) {
+                work.block_ops += op->cost;
+                if (op->run == run_branch && op->targets[0] != op->targets[1])
+                    accesses.expect_none(after == op->targets[0] ? ~in[0] : in[0]);
+            } else if (is_store(*op)) {
+                add_store(pass, *op, accesses, in);
+            } else if (is_access(*op)) {
+                ++work.loads;
+                work.varying_words += uniform ? 0 : op->outputs;
+                uniform = uniform && !accesses.is_next_per_block();
+                made = accesses.add_load(*op, {in[0], in[1]});
             } else {
-                made = loads.add(op, load, {in[0], in[1]}, habits_[load], circumstances_.several_blocks);
-                effects_.varying_load_words += uniform ? 0 : op.outputs;
-                uniform = uniform && !(habits_[load].shared && circumstances_.several_blocks);
-                ++load;
+                work.rounded_ops += op->inner != nullptr ? 1 : 0;
+                std::ranges::copy(operations_.apply(*op, in), made.begin());
             }
-            const bool merges = op.merges && circumstances_.merging;
-            for (std::size_t index = 0; index < op.outputs; ++index)
-                rows_[op.out.at(index)] = {made.at(index), uniform && !merges, merges};
+            const bool merges = op->merges && circumstances_.merging;
+            for (std::size_t index = 0; index < op->outputs; ++index)
+                rows_[op->out.at(index)] = {made.at(index), uniform && !merges, merges};
         }
+        accesses.add_checks_to(pass);
+    }
+
+    void add_store(Pass& pass, const Op& op, gates::Accesses& accesses, std::span<const Bits> in) {
+        const auto [group, offsets] = accesses.add_store(op, {in[0], in[1]});
+        effects_.stores.push_back({&op, group, std::exchange(effects_.last_work, {})});
+        // These come before the outputs, which may overwrite the rows that they read.
+        const auto add_row = [&](Bits value) {
+            pass.results.push_back({value.wire, output_number(run_.outputs.size()) + effects_.store_rows++});
+        };
+        add_row(offsets);
+        std::ranges::for_each(in.subspan(2), add_row);
     }
 
     void describe_outputs() {
@@ -89,10 +122,10 @@ class Planner {
         effects_.loops = effects_.gives_mask && run_.loop_target;
         for (std::size_t number = 0; number < run_.inputs.size(); ++number)
             if (rows_.at(run_.inputs[number]).uniform != starts_uniform(number)) effects_.loops = false;
-        const bool may_fail_late = !std::ranges::all_of(plan_.groups, &LoadGroup::uniform);
+        const bool may_fail_late = plan_.quick.doubt || !plan_.quick.pointers.empty();
         for (const RowSlot slot : run_.outputs) {
-            const TracedRow& row = rows_.at(slot);
-            const bool only_mask = effects_.gives_mask && slot < 0 && slot == run_.end()->in[0];
+            const RowState& row = rows_.at(slot);
+            const bool only_mask = effects_.gives_mask && slot < 0 && slot == run_.end->in[0];
             effects_.outputs.push_back({row.uniform, row.merges, only_mask,
                                         may_fail_late && !row.uniform && !only_mask && holds(run_.inputs, slot)});
         }
@@ -122,50 +155,47 @@ class Planner {
         const auto add_carry = [&](Wire first) {
             const Wire variable = circuit_.add(Gate::carried, {}, static_cast<Word>(pass.carries.size()));
             pass.carries.push_back({variable, first});
-            return Bits{&circuit_, variable};
+            return bits(variable);
         };
         const Bits inside = add_carry(circuit_.add(Gate::active));
-        const Bits began = add_carry(circuit_.constant(0));
+        const Bits began = add_carry(Circuit::zero);
         pass.carries[1].next = settled(inside);
         pass.masks = {inside.wire, began.wire};
 
-        for (std::size_t number = 0; number < run_.inputs.size(); ++number)
-            rows_[run_.inputs[number]] = {input(number)};
+        read_inputs();
         std::vector<std::pair<RowSlot, bool>> carried;
         for (std::size_t number = 0; number < run_.outputs.size(); ++number) {
             const RowSlot slot = run_.outputs[number];
             const bool is_input = holds(run_.inputs, slot);
             const bool is_kept = run_.is_read_after_loop(slot);
             if (!is_input && !is_kept) continue;
-            rows_[slot].value = add_carry(is_input ? rows_[slot].value.wire : circuit_.constant(0));
+            rows_[slot].value = add_carry(is_input ? rows_[slot].value.wire : Circuit::zero);
             pass.results.push_back({rows_[slot].value.wire, output_number(number), true});
             carried.emplace_back(slot, is_kept);
         }
-        gates::Loads no_loads(plan_, operations_, false);
-        trace_ops(no_loads);
+        add_ops(pass, false);
         for (std::size_t number = 2; const auto& [slot, is_kept] : carried) {
             Carry& carry = pass.carries[number++];
             const Bits value = rows_.at(slot).value;
-            carry.next = settled(is_kept ? either(inside, value, {&circuit_, carry.variable}) : value);
+            carry.next = settled(is_kept ? either(inside, value, bits(carry.variable)) : value);
         }
-        const Bits goes_on = run_.loop_target == 0 ? predicate().value : predicate().value ^ inside.word(~Word{0});
-        pass.carries[0].next = settled(inside & goes_on);
+        pass.carries[0].next = settled(both(inside, run_.loop_target == 0 ? predicate().value : ~predicate().value));
     }
 
     const OpRun& run_;
     const Circumstances circumstances_;
-    const std::span<const gates::LoadHabit> habits_;
+    const std::span<const gates::AccessHabit> habits_;
     Plan& plan_;
     Circuit& circuit_;
     Effects& effects_;
     gates::Operations operations_;
-    std::map<RowSlot, TracedRow> rows_;
+    std::map<RowSlot, RowState> rows_;
 };
 
 }  // namespace
 
-PlannedRun plan_run(const OpRun& run, Circumstances circumstances, std::span<const gates::LoadHabit> habits) {
-    PlannedRun planned{Plan(run.set), {}};
+PlannedRun plan_run(const OpRun& run, Circumstances circumstances, std::span<const gates::AccessHabit> habits) {
+    PlannedRun planned{Plan(run.context.set), {}};
     Planner(run, circumstances, habits, planned).plan();
     return planned;
 }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/generate/loads.hpp"
+#include "sim/generate/accesses.hpp"
 #include "sim/generate/op_run.hpp"
 
 namespace wf::sim {
@@ -13,7 +13,7 @@ namespace wf::sim {
 struct Circumstances {
     std::uint64_t uniform_inputs = 0;  ///< A bit for each.
     bool merging = false;              ///< Other lanes wait elsewhere.
-    bool several_blocks = false;
+    bool several_blocks = false;       ///< Each with its own shared memory.
 
     bool operator==(const Circumstances&) const = default;
 };
@@ -28,13 +28,31 @@ struct OutputRow {
     bool via_spare = false;
 };
 
+/// What the interpreter counts as work, in a part of a run.
+struct WorkCounts {
+    std::uint64_t block_ops = 0;
+    std::uint64_t rounded_ops = 0;
+    std::uint64_t loads = 0;
+    std::uint64_t varying_words = 0;  ///< Of the loads whose address rows are not uniform.
+};
+
+/// The code checks a store, and leaves its offsets and then its words in spare rows. It is made only once every check
+/// of every vector has passed.
+struct CheckedStore {
+    const Op* op = nullptr;
+    std::size_t group = 0;
+    WorkCounts work_before;  ///< Since the store before it.
+};
+
 /// What a run's code leaves to its caller.
 struct Effects {
     std::vector<OutputRow> outputs;
+    std::vector<CheckedStore> stores;
+    std::size_t store_rows = 0;
+    WorkCounts last_work;     ///< Since the last store.
     bool gives_mask = false;  ///< That of the lanes whose predicate is true.
     /// It turns its loop. The first mask has the lanes that go on, and the second those that began their last turn.
     bool loops = false;
-    std::uint64_t varying_load_words = 0;  ///< Of the loads whose address rows are not uniform.
 };
 
 struct PlannedRun {
@@ -42,7 +60,7 @@ struct PlannedRun {
     Effects effects;
 };
 
-/// `Arguments::rows` has the inputs and then the outputs.
-PlannedRun plan_run(const OpRun& run, Circumstances circumstances, std::span<const gates::LoadHabit> habits);
+/// `Arguments::rows` has the inputs, the outputs and then the rows of the stores. There is a habit for each access.
+PlannedRun plan_run(const OpRun& run, Circumstances circumstances, std::span<const gates::AccessHabit> habits);
 
 }  // namespace wf::sim

@@ -28,9 +28,7 @@ Schedule::Schedule(const Circuit& circuit, std::span<const Wire> roots, bool uni
     : nodes_(circuit.nodes()), uniform_(uniform) {
     find_readers(roots);
     if (circuit.set != InstructionSet::avx512) return;
-    const auto zero = static_cast<Wire>(nodes_.size());
-    nodes_.emplace_back();
-    for (const Wire wire : order_) absorb_comparison(nodes_[wire], zero);
+    for (const Wire wire : order_) absorb_comparison(nodes_[wire]);
     find_readers(roots);
     for (const Wire wire : order_) absorb_logic(nodes_[wire]);
     find_readers(roots);
@@ -56,10 +54,20 @@ void Schedule::find_readers(std::span<const Wire> roots) {
 }
 
 /// AVX-512 compares into a mask register, which a blend can read as it is.
-void Schedule::absorb_comparison(Node& node, Wire zero) {
+void Schedule::absorb_comparison(Node& node) {
+    constexpr Wire zero = Circuit::zero;
     const auto absorb = [&](Wire choice, Wire yes, Wire no) {
         const Node& test = nodes_[choice];
         if (!compares_words(test.gate) || !can_absorb(choice)) return false;
+        const Wire tested = test.wires[0];
+        const bool finds_nan = test.gate == Gate::compare_f32 && tested == test.wires[1] &&
+                               static_cast<Comparison>(test.detail) == Comparison::unordered;
+        if (finds_nan && (no == tested || yes == zero)) {
+            node.gate = Gate::fix_up;
+            node.set_sources(no == tested ? std::array{yes, tested, Circuit::keep_at_nan}
+                                          : std::array{no, tested, Circuit::zero_at_nan});
+            return true;
+        }
         node.gate = Gate::select_if;
         node.variant = static_cast<std::uint8_t>(test.gate);
         node.detail = test.detail;
@@ -70,6 +78,7 @@ void Schedule::absorb_comparison(Node& node, Wire zero) {
     if (node.gate == Gate::select_bits || node.gate == Gate::select_lanes) absorb(c, a, b);
     if (node.gate == Gate::and_not) absorb(a, zero, b);
     if (node.gate == Gate::bit_and && !absorb(b, a, zero)) absorb(a, b, zero);
+    if (node.gate == Gate::bit_or && !absorb(b, Circuit::ones, a)) absorb(a, Circuit::ones, b);
 }
 
 /// AVX-512 has one instruction for any bitwise function of three vectors.

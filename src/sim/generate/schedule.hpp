@@ -31,7 +31,7 @@ class Schedule {
     bool computes(Wire wire) const { return nodes_[wire].uniform == uniform_ && !is_at_hand(nodes_[wire]); }
     bool can_absorb(Wire wire) const { return computes(wire) && readers(wire).size() == 1; }
     void find_readers(std::span<const Wire> roots);
-    void absorb_comparison(Node& node, Wire zero);
+    void absorb_comparison(Node& node);
     void absorb_logic(Node& node);
 
     std::vector<Node> nodes_;

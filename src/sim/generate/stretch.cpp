@@ -177,12 +177,12 @@ Stretch::Vector Stretch::result_register(Wire wire, std::size_t vector) {
 void Stretch::write_pointer(Wire wire, std::size_t vector, const std::array<Vector, 4>& in) {
     using namespace x86;
     const Node& node = schedule_[wire];
-    const LoadGroup& group = frame_.plan.groups[node.variant];
+    const AccessGroup& group = frame_.plan.groups[node.variant];
     const std::size_t offset = places_[value_of(wire, vector)].on_stack.emplace(frame_.take_stack());
     const Xbyak::Reg64 to = take_pointer_register(offset, true);
     code_.vmovd(to.cvt32(), Xbyak::Xmm(in[0].getIdx()));
     if (group.uniform) {
-        const std::size_t window = group.first_load * sizeof(Window);
+        const std::size_t window = group.first_access * sizeof(Window);
         code_.vmovd(eax, Xbyak::Xmm(in[1].getIdx()));
         code_.shl(rax, 32);
         code_.lea(to, ptr[to + rax + group.lowest]);
@@ -205,7 +205,7 @@ void Stretch::write_pointer(Wire wire, std::size_t vector, const std::array<Vect
     if (group.shift != 0) code_.shl(to, static_cast<int>(group.shift));
     if (group.per_block)
         code_.add(to.cvt32(), ptr[rbx + r12 * 4 + offsetof(Arguments, shared_starts) + vector * code_.vector_bytes]);
-    code_.add(to, group.uniform ? ptr[rcx + group.first_load * sizeof(Window) + offsetof(Window, host)]
+    code_.add(to, group.uniform ? ptr[rcx + group.first_access * sizeof(Window) + offsetof(Window, host)]
                                 : ptr[rbx + bounds_offset(node, offsetof(GroupBounds, host))]);
     code_.mov(ptr[rsp + offset], to);
 }

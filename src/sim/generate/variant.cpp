@@ -6,7 +6,16 @@
 
 namespace wf::sim {
 
-GeneratedState::GeneratedState(const Interpreter& interpreter) {
+namespace {
+
+std::uint64_t work_of(const WorkCounts& counts, const LaneSet& lanes) {
+    return block_work(counts.block_ops, 1, std::popcount(lanes.warps)) + counts.rounded_ops * rounding_work +
+           access_work(lanes, counts.loads, counts.varying_words);
+}
+
+}  // namespace
+
+Workspace::Workspace(const Interpreter& interpreter) {
     const Batching& batching = interpreter.job.batching;
     arguments.block_stride = batching.stride();
     if (interpreter.shared.empty()) return;
@@ -15,50 +24,67 @@ GeneratedState::GeneratedState(const Interpreter& interpreter) {
     std::fill(std::ranges::copy(used, arguments.shared_starts.begin()).out, arguments.shared_starts.end(), used.back());
 }
 
-Variant::Variant(const OpRun& run, Circumstances given, std::vector<gates::LoadHabit> seen, const Variant* before)
-    : Variant(run, given, seen, before, plan_run(run, given, seen)) {}
-
-Variant::Variant(const OpRun& run, Circumstances given, std::vector<gates::LoadHabit>& seen, const Variant* before,
+Variant::Variant(const OpRun& run, Circumstances given, std::span<const gates::AccessHabit> seen, const Variant* before,
                  const PlannedRun& planned)
     : circumstances(given),
-      habits(std::move(seen)),
+      habits(seen.begin(), seen.end()),
       older(before),
       run_(run),
       effects_(planned.effects),
+      spare_rows_(effects_.store_rows + std::ranges::count(effects_.outputs, true, &OutputRow::via_spare)),
       code_(planned.plan) {}
 
-void Variant::prepare_outputs(Interpreter& interpreter, GeneratedState& state) const {
-    Word** words = &state.arguments.rows[run_.inputs.size()];
-    std::size_t spares = 0;
+void Variant::prepare_outputs(Interpreter& interpreter, Workspace& workspace) const {
+    workspace.spare_rows.grow(spare_rows_, interpreter.lanes);
+    const CallRows rows = interpreter.call_rows();
+    Word** words = &workspace.arguments.rows[run_.inputs.size()];
+    std::size_t spare = 0;
     for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs) {
-        Row& row = interpreter.row(*slot++);
-        if (output.via_spare) {
-            state.spare_rows.grow(spares + 1, interpreter.lanes);
-            *words++ = state.spare_rows[spares++].words;
-            continue;
-        }
+        Row& row = rows[*slot++];
         if (output.merges || (effects_.loops && !output.only_mask)) row.spread_out(interpreter.lanes);
-        *words++ = row.words;
+        *words++ = output.via_spare ? workspace.spare_rows[spare++].words : row.words;
     }
+    while (spare < spare_rows_) *words++ = workspace.spare_rows[spare++].words;
 }
 
-void Variant::finish_outputs(Interpreter& interpreter, GeneratedState& state) const {
-    std::size_t spares = 0;
+void Variant::finish_outputs(Interpreter& interpreter, Workspace& workspace) const {
+    const CallRows rows = interpreter.call_rows();
+    std::size_t spare = 0;
     for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs) {
-        Row& row = interpreter.row(*slot++);
+        Row& row = rows[*slot++];
         if (output.via_spare && output.merges) {
-            row.spread_out(interpreter.lanes);
-            const Row made{state.spare_rows[spares++].words, Row::full_spread};
+            const Row made{workspace.spare_rows[spare++].words, Row::full_spread};
             interpreter.kernels.move_bits(row, made, {}, interpreter.scheduler.active(), true);
         } else if (output.via_spare) {
-            std::swap(row.words, state.spare_rows[spares++].words);
+            std::swap(row.words, workspace.spare_rows[spare++].words);
         }
         row.spread = output.uniform ? Row::uniform_spread : Row::full_spread;
     }
 }
 
+void Variant::make_stores(Interpreter& interpreter, const Arguments& arguments) const {
+    const LaneSet& active = interpreter.scheduler.active();
+    Word* const* words = &arguments.rows[run_.inputs.size() + run_.outputs.size()];
+    for (const CheckedStore& store : effects_.stores) {
+        const AccessGroup& group = code_.groups()[store.group];
+        const Window& window = arguments.windows[group.first_access];
+        const bool per_block = group.shared && circumstances.several_blocks;
+        LaneStore lanes{.base = arguments.bounds[store.group].host + (store.op->immediate - group.lowest),
+                        .offsets = *words++,
+                        .starts = per_block ? arguments.shared_starts.data() : nullptr,
+                        .size = group.size};
+        for (Row& row : std::span(lanes.words).first(words_in(group.size))) row = {*words++, Row::full_spread};
+        const auto [lowest, highest] = interpreter.kernels.store(lanes, active);
+        if (lowest == highest && !per_block) store_first_lane(lanes.base + lowest, lanes.words, group.size, active);
+        interpreter.watchdog.charge(work_of(store.work_before, active) +
+                                    access_work(active, 1, lowest == highest ? 0 : words_in(group.size)));
+        const std::int64_t offset = lanes.base - window.host;
+        interpreter.watchdog.note_store(window.region, offset + lowest, offset + highest);
+    }
+}
+
 std::uint64_t Variant::loop_work(std::uint64_t turns, std::uint64_t warp_turns) const {
-    return block_work(*run_.end(), turns, warp_turns) + turns * run_.rounded_ops * rounding_work;
+    return block_work(run_.end->cost, turns, warp_turns) + turns * effects_.last_work.rounded_ops * rounding_work;
 }
 
 /// The interpreter would have turned the loop for all lanes together, until the watchdog was due.
@@ -92,30 +118,30 @@ const Op* Variant::turn_loop(Interpreter& interpreter, Arguments& arguments) con
         for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs)
             if (Row& row = interpreter.row(*slot++); output.uniform) row.set_uniform(row[active.first()]);
     }
-    return take_branch(interpreter, *run_.end(), arguments.masks[0], run_.loop_target.value_or(0));
+    return take_branch(interpreter, *run_.end, arguments.masks[0], run_.loop_target.value_or(0));
 }
 
-bool Variant::run(Interpreter& interpreter, GeneratedState& state, std::span<const Window> windows,
+bool Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<const Window> windows,
                   const Op*& next) const {
-    for (const LoadGroup& group : code_.groups())
-        if (windows[group.first_load].shared != group.shared) return false;
+    for (const AccessGroup& group : code_.groups())
+        if (windows[group.first_access].shared != group.shared) return false;
     const LaneSet& active = interpreter.scheduler.active();
-    Arguments& arguments = state.arguments;
+    Arguments& arguments = workspace.arguments;
     arguments.active = active.masks.data();
     arguments.first_lane = warp_lanes * std::countr_zero(active.warps);
     arguments.end_lane = warp_lanes * std::bit_width(active.warps);
     arguments.windows = windows.data();
     arguments.gathered_lanes = 0;
-    prepare_outputs(interpreter, state);
+    prepare_outputs(interpreter, workspace);
     if (effects_.loops) {
         next = turn_loop(interpreter, arguments);
         return true;
     }
     if (!code_.run(arguments)) return false;
-    finish_outputs(interpreter, state);
-    interpreter.watchdog.charge(run_.rounded_ops * rounding_work +
-                                access_work(active, run_.loads.size(), effects_.varying_load_words));
-    next = run_.end();
+    finish_outputs(interpreter, workspace);
+    make_stores(interpreter, arguments);
+    interpreter.watchdog.charge(work_of(effects_.last_work, active));
+    next = run_.end;
     if (!effects_.gives_mask) return true;
     interpreter.charge_block(*next);
     next = take_branch(interpreter, *next, arguments.masks[0], 0);

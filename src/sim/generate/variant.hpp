@@ -9,50 +9,42 @@
 
 namespace wf::sim {
 
-/// What one worker has learnt about a run that has loads.
-struct LoadHistory {
-    std::vector<Window> windows;
-    std::uint32_t pause = 0;  ///< How often the run is left to the interpreter after its code has failed.
-    std::uint32_t paused_for = 0;
-    std::uint64_t lanes = 0;  ///< Since its loads' patterns were last looked at.
-    std::uint64_t gathered_lanes = 0;
-    std::uint64_t lanes_between_looks = 8 * max_batch_lanes;
-};
-
 /// What one worker needs to run generated code.
-struct GeneratedState {
-    explicit GeneratedState(const Interpreter& interpreter);
+struct Workspace {
+    explicit Workspace(const Interpreter& interpreter);
 
     Arguments arguments;
     RowFile spare_rows;
-    std::vector<LoadHistory> histories;  ///< As `DecodedKernel::fused_runs`.
 };
 
 /// The code for a run in some circumstances.
 class Variant {
   public:
-    Variant(const OpRun& run, Circumstances given, std::vector<gates::LoadHabit> seen, const Variant* before);
+    Variant(const OpRun& run, Circumstances given, std::span<const gates::AccessHabit> seen, const Variant* before)
+        : Variant(run, given, seen, before, plan_run(run, given, seen)) {}
 
     bool exists() const { return code_.exists(); }
-    /// Runs the ops, and perhaps the branch after them, and counts their work as the interpreter does. False if a load
-    /// is not within its window: the interpreter can then run them all as if nothing had happened.
-    bool run(Interpreter& interpreter, GeneratedState& state, std::span<const Window> windows, const Op*& next) const;
+    /// Runs the ops, and perhaps the branch after them, and counts their work as the interpreter does. The inputs must
+    /// be in the workspace. False if a check fails: the interpreter can then run the ops as if nothing had happened.
+    bool run(Interpreter& interpreter, Workspace& workspace, std::span<const Window> windows, const Op*& next) const;
 
     const Circumstances circumstances;
-    const std::vector<gates::LoadHabit> habits;
+    const std::vector<gates::AccessHabit> habits;
     const Variant* const older;
 
   private:
-    Variant(const OpRun& run, Circumstances given, std::vector<gates::LoadHabit>& seen, const Variant* before,
+    Variant(const OpRun& run, Circumstances given, std::span<const gates::AccessHabit> seen, const Variant* before,
             const PlannedRun& planned);
 
-    void prepare_outputs(Interpreter& interpreter, GeneratedState& state) const;
-    void finish_outputs(Interpreter& interpreter, GeneratedState& state) const;
+    void prepare_outputs(Interpreter& interpreter, Workspace& workspace) const;
+    void finish_outputs(Interpreter& interpreter, Workspace& workspace) const;
+    void make_stores(Interpreter& interpreter, const Arguments& arguments) const;
     std::uint64_t loop_work(std::uint64_t turns, std::uint64_t warp_turns) const;
     const Op* turn_loop(Interpreter& interpreter, Arguments& arguments) const;
 
     const OpRun& run_;
     const Effects effects_;
+    const std::size_t spare_rows_;
     const MachineCode code_;
 };
 

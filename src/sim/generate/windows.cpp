@@ -21,7 +21,7 @@ bool follows(Pattern pattern, Word step, Word lane, Word size, Word lanes) {
     return size <= sizeof(Word) && step < lanes * sizeof(Word);
 }
 
-bool bound_group(GroupBounds& bounds, const LoadGroup& group, const Window& window, Word lanes) {
+bool bound_group(GroupBounds& bounds, const AccessGroup& group, const Window& window, Word lanes) {
     constexpr std::int64_t furthest = std::int64_t{1} << 48;
     bounds.high_word = static_cast<Word>(window.start >> 32);
     const std::uint64_t base =
@@ -49,20 +49,22 @@ bool bound_group(GroupBounds& bounds, const LoadGroup& group, const Window& wind
 
 }  // namespace
 
-Window window_of(Interpreter& interpreter, const Op& load) {
+Window window_of(Interpreter& interpreter, const Op& access) {
     constexpr std::size_t largest = std::numeric_limits<std::int32_t>::max();
     const MemoryMap& memory = interpreter.job.memory;
     const std::uint64_t address =
-        interpreter.input_64(load, 0, interpreter.scheduler.active().first()) + load.immediate;
-    const Place place = memory.locate(address);
-    if (place.region == Access::no_region || place.region == MemoryMap::stack_region) return {};
+        interpreter.input_64(access, 0, interpreter.scheduler.active().first()) + access.immediate;
+    const Place start{memory.locate(address).region, 0};
+    const Access::Kind kind = access.outputs == 0 ? Access::Kind::store : Access::Kind::load;
+    if (start.region == MemoryMap::stack_region ||
+        judge(interpreter, interpreter.scheduler.frame(), start, 1, kind) != Verdict::fine)
+        return {};
     // A whole program's memory may be tracked, or have pages that its host has protected.
-    const Allocation* const allocation = memory.allocation(place.region);
-    if (allocation != nullptr && !allocation->owns_bytes()) return {};
-    const std::size_t size = memory.regions()[place.region].size;
-    if (size == 0 || size > largest) return {};
-    return {address - place.offset, size, host_address(interpreter, {place.region, 0}, 0),
-            memory.bytes(place.region) == nullptr};
+    const Allocation* const allocation = memory.allocation(start.region);
+    const std::size_t size = memory.regions()[start.region].size;
+    if ((allocation != nullptr && !allocation->owns_bytes()) || size > largest) return {};
+    return {address - memory.locate(address).offset, size, host_address(interpreter, start, 0), start.region,
+            memory.bytes(start.region) == nullptr};
 }
 
 Pattern pattern_of(Interpreter& interpreter, const Op& load, const Window& window, InstructionSet set, bool alone) {
@@ -92,13 +94,13 @@ Pattern pattern_of(Interpreter& interpreter, const Op& load, const Window& windo
     return Pattern::scattered;
 }
 
-bool find_bounds(Arguments& arguments, std::span<const LoadGroup> groups, InstructionSet set) {
+bool find_bounds(Arguments& arguments, std::span<const AccessGroup> groups, InstructionSet set) {
     const Word lanes = vector_lanes_of(set);
     for (std::size_t number = 0; number < groups.size(); ++number) {
-        const LoadGroup& group = groups[number];
+        const AccessGroup& group = groups[number];
         if (group.uniform) continue;
         GroupBounds& bounds = arguments.bounds[number];
-        if (!bound_group(bounds, group, arguments.windows[group.first_load], lanes)) return false;
+        if (!bound_group(bounds, group, arguments.windows[group.first_access], lanes)) return false;
         // A vector might then hold lanes of two blocks, whose shared memories lie apart.
         if (group.per_block && (arguments.block_stride & (lanes - 1)) != 0) bounds.vector_starts = 0;
     }

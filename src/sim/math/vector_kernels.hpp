@@ -25,6 +25,16 @@ struct BitMove {
     Word kept = 0;
 };
 
+/// Lane n stores its words at `base + (offsets[n] + starts[n] - origin)`, which the caller has checked.
+struct LaneStore {
+    std::byte* base = nullptr;
+    const Word* offsets = nullptr;
+    const Word* starts = nullptr;  ///< Null for all zeros.
+    Word origin = 0;
+    Word size = 0;
+    std::array<Row, 4> words{};
+};
+
 /// All the SIMD code, for one instruction set.
 struct VectorKernels {
     const char* name = nullptr;
@@ -40,8 +50,10 @@ struct VectorKernels {
                        const LaneSet& lanes) = nullptr;
     void (*load_quads)(const std::array<Word*, 4>& to, const std::byte* base, const Word* offsets, Word lowest,
                        const LaneSet& lanes) = nullptr;
-    void (*store_words)(const Row& from, std::byte* base, const Word* offsets, Word lowest,
-                        const LaneSet& lanes) = nullptr;
+    /// Where lanes have the same place, the last one's bytes stay. Returns the lowest offset and the highest.
+    std::array<Word, 2> (*store)(const LaneStore& store, const LaneSet& lanes) = nullptr;
+    /// With `first`, and then `step` more each time. It may write up to a warp's words past the end.
+    void (*fill)(Word* words, std::size_t count, Word first, Word step) = nullptr;
 
     Handler handler(VectorOp operation) const { return handlers.at(static_cast<std::size_t>(operation)); }
 };

@@ -271,14 +271,74 @@ void load_quads(const std::array<Word*, 4>& to, const std::byte* base, const Wor
     });
 }
 
-void store_words(const Row& from, std::byte* base, const Word* offsets, Word lowest, const LaneSet& lanes) {
-    for_each_run<2>(offsets, lanes, [=, row = from](std::size_t lane, std::size_t count) HWY_ATTR {
-        std::memcpy(base + (offsets[lane] - lowest), warp_words(row, lane), count * sizeof(Word));
-    });
+/// Stores a whole vector of lanes, one after another.
+template <int SizeBits>
+HWY_INLINE void store_adjacent(std::byte* to, const std::array<Row, 4>& rows, std::size_t first) {
+    const auto word = [&](std::size_t index) HWY_ATTR { return LoadU(du, warp_words(rows[index], first)); };
+    if constexpr (SizeBits < 2) {
+        using Narrow = hwy::UnsignedFromSize<1 << SizeBits>;
+        const hn::Rebind<Narrow, decltype(du)> narrow;
+        StoreU(TruncateTo(narrow, word(0)), narrow, reinterpret_cast<Narrow*>(to));
+    } else if constexpr (SizeBits == 2) {
+        StoreU(word(0), du, reinterpret_cast<Word*>(to));
+    } else if constexpr (SizeBits == 3) {
+        StoreInterleaved2(word(0), word(1), du, reinterpret_cast<Word*>(to));
+    } else {
+        StoreInterleaved4(word(0), word(1), word(2), word(3), du, reinterpret_cast<Word*>(to));
+    }
+}
+
+template <int SizeBits>
+std::array<Word, 2> store_sized(const LaneStore& given, const LaneSet& lanes) {
+    static constexpr std::array<Word, max_batch_warps * warp_lanes> zeros{};
+    constexpr std::size_t size = std::size_t{1} << SizeBits;
+    const LaneStore store = given;
+    const Word* const starts = store.starts != nullptr ? store.starts : zeros.data();
+    const auto place = [&](std::size_t lane) { return store.offsets[lane] + starts[lane]; };
+    V lowest = words(all_lanes);
+    V highest = Zero(du);
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
+        const LaneMask mask = lanes.masks[warp];
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const std::size_t first = warp * warp_lanes + at;
+            const LaneMask part = mask >> at & vector_lanes;
+            const V offsets = LoadU(du, store.offsets + first);
+            const Word start = place(first);
+            if (part == vector_lanes &&
+                AllTrue(du, offsets + LoadU(du, starts + first) == words(start) + hn::ShiftLeft<SizeBits>(Iota(du, 0))))
+                [[likely]] {
+                lowest = Min(lowest, offsets);
+                highest = Max(highest, offsets);
+                store_adjacent<SizeBits>(store.base + (start - store.origin), store.words, first);
+                continue;
+            }
+            lowest = Min(lowest, IfThenElse(lanes_in(words(mask), at), offsets, lowest));
+            highest = Max(highest, IfThenElseZero(lanes_in(words(mask), at), offsets));
+            for (const std::uint32_t lane : SetBits{part}) {
+                std::byte* const to = store.base + (place(first + lane) - store.origin);
+                HWY_UNROLL(4)
+                for (std::size_t index = 0; index * sizeof(Word) < size; ++index) {
+                    const Word word = store.words[index][first + lane];
+                    std::memcpy(to + index * sizeof(Word), &word, std::min(size, sizeof(Word)));
+                }
+            }
+        }
+    }
+    return {ReduceMin(du, lowest), ReduceMax(du, highest)};
+}
+
+std::array<Word, 2> store_lanes(const LaneStore& store, const LaneSet& lanes) {
+    constexpr std::array by_size{store_sized<0>, store_sized<1>, store_sized<2>, store_sized<3>, store_sized<4>};
+    return by_size[std::countr_zero(store.size)](store, lanes);
+}
+
+void fill_words(Word* to, std::size_t count, Word first, Word step) {
+    V values = words(first) + Iota(du, 0) * words(step);
+    for (std::size_t at = 0; at < count; at += width, values += words(step * width)) StoreU(values, du, to + at);
 }
 
 constexpr VectorKernels make_kernels() {
-    VectorKernels kernels{nullptr, {}, split, summary, move_bits, load_words, load_quads, store_words};
+    VectorKernels kernels{nullptr, {}, split, summary, move_bits, load_words, load_quads, store_lanes, fill_words};
 #if HWY_TARGET != HWY_AVX3
 #define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
 #define WF_OP(op) WF_HANDLE(op, lanewise::op)

@@ -6,6 +6,7 @@
 
 #include "sim/run/handlers.hpp"
 #include "sim/run/memory_map.hpp"
+#include "sim/run/rows.hpp"
 #include "sim/run/scheduler.hpp"
 
 namespace wf::sim {
@@ -35,6 +36,9 @@ inline std::uint64_t access_work(const LaneSet& lanes, std::uint64_t accesses, s
 
 /// One lane's place. If its access must be dropped, reports that and returns a place in no region.
 Place checked_place(Interpreter& interpreter, const Op& op, std::uint32_t lane, Access::Kind kind);
+
+/// Where all lanes store to one place, the first one's bytes stay.
+void store_first_lane(std::byte* to, std::span<const Row> rows, std::size_t size, const LaneSet& lanes);
 
 /// For any place but on the stack.
 std::byte* host_address(Interpreter& interpreter, Place place, std::uint32_t lane);

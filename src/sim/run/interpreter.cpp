@@ -14,21 +14,24 @@ constexpr std::size_t max_call_memory = 128 << 20;
 
 /// Fills a row with one coordinate of consecutive threads or blocks, each `repeat` times, starting again after
 /// `period`.
-void fill_coordinates(Row& row, std::uint32_t lanes, Dim3 shape, std::uint32_t axis, std::uint64_t first,
-                      std::uint32_t repeat, std::uint32_t period) {
-    const Dim3 start = index_in(shape, first);
-    const std::uint64_t step = (axis > 0 ? shape.x : 1) * std::uint64_t{axis > 1 ? shape.y : 1};
+void fill_coordinates(const VectorKernels& kernels, Row& row, std::uint32_t lanes, Dim3 shape, std::uint32_t axis,
+                      std::uint64_t first, std::uint32_t repeat, std::uint32_t period) {
     const std::uint32_t size = along(shape, axis);
-    std::uint32_t value = along(start, axis);
+    if (size == 1) return row.set_uniform(0);
+    const std::uint64_t step = (axis > 0 ? shape.x : 1) * std::uint64_t{axis > 1 ? shape.y : 1};
+    auto value = static_cast<std::uint32_t>(first / step % size);
     std::uint64_t run = step - first % step;
-    if (size == 1 || run >= period) return row.set_uniform(value);
+    if (run >= period) return row.set_uniform(value);
     row.spread = Row::full_spread;
     const std::uint32_t end = std::min(lanes, repeat * period);
+    // Either each lane has the next coordinate, or several in a row have the same.
+    const bool counts_up = step * repeat == 1;
     for (std::uint32_t lane = 0; lane < end; run = step) {
-        const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(run * repeat, end - lane));
-        std::fill_n(row.words + lane, count, value);
+        const auto count =
+            static_cast<std::uint32_t>(std::min<std::uint64_t>(counts_up ? size - value : run * repeat, end - lane));
+        kernels.fill(row.words + lane, count, value, counts_up ? 1 : 0);
         lane += count;
-        value = value + 1 == size ? 0 : value + 1;
+        value = counts_up || value + 1 == size ? 0 : value + 1;
     }
     for (std::uint32_t lane = end; lane < lanes; ++lane) row.words[lane] = row.words[lane - end];
 }
@@ -43,8 +46,9 @@ Interpreter::Interpreter(const Job& launched, int worker_index)
       lanes(launched.batching.lanes()),
       shared_starts(lanes),
       spare_words(lanes) {
-    const std::size_t block_shared = divide_up<std::size_t>(job.memory.shared_size(), 16) * 16;
-    shared.resize(block_shared * job.batching.blocks());
+    const std::size_t block_shared = divide_up(job.memory.shared_size(), sizeof(CacheLine)) * sizeof(CacheLine);
+    shared_lines_.resize(block_shared / sizeof(CacheLine) * job.batching.blocks());
+    shared = std::as_writable_bytes(std::span(shared_lines_));
     for (std::uint32_t lane = 0; lane < lanes; ++lane) {
         shared_starts[lane] = static_cast<Word>(lane / job.batching.stride() * block_shared);
     }
@@ -82,22 +86,25 @@ void Interpreter::prepare_fixed_rows() {
 void Interpreter::enter_batch(std::uint64_t number) {
     const Batch previous = std::exchange(batch, job.batching.batch(number));
     const bool same_threads = previous.threads != 0 && previous.first_thread == batch.first_thread;
+    if (previous.threads != batch.threads || previous.blocks != batch.blocks)
+        batch_lanes_ = job.batching.lanes_of(batch);
     const std::uint32_t stride = job.batching.stride();
     for (const RowSlot slot : batch_rows_) {
         const auto [kind, axis] = job.program.fixed[~slot];
         Row& target = first_call_row[slot];
         if (kind == FixedRow::Kind::block_index) {
-            fill_coordinates(target, batch.blocks * stride, job.shape.grid, axis, batch.first_block, stride,
+            fill_coordinates(kernels, target, batch.blocks * stride, job.shape.grid, axis, batch.first_block, stride,
                              batch.blocks);
         } else if (!same_threads) {
             const Dim3 in_line{static_cast<std::uint32_t>(job.shape.block.count())};
             const Dim3 shape = kind == FixedRow::Kind::thread_index ? job.shape.block : in_line;
-            fill_coordinates(target, lanes, shape, axis, batch.first_thread, 1, stride);
+            fill_coordinates(kernels, target, lanes, shape, axis, batch.first_thread, 1, stride);
         }
     }
     // What a thread reads before it writes must not depend on which batch this worker ran last.
     std::ranges::fill(shared, std::byte{0});
-    for (std::size_t word = 0; word < stack.size(); ++word) stack[word].set_uniform(0);
+    for (std::size_t word = 0; word < stack.size(); ++word)
+        if (!stack[word].uniform() || stack[word][0] != 0) stack[word].set_uniform(0);
     arrivals.clear();
     idle_polls = 0;
     watchdog.start_batch();
@@ -107,13 +114,13 @@ void Interpreter::run(std::uint64_t batch_number) {
     enter_batch(batch_number);
     const bool tells_blocks = job.observer != nullptr && job.interest.batches.empty();
     if (!job.interest.batches.empty())
-        watched_batch = {worker, batch.first_block, batch.blocks, job.batching.stride(), job.batching.lanes_of(batch)};
+        watched_batch = {worker, batch.first_block, batch.blocks, job.batching.stride(), batch_lanes_};
     for (BatchObserver* observer : job.interest.batches) observer->begin_batch(watched_batch);
     if (tells_blocks) {
         observed_block = index_in(job.shape.grid, batch.first_block);
         job.observer->begin_block(worker, observed_block);
     }
-    const Op* op = scheduler.start(*job.program.entry, job.batching.lanes_of(batch));
+    const Op* op = scheduler.start(*job.program.entry, batch_lanes_);
     while (op != nullptr) {
         while (op != nullptr) op = op->run(*this, *op);
         if (!halted) op = resume_waiting(*this);

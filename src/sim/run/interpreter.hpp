@@ -50,6 +50,14 @@ struct KnownAddresses {
     std::vector<Word> offsets;  ///< In the batch's shared memory.
 };
 
+/// The rows of one call, for a loop that looks up many.
+struct CallRows {
+    Row* fixed_end;
+    std::int32_t first;
+
+    Row& operator[](RowSlot slot) const { return fixed_end[slot + (first & ~(slot >> 31))]; }
+};
+
 /// One worker's state: the registers and memory of the batch that it is running. Handlers are functions over it.
 struct Interpreter {
     Interpreter(const Job& launched, int worker_index);
@@ -58,8 +66,9 @@ struct Interpreter {
     /// Throws Cancelled.
     void run(std::uint64_t batch_number);
 
-    Row& row(RowSlot slot, const CallFrame& frame) { return first_call_row[slot + (frame.first_row & ~(slot >> 31))]; }
+    Row& row(RowSlot slot, const CallFrame& frame) { return CallRows{first_call_row, frame.first_row}[slot]; }
     Row& row(RowSlot slot) { return row(slot, scheduler.frame()); }
+    CallRows call_rows() const { return {first_call_row, scheduler.frame().first_row}; }
     std::uint64_t input_64(const Op& op, std::size_t index, std::uint32_t lane) {
         return std::uint64_t{row(op.in[index + 1])[lane]} << 32 | row(op.in[index])[lane];
     }
@@ -67,7 +76,9 @@ struct Interpreter {
     /// An output, ready for writing the active lanes one by one.
     Word* lane_output(const Op& op, std::size_t index);
     void set_output(const Op& op, std::size_t index, Word word);
-    void charge_block(const Op& last) { watchdog.charge(block_work(last, 1, std::popcount(scheduler.active().warps))); }
+    void charge_block(const Op& last) {
+        watchdog.charge(block_work(last.cost, 1, std::popcount(scheduler.active().warps)));
+    }
     /// An atomic or volatile access ran. If it changed memory, that may be what spinning lanes are waiting for.
     void note_poll(bool changed_memory);
     /// Makes room for a call's rows and stack, unless that takes too much memory.
@@ -112,7 +123,7 @@ struct Interpreter {
 
     RowFile registers;
     RowFile stack;  ///< Row n is word n of every lane's stack, so an access at one address is a move between rows.
-    std::vector<std::byte> shared;
+    std::span<std::byte> shared;
     std::vector<Word> shared_starts;      ///< For each lane, where its block's part of `shared` starts.
     std::vector<std::uint32_t> arrivals;  ///< For each block and barrier, the threads that passed a `bar.arrive`.
     std::vector<Word> spare_words;        ///< One for each lane, for a handler's own use.
@@ -124,6 +135,12 @@ struct Interpreter {
     void prepare_fixed_rows();
     void enter_batch(std::uint64_t number);
 
+    struct alignas(64) CacheLine {
+        std::array<std::byte, 64> bytes;
+    };
+
+    std::vector<CacheLine> shared_lines_;
+    LaneSet batch_lanes_;
     std::vector<RowSlot> batch_rows_;  ///< The fixed rows that differ from batch to batch.
 };
 

@@ -127,17 +127,10 @@ void load_from_host(Interpreter& interpreter, const Op& op, const HostPlaces& pl
 
 void store_to_host(Interpreter& interpreter, const Op& op, const HostPlaces& places) {
     const LaneSet& active = interpreter.scheduler.active();
-    if (places.all_same) {
-        Words words{};
-        for (std::size_t i = 2; i < op.inputs; ++i) words[i - 2] = interpreter.row(op.in[i])[active.first()];
-        with_size(op, [&](auto size) { std::memcpy(places.base, words.data(), size); });
-    } else if (op.access_size == sizeof(Word)) {
-        interpreter.kernels.store_words(interpreter.row(op.in[2]), places.base, places.offsets, places.lowest, active);
-    } else {
-        store_lanes(interpreter, op, [places](std::uint32_t lane, Words& words, auto size) {
-            std::memcpy(places[lane], words.data(), size);
-        });
-    }
+    LaneStore store{.base = places.base, .offsets = places.offsets, .origin = places.lowest, .size = op.access_size};
+    for (std::size_t i = 2; i < op.inputs; ++i) store.words.at(i - 2) = interpreter.row(op.in[i]);
+    if (places.all_same) return store_first_lane(places.base, store.words, op.access_size, active);
+    interpreter.kernels.store(store, active);
 }
 
 void load_from_stack(Interpreter& interpreter, const Op& op, const CommonRegion& reach) {
@@ -198,6 +191,13 @@ CommonRegion begin_access(Interpreter& interpreter, const Op& op, Access::Kind k
 }
 
 }  // namespace
+
+void store_first_lane(std::byte* to, std::span<const Row> rows, std::size_t size, const LaneSet& lanes) {
+    for (std::size_t at = 0; at < size; at += sizeof(Word)) {
+        const Word word = rows[at / sizeof(Word)][lanes.first()];
+        size >= sizeof(Word) ? std::memcpy(to + at, &word, sizeof word) : std::memcpy(to, &word, size);
+    }
+}
 
 const Op* run_load(Interpreter& interpreter, const Op& op) {
     const CommonRegion reach = begin_access(interpreter, op, Access::Kind::load);

@@ -99,7 +99,11 @@ const Op* Scheduler::return_to_caller() {
 }
 
 const Op* Scheduler::exit() {
-    alive_.remove(active_);
+    if (converged_) {
+        alive_ = {};
+    } else {
+        alive_.remove(active_);
+    }
     return resume();
 }
 

@@ -8,9 +8,9 @@
 
 namespace wf::sim {
 
-/// The work of running the block that `last` ends. Dispatching an op takes about as long as two warps do.
-inline std::uint64_t block_work(const Op& last, std::uint64_t times, std::uint64_t warps_in_all) {
-    return last.cost * (2 * times + warps_in_all);
+/// The work of running that many ops. Dispatching one takes about as long as two warps do.
+inline std::uint64_t block_work(std::uint64_t ops, std::uint64_t times, std::uint64_t warps_in_all) {
+    return ops * (2 * times + warps_in_all);
 }
 
 /// What an op adds to that if it rounds in another way than to the nearest.

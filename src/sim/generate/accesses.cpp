@@ -1,4 +1,4 @@
-#include "sim/generate/loads.hpp"
+#include "sim/generate/accesses.hpp"
 
 #include <algorithm>
 
@@ -30,24 +30,27 @@ void transpose(std::span<Bits> words) {
 
 }  // namespace
 
-Loads::Loads(Plan& plan, const Operations& operations, bool gathers)
+Accesses::Accesses(Plan& plan, const Operations& operations, bool gathers, std::span<const AccessHabit> habits,
+                   bool several_blocks)
     : plan_(plan),
       operations_(operations),
       gathers_(gathers),
-      zero_{&plan.circuit, plan.circuit.constant(0)},
+      habits_(habits),
+      several_blocks_(several_blocks),
+      zero_{&plan.circuit, Circuit::zero},
       doubt_(zero_) {}
 
-Bits Loads::setting(std::uint8_t group, std::size_t member) const {
+Bits Accesses::setting(std::uint8_t group, std::size_t member) const {
     const std::size_t offset = offsetof(Arguments, bounds) + group * sizeof(GroupBounds) + member;
     return {&plan_.circuit, plan_.circuit.add(Gate::setting, {}, static_cast<Word>(offset))};
 }
 
-Bits Loads::read(Gate how, const Source& source, Bits from, std::int64_t offset) const {
+Bits Accesses::read(Gate how, const Source& source, Bits from, std::int64_t offset) const {
     return {&plan_.circuit, plan_.circuit.add(how, {from.wire}, static_cast<Word>(offset), source.group)};
 }
 
 /// Most addresses are a pointer that all lanes share plus an index of 32 bits, and then need never be worked out.
-bool Loads::find_index(Pair address, LoadGroup& group, Bits& index) const {
+bool Accesses::find_index(Pair address, AccessGroup& group, Bits& index) const {
     constexpr Word largest_shift = 12;
     Pair base{zero_, zero_};
     for (bool first = true; const auto* const terms = operations_.terms_of(address); first = false) {
@@ -72,7 +75,7 @@ bool Loads::find_index(Pair address, LoadGroup& group, Bits& index) const {
     return false;
 }
 
-Loads::Source Loads::follow_pattern(std::uint8_t number, const LoadGroup& group, Bits index) {
+Accesses::Source Accesses::follow_pattern(std::uint8_t number, const AccessGroup& group, Bits index) {
     Source source{.group = number, .pattern = group.pattern};
     source.pointer = read(Gate::vector_pointer, source, index, 0);
     pointers_.push_back(source.pointer.wire);
@@ -91,8 +94,8 @@ Loads::Source Loads::follow_pattern(std::uint8_t number, const LoadGroup& group,
     return source;
 }
 
-Loads::Source Loads::scatter(std::uint8_t number, const LoadGroup& group, Bits index) {
-    // Every lane reads, so one that is out of bounds is moved inside.
+Accesses::Source Accesses::scatter(std::uint8_t number, const AccessGroup& group, Bits index) {
+    // Every lane loads, so one that is out of bounds is moved inside.
     const Bits wanted = index - setting(number, offsetof(GroupBounds, first_index));
     const Bits steps = gate(Gate::min_u, wanted, setting(number, offsetof(GroupBounds, last_step)));
     doubt_ = doubt_ | (steps ^ wanted) | (steps & index.word((group.size - 1) >> group.shift));
@@ -100,10 +103,10 @@ Loads::Source Loads::scatter(std::uint8_t number, const LoadGroup& group, Bits i
     return {.group = number, .pattern = Pattern::scattered, .offsets = (steps << group.shift) + starts};
 }
 
-Loads::Source Loads::open_group(LoadGroup group, Pair address) {
+Accesses::Source Accesses::open_group(AccessGroup group, Pair address) {
     // Both passes meet the same groups in the same order.
     const auto number = static_cast<std::uint8_t>(sources_.size());
-    group.uniform = is_uniform(address) && !group.per_block;
+    group.uniform = is_uniform(address) && !group.per_block && !group.stores;
     Bits index = address[0];
     if (!group.uniform && !find_index(address, group, index))
         doubt_ = doubt_ | (address[1] ^ setting(number, offsetof(GroupBounds, high_word)));
@@ -117,25 +120,46 @@ Loads::Source Loads::open_group(LoadGroup group, Pair address) {
     return {.group = number, .pointer = {&plan_.circuit, pointer}};
 }
 
-std::array<Bits, 4> Loads::add(const Op& op, std::size_t number, Pair address, LoadHabit habit, bool several_blocks) {
+const Accesses::Source& Accesses::source_for(const Op& op, Pair address) {
     const auto constant = static_cast<std::int32_t>(op.immediate);
-    const Word size = op.access_size;
-    const std::tuple key(address, size, static_cast<Word>(constant) % size);
+    const bool stores = op.outputs == 0;
+    const std::tuple key(address, Word{op.access_size}, static_cast<Word>(constant) % op.access_size, stores);
     if (!sources_.contains(key)) {
-        const LoadGroup group{.first_load = number,
-                              .size = size,
-                              .lowest = constant,
-                              .highest = constant,
-                              .shared = habit.shared,
-                              .per_block = habit.shared && several_blocks,
-                              .pattern = habit.pattern};
+        const AccessGroup group{.first_access = count_,
+                                .stores = stores,
+                                .size = op.access_size,
+                                .lowest = constant,
+                                .highest = constant,
+                                .shared = habits_[count_].shared,
+                                .per_block = !stores && is_next_per_block(),
+                                .pattern = habits_[count_].pattern};
         sources_.emplace(key, open_group(group, address));
     }
+    ++count_;
     const Source& source = sources_.at(key);
-    LoadGroup& group = plan_.groups[source.group];
+    AccessGroup& group = plan_.groups[source.group];
     group.lowest = std::min(group.lowest, constant);
     group.highest = std::max(group.highest, constant);
+    return source;
+}
 
+std::pair<std::size_t, Bits> Accesses::add_store(const Op& op, Pair address) {
+    const Source& source = source_for(op, address);
+    return {source.group, source.offsets};
+}
+
+void Accesses::expect_none(Bits wrong) {
+    if (!wrong.node().uniform) {
+        doubt_ = doubt_ | wrong;
+    } else if (!gathers_) {
+        plan_.uniform_doubt = (Bits{zero_.circuit, plan_.uniform_doubt.value_or(Circuit::zero)} | wrong).wire;
+    }
+}
+
+std::array<Bits, 4> Accesses::add_load(const Op& op, Pair address) {
+    const Source& source = source_for(op, address);
+    const std::int64_t constant = op.immediate;
+    const Word size = op.access_size;
     std::array<Bits, 4> words;
     const std::int64_t vector_bytes = std::int64_t{sizeof(Word)} * vector_lanes_of(plan_.circuit.set);
     for (std::int64_t word = 0; word < op.outputs; ++word) {
@@ -157,7 +181,7 @@ std::array<Bits, 4> Loads::add(const Op& op, std::size_t number, Pair address, L
     return words;
 }
 
-void Loads::add_checks_to(Pass& pass) const {
+void Accesses::add_checks_to(Pass& pass) const {
     pass.pointers = pointers_;
     if (doubt_ != zero_) pass.doubt = (doubt_ & Bits{zero_.circuit, plan_.circuit.add(Gate::active)}).wire;
 }
