@@ -22,12 +22,10 @@ namespace wf::inspect {
 namespace {
 
 /// The optimiser may delete an endless loop that has no effect, and watching one for the full limit takes minutes.
-/// A `-G` block that runs this many times longer than any optimised one is watched no further.
+/// `-G` code that runs this many times longer than any optimised batch is watched no further.
 constexpr std::uint64_t debug_slowdown = 200;
 constexpr std::uint64_t least_debug_limit = 10'000'000;
 
-/// How many times more work a batch may do than one block.
-constexpr std::uint64_t batch_slowdown = 8;
 /// How many times more work a block counts for when its values are followed, which takes an event at every step.
 constexpr std::uint64_t flow_slowdown = 64;
 /// Measuring and screening seldom take less than this many times the plain run.
@@ -105,7 +103,7 @@ class Inspector {
         for (std::unique_ptr<Buffer>& buffer : plain.take_buffers()) result_.results.push_back(std::move(buffer));
         if (options_.watch_until && !sampled) sample_ = sample_of(sequence_, run);
         if (options_.screens && !sampled && run.faults.empty() && passes_screens(run, debug_code)) return;
-        if (sample_ || longest_block_ == 0) measure(watched(), TimeScreen(std::nullopt));
+        if (sample_ || longest_batch_ == 0) measure(watched(), TimeScreen(std::nullopt));
         debug_code.get();
         find_mistakes();
         if (sample_) admit_sample();
@@ -156,12 +154,12 @@ class Inspector {
         CostProbe costs(numbering_, options_.measured_kernel, result_.costs, statistics_);
         observe(sequence, Replay::Code::optimised, {&time, &costs}, options_.stop,
                 {.instruction_limit = 4 * options_.instruction_limit});
-        longest_block_ = costs.longest_block();
+        longest_batch_ = costs.longest_batch();
     }
 
-    /// For one block of the `-G` code, or that many times as much.
+    /// For the `-G` code, or that many times as much.
     sim::Options debug_limit(std::uint64_t times = 1) const {
-        return {.instruction_limit = times * std::max(least_debug_limit, debug_slowdown * longest_block_)};
+        return {.instruction_limit = times * std::max(least_debug_limit, debug_slowdown * longest_batch_)};
     }
 
     /// If the screens doubt nothing, they have seen enough for the whole report.
@@ -177,8 +175,7 @@ class Inspector {
         try {
             measure(sequence_, TimeScreen(until));
             debug_code.get();
-            Screened seen = screen(sequence_, listing_, result_.costs, TimeScreen(until), options_.stop,
-                                   debug_limit(batch_slowdown));
+            Screened seen = screen(sequence_, listing_, result_.costs, TimeScreen(until), options_.stop, debug_limit());
             sample_.reset();
             keep(std::move(seen.writes));
             explain({.accesses = std::move(seen.accesses)});
@@ -248,7 +245,7 @@ class Inspector {
 
     /// On one core, since where a racing thread goes may depend on the order. The launches are known to end.
     void map_writes_and_lines() {
-        sim::Options in_order = debug_limit(batch_slowdown * batch_slowdown);
+        sim::Options in_order = debug_limit(flow_slowdown);
         in_order.threads = 1;
         WriteProbe writes(sequence_);
         DivergenceProbe divergence(listing_, numbering_, result_.costs);
@@ -291,7 +288,7 @@ class Inspector {
     Numbering numbering_;
     Inspection& result_;
     Statistics statistics_;
-    std::uint64_t longest_block_ = 0;
+    std::uint64_t longest_batch_ = 0;
     std::optional<RepeatedWork> repeated_;
     std::optional<LaunchSequence> sample_;
     std::chrono::duration<double> watching_time_{};

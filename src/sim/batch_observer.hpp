@@ -56,7 +56,7 @@ class BatchObserver {
   public:
     virtual ~BatchObserver() = default;
 
-    // These four are asked once a launch, of the code that it may reach.
+    // These are asked once a launch, of the code that it may reach.
     virtual bool wants_run(const ptx::Function& /*function*/, std::span<const ptx::Instruction> /*run*/) {
         return false;
     }
@@ -66,17 +66,21 @@ class BatchObserver {
                                                             const ptx::Instruction& /*instruction*/) {
         return {};
     }
+    virtual bool wants_counts() { return false; }
     virtual bool wants_unset(const ptx::Function& /*function*/) { return false; }
 
     virtual void begin_batch(const WatchedBatch& /*batch*/) {}
-    virtual void end_batch(const WatchedBatch& /*batch*/) {}
+    /// `work` is in the units of `Options::instruction_limit`.
+    virtual void end_batch(const WatchedBatch& /*batch*/, std::uint64_t /*work*/) {}
 
-    /// The lanes are about to run `count` instructions from this one on, with no label, branch, call or sync before
-    /// the last. Every instruction that runs is in exactly one such event.
-    virtual void on_run(const BatchStep& /*step*/, std::uint32_t /*count*/) {}
+    /// The lanes are about to run instructions from this one on, with no label, branch, call or sync before the last.
+    virtual void on_run(const BatchStep& /*step*/) {}
 
-    /// As `Observer::on_branch`, but only if the lanes do not all go one way.
-    virtual void on_split(const BatchStep& /*step*/, const LaneSet& /*taken*/) {}
+    /// The lanes leave a function, in which each has run that many instructions. Those of its calls are told apart.
+    virtual void on_counts(const BatchStep& /*step*/, const Row& /*counts*/) {}
+
+    /// At a branch at which the lanes may part. In each warp, those of `side` all go one way, and the rest do not.
+    virtual void on_split(const BatchStep& /*step*/, const LaneSet& /*side*/) {}
 
     /// The low and the high word of each operand. The bits above a narrower value are unspecified.
     virtual void on_operands(const BatchStep& /*step*/, std::span<const Row> /*words*/) {}

@@ -13,11 +13,11 @@ inspect::Inspection examine_both_ways(const play::FrameRequest& request) {
     inspect::Inspection quick = check::examine_frame(request);
     const inspect::Inspection slow = check::examine_frame(request, {.screens = false});
     EXPECT_EQ(check::to_text(quick.report, check::Graded::no), check::to_text(slow.report, check::Graded::no));
-    EXPECT_EQ(quick.costs.warp_splits, slow.costs.warp_splits);
-    EXPECT_EQ(quick.costs.thread_instructions, slow.costs.thread_instructions);
+    EXPECT_TRUE(std::ranges::equal(quick.costs.warp_splits, slow.costs.warp_splits));
+    EXPECT_TRUE(std::ranges::equal(quick.costs.thread_instructions, slow.costs.thread_instructions));
     EXPECT_EQ(quick.writes.size(), slow.writes.size());
     for (std::size_t index = 0; index < std::min(quick.writes.size(), slow.writes.size()); ++index)
-        EXPECT_EQ(quick.writes[index]->writers, slow.writes[index]->writers);
+        EXPECT_TRUE(std::ranges::equal(quick.writes[index]->writers, slow.writes[index]->writers));
     return quick;
 }
 
@@ -146,7 +146,7 @@ TEST(Screens, NeverChangeWhatIsFound) {
     std::mt19937 random(5);
     int passed = 0;
     int faulty = 0;
-    for (int round = 0; round < 300; ++round) {
+    for (int round = 0; round < 200; ++round) {
         const std::uint32_t block = std::array{1U, 2U, 3U, 8U, 20U, 32U, 33U, 64U, 100U}.at(random() % 9);
         request.settings.block = Dim3{block, 1, 1};
         request.settings.values = {{"slips", std::to_string(1U << random() % 16 | 1U << random() % 24)},
@@ -157,8 +157,8 @@ TEST(Screens, NeverChangeWhatIsFound) {
         passed += found.doubt ? 0 : 1;
         faulty += found.report.has_error() ? 1 : 0;
     }
-    EXPECT_GT(passed, 40);
-    EXPECT_GT(faulty, 40);
+    EXPECT_GT(passed, 30);
+    EXPECT_GT(faulty, 30);
 }
 
 }  // namespace

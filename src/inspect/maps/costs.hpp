@@ -41,12 +41,12 @@ struct LineCount {
 /// What a frame cost. Vectors over lines are indexed by the line's number.
 struct Costs {
     // From the optimised program.
-    LargeVector<std::uint32_t> thread_instructions;
-    LargeVector<float> warp_sectors;  ///< For each global access; 0 for a warp that made none.
-    LargeVector<float> warp_passes;   ///< For each shared access, likewise.
+    LargeArray<std::uint32_t> thread_instructions;
+    LargeArray<float> warp_sectors;  ///< For each global access; 0 for a warp that made none.
+    LargeArray<float> warp_passes;   ///< For each shared access, likewise.
     std::vector<MemoryCost> line_memory;
     // From the `-G` program.
-    LargeVector<std::uint32_t> warp_splits;
+    LargeArray<std::uint32_t> warp_splits;
     std::vector<LineCount> lines;
 };
 

@@ -46,7 +46,7 @@ struct WriteMap {
     Numbering numbering;
     /// `no_thread` where none did; of several, the highest. Empty for an array that is no output, if nothing wrote it
     /// or it is too large to watch.
-    LargeVector<ThreadId> writers;
+    LargeArray<ThreadId> writers;
     WritePattern pattern;
 
     const Grid& grid() const { return numbering.grids()[pattern.launch]; }

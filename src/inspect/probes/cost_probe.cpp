@@ -5,22 +5,12 @@
 #include <utility>
 
 namespace wf::inspect {
-namespace {
-
-void add_to_lanes(std::uint32_t* counts, LaneMask lanes, std::uint32_t amount) {
-    if (lanes == ~LaneMask{0})
-        for (int lane = 0; lane < warp_size; ++lane) counts[lane] += amount;
-    else
-        for (const std::uint32_t lane : sim::SetBits{lanes}) counts[lane] += amount;
-}
-
-}  // namespace
 
 CostProbe::CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics)
     : kernel_(std::move(kernel)), costs_(costs), statistics_(statistics) {
-    fill_parts(costs.thread_instructions, numbering.threads(), 0);
-    fill_parts(costs.warp_sectors, numbering.warps(), 0);
-    fill_parts(costs.warp_passes, numbering.warps(), 0);
+    costs.thread_instructions = {numbering.threads(), 0};
+    costs.warp_sectors = {numbering.warps(), 0};
+    costs.warp_passes = {numbering.warps(), 0};
     costs.line_memory.clear();
     statistics = {};
 }
@@ -30,17 +20,6 @@ sim::Interest CostProbe::begin() {
     workers_.clear();
     workers_.resize(static_cast<std::size_t>(watched.workers), {.costs = {watched.regions, *merged_}});
     return by_batches({.accesses = true});
-}
-
-void CostProbe::Worker::switch_to(const LaneSet& lanes) {
-    const auto now = static_cast<std::uint32_t>(clock);
-    for (const std::uint32_t index : sim::SetBits{lanes.warps | running.warps}) {
-        const LaneMask changed = lanes.masks[index] ^ running.masks[index];
-        if (changed == 0) continue;
-        add_to_lanes(&instructions[std::size_t{index} * warp_size], changed & running.masks[index], now);
-        add_to_lanes(&instructions[std::size_t{index} * warp_size], changed & lanes.masks[index], -now);
-    }
-    running = lanes;
 }
 
 MemoryCost& CostProbe::Worker::line(int number) {
@@ -64,13 +43,16 @@ void CostProbe::begin_batch(const sim::WatchedBatch& batch) {
     Worker& worker = workers_[batch.worker];
     worker.warps.assign(std::size_t{batch.blocks} * watched.grid->block_warps, {});
     std::fill_n(worker.instructions.begin(), batch.blocks * batch.stride, 0);
-    worker.clock = 0;
 }
 
-void CostProbe::on_run(const sim::BatchStep& step, std::uint32_t count) {
-    Worker& worker = workers_[step.batch.worker];
-    if (step.lanes.masks != worker.running.masks) worker.switch_to(step.lanes);
-    worker.clock += count;
+void CostProbe::on_counts(const sim::BatchStep& step, const sim::Row& counts) {
+    for (const std::uint32_t index : sim::SetBits{step.lanes.warps}) {
+        std::uint32_t* const totals = &workers_[step.batch.worker].instructions[std::size_t{index} * warp_size];
+        PerLane<std::uint32_t> more;
+        std::copy_n(counts.warp(index), warp_size, more.begin());
+        for (const std::uint32_t lane : sim::SetBits{~step.lanes.masks[index]}) more[lane] = 0;
+        for (int lane = 0; lane < warp_size; ++lane) totals[lane] += more[lane];
+    }
 }
 
 void CostProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) {
@@ -120,9 +102,7 @@ void CostProbe::count_warps(Worker& worker, const sim::BatchStep& step, const si
         const bool is_shared = space == ptx::Space::shared;
         if (!is_shared && space != ptx::Space::global) return;
         const bool alone = (lanes & (lanes - 1)) == 0;
-        (is_shared ? shared_threads : global_threads) += alone                   ? 1
-                                                         : lanes == ~LaneMask{0} ? warp_size
-                                                                                 : std::popcount(lanes);
+        (is_shared ? shared_threads : global_threads) += sim::count_bits(lanes);
         if (access.kind == AccessKind::atomic) return;
         const Traffic traffic{1, alone || one_place ? 1 : worker.costs.units(first, lanes, is_shared)};
         WarpTally& warp = worker.warps[first >> shift];
@@ -143,14 +123,14 @@ void CostProbe::on_releases(const sim::WatchedBatch& batch, std::uint32_t blocks
     workers_[batch.worker].counts.barriers += blocks;
 }
 
-void CostProbe::end_batch(const sim::WatchedBatch& batch) {
+void CostProbe::end_batch(const sim::WatchedBatch& batch, std::uint64_t work) {
     Worker& worker = workers_[batch.worker];
     const Grid& grid = *watched.grid;
-    worker.switch_to({});
+
     for (auto& [instruction, repeats] : worker.repeats) worker.count_repeats(repeats);
     worker.counts.threads += std::uint64_t{batch.blocks} * grid.block_threads;
     worker.counts.warps += worker.warps.size();
-    worker.longest_block = std::max(worker.longest_block, worker.clock * grid.block_warps);
+    worker.longest_batch = std::max(worker.longest_batch, work);
 
     const std::uint32_t parts = batch.stride == grid.block_threads ? 1 : batch.blocks;
     for (std::uint32_t part = 0; part < parts; ++part) {
@@ -167,7 +147,7 @@ void CostProbe::end_batch(const sim::WatchedBatch& batch) {
 }
 
 void CostProbe::end_launch() {
-    for (const Worker& worker : workers_) longest_block_ = std::max(longest_block_, worker.longest_block);
+    for (const Worker& worker : workers_) longest_batch_ = std::max(longest_batch_, worker.longest_batch);
     const Grid& grid = *watched.grid;
     if (!kernel_.empty() && grid.kernel != kernel_) return;
 

@@ -20,15 +20,13 @@ class CostProbe final : public BatchProbe {
     /// statistics and the lines' costs are of its launches alone.
     CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics);
 
-    /// No block ran more warp instructions than this.
-    std::uint64_t longest_block() const { return longest_block_; }
+    /// The work of the batch that did most.
+    std::uint64_t longest_batch() const { return longest_batch_; }
 
-    bool wants_run(const ptx::Function& /*function*/, std::span<const ptx::Instruction> /*run*/) override {
-        return true;
-    }
+    bool wants_counts() override { return true; }
     void begin_batch(const sim::WatchedBatch& batch) override;
-    void end_batch(const sim::WatchedBatch& batch) override;
-    void on_run(const sim::BatchStep& step, std::uint32_t count) override;
+    void end_batch(const sim::WatchedBatch& batch, std::uint64_t work) override;
+    void on_counts(const sim::BatchStep& step, const sim::Row& counts) override;
     void on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) override;
     void on_releases(const sim::WatchedBatch& batch, std::uint32_t blocks) override;
     void end_launch() override;
@@ -55,20 +53,16 @@ class CostProbe final : public BatchProbe {
 
     struct alignas(64) Worker {
         AccessCosts costs;
-        /// A lane's count is less `clock` while it is in `running`, so lanes cost nothing until they stop or start.
         std::array<std::uint32_t, batch_lanes> instructions{};
-        LaneSet running;
-        std::uint64_t clock = 0;
         std::vector<WarpTally> warps;  ///< Of the batch.
         std::unordered_map<const std::uint32_t*, SharedAddresses> addresses;
         std::unordered_map<const ptx::Instruction*, SharedRepeats> repeats;
         std::uint64_t serials = 0;
         std::vector<MemoryCost> lines;
         std::uint64_t all_instructions = 0;
-        std::uint64_t longest_block = 0;
+        std::uint64_t longest_batch = 0;
         Statistics counts;
 
-        void switch_to(const LaneSet& lanes);
         MemoryCost& line(int number);
         void count_repeats(SharedRepeats& access);
     };
@@ -83,7 +77,7 @@ class CostProbe final : public BatchProbe {
     Costs& costs_;
     Statistics& statistics_;
     std::vector<Worker> workers_;
-    std::uint64_t longest_block_ = 0;
+    std::uint64_t longest_batch_ = 0;
 };
 
 }  // namespace wf::inspect

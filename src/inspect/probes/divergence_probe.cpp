@@ -17,18 +17,21 @@ void add_count(LineCount& total, const LineCount& part) {
     total.splits += part.splits;
 }
 
-/// How many real warps of that width have a lane in the mask.
-int warps_in(LaneMask lanes, std::uint32_t width) {
-    if (width == warp_size) return lanes != 0 ? 1 : 0;
-    for (std::uint32_t shift = 1; shift < width; shift *= 2) lanes |= lanes >> shift;
-    return std::popcount(lanes & ~LaneMask{0} / first_lanes(width));
+/// How many real warps of that width have some of the lanes.
+std::uint32_t warps_in(LaneSet lanes, std::uint32_t width) {
+    if (width == warp_size) return sim::count_bits(lanes.warps);
+    for (std::uint32_t shift = 1; shift < width; shift *= 2)
+        for (LaneMask& mask : lanes.masks) mask |= mask >> shift;
+    const LaneMask lowest = ~LaneMask{0} / first_lanes(width);
+    for (LaneMask& mask : lanes.masks) mask &= lowest;
+    return lanes.count();
 }
 
 }  // namespace
 
 DivergenceProbe::DivergenceProbe(const Listing& listing, const Numbering& numbering, Costs& costs)
     : listing_(listing), costs_(costs) {
-    fill_parts(costs.warp_splits, numbering.warps(), 0);
+    costs.warp_splits = {numbering.warps(), 0};
     costs.lines.clear();
 }
 
@@ -59,29 +62,24 @@ bool DivergenceProbe::wants_branch(const ptx::Function& function, const ptx::Ins
            roles_[function_of(function)][place_of(function, branch)].chooses_statement;
 }
 
-void DivergenceProbe::on_run(const sim::BatchStep& step, std::uint32_t /*count*/) {
+void DivergenceProbe::on_run(const sim::BatchStep& step) {
     Worker& worker = workers_[step.batch.worker];
     if (step.lanes.masks != worker.lanes.masks) {
+        const std::uint32_t threads = step.lanes.count();
         const std::uint32_t width = step.batch.warp_width();
-        for (const std::uint32_t index : sim::SetBits{step.lanes.warps | worker.lanes.warps}) {
-            const LaneMask now = step.lanes.masks[index];
-            const LaneMask before = worker.lanes.masks[index];
-            if (now == before) continue;
-            worker.count.threads += static_cast<std::uint64_t>(std::popcount(now) - std::popcount(before));
-            worker.count.warps += static_cast<std::uint64_t>(warps_in(now, width) - warps_in(before, width));
-        }
+        worker.count = {threads, width == 1 ? threads : warps_in(step.lanes, width)};
         worker.lanes = step.lanes;
     }
     const std::uint32_t run = run_numbers_[function_of(*step.function)][place_of(*step.function, *step.instruction)];
     add_count(count_at(worker.runs, run), worker.count);
 }
 
-void DivergenceProbe::on_split(const sim::BatchStep& step, const LaneSet& taken) {
+void DivergenceProbe::on_split(const sim::BatchStep& step, const LaneSet& side) {
     std::uint32_t* const splits = &costs_.warp_splits[first_warp_of(step.batch)];
     const int shift = std::countr_zero(step.batch.warp_width());
     const LaneMask whole = first_lanes(step.batch.warp_width());
     std::uint64_t count = 0;
-    for_each_warp(step.batch, taken, [&](std::uint32_t first, LaneMask lanes) {
+    for_each_warp(step.batch, side, [&](std::uint32_t first, LaneMask lanes) {
         if (lanes == (step.lanes.masks[first / warp_size] >> first % warp_size & whole)) return;
         ++splits[first >> shift];
         ++count;

@@ -17,8 +17,8 @@ class DivergenceProbe final : public BatchProbe {
 
     bool wants_run(const ptx::Function& function, std::span<const ptx::Instruction> run) override;
     bool wants_branch(const ptx::Function& function, const ptx::Instruction& branch) override;
-    void on_run(const sim::BatchStep& step, std::uint32_t count) override;
-    void on_split(const sim::BatchStep& step, const LaneSet& taken) override;
+    void on_run(const sim::BatchStep& step) override;
+    void on_split(const sim::BatchStep& step, const LaneSet& side) override;
     void end_launch() override;
 
   private:

@@ -75,6 +75,43 @@ Spacing spacing_along(std::span<const std::int32_t> starts, std::size_t step, st
     return all;
 }
 
+constexpr std::uint32_t row_piece = 8;
+
+/// Where some lanes store whole elements of `1 << shift` bytes.
+struct Piece {
+    const std::uint32_t* words = nullptr;
+    std::uint32_t base = 0;
+    int shift = 0;
+};
+
+/// Notes the stores of neighbouring threads in SIMD, if they go to neighbouring elements that the launch has not
+/// written. Where a kernel's threads race, so may two workers here: `WriteProbe::end_launch` finds that out.
+[[gnu::no_sanitize_thread]] bool store_piece(Piece piece, ThreadId first, ThreadId launch_start, std::int32_t* starts,
+                                             ThreadId* writers) {
+    using Words = std::uint32_t __attribute__((vector_size(row_piece * sizeof(std::uint32_t))));
+    using Offsets = std::int32_t __attribute__((vector_size(sizeof(Words))));
+    constexpr Words ramp{0, 1, 2, 3, 4, 5, 6, 7};
+    const auto any = [](const auto& bits) {
+        return (bits[0] | bits[1] | bits[2] | bits[3] | bits[4] | bits[5] | bits[6] | bits[7]) != 0;
+    };
+    Words offsets;
+    std::memcpy(&offsets, piece.words, sizeof offsets);
+    offsets += piece.base;
+    if (any(offsets ^ (offsets[0] + (ramp << piece.shift)))) return false;
+    ThreadId* const elements = writers + (offsets[0] >> piece.shift);
+    Words threads;
+    std::memcpy(&threads, elements, sizeof threads);
+    if (any(threads + 1 > launch_start)) return false;
+    threads = ramp + first;
+    std::memcpy(elements, &threads, sizeof threads);
+    Offsets lowest;
+    std::memcpy(&lowest, starts, sizeof lowest);
+    const Offsets now = __builtin_convertvector(offsets, Offsets);
+    lowest = now < lowest ? now : lowest;
+    std::memcpy(starts, &lowest, sizeof lowest);
+    return true;
+}
+
 Stride join_spacings(const Spacing& threads, const Spacing& blocks, std::int64_t block_extent) {
     Stride stride{threads.constant(), blocks.constant()};
     if (threads.varies() || blocks.varies()) return stride;
@@ -106,7 +143,7 @@ bool WriteProbe::tracks(std::size_t array) const {
 
 std::vector<WriteMap> WriteProbe::take() {
     for (WriteMap& map : maps_)
-        if (map.array.output && tracks(map.index)) map.writers.resize(map.count, no_thread);
+        if (map.array.output && tracks(map.index) && map.writers.empty()) map.writers = {map.count, no_thread};
     return std::move(maps_);
 }
 
@@ -130,14 +167,13 @@ void WriteProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess&
 void WriteProbe::prepare(std::size_t array) {
     LaunchWrites& writes = launch_[array];
     std::call_once(writes.prepared, [&] {
-        fill_parts(writes.starts, watched.grid->threads(), no_start);
+        writes.starts = {watched.grid->threads(), no_start};
         writes.tallies.resize(static_cast<std::size_t>(watched.workers));
-        if (maps_[array].writers.empty()) fill_parts(maps_[array].writers, maps_[array].count, no_thread);
+        if (maps_[array].writers.empty()) maps_[array].writers = {maps_[array].count, no_thread};
     });
 }
 
-[[gnu::flatten]] void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& access,
-                                             const RegionAccess& part) {
+void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
     const WatchedArray& target = watched.arrays[part.region];
     LaunchWrites& writes = launch_[target.index];
     prepare(target.index);
@@ -148,17 +184,46 @@ void WriteProbe::prepare(std::size_t array) {
         tally.first_writer = lowest;
         tally.line = step.user_line;
     }
-    std::int32_t* const starts = writes.starts.data();
-    for_each_thread(
-        step.batch, part.lanes,
-        [starts, access, first = watched.grid->first_thread](std::uint32_t lane, ThreadId thread) {
-            std::int32_t& start = starts[thread - first];
-            start = static_cast<std::int32_t>(std::min<std::int64_t>({start, access.offset(lane), no_start - 1}));
-        });
-    note_writers(step, access, part);
+    const LaneSet others = add_plain_stores(step, access, part);
+    if (others.empty()) return;
+    for_each_thread(step.batch, others, [&](std::uint32_t lane, ThreadId thread) {
+        std::int32_t& start = writes.starts[thread - watched.grid->first_thread];
+        start = static_cast<std::int32_t>(std::min<std::int64_t>({start, access.offset(lane), no_start - 1}));
+    });
+    note_writers(step, access, {part.region, others, access.regions.uniform() ? others : part.good});
 }
 
-void WriteProbe::note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
+LaneSet WriteProbe::add_plain_stores(const sim::BatchStep& step, const sim::BatchAccess& access,
+                                     const RegionAccess& part) {
+    LaneSet others = part.lanes;
+    const WatchedArray& target = watched.arrays[part.region];
+    if (!access.regions.uniform() || access.kind != AccessKind::store || access.size != target.array->element.bytes ||
+        !target.array->strides.empty() || part.highest >= no_start || step.batch.stride != watched.grid->block_threads)
+        return others;
+    LaunchWrites& writes = launch_[target.index];
+    const ThreadId launch_start = watched.grid->first_thread;
+    const ThreadId first = thread_of(step.batch, 0);
+    const int shift = std::countr_zero(access.size);
+    std::uint64_t first_writes = 0;
+    for (const std::uint32_t index : sim::SetBits{part.lanes.warps}) {
+        for (std::uint32_t lane = 0; lane < warp_size; lane += row_piece) {
+            const LaneMask piece = first_lanes(row_piece) << lane;
+            const ThreadId thread = first + index * warp_size + lane;
+            if ((others.masks[index] & piece) != piece ||
+                !store_piece({access.words.warp(index) + lane, static_cast<std::uint32_t>(access.base), shift}, thread,
+                             launch_start, &writes.starts[thread - launch_start], maps_[target.index].writers.data()))
+                continue;
+            others.masks[index] &= ~piece;
+            first_writes += row_piece;
+        }
+        if (others.masks[index] == 0) others.warps &= ~(1U << index);
+    }
+    writes.tallies[static_cast<std::size_t>(step.batch.worker)].first_writes += first_writes;
+    return others;
+}
+
+[[gnu::flatten]] void WriteProbe::note_writers(const sim::BatchStep& step, const sim::BatchAccess& access,
+                                               const RegionAccess& part) {
     const WatchedArray& target = watched.arrays[part.region];
     ThreadId* const writers = maps_[target.index].writers.data();
     const ThreadId launch_start = watched.grid->first_thread;

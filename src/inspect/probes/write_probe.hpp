@@ -46,13 +46,15 @@ class WriteProbe final : public BatchProbe {
     /// write.
     struct LaunchWrites {
         std::once_flag prepared;
-        LargeVector<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
-        std::vector<Tally> tallies;        ///< For each worker.
+        LargeArray<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
+        std::vector<Tally> tallies;       ///< For each worker.
     };
 
     sim::Interest begin() override;
     void prepare(std::size_t array);
     void add_writes(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
+    /// Takes the lanes that store to neighbouring elements, and returns the others.
+    LaneSet add_plain_stores(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
     void note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
     std::uint64_t elements_written(const WriteMap& map) const;
     WritePattern pattern_of(const LaunchWrites& writes) const;

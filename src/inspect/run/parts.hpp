@@ -1,40 +1,53 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
-#include <vector>
 
 namespace wf::inspect {
 
 /// Cuts the numbers below `count` into parts, and works through them on every core. A part starts at a multiple of 64.
 void for_each_part(std::size_t count, const std::function<void(std::size_t first, std::size_t end)>& work);
 
-/// It leaves new numbers as they are, so that their pages can first be touched by several cores.
+/// A number for each thread or element. Unlike a `std::vector`, it is filled by every core.
 template <typename Value>
-struct UnsetAllocator : std::allocator<Value> {
-    UnsetAllocator() = default;
-    template <typename Other>
-    explicit UnsetAllocator(const UnsetAllocator<Other>& /*other*/) {}
+class LargeArray {
+  public:
+    LargeArray() = default;
+    LargeArray(std::size_t count, Value value) : values_(std::make_shared_for_overwrite<Value[]>(count)), size_(count) {
+        for_each_part(
+            count, [&](std::size_t first, std::size_t end) { fill_part(values_.get() + first, end - first, value); });
+    }
 
-    void construct(Value* /*place*/) {}
+    std::size_t size() const { return size_; }
+    bool empty() const { return size_ == 0; }
+    Value* data() { return values_.get(); }
+    Value* begin() { return data(); }
+    Value* end() { return data() + size_; }
+    const Value* data() const { return values_.get(); }
+    const Value* begin() const { return data(); }
+    const Value* end() const { return data() + size_; }
+    Value& operator[](std::size_t index) { return data()[index]; }
+    Value operator[](std::size_t index) const { return data()[index]; }
+    Value front() const { return *data(); }
+    Value back() const { return data()[size_ - 1]; }
+
+  private:
+    /// Doubling uses the C library's copy, which is as wide as the processor allows.
+    static void fill_part(Value* first, std::size_t count, Value value) {
+        constexpr std::size_t longest_copy = 2048;
+        *first = value;
+        for (std::size_t done = 1; done < count; done += std::min(done, longest_copy))
+            std::copy_n(first, std::min({done, longest_copy, count - done}), first + done);
+    }
+
+    std::shared_ptr<Value[]> values_;  ///< Copies share them, so write to it only while it is made.
+    std::size_t size_ = 0;
 };
-
-/// A number for each thread or element. Give it its size with `fill_parts`.
-template <typename Value>
-using LargeVector = std::vector<Value, UnsetAllocator<Value>>;
-
-template <typename Value>
-void fill_parts(LargeVector<Value>& values, std::size_t count, std::type_identity_t<Value> value) {
-    values.clear();
-    values.resize(count);
-    for_each_part(count, [&](std::size_t first, std::size_t end) {
-        std::fill(values.data() + first, values.data() + end, value);
-    });
-}
 
 /// How many of the values pass the test.
 template <typename Value, typename Test>

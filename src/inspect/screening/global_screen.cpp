@@ -32,7 +32,7 @@ sim::Interest GlobalScreen::begin() {
         use.tallies.resize(static_cast<std::size_t>(watched.workers));
         use.has_unset =
             std::find(target.array->unset.begin(), target.array->unset.end(), true) != target.array->unset.end();
-        if (closeness_.of(watched, region).readers) fill_parts(use.readers, target.array->count(), no_thread);
+        if (closeness_.of(watched, region).readers) use.readers = {target.array->count(), no_thread};
     }
     return by_batches({.accesses = true});
 }

@@ -30,8 +30,8 @@ class GlobalScreen final : public BatchProbe {
     struct RegionUse {
         std::atomic<unsigned> kinds = 0;  ///< A bit for each kind of access so far.
         bool has_unset = false;
-        LargeVector<ThreadId> readers;  ///< For each element. Empty unless reads are noted.
-        std::vector<Tally> tallies;     ///< For each worker.
+        LargeArray<ThreadId> readers;  ///< For each element. Empty unless reads are noted.
+        std::vector<Tally> tallies;    ///< For each worker.
     };
 
     sim::Interest begin() override;

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include <functional>
 #include "ptx/opcodes.hpp"
-#include "sim/batch_observer.hpp"
 #include "sim/decode/assemble.hpp"
+#include "sim/decode/batch_events.hpp"
 #include "sim/decode/translator.hpp"
 #include "sim/generate/fused_run.hpp"
 #include "sim/memory.hpp"
-#include "sim/run/batch_events.hpp"
+
 #include "sim/run/handlers.hpp"
 
 namespace wf::sim {
@@ -33,12 +32,6 @@ bool understands(const Rule& rule, const ptx::Instruction& instruction) {
     return known + instruction.types.size() == instruction.modifiers.size();
 }
 
-Op& emit_for(Builder& builder, std::size_t batch_observer, Handler event, std::span<const RowSlot> inputs = {}) {
-    Op& op = builder.emit(event, inputs);
-    op.mode.variant = static_cast<std::uint8_t>(batch_observer);
-    return op;
-}
-
 /// Translates a function's instructions in order, with their guards and the observer's events.
 class FunctionDecoder {
   public:
@@ -47,6 +40,7 @@ class FunctionDecoder {
           body_(translator.function.body),
           observer_(observer),
           interest_(interest),
+          batch_events_(translator, interest.batches),
           labelled_(body_.size() + 1) {
         for (const auto& [name, index] : t_.function.labels) labelled_[index] = true;
     }
@@ -67,6 +61,7 @@ class FunctionDecoder {
             decode_guarded();
         }
         enter_label();
+        batch_events_.before_leaving();
         leave_function(t_);
         t_.emit(run_exit);
     }
@@ -89,34 +84,11 @@ class FunctionDecoder {
             ++run_end_;
         }
         if (interest_.lines) t_.emit(run_line_event).immediate = run_end_ - t_.position;
-        for (std::size_t watcher = 0; watcher < interest_.batches.size(); ++watcher)
-            if (interest_.batches[watcher]->wants_run(t_.function,
-                                                      std::span(body_).subspan(t_.position, run_end_ - t_.position)))
-                emit_for(t_, watcher, run_run_event).immediate = run_end_ - t_.position;
+        batch_events_.begin_run(run_end_ - t_.position);
     }
 
     bool same_position(const ptx::Instruction& other) const {
         return other.position == t_.instruction().position && other.inlined_at == t_.instruction().inlined_at;
-    }
-
-    /// `choice` reads a predicate or, if `is_index`, an index.
-    void watch_branch(const std::function<RowSlot()>& choice, bool is_index) {
-        if (interest_.branches) t_.emit(run_branch_event, {choice()}).immediate = is_index ? 1 : 0;
-        for (std::size_t watcher = 0; watcher < interest_.batches.size(); ++watcher)
-            if (interest_.batches[watcher]->wants_branch(t_.function, t_.instruction()))
-                emit_for(t_, watcher, run_split_event, std::array{choice()}).immediate = is_index ? 1 : 0;
-    }
-
-    void watch_operands() {
-        for (std::size_t watcher = 0; watcher < interest_.batches.size(); ++watcher) {
-            std::vector<RowSlot> words;
-            for (const ptx::Operand* operand :
-                 interest_.batches[watcher]->wants_operands(t_.function, t_.instruction())) {
-                const Value value = t_.read(*operand, ptx::Type::b64);
-                words.insert(words.end(), {value.low, value.high});
-            }
-            if (!words.empty()) emit_for(t_, watcher, run_operands_event, words);
-        }
     }
 
     void decode_guarded() {
@@ -125,9 +97,10 @@ class FunctionDecoder {
         const std::uint32_t taken = t_.add_block(t_.position);
         const std::uint32_t next = t_.add_block(t_.position + 1);
         if (instruction.guard->kind != ptx::Operand::Kind::reg) return refuse(next);
-        if (instruction.opcode == "bra")
-            watch_branch([&] { return t_.read(*instruction.guard, ptx::Type::pred).low; }, false);
-        t_.emit(run_branch, {t_.registers[instruction.guard->index]});
+        if (interest_.branches && instruction.opcode == "bra")
+            t_.emit(run_branch_event, {t_.read(*instruction.guard, ptx::Type::pred).low});
+        t_.emit(run_branch, {t_.registers[instruction.guard->index]}).immediate =
+            instruction.opcode == "bra" ? batch_events_.branch_watchers() : 0;
         t_.graph.blocks[t_.current_block()].successors =
             instruction.guard->negated ? std::vector{next, taken} : std::vector{taken, next};
         t_.continue_in(taken);
@@ -148,8 +121,9 @@ class FunctionDecoder {
         try {
             const Rule* const rule = find_rule(instruction);
             if (rule == nullptr || !understands(*rule, instruction)) throw Unsupported{};
-            if (instruction.opcode == "brx") watch_branch([&] { return t_.word(0); }, true);
-            watch_operands();
+            if (interest_.branches && instruction.opcode == "brx")
+                t_.emit(run_branch_event, {t_.word(0)}).immediate = 1;
+            batch_events_.before_instruction();
             rule->translate(t_);
         } catch (const Unsupported&) {
             refuse(t_.add_block(t_.position));
@@ -161,6 +135,7 @@ class FunctionDecoder {
     const std::vector<ptx::Instruction>& body_;
     Observer* observer_;
     const Interest& interest_;
+    BatchEvents batch_events_;
     std::vector<bool> labelled_;
     std::uint32_t run_end_ = 0;
 };
@@ -173,19 +148,6 @@ void zero_unset_variables(Builder& builder) {
     builder.continue_in(0);
     for (const RowSlot variable : unset) builder.move(variable, builder.constant(0));
     first.insert(first.end(), rest.begin(), rest.end());
-}
-
-/// Call it before the optimiser has removed any read.
-void watch_unset_registers(Translator& t, const Interest& interest) {
-    const auto is_register = [&](RowSlot variable) { return variable >= t.graph.interface && variable < t.carry; };
-    for (std::size_t watcher = 0; watcher < interest.batches.size(); ++watcher) {
-        if (!interest.batches[watcher]->wants_unset(t.function) ||
-            std::ranges::none_of(unset_variables(t.graph), is_register))
-            continue;
-        t.continue_in(0);
-        emit_for(t, watcher, run_unset_event);
-        std::ranges::rotate(t.graph.blocks[0].ops, t.graph.blocks[0].ops.end() - 1);
-    }
 }
 
 std::vector<std::size_t> lay_out_parameters(const ptx::Function& entry) {
@@ -217,7 +179,7 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
         FunctionDecoder(translator, observer, interest).decode();
         Graph& graph = translator.graph;
         simplify_flow(graph);
-        watch_unset_registers(translator, interest);
+        watch_unset_registers(translator, interest.batches);
         optimise(graph, program->fixed, kernels);
         simplify_flow(graph);
         zero_unset_variables(translator);

@@ -57,6 +57,7 @@ class Flattener {
 
     /// An event that tells of a branch comes just before it.
     static bool is_watched(const Block& block) {
+        if (block.ops.back().immediate != 0) return true;
         if (block.ops.size() < 2) return false;
         const Op& before = block.ops.end()[-2];
         return !before.pure && before.access_size == 0;

@@ -64,7 +64,8 @@ OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* af
     const bool leaves_block = std::ranges::any_of(ops, [](const Op* op) { return ends_block(*op); });
     std::erase_if(outputs, [&](RowSlot row) { return (row < 0 || leaves_block) && !is_live(context, end, row); });
     decides_branch = end->run == run_branch && holds(outputs, end->in[0]);
-    if (!decides_branch || leaves_block || std::ranges::any_of(ops, [](const Op* op) { return is_access(*op); }))
+    if (!decides_branch || end->immediate != 0 || leaves_block ||
+        std::ranges::any_of(ops, [](const Op* op) { return is_access(*op); }))
         return;
     for (const std::size_t target : {0, 1}) {
         // Lanes that leave must wait for the rest, and count as waiting.

@@ -31,7 +31,7 @@ inline std::uint64_t access_work(const LaneSet& lanes, std::uint64_t accesses, s
     constexpr std::uint64_t checking_work = 10;
     constexpr std::uint64_t warp_word_work = 12;
     const bool alone = std::has_single_bit(lanes.warps) && std::has_single_bit(lanes.masks[*SetBits{lanes.warps}]);
-    return accesses * checking_work + (alone ? 0 : varying_words * warp_word_work * std::popcount(lanes.warps));
+    return accesses * checking_work + (alone ? 0 : varying_words * warp_word_work * count_bits(lanes.warps));
 }
 
 /// One lane's place. If its access must be dropped, reports that and returns a place in no region.

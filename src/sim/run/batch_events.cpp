@@ -85,6 +85,11 @@ void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind
               .highest = reach.first.offset + reach.length});
 }
 
+void tell_split(Interpreter& interpreter, const Op& branch, const LaneSet& side) {
+    for (const std::uint32_t watcher : SetBits{static_cast<std::uint32_t>(branch.immediate)})
+        interpreter.job.interest.batches[watcher]->on_split(step_of(interpreter, branch), side);
+}
+
 void tell_batch_barrier(Interpreter& interpreter, const Op& op) {
     const auto is_zero = [&](RowSlot slot) { return interpreter.row(slot).uniform() && interpreter.row(slot)[0] == 0; };
     const bool plain =
@@ -99,24 +104,21 @@ void tell_batch_releases(Interpreter& interpreter, std::uint32_t blocks) {
 }
 
 const Op* run_run_event(Interpreter& interpreter, const Op& op) {
-    observer_of(interpreter, op).on_run(step_of(interpreter, op), static_cast<std::uint32_t>(op.immediate));
+    observer_of(interpreter, op).on_run(step_of(interpreter, op));
     return &op + 1;
 }
 
-const Op* run_split_event(Interpreter& interpreter, const Op& op) {
+const Op* run_switch_event(Interpreter& interpreter, const Op& op) {
     const Row& choice = interpreter.row(op.in[0]);
     if (choice.uniform()) return &op + 1;
-    const LaneSet& active = interpreter.scheduler.active();
-    LaneSet taken;
-    LaneSet others;
-    if (op.immediate == 0) {
-        interpreter.kernels.split(choice, active, taken, others);
-    } else {
-        taken = lanes_like_lowest(choice, active, interpreter.watched_batch.warp_width());
-        others = active;
-        others.remove(taken);
-    }
-    if (!taken.empty() && !others.empty()) observer_of(interpreter, op).on_split(step_of(interpreter, op), taken);
+    const LaneSet side =
+        lanes_like_lowest(choice, interpreter.scheduler.active(), interpreter.watched_batch.warp_width());
+    observer_of(interpreter, op).on_split(step_of(interpreter, op), side);
+    return &op + 1;
+}
+
+const Op* run_counts_event(Interpreter& interpreter, const Op& op) {
+    observer_of(interpreter, op).on_counts(step_of(interpreter, op), interpreter.row(op.in[0]));
     return &op + 1;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "ptx/opcodes.hpp"
+#include "sim/run/batch_events.hpp"
 #include "sim/run/events.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/interpreter.hpp"
@@ -44,6 +45,7 @@ const Op* continue_at(Interpreter& interpreter, const Op& op, const Op* target) 
 
 const Op* part_ways(Interpreter& interpreter, const Op& op, const std::array<LaneSet, 2>& sides) {
     if (sides[0].empty() || sides[1].empty()) return continue_at(interpreter, op, op.targets[sides[0].empty() ? 1 : 0]);
+    if (op.immediate != 0) tell_split(interpreter, op, sides[0]);
     const std::size_t first = op.targets[0] < op.targets[1] ? 0 : 1;
     interpreter.scheduler.divide(sides[first], sides[1 - first], op.targets[1 - first]);
     return continue_at(interpreter, op, op.targets[first]);

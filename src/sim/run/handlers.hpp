@@ -40,7 +40,8 @@ const Op* run_texture_size(Interpreter& interpreter, const Op& op);  ///< `immed
 
 // Control. These end a block of ops.
 const Op* run_jump(Interpreter& interpreter, const Op& op);
-const Op* run_branch(Interpreter& interpreter, const Op& op);  ///< A predicate; the first target is for true.
+/// A predicate; the first target is for true. `immediate` has a bit for each `BatchObserver` that watches it.
+const Op* run_branch(Interpreter& interpreter, const Op& op);
 const Op* run_switch(Interpreter& interpreter, const Op& op);  ///< An index among `immediate` targets.
 const Op* run_call(Interpreter& interpreter, const Op& op);    ///< Its address, unless `immediate` is its index.
 const Op* run_return(Interpreter& interpreter, const Op& op);

@@ -127,7 +127,7 @@ void Interpreter::run(std::uint64_t batch_number) {
     }
     outcome.add_work(watchdog.spent());
     if (tells_blocks) job.observer->end_block(worker, observed_block);
-    for (BatchObserver* observer : job.interest.batches) observer->end_batch(watched_batch);
+    for (BatchObserver* observer : job.interest.batches) observer->end_batch(watched_batch, watchdog.spent());
 }
 
 Word* Interpreter::lane_output(const Op& op, std::size_t index) {

@@ -77,7 +77,7 @@ struct Interpreter {
     Word* lane_output(const Op& op, std::size_t index);
     void set_output(const Op& op, std::size_t index, Word word);
     void charge_block(const Op& last) {
-        watchdog.charge(block_work(last.cost, 1, std::popcount(scheduler.active().warps)));
+        watchdog.charge(block_work(last.cost, 1, count_bits(scheduler.active().warps)));
     }
     /// An atomic or volatile access ran. If it changed memory, that may be what spinning lanes are waiting for.
     void note_poll(bool changed_memory);

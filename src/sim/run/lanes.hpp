@@ -23,6 +23,15 @@ struct SetBits {
     bool operator==(const SetBits&) const = default;
 };
 
+/// `std::popcount` is a call of a library function, unless the whole program is built for newer processors alone.
+constexpr std::uint32_t count_bits(std::uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+    bits += bits >> 8;
+    return (bits + (bits >> 16)) & 0x3f;
+}
+
 /// Some of the lanes of a batch.
 struct LaneSet {
     std::uint32_t warps = 0;  ///< Those that have any. The other masks are zero.
@@ -37,7 +46,7 @@ struct LaneSet {
 
     std::uint32_t count() const {
         std::uint32_t total = 0;
-        for (const std::uint32_t warp : SetBits{warps}) total += std::popcount(masks[warp]);
+        for (const LaneMask mask : masks) total += count_bits(mask);
         return total;
     }
 

@@ -121,7 +121,7 @@ Annotation draw_inspection_overlay(const inspect::Inspection& inspection, std::s
     const inspect::WriteMap& writes = *map;
     const std::string none = "No thread writes to " + writes.whole();
     const inspect::Costs& costs = inspection.costs;
-    const auto of_warp = [&](const inspect::LargeVector<float>& values) {
+    const auto of_warp = [&](const inspect::LargeArray<float>& values) {
         return [&](inspect::ThreadId thread) { return values[writes.numbering.place(thread).warp_id()]; };
     };
     switch (overlay) {
