@@ -17,6 +17,9 @@ void for_each_part(std::size_t count, const std::function<void(std::size_t first
 template <typename Value>
 class LargeArray {
   public:
+    using value_type = Value;
+    using const_iterator = const Value*;
+
     LargeArray() = default;
     LargeArray(std::size_t count, Value value) : values_(std::make_shared_for_overwrite<Value[]>(count)), size_(count) {
         for_each_part(
