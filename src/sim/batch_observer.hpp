@@ -88,7 +88,7 @@ class BatchObserver {
     /// The lanes enter a function in which some path reads a register before it is written.
     virtual void on_unset(const BatchStep& /*step*/) {}
 
-    /// Before memory changes. Never for parameters.
+    /// Before memory changes. Never for parameters, nor for a stack whose every use is plainly right.
     virtual void on_accesses(const BatchStep& /*step*/, const BatchAccess& /*access*/) {}
 
     /// The lanes arrive at a barrier. It is `plain` if it is the one of `__syncthreads()`, and they wait there.

@@ -57,7 +57,7 @@ TEST(Costs, CountLinesAndEachThreadsInstructions) {
     EXPECT_EQ(inspection.costs.lines.at(6).threads, rounds + 2048);
     EXPECT_EQ(inspection.costs.lines.at(7).threads, rounds);
     const auto instructions = [&](int x) {
-        return inspection.costs.thread_instructions[inspection.writes_of("out"]->writer({x, 3}));
+        return inspection.costs.thread_instructions[inspection.writes_of("out")->writer({x, 3})];
     };
     EXPECT_GT(instructions(0), 5U);
     EXPECT_GT(instructions(15), 5 * instructions(0));

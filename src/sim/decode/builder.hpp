@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include <functional>
 #include "sim/decode/graph.hpp"
 #include "sim/math/vector_kernels.hpp"
 #include "sim/program.hpp"
@@ -33,6 +34,8 @@ class Linkage {
     const VectorKernels& kernels;
     std::span<const std::uint64_t> addresses;  ///< Of the module's global and constant variables.
     std::vector<std::uint32_t> reached;
+    /// If it is set, the code is reshaped for speed. It gives a function's graph, or null if that must be called.
+    std::function<const Graph*(std::uint32_t function)> inlined;
 
   private:
     std::map<FixedRow, RowSlot> slots_;

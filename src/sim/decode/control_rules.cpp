@@ -1,3 +1,4 @@
+#include "sim/decode/inlining.hpp"
 #include "sim/decode/translator.hpp"
 #include "sim/run/handlers.hpp"
 
@@ -62,6 +63,9 @@ void call_function(Translator& t) {
     const ptx::Operand& target = t.operand(1);
     const bool direct = target.kind == ptx::Operand::Kind::function;
     if (direct && !functions[target.index].defined) return call_runtime(t, target.name, arguments, results);
+    if (const Graph* callee = direct && t.linkage.inlined ? t.linkage.inlined(target.index) : nullptr;
+        callee != nullptr && std::cmp_equal(arguments.size() + results.size(), callee->interface))
+        return inline_call(t, *callee, arguments, results);
     direct ? t.linkage.reach(target.index) : t.linkage.reach_all_pointed_to();
     for (std::size_t i = 0; i < arguments.size(); ++i) t.move(t.argument(i), arguments[i]);
     const Value pointer = t.read(target, ptx::Type::u64);

@@ -10,6 +10,8 @@
 #include "sim/generate/fused_run.hpp"
 #include "sim/memory.hpp"
 
+#include "sim/decode/inlining.hpp"
+#include "sim/decode/stack_variables.hpp"
 #include "sim/run/handlers.hpp"
 
 namespace wf::sim {
@@ -150,6 +152,55 @@ void zero_unset_variables(Builder& builder) {
     first.insert(first.end(), rest.begin(), rest.end());
 }
 
+/// Translates and optimises each function once, when it is first needed.
+class Translations {
+  public:
+    Translations(Linkage& linkage, Observer* observer, const Interest& interest)
+        : linkage_(linkage),
+          observer_(observer),
+          interest_(interest),
+          functions_(linkage.program.module->functions.size()) {}
+
+    Translator& of(std::uint32_t index) {
+        Function& function = functions_[index];
+        if (function.translator) return *function.translator;
+        function.translator =
+            std::make_unique<Translator>(linkage_, linkage_.program.module->functions[index], observer_ != nullptr);
+        Translator& t = *function.translator;
+        ++depth_;
+        FunctionDecoder(t, observer_, interest_).decode();
+        --depth_;
+        simplify_flow(t.graph);
+        watch_unset_registers(t, interest_.batches);
+        if (linkage_.inlined && t.stack_bytes > 0 && keep_stack_in_variables(t, t.stack_bytes)) t.stack_bytes = 0;
+        optimise(t.graph, linkage_.program.fixed, linkage_.kernels);
+        simplify_flow(t.graph);
+        zero_unset_variables(t);
+        if (linkage_.inlined && can_inline(t)) function.inlined = t.graph;
+        return t;
+    }
+
+    /// A function that is still being translated has none, so recursion stays.
+    const Graph* inlined(std::uint32_t index) {
+        constexpr int deepest = 32;
+        if (depth_ < deepest) of(index);
+        const std::optional<Graph>& graph = functions_[index].inlined;
+        return graph ? &*graph : nullptr;
+    }
+
+  private:
+    struct Function {
+        std::unique_ptr<Translator> translator;
+        std::optional<Graph> inlined;
+    };
+
+    Linkage& linkage_;
+    Observer* observer_;
+    const Interest& interest_;
+    std::vector<Function> functions_;
+    int depth_ = 0;
+};
+
 std::vector<std::size_t> lay_out_parameters(const ptx::Function& entry) {
     std::vector<std::size_t> offsets;
     std::size_t size = 0;
@@ -172,17 +223,15 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
     program->routines.resize(module.functions.size());
     program->parameter_offsets = lay_out_parameters(entry);
     Linkage linkage(*program, kernels, addresses);
+    Translations translations(linkage, observer, interest);
+    // `-G` code calls a function for every little thing, and keeps structs on its stack. Only batches never ask where.
+    if (module.debug && !interest.batches.empty())
+        linkage.inlined = [&](std::uint32_t function) { return translations.inlined(function); };
     linkage.reach(static_cast<std::uint32_t>(&entry - module.functions.data()));
     for (std::size_t done = 0; done < linkage.reached.size(); ++done) {
         const std::uint32_t index = linkage.reached[done];
-        Translator translator(linkage, module.functions[index], observer != nullptr);
-        FunctionDecoder(translator, observer, interest).decode();
+        Translator& translator = translations.of(index);
         Graph& graph = translator.graph;
-        simplify_flow(graph);
-        watch_unset_registers(translator, interest.batches);
-        optimise(graph, program->fixed, kernels);
-        simplify_flow(graph);
-        zero_unset_variables(translator);
         order_blocks(graph);
 
         Routine& routine = program->routines[index];

@@ -189,7 +189,7 @@ Value Translator::address_of(const ptx::Operand& symbol) {
 }
 
 Value Translator::stack_address(std::uint32_t offset) {
-    if (function.is_entry) return constant_64(address::stack_start + offset);
+    if (function.is_entry && !linkage.inlined) return constant_64(address::stack_start + offset);
     Op& op = emit(run_stack_address, {}, 1);
     op.immediate = offset;
     op.pure = true;
