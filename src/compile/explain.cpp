@@ -126,7 +126,8 @@ void throw_explained(const SceneError& error, const scene::Scene& scene) {
             constants.push_back({name, likely_value(name), diagnostic.line});
             diagnostic.fix =
                 fmt::format("Give it a value: #define {0} {1}, or --set {0}={1}.", name, likely_value(name));
-        } else if (const std::string_view meant = likely_meant(name, code); !meant.empty()) {
+        } else if (const std::string_view meant = likely_meant(name, code); !meant.empty() && !lacks_header) {
+            // After a type that is unknown, the names that were declared with it are unknown too, and no typos.
             diagnostic.fix = fmt::format("Did you mean {}?", meant);
         } else {
             diagnostic.fix = undefined.absent_headers();

@@ -97,6 +97,9 @@ std::string UndefinedNames::absent_headers() const {
     std::erase_if(headers, [&](const std::string& header) {
         return is_system_header(header) && std::ranges::count(scene_.missing_headers, header) == 0;
     });
+    const auto large = std::ranges::find(code_.missing_headers(), true, &reader::MissingHeader::too_large);
+    if (large != code_.missing_headers().end())
+        return fmt::format("It may be declared in {}, which is larger than the limit of 1 MB.", large->name);
     if (headers.empty()) return {};
     return fmt::format("It may be declared in a header that is missing: {}.", fmt::join(headers, ", "));
 }

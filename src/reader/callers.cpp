@@ -15,32 +15,38 @@ constexpr std::size_t max_sources_searched = 100;
 
 using FunctionNames = std::set<std::string_view>;
 
-bool is_defined_function(const Item& item) { return item.kind == Item::Kind::function && item.has_body; }
-
-bool calls_any(const Item& function, const FunctionNames& names) {
+/// A kernel is only ever launched: a plain call is of the CPU's version, which often has the same name.
+bool calls_any(const Item& function, const FunctionNames& names, const FunctionNames& kernels) {
     const Tokens body = function.body;
     for (std::size_t at = 0; at < body.size(); ++at) {
+        if (!names.contains(body[at].text) || (body[at + 1] == "(" && kernels.contains(body[at].text))) continue;
         // A function may also be handed to a library that calls it.
-        if (names.contains(body[at].text) && body[at + 1].is_any({"(", "<<<", "<<", "<", ")", ","})) return true;
+        if (body[at + 1].is_any({"(", "<<<", "<<", "<", ")", ","})) return true;
     }
     return false;
+}
+
+FunctionNames kernel_names(const Outline& outline) {
+    FunctionNames names;
+    for (const Item* kernel : outline.kernels()) names.insert(kernel->name.text);
+    return names;
 }
 
 /// The kernels, and the functions that lead to them, which nothing here calls. None if `main` is here.
 FunctionNames uncalled_entries(const Outline& outline) {
     if (std::ranges::any_of(outline.named("main"), &Item::has_body)) return {};
-    FunctionNames level;
-    for (const Item* kernel : outline.kernels()) level.insert(kernel->name.text);
+    const FunctionNames kernels = kernel_names(outline);
+    FunctionNames level = kernels;
     FunctionNames seen = level;
     FunctionNames uncalled;
     constexpr std::size_t most_functions = 64;
     while (!level.empty() && seen.size() <= most_functions) {
         const std::string_view name = level.extract(level.begin()).value();
         bool called = false;
-        for (const Item& item : outline.items()) {
-            if (!is_defined_function(item) || item.on_device || item.name == name || !calls_any(item, {name})) continue;
+        for (const Item* function : outline.functions()) {
+            if (function->on_device || function->name == name || !calls_any(*function, {name}, kernels)) continue;
             called = true;
-            if (seen.insert(item.name.text).second) level.insert(item.name.text);
+            if (seen.insert(function->name.text).second) level.insert(function->name.text);
         }
         if (!called) uncalled.insert(name);
     }
@@ -66,18 +72,20 @@ std::set<std::filesystem::path> sources_beside(const Code& code) {
 }
 
 /// Null unless the source calls one of the functions. One that has its own of that name is another program.
-std::unique_ptr<Code> as_caller(const std::filesystem::path& path, const FunctionNames& names, const Code& callee,
-                                const Constants& defines) {
+std::unique_ptr<Code> as_caller(const std::filesystem::path& path, const FunctionNames& names,
+                                const FunctionNames& kernels, const Code& callee, const Constants& defines) {
     try {
         const Source source = read_source(path);
         const auto is_mentioned = [&](std::string_view name) { return source.text.find(name) != std::string::npos; };
         if (std::ranges::none_of(names, is_mentioned)) return nullptr;
         auto caller = std::make_unique<Code>(source, source.text, defines);
         bool calls = false;
-        for (const Item& item : split_items(caller->tokens())) {
-            if (!is_defined_function(item) || callee.has_file(caller->files()[item.name.file].path)) continue;
-            if (names.contains(item.name.text)) return nullptr;
-            calls = calls || calls_any(item, names);
+        const Outline outline(caller->tokens());
+        for (const Item* function : outline.functions()) {
+            if (callee.has_file(caller->files()[function->name.file].path)) continue;
+            const bool is_in_class = outline.around(function->tokens.begin()) != function;
+            if (names.contains(function->name.text) && !is_in_class) return nullptr;
+            calls = calls || calls_any(*function, names, kernels);
         }
         return calls ? std::move(caller) : nullptr;
     } catch (const Error&) {
@@ -92,11 +100,13 @@ std::vector<std::filesystem::path> add_callers(Code& code, const Constants& defi
     const std::vector<Directive> directives = find_directives(code.comments());
     if (code.files()[0].path.empty() || std::ranges::count(directives, "launch", &Directive::name) > 0) return added;
     while (added.size() < max_callers) {
-        const FunctionNames names = uncalled_entries(Outline(code.tokens(), code.own_files()));
+        const Outline outline(code.tokens(), code.own_files());
+        const FunctionNames names = uncalled_entries(outline);
+        const FunctionNames kernels = kernel_names(outline);
         if (names.empty()) break;
         std::unique_ptr<Code> caller;
         for (const std::filesystem::path& path : sources_beside(code)) {
-            auto other = as_caller(path, names, code, defines);
+            auto other = as_caller(path, names, kernels, code, defines);
             if (other && (!caller || (other->tokens().mentions("main") && !caller->tokens().mentions("main"))))
                 caller = std::move(other);
         }

@@ -123,6 +123,8 @@ struct Call {
     std::vector<Tokens> configuration;  ///< What is between `<<<` and `>>>`.
     std::vector<Tokens> arguments;
     Tokens written_templates;  ///< The template arguments as the file's own launch spells them.
+    /// The calls that lead to the file's own launch, from the outermost function's to the launch itself.
+    std::vector<const Token*> sites;
     StatedLaunch stated;
     std::vector<Parameter> parameters;
     bool adjustable = false;  ///< As `LaunchSpec::adjustable`.

@@ -270,6 +270,8 @@ ControlSlot add_control(const Reading& reading, const Token& name, const Member&
     }
 
     const auto stated = reading.directives.values.find(control.name);
+    const auto tried = reading.observed.guesses.find(control.name);
+    if (tried != reading.observed.guesses.end()) guess = tried->second;
     control.initial = value.value_or(
         Value(static_cast<std::size_t>(field.components), guess.value_or(guess_for(control.name, field.scalar))));
     control.origin = stated != reading.directives.values.end() ? Origin::stated
@@ -283,10 +285,12 @@ ControlSlot add_control(const Reading& reading, const Token& name, const Member&
                               fmt::format("In @set: {}", error.what()));
         }
     } else if (!value && uses_it) {
-        reading.assume(name,
-                       fmt::format("Nothing gives '{}' a value, so it starts at {}.", control.name,
-                                   to_string(control, control.initial)),
-                       Note::About::value, control.name);
+        reading.assume(
+            name,
+            fmt::format("Nothing gives '{}' a value, so it starts at {}{}.", control.name,
+                        to_string(control, control.initial),
+                        tried == reading.observed.guesses.end() ? "" : ", at which a trial run showed some detail"),
+            Note::About::value, control.name);
     }
     annotate(reading.code, name, control);
     controls.push_back(std::move(control));

@@ -97,7 +97,8 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
         scene.missing_headers.push_back(header.name);
         // If the device code needed it, the compiler's error will say so.
         reading.found({.line = header.line},
-                      fmt::format("The header {} is not there, and is taken to be for the host.", header.name),
+                      fmt::format("The header {} is {}, and is taken to be for the host.", header.name,
+                                  header.too_large ? "larger than 1 MB" : "not there"),
                       Note::About::header, header.name);
     }
 }

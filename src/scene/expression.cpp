@@ -130,7 +130,9 @@ class ExpressionParser {
         if (tokens_[at_] == "{") return Expression::list(take_list());
         if (tokens_[at_].is_name() || tokens_[at_] == "::") return named();
         const Token& token = tokens_[at_++];
-        Expression literal = token.kind == Token::Kind::number ? parse_literal(token.text) : Expression{};
+        Expression literal = token.kind == Token::Kind::number || token.text.starts_with('\'')
+                                 ? parse_literal(token.text)
+                                 : Expression{};
         literal.label = token.macro;
         return literal;
     }
@@ -292,6 +294,7 @@ bool Expression::has_variables() const {
 }
 
 Expression parse_literal(std::string_view text) {
+    if (text.starts_with('\'')) return text.size() == 3 && text[1] > 0 ? Expression::number(text[1]) : Expression{};
     std::string digits = lowercase(text);
     std::erase(digits, '\'');
     const bool hexadecimal = digits.starts_with("0x");

@@ -24,6 +24,10 @@ struct OpenQuestions {
     bool order = false;
     bool channels = false;  ///< Of an input image, or of rows whose length the host passes.
     bool in_place = false;
+    /// By `BufferSpec::name`: arrays of reals that a filter only reads, and that the host is not seen to fill.
+    std::vector<std::string> tables;
+    /// Likewise: those that could hold pixels, and are zeros only because nothing is seen to fill them.
+    std::vector<std::string> unfilled;
 };
 
 /// What a trial run saw the kernel do. The source is then read again with it.
@@ -50,6 +54,12 @@ struct Observed {
     bool reads_picture = false;    ///< Before it writes there.
     bool column_major = false;
     std::optional<int> vertex_height;
+    /// For each of `OpenQuestions::tables` of which all threads read the same few elements: how many.
+    std::map<std::string, std::size_t> table_lengths;
+    /// Those of `OpenQuestions::unfilled` that nothing writes, and of which each thread reads around its own pixel.
+    std::set<std::string> images;
+    /// Better guesses for controls, where the first ones left the picture with next to no detail.
+    std::map<std::string, double> guesses;
 
     bool operator==(const Observed&) const = default;
 };

@@ -34,18 +34,22 @@ Brightness brightness_of(const Sample& sample, Scalar element, std::int64_t pixe
     return brightness;
 }
 
-/// The mean difference between pixels that lie so far apart; nothing if there are few such pairs.
-std::optional<double> roughness(const Brightness& brightness, std::int64_t apart) {
+/// The mean of a measure of the difference between pixels that lie so far apart; nothing if there are few such pairs.
+std::optional<double> mean_over_pairs(const Brightness& brightness, std::int64_t apart, double (*measure)(double)) {
     constexpr int fewest_pairs = 100;
     double sum = 0;
     int pairs = 0;
     for (const auto& [index, value] : brightness) {
         const auto other = brightness.find(index + apart);
         if (other == brightness.end()) continue;
-        sum += std::abs(other->second - value);
+        sum += measure(other->second - value);
         ++pairs;
     }
     return pairs < fewest_pairs ? std::nullopt : std::optional(sum / pairs);
+}
+
+std::optional<double> roughness(const Brightness& brightness, std::int64_t apart) {
+    return mean_over_pairs(brightness, apart, [](double step) { return std::abs(step); });
 }
 
 }  // namespace
@@ -88,7 +92,16 @@ std::optional<std::int64_t> coherent_row(const Sample& sample, Scalar element, s
     return ranked[0].second;
 }
 
+std::optional<double> share_of_edges(const Sample& sample, Scalar element, std::int64_t pixel) {
+    return mean_over_pairs(brightness_of(sample, element, pixel), 1, [](double step) { return step != 0 ? 1.0 : 0.0; });
+}
+
 std::vector<Dim3> corner_blocks(const LaunchShape& /*shape*/) { return {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}; }
+
+std::vector<Dim3> middle_blocks(const LaunchShape& shape) {
+    // The last is for a grid that is far larger than its picture.
+    return {{shape.grid.x / 2, shape.grid.y / 2, 0}, {shape.grid.x / 2 + 1, shape.grid.y / 2, 0}, {0, 0, 0}};
+}
 
 std::vector<Dim3> runs_of_blocks(const LaunchShape& shape, const std::vector<std::int64_t>& starts,
                                  std::int64_t threads) {

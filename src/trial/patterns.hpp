@@ -32,8 +32,14 @@ std::int64_t end_of(const Spans& spans);
 std::optional<std::int64_t> coherent_row(const Sample& sample, Scalar element, std::int64_t pixel,
                                          const std::vector<std::int64_t>& lengths);
 
+/// The share of the pixels that were written whose right-hand neighbours differ from them; nothing if few have one.
+std::optional<double> share_of_edges(const Sample& sample, Scalar element, std::int64_t pixel);
+
 /// The first block, and those to its right and below it.
 std::vector<Dim3> corner_blocks(const LaunchShape& shape);
+/// Two blocks in the middle, and the first.
+std::vector<Dim3> middle_blocks(const LaunchShape& shape);
+
 /// Of a grid that is one line: the blocks of that many threads, from each of those threads on.
 std::vector<Dim3> runs_of_blocks(const LaunchShape& shape, const std::vector<std::int64_t>& starts,
                                  std::int64_t threads);

@@ -24,11 +24,6 @@ std::vector<Dim3> spread_blocks(const LaunchShape& shape) {
     return blocks;
 }
 
-std::vector<Dim3> middle_blocks(const LaunchShape& shape) {
-    // The last is for a grid that is far larger than its picture.
-    return {{shape.grid.x / 2, shape.grid.y / 2, 0}, {shape.grid.x / 2 + 1, shape.grid.y / 2, 0}, {0, 0, 0}};
-}
-
 /// The 32-bit words that were written, by their offsets.
 std::map<std::int64_t, std::uint32_t> words_of(const Sample& sample) {
     std::map<std::int64_t, std::uint32_t> words;
@@ -161,12 +156,21 @@ bool is_planar(const Sample& sample, const Spans& spans, Scalar element) {
            });
 }
 
+/// The size of what the kernel's pointer to the picture points to.
+std::size_t picture_element_bytes(const scene::Scene& scene) {
+    const auto& arguments = scene.launches[main_launch_index(scene)].arguments;
+    return std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role)->bytes;
+}
+
+void observe_words(const Sample& sample, const Steps& steps, Observed& observed) {
+    if (const auto packed = are_packed_colours(sample, steps))
+        observed.format = *packed ? PixelFormat{Scalar::u8, 4} : PixelFormat{Scalar::i32, 1};
+}
+
 void observe_format(const Subject& subject, const Sample& sample, const Steps& steps, Observed& observed) {
     const scene::Scene& scene = subject.scene;
     const PixelFormat declared = scene.format;
-    const auto& arguments = scene.launches[main_launch_index(scene)].arguments;
-    const std::size_t pointee =
-        std::ranges::find(arguments, scene::Binding::Role::picture, &scene::Binding::role)->bytes;
+    const std::size_t pointee = picture_element_bytes(scene);
     if (pointee == declared.element_bytes() && is_planar(sample, sample.stores, declared.element)) {
         observed.planar.insert(Observed::picture);
     } else if (declared.element == Scalar::f32) {
@@ -175,8 +179,7 @@ void observe_format(const Subject& subject, const Sample& sample, const Steps& s
         observed.floats_to_255 = scene.own_launch && !observed.vertex_height &&
                                  (steps.pixel == 12 || steps.pixel == 16) && spans_255(sample);
     } else if (pointee == sizeof(std::uint32_t)) {
-        const auto packed = steps.pixel == 4 ? are_packed_colours(sample, steps) : std::nullopt;
-        if (packed) observed.format = *packed ? PixelFormat{Scalar::u8, 4} : PixelFormat{Scalar::i32, 1};
+        if (steps.pixel == 4) observe_words(sample, steps, observed);
     } else if (sample.store_bytes >= sizeof(float) && (steps.pixel == 12 || steps.pixel == 16)) {
         // A pointer to bytes or to nothing, which the kernel casts. Bytes may also be copied sixteen at a time.
         const Size size = scene.size;
@@ -238,9 +241,19 @@ void observe_pixels(const Subject& subject, Observed& observed) {
     if (!sample) return;
     observed.reads_picture = open.in_place && sample->reads_picture;
     if (open.channels) observe_channels(subject, *sample, observed);
+
     const auto steps = steps_of(sample->stores);
+    const bool of_words = needs_values && picture_element_bytes(subject.scene) == sizeof(std::uint32_t) &&
+                          !is_real(subject.scene.format.element);
+    if (of_words && (!steps || steps->pixel > widest_pixel) && sample->stored.size() > sample->stores.size() * 4) {
+        // Where each thread paints many pixels, its place says nothing of how far apart they lie.
+        constexpr std::int64_t word = sizeof(std::uint32_t);
+        if (subject.open.allocated_bytes <= subject.scene.size.area() * word)
+            observe_words(*sample, {word, word * subject.scene.size.width}, observed);
+    } else if (steps && open.format) {
+        observe_format(subject, *sample, *steps, observed);
+    }
     if (!steps) return;
-    if (open.format) observe_format(subject, *sample, *steps, observed);
     observed.column_major = open.order && !observed.vertex_height && is_column_major(subject, *steps);
 }
 

@@ -34,9 +34,21 @@ std::optional<Sample> marked_run(const Subject& subject, std::span<const std::st
     return subject.sampler.take(subject.scene, settings, Purpose::values, every_block);
 }
 
+/// A `frame` that picks one of many pictures in the buffer cannot follow the clock, or it would soon leave the first.
+void observe_frame_number(const Subject& subject, scene::Observed& observed) {
+    const auto& arguments = subject.scene.launches[main_launch_index(subject.scene)].arguments;
+    const auto ticks = std::ranges::find(arguments, scene::Binding::Role::ticks, &scene::Binding::role);
+    if (ticks == arguments.end() || !subject.scene.own_launch || !subject.scene.has_picture) return;
+    const auto sample = subject.sampler.take(subject.scene, {}, Purpose::addresses, corner_blocks);
+    if (sample && !sample->stored.empty() &&
+        *sample->stored.begin() >= sampled_tick * static_cast<std::int64_t>(sample->size.area()))
+        observed.roles[ticks->name] = {ArgumentRole::value};
+}
+
 }  // namespace
 
 void observe_roles(const Subject& subject, scene::Observed& observed) {
+    observe_frame_number(subject, observed);
     const std::vector<std::string>& all = subject.open.integers;
     const auto names = std::span(all).first(std::min(all.size(), marker_values.size()));
     const auto sample = names.empty() ? std::nullopt : marked_run(subject, names);

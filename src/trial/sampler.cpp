@@ -93,6 +93,7 @@ class Sampler::Watcher final : public sim::Observer {
                 std::int64_t offset) {
         const bool loads = access.kind == sim::Access::Kind::load;
         if (region.buffer != sample->picture.get()) {
+            if (!loads) sample->changed.insert(region.name);
             if (loads && !read_earlier_.contains(region.name))
                 widen(sample->loads[region.name], place, offset, access.size);
         } else if (loads) {
@@ -180,7 +181,7 @@ void Sampler::run(const scene::Scene& scene, const scene::Settings& settings, Pu
             }
             std::vector<std::byte>& value = values.emplace_back(binding.bytes);
             fill_fixed(binding, inputs, value.data());
-            fill_moment(binding, Time(1, 2), centre, value.data());
+            fill_moment(binding, Time::from_ticks(sampled_tick), centre, value.data());
             arguments.emplace_back(std::span<const std::byte>(value));
         }
         watcher_->blocks = blocks(launch.shape);

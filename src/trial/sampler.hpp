@@ -17,6 +17,9 @@ namespace wf::trial {
 
 inline constexpr int widest_pixel = 32;  ///< In bytes.
 
+/// The moment of every sample. At time 0, many an animation is blank.
+inline constexpr int sampled_tick = 30;
+
 /// A thread's place in the whole grid.
 struct Place {
     std::int64_t x = 0;
@@ -43,6 +46,7 @@ struct Sample {
     bool stores_floats = false;
     bool reads_picture = false;          ///< A thread loaded from it before anything was stored there.
     std::map<std::string, Spans> loads;  ///< By `BufferSpec::name`, in the first launch that reads the array.
+    std::set<std::string> changed;       ///< The arrays that any launch stored to.
     bool complete = true;                ///< If not, the work allowed for it ran out.
     std::unique_ptr<Buffer> picture;
 

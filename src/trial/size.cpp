@@ -50,7 +50,12 @@ void conclude_size(std::int64_t width, std::int64_t height, Origin origin, const
     const Size size{static_cast<int>(width), static_cast<int>(height)};
     const scene::Scene& scene = subject.scene;
     if (size == scene.size && origin <= scene.size_origin) return;
-    if (subject.open.sides_known && size != Size{scene.size.height, scene.size.width}) return;
+    // `2 * n * n` bytes may be a picture twice as wide as it is high.
+    const bool fills_allocation =
+        origin == Origin::observed &&
+        size.area() * scene.format.element_bytes() * static_cast<std::size_t>(std::max(scene.format.channels, 1)) ==
+            subject.open.allocated_bytes;
+    if (subject.open.sides_known && size != Size{scene.size.height, scene.size.width} && !fills_allocation) return;
     observed.size = size;
     observed.size_origin = origin;
 }

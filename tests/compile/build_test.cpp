@@ -101,6 +101,33 @@ TEST(Build, AMisspeltNameIsGivenItsSpelling) {
     EXPECT_EQ(fix("q"), "");
 }
 
+TEST(Build, ANameDeclaredWithAnUnknownTypeIsNoTypo) {
+    try {
+        build({.text =
+                   "#include \"pixel.h\"\n"
+                   "__global__ void k(pixel_t* in_pixels, pixel_t* out_pixels, int out_pixel) { *out_pixels = 1; }"});
+        FAIL() << "It compiled.";
+    } catch (const SceneError& error) {
+        for (const Diagnostic& diagnostic : error.diagnostics()) EXPECT_THAT(diagnostic.fix, HasSubstr("pixel.h"));
+    }
+}
+
+TEST(Build, HeadersAreFoundInTheUsualFoldersAndAHugeOneIsLeftOut) {
+    const test::Scratch folder;
+    std::filesystem::create_directories(folder / "inc");
+    folder.write("inc/shade.h", "#define SHADE 3\n");
+    folder.write("library.h", "typedef int Huge;" + std::string(scene::max_source_bytes, ' '));
+    const auto using_type = [&](const std::string& type) {
+        folder.write("k.cu",
+                     "#include \"shade.h\"\n#include \"library.h\"\n"
+                     "__global__ void k(float* out) { " +
+                         type + " v = SHADE; *out = v; }");
+        return first_error(scene::read_source(folder / "k.cu"));
+    };
+    EXPECT_EQ(using_type("int").message, "It compiled.");
+    EXPECT_THAT(using_type("Huge").fix, HasSubstr("library.h, which is larger than the limit of 1 MB"));
+}
+
 TEST(Build, CallingAHostFunctionSaysWhatToAdd) {
     const Diagnostic error = first_error(
         {.text = "float twice(float v) { return 2 * v; }\n__global__ void k(float* out) { *out = twice(1); }"});

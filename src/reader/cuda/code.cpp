@@ -34,10 +34,16 @@ bool nvrtc_has(std::string_view header) {
            std::filesystem::exists(folder / "cccl" / header, ignored);
 }
 
-/// Projects keep their headers in `include` or `include/PROJECT`, beside the source or beside its folder.
+/// Projects keep their headers in a folder such as `include` or `include/PROJECT`, beside the source or beside its
+/// folder. Not just any folder is searched, since the one beside a student's may be another student's.
 std::filesystem::path header_in_include_folder(const std::filesystem::path& folder, const std::string& name) {
     namespace fs = std::filesystem;
-    for (const fs::path& include : {folder / "include", folder.parent_path() / "include"}) {
+    std::vector<fs::path> includes;
+    for (const fs::path& parent : {folder, folder.parent_path()}) {
+        for (const char* usual : {"include", "inc", "includes", "headers", "common"})
+            includes.push_back(parent / usual);
+    }
+    for (const fs::path& include : includes) {
         std::set<fs::path> places{include};
         std::error_code error;
         for (fs::directory_iterator entry(include, error), end; !error && entry != end; entry.increment(error))
@@ -287,6 +293,11 @@ void Code::include(Tokens directive) {
     const std::filesystem::path path = find_header(directive[2]);
     if (path.empty()) return include_absent(directive, name);
     std::error_code ignored;
+    // One of that size is a whole library for the host, such as CImg.
+    if (std::filesystem::file_size(path, ignored) > max_source_bytes && !ignored) {
+        missing_.push_back({name, scene_line(directive[0]), true});
+        return rewrite(directive, "");
+    }
     // Each header is read once, as if it had a guard.
     if (std::ranges::any_of(
             files_, [&](const CodeFile& file) { return std::filesystem::equivalent(file.path, path, ignored); })) {

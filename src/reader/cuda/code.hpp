@@ -34,6 +34,7 @@ struct LeftDirective {
 struct MissingHeader {
     std::string name;
     int line = 0;
+    bool too_large = false;  ///< It is there, but is not read.
 };
 
 /// Moves a diagnostic in a header to `line` of the scene, which is all that the editor shows, and names its own place

@@ -5,7 +5,9 @@
 namespace wf::reader {
 namespace {
 
-bool suits_device(const Item& item) { return item.on_device || item.is_constant || item.kind == Item::Kind::type; }
+bool suits_device(const Item& item) {
+    return (item.on_device && !is_host_function(item)) || item.is_constant || item.kind == Item::Kind::type;
+}
 
 /// The member functions of a struct that only the host could call. NVRTC refuses them, used or not.
 void find_host_members(const Item& item, std::vector<Tokens>& members) {
@@ -34,7 +36,7 @@ std::set<std::string_view> names_used_by(const Item& item) {
 
 /// Items that are used without being named: operators and `using namespace`.
 bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
-    if (item.name == "operator") return item.on_device && !item.is_member;
+    if (item.name == "operator") return item.on_device && !item.is_member && !is_host_function(item);
     if (item.tokens[0] != "using" || item.tokens[1] != "namespace") return false;
     return item.tokens[2].is_any({"cooperative_groups", "cuda", "nvcuda"}) ||
            scopes.contains(item.tokens.slice(2, item.tokens.size() - 1).spelling() + "::");
@@ -43,7 +45,10 @@ bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
 }  // namespace
 
 bool is_host_function(const Item& item) {
-    return item.kind == Item::Kind::function && !item.on_device && !item.is_constant &&
+    // nvcc lets a `__host__ __device__` function take a stream, as long as no kernel calls it.
+    const bool takes_stream = item.tokens.mentions("__host__") &&
+                              (item.parameters.mentions("ostream") || item.parameters.mentions("istream"));
+    return item.kind == Item::Kind::function && (!item.on_device || takes_stream) && !item.is_constant &&
            item.tokens[item.tokens.size() - 3] != "=";
 }
 

@@ -213,6 +213,17 @@ std::vector<Declarator> parse_declarators(Tokens declaration) {
     return declarators;
 }
 
+Tokens type_before_list(Tokens tokens, std::size_t at) {
+    constexpr std::size_t furthest = 400;
+    if (tokens[at - (tokens[at - 1] == "*" ? 2 : 1)] != ",") return {};
+    std::size_t start = at;
+    while (start > 0 && at - start < furthest && tokens[start - 1] != ";" && tokens.after(start - 1) <= at) --start;
+    if (start > 0 && !tokens[start - 1].is_any({";", "{"})) return {};
+    const Tokens declaration = tokens.slice(start, at + 1);
+    if (!declaration[0].is_name() || !(declaration[1].is_name() || declaration[1] == "*")) return {};
+    return declaration.slice(0, declarator_start(declaration));
+}
+
 std::vector<Declarator> Item::parameter_list() const {
     std::vector<Declarator> list;
     if (parameters.size() == 1 && parameters[0] == "void") return list;
@@ -221,6 +232,11 @@ std::vector<Declarator> Item::parameter_list() const {
         list.push_back(declared.empty() ? Declarator{.name = name} : declared.front());
     }
     return list;
+}
+
+bool Item::accepts(std::size_t arguments) const {
+    const std::vector<Declarator> list = parameter_list();
+    return list.size() == arguments || (list.size() > arguments && !list[arguments].initializer.empty());
 }
 
 std::vector<Item> split_items(Tokens tokens) {
@@ -243,7 +259,31 @@ Outline::Outline(Tokens tokens, std::size_t own_files) : items_(split_items(toke
         for (const std::string_view name : item.names) {
             if (!name.empty()) by_name_[name].push_back(&item);
         }
+        if (item.kind == Item::Kind::type && item.has_body && item.tokens.find("enum") == item.tokens.size())
+            members_[&item] = split_items(item.body);
+        if (item.kind == Item::Kind::function && item.has_body) functions_.push_back(&item);
+        for (const Item& member : members(item)) {
+            if (member.kind == Item::Kind::function && member.has_body) functions_.push_back(&member);
+        }
     }
+}
+
+const std::vector<Item>& Outline::members(const Item& type) const {
+    const auto found = members_.find(&type);
+    return found == members_.end() ? no_members_ : found->second;
+}
+
+const Item* Outline::function_around(const Token* token) const {
+    const auto found = std::ranges::upper_bound(functions_, token, {}, [](const Item* it) { return it->tokens.end(); });
+    return found != functions_.end() && (*found)->tokens.begin() <= token ? *found : nullptr;
+}
+
+const Item* Outline::owner(const Item& function) const {
+    if (const Item* outer = around(function.tokens.begin()); outer != &function) return outer;
+    if (!function.is_member) return nullptr;
+    const auto& items = named(function.names.back());
+    const auto found = std::ranges::find_if(items, [&](const Item* it) { return members_.contains(it); });
+    return found == items.end() ? nullptr : *found;
 }
 
 const std::vector<const Item*>& Outline::named(std::string_view name) const {

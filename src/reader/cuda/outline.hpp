@@ -26,6 +26,9 @@ struct Declarator {
 /// Reads a declaration without its semicolon.
 std::vector<Declarator> parse_declarators(Tokens declaration);
 
+/// The type, if the name there is declared after a comma, as `b` is in `float a[2] = {1, 2}, *b;`. Else empty.
+Tokens type_before_list(Tokens tokens, std::size_t at);
+
 /// A declaration at the top level of a file, a namespace or a struct.
 struct Item {
     enum class Kind { function, variable, type, other };
@@ -47,6 +50,8 @@ struct Item {
 
     std::string full_name() const { return scope + std::string(name.text); }
     std::vector<Declarator> parameter_list() const;
+    /// Whether a function can be called with so many.
+    bool accepts(std::size_t arguments) const;
 };
 
 /// Splits tokens whose brackets are matched, looking into namespaces and `extern "C"` blocks.
@@ -65,11 +70,22 @@ class Outline {
     std::vector<const Item*> kernels() const;
     /// The item that the token lies in, if any.
     const Item* around(const Token* token) const;
+    /// What a struct or a class declares.
+    const std::vector<Item>& members(const Item& type) const;
+    /// The functions that have a body, those within classes too.
+    const std::vector<const Item*>& functions() const { return functions_; }
+    /// The one of those that the token lies in, if any.
+    const Item* function_around(const Token* token) const;
+    /// The class of a member function, wherever that is defined; null for any other function.
+    const Item* owner(const Item& function) const;
 
   private:
     std::vector<Item> items_;
     std::map<std::string_view, std::vector<const Item*>> by_name_;
+    std::map<const Item*, std::vector<Item>> members_;
+    std::vector<const Item*> functions_;
     std::vector<const Item*> none_;
+    std::vector<Item> no_members_;
 };
 
 /// Whether it is a built-in type's name, so that a name after it is being declared.

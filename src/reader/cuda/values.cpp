@@ -10,7 +10,7 @@
 namespace wf::reader {
 namespace {
 
-constexpr int max_lookup_depth = 12;
+constexpr int max_lookup_depth = 16;
 constexpr std::size_t max_tokens_searched = 30'000'000;
 constexpr std::size_t lookup_cost = 400;
 
@@ -19,33 +19,6 @@ bool operates_on_list(const Expression& value) {
     return value.kind != Expression::Kind::list && std::ranges::any_of(value.operands, [](const Expression& part) {
                return part.kind == Expression::Kind::list || operates_on_list(part);
            });
-}
-
-/// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
-Expression component(Expression value, const std::vector<std::string_view>& path) {
-    if (path.size() == 1 || !value.known()) return value;
-    const auto index = path.size() == 2 && path[1].size() == 1 ? std::string_view("xyzw").find(path[1]) : SIZE_MAX;
-    if (index == SIZE_MAX || operates_on_list(value)) return {};
-    if (value.kind != Expression::Kind::list) return index == 0 ? value : Expression::number(1);
-    return index < value.operands.size() ? value.operands[index] : Expression::number(1);
-}
-
-Expression converted(Expression value, const Token& type) {
-    if (value.kind == Expression::Kind::list && value.operands.size() == 1) value = Expression(value.operands[0]);
-    if (!value.known() || value.kind == Expression::Kind::list) return value;
-    if (type.is_any({"float", "double"}) && value.integer) return Expression::operation("float", {std::move(value)});
-    if (type.is_any({"int", "unsigned", "long", "size_t"}) && !value.integer) {
-        return Expression::operation("int", {std::move(value)});
-    }
-    return value;
-}
-
-/// The expression that starts there, up to the comma, semicolon or bracket that ends it. Of `b = 0`, it is `0`.
-Tokens right_side(Tokens tokens, std::size_t from) {
-    while (tokens[from].is_name() && tokens[from + 1] == "=") from += 2;
-    std::size_t end = from;
-    while (end < tokens.size() && !tokens[end].is_any({",", ";", ")", "}"})) end = tokens.after(end);
-    return end < tokens.size() ? tokens.slice(from, end) : Tokens();
 }
 
 /// The innermost bracket that is open there; past the end if there is none nearby.
@@ -104,12 +77,43 @@ std::set<std::string_view> find_changing_names(const Outline& outline, bool coun
 
 }  // namespace
 
+Tokens right_side(Tokens tokens, std::size_t from) {
+    while (tokens[from].is_name() && tokens[from + 1] == "=") from += 2;
+    std::size_t end = from;
+    while (end < tokens.size() && !tokens[end].is_any({",", ";", ")", "}"})) end = tokens.after(end);
+    return end < tokens.size() ? tokens.slice(from, end) : Tokens();
+}
+
+std::string only_variable(const Expression& value) {
+    if (value.is("int") || value.is("float") || (value.kind == Expression::Kind::list && value.operands.size() == 1))
+        return only_variable(value.operands[0]);
+    return value.kind == Expression::Kind::variable ? value.text : "";
+}
+
 Values::Values(const Code& code, const Outline& outline)
     : all_(code.tokens()),
       outline_(outline),
       types_(code, outline),
       changing_names_(find_changing_names(outline, true)),
       replaced_names_(find_changing_names(outline, false)) {}
+
+Expression Values::component(Expression value, const Path& path) {
+    if (path.size() == 1 || !value.known()) return value;
+    const auto index = path.size() == 2 && path[1].size() == 1 ? std::string_view("xyzw").find(path[1]) : SIZE_MAX;
+    if (index == SIZE_MAX || operates_on_list(value)) return {};
+    if (value.kind != Expression::Kind::list) return index == 0 ? value : Expression::number(1);
+    return index < value.operands.size() ? value.operands[index] : Expression::number(1);
+}
+
+Expression Values::converted(Expression value, const Token& type) {
+    if (value.kind == Expression::Kind::list && value.operands.size() == 1) value = Expression(value.operands[0]);
+    if (!value.known() || value.kind == Expression::Kind::list) return value;
+    if (type.is_any({"float", "double"}) && value.integer) return Expression::operation("float", {std::move(value)});
+    if (type.is_any({"int", "unsigned", "long", "size_t"}) && !value.integer) {
+        return Expression::operation("int", {std::move(value)});
+    }
+    return value;
+}
 
 bool Values::afford(std::size_t tokens) {
     spent_ += tokens;
@@ -128,61 +132,18 @@ Expression Values::of(Tokens expression) {
     return result;
 }
 
-Expression Values::size_of(Tokens words) {
-    const bool element = words[0] == "*" || (words[1] == "[" && words.after(1) == words.size());
-    Type type = element ? Type{} : types_.of(words);
-    std::vector<Expression> extents;
-    if (type.bytes == 0 && type.pointers == 0 && (element || words.size() == 1)) {
-        const Tokens declared = declared_type(words[words[0] == "*" ? 1 : 0].text);
-        if (declared.empty()) return {};
-        const Tokens rest(std::span(declared.end(), all_.end()));
-        std::size_t at = 1;
-        for (; rest[at] == "["; at = rest.after(at)) extents.push_back(of(rest.inside(at)));
-        if (rest[1] == "[" && rest[2] == "]" && rest[at] == "=" && rest[at + 1] == "{") {
-            extents[0] = Expression::number(static_cast<double>(rest.inside(at + 1).list().size()));
-        }
-        if (element && !extents.empty()) extents.erase(extents.begin());
-        type = types_.of(declared);
-        type.pointers += !element && rest[0] == "*" ? 1 : 0;
-    }
-    if (type.pointers == 0 && type.bytes == 0) return {};
-    Expression bytes = Expression::number(static_cast<double>(type.pointers > 0 ? sizeof(void*) : type.bytes));
-    bytes.label = "sizeof";
-    // The extents stay factors, since they may be the picture's sides: the last of them is its width.
-    for (const Expression& extent : extents) bytes = Expression::operation("*", {extent, std::move(bytes)});
-    return bytes;
+Expression Values::with_open_names(const std::function<Expression()>& read) {
+    const auto before = std::exchange(stand_in, [](const std::string& path) { return Expression::variable(path); });
+    Expression value = read();
+    stand_in = before;
+    return value;
 }
 
-/// The length of a `vector<T>` that is made with one, or from a list, or by one `push_back` after another.
-Expression Values::vector_length(std::string_view name) {
-    if (!afford(all_.size())) return {};
-    for (std::size_t at = 0; at < all_.size(); ++at) {
-        const Item* item = all_[at] == name && all_[at - 1] == ">" ? outline_.around(&all_[at]) : nullptr;
-        if (item == nullptr) continue;
-        if (all_[at + 1] == "(") return of(right_side(all_, at + 2));
-        const std::size_t open = all_[at + 1] == "=" ? at + 2 : at + 1;
-        if (!all_[open].is_any({"{", ";"})) continue;
-        auto length = std::ranges::count_if(all_.inside(open).list(), [](Tokens part) { return !part.empty(); });
-        const Tokens rest(std::span(&all_[at], item->tokens.end()));
-        // One within braces, or straight after a `for`, may run any number of times.
-        for (std::size_t word = 1, outer = 1; word < rest.size(); ++word) {
-            while (outer < word) outer = rest.after(outer);
-            if (rest[word] != name || !rest[word + 2].is_any({"push_back", "emplace_back", "resize"})) continue;
-            if (word != outer || rest[word + 2] == "resize" || !rest[word - 1].is_any({";", "}"})) return {};
-            ++length;
-        }
-        return length > 0 ? Expression::number(static_cast<double>(length)) : Expression{};
-    }
-    return {};
+Expression Values::with_open_names(Tokens expression) {
+    return with_open_names([&] { return of(expression); });
 }
 
-/// What `cudaMallocPitch` leaves in its second argument. Our rows are never padded.
-Expression Values::pitch(std::string_view name) {
-    for (const std::vector<Tokens>& arguments : calls_of("cudaMallocPitch")) {
-        if (arguments.size() == 4 && arguments[1].back() == name) return of(arguments[2]);
-    }
-    return {};
-}
+std::string Values::open_name(Tokens expression) { return only_variable(with_open_names(expression)); }
 
 Expression Values::initial(const Declarator& declarator) {
     if (!declarator.constructed) return converted(of(declarator.initializer), declarator.type.back());
@@ -206,18 +167,27 @@ Expression Values::named(const std::string& path, const Token* at) {
 
 Expression Values::look_up(const std::string& path, const Token* at) {
     if (path == "argc") return Expression::number(1);
-    const Path parts = split(path, ".");
+    Path parts = split(path, ".");
+    const bool of_this = parts[0] == "this" && parts.size() > 1;
+    if (of_this) parts.erase(parts.begin());
     if (const auto whole = bound.find(std::string(parts[0])); whole != bound.end())
         return component(whole->second, parts);
-    const Item* function = outline_.around(at);
+    const Item* function = outline_.function_around(at);
     Expression value;
-    if (function != nullptr && function->kind == Item::Kind::function && at > function->body.begin() &&
-        function->has_body) {
-        value = assigned_before(parts, std::span(function->body.begin(), at));
+    if (function != nullptr && !of_this) {
+        if (at > function->body.begin()) value = assigned_before(parts, std::span(function->body.begin(), at));
         if (!value.known()) value = passed_in(parts, *function);
+        if (value.known()) return value;
+        // A parameter hides whatever else has its name, which is then no more than a guess at it.
+        const auto is_it = [&](const Declarator& parameter) { return parameter.name == path; };
+        if (!stand_in && std::ranges::any_of(function->parameter_list(), is_it)) return {};
     }
+    if (const Item* type = function == nullptr ? nullptr : outline_.owner(*function)) value = member(parts, *type);
     if (!value.known()) value = global(parts);
     if (value.known() || !afford(all_.size())) return value;
+    if (const Item* type = parts.size() > 1 ? class_of(parts[0]) : nullptr)
+        value = member({parts.begin() + 1, parts.end()}, *type);
+    if (value.known()) return value;
 
     // A global or a member is often set in one function and used in another.
     if (parts.size() == 1 && outline_.named(path).empty()) return {};
@@ -333,7 +303,10 @@ Expression Values::passed_in(const Path& path, const Item& function) {
     const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == path[0]; });
     if (found == parameters.end()) return {};
     const auto index = static_cast<std::size_t>(found - parameters.begin());
-    const auto calls = calls_of(function.name.text);
+    const Item* type = outline_.owner(function);
+    const bool constructs = type != nullptr && type->name == function.name.text;
+    auto calls = constructs ? constructions(*type) : calls_of(function.name.text);
+    if (constructs) std::erase_if(calls, [&](const auto& arguments) { return !function.accepts(arguments.size()); });
     if (calls.size() > 1) ++changing_names_met_;
     for (const std::vector<Tokens>& arguments : calls) {
         const Tokens argument = index < arguments.size() ? arguments[index] : found->initializer;
@@ -385,6 +358,16 @@ Expression Values::call(std::string_view name, const std::vector<Expression>& ar
     if (const auto found = bound.find(std::string(name)); found != bound.end() && arguments.empty())
         return found->second;
     if (name.ends_with(".size")) return vector_length(name.substr(0, name.rfind('.')));
+    if (const std::size_t dot = name.rfind('.'); arguments.empty()) {
+        Expression value = from_getter(name);
+        if (!value.known() && name.ends_with(".total")) {
+            // OpenCV's number of pixels.
+            const std::string image(name.substr(0, dot));
+            value = Expression::operation("*", {named(image + ".rows", nullptr), named(image + ".cols", nullptr)});
+        }
+        if (!value.known() && dot != std::string_view::npos && stand_in) value = stand_in(std::string(name));
+        if (value.known()) return value;
+    }
     for (const Item* function : outline_.named(name)) {
         // A constructor usually takes the members in their order.
         if (function->kind == Item::Kind::type && function->has_body) return Expression::list(arguments);
@@ -415,8 +398,8 @@ std::vector<std::vector<Tokens>> Values::calls_of(std::string_view function) {
     for (std::size_t at = 0; at < all_.size(); ++at) {
         if (all_[at] != function) continue;
         const std::size_t open = all_.after_angles(at + 1);
-        const Item* caller = outline_.around(&all_[at]);
-        if (all_[open] == "(" && caller != nullptr && caller->has_body && &all_[at] >= caller->body.begin()) {
+        const Item* caller = outline_.function_around(&all_[at]);
+        if (all_[open] == "(" && caller != nullptr && &all_[at] >= caller->body.begin()) {
             calls.push_back(all_.inside(open).list());
         }
     }
@@ -430,7 +413,7 @@ std::string_view Values::origin_of(Tokens pointer) {
         for (std::size_t at = 0; at < base.size(); ++at) {
             if (base[at].is_name() && base[at + 1] != "(") name = base[at].text;
         }
-        const Item* function = outline_.around(pointer.begin());
+        const Item* function = outline_.function_around(pointer.begin());
         if (function == nullptr) break;
         const auto parameters = function->parameter_list();
         const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == name; });
@@ -440,21 +423,6 @@ std::string_view Values::origin_of(Tokens pointer) {
         pointer = !calls.empty() && index < calls[0].size() ? calls[0][index] : Tokens();
     }
     return name;
-}
-
-Tokens Values::declared_type(std::string_view name) {
-    if (!afford(all_.size())) return {};
-    for (std::size_t at = 0; at < all_.size(); ++at) {
-        const Item* item = all_[at] == name ? outline_.around(&all_[at]) : nullptr;
-        if (item == nullptr || item->on_device) continue;
-        std::size_t end = at - (all_[at - 1] == "*" ? 1 : 0);
-        // In `float *a, *b`, the type comes before the first.
-        while (all_[end] == "*" && all_[end - 1] == "," && all_[end - 3] == "*") end -= 3;
-        std::size_t start = end;
-        while (all_[start - 1].is_name() && !all_[start - 1].is_any({"const", "static", "return", "else"})) --start;
-        if (start < end && types_.of(all_.slice(start, end)).bytes > 0) return all_.slice(start, end);
-    }
-    return {};
 }
 
 }  // namespace wf::reader

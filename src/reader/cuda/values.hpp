@@ -11,6 +11,12 @@
 
 namespace wf::reader {
 
+/// The expression that starts there, up to the comma, semicolon or bracket that ends it. Of `b = 0`, it is `0`.
+Tokens right_side(Tokens tokens, std::size_t from);
+
+/// The variable's name, if the value is one variable and perhaps a conversion; else empty.
+std::string only_variable(const Expression& value);
+
 /// What expressions in the source come to, found by following names back to where they were given a value. Host code
 /// is read and never run, so what depends on input or on a branch is unknown.
 class Values {
@@ -21,6 +27,12 @@ class Values {
 
     Expression of(Tokens expression);
     Expression initial(const Declarator& declarator);
+    /// With a variable for each thing that the host learns as it runs. After `int w = image.cols`, `3 * w` is
+    /// `3 * image.cols`.
+    Expression with_open_names(Tokens expression);
+    Expression with_open_names(const std::function<Expression()>& read);
+    /// The one such thing that the expression hands on unchanged; empty if it does anything else.
+    std::string open_name(Tokens expression);
     /// What `path`, such as `threads.x`, holds at that place.
     Expression named(const std::string& path, const Token* at);
     /// The name under which a pointer was allocated, followed out through the functions that pass it on.
@@ -53,17 +65,36 @@ class Values {
     Expression global(const Path& path);
     Expression enumerator(const Item& enumeration, std::string_view name);
     Expression call(std::string_view name, const std::vector<Expression>& arguments);
+    bool afford(std::size_t tokens);
+    /// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
+    static Expression component(Expression value, const Path& path);
+    static Expression converted(Expression value, const Token& type);
+
+    // In value_sizes.cpp.
     Expression size_of(Tokens words);
     Expression vector_length(std::string_view name);
     Expression pitch(std::string_view name);
-    bool afford(std::size_t tokens);
+
+    // In value_members.cpp.
+    Expression member(const Path& path, const Item& type);
+    std::vector<Expression> first_values(const Path& path, const Item& type, const Declarator& declarator);
+    std::vector<Expression> assignments_in(const Path& path, const Item& function, bool is_method);
+    std::vector<Expression> later_values(const Path& path, const Item& type);
+    /// The value of a call such as `view.zoom()`, if that method only returns something.
+    Expression from_getter(std::string_view name);
+    /// The source's own class that an object of that name is declared with; null if there is not just one.
+    const Item* class_of(std::string_view object);
+    /// The arguments with which each object of the class is made.
+    std::vector<std::vector<Tokens>> constructions(const Item& type);
 
     Tokens all_;
     const Outline& outline_;
     Types types_;
     std::set<std::string_view> changing_names_;
     std::set<std::string_view> replaced_names_;  ///< Those of them that are not only stepped.
+    std::map<std::string, const Item*, std::less<>> classes_of_objects_;
     std::size_t changing_names_met_ = 0;
+    std::vector<const Declarator*> open_members_;  ///< Those that are being looked up, the innermost last.
     int depth_ = 0;
     std::size_t spent_ = 0;
 };

@@ -108,7 +108,8 @@ class Arithmetic {
     std::deque<HostVariable> variables_;
     Scope outermost_;
     Scope locals_;
-    HostVariable* result_ = nullptr;  ///< Of the function that is being translated.
+    HostVariable* result_ = nullptr;      ///< Of the function that is being translated.
+    const Token* overwritten_ = nullptr;  ///< The name before the last `=`, which needs no value of its own.
     int depth_ = 0;
     std::size_t terms_ = 0;
     std::size_t work_ = 0;

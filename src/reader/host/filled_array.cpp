@@ -31,8 +31,8 @@ std::vector<Stretch> stretches_before(const Reading& reading, Tokens use) {
     std::vector<Stretch> stretches;
     std::string_view name = array_named_by(use);
     for (const Token* place = use.begin(); !name.empty() && stretches.size() < most_functions;) {
-        const Item* function = reading.outline.around(place);
-        if (function == nullptr || function->kind != Item::Kind::function) break;
+        const Item* function = reading.outline.function_around(place);
+        if (function == nullptr) break;
         stretches.insert(stretches.begin(), {function->body, place, name});
         const auto parameters = function->parameter_list();
         const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == name; });

@@ -8,10 +8,7 @@ namespace {
 constexpr int deepest_call = 40;
 
 bool takes_so_many(const Item& function, std::size_t arguments) {
-    if (function.kind != Item::Kind::function || !function.has_body) return false;
-    const std::vector<Declarator> parameters = function.parameter_list();
-    return parameters.size() == arguments ||
-           (parameters.size() > arguments && !parameters[arguments].initializer.empty());
+    return function.kind == Item::Kind::function && function.has_body && function.accepts(arguments);
 }
 
 Tokens returned_type(const Item& function) {

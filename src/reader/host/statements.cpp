@@ -107,9 +107,11 @@ void Arithmetic::declare_as(std::string_view name, const Token* use, HostVariabl
     const Item* user = reading_.outline.around(use);
     std::size_t found = 0;
     for (std::size_t at = 1; at < all.size(); ++at) {
-        const bool after_type = all[at - 1].is_name() ? !all[at - 1].is_any({"return", "else"})
+        if (all[at] != name) continue;
+        const bool after_type = all[at - 1].is_name() ? !all[at - 1].is_any({"return", "else", "sizeof"})
                                                       : all[at - 1].is_any({">", "*"}) && all[at + 1] != "[";
-        const Item* item = all[at] == name && after_type ? reading_.outline.around(&all[at]) : nullptr;
+        const Item* item =
+            after_type || !type_before_list(all, at).empty() ? reading_.outline.around(&all[at]) : nullptr;
         const bool is_local = item == user && &all[at] < use;
         if (item != nullptr && (is_local || (found == 0 && item->kind == Item::Kind::variable))) found = at;
     }

@@ -3,85 +3,13 @@
 #include <utility>
 
 #include "reader/host/arithmetic.hpp"
+#include "reader/host/operations.hpp"
 
 namespace wf::reader {
 namespace {
 
 constexpr std::size_t most_terms = 8000;
 constexpr double largest_random_number = 2147483647;
-
-using Operation = double (*)(double, double);
-
-std::int64_t as_bits(double value) {
-    if (!(std::abs(value) < 0x1p53)) throw NotArithmetic();
-    return static_cast<std::int64_t>(value);
-}
-
-struct BinaryOperator {
-    std::string_view symbol;
-    int precedence;
-    bool keeps_reals;
-    Operation apply;
-};
-
-constexpr BinaryOperator binary_operators[] = {
-    {"||", 1, false, [](double a, double b) -> double { return a != 0 || b != 0; }},
-    {"&&", 2, false, [](double a, double b) -> double { return a != 0 && b != 0; }},
-    {"|", 3, false, [](double a, double b) { return static_cast<double>(as_bits(a) | as_bits(b)); }},
-    {"^", 4, false, [](double a, double b) { return static_cast<double>(as_bits(a) ^ as_bits(b)); }},
-    {"&", 5, false, [](double a, double b) { return static_cast<double>(as_bits(a) & as_bits(b)); }},
-    {"==", 6, false, [](double a, double b) -> double { return a == b; }},
-    {"!=", 6, false, [](double a, double b) -> double { return a != b; }},
-    {"<", 7, false, [](double a, double b) -> double { return a < b; }},
-    {">", 7, false, [](double a, double b) -> double { return a > b; }},
-    {"<=", 7, false, [](double a, double b) -> double { return a <= b; }},
-    {">=", 7, false, [](double a, double b) -> double { return a >= b; }},
-    {"<<", 8, false, [](double a, double b) { return a * std::exp2(b); }},
-    {">>", 8, false, [](double a, double b) { return std::floor(a / std::exp2(b)); }},
-    {"+", 9, true, [](double a, double b) { return a + b; }},
-    {"-", 9, true, [](double a, double b) { return a - b; }},
-    {"*", 10, true, [](double a, double b) { return a * b; }},
-    {"/", 10, true, [](double a, double b) { return a / b; }},
-    {"%", 10, false, [](double a, double b) { return std::fmod(a, b); }}};
-
-const BinaryOperator* binary_operator(std::string_view symbol) {
-    const auto* found = std::ranges::find(binary_operators, symbol, &BinaryOperator::symbol);
-    return found == std::end(binary_operators) ? nullptr : found;
-}
-
-struct MathsFunction {
-    std::string_view name;
-    std::size_t arguments;
-    Operation apply;
-};
-
-constexpr MathsFunction maths_functions[] = {{"sin", 1, [](double a, double) { return std::sin(a); }},
-                                             {"cos", 1, [](double a, double) { return std::cos(a); }},
-                                             {"tan", 1, [](double a, double) { return std::tan(a); }},
-                                             {"tanh", 1, [](double a, double) { return std::tanh(a); }},
-                                             {"exp", 1, [](double a, double) { return std::exp(a); }},
-                                             {"log", 1, [](double a, double) { return std::log(a); }},
-                                             {"log2", 1, [](double a, double) { return std::log2(a); }},
-                                             {"sqrt", 1, [](double a, double) { return std::sqrt(a); }},
-                                             {"abs", 1, [](double a, double) { return std::abs(a); }},
-                                             {"floor", 1, [](double a, double) { return std::floor(a); }},
-                                             {"ceil", 1, [](double a, double) { return std::ceil(a); }},
-                                             {"round", 1, [](double a, double) { return std::round(a); }},
-                                             {"pow", 2, [](double a, double b) { return std::pow(a, b); }},
-                                             {"mod", 2, [](double a, double b) { return std::fmod(a, b); }},
-                                             {"atan2", 2, [](double a, double b) { return std::atan2(a, b); }},
-                                             {"hypot", 2, [](double a, double b) { return std::hypot(a, b); }},
-                                             {"min", 2, [](double a, double b) { return std::min(a, b); }},
-                                             {"max", 2, [](double a, double b) { return std::max(a, b); }}};
-
-/// Under any of its names, such as `fabsf`.
-const MathsFunction* maths_function(std::string_view name) {
-    const auto* found = std::ranges::find_if(maths_functions, [&](const MathsFunction& it) {
-        const std::string plain(it.name);
-        return name == plain || name == plain + 'f' || name == 'f' + plain || name == 'f' + plain + 'f';
-    });
-    return found == std::end(maths_functions) ? nullptr : found;
-}
 
 /// Whether a cast to the type gives a whole number; nothing if it is no arithmetic type.
 std::optional<bool> casts_to_integer(Tokens type) {
@@ -187,6 +115,7 @@ std::vector<Arithmetic::Term> Arithmetic::numbers_of(Tokens tokens) {
 
 /// An empty `source` steps by one.
 Arithmetic::Term Arithmetic::assignment(Tokens target, std::string_view symbol, Tokens source) {
+    overwritten_ = symbol.empty() ? target.begin() : nullptr;
     const Term place = expression(target);
     const BinaryOperator* operation = binary_operator(symbol);
     if (place.variable == nullptr || (operation == nullptr && !symbol.empty())) throw NotArithmetic();
@@ -244,7 +173,7 @@ Arithmetic::Term Arithmetic::unary(Tokens tokens, std::size_t& at) {
         const auto integer = casts_to_integer(tokens.inside(start));
         return integer ? Term{cast_to(*integer, unary(tokens, at).value), *integer} : expression(tokens.inside(start));
     }
-    if (token.kind == Token::Kind::number) {
+    if (token.kind == Token::Kind::number || token.text.starts_with('\'')) {
         const Expression literal = parse_literal(tokens[at++].text);
         if (!literal.known()) throw NotArithmetic();
         return {[value = literal.value] { return value; }, literal.integer};
@@ -279,8 +208,9 @@ Arithmetic::Term Arithmetic::named(Tokens tokens, std::size_t& at) {
             HostVariable::of(reading_.values.types().of(reading_.values.declared_type(name.text))));
         variable->is_array = true;
         declare_as(name.text, &name, *variable);
-        if (variable->numbers.empty()) throw NotArithmetic();
-        outermost_[name.text] = variable;
+        // One loop often fills several arrays. What goes into another is forgotten, so reading it back is refused.
+        if (variable->numbers.empty() && &name != overwritten_) throw NotArithmetic();
+        if (!variable->numbers.empty()) outermost_[name.text] = variable;
     }
     if (variable != nullptr && (tokens[at] != "." || tokens[at + 2] != "(")) {
         Term term = element(*variable, tokens, at);
@@ -298,7 +228,7 @@ Arithmetic::Term Arithmetic::named(Tokens tokens, std::size_t& at) {
     }
     // A variable of the function around the statement, such as a sum, or a counter that is yet to be set.
     const Tokens declared = reading_.values.declared_type(name.text);
-    if (!value && (tokens[at] != "=" || declared.empty())) throw NotArithmetic();
+    if (!value && (&name != overwritten_ || declared.empty())) throw NotArithmetic();
     const bool integer = value ? given.integer : casts_to_integer(declared).value_or(false);
     variable = &variables_.emplace_back(HostVariable{
         .slots = {{integer ? Scalar::i64 : Scalar::f64, 0}}, .members = {""}, .numbers = {value.value_or(0)}});

@@ -18,17 +18,35 @@ using Role = Binding::Role;
 
 constexpr std::string_view one_a_pixel = "width * height";
 
-/// A row's length, if the host passes OpenCV's `step`. The steps are taken to be in the order of the pointers.
-std::string opencv_step(const Reading& reading, const Call& call, const Parameter& parameter) {
-    if (!is_row_step(parameter)) return {};
-    auto earlier = std::count_if(call.parameters.data(), &parameter, is_row_step);
-    for (const Parameter& pointer : call.parameters) {
-        if (pointer.type.pointers == 0 || earlier-- > 0) continue;
-        const bool counts_numbers = pointer.type.is_plain() && pointer.type.fields[0].components == 1;
-        return fmt::format("width * {} * {}", counts_numbers ? std::max(observed_channels(reading, pointer), 1) : 1,
-                           pointer.type.bytes);
+/// The pointer whose rows have OpenCV's `step` for their length: the one that is allocated with it, else the one at the
+/// same place among the pointers as the parameter is among the steps.
+const Parameter* pointer_with_step(const Reading& reading, const std::vector<Call>& calls, const Call& call,
+                                   const Parameter& parameter) {
+    const std::string step = stepped_image(reading, parameter);
+    if (step.empty()) return nullptr;
+    for (const Call& other : calls) {
+        for (const Parameter& pointer : other.parameters) {
+            const auto allocated = [&] { return allocated_bytes(reading, pointer); };
+            if (pointer.type.pointers > 0 && variables_in(reading.values.with_open_names(allocated)).contains(step))
+                return &pointer;
+        }
     }
-    return {};
+    auto earlier = std::count_if(call.parameters.data(), &parameter,
+                                 [&](const Parameter& it) { return !stepped_image(reading, it).empty(); });
+    for (const Parameter& pointer : call.parameters) {
+        if (pointer.type.pointers > 0 && earlier-- == 0) return &pointer;
+    }
+    return nullptr;
+}
+
+/// A row's length, if the host passes OpenCV's `step`.
+std::string opencv_step(const Reading& reading, const std::vector<Call>& calls, const Call& call,
+                        const Parameter& parameter) {
+    const Parameter* pointer = pointer_with_step(reading, calls, call, parameter);
+    if (pointer == nullptr) return {};
+    const bool counts_numbers = pointer->type.is_plain() && pointer->type.fields[0].components == 1;
+    const int channels = counts_numbers ? std::max(observed_channels(reading, *pointer), 1) : 1;
+    return fmt::format("width * {}", static_cast<std::size_t>(channels) * pointer->type.bytes);
 }
 
 /// Whether the host passes another value than the picture's own for something that is named like a side or a pitch.
@@ -91,19 +109,23 @@ std::string stated_arithmetic(const Reading& reading, const std::string& name) {
 Expression from_guessed_inputs(const Reading& reading, const Parameter& parameter, const Member& field) {
     if (!reading.scene.has_picture || parameter.argument.empty() || field.components != 1) return {};
     if (!field.path.empty() && !parameter.argument.back().is_name()) return {};
-    const GuessedInputs guessed(reading);
-    const Expression value = field.path.empty()
-                                 ? reading.values.of(parameter.argument)
-                                 : reading.values.named(fmt::format("{}{}", parameter.argument.back().text, field.path),
-                                                        parameter.argument.begin());
+    const auto read = [&] {
+        return field.path.empty()
+                   ? reading.values.of(parameter.argument)
+                   : reading.values.named(fmt::format("{}{}", parameter.argument.back().text, field.path),
+                                          parameter.argument.begin());
+    };
+    const Expression open = reading.values.with_open_names(read);
     // Of an input that is only handed on, the parameter's name and type say more.
-    const bool is_input = value.operands.empty() || (value.operands.size() == 1 && value.operands[0].operands.empty());
-    return is_input || evaluate(value).value_or(0) == 0 ? Expression{} : value;
+    if (!only_variable(open).empty()) return {};
+    const GuessedInputs guessed(reading);
+    const Expression value = read();
+    return open.has_variables() && evaluate(value).value_or(0) == 0 ? Expression{} : value;
 }
 
 /// Gives one field of a value its role, or makes a control of it.
-void bind_field(const Reading& reading, const Call& call, const Parameter& parameter, const Member& field,
-                const Expression& given, Binding& whole) {
+void bind_field(const Reading& reading, const std::vector<Call>& calls, const Call& call, const Parameter& parameter,
+                const Member& field, const Expression& given, Binding& whole) {
     Scene& scene = reading.scene;
     Binding part{.name = parameter.name + field.path,
                  .bytes = bytes_of(field.scalar),
@@ -161,8 +183,9 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
         }
         const Expression guessed =
             stated || given.known() ? Expression{} : from_guessed_inputs(reading, parameter, field);
-        if (!stated && !given.known()) part.expression = opencv_step(reading, call, parameter);
-        if (const Expression sized = in_terms_of_size(guessed, scene.size); sized.has_variables() && !has_role)
+        if (!stated && !given.known()) part.expression = opencv_step(reading, calls, call, parameter);
+        if (const Expression sized = in_terms_of_size(guessed, scene.size);
+            sized.has_variables() && !has_role && part.expression.empty())
             part.expression = to_string(sized);
         if (!part.expression.empty()) {
             part.role = Role::expression;
@@ -190,7 +213,8 @@ void bind_field(const Reading& reading, const Call& call, const Parameter& param
     whole.members.push_back(std::move(part));
 }
 
-Binding bind_value(const Reading& reading, const Call& call, const Parameter& parameter) {
+Binding bind_value(const Reading& reading, const std::vector<Call>& calls, const Call& call,
+                   const Parameter& parameter) {
     const Type& type = parameter.type;
     if (parameter.declarator.reference) refuse_parameter(reading, parameter, "is a reference", "Pass it by value.");
     if (parameter.declarator.type.mentions("cudaTextureObject_t")) {
@@ -214,7 +238,7 @@ Binding bind_value(const Reading& reading, const Call& call, const Parameter& pa
     Binding binding{.name = parameter.name, .bytes = type.bytes};
     const ValueSource source =
         host_source(reading, parameter.argument.empty() ? parameter.declarator.initializer : parameter.argument, type);
-    for (const Member& field : type.fields) bind_field(reading, call, parameter, field, source(field), binding);
+    for (const Member& field : type.fields) bind_field(reading, calls, call, parameter, field, source(field), binding);
     binding.origin = origin_of_parts(binding, reading.scene);
     if (!type.is_plain() || binding.members.size() != 1) return binding;
     binding.members[0].bytes = type.bytes;
@@ -230,7 +254,7 @@ std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Ca
         if (parameter.type.pointers > 1)
             refuse_parameter(reading, parameter, "points to pointers", "Pass one flat array.");
         bindings.push_back(parameter.type.pointers > 0 ? bind_pointer(reading, calls, call, parameter)
-                                                       : bind_value(reading, call, parameter));
+                                                       : bind_value(reading, calls, call, parameter));
         Binding& binding = bindings.back();
         binding.type = {parameter.type.bytes, parameter.type.fields};
         binding.declared = parameter.declarator.type.spelling() + std::string(parameter.declarator.pointers, '*');

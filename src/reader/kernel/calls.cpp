@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <climits>
-#include <tuple>
+#include <algorithm>
 
 #include "core/text.hpp"
 #include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/host_loop.hpp"
+#include "reader/kernel/launch_order.hpp"
+#include "reader/kernel/painter.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/surfaces.hpp"
 #include "reader/kernel/textures.hpp"
@@ -100,26 +101,6 @@ void read_parameters(const Reading& reading, Call& call) {
     }
 }
 
-/// The first writable pointer that no other row of the binding table claims.
-const Parameter* picture_candidate(const Reading& reading, const Call& call) {
-    for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers == 1 && !parameter.texture && parameter.stated.role == ArgumentRole::picture)
-            return &parameter;
-    }
-    const Parameter* last_resort = nullptr;
-    const Parameter* unusual = nullptr;
-    for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers != 1 || parameter.type.is_const || parameter.stated.role) continue;
-        if (reading.directives.buffers.contains(parameter.name)) continue;
-        if (state_name(parameter.name) && call.configuration.empty()) continue;
-        const bool claimed = names_input(parameter.name) || state_name(parameter.name);
-        if (parameter.written && !claimed && is_usual_for_pictures(parameter.type)) return &parameter;
-        if (unusual == nullptr && parameter.written && !claimed && format_of(parameter.type)) unusual = &parameter;
-        if (last_resort == nullptr || (parameter.written && !last_resort->written)) last_resort = &parameter;
-    }
-    return unusual != nullptr && !is_usual_for_pictures(last_resort->type) ? unusual : last_resort;
-}
-
 bool is_stated_array(const Reading& reading, const Parameter& parameter) {
     const StatedBuffer* stated = stated_buffer(reading, parameter);
     return stated != nullptr && stated->must_exist;
@@ -145,37 +126,6 @@ bool can_paint(const Reading& reading, const Call& call, bool has_format) {
     if (!picture->written && writes_array) return false;
     // A type that we do not know may well be a mistake, which the compiler will explain.
     return has_format || picture->type.bytes == 0 || format_of(picture->type);
-}
-
-bool takes_buffer(const Call& call, std::string_view buffer) {
-    return std::ranges::count(call.parameters, buffer, &Parameter::buffer) > 0;
-}
-
-/// The call whose output is most like a picture: in colour, and not the input of a later step. Among equals, it is the
-/// last that is named like the file.
-std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& calls) {
-    std::size_t best = calls.size() - 1;
-    int best_score = -1;
-    const std::string stem = lowercase(reading.scene.source.path.stem().string());
-    for (std::size_t index = 0; index < calls.size(); ++index) {
-        const Parameter* output = picture_candidate(reading, calls[index]);
-        if (output == nullptr) continue;
-        if (output->stated.role) std::tie(best, best_score) = std::pair(index, INT_MAX);
-        const bool consumed =
-            std::any_of(calls.begin() + static_cast<std::ptrdiff_t>(index) + 1, calls.end(), [&](const Call& later) {
-                return takes_buffer(later, output->buffer) && picture_candidate(reading, later) != nullptr;
-            });
-        const auto format = format_of(output->type);
-        const bool in_colour = format && (format->element == Scalar::u8 || format->channels > 1);
-        const bool is_namesake = !calls[index].configuration.empty() &&
-                                 lowercase(calls[index].kernel->name.text).find(stem) != std::string::npos;
-        const int score = (is_usual_for_pictures(output->type) ? 16
-                           : format                            ? 8
-                                                               : 0) +
-                          (in_colour ? 4 : 0) + (consumed ? 0 : 2) + (is_namesake ? 1 : 0);
-        if (score >= best_score) std::tie(best, best_score) = std::pair(index, score);
-    }
-    return best;
 }
 
 void mark_picture(const Reading& reading, std::vector<Call>& calls, std::size_t painter) {
@@ -270,32 +220,6 @@ std::vector<Call> stated_calls(const Reading& reading, const std::string& wanted
     return calls;
 }
 
-/// Whether two functions have each allocated a pointer of their own, which only shares its name with the other's.
-bool are_apart(const Reading& reading, const Parameter& one, const Parameter& other) {
-    const Item* first = allocating_launcher(reading, one);
-    const Item* second = allocating_launcher(reading, other);
-    return first != nullptr && second != nullptr && first != second;
-}
-
-/// The painter, after the launches that fill what it reads.
-std::vector<Call> with_its_inputs(const Reading& reading, std::vector<Call> launches, std::size_t painter) {
-    std::vector<Call> calls{launches[painter]};
-    const auto feeds = [&](const Call& earlier) {
-        return std::ranges::any_of(earlier.parameters, [&](const Parameter& output) {
-            return output.written && std::ranges::any_of(calls, [&](const Call& later) {
-                       // A kernel that is launched twice on the picture is being warmed up or timed.
-                       const auto same = std::ranges::find(later.parameters, output.buffer, &Parameter::buffer);
-                       return same != later.parameters.end() && (!same->is_picture || earlier.kernel != later.kernel) &&
-                              !are_apart(reading, output, *same);
-                   });
-        });
-    };
-    for (std::size_t index = painter; index-- > 0;) {
-        if (feeds(launches[index])) calls.insert(calls.begin(), launches[index]);
-    }
-    return calls;
-}
-
 /// Every `kernel<<<...>>>(...)` of a kernel that the source defines.
 std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
     const Tokens all = code.tokens();
@@ -325,6 +249,7 @@ std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
 std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, bool has_format) {
     if (!reading.directives.launches.empty()) return stated_calls(reading, wanted, has_format);
     std::vector<Call> launches = find_own_launches(reading.code, reading.outline);
+    put_in_host_order(reading.outline, launches);
     std::optional<std::size_t> chosen;
     if (!wanted.empty()) {
         const Call named = named_call(reading, wanted, {});
@@ -352,7 +277,9 @@ std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, 
     choose_picture(reading, launches, painter, has_format);
     reading.scene.own_launch = true;
     if (!reading.scene.has_picture && !chosen) return launches;
-    return with_its_inputs(reading, std::move(launches), painter);
+    std::vector<Call> calls = with_its_inputs(reading, launches, painter);
+    if (!chosen) note_other_painters(reading, launches, painter, calls);
+    return calls;
 }
 
 }  // namespace

@@ -178,19 +178,20 @@ void follow_size(Expression& expression, Size size, int axis) {
 std::vector<std::vector<Tokens>> calls_on(const Reading& reading, const char* function, const Parameter& pointer) {
     auto calls = reading.values.calls_of(function);
     std::erase_if(calls, [&](const std::vector<Tokens>& it) { return it.empty() || !it[0].mentions(pointer.buffer); });
-    const Item* launcher = reading.outline.around(pointer.argument.begin());
-    std::ranges::stable_partition(
-        calls, [&](const std::vector<Tokens>& it) { return reading.outline.around(it[0].begin()) == launcher; });
+    const Item* launcher = reading.outline.function_around(pointer.argument.begin());
+    std::ranges::stable_partition(calls, [&](const std::vector<Tokens>& it) {
+        return reading.outline.function_around(it[0].begin()) == launcher;
+    });
     return calls;
 }
 
 /// The host's variables of such a name that it multiplies by and that have no known value, by their spelling.
 std::map<std::string, Tokens> open_factors(const Reading& reading, bool (*is_wanted)(std::string_view)) {
     std::map<std::string, Tokens> last_uses;
-    for (const Item& item : reading.outline.items()) {
-        const bool in_header = item.name.file != 0 && item.name.file < reading.code.own_files();
-        if (item.kind != Item::Kind::function || item.on_device || in_header) continue;
-        const Tokens body = item.body;
+    for (const Item* function : reading.outline.functions()) {
+        const bool in_header = function->name.file != 0 && function->name.file < reading.code.own_files();
+        if (function->on_device || in_header) continue;
+        const Tokens body = function->body;
         for (std::size_t at = 0; at < body.size(); ++at) {
             if (!body[at].is_name() || !is_wanted(body[at].text)) continue;
             const std::size_t start = body[at - 1].is_any({".", "->"}) ? at - 2 : at;
@@ -222,10 +223,10 @@ Expression allocated_bytes(const Reading& reading, const Parameter& pointer) {
 }
 
 const Item* allocating_launcher(const Reading& reading, const Parameter& pointer) {
-    const Item* launcher = reading.outline.around(pointer.argument.begin());
+    const Item* launcher = reading.outline.function_around(pointer.argument.begin());
     for (const char* allocator : allocators) {
         const auto calls = calls_on(reading, allocator, pointer);
-        if (!calls.empty() && reading.outline.around(calls[0][0].begin()) == launcher) return launcher;
+        if (!calls.empty() && reading.outline.function_around(calls[0][0].begin()) == launcher) return launcher;
     }
     return nullptr;
 }
@@ -256,7 +257,7 @@ std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& pain
             fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size), picture->buffer), true};
     }
     if (const auto size = size_from_constants(reading, kept)) return size;
-    if (const Item* launcher = reading.outline.around(painter.configuration[0].begin())) {
+    if (const Item* launcher = reading.outline.function_around(painter.configuration[0].begin())) {
         if (const auto size = size_from_constants(reading, {launcher})) return size;
     }
     const auto grid = value_of_shape(shape_of(reading, painter.configuration[0]));

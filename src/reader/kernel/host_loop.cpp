@@ -174,7 +174,7 @@ void follow_swaps(const Reading& reading, std::vector<Call>& launches) {
     const std::vector<Handover> handovers = find_handovers(reading.outline, launches);
     for (Call& launch : launches) {
         const Token* place = launch.configuration[0].begin();
-        const Item* launcher = reading.outline.around(place);
+        const Item* launcher = reading.outline.function_around(place);
         Holdings holdings;
         for (const Handover& handover : handovers) {
             if (handover.function == launcher && handover.place < place && handover.kind != Handover::Kind::copy) {
@@ -187,7 +187,7 @@ void follow_swaps(const Reading& reading, std::vector<Call>& launches) {
 
 void note_painting_in_parts(const Reading& reading, const Call& painter, const LaunchSpec& launch) {
     const Token* place = painter.configuration[0].begin();
-    const Item* launcher = reading.outline.around(place);
+    const Item* launcher = reading.outline.function_around(place);
     const Tokens body = launcher != nullptr ? launcher->body : Tokens();
     const auto before = reading.values.bound;
     for (std::size_t at = 0; at < body.size() && &body[at] < place; ++at) {

@@ -137,7 +137,7 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
     const Call& main = *std::find_if(calls.rbegin(), calls.rend(), std::mem_fn(&Call::adjustable));
     OpenQuestions questions;
     if (reading.scene.has_picture) {
-        questions = read_picture(reading, main);
+        questions = read_picture(reading, calls, main);
     } else {
         read_arrays(reading, calls, main);
     }
@@ -162,6 +162,7 @@ std::vector<const Item*> read_kernels(const Reading& reading, const Settings& se
     if (reading.scene.own_launch && reading.scene.has_picture) read_carries(reading, calls);
     if (reading.scene.own_launch && reading.scene.has_picture && !reading.scene.stateful)
         note_painting_in_parts(reading, main, reading.scene.launches[main_launch_index(reading.scene)]);
+    if (reading.scene.has_picture) shrink_to_limit(reading, main);
     add_surface_code(reading, calls);
     if (open != nullptr) *open = std::move(questions);
     return needed;

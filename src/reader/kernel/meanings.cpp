@@ -71,6 +71,20 @@ bool is_contradicted(Meaning meaning, const Member& field, const PassedValue& pa
     return value != std::trunc(value) || (value < smallest_side && !may_be_short);
 }
 
+/// How many of a product's factors the host learns as it runs.
+int open_factors_in(const Expression& product) {
+    if (!product.is("*") && !product.is("int")) return product.has_variables() ? 1 : 0;
+    int count = 0;
+    for (const Expression& factor : product.operands) count += open_factors_in(factor);
+    return count;
+}
+
+/// Whether the host passes something like `width * height`, which is no side, whatever it is called.
+bool is_area(const Reading& reading, const Parameter& parameter) {
+    const Expression passed = reading.values.with_open_names(parameter.argument);
+    return open_factors_in(passed) > 1 || (passed.is("*") && evaluate(passed).value_or(0) > max_picture_side);
+}
+
 /// Whether `n` or `size` is a side of something square, or else the number of its elements.
 Meaning side_or_count(const Reading& reading, const Call& call, std::string_view name, Meaning named) {
     if (has_meaning(reading, call, Meaning::width)) return Meaning::count;
@@ -119,6 +133,8 @@ FieldMeaning meaning_in(const Reading& reading, const Call& call, const Paramete
     if (named.meaning == Meaning::none) return {};
     if (is_contradicted(named.meaning, field, passed_for(reading, parameter, field))) return {};
 
+    if (named.meaning == Meaning::side && field.path.empty() && is_area(reading, parameter))
+        return {Meaning::count, Origin::read};
     const std::string path = parameter.name + field.path;
     const std::string_view name = std::string_view(path).substr(path.rfind('.') + 1);
     if (named.meaning == Meaning::side || named.meaning == Meaning::count)
@@ -194,7 +210,24 @@ void supply_size(const Reading& reading, const Call& call) {
         side.label = across ? "width" : "height";
         sides.emplace_back(parameter.argument, std::move(side));
     }
-    for (auto& [variable, side] : sides) supply_value(reading, variable, std::move(side));
+    for (const auto& [variable, side] : sides) {
+        // The grid may be made from `image.cols` where the kernel is passed a copy of it.
+        if (const std::string source = reading.values.open_name(variable); !source.empty())
+            reading.values.bound[source] = side;
+        supply_value(reading, variable, side);
+    }
+}
+
+bool is_told_one_side(const Reading& reading, const Call& call, const Expression& allocated) {
+    std::map<Meaning, std::string> sources;
+    for_each_field(call, [&](const Parameter& parameter, const Member& field) {
+        if (field.path.empty())
+            sources[meaning_in(reading, call, parameter, field).meaning] = reading.values.open_name(parameter.argument);
+    });
+    const std::string& width = sources[Meaning::width];
+    if (width.empty()) return false;
+    if (sources.contains(Meaning::height)) return sources[Meaning::height] == width;
+    return open_factors_in(allocated) == 2 && variables_in(allocated) == std::set{width};
 }
 
 std::vector<std::string> possible_sides(const Reading& reading, const Call& call) {

@@ -37,6 +37,10 @@ SizeArguments size_arguments(const Reading& reading, const Call& call);
 /// does those of a loaded image. The grid and the allocations can then be worked out from them.
 void supply_size(const Reading& reading, const Call& call);
 
+/// Whether the width that the host learns as it runs is the height too: it passes it as both, or allocates its square.
+/// `allocated` is the picture's bytes, with open names.
+bool is_told_one_side(const Reading& reading, const Call& call, const Expression& allocated);
+
 /// As `OpenQuestions::integers`.
 std::vector<std::string> possible_sides(const Reading& reading, const Call& call);
 

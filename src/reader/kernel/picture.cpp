@@ -72,6 +72,12 @@ void read_size(const Reading& reading, const Call& painter, Size ours, OpenQuest
         scene.sizing = Sizing::any;
     }
 
+    if (!size && scene.own_launch && is_told_one_side(reading, painter, reading.values.with_open_names([&] {
+            return allocated_bytes(reading, picture_of(painter));
+        }))) {
+        scene.sizing = Sizing::square;
+        ours.width = ours.height;
+    }
     if (size && !stated) {
         reading.note(size->origin, size->place, size->reason, Note::About::size);
     } else if (!size && scene.sizing != Sizing::fixed && scene.own_launch) {
@@ -201,14 +207,15 @@ void read_observed_colours(const Reading& reading, const Parameter& picture) {
 
 }  // namespace
 
-OpenQuestions read_picture(const Reading& reading, const Call& painter) {
+OpenQuestions read_picture(const Reading& reading, const std::vector<Call>& calls, const Call& painter) {
     // Before `supply_size` gives the host's open variables a value.
     OpenQuestions open{.integers = possible_sides(reading, painter)};
     if (reading.scene.own_launch) supply_channels(reading);
     const auto before = std::pair(reading.values.bound, reading.scene.notes);
     read_size(reading, painter, default_size, open);
     // A program with a block for each row works for narrow pictures alone.
-    if (reading.scene.own_launch && reading.scene.size_is_default && has_too_large_block(reading, painter)) {
+    const auto is_too_wide = [&](const Call& call) { return has_too_large_block(reading, call); };
+    if (reading.scene.own_launch && reading.scene.size_is_default && std::ranges::any_of(calls, is_too_wide)) {
         std::tie(reading.values.bound, reading.scene.notes) = before;
         read_size(reading, painter, narrow_size, open);
     }
@@ -224,13 +231,17 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
         return it.use == BufferSpec::Use::image && it.element.members.size() == 1 &&
                it.element.members[0].components == 1;
     });
-    for (const Call& call : calls) open.channels = open.channels || std::ranges::any_of(call.parameters, is_row_step);
+    for (const Call& call : calls) {
+        for (const Parameter& parameter : call.parameters)
+            open.channels = open.channels || !stepped_image(reading, parameter).empty();
+    }
     // The trial's image is of one colour, so a filter's whole numbers tell nothing.
     if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t) && !is_real(scene.format.element))
         open.format = false;
     read_order(reading, painter, open);
     read_image_scale(reading);
-    stand_in_for_tables(reading, calls);
+    open.tables = stand_in_for_tables(reading, calls);
+    open.unfilled = unfilled_arrays(reading, calls);
     read_observed_colours(reading, picture_of(painter));
     if (scene.own_launch && !scene.in_place) scene.picture_start = picture_start(reading, picture_of(painter));
 
@@ -249,9 +260,34 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
                                    picture_of(painter).name, to_string(scene.size), open.allocated_bytes),
                        Note::About::buffer, picture_of(painter).name);
     }
+    const Type& pixel = picture_of(painter).type;
+    if (open.format && scene.own_launch && !reading.observed.format && pixel.is_plain() &&
+        pixel.fields[0].scalar == Scalar::u32 && pixel.fields[0].components == 1) {
+        reading.assume(picture_of(painter).declarator.name,
+                       fmt::format("Nothing shows whether '{}' holds colours or numbers, so its format is {}.",
+                                   picture_of(painter).name, to_string(scene.format)),
+                       Note::About::format);
+    }
     // A filter's one channel is a brightness, which false colours would hide.
     if (scene.uses_image && scene.format.channels <= 1 && !reading.directives.view_keys.contains("colormap"))
         scene.view.colormap = "gray";
+}
+
+void shrink_to_limit(const Reading& reading, const Call& painter) {
+    constexpr int roomy_side = 2048;
+    Scene& scene = reading.scene;
+    const Size asked = scene.size;
+    const int longer = std::max(asked.width, asked.height);
+    if (longer <= max_picture_side || scene.sizing == Sizing::fixed || scene.size_origin != Origin::read) return;
+    const int parts = (longer - 1) / roomy_side + 1;
+    if (std::min(asked.width, asked.height) < parts * smallest_side) return;
+    scene.size = {asked.width / parts, asked.height / parts};
+    scene.size_origin = Origin::guessed;
+    std::erase_if(scene.notes, [](const Note& note) { return note.about == Note::About::size; });
+    reading.assume(painter.place,
+                   fmt::format("The host asks for {}, but a side may be at most {}, so the size is {}.",
+                               to_string(asked), max_picture_side, to_string(scene.size)),
+                   Note::About::size);
 }
 
 }  // namespace wf::reader

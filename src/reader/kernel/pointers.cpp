@@ -12,6 +12,8 @@
 namespace wf::reader {
 namespace {
 
+constexpr std::size_t most_listed_pixels = 256;
+
 /// Whether it counts bytes by the size of a type other than the element.
 bool has_other_sizeof(const Expression& bytes, std::size_t element) {
     return (bytes.label == "sizeof" && bytes.value != static_cast<double>(element) && bytes.operands.empty()) ||
@@ -32,6 +34,18 @@ int exact_channels(const Reading& reading, const Parameter& parameter) {
     return channels > 1 && has_other_sizeof(allocated_bytes(reading, parameter), parameter.type.bytes) ? 0 : channels;
 }
 
+bool decodes_images(const Reading& reading) {
+    return reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
+}
+
+bool reads_files(const Reading& reading) {
+    return reading.scene.own_launch &&
+           (decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& it) {
+                return it.is_any(
+                    {"fread", "fscanf", "fgetc", "getc", "ifstream", "argv", "lodepng", "VideoCapture", "CImg"});
+            }));
+}
+
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
     if (parameter.texture) {
         return image_format_of_texture(parameter) &&
@@ -42,6 +56,7 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
     if (parameter.stated.role)
         return parameter.stated.role == ArgumentRole::image && (format || parameter.stated.format);
     if (!format || reading.directives.buffers.contains(parameter.name)) return false;
+    if (reading.observed.images.contains(parameter.buffer)) return true;
     const bool of_bytes = format->element == Scalar::u8 && parameter.type.fields[0].scalar == Scalar::u8;
     const bool filled = std::ranges::any_of(calls, [&](const Call& call) {
         return std::ranges::any_of(call.parameters, [&](const Parameter& other) {
@@ -54,7 +69,8 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
     // The host would have loaded a picture into it.
     const bool like_input = of_bytes || names_input(parameter.name);
     if (!allocated_bytes(reading, parameter).known()) return like_input;
-    return allocated_channels(reading, parameter) != 0 && (like_input || !copied_into(reading, parameter).empty());
+    return allocated_channels(reading, parameter) != 0 &&
+           (like_input || decodes_images(reading) || !copied_into(reading, parameter).empty());
 }
 
 void describe_image(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
@@ -78,24 +94,19 @@ void describe_image(const Reading& reading, const Parameter& parameter, BufferSp
     if (pictures == reading.observed.channels.end() || pictures->second != seen) buffer.format.channels = seen;
 }
 
-bool decodes_images(const Reading& reading) {
-    return reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
-}
-
-bool reads_files(const Reading& reading) {
-    return reading.scene.own_launch &&
-           (decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& it) {
-                return it.is_any(
-                    {"fread", "fscanf", "fgetc", "getc", "ifstream", "argv", "lodepng", "VideoCapture", "CImg"});
-            }));
-}
-
 /// Says that the input image stands in for what the host gives the pointer, and returns how sure that is.
 Origin note_stand_in(const Reading& reading, const Parameter& parameter) {
-    const Origin origin = reads_files(reading) || names_image(parameter.name) ? Origin::read : Origin::guessed;
+    // A whole program that opens no file makes its own input.
+    const bool is_made = !reading.scene.size_is_default && !copied_into(reading, parameter).empty() &&
+                         std::ranges::any_of(reading.outline.named("main"), &Item::has_body);
+    const Origin origin = reads_files(reading) || (names_image(parameter.name) && !is_made &&
+                                                   !reading.observed.images.contains(parameter.buffer))
+                              ? Origin::read
+                              : Origin::guessed;
     if (std::ranges::count(reading.scene.buffers, parameter.buffer, &BufferSpec::name) == 0) {
         reading.note(origin, parameter.declarator.name,
-                     fmt::format("The input image stands in for what the host puts into '{}'.", parameter.name),
+                     fmt::format("The input image stands in for what {} into '{}'.",
+                                 parameter.argument.empty() ? "a host would put" : "the host puts", parameter.name),
                      Note::About::image, parameter.name);
     }
     return origin;
@@ -132,8 +143,18 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
         scene.stateful = scene.uses_time = true;
     } else if (is_image(reading, calls, parameter)) {
         binding.role = Role::image;
-        const bool stands_in = !parameter.argument.empty() || (parameter.texture && parameter.name != "input");
-        if (stands_in && !parameter.stated.role) binding.origin = note_stand_in(reading, parameter);
+        const bool stands_in = !parameter.argument.empty() || reading.observed.images.contains(parameter.buffer) ||
+                               (parameter.texture && parameter.name != "input");
+        if (stands_in && !parameter.stated.role) {
+            // The test card means nothing in a few pixels, and such a program is about its own numbers.
+            if (scene.size.area() <= most_listed_pixels && !parameter.texture)
+                buffer.contents.table = host_contents(reading, parameter);
+            if (buffer.contents.table.empty()) {
+                binding.origin = note_stand_in(reading, parameter);
+            } else {
+                buffer.contents.kind = Contents::Kind::table;
+            }
+        }
         describe_image(reading, parameter, buffer);
         scene.uses_image = true;
     }
@@ -143,9 +164,8 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
 
 bool read_in_place(const Reading& reading, const Parameter& picture) {
     Scene& scene = reading.scene;
-    const bool loaded = picture.argument.empty() || !allocated_bytes(reading, picture).known()
-                            ? names_image(picture.name)
-                            : !copied_into(reading, picture).empty();
+    const bool is_unseen = picture.argument.empty() || !allocated_bytes(reading, picture).known();
+    const bool loaded = !copied_into(reading, picture).empty() || (is_unseen && names_image(picture.name));
     if (scene.uses_image || scene.uses_time || scene.uses_mouse || !loaded || scene.format.element != Scalar::u8)
         return false;
     if (!decodes_images(reading) && picture.written && !reading.observed.reads_picture) return true;
@@ -185,8 +205,10 @@ int observed_channels(const Reading& reading, const Parameter& pointer) {
     return seen == reading.observed.channels.end() ? 0 : seen->second;
 }
 
-bool is_row_step(const Parameter& parameter) {
-    return parameter.argument.size() > 2 && parameter.argument.back() == "step";
+std::string stepped_image(const Reading& reading, const Parameter& parameter) {
+    if (parameter.type.pointers > 0 || parameter.argument.empty()) return {};
+    const std::string source = reading.values.open_name(parameter.argument);
+    return source.ends_with(".step") ? source : "";
 }
 
 }  // namespace wf::reader

@@ -20,7 +20,7 @@ void read_image_scale(const Reading& reading);
 /// How many numbers apart neighbouring threads were seen to use the pointer; 0 if they were not.
 int observed_channels(const Reading& reading, const Parameter& pointer);
 
-/// Whether the host passes the `step` of an OpenCV image: the bytes from one of its rows to the next.
-bool is_row_step(const Parameter& parameter);
+/// Such as `image.step`, if the host passes the bytes from one row of an OpenCV image to the next; else empty.
+std::string stepped_image(const Reading& reading, const Parameter& parameter);
 
 }  // namespace wf::reader

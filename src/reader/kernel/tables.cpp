@@ -3,16 +3,23 @@
 #include <fmt/format.h>
 
 #include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/roles.hpp"
 #include "reader/stand_ins.hpp"
 
 namespace wf::reader {
 namespace {
 
+bool is_guessed(const Scene& scene, const BufferSpec& buffer, Note::About about) {
+    return std::ranges::any_of(scene.notes, [&](const Note& note) {
+        return note.origin == Origin::guessed && note.about == about && note.name == buffer.array_name;
+    });
+}
+
 /// The number that a pointer points to, if the host copies in one variable that it knows.
 Expression copied_number(const Reading& reading, const Parameter& pointer, Tokens source) {
     if (!pointer.type.is_plain() || pointer.type.fields[0].components != 1) return {};
     if (source[source.size() - 2] == "&") return reading.values.of(source.slice(source.size() - 1));
-    const Item* function = reading.outline.around(source.begin());
+    const Item* function = reading.outline.function_around(source.begin());
     const Tokens body = function == nullptr || source.size() != 1 ? Tokens() : function->body;
     for (std::size_t at = 0; at < body.size(); ++at) {
         if (body[at] != source[0].text || body[at + 1] != "=" || body[at + 2] != "&" || body[at + 4] != ";") continue;
@@ -46,6 +53,9 @@ void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& bu
         const GuessedInputs guessed(reading);
         table.bytes = allocated_bytes(reading, pointer);
     }
+    if (const auto seen = reading.observed.table_lengths.find(buffer.name);
+        seen != reading.observed.table_lengths.end())
+        table.bytes = Expression::number(static_cast<double>(seen->second * pointer.type.bytes));
     const std::vector<Note> notes = scene.notes;
     forget();
     StandIn stand_in = stand_in_for(reading, table);
@@ -55,27 +65,51 @@ void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& bu
     }
     buffer.contents = {.kind = Contents::Kind::table, .table = std::move(stand_in.bytes)};
     if (stand_in.what.empty()) return;
-    reading.assume(pointer.declarator.name,
-                   fmt::format("Host code is not run, so '{}' starts as {}.", pointer.name, stand_in.what),
-                   Note::About::contents, buffer.array_name);
+    reading.assume(
+        pointer.declarator.name,
+        fmt::format("{}, so '{}' starts as {}.", pointer.argument.empty() ? "Nothing fills it" : "Host code is not run",
+                    pointer.name, stand_in.what),
+        Note::About::contents, buffer.array_name);
 }
 
 }  // namespace
 
-void stand_in_for_tables(const Reading& reading, const std::vector<Call>& calls) {
+std::vector<std::string> stand_in_for_tables(const Reading& reading, const std::vector<Call>& calls) {
+    std::vector<std::string> open;
     for (BufferSpec& buffer : reading.scene.buffers) {
-        const bool is_open = std::ranges::any_of(reading.scene.notes, [&](const Note& note) {
-            return note.origin == Origin::guessed && note.about == Note::About::contents &&
-                   note.name == buffer.array_name;
-        });
+        const bool has_no_host = !reading.scene.own_launch && reading.scene.uses_image;
+        const bool is_open =
+            is_guessed(reading.scene, buffer, has_no_host ? Note::About::buffer : Note::About::contents);
         if (!is_open || buffer.written || buffer.use != BufferSpec::Use::scratch) continue;
         for (const Call& call : calls) {
             const auto pointer = std::ranges::find(call.parameters, buffer.name, &Parameter::buffer);
             if (pointer == call.parameters.end()) continue;
             fill_table(reading, *pointer, buffer);
+            if (reading.scene.uses_image && pointer->type.is_plain() && is_real(pointer->type.fields[0].scalar))
+                open.push_back(buffer.name);
             break;
         }
     }
+    return open;
+}
+
+std::vector<std::string> unfilled_arrays(const Reading& reading, const std::vector<Call>& calls) {
+    const Scene& scene = reading.scene;
+    std::vector<std::string> names;
+    for (const Call& call : calls) {
+        for (const Parameter& pointer : call.parameters) {
+            const auto buffer = std::ranges::find(scene.buffers, pointer.buffer, &BufferSpec::name);
+            if (buffer == scene.buffers.end() || buffer->use != BufferSpec::Use::scratch || pointer.stated.role ||
+                pointer.texture || buffer->contents.kind != Contents::Kind::zeros || !format_of(pointer.type) ||
+                reading.directives.buffers.contains(pointer.name))
+                continue;
+            // With no host code, zeros are the convention, unless that leaves a filter with nothing to filter.
+            const bool is_open = scene.own_launch ? is_guessed(scene, *buffer, Note::About::contents)
+                                                  : !scene.uses_image && !buffer->written && names_image(pointer.name);
+            if (is_open) names.push_back(buffer->name);
+        }
+    }
+    return names;
 }
 
 }  // namespace wf::reader

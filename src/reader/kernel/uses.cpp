@@ -44,7 +44,7 @@ bool only_reads(Tokens body, std::string_view name, const std::set<const Token*>
             body[at - 1] == "*" && body[at - 2].is_any({"=", "*", "+", "-", "/", "<", ">=", "%", "("}) &&
             body[body[at + 1] == ")" ? at + 2 : at + 1].is_any({";", ",", "+", "-", "*", "/", "&&", "||", ")"});
         if (!body[at + 1].is_any({"[", "->"}) && !starred) return false;
-        if (body[at - 1].is_any({"&", "++", "--"}) || body[at - 3] == "&") return false;
+        if (body[at - 1].is_any({"&", "++", "--"}) || (body[at - 3] == "&" && body[at - 1] != "[")) return false;
         std::size_t next = at + 1;
         while (body[next].is_any({"[", ".", "->"})) next = body[next] == "[" ? body.after(next) : next + 2;
         const Token& after = body[next];
