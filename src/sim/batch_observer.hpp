@@ -45,6 +45,7 @@ struct BatchAccess {
     /// Of the good lanes' offsets.
     std::int64_t lowest = 0;
     std::int64_t highest = 0;
+    bool repeats_words = false;  ///< The last access that had this row for its `words` had the same lanes and values.
 
     /// As `Access::offset`.
     std::int64_t offset(std::uint32_t lane) const { return base + words[lane]; }
@@ -88,7 +89,7 @@ class BatchObserver {
     /// The lanes enter a function in which some path reads a register before it is written.
     virtual void on_unset(const BatchStep& /*step*/) {}
 
-    /// Before memory changes. Never for parameters, nor for a stack whose every use is plainly right.
+    /// Before memory next changes. Never for parameters, nor for a stack whose every use is plainly right.
     virtual void on_accesses(const BatchStep& /*step*/, const BatchAccess& /*access*/) {}
 
     /// The lanes arrive at a barrier. It is `plain` if it is the one of `__syncthreads()`, and they wait there.

@@ -63,6 +63,7 @@ struct Op {
     /// rows.
     std::uint8_t address_slot = 0;
     bool repeats_address = false;
+    bool told_apart = false;    ///< Another op tells observers of this load, so it may be generated.
     bool pure = false;          ///< It does nothing but set its outputs.
     Scalar scalar = nullptr;    ///< What `run_scalar` computes.
     Handler inner = nullptr;    ///< What `run_rounded` runs.

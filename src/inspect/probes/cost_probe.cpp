@@ -61,6 +61,9 @@ void CostProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& 
         const ptx::Space space = watched.regions[access.regions[0]].space;
         if (space == ptx::Space::constant) return;
         if (space == ptx::Space::shared && access.kind != AccessKind::atomic) return count_shared(worker, step, access);
+    } else {
+        // A later access may repeat these words, which `count_shared` has not seen.
+        worker.addresses.clear();
     }
     count_warps(worker, step, access);
 }
@@ -68,8 +71,9 @@ void CostProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& 
 void CostProbe::count_shared(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access) {
     const std::size_t count = access.words.uniform() ? warp_size : step.batch.blocks * step.batch.stride;
     SharedAddresses& known = worker.addresses[access.words.uniform() ? nullptr : access.words.words];
-    if (known.lanes.masks != access.good.masks ||
-        !std::equal(access.words.words, access.words.words + count, known.words.begin())) {
+    const bool is_known = access.repeats_words && !access.words.uniform() && known.serial != 0;
+    if (!is_known && (known.lanes.masks != access.good.masks ||
+                      !std::equal(access.words.words, access.words.words + count, known.words.begin()))) {
         std::copy_n(access.words.words, count, known.words.begin());
         known.lanes = access.good;
         known.serial = ++worker.serials;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include <utility>
 #include "ptx/opcodes.hpp"
+#include "sim/memory.hpp"
 #include "sim/run/batch_events.hpp"
 
 namespace wf::sim {
@@ -60,6 +62,40 @@ std::uint32_t BatchEvents::branch_watchers() const {
     for (std::size_t index = 0; index < observers_.size(); ++index)
         if (observers_[index]->wants_branch(t_.function, t_.instruction())) watchers |= 1U << index;
     return watchers;
+}
+
+void tell_loads_apart(Builder& builder) {
+    const auto is_plain_load = [&](const Op& op) {
+        return op.run == run_load && static_cast<Ordering>(op.mode.variant) == Ordering::weak &&
+               builder.known(op.in[1]) != address::high_word(address::stack_zone);
+    };
+    for (Block& block : builder.graph.blocks) {
+        std::vector<Op> events;
+        for (Op op : std::exchange(block.ops, {})) {
+            const bool told_apart = is_plain_load(op);
+            if (told_apart) {
+                events.push_back({.run = run_load_event,
+                                  .inputs = 2,
+                                  .in = op.in,
+                                  .immediate = op.immediate,
+                                  .access_size = op.access_size,
+                                  .site = op.site});
+                op.told_apart = true;
+            }
+            const auto changes_address = [&](const Op& event) {
+                return std::ranges::any_of(std::span(op.out).first(op.outputs),
+                                           [&](RowSlot slot) { return slot == event.in[0] || slot == event.in[1]; });
+            };
+            // Each event keeps a row in use until it comes.
+            constexpr std::size_t most_waiting = 64;
+            if ((!op.pure && !told_apart) || events.size() == most_waiting ||
+                std::ranges::any_of(events, changes_address)) {
+                block.ops.insert(block.ops.end(), events.begin(), events.end());
+                events.clear();
+            }
+            block.ops.push_back(op);
+        }
+    }
 }
 
 void watch_unset_registers(Translator& t, std::span<BatchObserver* const> observers) {

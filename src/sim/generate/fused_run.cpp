@@ -51,10 +51,7 @@ FusedRun::~FusedRun() = default;
 
 const Op* FusedRun::run(Interpreter& interpreter) {
     const Op* next = nullptr;
-    // An observer is told of every access and branch.
-    if (path_start_ && interpreter.job.observer == nullptr &&
-        path_start_->run(interpreter, state_of(interpreter), next))
-        return next;
+    if (path_start_ && path_start_->run(interpreter, state_of(interpreter), next)) return next;
     return run_arithmetic(interpreter);
 }
 
@@ -78,7 +75,7 @@ const Op* FusedRun::run_arithmetic(Interpreter& interpreter) {
 void fuse_routine(DecodedKernel& program, Routine& routine, bool observed) {
     const std::optional<InstructionSet> set = generated_instruction_set();
     if (!set) return;
-    const RunContext context{program, routine, *set};
+    const RunContext context{program, routine, *set, observed};
     const auto index_of = [&](const Op* op) { return static_cast<std::size_t>(op - routine.ops.data()); };
     const auto fused_at = [&](const Op* first) -> FusedRun& {
         Op& op = routine.ops[index_of(first)];
@@ -87,7 +84,6 @@ void fuse_routine(DecodedKernel& program, Routine& routine, bool observed) {
     };
     const std::set<const Op*> loop_starts = loop_starts_in(routine);
     for (const std::span<const Op> section : sections_of(context, true)) {
-        if (observed) break;
         const std::size_t number = program.fused_runs.size();
         fused_at(section.data()).path_start_ =
             std::make_unique<PathStart>(context, section, number, loop_starts.contains(section.data()));

@@ -11,7 +11,7 @@ class Variants;
 
 /// Lets runs of ops become loops of machine code, which keep their values in registers. The code is generated once a
 /// run has proved busy. The ops stay, and give the same results, faults and work either way. If it is
-/// `observed`, only arithmetic is generated.
+/// `observed`, nothing is generated that an observer must be told of.
 void fuse_runs(DecodedKernel& program, bool observed);
 
 /// Stands in for the handler of an op at which generated code may start. It tries the path from there, then the run of

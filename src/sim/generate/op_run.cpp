@@ -35,6 +35,7 @@ bool is_live(const RunContext& context, const Op* start, RowSlot row) {
 
 bool can_generate_access(const RunContext& context, const Op& op) {
     constexpr std::int64_t furthest_constant = 1 << 24;
+    if (context.observed && !op.told_apart) return false;
     return (op.run == run_load || op.run == run_store) && static_cast<Ordering>(op.mode.variant) == Ordering::weak &&
            std::has_single_bit(op.access_size) && op.immediate > -furthest_constant &&
            op.immediate < furthest_constant && context.constant_in(op.in[1]) != address::high_word(address::stack_zone);

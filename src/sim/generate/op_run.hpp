@@ -15,6 +15,7 @@ struct RunContext {
     const DecodedKernel& program;
     const Routine& routine;
     InstructionSet set;
+    bool observed = false;  ///< Its barriers, and the accesses that are not told apart, must be interpreted.
 
     std::optional<Word> constant_in(RowSlot row) const;
 };

@@ -91,7 +91,8 @@ class PathStart::Follower {
     }
 
     const Op* pass_end_of_block(const Op& last) {
-        const bool is_plain_barrier = last.run == run_barrier && context_.constant_in(last.in[0]) &&
+        const bool is_plain_barrier = last.run == run_barrier && !context_.observed &&
+                                      context_.constant_in(last.in[0]) &&
                                       static_cast<Barrier>(last.mode.variant) == Barrier::sync;
         const auto leads_on = [&](const Op* target) { return target > &last; };
         if ((last.run != run_jump && last.run != run_branch && !is_plain_barrier) ||

@@ -82,7 +82,8 @@ void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind
               .words = interpreter.row(op.in[0]),
               .base = reach.first.offset - reach.lowest,
               .lowest = reach.first.offset,
-              .highest = reach.first.offset + reach.length});
+              .highest = reach.first.offset + reach.length,
+              .repeats_words = op.repeats_address && op.run == run_load_event});
 }
 
 void tell_split(Interpreter& interpreter, const Op& branch, const LaneSet& side) {
@@ -101,6 +102,11 @@ void tell_batch_barrier(Interpreter& interpreter, const Op& op) {
 void tell_batch_releases(Interpreter& interpreter, std::uint32_t blocks) {
     for (BatchObserver* observer : interpreter.job.interest.batches)
         observer->on_releases(interpreter.watched_batch, blocks);
+}
+
+const Op* run_load_event(Interpreter& interpreter, const Op& op) {
+    tell_batch_access(interpreter, op, Access::Kind::load, common_region(interpreter, op, Access::Kind::load));
+    return &op + 1;
 }
 
 const Op* run_run_event(Interpreter& interpreter, const Op& op) {

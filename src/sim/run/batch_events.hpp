@@ -13,6 +13,8 @@ void tell_split(Interpreter& interpreter, const Op& branch, const LaneSet& side)
 void tell_batch_barrier(Interpreter& interpreter, const Op& op);
 void tell_batch_releases(Interpreter& interpreter, std::uint32_t blocks);
 
+const Op* run_load_event(Interpreter& interpreter, const Op& op);  ///< The address of a load that is told apart.
+
 // Each is for the observer whose place in `Interest::batches` is `Mode::variant`.
 const Op* run_run_event(Interpreter& interpreter, const Op& op);
 const Op* run_switch_event(Interpreter& interpreter, const Op& op);  ///< An index.
