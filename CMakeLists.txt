@@ -31,7 +31,7 @@ warpfield_module(scene USES core lexer picture launch)
 warpfield_module(reader USES core lexer picture launch ptx nvrtc scene)
 warpfield_module(trial USES scene PRIVATE sim)
 warpfield_module(compile USES core lexer launch ptx nvrtc scene reader PRIVATE trial)
-warpfield_module(play USES core picture launch sim scene compile)
+warpfield_module(play USES core picture launch sim scene compile PRIVATE TBB::tbb)
 warpfield_module(inspect USES core lexer picture launch ptx sim PRIVATE TBB::tbb)
 warpfield_module(check USES core lexer picture ptx sim scene reader compile play inspect
                  nlohmann_json::nlohmann_json)

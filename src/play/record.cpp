@@ -6,6 +6,7 @@
 #include <utility>
 #include <variant>
 
+#include <cstring>
 #include "picture/colormap.hpp"
 #include "play/array_view.hpp"
 #include "play/arrays.hpp"
@@ -63,7 +64,9 @@ class RecordingModule final : public Module {
         array.shape = {buffer.size()};
         if (std::ranges::count(log_.fresh, &buffer) > 0) return index;
         const std::span<const std::byte> bytes = sim::host_bytes(buffer);
-        if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; }))
+        // They are all zero if the first is, and each equals the next.
+        if (!bytes.empty() &&
+            (bytes.front() != std::byte{0} || std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) != 0))
             array.contents.assign(bytes.begin(), bytes.end());
         return index;
     }

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 #include "core/scalar.hpp"
 
 namespace wf::play {
@@ -38,18 +40,24 @@ Rgba card_colour(double u, double v, double x, double y) {
 Image test_card(Size size) {
     Image card(size);
     const double side = std::min(size.width, size.height);
-    for (int row = 0; row < size.height; ++row) {
+    const auto paint_row = [&](int row) {
         for (int column = 0; column < size.width; ++column) {
             const double x = column + 0.5;
             const double y = row + 0.5;
             card.at(column, row) = card_colour(x / size.width, y / size.height, (x - size.width / 2.0) / side,
                                                (y - size.height / 2.0) / side);
         }
-    }
+    };
+    // Isolation keeps a thread that waits here from taking up a launch, which may be endless.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, size.height, paint_row); });
     return card;
 }
 
 std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
+    if (format == PixelFormat()) {
+        const auto same = std::as_bytes(std::span(image.pixels));
+        return {same.begin(), same.end()};
+    }
     const double full = full_scale(format.element);
     std::vector<std::byte> bytes(image.pixels.size() * format.bytes());
     std::byte* place = bytes.data();

@@ -5,6 +5,7 @@
 #include <bit>
 #include <limits>
 
+#include "inspect/run/lane_pieces.hpp"
 #include "inspect/run/observed_run.hpp"
 #include "inspect/run/parts.hpp"
 
@@ -75,41 +76,9 @@ Spacing spacing_along(std::span<const std::int32_t> starts, std::size_t step, st
     return all;
 }
 
-constexpr std::uint32_t row_piece = 8;
-
-/// Where some lanes store whole elements of `1 << shift` bytes.
-struct Piece {
-    const std::uint32_t* words = nullptr;
-    std::uint32_t base = 0;
-    int shift = 0;
-};
-
-/// Notes the stores of neighbouring threads in SIMD, if they go to neighbouring elements that the launch has not
-/// written. Where a kernel's threads race, so may two workers here: `WriteProbe::end_launch` finds that out.
-[[gnu::no_sanitize_thread]] bool store_piece(Piece piece, ThreadId first, ThreadId launch_start, std::int32_t* starts,
-                                             ThreadId* writers) {
-    using Words = std::uint32_t __attribute__((vector_size(row_piece * sizeof(std::uint32_t))));
-    using Offsets = std::int32_t __attribute__((vector_size(sizeof(Words))));
-    constexpr Words ramp{0, 1, 2, 3, 4, 5, 6, 7};
-    const auto any = [](const auto& bits) {
-        return (bits[0] | bits[1] | bits[2] | bits[3] | bits[4] | bits[5] | bits[6] | bits[7]) != 0;
-    };
-    Words offsets;
-    std::memcpy(&offsets, piece.words, sizeof offsets);
-    offsets += piece.base;
-    if (any(offsets ^ (offsets[0] + (ramp << piece.shift)))) return false;
-    ThreadId* const elements = writers + (offsets[0] >> piece.shift);
-    Words threads;
-    std::memcpy(&threads, elements, sizeof threads);
-    if (any(threads + 1 > launch_start)) return false;
-    threads = ramp + first;
-    std::memcpy(elements, &threads, sizeof threads);
-    Offsets lowest;
-    std::memcpy(&lowest, starts, sizeof lowest);
-    const Offsets now = __builtin_convertvector(offsets, Offsets);
-    lowest = now < lowest ? now : lowest;
-    std::memcpy(starts, &lowest, sizeof lowest);
-    return true;
+PieceWords::Half lower_signed(PieceWords::Half one, PieceWords::Half two) {
+    using Signed = std::int32_t __attribute__((vector_size(sizeof one)));
+    return std::bit_cast<Signed>(one) < std::bit_cast<Signed>(two) ? one : two;
 }
 
 Stride join_spacings(const Spacing& threads, const Spacing& blocks, std::int64_t block_extent) {
@@ -193,31 +162,39 @@ void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& 
     note_writers(step, access, {part.region, others, access.regions.uniform() ? others : part.good});
 }
 
-LaneSet WriteProbe::add_plain_stores(const sim::BatchStep& step, const sim::BatchAccess& access,
-                                     const RegionAccess& part) {
-    LaneSet others = part.lanes;
+// Where a kernel's threads race, so may two workers here. `end_launch` finds that out.
+[[gnu::flatten, gnu::no_sanitize_thread]] LaneSet WriteProbe::add_plain_stores(const sim::BatchStep& step,
+                                                                               const sim::BatchAccess& access,
+                                                                               const RegionAccess& part) {
+    using Half = PieceWords::Half;
     const WatchedArray& target = watched.arrays[part.region];
-    if (!access.regions.uniform() || access.kind != AccessKind::store || access.size != target.array->element.bytes ||
-        !target.array->strides.empty() || part.highest >= no_start || step.batch.stride != watched.grid->block_threads)
-        return others;
+    const std::size_t bytes = target.array->element.bytes;
+    if (!access.regions.uniform() || access.kind != AccessKind::store || access.size > bytes ||
+        !std::has_single_bit(bytes) || !target.array->strides.empty() || part.highest >= no_start ||
+        step.batch.stride != watched.grid->block_threads)
+        return part.lanes;
     LaunchWrites& writes = launch_[target.index];
     const ThreadId launch_start = watched.grid->first_thread;
     const ThreadId first = thread_of(step.batch, 0);
-    const int shift = std::countr_zero(access.size);
+    std::int32_t* const starts = &writes.starts[first - launch_start];
+    ThreadId* const writers = maps_[target.index].writers.data();
+    const int shift = std::countr_zero(bytes);
     std::uint64_t first_writes = 0;
-    for (const std::uint32_t index : sim::SetBits{part.lanes.warps}) {
-        for (std::uint32_t lane = 0; lane < warp_size; lane += row_piece) {
-            const LaneMask piece = first_lanes(row_piece) << lane;
-            const ThreadId thread = first + index * warp_size + lane;
-            if ((others.masks[index] & piece) != piece ||
-                !store_piece({access.words.warp(index) + lane, static_cast<std::uint32_t>(access.base), shift}, thread,
-                             launch_start, &writes.starts[thread - launch_start], maps_[target.index].writers.data()))
-                continue;
-            others.masks[index] &= ~piece;
-            first_writes += row_piece;
+    const LaneSet others = take_pieces(access, part.lanes, shift, [&, access](std::uint32_t lane) {
+        const auto offset = static_cast<std::uint32_t>(access.offset(lane));
+        const PieceWords threads = PieceWords::counting(first + lane);
+        const PieceWords before = PieceWords::at(writers + (offset >> shift));
+        if (!before.any([&](Half writer) { return writer + 1 > launch_start; })) {
+            threads.store(writers + (offset >> shift));
+            first_writes += piece_lanes;
+        } else if (before != threads) {
+            return false;
         }
-        if (others.masks[index] == 0) others.warps &= ~(1U << index);
-    }
+        const PieceWords lowest = PieceWords::at(starts + lane);
+        const PieceWords now = PieceWords::counting(offset, shift);
+        PieceWords{lower_signed(lowest.low, now.low), lower_signed(lowest.high, now.high)}.store(starts + lane);
+        return true;
+    });
     writes.tallies[static_cast<std::size_t>(step.batch.worker)].first_writes += first_writes;
     return others;
 }

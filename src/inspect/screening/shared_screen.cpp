@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include "inspect/run/lane_pieces.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -60,7 +61,11 @@ void SharedScreen::on_accesses(const sim::BatchStep& step, const sim::BatchAcces
         Worker& worker = workers_[step.batch.worker];
         RegionUse& use = worker.regions[part.region];
         note_kind(use, access, part);
-        if (access.kind == AccessKind::store || use.closeness.readers || use.unwritten > 0)
+        const bool is_plain =
+            access.size == use.closeness.grain && !use.closeness.readers && step.batch.stride >= piece_lanes;
+        if (access.kind == AccessKind::store && is_plain)
+            check_grains(worker, use, access, note_plain_stores(worker, use, access, part.good));
+        else if (access.kind == AccessKind::store || use.closeness.readers || use.unwritten > 0)
             check_grains(worker, use, access, part.good);
     });
 }
@@ -74,6 +79,29 @@ void SharedScreen::note_kind(RegionUse& use, const sim::BatchAccess& access, con
     const Closeness needed{use.closeness.readers || (loaded && stored), std::min(use.closeness.grain, access.size)};
     if (needed.readers != use.closeness.readers || needed.grain != use.closeness.grain)
         throw TooCoarse{watched.entry, part.region, needed};
+}
+
+[[gnu::flatten]] LaneSet SharedScreen::note_plain_stores(const Worker& worker, RegionUse& use,
+                                                         const sim::BatchAccess& access, const LaneSet& lanes) {
+    using Half = PieceWords::Half;
+    const int shift = std::countr_zero(access.size);
+    std::size_t fresh = 0;
+    const LaneSet others = take_pieces(
+        access, lanes, shift, [&, access, grains = use.grains, all = use.writers.data()](std::uint32_t lane) {
+            Stamp* const writers = all + worker.blocks[lane] * grains + (access.offset(lane) >> shift);
+            const PieceWords before = PieceWords::at(writers);
+            const PieceWords now = PieceWords::at(&worker.stamps[lane]);
+            if (before == PieceWords())
+                fresh += piece_lanes;
+            else if (before.any(now, [](Half earlier, Half stamps) {
+                         return (earlier == 0) | ((earlier ^ stamps) - 1 < several_lanes);
+                     }))
+                return false;
+            now.store(writers);
+            return true;
+        });
+    use.unwritten -= fresh;
+    return others;
 }
 
 void SharedScreen::check_grains(const Worker& worker, RegionUse& use, const sim::BatchAccess& access,

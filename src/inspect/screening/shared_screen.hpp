@@ -40,6 +40,9 @@ class SharedScreen final : public BatchProbe {
 
     sim::Interest begin() override;
     void note_kind(RegionUse& use, const sim::BatchAccess& access, const RegionAccess& part) const;
+    /// Takes the lanes that store to neighbouring grains with no clash, and returns the others.
+    static LaneSet note_plain_stores(const Worker& worker, RegionUse& use, const sim::BatchAccess& access,
+                                     const LaneSet& lanes);
     static void check_grains(const Worker& worker, RegionUse& use, const sim::BatchAccess& access,
                              const LaneSet& lanes);
 

@@ -39,6 +39,16 @@ bool any_outside(const sim::Row& row, const LaneSet& lanes, std::uint32_t bytes,
                     });
 }
 
+/// Whether its operand has just been loaded as an unsigned byte, and so fits in one.
+bool follows_byte_load(const ptx::Function& function, const ptx::Instruction& instruction) {
+    const auto at = static_cast<std::uint32_t>(&instruction - function.body.data());
+    if (at == 0 || std::ranges::any_of(function.labels, [&](const auto& label) { return label.second == at; }))
+        return false;
+    const ptx::Instruction& load = function.body[at - 1];
+    return load.opcode == "ld" && load.type() == ptx::Type::u8 && !load.guard &&
+           slot_of(load.operands[0]) == slot_of(instruction.operands[1]);
+}
+
 bool checks_floats(const Checkpoint& checkpoint) {
     return checkpoint.kind == Checkpoint::Kind::to_integer || checkpoint.kind == Checkpoint::Kind::clamp;
 }
@@ -59,7 +69,8 @@ bool ValueScreen::narrows_float(const ptx::Function& function, const Checkpoint&
 std::vector<const ptx::Operand*> ValueScreen::wants_operands(const ptx::Function& function,
                                                              const ptx::Instruction& instruction) {
     const Checkpoint& checkpoint = (*functions_)[function_of(function)].checkpoints[place_of(function, instruction)];
-    if (checkpoint.sum.bits != 0 || narrows_float(function, checkpoint)) return {checkpoint.value};
+    if (checkpoint.sum.bits != 0 || (narrows_float(function, checkpoint) && !follows_byte_load(function, instruction)))
+        return {checkpoint.value};
     std::vector<const ptx::Operand*> floats;
     if (checks_floats(checkpoint) && size_of(instruction.types.back()) >= sizeof(float))
         for (const ptx::Operand& operand : std::span(instruction.operands).subspan(1))
