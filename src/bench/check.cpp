@@ -105,6 +105,8 @@ BenchSection cost_section(const Options& options) {
     const scene::Settings picture{.size = options.quick ? Size{96, 54} : Size{1920, 1080}};
     const scene::Settings single_threads{.size = options.quick ? Size{64, 64} : Size{1000, 1000},
                                          .block = Dim3{1, 1, 1}};
+    scene::Settings product;
+    scene::assign(product, options.quick ? "n=32" : "n=1024");
     const std::vector<CheckCase> cases{
         {"ripple", "ripple", scene::built_in_source("ripple"), picture},
         {"mandelbrot", "mandelbrot", scene::built_in_source("mandelbrot"), picture},
@@ -112,7 +114,7 @@ BenchSection cost_section(const Options& options) {
         {"tiled_product",
          "tiled product",
          {.name = "tiled_product.cu", .text = std::string(resource("assets/bench/tiled_product.cu"))},
-         {.constants = {{"n", options.quick ? "32" : "1024"}}}},
+         product},
         {"single_threads", "julia in blocks of one thread", scene::built_in_source("julia"), single_threads}};
     BenchSection section{.title = fmt::format("Checks, compiles aside, at {}", to_string(*picture.size))};
     for (const CheckCase& chosen : cases) add_case(chosen, options.quick ? 1 : 3, section.rows);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/pages.hpp"
 
 namespace wf::sim {
 
@@ -35,6 +36,8 @@ Allocation::Allocation(Region region, std::uint64_t address, std::uint64_t reach
     std::size_t room = region_.size + line;
     if (region_.size <= largest) own_.reset(std::calloc(room, 1));
     if (!own_) throw Error(fmt::format("There is no room for the {} bytes of `{}`.", region_.size, region_.name));
+    // A larger one may be meant to be used only here and there.
+    if (room < std::size_t{1} << 30 && !region_.is_heap) prefer_huge_pages(own_.get(), room);
     void* start = own_.get();
     storage_.bytes = {static_cast<std::byte*>(std::align(line, region_.size, start, room)), region_.size};
 }

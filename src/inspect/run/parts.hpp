@@ -8,6 +8,8 @@
 #include <memory>
 #include <span>
 
+#include "core/pages.hpp"
+
 namespace wf::inspect {
 
 /// Cuts the numbers below `count` into parts, and works through them on every core. A part starts at a multiple of 64.
@@ -22,6 +24,7 @@ class LargeArray {
 
     LargeArray() = default;
     LargeArray(std::size_t count, Value value) : values_(std::make_shared_for_overwrite<Value[]>(count)), size_(count) {
+        prefer_huge_pages(values_.get(), count * sizeof(Value));
         for_each_part(
             count, [&](std::size_t first, std::size_t end) { fill_part(values_.get() + first, end - first, value); });
     }

@@ -72,10 +72,8 @@ const Op* FusedRun::run_arithmetic(Interpreter& interpreter) {
     return interpret_(interpreter, first_);
 }
 
-void fuse_routine(DecodedKernel& program, Routine& routine, bool observed) {
-    const std::optional<InstructionSet> set = generated_instruction_set();
-    if (!set) return;
-    const RunContext context{program, routine, *set, observed};
+void fuse_routine(DecodedKernel& program, Routine& routine, InstructionSet set, bool observed) {
+    const RunContext context{program, routine, set, observed};
     const auto index_of = [&](const Op* op) { return static_cast<std::size_t>(op - routine.ops.data()); };
     const auto fused_at = [&](const Op* first) -> FusedRun& {
         Op& op = routine.ops[index_of(first)];
@@ -101,7 +99,9 @@ void fuse_routine(DecodedKernel& program, Routine& routine, bool observed) {
 }
 
 void fuse_runs(DecodedKernel& program, bool observed) {
-    for (Routine& routine : program.routines) fuse_routine(program, routine, observed);
+    // Asking the processor is slow in a virtual machine.
+    if (const std::optional<InstructionSet> set = generated_instruction_set())
+        for (Routine& routine : program.routines) fuse_routine(program, routine, *set, observed);
 }
 
 }  // namespace wf::sim

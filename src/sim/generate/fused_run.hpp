@@ -28,7 +28,7 @@ class FusedRun {
     PathStart* path_start() const { return path_start_.get(); }
 
   private:
-    friend void fuse_routine(DecodedKernel& program, Routine& routine, bool observed);
+    friend void fuse_routine(DecodedKernel& program, Routine& routine, InstructionSet set, bool observed);
 
     const Op* run_arithmetic(Interpreter& interpreter);
 

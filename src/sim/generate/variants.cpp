@@ -26,7 +26,9 @@ const Variant* Variants::find(Circumstances circumstances) const {
 
 const Variant* Variants::generate(Circumstances circumstances, std::span<const gates::AccessHabit> habits) {
     constexpr std::size_t most_variants = 24;
-    const std::scoped_lock lock(generating_);
+    // While one worker generates, the others interpret.
+    const std::unique_lock lock(generating_, std::try_to_lock);
+    if (!lock) return nullptr;
     const Variant* const made = find(circumstances);
     if (full_ || (made != nullptr && std::ranges::equal(made->habits, habits))) return made;
     newest_ = &variants_.emplace_back(run, circumstances, habits, newest_.load());
