@@ -7,7 +7,7 @@ __global__ void field_kernel(
 ) {
     int px = blockIdx.x * blockDim.x + threadIdx.x;
     int py = blockIdx.y * blockDim.y + threadIdx.y;
-    if (blockDim.z > 1) py = py * blockDim.z + threadIdx.z;
+    py = py * blockDim.z + threadIdx.z;
     if (px >= width || py >= height) return;
 
     // The shorter side spans -1..1, and y points up.

@@ -47,7 +47,7 @@ __global__ void field_kernel(
         } else {
 #pragma unroll
             for (int i = 0; i < run; ++i) {
-                if (first + i >= width) return;
+                if (i >= width - first) return;
                 picture[index + i] = colours[i];
                 if (heights) heights[index + i] = levels[i];
             }

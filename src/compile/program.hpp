@@ -11,12 +11,13 @@
 #include "launch/declared_arrays.hpp"
 #include "launch/sequence.hpp"
 #include "nvrtc/nvrtc.hpp"
+#include "ptx/generated.hpp"
 #include "scene/scene.hpp"
 
 namespace wf::compile {
 
 /// What the PTX's `.file` table calls `Scene::generated`.
-inline constexpr std::string_view generated_file = "field_kernel.cuh";
+using ptx::generated_file;
 
 /// A compiled scene. It never changes, so threads share it freely.
 struct Program {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/error.hpp"
+#include "gpu/turns.hpp"
 
 struct CUctx_st;
 
@@ -64,6 +65,7 @@ class Device {
     int ptx_architecture() const { return info_.architecture < 75 ? info_.architecture : 75; }
     /// Whether this thread's GL context draws on this card, which interop needs.
     bool owns_gl_context() const;
+    Turns& turns() const { return turns_; }
     /// A `CUdevice_attribute`.
     int attribute(int which) const;
     /// Makes the context current on this thread, and returns the driver to call.
@@ -74,6 +76,7 @@ class Device {
     int handle_ = 0;
     CUctx_st* context_ = nullptr;
     DeviceInfo info_;
+    mutable Turns turns_;
 };
 
 /// Throws Unavailable if the CUDA that we were built with (`toolkit`) cannot run on this driver or this card.

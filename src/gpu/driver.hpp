@@ -36,6 +36,7 @@
     X(cuMemsetD8Async)                             \
     X(cuMemcpyHtoDAsync)                           \
     X(cuMemcpyDtoHAsync)                           \
+    X(cuMemcpyDtoDAsync)                           \
     X(cuMemcpy3DAsync)                             \
     X(cuArray3DCreate)                             \
     X(cuArrayDestroy)                              \

@@ -13,6 +13,7 @@
 #include "ptx/guard.hpp"
 #include "ptx/limits.hpp"
 #include "ptx/module.hpp"
+#include "ptx/precompute.hpp"
 
 namespace wf::gpu {
 namespace {
@@ -24,6 +25,7 @@ struct Queue {
     Stream stream;
     EventTimer timer;
     int repeats = 1;
+    std::optional<Turns::Launches> unfinished;
 };
 
 /// The driver reads as many bytes as each parameter has, whatever it was given.
@@ -98,6 +100,7 @@ class CardModule final : public Module {
         check_arguments(*source_.find_function(entry), arguments);
         point_at(arguments);
 
+        if (!queue_.unfinished) queue_.unfinished.emplace(queue_.stream.device().turns());
         queue_.timer.begin();
         for (int i = 0; i < queue_.repeats; ++i) {
             const auto& [grid, block, shared_bytes] = shape;
@@ -155,20 +158,25 @@ class CardExecutor final : public Executor {
         return std::make_unique<DeviceBuffer>(queue_.stream, name, bytes);
     }
 
-    std::unique_ptr<Module> load(std::string_view ptx) override { return std::make_unique<CardModule>(queue_, ptx); }
+    std::unique_ptr<Module> load(std::string_view ptx) override { return load_made_from(ptx, {}); }
 
     ptx::LoadGuarded guarded_loader() {
-        return [this](std::string_view guarded, std::string_view original) {
-            return std::make_unique<CardModule>(queue_, guarded, original);
-        };
+        return
+            [this](std::string_view guarded, std::string_view original) { return load_made_from(guarded, original); };
     }
 
     RunReport finish() override {
         queue_.stream.wait();
+        queue_.unfinished.reset();
         return {.seconds = queue_.timer.take()};
     }
 
   private:
+    std::unique_ptr<Module> load_made_from(std::string_view ptx, std::string_view original) {
+        return ptx::load_precomputing(
+            ptx, [&](std::string_view text) { return std::make_unique<CardModule>(queue_, text, original); });
+    }
+
     std::shared_ptr<Device> device_;
     Options options_;
     Queue queue_;

@@ -21,6 +21,11 @@ void Stream::download(std::span<std::byte> bytes, std::uint64_t address) {
     call(device_, "copy from the card", &Driver::cuMemcpyDtoHAsync, bytes.data(), address, bytes.size(), get());
 }
 
+void Stream::copy(const Buffer& from, Buffer& to) {
+    if (from.size() != to.size()) throw Error("A buffer was copied to one of another size.");
+    call(device_, "copy on the card", &Driver::cuMemcpyDtoDAsync, to.address(), from.address(), to.size(), get());
+}
+
 bool Stream::busy() const {
     const Driver& driver = device_.enter();
     const CUresult result = driver.cuStreamQuery(get());

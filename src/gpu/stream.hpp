@@ -5,6 +5,7 @@
 #include <span>
 
 #include "gpu/handles.hpp"
+#include "launch/executor.hpp"
 
 namespace wf::gpu {
 
@@ -21,6 +22,8 @@ class Stream {
     void upload(std::uint64_t address, std::span<const std::byte> bytes);
     /// The bytes have arrived after `wait`.
     void download(std::span<std::byte> bytes, std::uint64_t address);
+    /// Between two buffers on the card, of one size.
+    void copy(const Buffer& from, Buffer& to);
     bool busy() const;
     void wait() const;
     /// For destructors: waits, and ignores failure.

@@ -19,10 +19,15 @@ using LoadGuarded = std::function<std::unique_ptr<wf::Module>(std::string_view g
 /// - A thread ends when a loop outlasts the deadline, when its stack runs out, and at `assert` and `trap`. The
 ///   hardware counts it as having reached every barrier, so the rest of its block ends too.
 /// - A warp ends with a `deadlock` if its lanes all wait for each other, but in different ways.
+/// - A generated kernel's accesses have no guard if they are proven to be inside their buffers, for that launch.
 /// - `printf` goes to `RunReport::printed`.
 ///
 /// `plain` runs the rewritten PTX, and must outlive the result. What cannot be made safe is refused as `unsupported`.
 std::unique_ptr<Executor> with_guards(Executor& plain, double deadline_seconds, LoadGuarded load = {});
+
+/// Whether a thread's time may depend on more than the length of the code: it can loop, recurse or sleep. The few turns
+/// within a precise sine do not count.
+bool has_open_loop(const Module& module);
 
 /// The stack that each thread needs, or 0 if no call can repeat: the assembler works that case out by itself.
 std::size_t recursion_stack_bytes(const Module& module);

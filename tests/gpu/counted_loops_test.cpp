@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "nvrtc/nvrtc.hpp"
+#include "ptx/guard.hpp"
 #include "ptx/guard/sites.hpp"
 
 namespace wf::ptx::guard {
@@ -58,6 +59,19 @@ TEST(CountedLoops, KeepEveryGuardWhereTheCountIsInDoubt) {
         {"ret;", "bra TURN;"},        {"mov.u32 %r0, 0;", "@%p1 bra PAST;\nmov.u32 %r0, 0;\nPAST:"},
     };
     for (const auto& [from, to] : doubts) EXPECT_EQ(guards_with(from, to), "bounds deadline") << to;
+}
+
+TEST(CountedLoops, AreTheOnlyOnesThatAreNotOpen) {
+    const auto is_open = [](std::string_view body) {
+        return has_open_loop(parse(
+            nvrtc::compile_cuda("__device__ int twice(int n) { return n < 2 ? n : twice(n - 1) * twice(n - 2) + 1; }\n"
+                                "__global__ void k(float* out, int n) { " +
+                                std::string(body) + " }")));
+    };
+    EXPECT_FALSE(is_open("*out = sinf(*out);"));
+    EXPECT_TRUE(is_open("while (*out < n) *out *= 1.5f;"));
+    EXPECT_TRUE(is_open("*out = twice(n);"));
+    EXPECT_TRUE(is_open("__nanosleep(n);"));
 }
 
 TEST(CountedLoops, IncludeTheOneInAPreciseSine) {

@@ -22,7 +22,7 @@ TEST(GuardedScenes, AllAssemble) {
     ASSERT_GE(sources.size(), 28U);
     for (const scene::Source& source : sources) {
         const ptx::guard::Guarded guarded = ptx::guard::rewrite(ptx::parse(compile::build(source)->ptx), 1);
-        EXPECT_GT(guarded.sites.size(), 1U) << source.name;
+        EXPECT_GT(guarded.sites.size() + guarded.proof.accesses.size(), 1U) << source.name;
         EXPECT_NO_THROW(gpu::assemble(guarded.ptx, 75)) << source.name;
         // The search through every buffer would cost far more than the guards may.
         EXPECT_FALSE(guarded.reads_buffer_table) << source.name;

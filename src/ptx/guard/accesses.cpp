@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "ptx/guard/writer.hpp"
 #include "ptx/opcodes.hpp"
@@ -29,7 +31,8 @@ AccessKind access_kind(const Instruction& instruction) {
 
 class AccessWriter {
   public:
-    explicit AccessWriter(Writer& writer) : writer_(writer), pointers_(writer.pointers) {}
+    explicit AccessWriter(Writer& writer)
+        : writer_(writer), pointers_(writer.pointers), assignments_(only_assignments(writer.function)) {}
 
     void write() {
         for (const AccessGroup& group : find_groups()) write(group);
@@ -59,6 +62,7 @@ class AccessWriter {
     std::optional<AccessGroup> group_of(const Instruction& instruction) const {
         const Operand* address = instruction.address();
         if (!address || instruction.opcode.starts_with("prefetch") || takes_handle(instruction)) return std::nullopt;
+        if (writer_.proven.contains(&instruction)) return std::nullopt;
         const std::uint32_t width = instruction.access_size();
         if (!is_one_of(instruction, {"ld", "ldu", "st", "atom", "red"}) || width == 0) {
             writer_.refuse(instruction, fmt::format("the instruction `{}`", instruction.spelling()));
@@ -290,7 +294,6 @@ class AccessWriter {
         const std::size_t number = writer_.add(std::move(site));
         const std::string ok = fmt::format("%wf_ok{}", number);
         writer_.declarations += fmt::format(".reg .pred {};\n", ok);
-        writer_.drops = true;
         std::string code = check->code + check_alignment(group);
         std::string bad = "!" + ok;
         if (first.guard) {
@@ -300,11 +303,38 @@ class AccessWriter {
         } else {
             code += fmt::format("mov.pred {}, %wf_p;\n", ok);
         }
-        const bool wide = check->evidence.empty();
-        code += fmt::format("@{0} mov.u32 %wf_site, {1};\n@{0} {2};\n", bad, 2 * number + (wide ? 1 : 0),
-                            wide ? "mov.b64 %wf_offset, %wf_d0" : "mov.b32 %wf_index, " + check->evidence);
         writer_.splice.insert(first.extent.begin, std::move(code));
+        if (!is_part_of_a_sine(group)) note_drop(first, number, bad, check->evidence);
         for (const Instruction* member : group.members) drop_unless(*member, ok, bad);
+    }
+
+    /// For a huge angle, CUDA's precise `sinf` and `cosf` index a local array with `n - (exponent - 128) / 32`. That is
+    /// never the user's mistake, and being ready to report it would cost every thread, so it is only made safe.
+    bool is_part_of_a_sine(const AccessGroup& group) const {
+        const std::optional<Affine> form = exact_form(group);
+        if (group.space != Space::local || !form || !form->widener) return false;
+        const auto source = [&](const Instruction* user, std::size_t at,
+                                std::string_view spelling) -> const Instruction* {
+            if (user == nullptr || user->operands.at(at).kind != Operand::Kind::reg) return nullptr;
+            const Instruction* found = assignments_[user->operands[at].index];
+            return found && found->spelling() == spelling ? found : nullptr;
+        };
+        const Instruction* step = source(form->widener, 1, "sub.s32");
+        constexpr std::array<std::pair<std::string_view, std::int32_t>, 4> backwards{
+            {{"shr.u32", 5}, {"add.s32", -128}, {"and.b32", 255}, {"shr.u32", 23}}};
+        for (std::size_t at = 2; const auto& [spelling, literal] : backwards) {
+            step = source(step, std::exchange(at, 1), spelling);
+            if (step == nullptr || static_cast<std::int32_t>(step->operands.at(2).bits) != literal) return false;
+        }
+        return true;
+    }
+
+    void note_drop(const Instruction& first, std::size_t number, const std::string& bad, const std::string& evidence) {
+        writer_.drops = true;
+        const bool wide = evidence.empty();
+        writer_.splice.insert(first.extent.begin,
+                              fmt::format("@{0} mov.u32 %wf_site, {1};\n@{0} {2};\n", bad, 2 * number + (wide ? 1 : 0),
+                                          wide ? "mov.b64 %wf_offset, %wf_d0" : "mov.b32 %wf_index, " + evidence));
     }
 
     void drop_unless(const Instruction& instruction, const std::string& ok, const std::string& bad) {
@@ -319,6 +349,7 @@ class AccessWriter {
 
     Writer& writer_;
     const Pointers& pointers_;
+    std::vector<const Instruction*> assignments_;
     std::set<const Instruction*> copied_;
 };
 

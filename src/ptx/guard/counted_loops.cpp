@@ -106,13 +106,4 @@ bool CountedLoops::stays_inside(const Instruction& access, const Root& root, con
     return first >= 0 && end <= static_cast<std::int64_t>(root.variable->size);
 }
 
-std::vector<std::size_t> jump_targets(const Instruction& instruction) {
-    std::vector<std::size_t> targets;
-    if (instruction.opcode == "bra") targets.push_back(instruction.operands.at(0).index);
-    if (instruction.opcode == "brx") {
-        for (const Operand& label : instruction.operands.at(1).elements) targets.push_back(label.index);
-    }
-    return targets;
-}
-
 }  // namespace wf::ptx::guard

@@ -41,7 +41,4 @@ class CountedLoops {
     std::vector<Loop> loops_;
 };
 
-/// As indices into the function's body; none unless it is a jump.
-std::vector<std::size_t> jump_targets(const Instruction& instruction);
-
 }  // namespace wf::ptx::guard

@@ -132,6 +132,8 @@ class GuardedModule final : public wf::Module {
     GuardedModule(FaultTable& ledger, Guarded code, std::unique_ptr<wf::Module> plain)
         : ledger_(ledger), code_(std::make_shared<Guarded>(std::move(code))), plain_(std::move(plain)) {}
 
+    const Guarded& code() const { return *code_; }
+
     void write_variable(std::string_view name, std::span<const std::byte> bytes) override {
         plain_->write_variable(name, bytes);
     }
@@ -186,15 +188,62 @@ class GuardedModule final : public wf::Module {
     std::vector<Argument> arguments_;
 };
 
+/// Tests each launch against the proof that its guards were left out on. From the first that fails, every access has
+/// its guard.
+class ProvenModule final : public wf::Module {
+  public:
+    ProvenModule(std::unique_ptr<GuardedModule> proven, std::function<std::unique_ptr<GuardedModule>()> guard_all)
+        : module_(std::move(proven)), guard_all_(std::move(guard_all)) {}
+
+    void write_variable(std::string_view name, std::span<const std::byte> bytes) override {
+        module_->write_variable(name, bytes);
+        auto written = variables_.find(name);
+        if (written == variables_.end()) written = variables_.emplace(name, 0).first;
+        written->second.resize(std::max(written->second.size(), bytes.size()));
+        std::ranges::copy(bytes, written->second.begin());
+    }
+
+    void launch(std::string_view entry, const LaunchShape& shape, std::span<const Argument> arguments,
+                const std::stop_token& stop) override {
+        if (entry == module_->code().proven_kernel) {
+            check_launch(shape);
+            if (!proof_holds(shape, arguments)) reload();
+        }
+        module_->launch(entry, shape, arguments, stop);
+    }
+
+  private:
+    bool proof_holds(const LaunchShape& shape, std::span<const Argument> arguments) {
+        const BoundsProof& proof = module_->code().proof;
+        proof.describe(shape, arguments, premises_);
+        if (premises_ != passed_ && !proof.holds(premises_)) return false;
+        passed_ = premises_;
+        return true;
+    }
+
+    void reload() {
+        std::unique_ptr<GuardedModule> guarded = guard_all_();
+        for (const auto& [name, bytes] : variables_) guarded->write_variable(name, bytes);
+        module_ = std::move(guarded);
+    }
+
+    std::unique_ptr<GuardedModule> module_;
+    std::function<std::unique_ptr<GuardedModule>()> guard_all_;
+    std::map<std::string, std::vector<std::byte>, std::less<>> variables_;
+    BoundsProof::Premises premises_;
+    std::optional<BoundsProof::Premises> passed_;
+};
+
 class GuardedExecutor final : public Layer {
   public:
     GuardedExecutor(Executor& plain, double deadline_seconds, LoadGuarded load)
         : Layer(plain), deadline_seconds_(deadline_seconds), load_(std::move(load)), ledger_(plain) {}
 
     std::unique_ptr<wf::Module> load(std::string_view ptx) override {
-        Guarded code = rewrite(parse(ptx), deadline_seconds_);
-        auto plain = load_ ? load_(code.ptx, ptx) : below().load(code.ptx);
-        return std::make_unique<GuardedModule>(ledger_, std::move(code), std::move(plain));
+        std::unique_ptr<GuardedModule> module = load_guarded(ptx, Guarding::unproven);
+        if (module->code().proven_kernel.empty()) return module;
+        return std::make_unique<ProvenModule>(
+            std::move(module), [this, text = std::string(ptx)] { return load_guarded(text, Guarding::all); });
     }
 
     RunReport finish() override {
@@ -206,6 +255,12 @@ class GuardedExecutor final : public Layer {
     }
 
   private:
+    std::unique_ptr<GuardedModule> load_guarded(std::string_view ptx, Guarding guarding) {
+        Guarded code = rewrite(parse(ptx), deadline_seconds_, guarding);
+        auto plain = load_ ? load_(code.ptx, ptx) : below().load(code.ptx);
+        return std::make_unique<GuardedModule>(ledger_, std::move(code), std::move(plain));
+    }
+
     double deadline_seconds_;
     LoadGuarded load_;
     FaultTable ledger_;

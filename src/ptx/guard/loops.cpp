@@ -4,10 +4,12 @@
 #include <limits>
 #include <set>
 
+#include "ptx/guard.hpp"
 #include "ptx/guard/writer.hpp"
 #include "ptx/opcodes.hpp"
 
-namespace wf::ptx::guard {
+namespace wf::ptx {
+namespace guard {
 namespace {
 
 /// Roughly how many instructions a thread runs between two looks at the clock. A look splits the warp, so most
@@ -30,6 +32,16 @@ bool can_reach(const std::vector<Instruction>& body, std::size_t from, std::size
         }
     }
     return false;
+}
+
+/// The first instruction of the loop that the one at `end` closes; nothing if it closes none. Every cycle holds a
+/// backward jump.
+std::optional<std::size_t> head_of_loop(const std::vector<Instruction>& body, std::size_t end) {
+    std::size_t head = end + 1;
+    for (const std::size_t target : jump_targets(body[end])) {
+        if (target < head && can_reach(body, target, end)) head = target;
+    }
+    return head > end ? std::nullopt : std::optional(head);
 }
 
 int fuel_for(std::span<const Instruction> turn) {
@@ -78,15 +90,12 @@ void guard_loops(Writer& writer) {
     const std::vector<Instruction>& body = writer.function.body;
     writer.on_entry += fmt::format("mov.u32 %wf_fuel, {};\n", full_tank);
     std::set<std::size_t> split;
-    // Every cycle holds a backward jump.
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Instruction& jump = body[i];
-        std::size_t head = i + 1;
-        for (const std::size_t target : jump_targets(jump)) {
-            if (target < head && can_reach(body, target, i)) head = target;
-        }
-        if (head > i || writer.counted_loops.closes_one(jump)) continue;
+        const std::optional<std::size_t> found = head_of_loop(body, i);
+        if (!found || writer.counted_loops.closes_one(jump)) continue;
 
+        const std::size_t head = *found;
         const auto turn = std::span(body).subspan(head, i - head + 1);
         int line = 0;
         for (const Instruction& instruction : turn) {
@@ -118,4 +127,17 @@ void guard_loops(Writer& writer) {
     }
 }
 
-}  // namespace wf::ptx::guard
+}  // namespace guard
+
+bool has_open_loop(const Module& module) {
+    for (const Function& function : module.functions) {
+        const guard::CountedLoops counted(function);
+        for (std::size_t i = 0; i < function.body.size(); ++i) {
+            if (function.body[i].opcode == "nanosleep") return true;
+            if (guard::head_of_loop(function.body, i) && !counted.closes_one(function.body[i])) return true;
+        }
+    }
+    return guard::can_recurse(module);
+}
+
+}  // namespace wf::ptx

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <span>
 
 #include "ptx/opcodes.hpp"
 
@@ -48,16 +47,6 @@ std::optional<Affine> times(std::optional<Affine> form, std::uint64_t factor) {
 }
 
 }  // namespace
-
-std::vector<const Operand*> assigned_registers(const Instruction& instruction) {
-    std::vector<const Operand*> registers;
-    if (instruction.operands.empty()) return registers;
-    const Operand& first = instruction.operands.front();
-    for (const Operand& result : first.kind == Operand::Kind::list ? first.elements : std::span(&first, 1)) {
-        if (result.kind == Operand::Kind::reg) registers.push_back(&result);
-    }
-    return registers;
-}
 
 Pointers::Pointers(const Module& module, const Function& function)
     : module_(module), function_(function), registers_(function.registers.size()) {

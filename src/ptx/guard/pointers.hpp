@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "ptx/flow.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::ptx::guard {
@@ -73,8 +74,5 @@ class Pointers {
     const Function& function_;
     std::vector<Facts> registers_;
 };
-
-/// The registers that the instruction may assign.
-std::vector<const Operand*> assigned_registers(const Instruction& instruction);
 
 }  // namespace wf::ptx::guard

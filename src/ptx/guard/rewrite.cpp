@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "ptx/generated.hpp"
 #include "ptx/guard/writer.hpp"
 #include "ptx/lexer.hpp"
 
@@ -172,6 +173,23 @@ void add_hidden_parameters(const Module& module, Splice& splice) {
     }
 }
 
+/// A launch that fails its proof runs on a new copy of the module, which would lose what a kernel had stored in its
+/// variables. The compiler's own tables and string literals never change.
+bool can_be_reloaded(const Module& module) {
+    return std::ranges::all_of(module.variables, [](const Variable& variable) {
+        return variable.space != Space::global || variable.name.starts_with("__cudart_") ||
+               variable.name.starts_with("$str");
+    });
+}
+
+void leave_out_proven(Writer& writer) {
+    ProvenAccesses proven = prove_accesses(writer.function, writer.pointers);
+    if (proven.instructions.empty()) return;
+    writer.proven = std::move(proven.instructions);
+    writer.guarded.proof = std::move(proven.proof);
+    writer.guarded.proven_kernel = writer.function.name;
+}
+
 }  // namespace
 
 std::string predicate_text(const Operand& predicate, bool inverted) {
@@ -198,7 +216,9 @@ void Writer::refuse(const Instruction& instruction, std::string_view what) const
                                                       .fix = "Switch the guards off to run it as it is."}});
 }
 
-Guarded rewrite(const Module& module, double deadline_seconds) {
+Guarded rewrite(const Module& module, double deadline_seconds, Guarding guarding) {
+    const Function* provable =
+        guarding == Guarding::unproven && can_be_reloaded(module) ? generated_kernel(module) : nullptr;
     Guarded guarded;
     Splice splice;
     Helpers helpers;
@@ -209,6 +229,7 @@ Guarded rewrite(const Module& module, double deadline_seconds) {
         Writer writer{
             module,           function, Pointers(module, function), CountedLoops(function), splice, guarded, helpers,
             deadline_seconds, recursive};
+        if (&function == provable) leave_out_proven(writer);
         guard_accesses(writer);
         guard_handles(writer);
         guard_loops(writer);

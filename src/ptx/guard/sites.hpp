@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "launch/executor.hpp"
+#include "ptx/guard/proof.hpp"
 #include "ptx/module.hpp"
 
 namespace wf::ptx::guard {
@@ -103,14 +104,20 @@ struct Guarded {
     std::map<std::string, std::vector<Limit>, std::less<>> kernels;
     std::vector<std::string> texts;  ///< The strings that `printf` can name.
     bool reads_buffer_table = false;
+    /// The accesses of this kernel that have no guard. It may be launched only where the proof holds.
+    BoundsProof proof;
+    std::string proven_kernel;  ///< Empty if there are none.
 
     std::size_t area_bytes() const {
         return (sites.size() + divide_up<std::size_t>(texts.size(), 2)) * sizeof(FaultSlot);
     }
 };
 
+/// Which accesses of a generated kernel get a guard.
+enum class Guarding : std::uint8_t { unproven, all };
+
 /// Throws SceneError.
-Guarded rewrite(const Module& module, double deadline_seconds);
+Guarded rewrite(const Module& module, double deadline_seconds, Guarding guarding = Guarding::unproven);
 
 /// What a launch's argument points to.
 struct Pointee {

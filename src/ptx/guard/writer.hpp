@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 
 #include "ptx/guard/counted_loops.hpp"
@@ -37,6 +38,7 @@ struct Writer {
     double deadline_seconds = 0;
     bool recursive = false;
 
+    std::set<const Instruction*> proven;  ///< The accesses of `Guarded::proof`.
     std::string declarations;
     std::string on_entry;
     bool drops = false;
