@@ -10,6 +10,7 @@
 #include "play/arrays.hpp"
 #include "play/launcher.hpp"
 #include "play/memory.hpp"
+#include "play/preview.hpp"
 #include "play/shown_picture.hpp"
 #include "play/trial.hpp"
 
@@ -71,6 +72,7 @@ struct Player::Parts {
     Arrangement arrangement;
     PixelFormat painted_format;
     std::vector<std::byte> shown_bytes;
+    std::optional<Preview> preview;
     std::unique_ptr<Buffer> colormap;
     const Colormap* loaded_colormap = nullptr;
 
@@ -94,6 +96,7 @@ struct Player::Parts {
     void run(const FrameInputs& inputs, const std::stop_token& stop);
     bool run_ticks(FrameInputs inputs, std::int64_t max_ticks, const std::stop_token& stop);
     void copy_shown(Buffer& picture);
+    void check_ready(const Buffer& picture, const Buffer* heights) const;
 };
 
 void Player::Parts::launch_trial(Launcher once, SceneMemory& scratch, Buffer* picture, const std::stop_token& stop) {
@@ -253,6 +256,13 @@ void Player::Parts::copy_shown(Buffer& picture) {
     picture.write(shown_bytes);
 }
 
+void Player::Parts::check_ready(const Buffer& picture, const Buffer* heights) const {
+    if (!launcher) throw Error("The scene was painted before it was configured.");
+    if (picture.size() < layout.picture_bytes() || (heights != nullptr && heights->size() < layout.height_bytes())) {
+        throw Error(fmt::format("The buffer is too small for a picture of {}.", to_string(layout.size)));
+    }
+}
+
 Player::Player(Executor& executor, std::shared_ptr<const compile::Program> program, std::unique_ptr<Module> module) {
     if (!module) module = executor.load(program->ptx);
     parts_ = std::make_unique<Parts>(Parts{executor, std::move(program), std::move(module)});
@@ -319,11 +329,7 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
 bool Player::paint(const Moment& moment, Buffer& picture, Buffer* heights, const std::stop_token& stop,
                    std::int64_t max_ticks) {
     Parts& parts = *parts_;
-    const Layout& layout = parts.layout;
-    if (!parts.launcher) throw Error("The scene was painted before it was configured.");
-    if (picture.size() < layout.picture_bytes() || (heights != nullptr && heights->size() < layout.height_bytes())) {
-        throw Error(fmt::format("The buffer is too small for a picture of {}.", to_string(layout.size)));
-    }
+    parts.check_ready(picture, heights);
     Buffer& target = parts.hidden_picture ? *parts.hidden_picture : picture;
     const bool covers_all = scene().kind != scene::Kind::kernel && plan().main_launch().grid_expression.empty();
     if (std::exchange(parts.first_frame, false) && !covers_all) {
@@ -341,6 +347,21 @@ bool Player::paint(const Moment& moment, Buffer& picture, Buffer* heights, const
     if (parts.shown && (parts.hidden_picture || !scene().has_picture)) parts.copy_shown(picture);
     if (arrived) parts.painted = moment;
     return arrived;
+}
+
+bool Player::paint_preview(const Moment& moment, int spacing, Buffer& picture, Buffer* heights,
+                           const std::stop_token& stop) {
+    Parts& parts = *parts_;
+    parts.check_ready(picture, heights);
+    // A scene with state may keep some of it in the picture.
+    if (!shows_picture() || holds_picture() || scene().stateful) return false;
+    if (!parts.preview) parts.preview.emplace(parts.executor, *parts.program);
+    parts.painted.reset();
+    parts.first_frame = true;
+    const FrameInputs inputs{moment.time, mouse_at(moment, plan().size), &picture, heights, parts.colormap.get()};
+    if (!parts.preview->paint(*parts.launcher, *parts.memory, inputs, parts.layout, spacing, stop)) return false;
+    parts.painted = moment;
+    return true;
 }
 
 bool Player::needs_paint(const Moment& moment) const {

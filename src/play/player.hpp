@@ -53,6 +53,12 @@ class Player {
     bool paint(const Moment& moment, Buffer& picture, Buffer* heights = nullptr, const std::stop_token& stop = {},
                std::int64_t max_ticks = all_ticks);
 
+    /// In the simulator, paints a coarse frame from about one thread in `spacing` squared, each as it runs in the whole
+    /// launch. False if the scene can have none, as when it has state or its threads work together; then call `paint`.
+    /// It changes nothing that `paint` builds on, but what earlier frames left in the picture is lost.
+    bool paint_preview(const Moment& moment, int spacing, Buffer& picture, Buffer* heights = nullptr,
+                       const std::stop_token& stop = {});
+
     /// Whether painting that moment could give another picture than the last paint did.
     bool needs_paint(const Moment& moment) const;
     /// Forgets the state and the last paint, so that the next is a first frame again.

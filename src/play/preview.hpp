@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "play/launcher.hpp"
+#include "ptx/thinning.hpp"
+
+namespace wf::play {
+
+/// Paints coarse frames in the simulator: it runs a few threads of the real launch, and spreads their pixels.
+class Preview {
+  public:
+    /// Both must outlive it. Throws SceneError.
+    Preview(Executor& simulator, const compile::Program& program);
+
+    /// Runs about one thread in `spacing` squared. False if that would not show what the whole launch paints, and then
+    /// the picture may hold anything.
+    bool paint(Launcher& launcher, SceneMemory& memory, const FrameInputs& inputs, const Layout& layout, int spacing,
+               const std::stop_token& stop);
+
+  private:
+    const scene::Scene& scene_;
+    std::unique_ptr<ptx::ThinnedKernel> kernel_;  ///< Null if the scene can have no preview.
+    std::vector<std::byte> noise_;
+};
+
+}  // namespace wf::play
