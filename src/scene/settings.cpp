@@ -7,6 +7,13 @@
 
 namespace wf::scene {
 
+void set_fastest(Settings& settings, bool fastest) {
+    settings.block = fastest ? FastestLaunch::block : default_block;
+    settings.grid.clear();
+    settings.pixels_per_thread = fastest ? FastestLaunch::pixels_per_thread : 1;
+    settings.fast_math = fastest;
+}
+
 void assign(Settings& settings, std::string_view assignment) {
     const auto equals = assignment.find('=');
     const std::string name(trim(assignment.substr(0, equals)));

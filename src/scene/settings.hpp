@@ -63,6 +63,15 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 };
 
+/// The launch that paints a formula or a field soonest on a GPU, among those that were measured.
+struct FastestLaunch {
+    static constexpr Dim3 block{8, 16, 1};
+    static constexpr int pixels_per_thread = 16;
+};
+
+/// Sets that launch with fast maths, or else the default launch with precise maths.
+void set_fastest(Settings& settings, bool fastest);
+
 /// Takes `--set NAME=VALUE`, which may mean a control or a constant. Throws UsageError.
 void assign(Settings& settings, std::string_view assignment);
 

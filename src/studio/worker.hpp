@@ -43,6 +43,12 @@ class Worker {
     /// Whether a job was submitted whose result has not been taken.
     bool busy() const { return busy_; }
 
+    /// Whether the newest job has yet to end.
+    bool running() const {
+        const std::scoped_lock lock(mutex_);
+        return busy_ && !result_ && !failure_;
+    }
+
     /// The newest job's result, once. Throws what the job threw.
     std::optional<Result> take() {
         const std::scoped_lock lock(mutex_);
@@ -76,7 +82,7 @@ class Worker {
 
     Wake wake_;
     bool busy_ = false;  ///< Only the owner's thread touches it.
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::condition_variable_any changed_;
     Job waiting_;
     std::stop_source stop_;

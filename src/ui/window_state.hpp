@@ -35,6 +35,7 @@ struct WindowState {
     bool side_folded = false;  ///< Down to its tabs, where it lies under the code or the picture.
     bool code_open = false;
     bool presenting = false;
+    bool recording = false;
     std::optional<Rgba> background;  ///< As the command line gave it.
     int sheet_rows = 0;              ///< How many rows a formula's sheet takes, while the code pane shows one. Else 0.
 

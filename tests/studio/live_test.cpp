@@ -272,6 +272,80 @@ TEST_P(LiveStudio, AKernelThatTimedOutRestsUntilSomethingChanges) {
     EXPECT_EQ(red(), 11);
 }
 
+TEST_P(LiveStudio, UpdatesComeBackWithTheOldPictureWhileASlowKernelRuns) {
+    for (const bool interop : {true, false}) {
+        studio->backend_choice.interop = interop;
+        open(flat_kernel("level", endless_at_ten, 9));
+        document().settings.values["level"] = "10";
+        studio->update(0);
+        // Reading the picture would wait for a kernel that was writing it.
+        EXPECT_EQ(red(), 9);
+        document().open({.source = {.name = "next.cu", .text = flat_kernel("8")}});
+        studio->update(0);
+        EXPECT_EQ(live().program(), nullptr);
+        EXPECT_FALSE(live().settled());
+        EXPECT_EQ(red(), 9);
+        settle();
+        EXPECT_EQ(red(), 8);
+    }
+}
+
+class LiveStudioOnACard : public LiveStudio {};
+INSTANTIATE_TEST_SUITE_P(On, LiveStudioOnACard, ::testing::Values(Backend::gpu), test::backend_name);
+
+TEST_P(LiveStudioOnACard, LeavesItAloneWhileAnotherThreadsKernelRuns) {
+    open(flat_kernel("level"));
+    std::optional<gpu::Turns::Launches> running(std::in_place, studio->backend_choice.device()->turns());
+    document().settings.values["level"] = "20";
+    studio->update(0);
+    EXPECT_FALSE(live().settled());
+    EXPECT_TRUE(live().wants_update());
+    EXPECT_EQ(red(), 10);
+    running.reset();
+    settle();
+    EXPECT_EQ(red(), 20);
+}
+
+TEST_P(LiveStudio, APictureKeepsWhatEarlierFramesLeftInIt) {
+    // On the GPU the first frame and that after a new colour map are painted by the worker, and the rest in place.
+    open(flat_kernel("out[y * width + x].x + 1 + 0 * t"));
+    for (int frame = 2; frame <= 9; ++frame) {
+        if (frame % 3 == 0) document().view.colormap = frame == 6 ? "magma" : "gray";
+        studio->clock.step(1);
+        settle();
+        EXPECT_EQ(red(), frame);
+    }
+}
+
+TEST_P(LiveStudio, ADraggedSliderOfASlowSceneGetsPreviewsInTheSimulatorAndTheExactFrameOnRelease) {
+    open(flat_kernel("x + (v > 2)", "float v = y; for (int i = 0; i < level; ++i) v = sinf(v);"));
+    const auto set_level = [&](int level) {
+        document().settings.values["level"] = std::to_string(level);
+        settle();
+    };
+    int level = 1000;
+    while (live().shown().report.seconds < 0.1) set_level(level *= 2);
+    const Image exact = picture();
+    const double exact_seconds = live().shown().report.seconds;
+    live().dragging = true;
+    studio->update(0);
+    EXPECT_TRUE(live().settled()) << "A drag that changes nothing, as of the camera, paints nothing.";
+
+    set_level(level + 1);
+    ASSERT_EQ(live().shown().preview, GetParam() == Backend::sim);
+    if (GetParam() == Backend::gpu) return;
+    EXPECT_FALSE(test::same_picture(picture(), exact));
+    EXPECT_EQ(live().shown().report.seconds, exact_seconds);
+    const std::uint64_t painted = live().shown().serial;
+    settle();
+    EXPECT_EQ(live().shown().serial, painted);
+
+    live().dragging = false;
+    settle();
+    EXPECT_FALSE(live().shown().preview);
+    EXPECT_TRUE(test::same_picture(picture(), exact));
+}
+
 TEST_P(LiveStudio, StateCatchesUpWithTheClockInEitherDirection) {
     open(tick_counter);
     for (const int tick : {700, 3}) {

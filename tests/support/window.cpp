@@ -203,6 +203,16 @@ void Window::drag(int right, int down, int button) {
     await_input();
 }
 
+void Window::hold_and_move(int right, int down) {
+    xdotool({"mousedown", "1"});
+    move_to(pointer_x_ + right, pointer_y_ + down);
+}
+
+void Window::let_go() {
+    xdotool({"mouseup", "1"});
+    await_input();
+}
+
 void Window::wheel(int notches) {
     xdotool({"click", "--delay", "1", "--repeat", std::to_string(std::abs(notches)), notches > 0 ? "4" : "5"});
     await_input();

@@ -65,6 +65,9 @@ class Window {
     void click_pixel(int x, int y);
     /// From where the pointer is, by that many pixels.
     void drag(int right, int down, int button = 1);
+    /// The same with the left button, which stays down until `let_go`.
+    void hold_and_move(int right, int down);
+    void let_go();
     /// Positive is away from the user.
     void wheel(int notches);
     /// In xdotool's words: `space`, `ctrl+s`, `F12`. Several may follow each other, with spaces between.

@@ -30,7 +30,7 @@ void Exporter::start_recording(output::FilmSpec spec, Backdrop backdrop, double 
 
 void Exporter::capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                        std::uint64_t scene, double now) {
-    if (!recording_ || !shown.picture || !recording_->wants(elapsed(now))) return;
+    if (!recording_ || !shown.picture || shown.preview || !recording_->wants(elapsed(now))) return;
     // The frame under way when a view of them was switched on has no heights.
     if (needs_heights(view) && shown.heights != shown.picture->layout().has_heights) return;
     Seen seen{shown.serial, view, overlay};

@@ -64,6 +64,7 @@ void AloneRange::update(Document& document, const ShownFrame& shown) {
         uniform_ = false;
         return;
     }
+    if (shown.preview) return;
     // Reading a whole frame back is too slow to do for each one.
     constexpr std::chrono::milliseconds pause(400);
     const bool first = fitted_.lock() != shown.program;

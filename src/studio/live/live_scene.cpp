@@ -4,9 +4,14 @@
 #include <utility>
 
 #include "scene/playing.hpp"
-#include "studio/live/painter.hpp"
 
 namespace wf::studio {
+
+namespace {
+
+constexpr std::chrono::milliseconds patience_for_the_card(4);
+
+}  // namespace
 
 struct LiveScene::Built {
     std::shared_ptr<const compile::Program> program;
@@ -37,23 +42,46 @@ LiveScene::LiveScene(const Wake& wake) : wake_(wake), builder_(wake) {}
 LiveScene::~LiveScene() = default;
 
 void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_choice, double real_seconds) {
-    if (document.identity() != ordered_.identity) forget_scene(document, clock);
+    if (document.identity() != ordered_.identity || (document.held && ordered_.revision != 0))
+        forget_scene(document, clock);
+    const bool time_was_set = clock.now() != last_time_;
+    if (animated(document.settings)) move_clock(clock, real_seconds);
+    note_setup(document, clock, time_was_set);
+
+    // Nearly every call to CUDA waits for the kernel that is running, so none is made until that has ended.
+    if (backend_choice.target().device) card_ = backend_choice.target().device;
+    std::optional<gpu::Turns::WindowsTurn> turn;
+    waiting_ = Waiting::no;
+    if ((painter_ && painter_->occupies_card()) || (retired_ && retired_->occupies_card())) {
+        waiting_ = Waiting::for_own_kernel;
+    } else if (has_work(document, clock, backend_choice)) {
+        if (!card_ || turn.emplace(card_->turns(), patience_for_the_card).granted()) {
+            build_and_paint(document, clock, backend_choice);
+        } else {
+            waiting_ = Waiting::for_turn;
+        }
+    }
+    playing_ = clock.playing() && animated(document.settings);
+}
+
+bool LiveScene::has_work(const Document& document, const Clock& clock, const BackendChoice& backend_choice) const {
+    if (retired_ || (builder_.busy() && !builder_.running())) return true;
+    if (document.held) return builder_.busy() || shown_.picture;
+    return needs_build(document, backend_choice) ||
+           (painter_ && painter_->has_work(setup_, {clock.now(), mouse}, adjusting_));
+}
+
+void LiveScene::build_and_paint(Document& document, Clock& clock, BackendChoice& backend_choice) {
+    retired_.reset();
     if (document.held) {
-        if (ordered_.revision != 0) forget_scene(document, clock);
+        builder_.cancel();
         shown_.picture.reset();
         return;
     }
     try {
         if (needs_build(document, backend_choice)) start_build(document, backend_choice);
-        if (animated(document.settings)) move_clock(clock, real_seconds);
-        take_build(document, clock);
-        playing_ = clock.playing() && animated(document.settings);
-        if (!painter_) return;
-        const bool heights = program_->scene.has_heights &&
-                             (wants_heights || needs_heights(document.view) || !document.settings.alone.empty());
-        const View view{
-            .colormap = document.view.colormap, .range = document.view.range, .buffer = document.view.buffer};
-        painter_->update({document.settings, view, heights}, {clock.now(), mouse}, shown_);
+        if (take_build(document, clock)) note_setup(document, clock, false);
+        if (painter_) painter_->update(setup_, {clock.now(), mouse}, adjusting_, shown_);
     } catch (const gpu::Lost& lost) {
         painter_.reset();
         backend_choice.lose_gpu(lost.what());
@@ -61,9 +89,19 @@ void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_
     }
 }
 
+void LiveScene::note_setup(const Document& document, const Clock& clock, bool time_was_set) {
+    const bool heights = program_ && program_->scene.has_heights &&
+                         (wants_heights || needs_heights(document.view) || !document.settings.alone.empty());
+    const View view{.colormap = document.view.colormap, .range = document.view.range, .buffer = document.view.buffer};
+    adjusting_ =
+        dragging && (adjusting_ || time_was_set || document.settings != setup_.settings || view != setup_.view);
+    setup_ = {document.settings, view, heights};
+    last_time_ = clock.now();
+}
+
 /// The old picture stays until the new scene has one, so that a change of slide does not flash.
 void LiveScene::forget_scene(const Document& document, Clock& clock) {
-    builder_.cancel();
+    if (painter_ && painter_->backend() == Backend::gpu) retired_ = std::move(painter_);
     painter_.reset();
     program_.reset();
     build_failure_.reset();
@@ -109,9 +147,9 @@ void LiveScene::start_build(const Document& document, const BackendChoice& backe
     });
 }
 
-void LiveScene::take_build(Document& document, Clock& clock) {
+bool LiveScene::take_build(Document& document, Clock& clock) {
     const auto taken = builder_.take();
-    if (!taken) return;
+    if (!taken) return false;
     Built& built = **taken;
     build_failure_ = std::move(built.failure);
     if (built.program) {
@@ -126,11 +164,12 @@ void LiveScene::take_build(Document& document, Clock& clock) {
     if (built.loaded) {
         backend_changed_ = false;
         const auto path = ordered_.interop ? gpu::Path::interop : gpu::Path::copy;
-        painter_ = ordered_.target.device ? make_gpu_painter(std::move(*built.loaded), path, std::move(painter_))
+        painter_ = ordered_.target.device ? make_gpu_painter(std::move(*built.loaded), path, wake_, std::move(painter_))
                                           : make_sim_painter(std::move(*built.loaded), wake_);
     } else if (!painter_) {
         shown_ = {.serial = shown_.serial + 1};
     }
+    return true;
 }
 
 bool LiveScene::animated(const scene::Settings& settings) const {
@@ -153,9 +192,12 @@ const Failure* LiveScene::failure() const {
     return painter_ && painter_->failure() ? &*painter_->failure() : nullptr;
 }
 
-bool LiveScene::settled() const { return !building() && !(painter_ && painter_->painting()); }
+bool LiveScene::settled() const {
+    return !building() && waiting_ == Waiting::no && !(painter_ && painter_->painting());
+}
 
 bool LiveScene::wants_update() const {
+    if (waiting_ != Waiting::no) return waiting_ == Waiting::for_turn;
     if (painter_ && painter_->painting()) return !painter_->wakes();
     return playing_;
 }

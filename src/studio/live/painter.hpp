@@ -35,14 +35,21 @@ class Painter {
   public:
     virtual ~Painter() = default;
 
+    /// With `may_preview`, a slow frame may be painted coarsely; the first update without it paints the exact one.
     /// Throws only gpu::Lost.
-    void update(const PaintSetup& setup, const play::Moment& moment, ShownFrame& shown);
+    void update(const PaintSetup& setup, const play::Moment& moment, bool may_preview, ShownFrame& shown);
+
+    /// Whether such an update has anything to do.
+    bool has_work(const PaintSetup& setup, const play::Moment& moment, bool may_preview) const;
 
     /// Why the newest setup was refused, while the one before it carries on; or why painting has stopped.
     const std::optional<Failure>& failure() const { return failure_; }
     bool painting() const { return painting_; }
     /// Whether the end of a frame is announced by a `Wake`.
     virtual bool wakes() const = 0;
+    /// Whether a kernel of unknown length is running. To free or load anything on the card would wait for it.
+    virtual bool occupies_card() const { return false; }
+    Backend backend() const { return executor().backend(); }
     bool stalled() const { return stalled_; }
     void retry() { setup_.reset(); }
     /// The most ticks of a scene with state that one frame runs.
@@ -54,6 +61,7 @@ class Painter {
         play::Moment moment;
         bool heights = false;
         std::int64_t max_ticks = 1;
+        bool may_preview = false;
     };
 
     /// What came of a task.
@@ -63,18 +71,34 @@ class Painter {
         play::Moment reached;
         std::int64_t ticks = 1;
         bool heights = false;
+        bool preview = false;
+    };
+
+    struct FinishedFrame {
+        PaintResult outcome;
+        RunReport report;
+    };
+
+    /// What a worker paints into.
+    struct OwnBuffers {
+        std::unique_ptr<Buffer> picture;
+        std::unique_ptr<Buffer> heights;  ///< Null if the layout has none.
     };
 
     /// `tick_seconds` is how long a frame may spend catching up with the clock.
     Painter(LoadedProgram loaded, double tick_seconds) : loaded_(std::move(loaded)), tick_seconds_(tick_seconds) {}
 
     Executor& executor() const { return *loaded_.executor; }
+    const compile::Program& program() const { return *loaded_.player.program(); }
     const Layout& layout() const { return loaded_.player.layout(); }
     bool has_array() const { return loaded_.player.shown() != nullptr; }
     const std::string& picture_name() const { return loaded_.player.shown_name(); }
 
-    // The halves of a task, between which the buffers are fitted to the layout. They touch only the program.
+    // The steps of a task. They touch only the program and the buffers that they are given.
     PaintResult configure(const Task& task, const std::stop_token& stop);
+    void fit(OwnBuffers& buffers);
+    /// False if the scene can have no preview.
+    bool preview(const Task& task, int spacing, PaintResult& outcome, OwnBuffers& buffers, const std::stop_token& stop);
     void launch(const Task& task, PaintResult& outcome, Buffer& picture, Buffer* heights, const std::stop_token& stop);
     /// Waits for the launches, and words their faults.
     RunReport finish();
@@ -86,9 +110,9 @@ class Painter {
     /// The frame's report, once it has ended.
     virtual std::optional<RunReport> collect(ShownFrame& shown) = 0;
     /// Whether to give up the frame under way for a new setup.
-    virtual bool worth_cancelling() const { return false; }
+    virtual bool worth_cancelling(bool /*may_preview*/) const { return false; }
 
-    void step(const PaintSetup& setup, const play::Moment& moment, ShownFrame& shown);
+    void step(const PaintSetup& setup, const play::Moment& moment, bool may_preview, ShownFrame& shown);
     void finish_frame(RunReport report, ShownFrame& shown);
 
     LoadedProgram loaded_;
@@ -99,11 +123,12 @@ class Painter {
     bool painting_ = false;
     bool stalled_ = false;
     bool published_ = false;
+    bool owes_exact_frame_ = false;
 };
 
-/// Launches from the calling thread, straight into the picture's GL buffers unless the path is `copy`. It takes
-/// over the buffers that `previous`, if any, shares with GL.
-std::unique_ptr<Painter> make_gpu_painter(LoadedProgram loaded, gpu::Path wanted, std::unique_ptr<Painter> previous);
+/// Takes over the buffers that `previous`, if any, shares with GL. That one must not occupy the card.
+std::unique_ptr<Painter> make_gpu_painter(LoadedProgram loaded, gpu::Path wanted, const Wake& wake,
+                                          std::unique_ptr<Painter> previous);
 /// Runs the simulator on a thread of its own.
 std::unique_ptr<Painter> make_sim_painter(LoadedProgram loaded, const Wake& wake);
 

@@ -27,6 +27,7 @@ struct Failure {
 struct ShownFrame {
     std::unique_ptr<render::Picture> picture;
     bool heights = false;  ///< Whether the picture's heights belong to this frame. See `LiveScene::wants_heights`.
+    bool preview = false;  ///< Only some pixels were painted, and copied to the rest. It must never be saved.
     std::shared_ptr<const compile::Program> program;
     scene::Settings settings;
     scene::Plan plan;
@@ -34,7 +35,7 @@ struct ShownFrame {
     std::optional<Array> array;  ///< The one that `picture` shows. A scene with no array has neither.
     std::vector<scene::Note> notes;
     play::Moment moment;
-    RunReport report;          ///< Of the last frame that has finished.
+    RunReport report;          ///< Of the last frame that has finished, previews aside.
     std::uint64_t serial = 0;  ///< Counts the pictures painted.
 
     Backend backend = Backend::sim;

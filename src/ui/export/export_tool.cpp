@@ -48,6 +48,7 @@ class ExportTool final : public Tool {
         if (pressed(ImGuiMod_Ctrl | ImGuiKey_R)) toggle_recording();
         if (const auto path = dialog_.draw()) attempt([&] { begin(*path); });
         if (const auto path = printed_dialog_.draw()) attempt([&] { save_printed(*path); });
+        state_.recording = exporter_.recording();
         exporter_.capture(shown_, document_.view, state_.overlay, document_.identity(), ImGui::GetTime());
         collect();
         closing_dialog();
@@ -213,7 +214,7 @@ class ExportTool final : public Tool {
     const studio::Document& document_;
     const studio::ShownFrame& shown_;
     const studio::BackendChoice& backend_choice_;
-    const WindowState& state_;
+    WindowState& state_;
     CommandQueue& commands_;
     ExportForm form_;
     FileDialog dialog_;

@@ -54,6 +54,17 @@ void shape_rows(const scene::Launch* launch, bool has_picture, scene::Settings& 
     if (const auto entered = field_row("Grid", grid)) settings.grid = trim(*entered);
 }
 
+void fastest_row(const scene::Scene& scene, const scene::Launch* launch, scene::Settings& settings) {
+    using Fastest = scene::FastestLaunch;
+    bool fastest = settings.block.value_or(launch ? launch->shape.block : Dim3{}) == Fastest::block &&
+                   settings.pixels_per_thread.value_or(scene.pixels_per_thread) == Fastest::pixels_per_thread &&
+                   settings.fast_math.value_or(scene.fast_math);
+    const std::string help = fmt::format(
+        "The launch that is tuned for a GPU: blocks of {}, {} pixels a thread and fast maths, which is less exact.",
+        to_string(Fastest::block), Fastest::pixels_per_thread);
+    if (switch_row("Fastest", fastest, help)) scene::set_fastest(settings, fastest);
+}
+
 void compile_rows(const scene::Scene& scene, scene::Settings& settings) {
     if (scene.kind != scene::Kind::kernel) {
         static const std::vector<std::string> counts{"1 pixel", "2 pixels", "4 pixels", "8 pixels", "16 pixels"};
@@ -138,6 +149,7 @@ void launch_panel(const compile::Program* program, const studio::ShownFrame& sho
                "These override the file's own <<<>>> for now. To keep a change, edit the launch in the code.");
     }
     compile_rows(*scene, settings);
+    if (scene->kind != scene::Kind::kernel) fastest_row(*scene, launch, settings);
     if (scene->kind == scene::Kind::kernel) kernel_rows(*scene, shown, settings);
     notes_list(shown.program.get() == program ? shown.notes : scene->notes);
 }

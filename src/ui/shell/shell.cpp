@@ -77,6 +77,10 @@ void Shell::draw(Toasts& toasts, double real_seconds) {
     draw_centre(room, toasts);
     attempt([&] { draw_dialogs(); });
     dispatch_commands();
+    // Nothing that is saved may be a preview.
+    for (; screenshots_wanted_ > 0 && !studio_.live.shown().preview; --screenshots_wanted_)
+        attempt([&] { start_screenshot(); });
+    studio_.live.dragging = ImGui::IsMouseDown(ImGuiMouseButton_Left) && screenshots_wanted_ == 0 && !state_.recording;
     ImGui::End();
 
     window_.set_title(scene_title(scene(), studio_.document.source()) + " – Warpfield");
@@ -131,7 +135,7 @@ void Shell::carry_out(MenuCommand command) {
     case MenuCommand::present_folder:
         return folder_dialog_.open({FileDialogOptions::Purpose::folder, "Present a folder"});
     case MenuCommand::quit: done_ = tools_.may_close(); return;
-    case MenuCommand::screenshot: return start_screenshot();
+    case MenuCommand::screenshot: ++screenshots_wanted_; return;
     }
 }
 

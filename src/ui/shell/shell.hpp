@@ -62,6 +62,7 @@ class Shell {
     FileDialog folder_dialog_;
     studio::Timings timings_;
     std::deque<std::shared_future<std::filesystem::path>> screenshots_;  ///< Being written. Closing waits for them.
+    int screenshots_wanted_ = 0;                                         ///< They wait for the exact frame.
     bool full_screen_ = false;  ///< By the user's own choice, presenting aside.
     bool told_of_loss_ = false;
     bool done_ = false;

@@ -91,6 +91,21 @@ void draw_readout(const std::string& words, bool left_is_taken) {
     landmark_at("pixel", min, size, words);
 }
 
+/// At the top of the views, in the middle.
+void draw_preview_label(ImVec2 corner, ImVec2 room, bool dragging) {
+    const char* const words =
+        dragging ? "Preview: let go for the exact picture" : "Preview: painting the exact picture…";
+    const ImVec2 extent = ImGui::CalcTextSize(words);
+    const ImVec2 size(extent.x + em(1.2F), extent.y + em(0.5F));
+    const ImVec2 min(std::round(corner.x + std::max(room.x - size.x, 0.0F) / 2), corner.y + em(0.4F));
+    const ImVec2 max(min.x + size.x, min.y + size.y);
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(min, max, colour::faded(colour::panel, 0.9F), em(0.3F));
+    draw.AddRect(min, max, colour::accent, em(0.3F));
+    draw.AddText({min.x + em(0.6F), min.y + em(0.25F)}, colour::text, words);
+    landmark_at("preview", min, size, words);
+}
+
 }  // namespace
 
 void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& document,
@@ -113,7 +128,8 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     if (std::exchange(picture_size_, shown.picture->layout().size) != picture_size_) placement_.reset();
 
     View& view = document.view;
-    if (shown.heights == shown.picture->layout().has_heights && std::exchange(fits_colours_, false)) {
+    const bool has_values = shown.heights == shown.picture->layout().has_heights && !shown.preview;
+    if (has_values && std::exchange(fits_colours_, false)) {
         if (const std::optional<Range> range = studio::fitted_colours(shown.picture->download()))
             view.range = range;
         else
@@ -142,7 +158,8 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
         if (places_.inset) ImGui::GetWindowDrawList()->AddRect(min, max, colour::line);
     }
     live.wants_heights = hovered_.has_value() || fits_colours_;
-    if (hovered_ && shown.heights == shown.picture->layout().has_heights) {
+    if (shown.preview) draw_preview_label(corner, size, ImGui::IsMouseDown(ImGuiMouseButton_Left));
+    if (hovered_ && has_values) {
         draw_readout(shown.array->pixels ? describe_pixel(*shown.picture, *hovered_)
                                          : describe_element(*shown.picture, *shown.array, *hovered_),
                      places_.inset);
