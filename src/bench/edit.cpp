@@ -1,15 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <random>
-#include <semaphore>
 
 #include "bench/sections.hpp"
+#include "bench/studio_loop.hpp"
 #include "render/context.hpp"
 #include "studio/files/new_scenes.hpp"
-#include "studio/stopwatch.hpp"
-#include "studio/studio.hpp"
 
 namespace wf::bench {
 namespace {
@@ -24,42 +21,6 @@ std::string freshly_edited(std::string text) {
     return text.replace(at, edited_number.size(),
                         fmt::format("0.{:07}", 1'000'000 + std::random_device{}() % 9'000'000));
 }
-
-/// The window's loop with no widgets: it updates the studio whenever that has something to do.
-class StudioLoop {
-  public:
-    explicit StudioLoop(Backend backend) : studio(backend, [this] { woken_.release(); }) {
-        studio.clock.set_playing(false);
-    }
-
-    /// Until a picture of the document as it now stands is in the GL texture.
-    void show_new_picture() {
-        const studio::ShownFrame& shown = studio.live.shown();
-        const std::uint64_t serial = shown.serial;
-        double longest = 0;
-        while (true) {
-            const studio::Stopwatch watch;
-            studio.update(0);
-            longest = std::max(longest, watch.seconds());
-            if (const studio::Failure* failure = studio.live.failure()) {
-                throw SceneError(SceneError::Kind::compile, failure->diagnostics);
-            }
-            if (shown.serial != serial && shown.program && shown.program->scene.source == studio.document.source())
-                break;
-            if (!studio.live.wants_update() && !woken_.try_acquire_for(std::chrono::minutes(2)))
-                throw Error("The edit benchmark waited in vain for a picture.");
-        }
-        render::finish_gl();
-        longest_update = longest;
-    }
-
-  private:
-    std::counting_semaphore<> woken_{0};
-
-  public:
-    studio::Studio studio;
-    double longest_update = 0;  ///< Of the last `show_new_picture`.
-};
 
 void measure_edits(BenchSection& section, StudioLoop& loop, const std::string& name, const scene::Source& source,
                    const Options& options) {

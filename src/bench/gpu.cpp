@@ -35,11 +35,11 @@ BenchSection gpu_kernel_section(const std::shared_ptr<gpu::Device>& device, cons
                 {"ripple_tuned_guarded", "ripple, tuned, with guards", guarded, "us"},
                 {"ripple_default", "ripple, default settings", by_default, "us"},
                 {"ripple_over_floor", "tuned over the floor", tuned / floor, "x", at_most(1.1)},
-                {"guarded_over_floor", "tuned with guards over the floor", guarded / floor, "x"},
+                {"guarded_over_floor", "tuned with guards over the floor", guarded / floor, "x", at_most(1.1)},
                 {"guarded_over_tuned", "tuned with guards over tuned without", guarded / tuned, "x", at_most(1.5)},
                 {"default_over_floor", "default over the floor", by_default / floor, "x"},
                 {"ripple_over_textbook", "tuned over the textbook kernel", tuned / textbook, "x", at_most(0.5)},
-                {"default_over_textbook", "default over the textbook kernel", by_default / textbook, "x"},
+                {"default_over_textbook", "default over the textbook kernel", by_default / textbook, "x", at_most(1)},
             }};
 }
 
@@ -70,7 +70,11 @@ BenchSection guard_section(const std::shared_ptr<gpu::Device>& device, const Opt
 
 }  // namespace
 
-scene::Settings tuned_settings() { return {.block = Dim3{8, 16}, .pixels_per_thread = 32, .fast_math = true}; }
+scene::Settings tuned_settings() {
+    scene::Settings settings;
+    scene::set_fastest(settings, true);
+    return settings;
+}
 
 play::FrameRequest gpu_request(const gpu::Device& device, const Options& options, std::string_view name,
                                scene::Settings settings) {

@@ -12,7 +12,7 @@ namespace wf::bench {
 /// A scene of the gallery at the benchmark's size.
 play::FrameRequest gpu_request(const gpu::Device& device, const Options& options, std::string_view name,
                                scene::Settings settings = {});
-/// Fast maths and several pixels a thread.
+/// What the window's "Fastest" switch sets.
 scene::Settings tuned_settings();
 
 /// Whole frames, through OpenGL. Throws an Error if there is none.

@@ -11,6 +11,8 @@ namespace wf::bench {
 std::vector<BenchSection> gpu_sections(const Options& options);
 std::vector<BenchSection> simulator_sections(const Options& options);
 std::vector<BenchSection> edit_sections(const Options& options);
+std::vector<BenchSection> window_sections(const Options& options);
+std::vector<BenchSection> reading_sections(const Options& options);
 std::vector<BenchSection> export_sections(const Options& options);
 std::vector<BenchSection> check_sections(const Options& options);
 std::vector<BenchSection> program_sections(const Options& options);
@@ -24,6 +26,8 @@ inline constexpr auto suites = std::to_array<Suite>({
     {"gpu", gpu_sections},
     {"sim", simulator_sections},
     {"edit", edit_sections},
+    {"window", window_sections},
+    {"reading", reading_sections},
     {"export", export_sections},
     {"check", check_sections},
     {"programs", program_sections},

@@ -25,11 +25,14 @@ struct Ratio {
 std::vector<Ratio> stated_ratios(const Rows& rows) {
     std::vector<Ratio> ratios{
         {"ripple_over_floor", "ripple_tuned", {"store_floor"}, at_most(1.1)},
-        {"guarded_over_floor", "ripple_tuned_guarded", {"store_floor"}},
+        {"guarded_over_floor", "ripple_tuned_guarded", {"store_floor"}, at_most(1.1)},
         {"guarded_over_tuned", "ripple_tuned_guarded", {"ripple_tuned"}, at_most(1.5)},
         {"default_over_floor", "ripple_default", {"store_floor"}},
         {"ripple_over_textbook", "ripple_tuned", {"textbook_kernel"}, at_most(0.5)},
-        {"default_over_textbook", "ripple_default", {"textbook_kernel"}},
+        {"default_over_textbook", "ripple_default", {"textbook_kernel"}, at_most(1)},
+        {"preview_over_exact", "preview_frame", {"exact_frame"}, at_most(0.1)},
+        {"step_over_kernel", "longest_step", {"slow_kernel"}, at_most(0.05)},
+        {"read_long_over_short", "read_long", {"read_short"}, at_most(13)},
         {"cupy_over_ripple", "cupy", {"ripple_tuned"}, at_least(3)},
         {"textbook_over_frame", "textbook_loop", {"frame_tuned"}, at_least(20)},
         {"textbook_over_default", "textbook_loop", {"frame_default"}},
