@@ -108,8 +108,10 @@ Accesses::Source Accesses::open_group(AccessGroup group, Pair address) {
     const auto number = static_cast<std::uint8_t>(sources_.size());
     group.uniform = is_uniform(address) && !group.per_block && !group.stores;
     Bits index = address[0];
-    if (!group.uniform && !find_index(address, group, index))
-        doubt_ = doubt_ | (address[1] ^ setting(number, offsetof(GroupBounds, high_word)));
+    if (!group.uniform && !find_index(address, group, index)) {
+        if (address[1].node().uniform) group.base = {Circuit::zero, address[1].wire};
+        if (!group.base) doubt_ = doubt_ | (address[1] ^ setting(number, offsetof(GroupBounds, high_word)));
+    }
     if (group.pattern == Pattern::consecutive && (group.size >> group.shift) == 0) group.pattern = Pattern::scattered;
     if (!gathers_) plan_.groups.push_back(group);
     if (!group.uniform)

@@ -68,7 +68,9 @@ const Op* FusedRun::run_arithmetic(Interpreter& interpreter) {
     if (variant == nullptr && !arithmetic_->is_full() && arithmetic_->demand.is_high(interpreter))
         variant = arithmetic_->generate(circumstances, {});
     const Op* next = nullptr;
-    if (variant != nullptr && variant->exists() && variant->run(interpreter, workspace, {}, next)) return next;
+    if (variant != nullptr && variant->can_run(interpreter) &&
+        variant->run(interpreter, workspace, {}, next) == Ending::done)
+        return next;
     return interpret_(interpreter, first_);
 }
 

@@ -34,13 +34,15 @@ std::vector<Wire> uniform_roots(const Plan& plan, const Schedule& quick, const S
     return roots;
 }
 
-/// As many as the registers can hold, but for a few values.
+/// As many as the registers can hold.
 std::size_t vectors_at_once(InstructionSet set, const Schedule& schedule, const Pass& pass) {
     const std::size_t registers = set == InstructionSet::avx512 ? 32 : 16;
     // A loop's turns are counted for each warp, and its slowest lane holds up the others.
     if (!pass.carries.empty()) return 2 * pass.carries.size() + 7 < registers ? 2 : 1;
     const std::size_t live = schedule.most_live();
-    if (4 * live <= registers + registers / 2) return 4;
+    if (4 * live <= registers) return 4;
+    // Saving a few values to the stack costs less than waiting does.
+    if (4 * live <= 2 * registers && schedule.mostly_waits(2)) return 4;
     return 2 * live <= registers + registers / 2 ? 2 : 1;
 }
 
@@ -65,7 +67,9 @@ class MachineCode::Assembler {
           vectors_(vectors_at_once(plan.circuit.set, quick_, plan.quick)),
           owner_(owner),
           code_(*(owner.code_ = std::make_unique<Instructions>(plan.circuit.set, most_bytes()))),
-          frame_{code_, plan} {}
+          frame_{code_, plan} {
+        quick_.fill_waits(vectors_, code_.spare().getIdx() / vectors_);
+    }
 
     void write() {
         using namespace Xbyak::util;
@@ -85,10 +89,13 @@ class MachineCode::Assembler {
         if (!pass.results.empty() || !pass.masks.empty() || !quick_.order().empty()) write_steps();
         write_uniform_results();
         Xbyak::Label leave;
-        code_.mov(eax, 1);
+        code_.mov(eax, static_cast<Word>(Ending::done));
+        code_.jmp(leave);
+        code_.L(other_way_);
+        code_.mov(eax, static_cast<Word>(Ending::other_way));
         code_.jmp(leave);
         code_.L(failed_);
-        code_.xor_(eax, eax);
+        code_.mov(eax, static_cast<Word>(Ending::failed));
         code_.L(leave);
         code_.vzeroupper();
         code_.leave();
@@ -136,7 +143,7 @@ class MachineCode::Assembler {
         stretch.write_nodes();
         if (plan_.uniform_doubt) {
             code_.test_bits(stretch.fetch(*plan_.uniform_doubt, 0));
-            code_.jnz(failed_, far);
+            code_.jnz(other_way_, far);
         }
         for (const Wire root : roots_) stretch.keep(root);
         if (std::ranges::all_of(plan_.groups, &AccessGroup::uniform)) return;
@@ -304,7 +311,7 @@ class MachineCode::Assembler {
     }
 
     const Plan& plan_;
-    const Schedule quick_;
+    Schedule quick_;
     const Schedule gathering_;
     const std::vector<Wire> roots_;
     const Schedule uniform_;
@@ -314,6 +321,7 @@ class MachineCode::Assembler {
     CodeFrame frame_;
     const std::size_t active_at_ = frame_.take_stack();
     Xbyak::Label failed_;
+    Xbyak::Label other_way_;
 };
 
 MachineCode::MachineCode(const Plan& plan) : set_(plan.circuit.set), groups_(plan.groups) {

@@ -22,8 +22,7 @@ class MachineCode {
 
     /// False if the system allows no new code.
     bool exists() const { return function_ != nullptr; }
-    /// False if a check has failed. The results of some vectors may have been written by then.
-    bool run(Arguments& arguments) const { return function_(&arguments); }
+    Ending run(Arguments& arguments) const { return function_(&arguments); }
     std::span<const AccessGroup> groups() const { return groups_; }
     /// How many lanes it takes at a time.
     Word step_lanes() const { return step_lanes_; }
@@ -35,7 +34,7 @@ class MachineCode {
     std::vector<AccessGroup> groups_;
     Word step_lanes_ = 0;
     std::unique_ptr<Instructions> code_;
-    bool (*function_)(Arguments*) = nullptr;
+    Ending (*function_)(Arguments*) = nullptr;
 };
 
 }  // namespace wf::sim

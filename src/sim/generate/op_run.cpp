@@ -57,7 +57,8 @@ std::optional<Word> RunContext::constant_in(RowSlot row) const {
 
 OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after)
     : context(from), ops(std::move(passed)), end(after) {
-    for (const Op* const op : ops) {
+    for (std::size_t next = 1; const Op* const op : ops) {
+        turns += (next < ops.size() ? ops[next++] : end) <= op ? 1 : 0;
         add_rows(context, *op, inputs, outputs);
         may_merge = may_merge || op->merges;
     }
@@ -75,12 +76,11 @@ OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* af
     }
 }
 
-bool OpRun::fits() const {
-    const auto count = [this](bool (*kind)(const Op&)) {
+bool has_room_for_accesses(std::span<const Op* const> ops) {
+    const auto count = [ops](bool (*kind)(const Op&)) {
         return static_cast<std::size_t>(std::ranges::count_if(ops, [kind](const Op* op) { return kind(*op); }));
     };
-    return inputs.size() <= most_run_rows && outputs.size() <= most_run_rows && count(is_access) <= most_run_accesses &&
-           count(is_store) <= most_run_stores;
+    return count(is_access) <= most_run_accesses && count(is_store) <= most_run_stores;
 }
 
 bool OpRun::is_read_after_loop(RowSlot row) const {

@@ -25,8 +25,6 @@ struct RunContext {
 struct OpRun {
     OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after);
 
-    /// Whether generated code has room for all its rows and accesses.
-    bool fits() const;
     /// Whether lanes that have left the loop may read the row as it was then.
     bool is_read_after_loop(RowSlot row) const;
 
@@ -35,6 +33,7 @@ struct OpRun {
     const Op* end;  ///< The op that comes next.
     std::vector<RowSlot> inputs;
     std::vector<RowSlot> outputs;
+    std::size_t turns = 0;  ///< How often it jumps back.
     bool may_merge = false;
     bool decides_branch = false;  ///< `end` is a branch on one of its outputs.
     /// If it is only arithmetic, and that branch may lead back to its start: which of the targets does.
@@ -44,6 +43,8 @@ struct OpRun {
 /// The end of the longest run that starts at the op and stays in its block. If it `takes_accesses` it may have loads,
 /// and end with a store. The handlers must still be the decoder's.
 const Op* end_of_section(const RunContext& context, const Op* start, bool takes_accesses);
+
+bool has_room_for_accesses(std::span<const Op* const> ops);
 
 // Of the ops of a run.
 inline bool is_access(const Op& op) { return op.access_size != 0; }

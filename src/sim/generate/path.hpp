@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "sim/generate/follower.hpp"
 #include "sim/generate/variants.hpp"
 
 // A path is the longest run that code is generated for. It is found by following the lanes once: through loads and
@@ -19,10 +20,11 @@ struct PathHistory {
     const Variants* path = nullptr;
     std::vector<Window> windows;  ///< One for each access, once they are known.
     bool knows_windows = false;
-    std::uint32_t pause = 0;  ///< How often the path is left out after its code has failed.
+    bool went_other_way = false;  ///< Last time, at a branch whose predicate was uniform.
+    std::uint32_t pause = 0;      ///< How often the path is left out after its code has failed.
     std::uint32_t paused_for = 0;
     std::uint64_t runs = 0;
-    std::uint64_t departures = 0;  ///< How often some lanes went another way.
+    std::uint64_t departures = 0;  ///< How often the lanes were seen to leave it.
     std::uint64_t lanes = 0;       ///< Since the patterns of its loads were last looked at.
     std::uint64_t gathered_lanes = 0;
     std::uint64_t lanes_between_looks = 8 * max_batch_lanes;
@@ -33,35 +35,40 @@ struct GeneratedState {
     explicit GeneratedState(const Interpreter& interpreter) : workspace(interpreter) {}
 
     Workspace workspace;
-    std::vector<std::array<PathHistory, 2>> histories;  ///< For each `PathStart`.
+    std::vector<std::array<PathHistory, path_kinds>> histories;  ///< For each `PathStart`.
 };
 
-/// A section of a block, as `end_of_section` finds it, and the paths that start with it.
+/// A section of a block, as `end_of_section` finds it, and the path of each kind that starts with it.
 class PathStart {
   public:
-    PathStart(const RunContext& context, std::span<const Op> section, std::size_t number, bool starts_loop)
-        : context_(context), section_(section), number_(number), starts_loop_(starts_loop) {}
+    PathStart(const RunContext& from, std::span<const Op> ops, std::size_t number, bool is_loop_start)
+        : context(from), section(ops), starts_loop(is_loop_start), number_(number) {}
 
     /// False if it has run nothing.
     bool run(Interpreter& interpreter, GeneratedState& state, const Op*& next);
+    /// Another path's code is about to take its place.
+    void forget_demand();
+
+    const RunContext context;
+    const std::span<const Op> section;
+    const bool starts_loop;
 
   private:
-    class Follower;
+    struct Choice {
+        std::atomic<Variants*> path = nullptr;
+        std::atomic<bool> pointless = false;  ///< A simpler kind of run does the same.
+        Demand demand;
+    };
 
-    const Op* learn(Interpreter& interpreter, PathHistory& history, bool together, const Circumstances* wanted);
-    void set_path(bool together, const Variants* before, const Follower& followed, std::size_t most_ops);
+    Choice& choice_of(PathKind kind) { return choices_[static_cast<std::size_t>(kind)]; }
+    bool try_path(Interpreter& interpreter, GeneratedState& state, PathKind kind, const Op*& next);
+    const Op* learn(Interpreter& interpreter, PathHistory& history, PathKind kind, const Circumstances* wanted);
+    void set_path(PathKind kind, const Variants* before, const FollowedPath& followed, std::size_t most_ops);
 
-    const RunContext context_;
-    const std::span<const Op> section_;
     const std::size_t number_;
-    const bool starts_loop_;
-
-    // While other lanes wait, and while none do.
-    std::array<std::atomic<Variants*>, 2> paths_{};
-    std::array<std::atomic<bool>, 2> pointless_{};  ///< The path would be only arithmetic.
-    Demand demand_;
+    std::array<Choice, path_kinds> choices_;
     std::mutex setting_;
-    std::deque<Variants> all_paths_;
+    std::deque<Variants> paths_;
 };
 
 }  // namespace wf::sim

@@ -82,7 +82,7 @@ struct Plan {
     std::vector<AccessGroup> groups;
     std::vector<RowResult> uniform_results;  ///< Only their first warp's words are written.
     std::vector<Wire> uniform_pointers;
-    std::optional<Wire> uniform_doubt;
+    std::optional<Wire> uniform_doubt;  ///< If any of its bits is set, all lanes take a branch the other way.
     Pass quick;
     /// For vectors that do not follow their loads' patterns.
     std::optional<Pass> gathering;
@@ -95,6 +95,11 @@ struct Window {
     std::byte* host = nullptr;
     std::uint32_t region = 0;
     bool shared = false;
+
+    // How the access moves from one call to the next. A step that it has made twice running is its stride.
+    std::intptr_t last_place = 0;
+    std::ptrdiff_t last_step = 0;
+    std::ptrdiff_t stride = 0;
 };
 
 /// Which indices of a group are in bounds during one call.
@@ -105,7 +110,12 @@ struct GroupBounds {
     Word last_step;      ///< From the first index to the last.
     Word vector_starts;  ///< How many of them a whole vector in the group's pattern can start at.
     Word high_word;
+    std::ptrdiff_t stride;     ///< The code asks the cache for what lies this far beyond each vector's place.
+    std::intptr_t last_place;  ///< One of those places, which the code notes.
 };
+
+/// Unless the code is `done`, it may have written the results of some vectors.
+enum class Ending : std::uint8_t { done, failed, other_way };
 
 struct Arguments {
     std::array<Word*, 2 * most_run_rows + most_run_stores * most_store_rows> rows;
@@ -113,7 +123,7 @@ struct Arguments {
     Word first_lane;  ///< No lane outside these is active.
     Word end_lane;
 
-    const Window* windows;
+    Window* windows;
     Word block_stride;
     Word gathered_lanes;  ///< Counts those that `Plan::quick` could not do.
     std::array<GroupBounds, most_run_accesses> bounds;

@@ -4,6 +4,25 @@
 #include <numeric>
 
 namespace wf::sim {
+namespace {
+
+constexpr std::size_t instructions_a_cycle = 4;
+
+/// In cycles, roughly.
+std::size_t latency_of(Gate gate) {
+    switch (gate) {
+    case Gate::gather: return 30;
+    case Gate::divide_f32:
+    case Gate::divide_f64:
+    case Gate::sqrt_f32: return 20;
+    case Gate::vector_pointer:
+    case Gate::read_vector:
+    case Gate::read_word: return 10;
+    default: return gate >= Gate::add && gate <= Gate::truth_table && gate != Gate::multiply ? 2 : 4;
+    }
+}
+
+}  // namespace
 
 std::optional<std::uint8_t> truth_of(const Node& node, std::array<std::uint8_t, 3> in) {
     const auto [a, b, c] = in;
@@ -24,33 +43,41 @@ std::optional<std::uint8_t> truth_of(const Node& node, std::array<std::uint8_t, 
     }
 }
 
-Schedule::Schedule(const Circuit& circuit, std::span<const Wire> roots, bool uniform)
-    : nodes_(circuit.nodes()), uniform_(uniform) {
-    find_readers(roots);
+Schedule::Schedule(const Circuit& circuit, std::vector<Wire> roots, bool uniform)
+    : nodes_(circuit.nodes()), roots_(std::move(roots)), uniform_(uniform) {
+    find_order();
     if (circuit.set != InstructionSet::avx512) return;
     for (const Wire wire : order_) absorb_comparison(nodes_[wire]);
-    find_readers(roots);
+    find_order();
     for (const Wire wire : order_) absorb_logic(nodes_[wire]);
-    find_readers(roots);
+    find_order();
 }
 
-void Schedule::find_readers(std::span<const Wire> roots) {
-    const auto end = static_cast<Wire>(nodes_.size());
-    first_reader_.assign(end + 1, 0);
+void Schedule::find_order() {
+    std::vector<std::uint8_t> needed(nodes_.size());
     order_.clear();
-    for (const Wire root : roots) ++first_reader_[root];
-    for (Wire wire = end; wire-- > 0;) {
-        if (first_reader_[wire] == 0 || !computes(wire)) continue;
+    for (const Wire root : roots_) needed[root] = 1;
+    for (auto wire = static_cast<Wire>(nodes_.size()); wire-- > 0;) {
+        if (needed[wire] == 0 || !computes(wire)) continue;
         order_.push_back(wire);
-        for (const Wire source : nodes_[wire].sources()) ++first_reader_[source];
+        for (const Wire source : nodes_[wire].sources()) needed[source] = 1;
     }
+    std::ranges::reverse(order_);
+    find_readers();
+}
+
+void Schedule::find_readers() {
+    first_reader_.assign(nodes_.size() + 1, 0);
+    for (const Wire root : roots_) ++first_reader_[root];
+    for (const Wire wire : order_)
+        for (const Wire source : nodes_[wire].sources()) ++first_reader_[source];
     // The counts become the end of each list, and filling the lists backwards leaves their starts.
     std::partial_sum(first_reader_.begin(), first_reader_.end(), first_reader_.begin());
     readers_.resize(first_reader_.back());
-    for (const Wire root : roots) readers_[--first_reader_[root]] = end;
-    for (const Wire wire : order_)
-        for (const Wire source : nodes_[wire].sources()) readers_[--first_reader_[source]] = wire;
-    std::ranges::reverse(order_);
+    auto place = static_cast<std::uint32_t>(order_.size());
+    for (const Wire root : roots_) readers_[--first_reader_[root]] = place;
+    while (place-- > 0)
+        for (const Wire source : nodes_[order_[place]].sources()) readers_[--first_reader_[source]] = place;
 }
 
 /// AVX-512 compares into a mask register, which a blend can read as it is.
@@ -106,16 +133,62 @@ void Schedule::absorb_logic(Node& node) {
 }
 
 std::size_t Schedule::most_live() const {
-    std::vector<std::size_t> ending(nodes_.size() + 1);
+    std::vector<std::size_t> ending(order_.size() + 1);
     std::size_t live = 0;
     std::size_t most = 0;
-    for (const Wire wire : order_) {
-        live -= ending[wire];
-        if (nodes_[wire].gate == Gate::vector_pointer) continue;
+    for (std::size_t place = 0; const Wire wire : order_) {
+        live -= ending[place++];
+        if (!takes_register(wire)) continue;
         ++ending[readers(wire).back()];
         most = std::max(most, ++live);
     }
     return most;
+}
+
+bool Schedule::mostly_waits(std::size_t vectors) const {
+    std::vector<std::size_t> ready_at(nodes_.size());
+    for (const Wire wire : order_) {
+        for (const Wire source : nodes_[wire].sources()) ready_at[wire] = std::max(ready_at[wire], ready_at[source]);
+        ready_at[wire] += latency_of(nodes_[wire].gate);
+    }
+    return instructions_a_cycle * std::ranges::max(ready_at) > 2 * vectors * order_.size();
+}
+
+void Schedule::fill_waits(std::size_t vectors, std::size_t room) {
+    constexpr std::ptrdiff_t furthest = 48;
+    constexpr std::size_t not_yet = SIZE_MAX;
+    // Times count instructions.
+    std::vector<std::size_t> ready_at(nodes_.size());
+    std::vector<std::size_t> reads_left(nodes_.size());
+    for (const Wire wire : order_) {
+        ready_at[wire] = not_yet;
+        reads_left[wire] = readers(wire).size();
+    }
+    std::size_t now = 0;
+    std::size_t live = 0;
+    const auto start_of = [&](Wire wire) {
+        std::size_t start = now;
+        for (const Wire source : nodes_[wire].sources()) start = std::max(start, ready_at[source]);
+        return start;
+    };
+    const auto frees = [&](Wire source) { return reads_left[source] == 1 && takes_register(source); };
+    for (auto next = order_.begin(); next != order_.end(); ++next) {
+        auto best = next;
+        for (auto other = next + 1; other != order_.end() && other - next < furthest && start_of(*best) > now; ++other)
+            if (start_of(*other) < start_of(*best) &&
+                (live < room || std::ranges::any_of(nodes_[*other].sources(), frees)))
+                best = other;
+        std::rotate(next, best, best + 1);
+        now = start_of(*next);
+        ready_at[*next] = now + instructions_a_cycle * latency_of(nodes_[*next].gate);
+        now += vectors;
+        live += takes_register(*next) ? 1 : 0;
+        for (const Wire source : nodes_[*next].sources()) {
+            live -= frees(source) ? 1 : 0;
+            --reads_left[source];
+        }
+    }
+    find_readers();
 }
 
 }  // namespace wf::sim

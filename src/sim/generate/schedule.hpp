@@ -15,29 +15,37 @@ inline bool is_at_hand(const Node& node) {
 /// The nodes that one stretch of code computes: those uniform ones, or those others, that its roots need.
 class Schedule {
   public:
-    Schedule(const Circuit& circuit, std::span<const Wire> roots, bool uniform);
+    Schedule(const Circuit& circuit, std::vector<Wire> roots, bool uniform);
 
     const Node& operator[](Wire wire) const { return nodes_[wire]; }
     std::size_t size() const { return nodes_.size(); }
     const std::vector<Wire>& order() const { return order_; }
-    /// The nodes that read it, in order. A root's last reader is `size()`.
-    std::span<const Wire> readers(Wire wire) const {
+    /// The places in `order` of the nodes that read it, lowest first. A root's last is past them all.
+    std::span<const std::uint32_t> readers(Wire wire) const {
         return std::span(readers_).subspan(first_reader_[wire], first_reader_[wire + 1] - first_reader_[wire]);
     }
     /// The most values that must be kept at once.
     std::size_t most_live() const;
+    /// Whether its longest chain takes more than twice as long as all its instructions do for that many vectors.
+    bool mostly_waits(std::size_t vectors) const;
+    /// Moves nodes forward into the time in which others wait for their sources, when each is computed for that many
+    /// vectors. It keeps no more values at once than there is room for, unless the present order does.
+    void fill_waits(std::size_t vectors, std::size_t room);
 
   private:
     bool computes(Wire wire) const { return nodes_[wire].uniform == uniform_ && !is_at_hand(nodes_[wire]); }
+    bool takes_register(Wire wire) const { return computes(wire) && nodes_[wire].gate != Gate::vector_pointer; }
     bool can_absorb(Wire wire) const { return computes(wire) && readers(wire).size() == 1; }
-    void find_readers(std::span<const Wire> roots);
+    void find_order();
+    void find_readers();
     void absorb_comparison(Node& node);
     void absorb_logic(Node& node);
 
     std::vector<Node> nodes_;
+    std::vector<Wire> roots_;
     bool uniform_;
     std::vector<Wire> order_;
-    std::vector<Wire> readers_;
+    std::vector<std::uint32_t> readers_;
     std::vector<std::size_t> first_reader_;
 };
 

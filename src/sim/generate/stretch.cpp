@@ -29,7 +29,7 @@ Stretch::Stretch(CodeFrame& frame, const Schedule& schedule, std::size_t vectors
 }
 
 std::size_t Stretch::next_read(Value value) const {
-    const std::span<const Wire> readers = schedule_.readers(wire_of(value));
+    const std::span<const std::uint32_t> readers = schedule_.readers(wire_of(value));
     return places_[value].reads < readers.size() ? readers[places_[value].reads] : SIZE_MAX;
 }
 
@@ -153,8 +153,8 @@ void Stretch::keep(Wire wire) {
 Stretch::Vector Stretch::result_register(Wire wire, std::size_t vector) {
     const Node& node = schedule_[wire];
     const auto is_free_after = [&](Wire old) {
-        const std::span<const Wire> readers = schedule_.readers(old);
-        if (!readers.empty() && readers.back() > wire) return false;
+        const std::span<const std::uint32_t> readers = schedule_.readers(old);
+        if (!readers.empty() && readers.back() > place_) return false;
         for (std::size_t source = 0; source < node.source_count; ++source)
             if (node.wires.at(source) == old && !code_.may_overwrite(node, source)) return false;
         return !is_common(old) || vector + 1 == vectors_;
@@ -208,6 +208,17 @@ void Stretch::write_pointer(Wire wire, std::size_t vector, const std::array<Vect
     code_.add(to, group.uniform ? ptr[rcx + group.first_access * sizeof(Window) + offsetof(Window, host)]
                                 : ptr[rbx + bounds_offset(node, offsetof(GroupBounds, host))]);
     code_.mov(ptr[rsp + offset], to);
+    if (!group.uniform && !group.shared) write_prefetch(node, to, vector);
+}
+
+void Stretch::write_prefetch(const Node& pointer, const Xbyak::Reg64& place, std::size_t vector) {
+    using namespace x86;
+    constexpr Word line_bytes = 64;
+    const AccessGroup& group = frame_.plan.groups[pointer.variant];
+    if (vector == 0) code_.mov(ptr[rbx + bounds_offset(pointer, offsetof(GroupBounds, last_place))], place);
+    code_.mov(rax, ptr[rbx + bounds_offset(pointer, offsetof(GroupBounds, stride))]);
+    const Word bytes = group.pattern == Pattern::consecutive ? group.size * code_.lanes : 1;
+    for (Word at = 0; at < bytes; at += line_bytes) code_.prefetcht0(ptr[place + rax + at]);
 }
 
 void Stretch::write_read(const Node& node, const Vector& to, std::size_t vector, const Vector& offsets) {
@@ -251,8 +262,8 @@ void Stretch::write_node(Wire wire, std::size_t vector) {
 }
 
 void Stretch::write_nodes() {
-    for (const Wire wire : schedule_.order())
-        for (std::size_t vector = 0; vector < vectors_; ++vector) write_node(wire, vector);
+    for (; place_ < schedule_.order().size(); ++place_)
+        for (std::size_t vector = 0; vector < vectors_; ++vector) write_node(schedule_.order()[place_], vector);
 }
 
 void Stretch::set_variables(std::span<const Carry> carries, Wire Carry::* source) {

@@ -69,6 +69,7 @@ class Stretch {
     Vector result_register(Wire wire, std::size_t vector);
     void write_node(Wire wire, std::size_t vector);
     void write_pointer(Wire wire, std::size_t vector, const std::array<Vector, 4>& in);
+    void write_prefetch(const Node& pointer, const Xbyak::Reg64& place, std::size_t vector);
     void write_read(const Node& node, const Vector& to, std::size_t vector, const Vector& offsets);
     void set_variables(std::span<const Carry> carries, Wire Carry::* source);
 
@@ -81,6 +82,7 @@ class Stretch {
     const Schedule& schedule_;
     const std::size_t vectors_;
     const Xbyak::Label& failed_;
+    std::size_t place_ = 0;  ///< In the schedule's order.
     std::vector<Place> places_;
     std::vector<std::optional<Value>> holders_;  ///< Of each register, but for a loop's variables'.
     std::vector<std::size_t> spare_stack_;

@@ -1,5 +1,6 @@
 #include "sim/generate/variant.hpp"
 
+#include "sim/generate/windows.hpp"
 #include "sim/run/access.hpp"
 #include "sim/run/control.hpp"
 #include "sim/run/interpreter.hpp"
@@ -42,6 +43,7 @@ void Variant::prepare_outputs(Interpreter& interpreter, Workspace& workspace) co
     for (const RowSlot* slot = run_.outputs.data(); const OutputRow& output : effects_.outputs) {
         Row& row = rows[*slot++];
         if (output.merges || (effects_.loops && !output.only_mask)) row.spread_out(interpreter.lanes);
+        if (effects_.loops) row.spread = Row::full_spread;
         *words++ = output.via_spare ? workspace.spare_rows[spare++].words : row.words;
     }
     while (spare < spare_rows_) *words++ = workspace.spare_rows[spare++].words;
@@ -121,10 +123,18 @@ const Op* Variant::turn_loop(Interpreter& interpreter, Arguments& arguments) con
     return take_branch(interpreter, *run_.end, arguments.masks[0], run_.loop_target.value_or(0));
 }
 
-bool Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<const Window> windows,
-                  const Op*& next) const {
+bool Variant::can_run(const Interpreter& interpreter) const {
+    if (run_.turns == 0 || !code_.exists()) return code_.exists();
+    const LaneSet& active = interpreter.scheduler.active();
+    std::uint64_t most_work = work_of(effects_.last_work, active);
+    for (const CheckedStore& store : effects_.stores)
+        most_work += work_of(store.work_before, active) + access_work(active, 1, words_in(store.op->access_size));
+    return most_work < interpreter.watchdog.until_due() && !is_about_to_yield(interpreter);
+}
+
+Ending Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<Window> windows, const Op*& next) const {
     for (const AccessGroup& group : code_.groups())
-        if (windows[group.first_access].shared != group.shared) return false;
+        if (windows[group.first_access].shared != group.shared) return Ending::failed;
     const LaneSet& active = interpreter.scheduler.active();
     Arguments& arguments = workspace.arguments;
     arguments.active = active.masks.data();
@@ -135,17 +145,18 @@ bool Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<cons
     prepare_outputs(interpreter, workspace);
     if (effects_.loops) {
         next = turn_loop(interpreter, arguments);
-        return true;
+        return Ending::done;
     }
-    if (!code_.run(arguments)) return false;
+    if (const Ending ending = code_.run(arguments); ending != Ending::done) return ending;
+    note_strides(arguments, code_.groups());
     finish_outputs(interpreter, workspace);
     make_stores(interpreter, arguments);
     interpreter.watchdog.charge(work_of(effects_.last_work, active));
     next = run_.end;
-    if (!effects_.gives_mask) return true;
+    if (!effects_.gives_mask) return Ending::done;
     interpreter.charge_block(*next);
     next = take_branch(interpreter, *next, arguments.masks[0], 0);
-    return true;
+    return Ending::done;
 }
 
 }  // namespace wf::sim

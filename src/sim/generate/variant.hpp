@@ -23,10 +23,11 @@ class Variant {
     Variant(const OpRun& run, Circumstances given, std::span<const gates::AccessHabit> seen, const Variant* before)
         : Variant(run, given, seen, before, plan_run(run, given, seen)) {}
 
-    bool exists() const { return code_.exists(); }
+    /// Not if the system allows no new code, or if the scheduler or the watchdog would step in at one of its turns.
+    bool can_run(const Interpreter& interpreter) const;
     /// Runs the ops, and perhaps the branch after them, and counts their work as the interpreter does. The inputs must
-    /// be in the workspace. False if a check fails: the interpreter can then run the ops as if nothing had happened.
-    bool run(Interpreter& interpreter, Workspace& workspace, std::span<const Window> windows, const Op*& next) const;
+    /// be in the workspace. Unless it is done, the interpreter can run the ops as if nothing had happened.
+    Ending run(Interpreter& interpreter, Workspace& workspace, std::span<Window> windows, const Op*& next) const;
 
     const Circumstances circumstances;
     const std::vector<gates::AccessHabit> habits;

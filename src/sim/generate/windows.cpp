@@ -41,6 +41,8 @@ bool bound_group(GroupBounds& bounds, const AccessGroup& group, const Window& wi
 
     const std::int64_t vector_span = group.highest - group.lowest + vector_reach(group.pattern, group.size, lanes);
     bounds.host = window.host + offset;
+    bounds.stride = window.stride;
+    bounds.last_place = window.last_place;
     bounds.first_index = static_cast<Word>(first);
     bounds.last_step = static_cast<Word>((room - group.span()) >> group.shift);
     bounds.vector_starts = room < vector_span ? 0 : static_cast<Word>((room - vector_span) >> group.shift) + 1;
@@ -92,6 +94,16 @@ Pattern pattern_of(Interpreter& interpreter, const Op& load, const Window& windo
     for (const Pattern pattern : {Pattern::same, Pattern::consecutive, Pattern::near})
         if (is_usual(pattern)) return pattern;
     return Pattern::scattered;
+}
+
+void note_strides(Arguments& arguments, std::span<const AccessGroup> groups) {
+    for (std::size_t number = 0; number < groups.size(); ++number) {
+        if (groups[number].uniform) continue;
+        Window& window = arguments.windows[groups[number].first_access];
+        const std::intptr_t place = arguments.bounds[number].last_place;
+        const std::ptrdiff_t step = place - std::exchange(window.last_place, place);
+        if (std::exchange(window.last_step, step) == step) window.stride = step;
+    }
 }
 
 bool find_bounds(Arguments& arguments, std::span<const AccessGroup> groups, InstructionSet set) {

@@ -14,5 +14,7 @@ Pattern pattern_of(Interpreter& interpreter, const Op& load, const Window& windo
 
 /// Fills in `Arguments::bounds` from their bases. False if a group has no index that is in bounds and aligned.
 bool find_bounds(Arguments& arguments, std::span<const AccessGroup> groups, InstructionSet set);
+/// After the code has run.
+void note_strides(Arguments& arguments, std::span<const AccessGroup> groups);
 
 }  // namespace wf::sim

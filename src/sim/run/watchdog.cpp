@@ -8,6 +8,7 @@ namespace wf::sim {
 void Watchdog::start_batch() {
     spent_ = next_look_ = last_progress_ = 0;
     ++batch_;
+    look({});
 }
 
 void Watchdog::note_store(std::uint32_t region, std::int64_t lowest, std::int64_t highest) {
