@@ -171,7 +171,10 @@ std::array<Bits, 4> Accesses::add_load(const Op& op, Pair address) {
         case Pattern::same: value = read(Gate::read_word, source, source.pointer, offset); break;
         case Pattern::scattered: value = read(Gate::gather, source, source.offsets, offset); break;
         case Pattern::consecutive:
-            value = read(Gate::read_vector, source, source.pointer, constant + word * vector_bytes);
+            // AVX2 moves words between the halves of a vector only slowly.
+            value = op.outputs > 1 && plan_.circuit.set == InstructionSet::avx2
+                        ? read(Gate::read_halves, source, source.pointer, constant + word * vector_bytes / 2)
+                        : read(Gate::read_vector, source, source.pointer, constant + word * vector_bytes);
             break;
         case Pattern::near:
             value = gate(Gate::permute, source.words, read(Gate::read_vector, source, source.pointer, offset));

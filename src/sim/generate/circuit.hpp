@@ -32,7 +32,10 @@ enum class Gate : std::uint8_t {
     copy,
     uniform_pointer,  ///< To an address of two words. It leaves the code unless that is in bounds.
     read_vector, read_word,
-    first_lane, permute, permute_two, even_words, odd_words,
+    read_halves,      ///< Four words from the elements of the vector's lower half, and four from those of its upper.
+    first_lane, permute, permute_two,
+    even_words,       ///< In each half, those of the first source's half and then those of the second's.
+    odd_words,
     add, subtract, multiply, min_s, min_u, max_s, max_u, abs_s,
     shift_left, shift_right_s, shift_right_u, shift_left_by, shift_right_s_by, shift_right_u_by,
     bit_and, and_not, bit_or, bit_xor, select_bits, select_lanes,
@@ -65,6 +68,9 @@ struct Node {
     std::array<Wire, 4> wires{};
 
     std::span<const Wire> sources() const { return std::span(wires).first(source_count); }
+    Rounding rounding() const {
+        return gate >= Gate::add_f32 && gate <= Gate::fma_f32 ? static_cast<Rounding>(variant) : Rounding::nearest;
+    }
     void set_sources(std::span<const Wire> sources);
 
     bool operator==(const Node&) const = default;

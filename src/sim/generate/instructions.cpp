@@ -16,6 +16,20 @@ void Instructions::set_up_gates() {
     kmovw(odd_lanes_, eax);
 }
 
+void Instructions::prepare_roundings(const Xbyak::RegExp& table) {
+    constexpr std::array<Word, 3> control_bits{0x6000, 0x2000, 0x4000};
+    vstmxcsr(ptr[table]);
+    for (std::size_t rounding = 1; const Word bits : control_bits) {
+        mov(eax, ptr[table]);
+        or_(eax, bits);
+        mov(ptr[table + rounding++ * sizeof(Word)], eax);
+    }
+}
+
+void Instructions::set_rounding(Rounding rounding, const Xbyak::RegExp& table) {
+    vldmxcsr(ptr[table + static_cast<std::size_t>(rounding) * sizeof(Word)]);
+}
+
 void Instructions::test_bits(const Vector& value) {
     if (!wide) return vptest(value, value);
     vptestmd(k1, value, value);
@@ -69,10 +83,10 @@ void Instructions::write_gate(const Node& node, const Vector& to, const std::arr
 
 void Instructions::write_float_gate(const Node& node, const Vector& to, const std::array<Vector, 4>& in) {
     const auto& [a, b, c, d] = in;
-    // An instruction's last operand carries its rounding.
+    // In AVX-512 an instruction's last operand carries its rounding.
     const auto last = [&](const Vector& operand) -> Vector {
         const std::array modes{T_rn_sae, T_rz_sae, T_rd_sae, T_ru_sae};
-        return node.variant == 0 ? operand : operand | modes.at(node.variant);
+        return node.variant == 0 || !wide ? operand : operand | modes.at(node.variant);
     };
     switch (node.gate) {
     case Gate::add_f32: return vaddps(to, a, last(b));
@@ -165,7 +179,6 @@ void Instructions::compare_integers(const Node& node, const Vector& to, const Ve
 }
 
 void Instructions::write_avx2_gate(const Node& node, const Vector& to, const std::array<Vector, 4>& in) {
-    constexpr std::uint8_t swap_middle_pairs = 0xD8;
     const auto& [a, b, c, d] = in;
     const auto code = static_cast<std::uint8_t>(node.detail);
     switch (node.gate) {
@@ -176,8 +189,8 @@ void Instructions::write_avx2_gate(const Node& node, const Vector& to, const std
     case Gate::round_f32: return vroundps(to, a, code);
     case Gate::even_lanes: vmovsldup(to, b); return vblendps(to, a, to, 0xAA);
     case Gate::odd_lanes: vmovshdup(to, a); return vblendps(to, to, b, 0xAA);
-    case Gate::even_words: vshufps(to, a, b, 0x88); return vpermpd(to, to, swap_middle_pairs);
-    case Gate::odd_words: vshufps(to, a, b, 0xDD); return vpermpd(to, to, swap_middle_pairs);
+    case Gate::even_words: return vshufps(to, a, b, 0x88);
+    case Gate::odd_words: return vshufps(to, a, b, 0xDD);
     case Gate::select_lanes: return vblendvps(to, b, a, c);
     default:
         vxorps(to, a, b);

@@ -24,6 +24,9 @@ class Instructions : public Xbyak::CodeGenerator {
     /// Whether the gate's result may go to the register of that source.
     bool may_overwrite(const Node& node, std::size_t source) const;
     void write_gate(const Node& node, const Vector& to, const std::array<Vector, 4>& in);
+    /// AVX2 can round another way only by changing the control register. The table has its value for each rounding.
+    void prepare_roundings(const Xbyak::RegExp& table);
+    void set_rounding(Rounding rounding, const Xbyak::RegExp& table);
     /// Sets the zero flag if no bit is set.
     void test_bits(const Vector& value);
 

@@ -84,6 +84,11 @@ class MachineCode::Assembler {
         code_.and_(rsp, -64);
         code_.mov(rbx, rdi);
         code_.set_up_gates();
+        const auto is_nearest = [](const Node& node) { return node.rounding() == Rounding::nearest; };
+        if (!code_.wide && !std::ranges::all_of(plan_.circuit.nodes(), is_nearest)) {
+            frame_.roundings_at = frame_.take_stack();
+            code_.prepare_roundings(rsp + frame_.roundings_at);
+        }
         write_uniform_part();
         const Pass& pass = plan_.quick;
         if (!pass.results.empty() || !pass.masks.empty() || !quick_.order().empty()) write_steps();

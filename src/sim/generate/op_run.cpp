@@ -92,8 +92,8 @@ const Op* end_of_section(const RunContext& context, const Op* start, bool takes_
     std::vector<RowSlot> outputs;
     std::size_t accesses = 0;
     for (const Op* op = start;; ++op) {
-        const bool can_generate = is_access(*op) ? takes_accesses && can_generate_access(context, *op)
-                                                 : gates::Operations::has_circuit(*op, context.set);
+        const bool can_generate =
+            is_access(*op) ? takes_accesses && can_generate_access(context, *op) : gates::Operations::has_circuit(*op);
         if (!can_generate || op - start == most_section_ops) return op;
         add_rows(context, *op, inputs, outputs);
         accesses += is_access(*op) ? 1 : 0;

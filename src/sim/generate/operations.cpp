@@ -115,7 +115,6 @@ Bits rough_quotient(Bits a, Bits b) {
                 either(compare(less, b.real(0x1p126F), magnitude(b)), sign_of(b) | b.real(infinity), b));
 }
 
-/// Only AVX-512 can name a rounding in the instruction.
 Bits rounding_as(Rounding rounding, Bits arithmetic) {
     const Node node = arithmetic.node();
     return {arithmetic.circuit,
@@ -228,7 +227,7 @@ bool is_sum(VectorOp operation) { return operation >= VectorOp::wide_multiply_ad
 
 }  // namespace
 
-bool Operations::has_circuit(const Op& op, InstructionSet set) {
+bool Operations::has_circuit(const Op& op) {
     static const auto known = [] {
         std::array<bool, static_cast<std::size_t>(VectorOp::count)> table{};
         Circuit circuit(InstructionSet::avx2);
@@ -242,7 +241,7 @@ bool Operations::has_circuit(const Op& op, InstructionSet set) {
         return table;
     }();
     if (op.inner == nullptr) return known.at(static_cast<std::size_t>(op.vector));
-    return set == InstructionSet::avx512 && op.vector >= VectorOp::add_raw && op.vector <= VectorOp::fma_f32;
+    return op.vector >= VectorOp::add_raw && op.vector <= VectorOp::fma_f32;
 }
 
 const std::array<Pair, 2>* Operations::terms_of(Pair sum) const {

@@ -13,7 +13,7 @@ class Operations {
   public:
     explicit Operations(Circuit& circuit) : circuit_(circuit) {}
 
-    static bool has_circuit(const Op& op, InstructionSet set);
+    static bool has_circuit(const Op& op);
     /// The op's outputs.
     Pair apply(const Op& op, std::span<const Bits> inputs);
     /// The two terms, if the words are a sum of 64 bits.

@@ -227,7 +227,10 @@ void Stretch::write_read(const Node& node, const Vector& to, std::size_t vector,
     if (node.gate != Gate::gather) {
         const Xbyak::Reg64 from = pointer_at(places_[value_of(node.wires[0], vector)].on_stack.value_or(0), true);
         if (node.gate == Gate::read_word) return code_.vbroadcastss(to, x86::ptr[from + constant]);
-        return code_.vmovups(to, x86::ptr[from + constant]);
+        if (node.gate == Gate::read_vector) return code_.vmovups(to, x86::ptr[from + constant]);
+        const std::size_t half = frame_.plan.groups[node.variant].size * code_.lanes / 2;
+        code_.vmovups(Xbyak::Xmm(to.getIdx()), x86::ptr[from + constant]);
+        return code_.vinsertf128(to, to, x86::ptr[from + constant + half], 1);
     }
     const Xbyak::Reg64 from = pointer_at(bounds_offset(node, offsetof(GroupBounds, host)), false);
     code_.vxorps(to, to, to);
@@ -249,7 +252,7 @@ void Stretch::write_node(Wire wire, std::size_t vector) {
         write_pointer(wire, vector, in);
     } else if (const Vector to = result_register(wire, vector); node.gate == Gate::input) {
         code_.vbroadcastss(to, x86::ptr[pointer_at(offsetof(Arguments, rows) + node.detail * sizeof(Word*), false)]);
-    } else if (node.gate == Gate::gather || node.gate == Gate::read_vector || node.gate == Gate::read_word) {
+    } else if (node.gate == Gate::gather || (node.gate >= Gate::read_vector && node.gate <= Gate::read_halves)) {
         write_read(node, to, vector, in[0]);
     } else {
         code_.write_gate(node, to, in);
@@ -262,8 +265,14 @@ void Stretch::write_node(Wire wire, std::size_t vector) {
 }
 
 void Stretch::write_nodes() {
-    for (; place_ < schedule_.order().size(); ++place_)
-        for (std::size_t vector = 0; vector < vectors_; ++vector) write_node(schedule_.order()[place_], vector);
+    for (; place_ < schedule_.order().size(); ++place_) {
+        const Wire wire = schedule_.order()[place_];
+        const Rounding rounding = schedule_[wire].rounding();
+        const bool switches = !code_.wide && rounding != Rounding::nearest;
+        if (switches) code_.set_rounding(rounding, x86::rsp + frame_.roundings_at);
+        for (std::size_t vector = 0; vector < vectors_; ++vector) write_node(wire, vector);
+        if (switches) code_.set_rounding(Rounding::nearest, x86::rsp + frame_.roundings_at);
+    }
 }
 
 void Stretch::set_variables(std::span<const Carry> carries, Wire Carry::* source) {

@@ -19,6 +19,7 @@ struct CodeFrame {
     std::map<Wire, const void*> tables;      ///< The words of each constant and ramp.
     const void* lane_bits = nullptr;         ///< A vector whose lane n has bit n set.
     std::map<Wire, std::size_t> uniform_at;  ///< On the stack.
+    std::size_t roundings_at = 0;            ///< Likewise.
     std::size_t stack_bytes = 0;
 
     std::size_t take_stack() { return std::exchange(stack_bytes, stack_bytes + code.vector_bytes); }

@@ -64,7 +64,7 @@ void Variant::finish_outputs(Interpreter& interpreter, Workspace& workspace) con
     }
 }
 
-void Variant::make_stores(Interpreter& interpreter, const Arguments& arguments) const {
+void Variant::make_stores(Interpreter& interpreter, Arguments& arguments) const {
     const LaneSet& active = interpreter.scheduler.active();
     Word* const* words = &arguments.rows[run_.inputs.size() + run_.outputs.size()];
     for (const CheckedStore& store : effects_.stores) {
@@ -74,12 +74,14 @@ void Variant::make_stores(Interpreter& interpreter, const Arguments& arguments) 
         LaneStore lanes{.base = arguments.bounds[store.group].host + (store.op->immediate - group.lowest),
                         .offsets = *words++,
                         .starts = per_block ? arguments.shared_starts.data() : nullptr,
-                        .size = group.size};
+                        .size = group.size,
+                        .stride = window.stride};
         for (Row& row : std::span(lanes.words).first(words_in(group.size))) row = {*words++, Row::full_spread};
         const auto [lowest, highest] = interpreter.kernels.store(lanes, active);
         if (lowest == highest && !per_block) store_first_lane(lanes.base + lowest, lanes.words, group.size, active);
         interpreter.watchdog.charge(work_of(store.work_before, active) +
                                     access_work(active, 1, lowest == highest ? 0 : words_in(group.size)));
+        arguments.bounds[store.group].last_place = reinterpret_cast<std::intptr_t>(lanes.base + lowest);
         const std::int64_t offset = lanes.base - window.host;
         interpreter.watchdog.note_store(window.region, offset + lowest, offset + highest);
     }
@@ -148,9 +150,9 @@ Ending Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<Wi
         return Ending::done;
     }
     if (const Ending ending = code_.run(arguments); ending != Ending::done) return ending;
-    note_strides(arguments, code_.groups());
     finish_outputs(interpreter, workspace);
     make_stores(interpreter, arguments);
+    note_strides(arguments, code_.groups());
     interpreter.watchdog.charge(work_of(effects_.last_work, active));
     next = run_.end;
     if (!effects_.gives_mask) return Ending::done;

@@ -39,7 +39,7 @@ class Variant {
 
     void prepare_outputs(Interpreter& interpreter, Workspace& workspace) const;
     void finish_outputs(Interpreter& interpreter, Workspace& workspace) const;
-    void make_stores(Interpreter& interpreter, const Arguments& arguments) const;
+    void make_stores(Interpreter& interpreter, Arguments& arguments) const;
     std::uint64_t loop_work(std::uint64_t turns, std::uint64_t warp_turns) const;
     const Op* turn_loop(Interpreter& interpreter, Arguments& arguments) const;
 

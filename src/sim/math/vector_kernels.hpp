@@ -32,6 +32,7 @@ struct LaneStore {
     const Word* starts = nullptr;  ///< Null for all zeros.
     Word origin = 0;
     Word size = 0;
+    std::ptrdiff_t stride = 0;  ///< How far from this store the next one is expected.
     std::array<Row, 4> words{};
 };
 

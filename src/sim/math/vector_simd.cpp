@@ -1,6 +1,8 @@
 // Each further instruction set adds to the build time. AVX-512 gets only what generated code does not do.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -309,7 +311,10 @@ std::array<Word, 2> store_sized(const LaneStore& given, const LaneSet& lanes) {
                 [[likely]] {
                 lowest = Min(lowest, offsets);
                 highest = Max(highest, offsets);
-                store_adjacent<SizeBits>(store.base + (start - store.origin), store.words, first);
+                std::byte* const to = store.base + (start - store.origin);
+                store_adjacent<SizeBits>(to, store.words, first);
+                HWY_UNROLL(4)
+                for (std::size_t ahead = 0; ahead < size * width; ahead += 64) hwy::Prefetch(to + store.stride + ahead);
                 continue;
             }
             lowest = Min(lowest, IfThenElse(lanes_in(words(mask), at), offsets, lowest));
