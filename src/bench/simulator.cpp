@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 #include <hwy/aligned_allocator.h>
 
-#include <cstring>
+#include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "bench/by_hand.hpp"

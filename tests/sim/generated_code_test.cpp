@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <random>
 
 #include "sim/trial.hpp"
@@ -189,6 +190,40 @@ TEST(GeneratedCode, FollowsALoadThatChangesItsPatternAndItsBuffer) {
                   for (int i = 0; i < 120; ++i) sum += i / 50 % 2 * 5000 + thread * (i / 20) % 1024;
                   return sum;
               }));
+}
+
+TEST(GeneratedCode, StoresBytesInTheInterpretersOrderWhetherOrNotLanesOverlap) {
+    for (const int apart : {0, 1, 3, 4, 8}) {
+        const std::string ptx = fmt::format(R"(.version 8.0 .target sm_75 .address_size 64
+            .entry k(.param .u64 out) {{
+              .reg .b32 %id, %i, %v; .reg .b64 %at, %wide;
+              mad.lo.u32 %id, %ctaid.x, %ntid.x, %tid.x; mul.lo.u32 %i, %id, {}; cvt.s64.s32 %wide, %i;
+              ld.param.u64 %at, [out]; add.s64 %at, %at, %wide; st.global.u8 [%at+1], %id; add.u32 %v, %id, 7;
+              st.global.u8 [%at+2], %v; st.global.u8 [%at+3], 300; st.global.u8 [%at+4], %ctaid.x;
+            }})",
+                                            apart);
+        const TrialResult result = run_every_way(ptx, {.shape = {{16}, {64}}, .words = 2048});
+        if (apart != 4) continue;
+        EXPECT_EQ(result.out[1000], 44 << 24 | 1007 % 256 << 16 | 1000 % 256 << 8 | 999 / 64);
+    }
+}
+
+TEST(GeneratedCode, DividesExactly) {
+    // Dividends lie at and next to multiples of the divisor, where a quotient that is a little off would show.
+    const std::string ptx = trial_ptx(R"(KERNEL {
+        unsigned wrong = 0, random = TID * 2654435761u + 1;
+        for (int i = 0; i < 96; ++i) {
+            random = random * 1664525u + 1013904223u;
+            unsigned b = i < 3 ? ~0u >> i : (random >> i % 32) | 1u << (31 - i % 32);
+            unsigned whole = __umulhi(random * 40503u, ~0u / b);
+            unsigned a = TID % 4 == 3 ? ~0u : whole * b + (TID % 4 == 2 ? b - 1 : 0) - TID % 2;
+            unsigned quotient, rest;
+            asm volatile("div.u32 %0, %2, %3; rem.u32 %1, %2, %3;" : "=r"(quotient), "=r"(rest) : "r"(a), "r"(b));
+            wrong += rest >= b || 1ull * quotient * b + rest != a;
+        }
+        out[TID] = wrong;
+    })");
+    EXPECT_EQ(run_every_way(ptx, {.shape = {{8}, {256}}}).out, std::vector<int>(2048));
 }
 
 /// A loop of one block, in which each of `count` variables is made from others, and some are read afterwards.

@@ -9,6 +9,16 @@ Bits ramp(Bits any, Word step) { return {any.circuit, any.circuit->add(Gate::ram
 
 bool is_uniform(Pair words) { return words[0].node().uniform && words[1].node().uniform; }
 
+/// Whether the values of any two lanes differ by a multiple of 4.
+bool steps_by_four(Bits value, int depth = 4) {
+    const Node node = value.node();
+    const auto source_does = [&](std::size_t source) {
+        return steps_by_four({value.circuit, node.wires.at(source)}, depth - 1);
+    };
+    if (node.gate == Gate::add) return node.uniform || (depth > 0 && source_does(0) && source_does(1));
+    return node.uniform || (node.gate == Gate::shift_left_by && node.detail >= 2);
+}
+
 /// The even and the odd words of two vectors that follow each other.
 Pair unzipped(Bits a, Bits b) {
     if (a.circuit->set == InstructionSet::avx2) return {gate(Gate::even_words, a, b), gate(Gate::odd_words, a, b)};
@@ -113,6 +123,7 @@ Accesses::Source Accesses::open_group(AccessGroup group, Pair address) {
         if (!group.base) doubt_ = doubt_ | (address[1] ^ setting(number, offsetof(GroupBounds, high_word)));
     }
     if (group.pattern == Pattern::consecutive && (group.size >> group.shift) == 0) group.pattern = Pattern::scattered;
+    group.words_apart = group.shift >= 2 || steps_by_four(index);
     if (!gathers_) plan_.groups.push_back(group);
     if (!group.uniform)
         return gathers_ || group.pattern == Pattern::scattered ? scatter(number, group, index)

@@ -46,6 +46,11 @@ inline Bits compare(Comparison how, Bits a, Bits b, Gate kind = Gate::compare_f3
 inline Bits equal_words(Bits a, Bits b) { return compare(Comparison::equal, a, b, Gate::compare_s); }
 inline Bits less_u(Bits a, Bits b) { return compare(Comparison::less, a, b, Gate::compare_u); }
 
+inline Bits pack_halves(Bits a, Bits b) { return (a & a.word(0xffff)) | b << 16; }
+inline Bits pack_bytes(Bits a, Bits b, Bits c, Bits d) {
+    return gate(Gate::select_bits, pack_halves(a, c), pack_halves(b, d) << 8, a.word(0x00ff00ff));
+}
+
 inline Pair add_64(Pair a, Pair b) {
     const Bits low = a[0] + b[0];
     return {low, b[0].known() == 0 ? a[1] + b[1] : a[1] + b[1] - less_u(low, b[0])};

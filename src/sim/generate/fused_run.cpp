@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "sim/generate/path.hpp"
 #include "sim/run/interpreter.hpp"
@@ -15,15 +16,28 @@ GeneratedState& state_of(Interpreter& interpreter) {
     return *interpreter.generated;
 }
 
-std::vector<std::span<const Op>> sections_of(const RunContext& context, bool take_accesses) {
+std::vector<std::span<const Op>> sections_of(const RunContext& context) {
     std::vector<std::span<const Op>> sections;
     const std::vector<Op>& ops = context.routine.ops;
     for (const Op* op = ops.data(); op != ops.data() + ops.size();) {
-        const Op* const end = end_of_section(context, op, take_accesses);
+        const Op* const end = end_of_section(context, op);
         if (end != op) sections.emplace_back(op, end);
         op = std::max(end, op + 1);
     }
     return sections;
+}
+
+/// Those between its accesses.
+std::vector<OpRun> arithmetic_runs_in(const RunContext& context, std::span<const Op> section) {
+    std::vector<OpRun> runs;
+    std::vector<const Op*> ops;
+    for (const Op& op : section) {
+        if (!is_access(op)) ops.push_back(&op);
+        if (ops.empty() || (!is_access(op) && &op != &section.back())) continue;
+        const Op* const end = ops.back() + 1;
+        runs.emplace_back(context, std::exchange(ops, {}), end);
+    }
+    return runs;
 }
 
 std::set<const Op*> loop_starts_in(const Routine& routine) {
@@ -83,17 +97,15 @@ void fuse_routine(DecodedKernel& program, Routine& routine, InstructionSet set, 
         return *op.fused;
     };
     const std::set<const Op*> loop_starts = loop_starts_in(routine);
-    for (const std::span<const Op> section : sections_of(context, true)) {
+    for (const std::span<const Op> section : sections_of(context)) {
         const std::size_t number = program.fused_runs.size();
         fused_at(section.data()).path_start_ =
             std::make_unique<PathStart>(context, section, number, loop_starts.contains(section.data()));
         forget_addresses(section, std::span(routine.ops).subspan(index_of(section.data()) + section.size()));
-    }
-    for (const std::span<const Op> section : sections_of(context, false)) {
-        std::vector<const Op*> ops(section.size());
-        std::ranges::transform(section, ops.begin(), [](const Op& op) { return &op; });
-        fused_at(section.data()).arithmetic_ =
-            std::make_unique<Variants>(OpRun(context, std::move(ops), section.data() + section.size()));
+        for (OpRun& run : arithmetic_runs_in(context, section)) {
+            FusedRun& fused = fused_at(run.ops.front());
+            fused.arithmetic_ = std::make_unique<Variants>(std::move(run));
+        }
     }
     for (Op& op : routine.ops)
         if (op.fused != nullptr)

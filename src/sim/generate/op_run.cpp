@@ -1,5 +1,6 @@
 #include "sim/generate/op_run.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "sim/generate/operations.hpp"
@@ -57,8 +58,8 @@ std::optional<Word> RunContext::constant_in(RowSlot row) const {
 
 OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after)
     : context(from), ops(std::move(passed)), end(after) {
-    for (std::size_t next = 1; const Op* const op : ops) {
-        turns += (next < ops.size() ? ops[next++] : end) <= op ? 1 : 0;
+    for (std::size_t index = 0; const Op* const op : ops) {
+        turns += op_after(index++) <= op ? 1 : 0;
         add_rows(context, *op, inputs, outputs);
         may_merge = may_merge || op->merges;
     }
@@ -87,17 +88,18 @@ bool OpRun::is_read_after_loop(RowSlot row) const {
     return row >= 0 && is_live(context, end->targets[1 - loop_target.value_or(0)], row);
 }
 
-const Op* end_of_section(const RunContext& context, const Op* start, bool takes_accesses) {
+const Op* end_of_section(const RunContext& context, const Op* start) {
     std::vector<RowSlot> inputs;
     std::vector<RowSlot> outputs;
     std::size_t accesses = 0;
     for (const Op* op = start;; ++op) {
         const bool can_generate =
-            is_access(*op) ? takes_accesses && can_generate_access(context, *op) : gates::Operations::has_circuit(*op);
+            is_access(*op) ? can_generate_access(context, *op) : gates::Operations::has_circuit(*op);
         if (!can_generate || op - start == most_section_ops) return op;
         add_rows(context, *op, inputs, outputs);
         accesses += is_access(*op) ? 1 : 0;
-        if (std::max(inputs.size(), outputs.size()) > most_run_rows || accesses > most_run_accesses) return op;
+        // A run that starts later in the section may read any of them.
+        if (inputs.size() + outputs.size() > most_run_rows || accesses > most_run_accesses) return op;
         if (is_store(*op)) return op + 1;
     }
 }

@@ -25,6 +25,7 @@ struct RunContext {
 struct OpRun {
     OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after);
 
+    const Op* op_after(std::size_t index) const { return index + 1 < ops.size() ? ops[index + 1] : end; }
     /// Whether lanes that have left the loop may read the row as it was then.
     bool is_read_after_loop(RowSlot row) const;
 
@@ -40,9 +41,9 @@ struct OpRun {
     std::optional<std::size_t> loop_target;
 };
 
-/// The end of the longest run that starts at the op and stays in its block. If it `takes_accesses` it may have loads,
-/// and end with a store. The handlers must still be the decoder's.
-const Op* end_of_section(const RunContext& context, const Op* start, bool takes_accesses);
+/// A section is the longest run that starts at an op, stays in its block, and ends at its first store. The handlers
+/// must still be the decoder's.
+const Op* end_of_section(const RunContext& context, const Op* start);
 
 bool has_room_for_accesses(std::span<const Op* const> ops);
 

@@ -18,7 +18,6 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 /// The processor's codes.
 enum WholeRounding : Word { nearest = 8, down, up, toward_zero };
 
-Bits pack_halves(Bits a, Bits b) { return (a & a.word(0xffff)) | b << 16; }
 Pair interleaved(Bits a, Bits b) { return {gate(Gate::even_lanes, a, b), gate(Gate::odd_lanes, a, b)}; }
 
 Bits funnel_right(Bits low, Bits high, Bits by) {
@@ -134,6 +133,29 @@ Pair on_doubles(Gate kind, std::span<const Bits> in, std::size_t operands, Word 
                        {&circuit, circuit.add(kind, halves[1], detail)});
 }
 
+/// By doubles. Half is added to `a` so that no error of the reciprocal can reach a whole number, and is taken off the
+/// quotient so that rounding it rounds down. The low word of 2^52 + n is n, which converts both ways.
+Bits quotient(Bits a, Bits b) {
+    const auto number = [a](double value) {
+        const auto words = std::bit_cast<std::array<Word, 2>>(value);
+        return Pair{a.word(words[0]), a.word(words[1])};
+    };
+    const auto apply = [](Gate kind, Pair x, Pair y, Pair z = {}) {
+        return on_doubles(kind, std::array{x[0], x[1], y[0], y[1], z[0], z[1]}, kind == Gate::fma_f64 ? 3 : 2);
+    };
+    const Bits exponent = number(0x1p52)[1];
+    const Pair inverse = apply(Gate::divide_f64, number(1), apply(Gate::subtract_f64, {b, exponent}, number(0x1p52)));
+    const Pair dividend = apply(Gate::subtract_f64, {a, exponent}, number(0x1p52 - 0.5));
+    return apply(Gate::add_f64, apply(Gate::fma_f64, dividend, inverse, number(-0.5)), number(0x1.8p52))[0];
+}
+
+Bits signed_quotient(Bits a, Bits b) {
+    const Bits sign = shifted_down(a ^ b, 31);
+    return (quotient(gate(Gate::abs_s, a), gate(Gate::abs_s, b)) ^ sign) - sign;
+}
+
+Bits unless_by_zero(Bits result, Bits divisor) { return result | equal_words(divisor, divisor.word(0)); }
+
 std::optional<Pair> two_words_of(VectorOp operation, std::span<const Bits> in) {
     switch (operation) {
     case VectorOp::subtract_64: return Pair{in[0] - in[2], in[1] - in[3] + less_u(in[0], in[2])};
@@ -167,6 +189,10 @@ std::optional<Bits> one_word_of(VectorOp operation, Rounding rounding, std::span
     case subtract: return a - b;
     case multiply: return gate(Gate::multiply, a, b);
     case multiply_add: return gate(Gate::multiply, a, b) + c;
+    case divide_s: return unless_by_zero(signed_quotient(a, b), b);
+    case divide_u: return unless_by_zero(quotient(a, b), b);
+    case remainder_s: return unless_by_zero(a - gate(Gate::multiply, signed_quotient(a, b), b), b);
+    case remainder_u: return unless_by_zero(a - gate(Gate::multiply, quotient(a, b), b), b);
     case min_s: return gate(Gate::min_s, a, b);
     case min_u: return gate(Gate::min_u, a, b);
     case max_s: return gate(Gate::max_s, a, b);
@@ -182,8 +208,7 @@ std::optional<Bits> one_word_of(VectorOp operation, Rounding rounding, std::span
     case sign_extend: return ((a & (b + b - a.word(1))) ^ b) - b;
     case select: return gate(Gate::select_bits, a, b, c);
     case pack_halves: return gates::pack_halves(a, b);
-    case pack_bytes:
-        return gate(Gate::select_bits, gates::pack_halves(a, c), gates::pack_halves(b, in[3]) << 8, a.word(0x00ff00ff));
+    case pack_bytes: return gates::pack_bytes(a, b, c, in[3]);
     case VectorOp::equal: return equal_words(a, b) ^ c;
     case less_s: return compare(less, a, b, Gate::compare_s) ^ c;
     case less_u: return gates::less_u(a, b) ^ c;

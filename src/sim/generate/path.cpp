@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "sim/generate/fused_run.hpp"
 #include "sim/run/interpreter.hpp"

@@ -44,6 +44,7 @@ struct AccessGroup {
     std::optional<std::array<Wire, 2>> base;
     Word shift = 0;
     bool is_signed = false;
+    bool words_apart = false;  ///< The addresses of any two lanes differ by whole words.
 
     /// The bytes that one lane reaches, from first to last. Less than a word is loaded as a whole one.
     Word span() const {

@@ -1,6 +1,9 @@
 #include "sim/generate/planning.hpp"
 
+#include <algorithm>
 #include <map>
+#include <ranges>
+#include <utility>
 
 #include "sim/run/handlers.hpp"
 
@@ -70,11 +73,11 @@ class Planner {
     void add_ops(Pass& pass, bool gathers) {
         gates::Accesses accesses(plan_, operations_, gathers, habits_, circumstances_.several_blocks);
         effects_.stores.clear();
-        effects_.store_rows = 0;
+        stored_.clear();
         WorkCounts& work = effects_.last_work = {};
         std::vector<Bits> in;
-        for (std::size_t next = 1; const Op* const op : run_.ops) {
-            const Op* const after = next < run_.ops.size() ? run_.ops[next++] : run_.end;
+        for (std::size_t place = 0; const Op* const op : run_.ops) {
+            const Op* const after = run_.op_after(place++);
             bool uniform = true;
             in.clear();
             for (const RowSlot slot : rows_read_by(*op)) {
@@ -88,7 +91,7 @@ class Planner {
                 if (op->run == run_branch && op->targets[0] != op->targets[1])
                     accesses.expect_none(after == op->targets[0] ? ~in[0] : in[0]);
             } else if (is_store(*op)) {
-                add_store(pass, *op, accesses, in);
+                add_store(*op, accesses, in);
             } else if (is_access(*op)) {
                 ++work.loads;
                 work.varying_words += uniform ? 0 : op->outputs;
@@ -103,17 +106,33 @@ class Planner {
                 rows_[op->out.at(index)] = {made.at(index), uniform && !merges, merges};
         }
         accesses.add_checks_to(pass);
+        // These come before the outputs, which may overwrite the rows that they read.
+        effects_.store_rows = 0;
+        for (const Bits value : std::views::join(stored_))
+            pass.results.push_back({value.wire, output_number(run_.outputs.size()) + effects_.store_rows++});
     }
 
-    void add_store(Pass& pass, const Op& op, gates::Accesses& accesses, std::span<const Bits> in) {
+    void add_store(const Op& op, gates::Accesses& accesses, std::span<const Bits> in) {
         const auto [group, offsets] = accesses.add_store(op, {in[0], in[1]});
-        effects_.stores.push_back({&op, group, std::exchange(effects_.last_work, {})});
-        // These come before the outputs, which may overwrite the rows that they read.
-        const auto add_row = [&](Bits value) {
-            pass.results.push_back({value.wire, output_number(run_.outputs.size()) + effects_.store_rows++});
-        };
-        add_row(offsets);
-        std::ranges::for_each(in.subspan(2), add_row);
+        effects_.stores.push_back({&op, group, op.access_size, std::exchange(effects_.last_work, {})});
+        stored_.emplace_back(in.begin() + 1, in.end()).front() = offsets;
+        if (effects_.stores.size() >= sizeof(Word)) join_bytes();
+    }
+
+    /// As in `rgba[i] = r; rgba[i + 1] = g; ...`. No lane's bytes may lie partly over another's, or the order would
+    /// matter.
+    void join_bytes() {
+        const std::span stores = std::span(effects_.stores).last<sizeof(Word)>();
+        const std::span rows = std::span(stored_).last<sizeof(Word)>();
+        for (std::int64_t constant = stores[0].op->immediate; const CheckedStore& store : stores)
+            if (store.size != 1 || store.group != stores[0].group || store.op->immediate != constant++) return;
+        if (!plan_.groups[stores[0].group].words_apart) return;
+        rows[0][1] = pack_bytes(rows[0][1], rows[1][1], rows[2][1], rows[3][1]);
+        stores[0].size = sizeof(Word);
+        for (std::size_t later = 1; later < stores.size(); ++later) {
+            stores[later].size = 0;
+            rows[later].clear();
+        }
     }
 
     void describe_outputs() {
@@ -190,6 +209,7 @@ class Planner {
     Effects& effects_;
     gates::Operations operations_;
     std::map<RowSlot, RowState> rows_;
+    std::vector<std::vector<Bits>> stored_;  ///< For each store, its offsets and its words.
 };
 
 }  // namespace

@@ -41,6 +41,9 @@ struct WorkCounts {
 struct CheckedStore {
     const Op* op = nullptr;
     std::size_t group = 0;
+    /// The bytes that it stores, from its constant on. Of four stores that fill a word, the first stores them all and
+    /// the others none.
+    Word size = 0;
     WorkCounts work_before;  ///< Since the store before it.
 };
 

@@ -1,6 +1,7 @@
 #include "sim/generate/stretch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace wf::sim {
 namespace {

@@ -1,5 +1,7 @@
 #include "sim/generate/variant.hpp"
 
+#include <algorithm>
+
 #include "sim/generate/windows.hpp"
 #include "sim/run/access.hpp"
 #include "sim/run/control.hpp"
@@ -67,23 +69,27 @@ void Variant::finish_outputs(Interpreter& interpreter, Workspace& workspace) con
 void Variant::make_stores(Interpreter& interpreter, Arguments& arguments) const {
     const LaneSet& active = interpreter.scheduler.active();
     Word* const* words = &arguments.rows[run_.inputs.size() + run_.outputs.size()];
+    std::array<Word, 2> reach{};
     for (const CheckedStore& store : effects_.stores) {
         const AccessGroup& group = code_.groups()[store.group];
         const Window& window = arguments.windows[group.first_access];
-        const bool per_block = group.shared && circumstances.several_blocks;
-        LaneStore lanes{.base = arguments.bounds[store.group].host + (store.op->immediate - group.lowest),
-                        .offsets = *words++,
-                        .starts = per_block ? arguments.shared_starts.data() : nullptr,
-                        .size = group.size,
-                        .stride = window.stride};
-        for (Row& row : std::span(lanes.words).first(words_in(group.size))) row = {*words++, Row::full_spread};
-        const auto [lowest, highest] = interpreter.kernels.store(lanes, active);
-        if (lowest == highest && !per_block) store_first_lane(lanes.base + lowest, lanes.words, group.size, active);
+        std::byte* const base = arguments.bounds[store.group].host + (store.op->immediate - group.lowest);
+        const auto& [lowest, highest] = reach;
+        if (store.size != 0) {
+            const bool per_block = group.shared && circumstances.several_blocks;
+            LaneStore lanes{.base = base,
+                            .offsets = *words++,
+                            .starts = per_block ? arguments.shared_starts.data() : nullptr,
+                            .size = store.size,
+                            .stride = window.stride};
+            for (Row& row : std::span(lanes.words).first(words_in(store.size))) row = {*words++, Row::full_spread};
+            reach = interpreter.kernels.store(lanes, active);
+            if (lowest == highest && !per_block) store_first_lane(base + lowest, lanes.words, store.size, active);
+            arguments.bounds[store.group].last_place = reinterpret_cast<std::intptr_t>(base + lowest);
+        }
         interpreter.watchdog.charge(work_of(store.work_before, active) +
                                     access_work(active, 1, lowest == highest ? 0 : words_in(group.size)));
-        arguments.bounds[store.group].last_place = reinterpret_cast<std::intptr_t>(lanes.base + lowest);
-        const std::int64_t offset = lanes.base - window.host;
-        interpreter.watchdog.note_store(window.region, offset + lowest, offset + highest);
+        interpreter.watchdog.note_store(window.region, base - window.host + lowest, base - window.host + highest);
     }
 }
 

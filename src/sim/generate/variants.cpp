@@ -1,5 +1,7 @@
 #include "sim/generate/variants.hpp"
 
+#include <algorithm>
+
 #include "sim/run/interpreter.hpp"
 
 namespace wf::sim {

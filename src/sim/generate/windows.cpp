@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "sim/run/access.hpp"
 #include "sim/run/interpreter.hpp"

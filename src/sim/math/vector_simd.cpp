@@ -290,6 +290,27 @@ HWY_INLINE void store_adjacent(std::byte* to, const std::array<Row, 4>& rows, st
     }
 }
 
+/// Stores some lanes of a vector, each at its own offset.
+template <std::size_t Size>
+HWY_INLINE void store_apart(const LaneStore& store, V offsets, std::size_t first, LaneMask part) {
+    constexpr std::size_t count = (Size + sizeof(Word) - 1) / sizeof(Word);
+    Word places[width];
+    StoreU(offsets, du, places);
+    const Word* from[count];
+    for (std::size_t index = 0; index < count; ++index) from[index] = warp_words(store.words[index], first);
+    const auto store_lane = [&, base = store.base](std::size_t lane) HWY_ATTR {
+        HWY_UNROLL(4)
+        for (std::size_t index = 0; index < count; ++index)
+            std::memcpy(base + places[lane] + index * sizeof(Word), from[index] + lane, std::min(Size, sizeof(Word)));
+    };
+    if (part == vector_lanes) {
+        HWY_UNROLL(4)
+        for (std::size_t lane = 0; lane < width; ++lane) store_lane(lane);
+    } else {
+        for (const std::uint32_t lane : SetBits{part}) store_lane(lane);
+    }
+}
+
 template <int SizeBits>
 std::array<Word, 2> store_sized(const LaneStore& given, const LaneSet& lanes) {
     static constexpr std::array<Word, max_batch_warps * warp_lanes> zeros{};
@@ -319,14 +340,7 @@ std::array<Word, 2> store_sized(const LaneStore& given, const LaneSet& lanes) {
             }
             lowest = Min(lowest, IfThenElse(lanes_in(words(mask), at), offsets, lowest));
             highest = Max(highest, IfThenElseZero(lanes_in(words(mask), at), offsets));
-            for (const std::uint32_t lane : SetBits{part}) {
-                std::byte* const to = store.base + (place(first + lane) - store.origin);
-                HWY_UNROLL(4)
-                for (std::size_t index = 0; index * sizeof(Word) < size; ++index) {
-                    const Word word = store.words[index][first + lane];
-                    std::memcpy(to + index * sizeof(Word), &word, std::min(size, sizeof(Word)));
-                }
-            }
+            store_apart<size>(store, offsets + LoadU(du, starts + first) - words(store.origin), first, part);
         }
     }
     return {ReduceMin(du, lowest), ReduceMax(du, highest)};

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cstring>
+#include <utility>
 
 #include "sim/run/access.hpp"
 #include "sim/run/events.hpp"
