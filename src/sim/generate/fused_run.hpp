@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sim/generate/machine_code.hpp"
 #include "sim/program.hpp"
 
 namespace wf::sim {
