@@ -279,5 +279,18 @@ TEST(GeneratedCode, AnEndlessLoopEndsAfterTheSameWork) {
     EXPECT_EQ(result.report.faults[0].line, 3);
 }
 
+TEST(GeneratedCode, AStoreFurtherOutPutsOffTheTimeoutJustAsLong) {
+    const std::string ptx = trial_ptx(R"(KERNEL {
+        #pragma unroll 1
+        for (unsigned i = 0; i != gridDim.x; i += 2) out[min(i / 2, 3000u) * 64 + threadIdx.x] = i;
+    })");
+    const TrialResult result =
+        run_every_way(ptx, {.shape = {{1}, {64}}, .words = 3001 * 64, .options = {.instruction_limit = 50'000}});
+    ASSERT_EQ(result.report.faults.size(), 1);
+    EXPECT_EQ(result.report.faults[0].kind, Fault::Kind::timeout);
+    EXPECT_EQ(result.out[2999 * 64], 2 * 2999);
+    EXPECT_GT(result.out.back(), 2 * 3000);
+}
+
 }  // namespace
 }  // namespace wf::sim
