@@ -62,6 +62,16 @@ __global__ void follow(const int* places, int* out) { out[places[(blockIdx.x + 7
     EXPECT_TRUE(finds(sample_alone(source), {{"sampled", 0}}));
 }
 
+TEST(Sampling, ALaunchThatTheScreensPassNeedsNoSample) {
+    const auto in_time = std::chrono::steady_clock::now() + std::chrono::hours(1);
+    const inspect::Report report =
+        check::examine_frame(request_of(large("out[y * width + x] = make_uchar4(v > 9, x, y, 255);")),
+                             {.watch_until = in_time})
+            .report;
+    EXPECT_TRUE(finds(report, {}));
+    EXPECT_EQ(report.statistics.value().threads, 160'000);
+}
+
 TEST(Sampling, ASmallLaunchIsWatchedWholeEvenWithNoTimeLeft) {
     EXPECT_TRUE(finds(sample_alone(painter("out[y * width + x] = make_uchar4(x, y, 0, 255);")), {}));
 }

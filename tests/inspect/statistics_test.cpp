@@ -29,6 +29,21 @@ TEST(Divergence, LeavesOutExpressionsAndLibraries) {
     EXPECT_EQ(divergent_warps("int v = 1 + sinf(x % 2 * 1e9f);"), 0U);
 }
 
+TEST(SmallBlocks, EachIsAWarpOfItsOwn) {
+    const scene::Source source =
+        painter("int v = 0;\n if (x % 6 == 0) v = 1;\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", "size=120x80");
+    // A block of 3 has a multiple of 6 in every other one, and its 12 bytes lie in two sectors for two blocks in eight.
+    for (const auto& [block, divergent, sectors] : {std::tuple(1U, 0, 1.0), {2, 20, 1}, {3, 20, 1.25}, {8, 15, 1}}) {
+        const inspect::Inspection found = check::examine_frame(request_of(source, {.block = Dim3{block, 1, 1}}));
+        const Statistics statistics = found.report.statistics.value();
+        EXPECT_EQ(statistics.warps, 9600 / block);
+        EXPECT_EQ(statistics.divergent_warps, 80 * divergent) << block;
+        EXPECT_EQ(statistics.sectors_per_store, sectors) << block;
+        EXPECT_EQ(found.costs.lines.at(7).warps, statistics.warps);
+        EXPECT_EQ(found.costs.lines.at(7).threads, 9600);
+    }
+}
+
 TEST(Memory, CountsBankConflicts) {
     const auto conflicts = [](int stride) {
         return survey_of(fmt::format("__shared__ int s[256 * 33]; int i = threadIdx.y * 16 + threadIdx.x;\n"
