@@ -134,8 +134,7 @@ TEST(Preview, KeepsAFlatColourOfOneByte) {
 
 TEST(Preview, IsRefusedWhereAFewThreadsWouldPaintSomethingElse) {
     for (const char* store : {
-             "__shared__ uchar4 row[16]; row[threadIdx.x] = colour(x, 0); __syncthreads(); out[y * width + x] = "
-             "row[0];",
+             "__shared__ uchar4 s; s = colour(0, 0); __syncthreads(); out[y * width + x].x = s.x + 9;",
              "out[y * width + x] = colour(__shfl_xor_sync(__activemask(), x, 1), y);",
              "atomicAdd((unsigned*)out + y * width, 1);",
              "out[y * width + x] = colour(out[y * width + x].x + 1, y);",
