@@ -153,25 +153,30 @@ TEST(GeneratedCode, AccessesWhatTheInterpreterDoesAndReportsTheSameFaults) {
     EXPECT_LT(faulty, seeds * 4 / 5);
 }
 
-TEST(GeneratedCode, StartsAgainWhenALateLaneIsOutOfBounds) {
-    const std::string ptx = trial_ptx(R"(__device__ int table[1027];
-        KERNEL {
-            table[threadIdx.x] = threadIdx.x;
-            __syncthreads();
-            int sum = 0;
-            #pragma unroll 1
-            for (int i = 0; i < 5; ++i) sum = 2 * sum + 1 + table[threadIdx.x + i];
-            out[TID] = sum;
-        })");
-    const TrialResult result = run_every_way(ptx, {.shape = {{1}, {1024}}});
-    EXPECT_EQ(result.out, tabulate(1024, [](int thread) {
-                  int sum = 0;
-                  for (int i = thread; i < thread + 5; ++i) sum = 2 * sum + 1 + (i < 1024 ? i : 0);
-                  return sum;
-              }));
-    ASSERT_EQ(result.report.faults.size(), 1);
-    EXPECT_EQ(result.report.faults[0].thread.x, 1023);
-    EXPECT_EQ(result.report.faults[0].count, 1);
+// By the last turn the code has long been running, and all but its last vector have added to their sums.
+TEST(GeneratedCode, StartsAgainWhenTheLastLaneIsOneElementOutOfBounds) {
+    for (const char* const space : {"__device__", "__shared__"}) {
+        for (const char* const type : {"int1", "int2", "int4"}) {
+            SCOPED_TRACE(fmt::format("{} {}", space, type));
+            const std::string ptx = trial_ptx(fmt::format(R"({0} {1} table[1024];
+                KERNEL {{
+                    table[threadIdx.x].x = threadIdx.x;
+                    __syncthreads();
+                    int sum = 0;
+                    #pragma unroll 1
+                    for (int i = 0; i <= 400; ++i) {{
+                        {1} element = table[threadIdx.x + i / 400];
+                        for (int word = 0; word < sizeof element / 4; ++word) sum += 1 + ((int*)&element)[word];
+                    }}
+                    out[TID] = sum - 401 * int(sizeof({1}) / 4);
+                }})",
+                                                          space, type));
+            const TrialResult result = run_every_way(ptx, {.shape = {{1}, {1024}}});
+            EXPECT_EQ(result.out, tabulate(1024, [](int thread) { return 400 * thread + (thread + 1) % 1024; }));
+            ASSERT_EQ(result.report.faults.size(), 1);
+            EXPECT_EQ(result.report.faults[0].thread.x, 1023);
+        }
+    }
 }
 
 TEST(GeneratedCode, FollowsALoadThatChangesItsPatternAndItsBuffer) {
