@@ -84,6 +84,25 @@ TEST_F(Run, TheHostsUseOfDeviceMemoryIsNamed) {
     EXPECT_THAT(findings(), ElementsAre("host-pointer:4"));
 }
 
+TEST_F(Run, TheCardsAttributesAreItsProperties) {
+    const Outcome outcome = run_text(R"(#include <cstdio>
+int main() {
+    cudaDeviceProp is;
+    cudaGetDeviceProperties(&is, 0);
+    const int pairs[][2] = {{cudaDevAttrMaxSurface2DHeight, is.maxSurface2D[1]},
+                            {cudaDevAttrMaxTexture2DLayeredLayers, is.maxTexture2DLayered[2]},
+                            {cudaDevAttrMaxTextureCubemapWidth, is.maxTextureCubemap},
+                            {cudaDevAttrManagedMemory, is.managedMemory},
+                            {cudaDevAttrEccEnabled, is.ECCEnabled}};
+    for (const auto& pair : pairs) {
+        int value = -1;
+        cudaDeviceGetAttribute(&value, cudaDeviceAttr(pair[0]), 0);
+        printf("%d ", value == pair[1] ? value : -1);
+    }
+})");
+    EXPECT_EQ(outcome.out, "65536 2048 32768 1 0 ");
+}
+
 TEST_F(Run, ACallThatIsNotSimulatedIsNamedAndFails) {
     const Outcome outcome = run_text(
         "#include <cstdio>\nint main() {\n cudaGraph_t graph;\n"

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <map>
+#include <span>
 #include "runtime/card.hpp"
 #include "runtime/runtime.hpp"
 
@@ -70,6 +72,40 @@ cudaDeviceProp card_properties() {
 }
 
 /// Whatever is not listed is an ability that this card lacks, or a count of something that it has none of.
+int listed_property(const cudaDeviceProp& is, cudaDeviceAttr attribute) {
+    const auto one = [](const int& value) { return std::span(&value, 1); };
+    // The attributes for an array's elements have consecutive numbers.
+    const std::map<cudaDeviceAttr, std::span<const int>> properties{
+        {cudaDevAttrMaxTexture1DWidth, one(is.maxTexture1D)},
+        {cudaDevAttrMaxTexture2DWidth, is.maxTexture2D},
+        {cudaDevAttrMaxTexture3DWidth, is.maxTexture3D},
+        {cudaDevAttrMaxTexture1DLayeredWidth, is.maxTexture1DLayered},
+        {cudaDevAttrMaxTexture2DLayeredWidth, is.maxTexture2DLayered},
+        {cudaDevAttrMaxTexture2DGatherWidth, is.maxTexture2DGather},
+        {cudaDevAttrMaxTexture2DLinearWidth, is.maxTexture2DLinear},
+        {cudaDevAttrMaxSurface1DWidth, one(is.maxSurface1D)},
+        {cudaDevAttrMaxSurface2DWidth, is.maxSurface2D},
+        {cudaDevAttrMaxSurface3DWidth, is.maxSurface3D},
+        {cudaDevAttrMaxSurface1DLayeredWidth, is.maxSurface1DLayered},
+        {cudaDevAttrMaxSurface2DLayeredWidth, is.maxSurface2DLayered},
+        {cudaDevAttrMaxTextureCubemapWidth, one(is.maxTextureCubemap)},
+        {cudaDevAttrCanMapHostMemory, one(is.canMapHostMemory)},
+        {cudaDevAttrConcurrentKernels, one(is.concurrentKernels)},
+        {cudaDevAttrAsyncEngineCount, one(is.asyncEngineCount)},
+        {cudaDevAttrUnifiedAddressing, one(is.unifiedAddressing)},
+        {cudaDevAttrManagedMemory, one(is.managedMemory)},
+        {cudaDevAttrConcurrentManagedAccess, one(is.concurrentManagedAccess)},
+        {cudaDevAttrStreamPrioritiesSupported, one(is.streamPrioritiesSupported)},
+        {cudaDevAttrGlobalL1CacheSupported, one(is.globalL1CacheSupported)},
+        {cudaDevAttrLocalL1CacheSupported, one(is.localL1CacheSupported)},
+        {cudaDevAttrComputePreemptionSupported, one(is.computePreemptionSupported)},
+        {cudaDevAttrHostRegisterSupported, one(is.hostRegisterSupported)},
+        {cudaDevAttrCanUseHostPointerForRegisteredMem, one(is.canUseHostPointerForRegisteredMem)}};
+    for (const auto& [first, values] : properties)
+        if (const auto index = static_cast<std::size_t>(attribute - first); index < values.size()) return values[index];
+    return 0;
+}
+
 std::size_t attribute_value(cudaDeviceAttr attribute) {
     const cudaDeviceProp is = card_properties();
     switch (attribute) {
@@ -100,28 +136,10 @@ std::size_t attribute_value(cudaDeviceAttr attribute) {
     case cudaDevAttrMaxBlocksPerMultiprocessor: return is.maxBlocksPerMultiProcessor;
     case cudaDevAttrComputeCapabilityMajor: return is.major;
     case cudaDevAttrComputeCapabilityMinor: return is.minor;
-    case cudaDevAttrMaxTexture1DWidth: return is.maxTexture1D;
     case cudaDevAttrMaxTexture1DLinearWidth: return 1 << 28;
-    case cudaDevAttrMaxTexture2DWidth:
-    case cudaDevAttrMaxTexture2DHeight: return is.maxTexture2D[attribute - cudaDevAttrMaxTexture2DWidth];
-    case cudaDevAttrMaxTexture3DWidth:
-    case cudaDevAttrMaxTexture3DHeight:
-    case cudaDevAttrMaxTexture3DDepth: return is.maxTexture3D[0];
     case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 32;
-    case cudaDevAttrGpuOverlap:
-    case cudaDevAttrCanMapHostMemory:
-    case cudaDevAttrConcurrentKernels:
-    case cudaDevAttrAsyncEngineCount:
-    case cudaDevAttrUnifiedAddressing:
-    case cudaDevAttrManagedMemory:
-    case cudaDevAttrConcurrentManagedAccess:
-    case cudaDevAttrStreamPrioritiesSupported:
-    case cudaDevAttrGlobalL1CacheSupported:
-    case cudaDevAttrLocalL1CacheSupported:
-    case cudaDevAttrComputePreemptionSupported:
-    case cudaDevAttrHostRegisterSupported:
-    case cudaDevAttrCanUseHostPointerForRegisteredMem: return 1;
-    default: return 0;
+    case cudaDevAttrGpuOverlap: return is.asyncEngineCount;
+    default: return listed_property(is, attribute);
     }
 }
 
