@@ -104,8 +104,9 @@ void observe_guesses(const Subject& subject, scene::Observed& observed) {
         const auto control = std::ranges::find(scene.controls, note.name, &scene::Control::name);
         if (note.about != scene::Note::About::value || control == scene.controls.end() || control->initial.size() != 1)
             continue;
-        if (is_real(control->type)) reals.push_back(note.name);
+        // Any other guess has some ground, such as a constructor's default.
         if (control->initial[0] != 1 || control->type == Scalar::boolean) continue;
+        if (is_real(control->type)) reals.push_back(note.name);
         (is_real(control->type) ? zeros : limits)[note.name] = is_real(control->type) ? 0 : generous_limit;
     }
     if ((reals.empty() && limits.empty()) || reals.size() > most_searched) return;

@@ -52,7 +52,10 @@ TEST_P(HostClasses, AMemberThatMayHoldSomethingElseIsAGuess) {
     EXPECT_EQ(zoom_in(app + "int main() { App one(2.5); App other(4); other.draw(); }"), guess);
 }
 
-TEST_P(HostClasses, AParameterIsNotTheGlobalOfItsName) {
+TEST_P(HostClasses, AFunctionsOwnVariableIsNotTheGlobalOrTheMemberOfItsName) {
+    EXPECT_EQ(
+        zoom_in("struct App { double scale = 2.5; void draw() { double scale = ask(); LAUNCH(scale); } };").second,
+        Origin::guessed);
     EXPECT_EQ(zoom_in("double scale = 2.5;\nvoid draw(double scale) { LAUNCH(scale); }"),
               (Passed{2.5, Origin::guessed}));
 }

@@ -57,9 +57,10 @@ const Item* Values::class_of(std::string_view object) {
     return classes_of_objects_[std::string(object)] = types.size() == 1 ? *types.begin() : nullptr;
 }
 
-std::vector<std::vector<Tokens>> Values::constructions(const Item& type) {
-    std::vector<std::vector<Tokens>> made;
-    if (!afford(all_.size())) return made;
+const Values::Calls& Values::constructions(const Item& type) {
+    if (const auto known = constructions_.find(&type); known != constructions_.end()) return known->second;
+    Calls& made = constructions_[&type];
+    spent_ += all_.size();
     for (std::size_t at = 0; at < all_.size(); ++at) {
         const Item* item = all_[at] == type.name.text ? outline_.around(&all_[at]) : nullptr;
         if (item == nullptr || all_[at - 1] == "extern") continue;
@@ -86,7 +87,7 @@ std::vector<std::vector<Tokens>> Values::constructions(const Item& type) {
 
 /// What the member holds once a constructor has run, for each that the source uses.
 std::vector<Expression> Values::first_values(const Path& path, const Item& type, const Declarator& declarator) {
-    const auto made = constructions(type);
+    const Calls& made = constructions(type);
     const auto value_of = [&](Tokens initializer, bool constructed) {
         Declarator given = declarator;
         given.initializer = initializer;
@@ -164,6 +165,7 @@ Expression Values::member(const Path& path, const Item& type) {
         return {};
     const std::size_t objects = constructions(type).size();
     if (objects > (stand_in ? most_objects_guessed_from : 1) || open_members_.size() == deepest_member) return {};
+    if (open_members_.empty()) spent_before_member_ = spent_;
     open_members_.push_back(declarator);
     std::vector<Expression> values = first_values(path, type, *declarator);
     // A count of zero only says that there is nothing yet, or nothing any more.

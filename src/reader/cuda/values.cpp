@@ -12,6 +12,8 @@ namespace {
 
 constexpr int max_lookup_depth = 16;
 constexpr std::size_t max_tokens_searched = 30'000'000;
+/// Methods that hand a value round and round must leave the work for the other names.
+constexpr std::size_t max_tokens_for_a_member = 500'000;
 constexpr std::size_t lookup_cost = 400;
 
 /// Whether it is arithmetic on a struct, which only the struct's own operators could work out.
@@ -42,6 +44,17 @@ Tokens path_at(const std::vector<std::string_view>& path, Tokens tokens, std::si
 bool reads_file_at(Tokens tokens, std::size_t at) {
     while (tokens[at - 1] == ">>" && tokens[at - 2].is_name()) at -= 2;
     return tokens[at] != "cin" && tokens[at - 1].is_any({";", "{", "}"});
+}
+
+/// Whether the name means, at that place, a parameter or a number that the function itself declares.
+bool has_own_variable(const Item& function, std::string_view name, const Token* place) {
+    const Tokens body = function.body;
+    for (std::size_t at = 0; at < body.size() && &body[at] < place;) {
+        if (body[at] == name && is_type_word(body[at - 1])) return true;
+        // What is declared in brackets that have closed is gone.
+        at = body.begin() + body.after(at) <= place ? body.after(at) : at + 1;
+    }
+    return std::ranges::any_of(function.parameter_list(), [&](const Declarator& it) { return it.name == name; });
 }
 
 /// Whether the token is in a struct, and outside its functions.
@@ -117,7 +130,8 @@ Expression Values::converted(Expression value, const Token& type) {
 
 bool Values::afford(std::size_t tokens) {
     spent_ += tokens;
-    return spent_ <= max_tokens_searched;
+    return spent_ <= max_tokens_searched &&
+           (open_members_.empty() || spent_ - spent_before_member_ <= max_tokens_for_a_member);
 }
 
 Expression Values::of(Tokens expression) {
@@ -178,9 +192,8 @@ Expression Values::look_up(const std::string& path, const Token* at) {
         if (at > function->body.begin()) value = assigned_before(parts, std::span(function->body.begin(), at));
         if (!value.known()) value = passed_in(parts, *function);
         if (value.known()) return value;
-        // A parameter hides whatever else has its name, which is then no more than a guess at it.
-        const auto is_it = [&](const Declarator& parameter) { return parameter.name == path; };
-        if (!stand_in && std::ranges::any_of(function->parameter_list(), is_it)) return {};
+        // The function's own variable hides whatever else has its name, which is then no more than a guess at it.
+        if (!stand_in && has_own_variable(*function, path, at)) return {};
     }
     if (const Item* type = function == nullptr ? nullptr : outline_.owner(*function)) value = member(parts, *type);
     if (!value.known()) value = global(parts);
@@ -392,9 +405,11 @@ Expression Values::call(std::string_view name, const std::vector<Expression>& ar
     return Expression::operation("/", {Expression::operation("-", {sum, Expression::number(1)}), arguments[1]});
 }
 
-std::vector<std::vector<Tokens>> Values::calls_of(std::string_view function) {
-    std::vector<std::vector<Tokens>> calls;
-    if (!afford(all_.size())) return calls;
+Values::Calls Values::calls_of(std::string_view function) {
+    if (const auto known = calls_.find(function); known != calls_.end())
+        return afford(lookup_cost * known->second.size()) ? known->second : Calls();
+    if (!afford(all_.size())) return {};
+    Calls& calls = calls_[std::string(function)];
     for (std::size_t at = 0; at < all_.size(); ++at) {
         if (all_[at] != function) continue;
         const std::size_t open = all_.after_angles(at + 1);

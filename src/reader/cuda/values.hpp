@@ -21,6 +21,8 @@ std::string only_variable(const Expression& value);
 /// is read and never run, so what depends on input or on a branch is unknown.
 class Values {
   public:
+    using Calls = std::vector<std::vector<Tokens>>;
+
     Values(const Code& code, const Outline& outline);
     Values(const Values&) = delete;
     Values& operator=(const Values&) = delete;
@@ -38,7 +40,7 @@ class Values {
     /// The name under which a pointer was allocated, followed out through the functions that pass it on.
     std::string_view origin_of(Tokens pointer);
     /// The arguments of each call of a function, in the order of the source.
-    std::vector<std::vector<Tokens>> calls_of(std::string_view function);
+    Calls calls_of(std::string_view function);
     /// The type that a variable was declared with, without its stars.
     Tokens declared_type(std::string_view name);
 
@@ -85,7 +87,7 @@ class Values {
     /// The source's own class that an object of that name is declared with; null if there is not just one.
     const Item* class_of(std::string_view object);
     /// The arguments with which each object of the class is made.
-    std::vector<std::vector<Tokens>> constructions(const Item& type);
+    const Calls& constructions(const Item& type);
 
     Tokens all_;
     const Outline& outline_;
@@ -93,10 +95,13 @@ class Values {
     std::set<std::string_view> changing_names_;
     std::set<std::string_view> replaced_names_;  ///< Those of them that are not only stepped.
     std::map<std::string, const Item*, std::less<>> classes_of_objects_;
+    std::map<std::string, Calls, std::less<>> calls_;
+    std::map<const Item*, Calls> constructions_;
     std::size_t changing_names_met_ = 0;
     std::vector<const Declarator*> open_members_;  ///< Those that are being looked up, the innermost last.
     int depth_ = 0;
     std::size_t spent_ = 0;
+    std::size_t spent_before_member_ = 0;
 };
 
 }  // namespace wf::reader
