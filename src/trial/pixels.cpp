@@ -206,6 +206,9 @@ void observe_channels(const Subject& subject, const Sample& sample, Observed& ob
         }
     };
     note(Observed::picture, sample.stores, subject.scene.format.element);
+    const auto stored = steps_of(sample.stores);
+    observed.one_number_a_pixel = stored && std::cmp_equal(stored->pixel, subject.scene.format.element_bytes()) &&
+                                  stored->row_length() == sample.size.width;
     for (const scene::BufferSpec& buffer : subject.scene.buffers) {
         const auto loads = sample.loads.find(buffer.name);
         if (buffer.use != scene::BufferSpec::Use::image || loads == sample.loads.end()) continue;

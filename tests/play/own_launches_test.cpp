@@ -46,6 +46,8 @@ TEST_P(OwnLaunches, OfTwoBranchesOneRunsAndTheChoiceIsNamed) {
         EXPECT_THAT(kernels_of(result), ElementsAre("five")) << choice;
         EXPECT_THAT(guessed(result.scene), ElementsAre(About::kernel)) << choice;
     }
+    EXPECT_THAT(guessed(program("int main() { if (fast) three ON(a); else five ON(a); twice ON(a, b); }").scene),
+                ElementsAre(About::kernel));
     EXPECT_THAT(kernels_of(program("int main() { if (fast) three ON(a); five ON(a); }")), ElementsAre("three", "five"));
 }
 

@@ -121,6 +121,65 @@ TEST_P(RunTimeInputs, AFewPixelsThatTheHostListsAreUsed) {
     EXPECT_THAT(guessed(painted(program(32)).scene), Contains(About::image));
 }
 
+TEST_P(RunTimeInputs, AProgramThatOnlyDeclaresArgvLoadsNoImage) {
+    const auto guesses_with = [&](const char* statement) {
+        return guessed(painted(cuda(per_pixel("const uchar4* input, uchar4* out", "out[i] = input[i];") +
+                                    fmt::format("int main(int argc, char* argv[]) {{ {} cudaMemcpy(d, mine, n, up);\n"
+                                                "paint<<<dim3(5, 3), dim3(8, 8)>>>(a, b, 37, 21); }}",
+                                                statement)))
+                           .scene);
+    };
+    EXPECT_THAT(guesses_with("glutInit(&argc, argv);"), ElementsAre(About::image));
+    EXPECT_THAT(guesses_with("load(argv[1], mine);"), IsEmpty());
+}
+
+TEST_P(RunTimeInputs, AGreyPictureMayLieInTheRoomForAColouredOne) {
+    const Painted result =
+        painted(cuda(per_pixel("const uchar* in, uchar* out", "out[i] = in[3 * i + 1];") +
+                     "void grey(int w, int h) { cudaMalloc(&a, w * h * 3); cudaMalloc(&b, w * h * 3);\n"
+                     "paint<<<g, t>>>(a, b, w, h); cudaMemcpy(mine, b, w * h, cudaMemcpyDeviceToHost); }"),
+                {.size = photo});
+    EXPECT_EQ(result.frame.layout.format, (PixelFormat{Scalar::u8, 1}));
+    EXPECT_EQ(result.image.at(9, 30).g, play::test_card(photo).at(9, 30).g);
+}
+
+TEST_P(RunTimeInputs, AKernelThatChangesOnlySomePixelsStillShowsItsChannels) {
+    const Painted result = painted(
+        cuda(per_pixel("const uchar* in, uchar* out", "if (x < width / 2 + 9 && y < height / 2 + 9) out[i] = in[i];") +
+             "void part(int w, int h) { paint<<<g, t>>>(a, b, w, h); }"));
+    EXPECT_EQ(result.frame.layout.format, (PixelFormat{Scalar::u8, 1}));
+}
+
+TEST_P(RunTimeInputs, AnotherLaunchKeepsItsOwnSides) {
+    const Painted result = painted(
+        cuda("__global__ void count(float* total, int width, int height) { *total = width * height; }\n" +
+             per_pixel("const float* total, float* out", "out[i] = *total;") +
+             "void draw(int w, int h) { cudaMalloc(&t, 4); count<<<1, 1>>>(t, 9, 1); paint<<<g, b>>>(t, p, w, h); }"));
+    EXPECT_EQ(result.number(0, 0), 9);
+}
+
+TEST_P(RunTimeInputs, PointersOfDifferentObjectsAreDifferentArrays) {
+    for (const char* pointers :
+         {"a.ptr<uchar4>(), b.ptr<uchar4>()", "a.data, b.data", "(uchar4*)a->data, (uchar4*)b->data"}) {
+        EXPECT_TRUE(copies_the_photo(per_pixel("const uchar4* in, uchar4* out", "out[i] = in[i];") +
+                                     fmt::format("void copy(int w, int h) {{ paint<<<g, t>>>({}, w, h); }}", pointers)))
+            << pointers;
+    }
+}
+
+TEST_P(RunTimeInputs, ADefaultThatAFunctionStoresBeatsTheFirstValue) {
+    const auto passed = [&](const char* function, const char* argument) {
+        return painted(cuda(per_pixel("float* out, float v", "out[i] = v;") +
+                            fmt::format("{}\nint main() {{ float v = 3; options({}); paint<<<g, b>>>(p, v, 37, 21); }}",
+                                        function, argument)))
+            .number(0, 0);
+    };
+    EXPECT_EQ(passed("void options(float* to) { *to = 5; }", "&v"), 5);
+    EXPECT_EQ(passed("void options(float& to) { to = 5; }", "v"), 5);
+    EXPECT_EQ(passed("void options(float to) { to = 5; }", "v"), 3);
+    EXPECT_EQ(passed("void options(float* to) { if (asked) *to = 5; }", "&v"), 3);
+}
+
 TEST_P(RunTimeInputs, AFilterGetsAsManyEqualWeightsAsItReads) {
     const Painted result = painted(
         cuda(per_pixel(

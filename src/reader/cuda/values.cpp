@@ -10,26 +10,15 @@
 namespace wf::reader {
 namespace {
 
-constexpr int max_lookup_depth = 16;
 constexpr std::size_t max_tokens_searched = 30'000'000;
 /// Methods that hand a value round and round must leave the work for the other names.
 constexpr std::size_t max_tokens_for_a_member = 500'000;
-constexpr std::size_t lookup_cost = 400;
 
 /// Whether it is arithmetic on a struct, which only the struct's own operators could work out.
 bool operates_on_list(const Expression& value) {
     return value.kind != Expression::Kind::list && std::ranges::any_of(value.operands, [](const Expression& part) {
                return part.kind == Expression::Kind::list || operates_on_list(part);
            });
-}
-
-/// The innermost bracket that is open there; past the end if there is none nearby.
-std::size_t opening_around(Tokens tokens, std::size_t at) {
-    constexpr std::size_t furthest = 400;
-    for (std::size_t back = 1; back <= at && back < furthest; ++back) {
-        if (tokens.after(at - back) > at) return at - back;
-    }
-    return tokens.size() + 1;
 }
 
 /// The tokens that spell the path there, if they do.
@@ -235,6 +224,9 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
         if (before[at - 1] == ">>" && path.size() == 1 && before[at + 1].is_any({">>", ";"}) &&
             reads_file_at(before, at))
             return {};
+        if (closed_blocks == 0 && path.size() == 1) {
+            if (Expression set = set_by_callee(before, at); evaluate(set).value_or(0) != 0) return set;
+        }
         handed_out = handed_out || before[at - 1].is_any({"&", ">>"}) || is_passed_by_reference(before, at);
         std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
         if (closed_blocks > 1 || (closed_blocks == 1 && !before[lead].is_any({"{", ";"}))) continue;
@@ -250,16 +242,6 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
         if (value.known()) return handed_out && evaluate(value) == 0.0 ? Expression{} : value;
     }
     return {};
-}
-
-bool Values::is_passed_by_reference(Tokens tokens, std::size_t at) const {
-    if (!tokens[at - 1].is_any({"(", ","}) || !tokens[at + 1].is_any({")", ","})) return false;
-    const std::size_t open = opening_around(tokens, at);
-    const std::size_t index = tokens.slice(open + 1, at + 1).list().size() - 1;
-    return std::ranges::any_of(outline_.named(tokens[open - 1].text), [&](const Item* function) {
-        const auto parameters = function->parameter_list();
-        return index < parameters.size() && parameters[index].reference && !parameters[index].is_const();
-    });
 }
 
 /// The value after a statement that follows `if (...)` or `else`; unknown if the condition is.
@@ -309,32 +291,6 @@ Expression Values::assigned_at(const Path& path, Tokens tokens, std::size_t at) 
         return tokens[at - 1] == "dim3" ? component(Expression::number(1), path) : Expression{};
     }
     return component(initial(declarator), path);
-}
-
-Expression Values::passed_in(const Path& path, const Item& function) {
-    const auto parameters = function.parameter_list();
-    const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == path[0]; });
-    if (found == parameters.end()) return {};
-    const auto index = static_cast<std::size_t>(found - parameters.begin());
-    const Item* type = outline_.owner(function);
-    const bool constructs = type != nullptr && type->name == function.name.text;
-    auto calls = constructs ? constructions(*type) : calls_of(function.name.text);
-    if (constructs) std::erase_if(calls, [&](const auto& arguments) { return !function.accepts(arguments.size()); });
-    if (calls.size() > 1) ++changing_names_met_;
-    for (const std::vector<Tokens>& arguments : calls) {
-        const Tokens argument = index < arguments.size() ? arguments[index] : found->initializer;
-        Expression value;
-        if (path.size() > 1 && argument.back().is_name()) {
-            ++depth_;
-            value = named(fmt::format("{}.{}", argument.back().text, fmt::join(path.begin() + 1, path.end(), ".")),
-                          argument.begin());
-            --depth_;
-        } else {
-            value = component(converted(of(argument), found->type.back()), path);
-        }
-        if (value.known()) return value;
-    }
-    return {};
 }
 
 Expression Values::global(const Path& path) {
@@ -403,41 +359,6 @@ Expression Values::call(std::string_view name, const std::vector<Expression>& ar
         return {};
     const auto sum = Expression::operation("+", {arguments[0], arguments[1]});
     return Expression::operation("/", {Expression::operation("-", {sum, Expression::number(1)}), arguments[1]});
-}
-
-Values::Calls Values::calls_of(std::string_view function) {
-    if (const auto known = calls_.find(function); known != calls_.end())
-        return afford(lookup_cost * known->second.size()) ? known->second : Calls();
-    if (!afford(all_.size())) return {};
-    Calls& calls = calls_[std::string(function)];
-    for (std::size_t at = 0; at < all_.size(); ++at) {
-        if (all_[at] != function) continue;
-        const std::size_t open = all_.after_angles(at + 1);
-        const Item* caller = outline_.function_around(&all_[at]);
-        if (all_[open] == "(" && caller != nullptr && &all_[at] >= caller->body.begin()) {
-            calls.push_back(all_.inside(open).list());
-        }
-    }
-    return calls;
-}
-
-std::string_view Values::origin_of(Tokens pointer) {
-    std::string_view name;
-    for (int hops = 0; hops < max_lookup_depth && !pointer.empty(); ++hops) {
-        const Tokens base = pointer.slice(0, std::min(pointer.find("+"), pointer.find("[")));
-        for (std::size_t at = 0; at < base.size(); ++at) {
-            if (base[at].is_name() && base[at + 1] != "(") name = base[at].text;
-        }
-        const Item* function = outline_.function_around(pointer.begin());
-        if (function == nullptr) break;
-        const auto parameters = function->parameter_list();
-        const auto found = std::ranges::find_if(parameters, [&](const Declarator& it) { return it.name == name; });
-        const auto index = static_cast<std::size_t>(found - parameters.begin());
-        if (found == parameters.end()) break;
-        const auto calls = calls_of(function->name.text);
-        pointer = !calls.empty() && index < calls[0].size() ? calls[0][index] : Tokens();
-    }
-    return name;
 }
 
 }  // namespace wf::reader

@@ -14,6 +14,9 @@ namespace wf::reader {
 /// The expression that starts there, up to the comma, semicolon or bracket that ends it. Of `b = 0`, it is `0`.
 Tokens right_side(Tokens tokens, std::size_t from);
 
+/// The innermost bracket that is open there; past the end if there is none nearby.
+std::size_t opening_around(Tokens tokens, std::size_t at);
+
 /// The variable's name, if the value is one variable and perhaps a conversion; else empty.
 std::string only_variable(const Expression& value);
 
@@ -57,13 +60,16 @@ class Values {
   private:
     using Path = std::vector<std::string_view>;
 
+    static constexpr int max_lookup_depth = 16;
+    static constexpr std::size_t lookup_cost = 400;  ///< In tokens searched.
+
     Expression look_up(const std::string& path, const Token* at);
     Expression assigned_before(const Path& path, Tokens before);
-    bool is_passed_by_reference(Tokens tokens, std::size_t at) const;
+
     Expression assigned_at(const Path& path, Tokens tokens, std::size_t at);
     Expression adjusted_at(const Path& path, Tokens tokens, std::size_t at);
     Expression assigned_if(const Path& path, Tokens tokens, std::size_t at, std::size_t guard_end);
-    Expression passed_in(const Path& path, const Item& function);
+
     Expression global(const Path& path);
     Expression enumerator(const Item& enumeration, std::string_view name);
     Expression call(std::string_view name, const std::vector<Expression>& arguments);
@@ -71,6 +77,12 @@ class Values {
     /// The component that the rest of the path picks. A `dim3` has 1 in those that it is not given.
     static Expression component(Expression value, const Path& path);
     static Expression converted(Expression value, const Token& type);
+
+    // In value_calls.cpp.
+    bool is_passed_by_reference(Tokens tokens, std::size_t at) const;
+    /// What one of the source's functions is sure to store first in the variable that it is handed there.
+    Expression set_by_callee(Tokens tokens, std::size_t at);
+    Expression passed_in(const Path& path, const Item& function);
 
     // In value_sizes.cpp.
     Expression size_of(Tokens words);

@@ -52,7 +52,8 @@ std::string opencv_step(const Reading& reading, const std::vector<Call>& calls, 
 /// Whether the host passes another value than the picture's own for something that is named like a side or a pitch.
 bool differs_from_picture(const Scene& scene, const Call& call, Meaning meaning, const Expression& given) {
     const double passed = evaluate(given).value_or(0);
-    if (passed == 0 || scene.size_is_default) return false;
+    // Where the size is ours, the host's own sides have been given it, so another value is something else's side.
+    if (passed == 0 || (scene.size_is_default && meaning != Meaning::width && meaning != Meaning::height)) return false;
     if (meaning == Meaning::width || meaning == Meaning::side) return passed != scene.size.width;
     if (meaning == Meaning::height) return passed != scene.size.height;
     // Some hosts pass the pitch in elements. One that is longer than a row is only padded.

@@ -246,6 +246,32 @@ std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
     return calls;
 }
 
+/// The `in` of a pointer that is passed as `in.data`; empty for any other.
+std::string_view holder_of(const Parameter& pointer) {
+    const Tokens passed = pointer.argument;
+    const bool is_member = passed[passed.size() - 2].is_any({".", "->"}) && passed[passed.size() - 3].is_name();
+    return pointer.type.pointers > 0 && is_member ? passed[passed.size() - 3].text : std::string_view();
+}
+
+/// Where one launch is passed `in.data` and `out.data`, such pointers are known by their holders.
+void tell_members_apart(std::vector<Call>& launches) {
+    std::set<std::string> shared;
+    for (const Call& launch : launches) {
+        std::map<std::string, std::string_view> holders;
+        for (const Parameter& pointer : launch.parameters) {
+            const std::string_view holder = holder_of(pointer);
+            if (!holder.empty() && holders.emplace(pointer.buffer, holder).first->second != holder)
+                shared.insert(pointer.buffer);
+        }
+    }
+    for (Call& launch : launches) {
+        for (Parameter& pointer : launch.parameters) {
+            if (shared.contains(pointer.buffer) && !holder_of(pointer).empty())
+                pointer.buffer = pointer.host_name = holder_of(pointer);
+        }
+    }
+}
+
 std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, bool has_format) {
     if (!reading.directives.launches.empty()) return stated_calls(reading, wanted, has_format);
     std::vector<Call> launches = find_own_launches(reading.code, reading.outline);
@@ -272,6 +298,7 @@ std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, 
         }
         read_parameters(reading, launch);
     }
+    tell_members_apart(launches);
     follow_swaps(reading, launches);
     const std::size_t painter = chosen ? *chosen : likeliest_painter(reading, launches);
     choose_picture(reading, launches, painter, has_format);

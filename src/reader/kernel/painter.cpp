@@ -105,8 +105,11 @@ void note_other_painters(const Reading& reading, const std::vector<Call>& launch
     std::vector<std::string_view> others;
     for (std::size_t index = 0; index < launches.size(); ++index) {
         const Item* kernel = launches[index].kernel;
+        const auto is_alternative = [&](const Call& it) {
+            return are_alternatives(reading.outline, launches[index], it);
+        };
         if (std::ranges::count(run, kernel, &Call::kernel) == 0 && std::ranges::count(others, kernel->name.text) == 0 &&
-            picture_rank(reading, launches, index) == rank)
+            (picture_rank(reading, launches, index) == rank || std::ranges::any_of(run, is_alternative)))
             others.push_back(kernel->name.text);
     }
     if (others.empty()) return;

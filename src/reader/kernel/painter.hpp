@@ -21,7 +21,8 @@ std::size_t likeliest_painter(const Reading& reading, const std::vector<Call>& c
 /// The painter, after the launches that fill what it reads.
 std::vector<Call> with_its_inputs(const Reading& reading, const std::vector<Call>& launches, std::size_t painter);
 
-/// Notes the choice as a guess, if a kernel that is not among those `run` could as well have been the painter.
+/// Notes the choice as a guess, if a kernel that is not among those `run` could as well have been the painter, or
+/// have run in place of one of them.
 void note_other_painters(const Reading& reading, const std::vector<Call>& launches, std::size_t painter,
                          const std::vector<Call>& run);
 

@@ -34,16 +34,36 @@ int exact_channels(const Reading& reading, const Parameter& parameter) {
     return channels > 1 && has_other_sizeof(allocated_bytes(reading, parameter), parameter.type.bytes) ? 0 : channels;
 }
 
+/// Whether the host takes back one number for each pixel, whatever room it has made.
+bool is_copied_back_as_grey(const Reading& reading, const Parameter& picture) {
+    const auto one_each = static_cast<double>(reading.scene.size.area() * picture.type.bytes);
+    bool found = false;
+    for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemcpy")) {
+        if (arguments.size() != 4 || arguments[1].size() != 1 || !arguments[3].mentions("cudaMemcpyDeviceToHost") ||
+            reading.values.origin_of(arguments[1]) != picture.buffer ||
+            reading.outline.function_around(arguments[1].begin()) !=
+                reading.outline.function_around(picture.argument.begin()))
+            continue;
+        if (evaluate(reading.values.of(arguments[2])) != one_each) return false;
+        found = true;
+    }
+    // Where the kernel writes colours, such a copy is the mistake.
+    return found && observed_channels(reading, picture) == 1;
+}
+
 bool decodes_images(const Reading& reading) {
     return reading.code.tokens().mentions("stbi_load") || reading.code.tokens().mentions("imread");
 }
 
 bool reads_files(const Reading& reading) {
-    return reading.scene.own_launch &&
-           (decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& it) {
-                return it.is_any(
-                    {"fread", "fscanf", "fgetc", "getc", "ifstream", "argv", "lodepng", "VideoCapture", "CImg"});
-            }));
+    const Tokens all = reading.code.tokens();
+    for (std::size_t at = 0; at < all.size() && reading.scene.own_launch; ++at) {
+        // `main` may declare `argv[]`, or hand it to a library, and never look into it.
+        if (all[at] == "argv" && all[at + 1] == "[" && all[at + 2] != "]") return true;
+        if (all[at].is_any({"fread", "fscanf", "fgetc", "getc", "ifstream", "lodepng", "VideoCapture", "CImg"}))
+            return true;
+    }
+    return reading.scene.own_launch && decodes_images(reading);
 }
 
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
@@ -97,7 +117,7 @@ void describe_image(const Reading& reading, const Parameter& parameter, BufferSp
 /// Says that the input image stands in for what the host gives the pointer, and returns how sure that is.
 Origin note_stand_in(const Reading& reading, const Parameter& parameter) {
     // A whole program that opens no file makes its own input.
-    const bool is_made = !reading.scene.size_is_default && !copied_into(reading, parameter).empty() &&
+    const bool is_made = !reading.scene.size_is_default && !reading.values.calls_of("cudaMemcpy").empty() &&
                          std::ranges::any_of(reading.outline.named("main"), &Item::has_body);
     const Origin origin = reads_files(reading) || (names_image(parameter.name) && !is_made &&
                                                    !reading.observed.images.contains(parameter.buffer))
@@ -124,7 +144,7 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
     if (parameter.is_picture) {
         binding.role = Role::picture;
         if (scene.format.channels == 0) {
-            scene.format.channels = exact_channels(reading, parameter);
+            scene.format.channels = is_copied_back_as_grey(reading, parameter) ? 1 : exact_channels(reading, parameter);
             if (scene.format.channels != 0) scene.format_origin = std::min(scene.format_origin, Origin::read);
         }
         return binding;
