@@ -50,9 +50,9 @@ struct Observed {
     bool floats_to_255 = false;
     /// By `BufferSpec::name`: how many numbers apart neighbouring threads use it.
     std::map<std::string, int> channels;
-    std::set<std::string> planar;     ///< Likewise: those in which a thread uses three pixels a whole picture apart.
-    bool one_number_a_pixel = false;  ///< In the picture: its rows lie as many numbers apart as it is wide.
-    bool reads_picture = false;       ///< Before it writes there.
+    std::set<std::string> planar;  ///< Likewise: those in which a thread uses three pixels a whole picture apart.
+
+    bool reads_picture = false;  ///< Before it writes there.
     bool column_major = false;
     std::optional<int> vertex_height;
     /// For each of `OpenQuestions::tables` of which all threads read the same few elements: how many.

@@ -197,6 +197,14 @@ void observe_format(const Subject& subject, const Sample& sample, const Steps& s
     }
 }
 
+/// Whether each thread stores one number, and these lie side by side, in whatever order the threads are numbered.
+bool stores_single_numbers(const Sample& sample, std::int64_t each) {
+    const auto is_single = [&](const auto& it) { return it.second.end - it.second.begin == each; };
+    const auto has_next = [&](std::int64_t offset) { return sample.stored.contains(offset + each); };
+    return std::ranges::all_of(sample.stores, is_single) &&
+           std::ranges::count_if(sample.stored, has_next) * 2 > std::ssize(sample.stored);
+}
+
 void observe_channels(const Subject& subject, const Sample& sample, Observed& observed) {
     const auto note = [&](const std::string& name, const Spans& spans, Scalar element) {
         const auto steps = steps_of(spans);
@@ -206,9 +214,9 @@ void observe_channels(const Subject& subject, const Sample& sample, Observed& ob
         }
     };
     note(Observed::picture, sample.stores, subject.scene.format.element);
-    const auto stored = steps_of(sample.stores);
-    observed.one_number_a_pixel = stored && std::cmp_equal(stored->pixel, subject.scene.format.element_bytes()) &&
-                                  stored->row_length() == sample.size.width;
+    if (!steps_of(sample.stores) &&
+        stores_single_numbers(sample, static_cast<std::int64_t>(subject.scene.format.element_bytes())))
+        observed.channels[Observed::picture] = 1;
     for (const scene::BufferSpec& buffer : subject.scene.buffers) {
         const auto loads = sample.loads.find(buffer.name);
         if (buffer.use != scene::BufferSpec::Use::image || loads == sample.loads.end()) continue;

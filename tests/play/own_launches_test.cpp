@@ -56,6 +56,24 @@ TEST_P(OwnLaunches, ALaunchWhosePictureIsClearedAgainDoesNotRun) {
                 ElementsAre("five"));
 }
 
+TEST_P(OwnLaunches, AnOverloadIsChosenByItsArgumentsAndTwoAreRefused) {
+    const std::string kernels = kernel_k("unsigned char* out", "out[y * 8 + x] = 3;") +
+                                kernel_k("uchar4* out, const unsigned char* in", "out[y * 8 + x] = {in[0]};");
+    EXPECT_EQ(
+        painted(cuda(kernel_k("int* out", "out[y * 8 + x] = 3;") + kernel_k("float* out", "out[y * 8 + x] = 0.5f;") +
+                     "int main() { float* p; k<<<1, dim3(8, 8)>>>(p); }"))
+            .number(1, 1),
+        0.5F);
+    try {
+        compile::build(
+            cuda(kernels +
+                 "int main() { unsigned char* b; uchar4* p; k<<<1, dim3(8, 8)>>>(b); k<<<1, dim3(8, 8)>>>(p, b); }"));
+        FAIL() << "It was read.";
+    } catch (const SceneError& error) {
+        EXPECT_EQ(error.kind(), SceneError::Kind::unsupported);
+    }
+}
+
 TEST_P(OwnLaunches, ChoosingTheKernelSettlesTheGuess) {
     const std::string text =
         kernel_k("float* out", "out[y * 8 + x] = 3;") +

@@ -143,10 +143,13 @@ TEST_P(RunTimeInputs, AGreyPictureMayLieInTheRoomForAColouredOne) {
     EXPECT_EQ(result.image.at(9, 30).g, play::test_card(photo).at(9, 30).g);
 }
 
-TEST_P(RunTimeInputs, AKernelThatChangesOnlySomePixelsStillShowsItsChannels) {
-    const Painted result = painted(
-        cuda(per_pixel("const uchar* in, uchar* out", "if (x < width / 2 + 9 && y < height / 2 + 9) out[i] = in[i];") +
-             "void part(int w, int h) { paint<<<g, t>>>(a, b, w, h); }"));
+TEST_P(RunTimeInputs, SoItMayWhereTheThreadsAreNumberedBlockByBlock) {
+    const Painted result = painted(cuda(
+        "__global__ void k(const uchar* in, uchar* out) {\n"
+        "  int i = (blockIdx.y * gridDim.x + blockIdx.x) * 64 + threadIdx.y * 8 + threadIdx.x; out[i] = in[3 * i]; }\n"
+        "void grey(int width, int height) { cudaMalloc(&a, width * height * 3); cudaMalloc(&b, width * height * 3);\n"
+        "k<<<dim3(width / 8, height / 8), dim3(8, 8)>>>(a, b); cudaMemcpy(mine, b, width * height, "
+        "cudaMemcpyDeviceToHost); }"));
     EXPECT_EQ(result.frame.layout.format, (PixelFormat{Scalar::u8, 1}));
 }
 

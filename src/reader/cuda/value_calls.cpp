@@ -40,8 +40,12 @@ Expression Values::set_by_callee(Tokens tokens, std::size_t at) {
         for (std::size_t word = 0; word < body.size(); word = body.after(word)) {
             const std::size_t first = word - (at - start);
             if (body[word] == parameters[index].name.text && body[word + 1] == "=" &&
-                (start == at || body[first] == "*") && (first == 0 || body[first - 1].is_any({";", "}"})))
-                return converted(of(right_side(body, word + 2)), parameters[index].type.back());
+                (start == at || body[first] == "*") && (first == 0 || body[first - 1].is_any({";", "}"}))) {
+                // Only a default is of use, and following what a loader stores would cost much for nothing.
+                const Tokens stored = right_side(body, word + 2);
+                if (std::ranges::any_of(stored, &Token::is_name)) return {};
+                return converted(of(stored), parameters[index].type.back());
+            }
         }
     }
     return {};

@@ -80,7 +80,7 @@ class Values {
 
     // In value_calls.cpp.
     bool is_passed_by_reference(Tokens tokens, std::size_t at) const;
-    /// What one of the source's functions is sure to store first in the variable that it is handed there.
+    /// The number that one of the source's functions is sure to store first in the variable that it is handed there.
     Expression set_by_callee(Tokens tokens, std::size_t at);
     Expression passed_in(const Path& path, const Item& function);
 

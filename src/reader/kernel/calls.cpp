@@ -10,6 +10,7 @@
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/launch_order.hpp"
+#include "reader/kernel/overloads.hpp"
 #include "reader/kernel/painter.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/surfaces.hpp"
@@ -287,6 +288,7 @@ std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, 
     if (launches.empty()) return stated_calls(reading, wanted, has_format);
 
     for (Call& launch : launches) {
+        launch.kernel = choose_overload(reading, launch);
         const auto written = launch.written_templates.list(Tokens::Angles::enclose);
         for (std::size_t index = launch.template_arguments.size(); index < written.size(); ++index) {
             // A constant that is local to the host function means nothing to the device compiler.
@@ -324,6 +326,7 @@ std::vector<Call> choose_calls(const Reading& reading, const Settings& settings)
     const StatedDirectives& directives = reading.directives;
     const std::string& wanted = settings.kernel.empty() ? directives.options.settings.kernel : settings.kernel;
     std::vector<Call> calls = find_calls(reading, wanted, settings.format || directives.stated(&Settings::format));
+    refuse_mixed_overloads(reading, calls);
     check_buffers_exist(reading, calls, !wanted.empty());
     check_textures_exist(reading);
     if (!reading.scene.has_picture)

@@ -238,12 +238,6 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
     // The trial's image is of one colour, so a filter's whole numbers tell nothing.
     if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t) && !is_real(scene.format.element))
         open.format = false;
-    // A last step that changes only some of the pixels would leave the player unsure.
-    if (scene.own_launch && scene.format.channels == 0 && reading.observed.one_number_a_pixel &&
-        !reading.observed.planar.contains(Observed::picture)) {
-        scene.format.channels = 1;
-        scene.format_origin = std::min(scene.format_origin, Origin::observed);
-    }
     read_order(reading, painter, open);
     read_image_scale(reading);
     open.tables = stand_in_for_tables(reading, calls);
