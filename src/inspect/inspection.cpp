@@ -64,12 +64,6 @@ bool has_several_loops(const SourceFile& source) {
            1;
 }
 
-/// The optimiser has removed what is read and never used.
-bool uses_y(std::string_view optimised_ptx) {
-    return optimised_ptx.find("%tid.y") != std::string_view::npos ||
-           optimised_ptx.find("%ctaid.y") != std::string_view::npos;
-}
-
 class Inspector {
   public:
     Inspector(const LaunchSequence& sequence, const InspectionOptions& options, Inspection& result)
@@ -264,7 +258,6 @@ class Inspector {
                                 .writes = result_.writes,
                                 .lines = result_.costs.lines,
                                 .reads_memory = statistics_.global_loads > 0,
-                                .uses_y = uses_y(sequence_.ptx),
                                 .accesses = std::move(seen.accesses),
                                 .conflicts = std::move(seen.conflicts),
                                 .barriers = std::move(seen.barriers),
@@ -310,7 +303,7 @@ std::vector<Finding> explain_writes(const LaunchSequence& sequence, const std::s
     const Listing listing(sequence);
     const std::vector<LineCount> lines;
     std::vector<Finding> findings;
-    explain_indexing({sequence, numbering, listing, writes, lines, true, uses_y(sequence.ptx)}, findings);
+    explain_indexing({sequence, numbering, listing, writes, lines, true}, findings);
     return findings;
 }
 

@@ -35,6 +35,21 @@ TEST(MayBeMeant, ABorderOrAShapeIsAWarningButOneLostEdgeIsAnError) {
     EXPECT_TRUE(ends_as(gaps("x > 0 && y > 0"), Verdict::fail, {{"unwritten", 95}}));
 }
 
+TEST(Causes, AKernelIsNotBlamedForTheRowsOfAnother) {
+    const auto message = [](std::string_view row) {
+        const std::string text = fmt::format(
+            "// @launch kernel=first size=64x32 block=16x16\n// @launch kernel=second block=64 grid=1\n"
+            "__global__ void first(float* between) {{ if (blockIdx.x + blockIdx.y == 0) between[threadIdx.y * 16 + "
+            "threadIdx.x] = 1; }}\n"
+            "__global__ void second(const float* between, uchar4* out) {{ out[{} * 64 + threadIdx.x] = "
+            "make_uchar4(between[0], 0, 0, 0); }}",
+            row);
+        return check::to_text(check::check_scene({.text = text}), check::Graded::no);
+    };
+    EXPECT_THAT(message("blockIdx.y"), HasSubstr("takes its row from y"));
+    EXPECT_THAT(message("blockIdx.x"), Not(HasSubstr("takes its row from y")));
+}
+
 TEST(MayBeMeant, OneEdgeMayBeLeftByAFilterThatReadsIt) {
     const auto filter = [](int step) {
         return check::check_scene(

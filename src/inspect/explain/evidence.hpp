@@ -25,7 +25,7 @@ struct Evidence {
     const std::vector<std::shared_ptr<const WriteMap>>& writes;  ///< For each array.
     const std::vector<LineCount>& lines;
     bool reads_memory = false;
-    bool uses_y = false;  ///< Something that the program does depends on `threadIdx.y` or `blockIdx.y`.
+
     AccessFacts accesses;
     Conflicts conflicts;
     BarrierFacts barriers;

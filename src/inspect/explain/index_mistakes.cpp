@@ -241,12 +241,22 @@ std::optional<Explanation> overlapping_tiles(const Evidence& evidence, const Wri
                        .particular_launch = true};
 }
 
+/// Whether something that the launch's own kernel does depends on `threadIdx.y` or `blockIdx.y`. The optimiser has
+/// removed what is read and never used.
+bool uses_y(std::string_view optimised_ptx, const KernelLaunch& launch) {
+    const std::size_t start = optimised_ptx.find(fmt::format(".entry {}(", launch.symbol));
+    if (start == std::string_view::npos) return false;
+    const std::string_view kernel = optimised_ptx.substr(start, optimised_ptx.find(".entry ", start + 1) - start);
+    return kernel.find("%tid.y") != std::string_view::npos || kernel.find("%ctaid.y") != std::string_view::npos;
+}
+
 std::optional<Explanation> flat_launch(const Evidence& evidence, const WriteMap& writes) {
     const KernelLaunch& launch = launch_of(evidence, writes);
     const Size size = writes.size;
     // With no guard, the last block's spare threads run on into the next row.
     const std::size_t top_row = std::min(writes.writers.size(), std::size_t{launch.shape.block.x} + size.width);
-    if (!writes.has_rows() || launch.shape.grid.y * launch.shape.block.y > 1 || size.height == 1 || !evidence.uses_y ||
+    if (!writes.has_rows() || launch.shape.grid.y * launch.shape.block.y > 1 || size.height == 1 ||
+        !uses_y(evidence.sequence.ptx, launch) ||
         !std::ranges::all_of(std::span(writes.writers).subspan(top_row),
                              [](ThreadId writer) { return writer == no_thread; }))
         return std::nullopt;
