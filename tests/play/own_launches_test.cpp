@@ -23,6 +23,7 @@ class OwnLaunches : public EvidenceTest {
 
     static std::vector<std::string> kernels_of(const Painted& result) {
         std::vector<std::string> names;
+        names.reserve(result.scene.launches.size());
         for (const scene::LaunchSpec& launch : result.scene.launches) names.push_back(launch.kernel);
         return names;
     }
