@@ -95,10 +95,10 @@ void add_case(const CheckCase& chosen, int repeats, std::vector<Measurement>& ro
     add("check", "check, one core", seconds[1] * 1e3, "ms");
     add("check_over_frame", "check over frame", seconds[1] / seconds[0], "x", at_most(10));
     const unsigned cores = std::thread::hardware_concurrency();
+    if (cores < 2) return;
+    add("check_every_core", fmt::format("check, {} cores", cores), seconds[2] * 1e3, "ms");
     // The goal is 10 times on 16 cores, and in that proportion on any other number.
-    if (cores > 1)
-        add("check_speedup", fmt::format("speed-up on {} cores", cores), seconds[1] / seconds[2], "x",
-            at_least(10.0 / 16 * cores));
+    add("check_speedup", "speed-up of the check", seconds[1] / seconds[2], "x", at_least(10.0 / 16 * cores));
 }
 
 BenchSection cost_section(const Options& options) {
@@ -112,12 +112,12 @@ BenchSection cost_section(const Options& options) {
         {"mandelbrot", "mandelbrot", scene::built_in_source("mandelbrot"), picture},
         {"gaussian", "gaussian", scene::built_in_source("gaussian"), picture},
         {"tiled_product",
-         "tiled product",
+         "tiled product, n = 1024",
          {.name = "tiled_product.cu", .text = std::string(resource("assets/bench/tiled_product.cu"))},
          product},
-        {"single_threads", "julia in blocks of one thread", scene::built_in_source("julia"), single_threads}};
+        {"single_threads", "julia, 1000x1000 blocks of one thread", scene::built_in_source("julia"), single_threads}};
     BenchSection section{.title = fmt::format("Checks, compiles aside, at {}", to_string(*picture.size))};
-    for (const CheckCase& chosen : cases) add_case(chosen, options.quick ? 1 : 3, section.rows);
+    for (const CheckCase& chosen : cases) add_case(chosen, options.quick ? 1 : 5, section.rows);
     return section;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include <thread>
 #include "bench/report.hpp"
 #include "support/process.hpp"
 
@@ -48,6 +49,13 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
     };
     for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product"})
         ratios.push_back({scene + "_over_simd", scene + "_one_core", {scene + "_simd"}, at_most(2)});
+    for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product", "single_threads"}) {
+        ratios.push_back({scene + "_check_over_frame", scene + "_check", {scene + "_frame"}, at_most(10)});
+        ratios.push_back({scene + "_check_speedup",
+                          scene + "_check",
+                          {scene + "_check_every_core"},
+                          at_least(10.0 / 16 * std::thread::hardware_concurrency())});
+    }
     for (const std::string edit : {"gpu_formula", "gpu_kernel", "sim_formula", "sim_kernel"}) {
         ratios.push_back(
             {edit + "_edit_over_baseline", edit + "_edit", {edit + "_cubin", edit + "_frame"}, at_most(1.3)});
