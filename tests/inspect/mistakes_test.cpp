@@ -341,6 +341,16 @@ TEST(Check, RefusesAGridTooLargeToWatchAsUngraded) {
     EXPECT_EQ(report.verdict(), inspect::Verdict::ungraded);
 }
 
+TEST(Check, UnsetSharedMemoryIsNamedThoughItPassesOverTheStack) {
+    const inspect::Report report = check::check_scene(painter(R"(__shared__ uchar4 tile[16][17];
+    tile[threadIdx.y][threadIdx.x] = make_uchar4(x, y, 0, 255);
+    __syncthreads();
+    unsigned char window[2];
+    for (int k = 0; k < 2; ++k) { uchar4 pixel = tile[threadIdx.y][threadIdx.x + k]; window[k] = pixel.y; }
+    out[y * width + x] = make_uchar4(window[0] > window[1], x, y, 255);)"));
+    EXPECT_THAT(words_of(report, Kind::uninitialised), ::testing::HasSubstr("uses tile[0][16]"));
+}
+
 TEST(Check, AMistakeIsFoundAfterABlockThatIsSlowToFollow) {
     const scene::Source source = source_of(R"(// @launch size=32x16 block=16x16
 struct Pair {

@@ -59,6 +59,7 @@ void FlowProbe::begin_block(int /*worker*/, Dim3 block) {
         Warp& warp = warps_[index];
         warp.first_thread = watched.grid->thread_id(block, index);
         warp.unset_load.reset();
+        warp.stack_copies.clear();
         enter(warp, 0, watched.entry, every_lane);
     }
 }
@@ -303,11 +304,14 @@ ValueFlags FlowProbe::load(const sim::Step& step, const sim::Access& access, std
         const int lane = std::countr_zero(flags.unset);
         const std::uint32_t region = access.region[lane];
         const InitialArray* const array = watched.arrays[region].array;
-        std::optional<UnsetUse>& latest = warps_[step.warp].unset_load;
+        Warp& warp = warps_[step.warp];
         // A struct or an argument passes over the stack on its way from memory.
-        if (latest && latest->memory && latest->memory->array && watched.regions[region].space == ptx::Space::local)
+        if (const auto copy = warp.stack_copies.find(access.offset[lane] + skip);
+            copy != warp.stack_copies.end() && watched.regions[region].space == ptx::Space::local) {
+            warp.unset_load = copy->second;
             return flags;
-        UnsetUse& use = latest.emplace(watched.thread(step, lane), step.user_line);
+        }
+        UnsetUse& use = warp.unset_load.emplace(watched.thread(step, lane), step.user_line);
         if (const auto copy = unset_copies_.find({region, access.offset[lane] + skip}); copy != unset_copies_.end()) {
             use.memory = copy->second.memory;
             use.offset = copy->second.offset;
@@ -327,11 +331,22 @@ void FlowProbe::store(const sim::Step& step, const sim::Access& access, Part par
         if ((flags.unset & lane_bit(lane)) != 0 && watched.regions[region].space == ptx::Space::shared)
             unset_copies_[{region, access.offset[lane] + part.start}] =
                 warps_[step.warp].unset_load.value_or(UnsetUse());
+        if ((flags.unset & lane_bit(lane)) != 0 && watched.regions[region].space == ptx::Space::local)
+            note_stack_copy(warps_[step.warp], access.offset[lane] + part.start, part.size);
         const WatchedArray& target = watched.arrays[region];
         if (!target.output) return;
         store_in_output(step, lane, target, {static_cast<std::uint32_t>(access.offset[lane]) + part.start, part.size},
                         from, flags);
     });
+}
+
+void FlowProbe::note_stack_copy(Warp& warp, std::int64_t offset, std::uint32_t size) {
+    for (std::int64_t byte = offset; byte < offset + size; ++byte) {
+        if (warp.unset_load && warp.unset_load->memory)
+            warp.stack_copies.insert_or_assign(byte, *warp.unset_load);
+        else
+            warp.stack_copies.erase(byte);
+    }
 }
 
 void FlowProbe::store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from,

@@ -79,7 +79,9 @@ class FlowProbe final : public Probe {
         ThreadId first_thread = 0;
         std::vector<CallFrame> frames;
         std::optional<UnsetUse> unset_load;  ///< Its latest from memory, which names a later use.
-        LaneMask storing_wrapped = 0;        ///< Lanes in which the byte store that comes next is itself what wraps.
+        /// The bytes of its stack that hold a copy of unset memory, and the load that it came from.
+        std::map<std::int64_t, UnsetUse> stack_copies;
+        LaneMask storing_wrapped = 0;  ///< Lanes in which the byte store that comes next is itself what wraps.
 
         // The run of instructions that has begun. Its steps are taken late, just before something needs them.
         std::size_t function = 0;
@@ -104,6 +106,7 @@ class FlowProbe final : public Probe {
 
     ValueFlags load(const sim::Step& step, const sim::Access& access, std::uint32_t skip);
     void store(const sim::Step& step, const sim::Access& access, Part part, FlagSlot from, const ValueFlags& flags);
+    static void note_stack_copy(Warp& warp, std::int64_t offset, std::uint32_t size);
     void store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from,
                          const ValueFlags& flags);
 
