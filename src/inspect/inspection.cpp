@@ -174,8 +174,8 @@ class Inspector {
             keep(std::move(seen.writes));
             explain({.accesses = std::move(seen.accesses)});
             return true;
-        } catch (const Doubt doubt) {
-            result_.doubt = doubt;
+        } catch (const Doubted& doubted) {
+            result_.doubt = doubted.doubt;
             return false;
         }
     }

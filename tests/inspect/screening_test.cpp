@@ -46,10 +46,10 @@ TEST(Screens, PassTheUsualCorrectKernels) {
              "out[atomicAdd(counts, 1)] = i;",
              "__shared__ int s[65]; s[t] = i; __syncthreads(); out[i] = s[63 - t];",
              "__shared__ char s[64]; s[t] = t; __syncthreads(); out[i] = s[63 - t];",
-             "__shared__ int s[4]; if (t < 4) s[t] = 0; __syncthreads(); atomicAdd(&s[t % 4], 1); __syncthreads(); "
-             "out[i] = s[0];",
-             "__shared__ int s[64]; s[t] = i; __syncthreads();"
-             "for (int k = 32; k > 0; k /= 2) { if (t < k) s[t] += s[t + k]; __syncthreads(); } out[i] = s[0];",
+             ("__shared__ int s[4]; if (t < 4) s[t] = 0; __syncthreads(); atomicAdd(&s[t % 4], 1); __syncthreads(); "
+              "out[i] = s[0];"),
+             ("__shared__ int s[64]; s[t] = i; __syncthreads();"
+              "for (int k = 32; k > 0; k /= 2) { if (t < k) s[t] += s[t + k]; __syncthreads(); } out[i] = s[0];"),
              "for (int k = 0; k < blockIdx.x; ++k) __syncthreads(); out[i] = __shfl_xor_sync(~0u, i, 1);",
              "int own[4]; for (int k = 0; k <= t % 4; ++k) own[k] = k; out[i] = own[t % 4];",
          })

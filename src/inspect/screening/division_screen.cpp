@@ -46,7 +46,7 @@ void DivisionScreen::look_for_unflattening(const sim::BatchStep& step, std::span
 
 void DivisionScreen::finish() const {
     for (const auto& [instruction, division] : divisions_)
-        if (division.reached && !division.ruled_out) throw Doubt::division;
+        if (division.reached && !division.ruled_out) throw Doubted{Doubt::division};
 }
 
 }  // namespace wf::inspect

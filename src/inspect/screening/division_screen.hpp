@@ -19,7 +19,7 @@ class DivisionScreen final : public BatchProbe {
     std::vector<const ptx::Operand*> wants_operands(const ptx::Function& function,
                                                     const ptx::Instruction& instruction) override;
     void on_operands(const sim::BatchStep& step, std::span<const sim::Row> words) override;
-    /// Call it after the last launch. Throws a Doubt.
+    /// Call it after the last launch. Throws Doubted.
     void finish() const;
 
   private:

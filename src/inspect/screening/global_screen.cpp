@@ -38,15 +38,15 @@ sim::Interest GlobalScreen::begin() {
 }
 
 void GlobalScreen::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) {
-    if (&access.good != &step.lanes && access.good.masks != step.lanes.masks) throw Doubt::bad_access;
-    if (writes_.saw_threads_meet(step.batch.worker)) throw Doubt::race;
+    if (&access.good != &step.lanes && access.good.masks != step.lanes.masks) throw Doubted{Doubt::bad_access};
+    if (writes_.saw_threads_meet(step.batch.worker)) throw Doubted{Doubt::race};
     for_each_region(step, access, [&](const RegionAccess& part) {
         if (watched.regions[part.region].space != ptx::Space::global) return;
         RegionUse& use = regions_[part.region];
         if ((use.kinds.load(std::memory_order_relaxed) & bit_of(access.kind)) == 0) note_kind(part.region, access.kind);
         const InitialArray* const array = watched.arrays[part.region].array;
         if (array == nullptr || access.kind == AccessKind::store) return;
-        if (use.has_unset && touches_unset(*array, access, part.good)) throw Doubt::unset;
+        if (use.has_unset && touches_unset(*array, access, part.good)) throw Doubted{Doubt::unset};
         if (access.kind == AccessKind::load) note_reads(step, access, part);
     });
 }
@@ -55,11 +55,11 @@ void GlobalScreen::note_kind(std::uint32_t region, AccessKind kind) {
     RegionUse& use = regions_[region];
     const unsigned kinds = use.kinds.fetch_or(bit_of(kind)) | bit_of(kind);
     const WatchedArray& target = watched.arrays[region];
-    if ((kinds & bit_of(AccessKind::atomic)) != 0 && kinds != bit_of(AccessKind::atomic)) throw Doubt::race;
+    if ((kinds & bit_of(AccessKind::atomic)) != 0 && kinds != bit_of(AccessKind::atomic)) throw Doubted{Doubt::race};
     // Writers are known only by whole elements, which leaves out variables and what lies between pitched rows.
     if (kind == AccessKind::store &&
         (target.array == nullptr || !writes_.tracks(target.index) || !target.array->strides.empty()))
-        throw Doubt::race;
+        throw Doubted{Doubt::race};
     const bool in_place = target.output && !target.array->contents.empty();
     const bool needs_readers =
         (kinds & bit_of(AccessKind::load)) != 0 && (in_place || kinds != bit_of(AccessKind::load));
@@ -89,12 +89,12 @@ void GlobalScreen::compare_readers(const RegionUse& use, const WatchedArray& tar
         std::uint64_t first_reads = 0;
         for (const Tally& tally : use.tallies) first_reads += tally.first_reads;
         if (first_reads != count_parts(std::span(use.readers), [](ThreadId reader) { return reader != no_thread; }))
-            throw Doubt::race;
+            throw Doubted{Doubt::race};
         for_each_part(writers.size(), [&, start = watched.grid->first_thread](std::size_t first, std::size_t end) {
             for (std::size_t element = first; element < end; ++element) {
                 const ThreadId reader = use.readers[element];
                 if (writers[element] + 1 > start && reader != no_thread && reader != writers[element])
-                    throw Doubt::race;
+                    throw Doubted{Doubt::race};
             }
         });
     }
@@ -105,7 +105,7 @@ void GlobalScreen::compare_readers(const RegionUse& use, const WatchedArray& tar
 }
 
 void GlobalScreen::end_launch() {
-    if (writes_.threads_met()) throw Doubt::race;
+    if (writes_.threads_met()) throw Doubted{Doubt::race};
     for (std::uint32_t region = 0; region < regions_.size(); ++region) {
         const RegionUse& use = regions_[region];
         const WatchedArray& target = watched.arrays[region];

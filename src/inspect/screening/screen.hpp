@@ -10,7 +10,11 @@
 namespace wf::inspect {
 
 // A screen is a quick probe that looks for anything from which a finding could come. It never explains one: it throws
-// a `Doubt`, and the launches are then watched warp by warp. So it may doubt correct code, and must doubt all the rest.
+// `Doubted`, and the launches are then watched warp by warp. So it may doubt correct code, and must doubt all the rest.
+
+struct Doubted {
+    Doubt doubt;
+};
 
 /// How closely a region must be watched. Each starts with the cheapest way, which suits nearly all.
 struct Closeness {

@@ -38,7 +38,7 @@ bool depends_on_block_order(const std::string& optimised_ptx) {
 }  // namespace
 
 void TimeScreen::begin_batch(const sim::WatchedBatch& /*batch*/) {
-    if (until_ && std::chrono::steady_clock::now() > *until_) throw Doubt::time;
+    if (until_ && std::chrono::steady_clock::now() > *until_) throw Doubted{Doubt::time};
 }
 
 Screened screen(const LaunchSequence& sequence, const Listing& listing, Costs& costs, TimeScreen time,
@@ -59,7 +59,7 @@ Screened screen(const LaunchSequence& sequence, const Listing& listing, Costs& c
             const RunReport run =
                 observe(sequence, Replay::Code::debug,
                         {&time, &writes, &divergence, &global, &shared, &stack, &values, &divisions}, stop, options);
-            if (!run.faults.empty()) throw Doubt::bad_access;
+            if (!run.faults.empty()) throw Doubted{Doubt::bad_access};
         } catch (const TooCoarse& request) {
             closeness.refine(request);
             continue;

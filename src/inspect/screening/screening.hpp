@@ -14,7 +14,7 @@
 
 namespace wf::inspect {
 
-/// Throws `Doubt::time` in a run that goes on past that moment.
+/// Doubts a run that goes on past that moment.
 class TimeScreen final : public BatchProbe {
   public:
     explicit TimeScreen(std::optional<std::chrono::steady_clock::time_point> until) : until_(until) {}
@@ -33,7 +33,7 @@ struct Screened {
     AccessFacts accesses;
 };
 
-/// Runs the `-G` code under the screens, and fills its part of `costs`. Throws a Doubt, and as `observe` does.
+/// Runs the `-G` code under the screens, and fills its part of `costs`. Throws Doubted, and as `observe` does.
 Screened screen(const LaunchSequence& sequence, const Listing& listing, Costs& costs, TimeScreen time,
                 const std::stop_token& stop, sim::Options options);
 

@@ -75,7 +75,7 @@ void SharedScreen::note_kind(RegionUse& use, const sim::BatchAccess& access, con
     if (made(access.kind).masks != part.good.masks) made(access.kind).add(part.good);
     const bool loaded = !made(AccessKind::load).empty();
     const bool stored = !made(AccessKind::store).empty();
-    if (!made(AccessKind::atomic).empty() && (loaded || stored)) throw Doubt::race;
+    if (!made(AccessKind::atomic).empty() && (loaded || stored)) throw Doubted{Doubt::race};
     const Closeness needed{use.closeness.readers || (loaded && stored), std::min(use.closeness.grain, access.size)};
     if (needed.readers != use.closeness.readers || needed.grain != use.closeness.grain)
         throw TooCoarse{watched.entry, part.region, needed};
@@ -133,15 +133,15 @@ void SharedScreen::check_grains(const Worker& worker, RegionUse& use, const sim:
             if (readers != nullptr) readers[grain] = stamps_clash(readers[grain], now) ? now | several_lanes : now;
         });
     }
-    if (clashes > 0) throw Doubt::race;
-    if (fresh > 0) throw Doubt::unset;
+    if (clashes > 0) throw Doubted{Doubt::race};
+    if (fresh > 0) throw Doubted{Doubt::unset};
 }
 
 void SharedScreen::on_barrier(const sim::BatchStep& step, bool plain) {
     Worker& worker = workers_[step.batch.worker];
-    if (!plain || !are_whole_blocks(step.batch, step.lanes, watched.grid->block_threads)) throw Doubt::barrier;
+    if (!plain || !are_whole_blocks(step.batch, step.lanes, watched.grid->block_threads)) throw Doubted{Doubt::barrier};
     if (shared_.empty()) return;
-    if (++worker.barriers > most_barriers) throw Doubt::barrier;
+    if (++worker.barriers > most_barriers) throw Doubted{Doubt::barrier};
     // None of these blocks' threads runs before all have passed, so they count as past it already.
     for (const std::uint32_t index : sim::SetBits{step.lanes.warps}) {
         Stamp* const stamps = &worker.stamps[std::size_t{index} * warp_size];

@@ -27,11 +27,12 @@ bool StackScreen::wants_unset(const ptx::Function& function) {
     const FlowFunction& flow = (*functions_)[function_of(function)];
     // The compiler has folded an unset variable into a constant.
     for (const FlowStep& step : flow.steps)
-        if (step.a == slots::undefined || step.b == slots::undefined || step.c == slots::undefined) throw Doubt::unset;
+        if (step.a == slots::undefined || step.b == slots::undefined || step.c == slots::undefined)
+            throw Doubted{Doubt::unset};
     return flow.is_users;
 }
 
-void StackScreen::on_unset(const sim::BatchStep& /*step*/) { throw Doubt::unset; }
+void StackScreen::on_unset(const sim::BatchStep& /*step*/) { throw Doubted{Doubt::unset}; }
 
 std::vector<const ptx::Operand*> StackScreen::wants_operands(const ptx::Function& /*function*/,
                                                              const ptx::Instruction& instruction) {
@@ -46,7 +47,7 @@ void StackScreen::on_operands(const sim::BatchStep& step, std::span<const sim::R
     const std::int64_t shift = step.instruction->address()->offset - meant.start;
     const auto check = [&](std::uint32_t lane) {
         const std::int64_t offset = std::int64_t{words[0][lane]} - words[2][lane] + shift;
-        if (offset < 0 || offset > last || words[1][lane] != words[3][lane]) throw Doubt::bad_access;
+        if (offset < 0 || offset > last || words[1][lane] != words[3][lane]) throw Doubted{Doubt::bad_access};
     };
     if (std::ranges::all_of(words, &sim::Row::uniform)) return check(0);
     step.lanes.for_each(check);
@@ -61,7 +62,7 @@ void StackScreen::on_accesses(const sim::BatchStep& step, const sim::BatchAccess
         if (watched.regions[part.region].space != ptx::Space::local || part.good.empty() ||
             (*functions_)[function_of(*step.function)].summarised)
             return;
-        if (part.highest > largest_screened_stack) throw Doubt::unset;
+        if (part.highest > largest_screened_stack) throw Doubted{Doubt::unset};
         Worker& worker = workers_[step.batch.worker];
         if (const auto end = static_cast<std::size_t>(part.highest) + access.size; end > worker.written.size()) {
             worker.written.resize(end);
@@ -83,7 +84,7 @@ void StackScreen::Worker::check_place(const sim::BatchStep& step, const sim::Bat
     for (std::size_t byte = first; byte < first + access.size; ++byte) {
         if (written[byte] == Written::by_all) continue;
         if (access.kind != AccessKind::store) {
-            if (!includes(writers_of(byte), part.good)) throw Doubt::unset;
+            if (!includes(writers_of(byte), part.good)) throw Doubted{Doubt::unset};
         } else if (part.good.masks == step.batch.lanes.masks) {
             written[byte] = Written::by_all;
         } else {
@@ -105,7 +106,7 @@ void StackScreen::Worker::check_lanes(const sim::BatchAccess& access, const Regi
             if (written[byte] == Written::by_all) continue;
             LaneMask& writers = writers_of(byte).masks[lane / warp_size];
             if (access.kind == AccessKind::store) writers |= bit;
-            if ((writers & bit) == 0) throw Doubt::unset;
+            if ((writers & bit) == 0) throw Doubted{Doubt::unset};
         }
     });
 }

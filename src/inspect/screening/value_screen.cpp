@@ -85,7 +85,7 @@ void ValueScreen::on_operands(const sim::BatchStep& step, std::span<const sim::R
         const bool wide = step.instruction->types.back() == ptx::Type::f64;
         for (std::size_t at = wide ? 1 : 0; at < words.size(); at += 2)
             if (any_not_finite(words[at], step.lanes, wide, checkpoint.kind == Checkpoint::Kind::clamp))
-                throw Doubt::not_finite;
+                throw Doubted{Doubt::not_finite};
         return;
     }
     const std::uint32_t bytes = size_of(step.function->registers[checkpoint.value->index].type);
@@ -93,12 +93,12 @@ void ValueScreen::on_operands(const sim::BatchStep& step, std::span<const sim::R
     // A sum is read with no sign, so in a narrow register only its positive half is certain.
     const SumType sum = checkpoint.sum;
     if (sum.bits != 0 && any_outside(words[0], step.lanes, low_bytes, bytes < 4 ? 0 : sum.lowest(), sum.highest()))
-        throw Doubt::narrowing;
+        throw Doubted{Doubt::narrowing};
     if (!narrows_float(*step.function, checkpoint)) return;
     const bool may_be_negative = checkpoint.signed_byte && bytes <= 4;
     if (any_outside(words[0], step.lanes, low_bytes, may_be_negative ? -128 : 0, bytes == 1 ? 127 : 255) ||
         (bytes > 4 && any_outside(words[1], step.lanes, 4, 0, 0)))
-        throw Doubt::narrowing;
+        throw Doubted{Doubt::narrowing};
 }
 
 }  // namespace wf::inspect
