@@ -113,10 +113,10 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
         decode(module, entry, kernel.variable_addresses, device.kernels, by_batches ? nullptr : &observer, interest);
     const auto job_for = [&](const DecodedKernel& run, Observer* watcher, const Interest& wanted) {
         const bool every_block = wanted.sampled_blocks.empty() && !wanted.only_block;
-        const Batching batching = wanted.batches.empty()
-                                      ? Batching(plain.shape)
-                                      : Batching::watched(plain.shape, run, plain.memory.shared_size(),
-                                                          every_block ? max_batch_warps * warp_lanes : 1);
+        const Batching batching =
+            wanted.batches.empty()
+                ? Batching(plain.shape)
+                : Batching::watched(plain.shape, run, plain.memory.shared_size(), every_block ? max_batch_lanes : 1);
         return Job{run,           plain.memory, plain.kernels, plain.shape, batching, plain.parameters,
                    plain.options, plain.stop,   plain.cutoff,  watcher,     wanted};
     };

@@ -39,7 +39,7 @@ class CostProbe final : public BatchProbe {
 
     /// The addresses that a row last held. Those of shared memory seldom change, from one tile or block to the next.
     struct SharedAddresses {
-        std::array<std::uint32_t, batch_lanes> words{};
+        std::array<std::uint32_t, max_batch_lanes> words{};
         LaneSet lanes;
         std::uint64_t serial = 0;  ///< It changes when they do.
     };
@@ -53,7 +53,7 @@ class CostProbe final : public BatchProbe {
 
     struct alignas(64) Worker {
         AccessCosts costs;
-        std::array<std::uint32_t, batch_lanes> instructions{};
+        std::array<std::uint32_t, max_batch_lanes> instructions{};
         std::vector<WarpTally> warps;  ///< Of the batch.
         std::unordered_map<const std::uint32_t*, SharedAddresses> addresses;
         std::unordered_map<const ptx::Instruction*, SharedRepeats> repeats;

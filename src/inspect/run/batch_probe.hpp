@@ -11,8 +11,7 @@
 namespace wf::inspect {
 
 using sim::LaneSet;
-
-inline constexpr std::size_t batch_lanes = std::size_t{sim::max_batch_warps} * warp_size;
+using sim::max_batch_lanes;
 
 /// Visits the first lane of each real warp that has some of the lanes, and its mask of them.
 template <typename Visit>

@@ -7,7 +7,7 @@
 namespace wf::inspect {
 namespace {
 
-constexpr std::uint32_t stamps_a_barrier = 2 * batch_lanes;
+constexpr std::uint32_t stamps_a_barrier = 2 * max_batch_lanes;
 constexpr std::uint32_t several_lanes = stamps_a_barrier - 1;
 constexpr std::uint32_t most_barriers = ~std::uint32_t{0} / stamps_a_barrier - 1;
 
@@ -42,7 +42,7 @@ void SharedScreen::begin_batch(const sim::WatchedBatch& batch) {
     if (shared_.empty()) return;
     Worker& worker = workers_[batch.worker];
     worker.barriers = 0;
-    for (std::uint32_t lane = 0; lane < batch_lanes; ++lane) worker.stamps[lane] = stamps_a_barrier + lane;
+    for (std::uint32_t lane = 0; lane < max_batch_lanes; ++lane) worker.stamps[lane] = stamps_a_barrier + lane;
     for (std::uint32_t block = 0; block < batch.blocks; ++block)
         std::fill_n(&worker.blocks[std::size_t{block} * batch.stride], batch.stride, block);
     for (const std::uint32_t region : shared_) {

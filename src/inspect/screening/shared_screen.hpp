@@ -33,9 +33,9 @@ class SharedScreen final : public BatchProbe {
 
     struct alignas(64) Worker {
         std::vector<RegionUse> regions;  ///< Those of other memory stay empty.
-        std::array<Stamp, batch_lanes> stamps{};
-        std::array<std::uint32_t, batch_lanes> blocks{};  ///< For each lane, its block's place in the batch.
-        std::uint32_t barriers = 0;                       ///< In the batch.
+        std::array<Stamp, max_batch_lanes> stamps{};
+        std::array<std::uint32_t, max_batch_lanes> blocks{};  ///< For each lane, its block's place in the batch.
+        std::uint32_t barriers = 0;                           ///< In the batch.
     };
 
     sim::Interest begin() override;

@@ -18,7 +18,6 @@ inline constexpr std::size_t most_run_rows = 62;
 inline constexpr std::size_t most_run_accesses = 64;
 inline constexpr std::size_t most_run_stores = 8;
 inline constexpr std::size_t most_store_rows = 5;  ///< The offsets and four words.
-inline constexpr std::size_t max_batch_lanes = std::size_t{max_batch_warps} * warp_lanes;
 
 /// Where the lanes of one vector are expected to load from.
 enum class Pattern : std::uint8_t {

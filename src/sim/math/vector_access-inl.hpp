@@ -171,7 +171,7 @@ HWY_INLINE void store_apart(const LaneStore& store, V offsets, std::size_t first
 
 template <int SizeBits>
 std::array<Word, 2> store_sized(const LaneStore& given, const LaneSet& lanes) {
-    static constexpr std::array<Word, max_batch_warps * warp_lanes> zeros{};
+    static constexpr std::array<Word, max_batch_lanes> zeros{};
     constexpr std::size_t size = std::size_t{1} << SizeBits;
     const LaneStore store = given;
     const Word* const starts = store.starts != nullptr ? store.starts : zeros.data();

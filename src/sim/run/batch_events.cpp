@@ -30,7 +30,7 @@ void tell_all(Interpreter& interpreter, const Op& op, const BatchAccess& access)
 /// The lanes go to several regions, or some are dropped.
 void tell_mixed_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
     constexpr std::int64_t furthest = std::numeric_limits<std::int32_t>::max();
-    std::array<Word, std::size_t{max_batch_warps} * warp_lanes> regions{};
+    std::array<Word, max_batch_lanes> regions{};
     std::array<Word, regions.size()> words{};
     LaneSet good;
     BatchAccess access{.kind = kind,

@@ -5,7 +5,7 @@
 namespace wf::sim {
 namespace {
 
-constexpr std::uint32_t best_batch_lanes = max_batch_warps * warp_lanes;
+constexpr std::uint32_t best_batch_lanes = max_batch_lanes;
 constexpr std::size_t batch_shared_bytes = 128 << 10;
 constexpr std::size_t batch_private_bytes = 16 << 20;
 /// Packing more tightly than this would leave cores idle when there are few blocks, each with much to do.

@@ -10,6 +10,7 @@ namespace wf::sim {
 
 inline constexpr std::uint32_t warp_lanes = warp_size;
 inline constexpr std::uint32_t max_batch_warps = 32;
+inline constexpr std::size_t max_batch_lanes = std::size_t{max_batch_warps} * warp_lanes;
 inline constexpr LaneMask all_lanes = 0xffffffff;
 
 /// The positions of the ones in a word, lowest first, for a range-based `for`.
