@@ -1,0 +1,20 @@
+// Each block counts its own values in shared memory, and then
+// adds its counts to the global bins.
+// @title Histogram
+// @launch block=16 grid=2
+// @buffer values[32] init=random
+// @buffer bins[BINS] output
+const int BINS = 5;
+
+__global__ void histogram(const int* values, int* bins) {
+    __shared__ int counts[BINS];
+    int x = threadIdx.x;
+    if (x < BINS) counts[x] = 0;
+    __syncthreads();
+
+    int value = values[blockIdx.x * blockDim.x + x];
+    atomicAdd(&counts[value % BINS], 1);
+    __syncthreads();
+
+    if (x < BINS) atomicAdd(&bins[x], counts[x]);
+}

@@ -1,0 +1,30 @@
+// The same product with a quarter of the loads: a block copies
+// tiles into shared memory, where all its threads use them.
+// @title Tiled product
+// @launch block=4x4 grid=2x2
+// @buffer a[ROWS][INNER] init=random
+// @buffer b[INNER][COLS] init=random
+// @buffer c[ROWS][COLS] output
+const int TILE = 4;  // It divides all three sizes.
+const int ROWS = 8, INNER = 12, COLS = 8;
+
+__global__ void tiled_product(const int* a, const int* b,
+                              int* c) {
+    __shared__ int tile_a[TILE][TILE];
+    __shared__ int tile_b[TILE][TILE];
+    int x = threadIdx.x, y = threadIdx.y;
+    int row = blockIdx.y * TILE + y;
+    int col = blockIdx.x * TILE + x;
+
+    int sum = 0;
+    for (int start = 0; start < INNER; start += TILE) {
+        tile_a[y][x] = a[row * INNER + start + x];
+        tile_b[y][x] = b[(start + y) * COLS + col];
+        __syncthreads();  // Both tiles are full.
+
+        for (int k = 0; k < TILE; ++k)
+            sum += tile_a[y][k] * tile_b[k][x];
+        __syncthreads();  // All have finished with them.
+    }
+    c[row * COLS + col] = sum;
+}
