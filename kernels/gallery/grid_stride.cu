@@ -3,7 +3,7 @@
 // @title Grid-stride loop
 // @launch grid=2 block=4
 // @buffer a[n] init=index
-// @buffer b[n] init=random
+// @buffer b[n] init=random(1..9)
 // @buffer c[n] output
 // @set n=20
 __global__ void grid_stride(const int* a, const int* b,

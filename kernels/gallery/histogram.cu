@@ -2,9 +2,9 @@
 // adds its counts to the global bins.
 // @title Histogram
 // @launch block=16 grid=2
-// @buffer values[32] init=random
+// @buffer values[32] init=random(0..5)
 // @buffer bins[BINS] output
-const int BINS = 5;
+const int BINS = 6;
 
 __global__ void histogram(const int* values, int* bins) {
     __shared__ int counts[BINS];
@@ -13,7 +13,7 @@ __global__ void histogram(const int* values, int* bins) {
     __syncthreads();
 
     int value = values[blockIdx.x * blockDim.x + x];
-    atomicAdd(&counts[value % BINS], 1);
+    atomicAdd(&counts[value], 1);
     __syncthreads();
 
     if (x < BINS) atomicAdd(&bins[x], counts[x]);

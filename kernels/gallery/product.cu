@@ -2,8 +2,8 @@
 // loads them both from global memory.
 // @title Matrix product
 // @launch block=4x4 grid=2x2
-// @buffer a[ROWS][INNER] init=random
-// @buffer b[INNER][COLS] init=random
+// @buffer a[ROWS][INNER] init=random(0..3)
+// @buffer b[INNER][COLS] init=random(0..3)
 // @buffer c[ROWS][COLS] output
 const int ROWS = 8, INNER = 12, COLS = 8;
 

@@ -2,7 +2,7 @@
 // half of the sums is added to the lower.
 // @title Reduction
 // @launch block=16 grid=2
-// @buffer a[32] init=random
+// @buffer a[32] init=random(1..9)
 // @buffer totals[2] output
 const int BLOCK = 16;
 

@@ -2,8 +2,8 @@
 // tiles into shared memory, where all its threads use them.
 // @title Tiled product
 // @launch block=4x4 grid=2x2
-// @buffer a[ROWS][INNER] init=random
-// @buffer b[INNER][COLS] init=random
+// @buffer a[ROWS][INNER] init=random(0..3)
+// @buffer b[INNER][COLS] init=random(0..3)
 // @buffer c[ROWS][COLS] output
 const int TILE = 4;  // It divides all three sizes.
 const int ROWS = 8, INNER = 12, COLS = 8;

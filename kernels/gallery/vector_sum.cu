@@ -3,7 +3,7 @@
 // @title Vector sum
 // @launch block=8 grid=(n+7)/8
 // @buffer a[n] init=index
-// @buffer b[n] init=random
+// @buffer b[n] init=random(1..9)
 // @buffer c[n] output
 // @set n=20
 __global__ void vector_sum(const int* a, const int* b,

@@ -57,10 +57,12 @@ BenchSection cupy_section(const Options& options, double tuned) {
 }
 
 BenchSection guard_section(const std::shared_ptr<gpu::Device>& device, const Options& options) {
-    BenchSection section{.title =
-                             fmt::format("What the guards cost on the gallery at {}", to_string(gpu_size(options)))};
+    BenchSection section{
+        .title = fmt::format("What the guards cost on the gallery's pictures at {}", to_string(gpu_size(options)))};
     for (const scene::BuiltIn& built_in : scene::built_ins()) {
         const play::FrameRequest request = gpu_request(*device, options, built_in.name);
+        // The scenes over arrays are a few blocks at any size, so their time would be that of a launch alone.
+        if (!request.program->scene.has_picture) continue;
         const double bare = kernel_microseconds(device, false, request);
         section.rows.push_back({"guards_" + built_in.name, fmt::format("{}, over {:.1f} us", built_in.name, bare),
                                 kernel_microseconds(device, true, request) / bare, "x", at_most(1.5)});

@@ -68,6 +68,11 @@ double random_value(Scalar scalar, std::uint64_t bits) {
     }
 }
 
+double random_value(WholeRange range, std::uint64_t bits) {
+    const auto choices = static_cast<std::uint64_t>(std::int64_t{range.high} - range.low + 1);
+    return static_cast<double>(bits % choices) + range.low;
+}
+
 std::size_t product_of(std::span<const std::size_t> extents) {
     return std::accumulate(extents.begin(), extents.end(), std::size_t{1}, std::multiplies());
 }
@@ -139,6 +144,8 @@ std::vector<std::byte> generated_bytes(const Contents& contents, const Array& ar
             std::byte* place = &bytes[index * array.element.bytes + slot.offset];
             if (contents.kind == Contents::Kind::index) {
                 store_wrapped(slot.scalar, index, place);
+            } else if (contents.drawn_from) {
+                store(slot.scalar, random_value(*contents.drawn_from, scrambled(counter++)), place);
             } else {
                 store(slot.scalar, random_value(slot.scalar, scrambled(counter++)), place);
             }
@@ -196,6 +203,13 @@ void check_contents(const Contents& contents, const Array& array) {
                                 array.name));
     }
     if (contents.kind == Contents::Kind::list) ListLayout(array, nullptr).place(contents.list, 0, 0);
+    if (const auto range = contents.drawn_from) {
+        for (const Member& member : array.element.members) {
+            if (fits(member.scalar, range->low) && fits(member.scalar, range->high)) continue;
+            throw Error(fmt::format("The numbers from {} to {} do not all fit the type {}.", range->low, range->high,
+                                    to_string(member.scalar)));
+        }
+    }
     if (contents.file.empty() || contents.file_shape == array.shape) return;
     // A flat run of elements says nothing about rows, so only its length can be wrong.
     const bool flat = contents.file_shape.size() == 1 || array.shape.size() == 1;

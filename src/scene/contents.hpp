@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "launch/array.hpp"
@@ -19,12 +20,19 @@ struct ListItem {
     std::vector<ListItem> items;
 };
 
+/// The whole numbers from `low` to `high`, both included.
+struct WholeRange {
+    std::int32_t low = 0;
+    std::int32_t high = 0;
+};
+
 /// What an array holds before the first launch.
 struct Contents {
     enum class Kind { zeros, random, index, list, table };
 
     Kind kind = Kind::zeros;
     std::uint64_t seed = 0;
+    std::optional<WholeRange> drawn_from;  ///< Unset: random numbers span what suits their type.
     ListItem list;
     std::vector<std::byte> table;         ///< Whole elements: what the host copies in, or what `file` holds.
     std::filesystem::path file;           ///< A .npy file.
@@ -44,7 +52,7 @@ std::vector<NumberSlot> number_slots(const ElementType& element);
 void store_exactly(Scalar scalar, ExactNumber number, std::byte* place);
 ExactNumber load_exactly(Scalar scalar, const std::byte* place);
 
-/// Throws an Error if a list or a file does not fit the array.
+/// Throws an Error if a list, a file or a range does not fit the array.
 void check_contents(const Contents& contents, const Array& array);
 
 /// The array's first bytes. Those after them are zero.

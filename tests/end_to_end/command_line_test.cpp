@@ -18,6 +18,11 @@ TEST(CommandLine, DescribesItself) {
         EXPECT_THAT(list, ::testing::HasSubstr(name));
 }
 
+TEST(CommandLine, ListsOneSceneALineUnlessTopicsAreAskedFor) {
+    EXPECT_THAT(test::warpfield({"list"}).out, ::testing::MatchesRegex("chladni [^\n]+\n([a-z_]+ +[A-Z][^\n]+\n)+"));
+    EXPECT_THAT(test::warpfield({"list", "--topics"}).out, ::testing::StartsWith("Threads and blocks\n  hello  "));
+}
+
 TEST(CommandLine, EachCommandsHelpHasItsOwnExamples) {
     for (const std::string command : {"render", "check", "tune", "bench", "list", "doctor"}) {
         const test::Outcome help = test::warpfield({command, "--help"});

@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <map>
+#include <set>
 
+#include "core/text.hpp"
 #include "gpu/assemble.hpp"
 #include "play/offscreen_player.hpp"
 #include "ptx/guard.hpp"
@@ -32,21 +35,44 @@ TEST(GuardedScenes, AllAssemble) {
 class GuardedGallery : public test::OnBackends {};
 WF_ON_BACKENDS(GuardedGallery);
 
-TEST_P(GuardedGallery, PaintsTheSamePictures) {
+struct FrameOutcome {
+    Image picture;
+    std::map<std::string, std::vector<std::byte>> outputs;
+    std::multiset<std::string> printed;  ///< Blocks print in any order.
+};
+
+FrameOutcome outcome_on(Executor& executor, const std::shared_ptr<const compile::Program>& program,
+                        const scene::Settings& settings) {
+    const scene::Scene& scene = program->scene;
+    play::OffscreenPlayer offscreen(executor, program);
+    offscreen.configure(settings, scene.view);
+    const Frame& frame = offscreen.paint({Time(1, 10)});
+    EXPECT_TRUE(offscreen.report().faults.empty());
+    if (scene.has_picture) return {.picture = to_image(frame, scene.view)};
+    FrameOutcome outcome;
+    for (const Array& array : offscreen.player().arrays())
+        if (array.output) outcome.outputs[array.name] = offscreen.read(array);
+    for (const std::string_view line : split(offscreen.report().printed, "\n"))
+        if (!line.empty()) outcome.printed.emplace(line);
+    EXPECT_FALSE(outcome.outputs.empty() && outcome.printed.empty());
+    return outcome;
+}
+
+TEST_P(GuardedGallery, GivesTheSameResults) {
     const auto plain = make_executor(false);
     const auto guarded = ptx::with_guards(*plain, 60);
     for (const scene::BuiltIn& built_in : scene::built_ins()) {
+        SCOPED_TRACE(built_in.name);
         // Without fused multiplies, which the assembler may choose differently around a check.
         const scene::Settings settings{.size = Size{67, 35}};
         const auto program = compile::build(scene::built_in_source(built_in.name), settings, {.fmad = false});
-        const auto paint = [&](Executor& executor) {
-            play::OffscreenPlayer offscreen(executor, program);
-            offscreen.configure(settings, program->scene.view);
-            Image image = to_image(offscreen.paint({Time(1, 10)}), program->scene.view);
-            EXPECT_TRUE(offscreen.report().faults.empty()) << built_in.name;
-            return image;
-        };
-        EXPECT_TRUE(test::same_picture(paint(*guarded), paint(*plain))) << built_in.name;
+        const FrameOutcome with = outcome_on(*guarded, program, settings);
+        const FrameOutcome without = outcome_on(*plain, program, settings);
+        if (program->scene.has_picture) {
+            EXPECT_TRUE(test::same_picture(with.picture, without.picture));
+        }
+        EXPECT_EQ(with.outputs, without.outputs);
+        EXPECT_EQ(with.printed, without.printed);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "reader/data_files.hpp"
 #include "reader/edit.hpp"
@@ -181,6 +182,25 @@ TEST_F(ArrayReading, ListsAreLaidOutAsInC) {
 TEST_F(ArrayReading, IndexCountsElements) {
     EXPECT_THAT(filled("float2", "[1][3] init=index"), ElementsAre(0, 0, 1, 1, 2, 2));
     EXPECT_EQ(filled("unsigned char", "[300] init=index").back(), 299 - 256);
+}
+
+TEST_F(ArrayReading, ARangeGivesEachOfItsWholeNumbersAndNoOther) {
+    for (const char* type : {"int", "float", "half", "long long"}) {
+        const auto numbers = filled(type, "[200] init=random(-1..2)");
+        EXPECT_THAT(std::set(numbers.begin(), numbers.end()), ElementsAre(-1, 0, 1, 2)) << type;
+    }
+    EXPECT_THAT(filled("int", "[2] init=random(7 .. 7)"), ElementsAre(7, 7));
+    EXPECT_THAT(filled("int", "[99] init=random(-2147483648..2147483647)"), ::testing::Contains(Lt(-1e9)));
+}
+
+TEST_F(ArrayReading, ARangeThatIsMalformedOrDoesNotFitIsRefused) {
+    for (const std::string range : {"(6..1)", "(0.5..2)", "(3)", "(1..2..3)", "(1..6", "(", "()", "(0..9999999999)"}) {
+        EXPECT_THAT([&] { filled("int", "[2] init=random" + range); },
+                    ::testing::ThrowsMessage<Error>(HasSubstr("as in init=random(1..6)")))
+            << range;
+    }
+    EXPECT_THAT([&] { filled("unsigned char", "[2] init=random(0..256)"); },
+                ::testing::ThrowsMessage<Error>(HasSubstr("from 0 to 256 do not all fit")));
 }
 
 TEST_F(ArrayReading, RandomNumbersDependOnThePlaceAndNotOnTheName) {

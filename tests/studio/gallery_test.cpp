@@ -1,8 +1,9 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "scene/gallery.hpp"
 #include "studio/thumbnail.hpp"
 
 namespace wf::studio {
@@ -13,6 +14,15 @@ TEST(Gallery, LinesFitTheCodePaneAtItsFullWidth) {
         const std::string text = scene::built_in_source(entry.name).text;
         for (const std::string_view line : split(text, "\n")) EXPECT_LE(line.size(), 76U) << entry.name << ": " << line;
     }
+}
+
+TEST(Gallery, EverySceneIsUnderOneTopic) {
+    std::vector<std::string> listed;
+    for (const scene::GalleryTopic& topic : scene::gallery_topics())
+        for (const scene::BuiltIn& entry : topic.scenes) listed.push_back(entry.name);
+    std::vector<std::string> all;
+    for (const scene::BuiltIn& entry : scene::built_ins()) all.push_back(entry.name);
+    EXPECT_THAT(listed, ::testing::UnorderedElementsAreArray(all));
 }
 
 TEST(Gallery, TheStandingWavesThumbnailIsNotFlat) {

@@ -24,6 +24,8 @@ TEST(Slides, AreTheGalleryByDefault) {
     const Slides slides;
     ASSERT_EQ(slides.count(), scene::built_ins().size());
     for (std::size_t i = 0; i < slides.count(); ++i) EXPECT_EQ(slides.index_of(slides.source(i)), i);
+    EXPECT_EQ(slides.source(0).name, "hello");
+    EXPECT_EQ(slides.source(1).name, "vector_sum");
 }
 
 TEST(Slides, RefuseAFolderWithNoScenes) {

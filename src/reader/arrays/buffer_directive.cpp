@@ -94,15 +94,30 @@ std::filesystem::path file_beside(const Source& source, const DirectiveOption& o
     return (source.path.parent_path() / option.value()).lexically_normal();
 }
 
+/// Reads the `(1..6)` of `random(1..6)`.
+scene::WholeRange parse_whole_range(std::string_view text) {
+    if (text.size() > 1 && text.ends_with(')')) {
+        const std::vector<std::string_view> ends = split(text.substr(1, text.size() - 2), "..");
+        const auto low = to_number<std::int32_t>(ends.front());
+        const auto high = to_number<std::int32_t>(ends.back());
+        if (ends.size() == 2 && low && high && *low <= *high) return {*low, *high};
+    }
+    throw Error(fmt::format("random{} needs two ints, the lower one first, as in init=random(1..6).", text));
+}
+
 Contents parse_contents(const DirectiveOption& option, const Source& source) {
     const std::string value = option.value();
     if (value == "zeros") return {};
     if (value == "random") return {.kind = Contents::Kind::random};
     if (value == "index") return {.kind = Contents::Kind::index};
+    if (value.starts_with("random(") && !names_file(option))
+        return {.kind = Contents::Kind::random, .drawn_from = parse_whole_range(value.substr(value.find('(')))};
     if (value.starts_with('{')) return {.kind = Contents::Kind::list, .list = parse_list(value)};
     if (names_file(option)) return {.kind = Contents::Kind::table, .file = file_beside(source, option)};
     throw Error(fmt::format(
-        "There is no init={}. Choose from zeros, random, index, a list such as {{2, 7, 1}}, and a .npy file.", value));
+        "There is no init={}. Choose from zeros, random, random(1..6), index, a list such as {{2, 7, 1}}, and a "
+        ".npy file.",
+        value));
 }
 
 void apply_buffer_option(const DirectiveOption& option, const Source& source, StatedBuffer& buffer) {

@@ -35,7 +35,9 @@ ArgumentRole role_in(const scene::Scene& scene, const Binding& binding) {
 std::string contents_word(const scene::Contents& contents) {
     switch (contents.kind) {
     case scene::Contents::Kind::zeros: return "zeros";
-    case scene::Contents::Kind::random: return "random";
+    case scene::Contents::Kind::random:
+        if (const auto range = contents.drawn_from) return fmt::format("random({}..{})", range->low, range->high);
+        return "random";
     case scene::Contents::Kind::index: return "index";
     default: return contents.file.filename().string();
     }

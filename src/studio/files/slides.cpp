@@ -7,11 +7,13 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "scene/gallery.hpp"
 
 namespace wf::studio {
 
 Slides::Slides() {
-    for (const scene::BuiltIn& entry : scene::built_ins()) names_.push_back(entry.name);
+    for (const scene::GalleryTopic& topic : scene::gallery_topics())
+        for (const scene::BuiltIn& entry : topic.scenes) names_.push_back(entry.name);
 }
 
 Slides::Slides(const std::filesystem::path& folder) : folder_(std::filesystem::absolute(folder)) {

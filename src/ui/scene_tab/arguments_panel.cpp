@@ -74,8 +74,9 @@ void pointer_fields(const KernelArgument& argument, scene::Settings& settings) {
     if (shape) attempt([&] { studio::correct_shape(settings, argument, *shape); });
     ImGui::TableNextColumn();
     if (has_pixels) return ImGui::Dummy({1, ImGui::GetFrameHeight()});
-    if (const auto contents = field_row("Starts as", argument.contents, fillings,
-                                        "zeros, random, index, a list such as {2, 7, 1}, or a .npy file."))
+    if (const auto contents =
+            field_row("Starts as", argument.contents, fillings,
+                      "zeros, random, random(1..6), index, a list such as {2, 7, 1}, or a .npy file."))
         studio::correct_contents(settings, argument, *contents);
 }
 
