@@ -108,7 +108,8 @@ void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes coun
 
 void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws draws) {
     const HelpGroup group(command, draws == Draws::yes ? "VIEW" : "");
-    declare_option(command, "--view", "2d|3d|both", "The flat picture, the height field, or both",
+    declare_option(command, "--view", "2d|3d|both|memory",
+                   "The flat picture, the height field, both, or every array with the grid",
                    view_setter(options, "mode"));
     declare_option(command, "--overlay", "NAME",
                    "blocks, warps, threads, instructions, divergence, sectors, banks or findings",
@@ -125,6 +126,16 @@ void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws dra
                    view_setter(options, "section"));
     declare_option(command, "--watch", "X,Y", "Plot one pixel over time; 0.5,0.5 is the centre",
                    view_setter(options, "watch"));
+    declare_option(command, "--select", "WHAT", "In the memory view: 'c[3][5]', 'block(1,0)' or 'block(1,0).warp(2)'",
+                   view_setter(options, "select"));
+    declare_option(command, "--step", "N", "The barrier that the selected block has reached",
+                   view_setter(options, "step"));
+    declare_option(command, "--line", "N", "Draw that source line's lanes against sectors or banks",
+                   view_setter(options, "line"));
+    declare_option(command, "--zoom", "ARRAY:SCALE:X:Y",
+                   "Enlarge arrays of the memory view; a:8:0.5:0.5 is the middle of a", view_setter(options, "zoom"));
+    declare_view_switch(command, options, "show-source", "Draw the kernel's source in the memory view");
+    declare_view_switch(command, options, "show-grid", "Draw the grid of blocks in the memory view");
 }
 
 CLI::Option* declare_option(CLI::App& command, const std::string& name, const std::string& form,

@@ -1,36 +1,23 @@
 #include "export/canvas.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <map>
 #include <mutex>
 #include <string>
 #include <unordered_map>
 
-#include "picture/glyphs.hpp"
-
 namespace wf::output {
 namespace {
 
-std::u32string code_points(std::string_view text) {
-    std::u32string codes;
-    for (const char character : text) {
-        const auto byte = static_cast<unsigned char>(character);
-        const int ones = std::countl_one(byte);
-        if (ones != 1 || codes.empty()) codes.push_back(0);
-        codes.back() = codes.back() << 6 | (byte & (0x7FU >> ones));
-    }
-    return codes;
-}
-
 /// A glyph takes a millisecond to make, and a film shows the same few in every frame.
-const Glyph& cached_glyph(char32_t character) {
+const Glyph& cached_glyph(char32_t character, Face face) {
     static std::mutex mutex;
-    static std::map<char32_t, Glyph> glyphs;
+    static std::map<std::pair<char32_t, Face>, Glyph> glyphs;
     const std::scoped_lock lock(mutex);
-    if (!glyphs.contains(character)) glyphs[character] = make_glyph(character);
-    return glyphs[character];
+    const auto [place, is_new] = glyphs.try_emplace({character, face});
+    if (is_new) place->second = make_glyph(character, face);
+    return place->second;
 }
 
 float distance_at(const Glyph& glyph, float x, float y) {
@@ -58,23 +45,6 @@ int nearest_edge(float position, int limit) {
 }
 
 }  // namespace
-
-Rgba blended(Rgba under, Rgba over, float cover) {
-    const float alpha = cover * static_cast<float>(over.a) / 255;
-    if (alpha <= 0) return under;
-    const float both = std::lerp(static_cast<float>(under.a) / 255, 1.0F, alpha);
-    const auto mix = [share = alpha / both](int from, int to) {
-        return static_cast<std::uint8_t>(from + std::lrint(share * static_cast<float>(to - from)));
-    };
-    return {mix(under.r, over.r), mix(under.g, over.g), mix(under.b, over.b),
-            static_cast<std::uint8_t>(std::lrint(255 * both))};
-}
-
-float text_width(std::string_view text) {
-    float width = 0;
-    for (const char32_t character : code_points(text)) width += cached_glyph(character).advance / Glyph::em;
-    return width;
-}
 
 void Canvas::fill(Point corner, Point size, Rgba colour) {
     shade(corner, size, [colour](Point) { return colour; });
@@ -124,21 +94,21 @@ void Canvas::stroke(std::span<const Point> points, float width, Rgba colour) {
     for (const auto& [pixel, cover] : covers) *pixel = blended(*pixel, colour, cover);
 }
 
-void Canvas::write(std::string_view text, Point pen, float em, Rgba colour) {
-    if (backdrop_.transparent()) write_grown(text, pen, em, backdrop_.colour, Glyph::rim * em);
-    write_grown(text, pen, em, colour, 0);
+void Canvas::write(std::string_view text, Point pen, float em, Rgba colour, Face face) {
+    if (backdrop_.transparent()) write_grown(text, pen, em, backdrop_.colour, face, Glyph::rim * em);
+    write_grown(text, pen, em, colour, face, 0);
 }
 
-void Canvas::write_grown(std::string_view text, Point pen, float em, Rgba colour, float grown) {
+void Canvas::write_grown(std::string_view text, Point pen, float em, Rgba colour, Face face, float grown) {
     const float scale = em / Glyph::em;
     for (const char32_t character : code_points(text)) {
-        const Glyph& glyph = cached_glyph(character);
+        const Glyph& glyph = cached_glyph(character, face);
         const Point texels{static_cast<float>(glyph.size.width), static_cast<float>(glyph.size.height)};
         shade({pen.x + glyph.offset.x * scale, pen.y + glyph.offset.y * scale}, {texels.x * scale, texels.y * scale},
               [&](Point within) {
                   const float inside = distance_at(glyph, within.x * texels.x - 0.5F, within.y * texels.y - 0.5F);
-                  colour.a = static_cast<std::uint8_t>(255 * std::clamp(inside * scale + grown + 0.55F, 0.0F, 1.0F));
-                  return colour;
+                  const float cover = std::clamp(inside * scale + grown + 0.55F, 0.0F, 1.0F);
+                  return Rgba{colour.r, colour.g, colour.b, static_cast<std::uint8_t>(255 * cover)};
               });
         pen.x += glyph.advance * scale;
     }

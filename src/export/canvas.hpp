@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "picture/backdrop.hpp"
+#include "picture/glyphs.hpp"
 #include "picture/image.hpp"
 
 namespace wf::output {
@@ -20,12 +21,6 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
-/// `over` on top of `under`, by its alpha times `cover`. Neither is premultiplied.
-Rgba blended(Rgba under, Rgba over, float cover = 1);
-
-/// Of UTF-8 text, in ems.
-float text_width(std::string_view text);
-
 /// Draws words and smooth lines in a box of an image, with no GL. Places are in pixels from the box's top left corner.
 class Canvas {
   public:
@@ -38,10 +33,10 @@ class Canvas {
     /// Joins the points, with round ends. It breaks at a point that is not finite, and a point alone is a dot.
     void stroke(std::span<const Point> points, float width, Rgba colour);
     /// `pen` is on the baseline. Nobody knows what a transparent picture will lie on, so there the words get a rim.
-    void write(std::string_view text, Point pen, float em, Rgba colour);
+    void write(std::string_view text, Point pen, float em, Rgba colour, Face face = Face::regular);
 
   private:
-    void write_grown(std::string_view text, Point pen, float em, Rgba colour, float grown);
+    void write_grown(std::string_view text, Point pen, float em, Rgba colour, Face face, float grown);
 
     Image& image_;
     Box box_;

@@ -66,6 +66,17 @@ Ink Backdrop::ink() const {
     return {strongest, strongest, strongest};
 }
 
+Rgba blended(Rgba under, Rgba over, float cover) {
+    const float alpha = cover * static_cast<float>(over.a) / 255;
+    if (alpha <= 0) return under;
+    const float both = std::lerp(static_cast<float>(under.a) / 255, 1.0F, alpha);
+    const auto mix = [share = alpha / both](int from, int to) {
+        return static_cast<std::uint8_t>(from + std::lrint(share * static_cast<float>(to - from)));
+    };
+    return {mix(under.r, over.r), mix(under.g, over.g), mix(under.b, over.b),
+            static_cast<std::uint8_t>(std::lrint(255 * both))};
+}
+
 double contrast(Rgba first, Rgba second) {
     const double one = relative_luminance(first) + 0.05;
     const double other = relative_luminance(second) + 0.05;

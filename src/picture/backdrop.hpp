@@ -43,6 +43,9 @@ struct Backdrop {
     bool operator==(const Backdrop&) const = default;
 };
 
+/// `over` on top of `under`, by its alpha times `cover`. Neither is premultiplied.
+Rgba blended(Rgba under, Rgba over, float cover = 1);
+
 /// From 1 to 21, as the web's accessibility guidelines define it. Alpha is ignored.
 double contrast(Rgba first, Rgba second);
 

@@ -3,9 +3,31 @@
 #include <cstdint>
 #include <vector>
 
+#include <string>
+#include <string_view>
 #include "core/geometry.hpp"
 
 namespace wf {
+
+/// The interface's fonts. Each also has DejaVu Sans's symbols.
+enum class Face { regular, medium, mono };
+
+/// The bytes of its font file.
+std::string_view font_file(Face face);
+std::string_view symbols_font_file();
+
+/// In ems.
+struct FaceHeights {
+    float ascent = 0;
+    float line = 0;  ///< From the ascent to the descent.
+};
+
+FaceHeights heights_of(Face face);
+
+std::u32string code_points(std::string_view text);
+
+/// Of UTF-8 text, in ems.
+float text_width(std::string_view text, Face face = Face::regular);
 
 /// A character of the interface's font as a distance field, which stays sharp at any size. Lengths are in texels.
 struct Glyph {
@@ -19,6 +41,6 @@ struct Glyph {
     float advance = 0;
 };
 
-Glyph make_glyph(char32_t character);
+Glyph make_glyph(char32_t character, Face face = Face::regular);
 
 }  // namespace wf

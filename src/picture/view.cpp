@@ -16,7 +16,7 @@ namespace wf {
 namespace {
 
 // Each list is in the order of its enum.
-constexpr auto mode_names = std::to_array<std::string_view>({"2d", "3d", "both"});
+constexpr auto mode_names = std::to_array<std::string_view>({"2d", "3d", "both", "memory"});
 constexpr auto channel_names = std::to_array<std::string_view>({"auto", "red", "green", "blue", "luma"});
 constexpr auto overlay_names = std::to_array<std::string_view>(
     {"none", "blocks", "warps", "threads", "instructions", "divergence", "sectors", "banks", "findings"});
@@ -93,6 +93,51 @@ std::optional<Point> parse_watch(std::string_view text) {
     return Point{place[0], place[1]};
 }
 
+std::optional<std::size_t> parse_step(std::string_view text) {
+    if (text == "off") return std::nullopt;
+    const auto step = to_number<std::size_t>(text);
+    if (!step)
+        throw Error(fmt::format("'{}' is not a step: write off, or how many barriers the block has reached.", text));
+    return step;
+}
+
+int parse_line(std::string_view text) {
+    const auto line = text == "off" ? 0 : to_number<int>(text);
+    if (!line || *line < 0) throw Error(fmt::format("'{}' is not a line: write off, or its number.", text));
+    return *line;
+}
+
+std::vector<Zoom> parse_zooms(std::string_view text) {
+    std::vector<Zoom> zooms;
+    if (text == "off") return zooms;
+    for (std::string_view one : split(text, ",")) {
+        // From the right, since a name may have a namespace.
+        std::array<std::optional<double>, 3> numbers;
+        for (std::optional<double>& number : numbers) {
+            const std::size_t colon = one.rfind(':');
+            if (colon != std::string_view::npos) number = to_number<double>(one.substr(colon + 1));
+            one = one.substr(0, colon);
+        }
+        const auto [y, x, scale] = numbers;
+        if (one.empty() || !scale || !x || !y || *scale < 1 || std::min(*x, *y) < 0 || std::max(*x, *y) > 1) {
+            throw Error(
+                fmt::format("'{}' is not a zoom: write off, or ARRAY:SCALE:X:Y, such as a:8:0.5:0.5 for the middle of "
+                            "a at eight times its size.",
+                            text));
+        }
+        zooms.push_back({std::string(one), *scale, *x, *y});
+    }
+    return zooms;
+}
+
+std::string zooms_text(const std::vector<Zoom>& zooms) {
+    std::string text;
+    for (const Zoom& zoom : zooms)
+        text +=
+            fmt::format("{}{}:{:.4g}:{:.9g}:{:.9g}", text.empty() ? "" : ",", zoom.name, zoom.scale, zoom.x, zoom.y);
+    return text.empty() ? "off" : text;
+}
+
 std::string fractions_text(Point point) { return fmt::format("{},{}", point.x, point.y); }
 
 std::vector<ViewOption> options_of(const View& view) {
@@ -111,12 +156,19 @@ std::vector<ViewOption> options_of(const View& view) {
         {"contours", fmt::to_string(view.contours)},
         {"contour-step", view.contour_step ? fmt::to_string(*view.contour_step) : "auto"},
         {"section", view.section ? fractions_text(view.section->from) + "," + fractions_text(view.section->to) : "off"},
-        {"watch", view.watch ? fractions_text(*view.watch) : "off"}};
+        {"watch", view.watch ? fractions_text(*view.watch) : "off"},
+        {"select", view.memory.select.empty() ? "off" : view.memory.select},
+        {"step", view.memory.step ? fmt::to_string(*view.memory.step) : "off"},
+        {"line", view.memory.line == 0 ? "off" : fmt::to_string(view.memory.line)},
+        {"show-source", fmt::to_string(view.memory.source)},
+        {"show-grid", fmt::to_string(view.memory.grid)},
+        {"zoom", zooms_text(view.memory.zooms)},
+        {"time", view.time ? to_string(*view.time) : "off"}};
 }
 
 }  // namespace
 
-bool needs_heights(const View& view) { return view.mode != ViewMode::flat || view.contours || has_plots(view); }
+bool needs_heights(const View& view) { return shows_surface(view.mode) || view.contours || has_plots(view); }
 
 View flat_settings(const View& view) {
     return {.colormap = view.colormap,
@@ -159,6 +211,20 @@ void apply(View& view, const ViewOption& option) {
         view.section = parse_section(value);
     } else if (key == "watch") {
         view.watch = parse_watch(value);
+    } else if (key == "select") {
+        view.memory.select = value == "off" ? "" : value;
+    } else if (key == "step") {
+        view.memory.step = parse_step(value);
+    } else if (key == "line") {
+        view.memory.line = parse_line(value);
+    } else if (key == "show-source") {
+        view.memory.source = parse_switch(value);
+    } else if (key == "show-grid") {
+        view.memory.grid = parse_switch(value);
+    } else if (key == "zoom") {
+        view.memory.zooms = parse_zooms(value);
+    } else if (key == "time") {
+        view.time = value == "off" ? std::nullopt : std::optional(parse_time(value));
     } else {
         std::vector<std::string> keys;
         for (const ViewOption& known : options_of(view)) keys.push_back(known.key);

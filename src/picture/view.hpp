@@ -6,10 +6,13 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/time.hpp"
 
 namespace wf {
 
-enum class ViewMode { flat, surface, both };  ///< Written `2d`, `3d` and `both`.
+enum class ViewMode { flat, surface, both, memory };  ///< Written `2d`, `3d`, `both` and `memory`.
+
+constexpr bool shows_surface(ViewMode mode) { return mode == ViewMode::surface || mode == ViewMode::both; }
 
 /// What a kernel scene's 3D view takes its height from. `automatic` is the channel that varies most.
 enum class HeightChannel { automatic, red, green, blue, luma };
@@ -35,6 +38,29 @@ struct Section {
     bool operator==(const Section&) const = default;
 };
 
+/// How far one array of the memory view is enlarged. Written `NAME:SCALE:X:Y`.
+struct Zoom {
+    std::string name;  ///< The array's; `gridDim` for the grid of blocks, and `blockDim` for the block's threads.
+    double scale = 1;
+    /// What lies in the middle, in fractions of its width and height.
+    double x = 0.5;
+    double y = 0.5;
+
+    bool operator==(const Zoom&) const = default;
+};
+
+/// The settings of the memory view.
+struct MemoryView {
+    std::string select;               ///< As `inspect::parse_selection` reads it.
+    std::optional<std::size_t> step;  ///< The barrier that the selected block has reached. Unset: the launch has ended.
+    int line = 0;                     ///< The source line whose lanes are drawn against memory; 0 for none.
+    bool source = true;
+    bool grid = true;
+    std::vector<Zoom> zooms;  ///< Only of what is enlarged.
+
+    bool operator==(const MemoryView&) const = default;
+};
+
 /// How a picture is shown: the `@view` directive.
 struct View {
     ViewMode mode = ViewMode::flat;
@@ -52,6 +78,8 @@ struct View {
     std::optional<double> contour_step;  ///< Unset: a round number near a tenth of the colours' range.
     std::optional<Section> section;
     std::optional<Point> watch;  ///< The pixel whose value is plotted over time, in fractions as for a Section.
+    MemoryView memory;
+    std::optional<Time> time;  ///< The scene opens paused at this time.
 
     bool operator==(const View&) const = default;
 };

@@ -7,15 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "core/resources.hpp"
-
 namespace wf::ui {
 namespace {
 
 constexpr float body_pixels = 16;
 
-void add_font(std::string_view path, bool merge) {
-    const std::string_view bytes = resource(path);
+void add_font(std::string_view bytes, bool merge) {
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.MergeMode = merge;
@@ -98,9 +95,9 @@ Font::~Font() { ImGui::PopFont(); }
 
 void load_fonts() {
     // In the order of Face.
-    for (const char* path : {"fonts/Ubuntu-R.ttf", "fonts/Ubuntu-M.ttf", "fonts/UbuntuMono-R.ttf"}) {
-        add_font(path, false);
-        add_font("fonts/DejaVuSans.ttf", true);
+    for (const Face face : {Face::regular, Face::medium, Face::mono}) {
+        add_font(font_file(face), false);
+        add_font(symbols_font_file(), true);
     }
 }
 

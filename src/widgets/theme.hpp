@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "core/error.hpp"
+#include "picture/glyphs.hpp"
 #include "widgets/palettes.hpp"
 
 namespace wf::ui {
@@ -50,9 +51,6 @@ constexpr const char* symbol(Severity severity) {
 
 /// `count` heights of the body text, in pixels. Every size derives from this, and so follows the display's scale.
 float em(float count = 1);
-
-/// Every face also has DejaVu Sans's symbols.
-enum class Face { regular, medium, mono };
 
 /// Sets the font until the end of the scope. `scale` is relative to the body text.
 class Font {

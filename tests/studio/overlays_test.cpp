@@ -2,7 +2,7 @@
 
 #include "export/flat.hpp"
 #include "inspect/kernels.hpp"
-#include "studio/inspect/palette.hpp"
+#include "picture/palette.hpp"
 
 namespace wf::test {
 namespace {
@@ -23,7 +23,7 @@ TEST(Overlays, ShowSpareThreadsPastTheEdge) {
     const Annotation drawn = annotated("edge_divergence", Overlay::blocks);
     EXPECT_EQ(drawn.layer->size, (Size{208, 160}));
     EXPECT_EQ(drawn.layer->borders.at(0).regions.back(), 129U);
-    EXPECT_EQ(studio::palette::with_alpha(tint_at(drawn, 203, 5), 255), studio::palette::grey);
+    EXPECT_EQ(palette::with_alpha(tint_at(drawn, 203, 5), 255), palette::grey);
     EXPECT_EQ(drawn.legend.swatches.back().meaning, "3,280 spare threads");
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "inspect/maps/footprint.hpp"
+#include "picture/palette.hpp"
 #include "studio/inspect/overlays.hpp"
-#include "studio/inspect/palette.hpp"
 
 namespace wf::studio {
 namespace {

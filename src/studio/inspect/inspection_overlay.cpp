@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "check/report_text.hpp"
+#include "picture/palette.hpp"
 #include "studio/inspect/overlays.hpp"
-#include "studio/inspect/palette.hpp"
 
 namespace wf::studio {
 namespace {

@@ -7,7 +7,7 @@
 
 /// Okabe and Ito's colours, which stay distinct with each kind of colour blindness. Where one marks a fault, stripes
 /// say the same.
-namespace wf::studio::palette {
+namespace wf::palette {
 
 inline constexpr Rgba orange{230, 159, 0};
 inline constexpr Rgba sky{86, 180, 233};
@@ -34,4 +34,4 @@ constexpr bool on_stripe(int x, int y, Size picture) {
     return (x + y) / width % 2 == 0;
 }
 
-}  // namespace wf::studio::palette
+}  // namespace wf::palette
