@@ -13,7 +13,8 @@ TEST(LessonsInTheWindow, TypingTheAnswerPassesAndIsKept) {
     {
         test::Window window(arguments, environment);
         window.click("tab/Learn");
-        window.click("Lesson 6");
+        window.click("Topic/Warps and shared memory");
+        window.click("Lesson 9");
         window.wait_for("Lesson verdict", "Not yet");
         window.key("ctrl+e ctrl+Home End BackSpace BackSpace BackSpace BackSpace BackSpace");
         window.type("32x8");
@@ -22,7 +23,9 @@ TEST(LessonsInTheWindow, TypingTheAnswerPassesAndIsKept) {
     }
     test::Window window(arguments, environment);
     window.click("tab/Learn");
-    window.click("Lesson 6");
+    window.click("Topic/Warps and shared memory");
+    window.wait_for("Lesson state/9", "✔");
+    window.click("Lesson 9");
     window.wait_for("Lesson verdict", "Passed");
     window.click("Next lesson");
     window.wait_for("Lesson verdict", "Not yet");
@@ -32,7 +35,8 @@ TEST(LessonsInTheWindow, HelpComesOneStepAtATimeAndTheGoalCanBeSeen) {
     WF_NEEDS_WINDOW();
     test::Window window({"--paused", "--size", "64x64", "--backend", "sim"});
     window.click("tab/Learn");
-    window.click("Go on");
+    window.click("Topic/Pictures");
+    window.click("Lesson 4");
     window.wait_for("Lesson verdict", "Not yet");
     window.wait_for("findings status");
     EXPECT_FALSE(window.has("code/note 5"));
@@ -55,9 +59,30 @@ TEST(LessonsInTheWindow, HelpComesOneStepAtATimeAndTheGoalCanBeSeen) {
     window.wait_for("Solution/3", "int x = threadIdx.x;");
     EXPECT_EQ(window.value("Lesson verdict"), "Not yet");
     window.click("Use the solution");
-    window.wait_for("Lesson verdict", "Passed");
+    window.wait_for("Lesson verdict", "Right, but no tick");
+    window.click("All lessons");
+    window.wait_for("Lesson state/4", "no tick");
     window.key("ctrl+l");
     window.wait_for("formula");
+}
+
+TEST(LessonsInTheWindow, TheFirstShowTheLinesAndTheNumbersToAimFor) {
+    WF_NEEDS_WINDOW();
+    test::Window window({"--paused", "--size", "64x64", "--backend", "sim"});
+    window.click("tab/Learn");
+    window.click("Go on");
+    window.wait_for("Lesson goal/printed", "Block 0, thread 0");
+    window.click("All lessons");
+    window.click("Lesson 2");
+    window.wait_for("Lesson goal/c", "differs");
+    window.click("Hint");
+    window.click("Show solution");
+    window.click("Use the solution");
+    window.wait_for("Lesson verdict", "Right, but no tick");
+    EXPECT_EQ(window.value("Lesson goal/c"), "");
+    window.click("Start again");
+    window.wait_for("Lesson verdict", "Not yet");
+    EXPECT_FALSE(window.has("Use the solution"));
 }
 
 }  // namespace

@@ -25,10 +25,14 @@ TEST(GuardedScenes, AllAssemble) {
     ASSERT_GE(sources.size(), 28U);
     for (const scene::Source& source : sources) {
         const ptx::guard::Guarded guarded = ptx::guard::rewrite(ptx::parse(compile::build(source)->ptx), 1);
-        EXPECT_GT(guarded.sites.size() + guarded.proof.accesses.size(), 1U) << source.name;
+        // A kernel that only prints has no access to guard, and its string is all that is listed.
+        const bool only_prints = source.path.stem() == "hello";
+        EXPECT_GT(guarded.sites.size() + guarded.proof.accesses.size() + (only_prints ? guarded.texts.size() : 0), 1U)
+            << source.name;
         EXPECT_NO_THROW(gpu::assemble(guarded.ptx, 75)) << source.name;
-        // The search through every buffer would cost far more than the guards may.
-        EXPECT_FALSE(guarded.reads_buffer_table) << source.name;
+        // The search through every buffer would cost far more than the guards may. A texture's handle has no other
+        // check.
+        EXPECT_EQ(guarded.reads_buffer_table, source.path.stem() == "texture") << source.name;
     }
 }
 

@@ -6,6 +6,7 @@
 #include "studio/files/draft_store.hpp"
 #include "studio/files/preferences.hpp"
 #include "studio/files/recents.hpp"
+#include "studio/lessons/course.hpp"
 #include "studio/lessons/lesson_check.hpp"
 #include "studio/lessons/progress.hpp"
 #include "support/window.hpp"
@@ -101,6 +102,23 @@ TEST_F(ReleaseState, ProgressStillBelongsToItsLessonsAndAPassStillPasses) {
                                                "coalescing", "shared_memory", "reduction", "atomics"}));
 }
 
+TEST_F(ReleaseState, TheCourseGoesOnWhereItWasLeftAndKeepsItsTicksWhenItSaves) {
+    const std::string before = read(state("lessons.json"));
+    {
+        studio::Course course(state("lessons.json"), {});
+        EXPECT_EQ(course.lessons().at(course.next().value()).key, "coalescing");
+        studio::Document document;
+        course.begin(course.next().value(), document);
+        EXPECT_THAT(document.source().text, ::testing::EndsWith("// half done"));
+        course.begin(0, document);
+        course.reveal_solution();
+        course.update(document);
+    }
+    auto after = nlohmann::json::parse(read(state("lessons.json")));
+    EXPECT_EQ(after.at("lessons").erase("hello"), 1U);
+    EXPECT_EQ(after, nlohmann::json::parse(before));
+}
+
 TEST_F(ReleaseState, ATeachersLessonOpensWithEveryGoalAndItsProgress) {
     const studio::Lesson lesson = studio::read_lesson(folder / "stripes.md");
     EXPECT_EQ(lesson.title, "Stripes");
@@ -130,7 +148,7 @@ TEST_F(ReleaseState, TheWindowFindsTheDraftAndTheProgressWhereTheyWereLeft) {
         return picture.at(picture.size.width / 2, picture.size.height / 2) == Rgba{88, 77, 90};
     });
     window.click("tab/Learn");
-    window.click("Lesson 6");
+    window.click("Lesson 9");  // The lesson on divergence, which was the sixth.
     window.click("unsaved/keep");
     window.wait_for("Lesson verdict", "Passed");
 }

@@ -12,6 +12,7 @@
 #include "core/files.hpp"
 #include "core/resources.hpp"
 #include "core/text.hpp"
+#include "scene/directives.hpp"
 #include "scene/source.hpp"
 
 namespace wf::studio {
@@ -31,9 +32,10 @@ class LessonReader {
             (section_ == "start" ? lesson_.start : lesson_.solution).append(line.substr(0, line.find('\r'))) += '\n';
         } else if (words.starts_with("## ")) {
             section_ = lowercase(trim(words.substr(3)));
-            if (section_ != "hint" && section_ != "goals" && section_ != "start" && section_ != "solution") {
-                throw Error(
-                    fmt::format("'{}' is not a section. Use Hint, Goals, Start and Solution.", trim(words.substr(3))));
+            if (section_ != "topic" && section_ != "hint" && section_ != "goals" && section_ != "start" &&
+                section_ != "solution") {
+                throw Error(fmt::format("'{}' is not a section. Use Topic, Hint, Goals, Start and Solution.",
+                                        trim(words.substr(3))));
             }
         } else if (words.starts_with("# ") && lesson_.title.empty()) {
             lesson_.title = trim(words.substr(2));
@@ -52,6 +54,8 @@ class LessonReader {
         if (section_.empty()) {
             if (after_blank_ || lesson_.paragraphs.empty()) lesson_.paragraphs.emplace_back();
             extend(lesson_.paragraphs.back(), words);
+        } else if (section_ == "topic") {
+            extend(lesson_.topic, words);
         } else if (section_ == "hint") {
             extend(lesson_.hint, words);
         } else if (section_ == "goals") {
@@ -67,7 +71,22 @@ class LessonReader {
     bool after_blank_ = false;
 };
 
+/// The code and the directives, with no spaces.
+std::string what_counts_in(std::string_view text) {
+    std::string kept;
+    for (const Token& token : tokenize(text)) {
+        const std::string_view words = token.kind == Token::Kind::comment ? scene::comment_text(token) : token.text;
+        if (token.kind != Token::Kind::comment || words.starts_with('@')) kept += words;
+    }
+    std::erase(kept, ' ');
+    return kept;
+}
+
 }  // namespace
+
+bool is_solution(const Lesson& lesson, std::string_view text) {
+    return what_counts_in(text) == what_counts_in(lesson.solution);
+}
 
 std::vector<SolutionLine> solution_changes(const Lesson& lesson) {
     const std::vector<std::string_view> start = split(lesson.start, "\n");
@@ -104,6 +123,7 @@ Lesson parse_lesson(std::string key, std::string_view text) {
             fmt::format("{}: A lesson needs a '# ' title, and a code block under each of '## Start' and '## Solution'.",
                         lesson.key));
     }
+    if (lesson.topic.empty()) lesson.topic = "Other lessons";
     return lesson;
 }
 

@@ -9,11 +9,12 @@
 
 namespace wf::studio {
 
-/// A Markdown file: a `#` title and text, then `## Hint`, `## Goals`, `## Start` and `## Solution`.
+/// A Markdown file: a `#` title and text, then `## Topic`, `## Hint`, `## Goals`, `## Start` and `## Solution`.
 struct Lesson {
     std::string key;  ///< Names it in the saved progress: a built-in's file name, or a path.
     std::string title;
     std::vector<std::string> paragraphs;
+    std::string topic;  ///< Its heading in the list of lessons.
     std::string hint;
     std::vector<Goal> goals;
     std::string start;
@@ -29,6 +30,9 @@ struct SolutionLine {
 
 /// The lines that the solution adds to the start, or changes. They point into the lesson.
 std::vector<SolutionLine> solution_changes(const Lesson& lesson);
+
+/// Whether the text is the solution, but for its spacing and the prose in its comments.
+bool is_solution(const Lesson& lesson, std::string_view text);
 
 /// Throws an Error that names `key` and the line.
 Lesson parse_lesson(std::string key, std::string_view text);

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "check/check.hpp"
-#include "play/offscreen_player.hpp"
 
 namespace wf::studio {
 
@@ -21,17 +20,6 @@ LessonResult check_lesson(const Lesson& lesson, const std::string& text, const s
     mark.passed = mark.report.verdict() == inspect::Verdict::pass && statistics &&
                   std::ranges::all_of(lesson.goals, [&](const Goal& goal) { return goal.met(*statistics); });
     return mark;
-}
-
-GoalPicture paint_goal(const Lesson& lesson, const std::stop_token& stop) {
-    const auto executor = sim::make_executor();
-    const auto program = compile::build(lesson_source(lesson, lesson.solution), {});
-    const scene::Scene& scene = program->scene;
-    play::OffscreenPlayer offscreen(*executor, program);
-    offscreen.configure({}, scene.view, stop);
-    const Time time(1, 2);  // Not 0, at which a kernel that gets its time wrong looks right.
-    return {to_image(offscreen.paint({.time = time}, stop), scene.view),
-            scene.uses_time || scene.stateful ? std::optional(time) : std::nullopt};
 }
 
 }  // namespace wf::studio

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <stop_token>
 #include <string>
 
-#include "core/time.hpp"
 #include "inspect/report.hpp"
-#include "picture/image.hpp"
 #include "scene/settings.hpp"
 #include "scene/source.hpp"
 #include "studio/lessons/lesson.hpp"
@@ -15,24 +12,15 @@ namespace wf::studio {
 
 struct LessonResult {
     inspect::Report report;
-    bool passed = false;  ///< No error, the solution's picture, and every goal met.
+    bool passed = false;  ///< No error, the solution's result, and every goal met.
 };
 
 /// A text of the lesson, or the learner's own, as a scene.
 scene::Source lesson_source(const Lesson& lesson, std::string text);
 
-/// Of `settings` only the launch counts: the rest would change the picture that is asked for.
+/// Of `settings` only the launch counts: the rest would change the result that is asked for.
 /// Throws Cancelled, and an Error if the lesson's own solution does not work.
 LessonResult check_lesson(const Lesson& lesson, const std::string& text, const scene::Settings& settings = {},
                           const std::stop_token& stop = {});
-
-/// What the solution paints.
-struct GoalPicture {
-    Image image;
-    std::optional<Time> time;  ///< Unless it is the same at any.
-};
-
-/// Throws Cancelled, and an Error if the solution cannot run.
-GoalPicture paint_goal(const Lesson& lesson, const std::stop_token& stop = {});
 
 }  // namespace wf::studio

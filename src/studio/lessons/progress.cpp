@@ -17,7 +17,11 @@ void LessonProgress::read() {
     try {
         const auto saved = nlohmann::json::parse(stream);
         for (const auto& [key, work] : saved.at("lessons").items()) {
-            works_[key] = {work.at("text").get<std::string>(), work.at("passed").get<bool>()};
+            const std::string solution = work.value("solution", "");
+            works_[key] = {work.at("text").get<std::string>(), work.at("passed").get<bool>(),
+                           solution == "used"   ? SolutionUse::used
+                           : solution == "seen" ? SolutionUse::seen
+                                                : SolutionUse::none};
         }
     } catch (const nlohmann::json::exception&) {
         // It holds the learner's own code, so it is set aside rather than written over.
@@ -36,7 +40,11 @@ void LessonProgress::record(const std::string& key, const LessonWork& work) {
     read();  // Another window may have moved on in other lessons.
     works_[key] = work;
     nlohmann::json saved{{"version", 1}};
-    for (const auto& [name, kept] : works_) saved["lessons"][name] = {{"text", kept.text}, {"passed", kept.passed}};
+    for (const auto& [name, kept] : works_) {
+        nlohmann::json& entry = saved["lessons"][name] = {{"text", kept.text}, {"passed", kept.passed}};
+        if (kept.solution != SolutionUse::none)
+            entry["solution"] = kept.solution == SolutionUse::used ? "used" : "seen";
+    }
     write_file(file_, json_text(saved, 1));
 }
 

@@ -6,9 +6,13 @@
 
 namespace wf::studio {
 
+/// What the learner has had of the solution since they last started the lesson afresh.
+enum class SolutionUse { none, seen, used };
+
 struct LessonWork {
-    std::string text;  ///< Empty until the learner has started.
-    bool passed = false;
+    std::string text;     ///< Empty until the learner has started.
+    bool passed = false;  ///< It has earned its tick, which is never taken back.
+    SolutionUse solution = SolutionUse::none;
 
     bool operator==(const LessonWork&) const = default;
 };

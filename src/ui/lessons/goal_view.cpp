@@ -1,27 +1,51 @@
 #include "ui/lessons/goal_view.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glad/glad.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
+#include "core/text.hpp"
+#include "ui/lessons/expected_numbers.hpp"
 #include "widgets/texture.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
+namespace {
 
-void GoalView::update(const std::shared_ptr<const studio::GoalPicture>& goal) {
+void expected_lines(std::string_view printed) {
+    constexpr std::size_t most_lines = 8;
+    const std::vector<std::string_view> lines = split(trim(printed), "\n");
+    caption(lines.size() > most_lines
+                ? fmt::format("The goal is {}, in any order. Some are:", counted(lines.size(), "line"))
+                : "The goal is these lines, in any order:");
+    const Font font(Face::mono, 0.9F);
+    paragraph(fmt::format("{}", fmt::join(lines | std::views::take(most_lines), "\n")));
+    landmark("Lesson goal/printed", lines.front());
+}
+
+}  // namespace
+
+void GoalView::update(const std::shared_ptr<const studio::ExpectedResult>& goal) {
     comparing_ = std::exchange(pointed_at_, false);
     if (std::exchange(goal_, goal) == goal) return;
     texture_.reset();
-    if (!goal) return;
-    texture_.emplace(texture_of(goal->image));
+    if (!goal || !goal->picture) return;
+    texture_.emplace(texture_of(*goal->picture));
     // As a thumbnail it is far smaller than the picture, and over the picture its pixels must be as sharp.
     glBindTexture(GL_TEXTURE_2D, texture_->texture());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void GoalView::draw(const inspect::Report* report) {
+    if (!goal_ || goal_->picture) return thumbnail();
+    for (const check::Result& array : goal_->arrays) expected_numbers(array, report);
+    if (!goal_->printed.empty()) expected_lines(goal_->printed);
 }
 
 void GoalView::thumbnail() {

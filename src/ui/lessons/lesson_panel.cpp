@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "ui/lessons/lesson_list.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -36,40 +37,50 @@ void lesson_prose(std::string_view words) {
     ImGui::Dummy({0, em(0.1F)});
 }
 
-void begin_lesson(std::size_t index, CommandQueue& commands) {
-    commands.send(command::BeginLesson{index});
-    ImGui::SetScrollY(0);  // The list, or the lesson before, may have been scrolled.
-}
-
 void lesson_check(bool met, std::string_view words) {
     paragraph(fmt::format("{} {}", met ? "✔" : "✖", words), met ? colour::good : colour::error);
 }
 
-void lesson_verdict(const studio::Course& course, const studio::Lesson& lesson, CommandQueue& commands) {
+std::string_view what_is_right(const studio::ExpectedResult* expected) {
+    if (expected == nullptr) return "The right result, with no error";
+    if (expected->picture) return "The right picture, with no error";
+    return expected->arrays.empty() ? "The right lines, with no error" : "The right numbers, with no error";
+}
+
+std::string lesson_error_words(const inspect::Finding& error) {
+    // To a learner, what the checker calls the reference is the goal.
+    if (error.kind != inspect::Kind::mismatch && error.kind != inspect::Kind::unsupported) return error.message;
+    const std::string message = with_replaced(error.message, "the reference", "the goal");
+    if (!error.of_picture) return message;
+    return fmt::format("The picture differs from the goal in {}. {}", counted(error.count, "pixel"), message);
+}
+
+void lesson_verdict(const studio::Course& course, std::size_t index, CommandQueue& commands) {
+    const studio::Lesson& lesson = course.lessons()[index];
     const auto& mark = course.mark();
-    const char* verdict = !mark ? "Checking…" : mark->passed ? "Passed" : "Not yet";
+    const bool no_tick = course.used_solution(index) && !course.passed(index);
+    const char* verdict = !mark ? "Checking…" : !mark->passed ? "Not yet" : no_tick ? "Right, but no tick" : "Passed";
     {
         const Font font(Face::medium, 1.1F);
-        text(verdict, !mark || course.marking() ? colour::muted : mark->passed ? colour::good : colour::text);
+        text(verdict, !mark || course.marking()  ? colour::muted
+                      : mark->passed && !no_tick ? colour::good
+                                                 : colour::text);
         landmark("Lesson verdict", course.marking() ? "Checking…" : verdict);
     }
+    if (no_tick) caption("You used the solution. To earn the tick, choose Start again and write it yourself.");
     if (!mark) return;
     const inspect::Report& report = mark->report;
-    const auto error = std::ranges::find(report.findings, Severity::error, &inspect::Finding::severity);
-    if (error == report.findings.end()) {
-        lesson_check(true, "The right picture, with no error");
-    } else {
-        const std::string words = error->kind == inspect::Kind::mismatch && error->of_picture
-                                      ? fmt::format("The picture differs from the goal in {}. {}",
-                                                    counted(error->count, "pixel"), error->message)
-                                      : error->message;
-        if (notice(Severity::error, words) && error->line > 0) commands.send(command::GoToLine{error->line});
+    const inspect::Finding* error = report.decisive();
+    if (error == nullptr) {
+        lesson_check(true, what_is_right(course.goal().get()));
+    } else if (notice(Severity::error, lesson_error_words(*error)) && error->line > 0) {
+        commands.send(command::GoToLine{error->line});
     }
     if (!report.statistics) return;
     for (const Goal& goal : lesson.goals) {
-        // While the picture is wrong, a goal that is met is no news.
+        // While the result is wrong, a goal that is met is no news.
         const bool met = goal.met(*report.statistics);
-        if (!met || error == report.findings.end()) lesson_check(met, goal.in_words(*report.statistics));
+        if (!met || error == nullptr) lesson_check(met, goal.in_words(*report.statistics));
     }
 }
 
@@ -86,8 +97,8 @@ void solution_lines(const studio::Lesson& lesson) {
 }
 
 /// Each step of help is asked for, and none but the last touches the learner's kernel.
-void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, CommandQueue& commands) {
-    constexpr const char* replaces = "Replaces your kernel. Undo in the editor brings it back.";
+void lesson_help(studio::Course& course, const studio::Lesson& lesson, bool passed, LessonHelp& help,
+                 CommandQueue& commands) {
     if (help != LessonHelp::none && !lesson.hint.empty() && !passed) {
         heading("Hint");
         lesson_prose(lesson.hint);
@@ -97,13 +108,22 @@ void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, Co
     if (help == LessonHelp::none && !passed) {
         if (button("Hint", "Also shows in the code what the checks found, and how to fix it.")) help = LessonHelp::hint;
     } else if (help != LessonHelp::solution) {
-        if (button("Show solution", "Lists the lines to change. Your kernel stays as it is."))
+        if (button("Show solution",
+                   "Lists the lines to change. Your kernel stays as it is. Copying them earns no tick.")) {
+            course.reveal_solution();
             help = LessonHelp::solution;
-    } else if (button("Use the solution", replaces)) {
+        }
+    } else if (button("Use the solution",
+                      "Replaces your kernel, and earns no tick. Undo in the editor brings yours back.")) {
         commands.send(command::ReplaceText{lesson.solution});
     }
     ImGui::SameLine();
-    if (button("Start again", replaces, Look::quiet)) commands.send(command::ReplaceText{lesson.start});
+    if (button("Start again", "Replaces your kernel, and hides the solution. Undo in the editor brings yours back.",
+               Look::quiet)) {
+        course.start_again();
+        commands.send(command::ReplaceText{lesson.start});
+        help = std::min(help, LessonHelp::hint);
+    }
     // In a low window, new help must come into sight. That takes a few frames, as a scroll bar wraps the text anew.
     int& frames = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("following help"));
     frames = help != before ? 3 : std::max(frames - 1, 0);
@@ -112,35 +132,7 @@ void lesson_help(const studio::Lesson& lesson, bool passed, LessonHelp& help, Co
 
 }  // namespace
 
-void lesson_list(const studio::Course& course, CommandQueue& commands) {
-    heading("Lessons");
-    caption("Each is a short kernel to complete or repair. Your work is kept as you type.");
-    if (const std::optional<std::size_t> next = course.next()) {
-        const std::string label =
-            fmt::format("{} lesson {}##Go on", course.begun(*next) ? "Go on with" : "Start", *next + 1);
-        if (button(label.c_str(), {}, Look::primary, -1)) begin_lesson(*next, commands);
-    }
-    ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, ImVec2(0, 0.5F));
-    for (std::size_t i = 0; i < course.lessons().size(); ++i) {
-        // A figure space lines the titles up.
-        const std::string label = fmt::format("{:\u2007>2}.  {}##Lesson {}", i + 1, course.lessons()[i].title, i + 1);
-        if (button(label.c_str(), {}, course.current() == i ? Look::selected : Look::plain, -1))
-            begin_lesson(i, commands);
-        const char* const state = course.passed(i) ? "✔" : course.begun(i) ? "begun" : "";
-        const ImVec2 padding = ImGui::GetStyle().FramePadding;
-        const ImVec2 corner(ImGui::GetItemRectMax().x - padding.x - ImGui::CalcTextSize(state).x,
-                            ImGui::GetItemRectMin().y + padding.y);
-        ImGui::GetWindowDrawList()->AddText(corner, course.passed(i) ? colour::good : colour::muted, state);
-    }
-    ImGui::PopStyleVar();
-    ImGui::Spacing();
-    if (button("Open a lesson file…", "A lesson is a Markdown file, so a teacher can write more.", Look::quiet, -1)) {
-        commands.send(command::OpenLessonFile{});
-    }
-}
-
-void lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing,
-                 CommandQueue& commands) {
+void lesson_page(studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing, CommandQueue& commands) {
     const std::size_t index = course.current().value();
     const studio::Lesson& lesson = course.lessons()[index];
     listing = button(fmt::format("‹  Lesson {} of {}##All lessons", index + 1, course.lessons().size()).c_str(),
@@ -150,19 +142,19 @@ void lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help,
         paragraph(lesson.title);
     }
     for (const std::string& words : lesson.paragraphs) lesson_prose(words);
-    goal.thumbnail();
+    goal.draw(course.mark() ? &course.mark()->report : nullptr);
     ImGui::Separator();
-    lesson_verdict(course, lesson, commands);
+    lesson_verdict(course, index, commands);
     const bool passed = course.mark() && course.mark()->passed;
     if (passed) {
         const std::optional<std::size_t> next = index + 1 < course.lessons().size() ? index + 1 : course.next();
-        if (!next)
+        if (!next || next == index)
             paragraph("That is every lesson. Ctrl+N starts a kernel of your own.");
         else if (button(fmt::format("Next: {}##Next lesson", course.lessons()[*next].title).c_str(), {}, Look::primary,
                         -1))
             begin_lesson(*next, commands);
     }
-    lesson_help(lesson, passed, help, commands);
+    lesson_help(course, lesson, passed, help, commands);
 }
 
 }  // namespace wf::ui

@@ -9,8 +9,7 @@ namespace wf::ui {
 /// How much of the current lesson's help is showing.
 enum class LessonHelp { none, hint, solution };
 
-void lesson_list(const studio::Course& course, CommandQueue& commands);
 /// The current lesson. Sets `listing` when the learner wants the list back.
-void lesson_page(const studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing, CommandQueue& commands);
+void lesson_page(studio::Course& course, GoalView& goal, LessonHelp& help, bool& listing, CommandQueue& commands);
 
 }  // namespace wf::ui

@@ -2,6 +2,7 @@
 #include "studio/lessons/course.hpp"
 #include "studio/studio.hpp"
 #include "ui/files/file_dialog.hpp"
+#include "ui/lessons/lesson_list.hpp"
 #include "ui/lessons/lesson_panel.hpp"
 #include "ui/tool.hpp"
 #include "widgets/toasts.hpp"
@@ -30,7 +31,7 @@ class LessonsTool final : public Tool {
     std::optional<Tab> tab() const override { return Tab::learn; }
 
     void side_panel() override {
-        if (listing_ || !course_.current()) return lesson_list(course_, commands_);
+        if (listing_ || !course_.current()) return lesson_list(course_, open_topic_, commands_);
         lesson_page(course_, goal_, help_, listing_, commands_);
     }
 
@@ -47,6 +48,7 @@ class LessonsTool final : public Tool {
             course_.begin(index, document_);
             clock_.set_playing(true);
             listing_ = false;
+            open_topic_ = course_.lessons()[index].topic;
             help_ = LessonHelp::none;
             state_.code_open = true;
         }});
@@ -60,6 +62,7 @@ class LessonsTool final : public Tool {
     GoalView goal_;
     FileDialog dialog_;
     LessonHelp help_ = LessonHelp::none;
+    std::optional<std::string> open_topic_;
     bool listing_ = true;
 };
 
