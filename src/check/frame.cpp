@@ -108,6 +108,8 @@ void examine_into(play::FrameRequest request, inspect::InspectionOptions options
     result.report.launch = launch;
 
     request.view.buffer.clear();
+    // A race is found in any order, and findings must not come and go with the seed.
+    request.settings.shuffle = Shuffle{};
     options.measured_kernel = measured_kernel(wanted, request.settings);
     const play::RecordedFrame frame = record_watchable(request, options);
     const inspect::Listing listing(*frame.sequence);

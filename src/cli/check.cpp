@@ -183,7 +183,8 @@ runner::ProgramReport run_own(const CheckRequest& request, const runner::Program
     const check::Deadline deadline(stop, request.time_limit);
     runner::ProgramSources sources{{entry.name}, request.program.nvcc};
     sources.files.insert(sources.files.end(), request.program.more_files.begin(), request.program.more_files.end());
-    runner::RunOptions options = beside_our_output({.launch = request.program.launch});
+    runner::RunOptions options = beside_our_output(
+        {.launch = request.program.launch, .shuffle = request.scene.settings.shuffle.value_or(Shuffle{})});
     if (!request.input.empty())
         options.command.next_input = [text = std::optional(read_file(request.input, 64 << 20))]() mutable {
             return std::exchange(text, std::nullopt);
@@ -255,6 +256,8 @@ Exit run_check(const CheckRequest& request) {
     const auto graded = request.against.empty() ? check::Graded::no : check::Graded::yes;
     if (request.tolerance && graded == check::Graded::no)
         throw UsageError("--tolerance says how close to a reference is close enough. Name one with --against.");
+    if (graded == check::Graded::yes && request.scene.settings.shuffle.value_or(Shuffle{}))
+        throw UsageError("A verdict never depends on a seed, since races are found in any order. Leave out --shuffle.");
     if (request.program.run) return check_programs(request, graded);
     std::vector<check::Submission> submissions = graded == check::Graded::yes
                                                      ? check::list_class(request.scene.scenes, request.against)

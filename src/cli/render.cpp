@@ -101,9 +101,11 @@ bool take_from_run(const RenderArguments& arguments, studio::ExportRequest& requ
                    const std::stop_token& stop) {
     if (request.embed_scene) throw UsageError("A run cannot be stored in a PNG. Leave out --embed-scene.");
     const std::uint64_t launch = arguments.program.launch;
-    const runner::ProgramReport report =
-        runner::run_program(sources_of(arguments.scene, arguments.program),
-                            beside_our_output({.launch = launch, .film = launch == 0}), stop);
+    const runner::ProgramReport report = runner::run_program(
+        sources_of(arguments.scene, arguments.program),
+        beside_our_output(
+            {.launch = launch, .film = launch == 0, .shuffle = arguments.scene.settings.shuffle.value_or(Shuffle{})}),
+        stop);
     if (stop.stop_requested()) throw Cancelled();
     if (!report.report.findings.empty()) fmt::print(stderr, "{}", runner::to_text(report, check::Graded::no));
     if (!report.run) throw Error("Nothing was written.");
@@ -131,7 +133,7 @@ Exit run_render(const RenderArguments& arguments) {
     const bool runs = arguments.program.run;
     studio::Opening opening = runs ? studio::Opening() : arguments.scene.opening();
     const bool run_failed = runs && take_from_run(arguments, request, opening, interrupts.token());
-    const studio::RunTarget target = studio::choose_target(runs ? Backend::sim : arguments.scene.backend);
+    const studio::RunTarget target = studio::choose_target(runs ? Backend::sim : arguments.scene.backend_for(opening));
     request.program =
         compile::build(opening.source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
     scene::check_settings(request.program->scene, opening.settings);
@@ -164,7 +166,9 @@ Exit run_render(const RenderArguments& arguments) {
             fmt::print(stderr,
                        "{}: warning: The picture is flat: every pixel is the same. `warpfield check` may say why.\n",
                        opening.source.name);
-        fmt::print(stderr, "Wrote {}, {}.\n", describe(result), target.device ? "on the GPU" : "in the simulator");
+        const Shuffle shuffle = scene::shuffle_of(request.program->scene, opening.settings);
+        fmt::print(stderr, "Wrote {}, {}{}.\n", describe(result), target.device ? "on the GPU" : "in the simulator",
+                   shuffle ? ", shuffled with seed " + to_string(shuffle) : "");
     }
     return run_failed ? Exit::failed : Exit::done;
 }

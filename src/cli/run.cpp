@@ -16,6 +16,7 @@ struct RunArguments {
     ProgramOptions program;
     std::filesystem::path report;
     bool check = true;
+    Shuffle shuffle;
 };
 
 Exit run_whole_program(const RunArguments& arguments) {
@@ -23,7 +24,7 @@ Exit run_whole_program(const RunArguments& arguments) {
     std::optional<PendingFile> report_file;
     if (!arguments.report.empty()) report_file.emplace(arguments.report);
     const runner::RunOptions options{
-        .request = {.check = arguments.check},
+        .request = {.check = arguments.check, .shuffle = arguments.shuffle},
         .command = {.line = ProgramOptions::arguments()},
         .on_built = [](const runner::BuiltProgram& built) { fmt::print(stderr, "{}", built.log); }};
     const runner::ProgramReport report =
@@ -50,6 +51,7 @@ Action run_command(CLI::App& command) {
     command.add_option("--report", arguments->report, "Write the findings, launches and arrays as JSON")
         ->option_text("FILE");
     command.add_flag("!--no-check", arguments->check, "Only run it");
+    declare_shuffle_option(command, [&wanted = arguments->shuffle](Shuffle shuffle) { wanted = shuffle; });
     declare_nvcc_options(command, arguments->program);
     return [arguments] { return run_whole_program(*arguments); };
 }

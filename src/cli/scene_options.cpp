@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "reader/read_scene.hpp"
 #include "scene/guesses.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/run_target.hpp"
@@ -23,6 +24,7 @@ void declare_launch_options(CLI::App& group, scene::Settings& settings) {
     group.add_flag_function(
         "--fast-math,!--no-fast-math", [&](std::int64_t count) { settings.fast_math = count > 0; },
         "Compile with CUDA's fast, less exact maths");
+    declare_shuffle_option(group, [&](Shuffle shuffle) { settings.shuffle = shuffle; });
     declare_option(group, "--kernel", "NAME", "The kernel to launch, if there are several",
                    [&](const std::string& text) { settings.kernel = text; });
     declare_option(group, "--format", "NAME", "The pixel format, such as rgba8, rgb8, gray8 or float",
@@ -57,6 +59,17 @@ void declare_colour_options(CLI::App& command, SceneOptions& options) {
     declare_view_switch(command, options, "flip", "Show row 0 at the bottom");
 }
 
+bool is_shuffled(const studio::Opening& opening) {
+    if (opening.settings.shuffle) return opening.settings.shuffle->seed.has_value();
+    // Reading a source takes time, and few have the word at all.
+    if (opening.source.text.find("@shuffle") == std::string::npos) return false;
+    try {
+        return reader::read_scene(opening.source, opening.settings).shuffle.seed.has_value();
+    } catch (const SceneError&) {
+        return false;  // Building it will report this.
+    }
+}
+
 }  // namespace
 
 studio::Opening SceneOptions::opening(std::string_view fallback) const {
@@ -69,6 +82,13 @@ studio::Opening SceneOptions::opening(std::string_view fallback) const {
 View SceneOptions::view_over(View base) const {
     for (const ViewOption& option : view) apply(base, option);
     return base;
+}
+
+std::optional<Backend> SceneOptions::backend_for(const studio::Opening& opened) const {
+    if (backend == Backend::sim || !is_shuffled(opened)) return backend;
+    if (backend == Backend::gpu)
+        throw UsageError(fmt::format("{} Leave out --backend gpu, or give --shuffle off.", shuffle_needs_simulator));
+    return Backend::sim;
 }
 
 std::string assumptions_text(const scene::Scene& scene, const scene::Settings& settings) {
@@ -136,6 +156,11 @@ void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws dra
                    "Enlarge arrays of the memory view; a:8:0.5:0.5 is the middle of a", view_setter(options, "zoom"));
     declare_view_switch(command, options, "show-source", "Draw the kernel's source in the memory view");
     declare_view_switch(command, options, "show-grid", "Draw the grid of blocks in the memory view");
+}
+
+void declare_shuffle_option(CLI::App& command, const std::function<void(Shuffle)>& take) {
+    declare_option(command, "--shuffle", "SEED|off", "Run warps and blocks in that seed's order, so that races show",
+                   [take](const std::string& text) { take(parse_shuffle(text)); });
 }
 
 CLI::Option* declare_option(CLI::App& command, const std::string& name, const std::string& form,

@@ -30,6 +30,8 @@ struct SceneOptions {
     studio::Opening opening(std::string_view fallback = {}) const;
     /// The scene's own view with the command line's options over it.
     View view_over(View base) const;
+    /// The simulator for a shuffled scene, and else `backend`. Throws UsageError if that is the GPU by name.
+    std::optional<Backend> backend_for(const studio::Opening& opened) const;
 };
 
 /// Lines that say what had to be guessed, which may be why a picture with no finding is blank.
@@ -39,6 +41,8 @@ enum class Scenes { one, several };
 
 /// `options` must outlive the parse.
 void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes count = Scenes::one);
+
+void declare_shuffle_option(CLI::App& command, const std::function<void(Shuffle)>& take);
 
 enum class Draws { no, yes };
 

@@ -139,7 +139,10 @@ Exit run_tune(const TuneArguments& arguments) {
     if (arguments.card && options.backend == Backend::gpu) throw UsageError("--card calculates, so it takes no GPU.");
     if (arguments.csv && (arguments.card || options.backend == Backend::sim))
         throw UsageError("--csv lists times, which are measured only on a GPU. Use --json for what is calculated.");
-    const studio::Opening opening = options.opening();
+    if (options.settings.shuffle.value_or(Shuffle{}))
+        throw UsageError("tune is about a GPU, whose order cannot be chosen. Leave out --shuffle.");
+    studio::Opening opening = options.opening();
+    opening.settings.shuffle = Shuffle{};
     const scene::Source& source = opening.source;
     const studio::RunTarget target = studio::choose_target(arguments.card ? Backend::sim : options.backend);
     const auto program =

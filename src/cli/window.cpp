@@ -58,7 +58,8 @@ Action window_command(CLI::App& command) {
         start.opening = scene.opening(first_slide ? start.slides->source(0).path.string() : "ripple");
         // A PNG opens on the very picture that it shows.
         start.paused |= !scene.scenes.empty() && lowercase(scene.scenes.front()).ends_with(".png");
-        start.backend = scene.backend;
+        // The window moves between the back ends by itself, as the shuffle is switched on and off.
+        start.backend = scene.backend ? scene.backend_for(start.opening) : std::nullopt;
         start.stop = interrupts.token();
         const ProgramOptions& program = options->program;
         program.check_usage();

@@ -103,6 +103,18 @@ struct LaunchSummary {
     LaunchShape shape;         ///< Of the last launch that is given an output, or else of the last.
 };
 
+/// What a shuffled run left in the arrays, beside a run in order. It is no finding, and decides no verdict.
+struct ShuffleEffect {
+    struct Change {
+        Array array;
+        std::uint64_t elements = 0;  ///< Those whose bytes differ.
+    };
+
+    Shuffle shuffle;
+    std::vector<Change> changes;  ///< Only of arrays that differ.
+    std::string failure;          ///< Why there is nothing to compare, if there is not.
+};
+
 enum class Verdict { pass, fail, ungraded };
 
 std::string_view to_string(Verdict verdict);
@@ -111,10 +123,11 @@ struct Report {
     std::string scene;                    ///< `Source::name`.
     std::optional<LaunchSummary> launch;  ///< Unset if the scene could not be read.
     std::vector<Array> arrays;
-    std::vector<Finding> findings;         ///< Root cause first.
-    std::optional<Statistics> statistics;  ///< Unset unless a frame ran to its end.
-    std::vector<Guess> guesses;            ///< All that the run rests on, whether or not a finding does.
-    bool has_host_code = false;            ///< Which is never run, and so was not checked.
+    std::vector<Finding> findings;          ///< Root cause first.
+    std::optional<Statistics> statistics;   ///< Unset unless a frame ran to its end.
+    std::vector<Guess> guesses;             ///< All that the run rests on, whether or not a finding does.
+    bool has_host_code = false;             ///< Which is never run, and so was not checked.
+    std::optional<ShuffleEffect> shuffled;  ///< If a shuffle was asked for.
 
     bool has_error() const;
     /// Whether blocks were left unwatched, so that the statistics are of the others alone.

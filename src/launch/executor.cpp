@@ -20,6 +20,10 @@ struct Side {
 
 }  // namespace
 
+void Executor::set_shuffle(Shuffle shuffle) {
+    if (shuffle) throw SceneError(SceneError::Kind::launch, {{.message = std::string(shuffle_needs_simulator)}});
+}
+
 void check_launch(const LaunchShape& shape, const std::string& file, int line, std::uint32_t shared_limit) {
     const auto refuse = [&](std::string message, std::string fix) {
         throw SceneError(SceneError::Kind::launch,

@@ -13,6 +13,7 @@
 
 #include "core/geometry.hpp"
 #include "launch/bad_access.hpp"
+#include "launch/shuffle.hpp"
 #include "launch/texture.hpp"
 
 namespace wf {
@@ -101,6 +102,8 @@ class Executor {
                                                 const BufferPlace& placement) = 0;
     /// Throws SceneError.
     virtual std::unique_ptr<Module> load(std::string_view ptx) = 0;
+    /// Sets the order of later launches. Only the simulator can shuffle: any other throws a SceneError for a seed.
+    virtual void set_shuffle(Shuffle shuffle);
     /// Waits for every launch so far.
     virtual RunReport finish() = 0;
 };

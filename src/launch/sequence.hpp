@@ -80,6 +80,9 @@ struct LaunchSequence {
     std::map<std::string, std::string> constants;
     std::vector<InitialArray> arrays;
     std::vector<KernelLaunch> launches;
+    /// The order in which the user sees it run. A replay follows it only if its simulator is given it, as
+    /// `sim::Options::shuffle`. Checks do not, so that their findings never depend on it.
+    Shuffle shuffle;
 
     /// The index of the array with that name; of several, the last.
     std::optional<std::size_t> find_array(std::string_view array_name) const;

@@ -19,6 +19,10 @@ struct Statistics {
     std::uint64_t global_atomics = 0;   ///< By single threads.
     std::uint64_t shared_atomics = 0;
     std::uint64_t global_loads = 0;  ///< By single threads.
+    std::uint64_t global_stores = 0;
+    std::uint64_t sectors_loaded = 0;  ///< Summed over every warp's global loads, with no cache.
+    std::uint64_t sectors_stored = 0;
+    std::uint64_t instructions = 0;  ///< Summed over the threads.
 };
 
 /// To be shown wherever statistics are.

@@ -105,6 +105,9 @@ void Player::Parts::launch_trial(Launcher once, SceneMemory& scratch, Buffer* pi
     // A module of its own keeps the trial from touching the scene's `__device__` variables.
     const auto own_module = program->ptx.find(".global .") != std::string::npos ? executor.load(program->ptx) : nullptr;
     Module& tried = own_module ? *own_module : *module;
+    // A shuffle must not change the format or the colour range, or its picture could not be compared with the right
+    // one.
+    executor.set_shuffle({});
     try {
         once.write_variables(tried);
         once.launch(tried, scratch, {Time(1, 2), mouse_at({}, once.plan().size), picture}, stop);
@@ -220,6 +223,7 @@ void Player::Parts::run(const FrameInputs& inputs, const std::stop_token& stop) 
     restarted = false;
     memory->reset(scene::BufferSpec::Use::scratch);
     if (program->scene.in_place) inputs.picture->write(memory->unfiltered());
+    executor.set_shuffle(launcher->plan().shuffle);
     launcher->launch(*module, *memory, inputs, stop);
     memory->keep_results(inputs.picture);
 }
@@ -309,6 +313,8 @@ const Layout& Player::configure(const scene::Settings& settings, const View& vie
         restart();
     }
 
+    // State that a race has spoilt must not outlive the order that spoilt it.
+    if (parts.launcher && parts.launcher->plan().shuffle != launcher.plan().shuffle) restart();
     if (hidden || !hides_picture) parts.hidden_picture = std::move(hidden);
     if (changed) {
         launcher.write_variables(*parts.module);
@@ -359,6 +365,7 @@ bool Player::paint_preview(const Moment& moment, int spacing, Buffer& picture, B
     parts.painted.reset();
     parts.first_frame = true;
     const FrameInputs inputs{moment.time, mouse_at(moment, plan().size), &picture, heights, parts.colormap.get()};
+    parts.executor.set_shuffle({});
     if (!parts.preview->paint(*parts.launcher, *parts.memory, inputs, parts.layout, spacing, stop)) return false;
     parts.painted = moment;
     return true;

@@ -93,6 +93,7 @@ class RecordingExecutor final : public Executor {
     std::unique_ptr<Module> load(std::string_view ptx) override {
         return std::make_unique<RecordingModule>(simulator_->load(ptx), log);
     }
+    void set_shuffle(Shuffle shuffle) override { simulator_->set_shuffle(shuffle); }
     RunReport finish() override { return simulator_->finish(); }
 
   private:
@@ -204,6 +205,7 @@ RecordedFrame record(const FrameRequest& request, const std::stop_token& stop, c
     LaunchSequence& sequence = executor.log.sequence;
     add_code(request, sequence);
     add_meanings(player, sequence);
+    sequence.shuffle = player.plan().shuffle;
     if (player.shown() != nullptr) frame.shown = sequence.find_array(player.shown()->name);
     frame.sequence = std::make_shared<const LaunchSequence>(std::move(sequence));
     return frame;

@@ -253,12 +253,23 @@ void write_arguments(Rewrite& rewrite, const Scene& scene, const Settings& setti
     for (std::string& line : edits.new_lines) rewrite.add_line(std::move(line));
 }
 
+void write_shuffle(Rewrite& rewrite, const Scene& scene, const Settings& settings) {
+    const Shuffle shuffle = shuffle_of(scene, settings);
+    if (shuffle == scene.shuffle) return;
+    std::string_view seed;
+    for (const Directive& directive : rewrite.directives())
+        if (directive.name == "shuffle") seed = directive.uncommented();
+    if (seed.empty()) return rewrite.add_line("// @shuffle " + to_string(shuffle));
+    rewrite.replace(seed, to_string(shuffle));
+}
+
 void write_all(Rewrite& rewrite, const Scene& scene, const Settings& settings, const View& view, Saving saving) {
     write_controls(rewrite, scene, settings);
     write_constants(rewrite, scene);
     write_arguments(rewrite, scene, settings);
     if (saving == Saving::snapshot) write_data_files(rewrite, scene);
     write_launch(rewrite, scene, settings, saving);
+    write_shuffle(rewrite, scene, settings);
     for (const ViewOption& option : differences(view, scene.view)) rewrite.set({"view"}, option.key, option.value);
 }
 

@@ -54,7 +54,7 @@ void apply_launch_option(StatedLaunch& launch, const DirectiveOption& option) {
 
 /// Course files also use the word for what a student is to do, so a sentence is left alone.
 void read_goal(const Directive& directive, Scene& scene) {
-    const std::string_view text = trim(directive.rest.substr(0, directive.rest.find("//")));
+    const std::string_view text = directive.uncommented();
     const std::string_view first_word = text.substr(0, text.find_first_of(" \t<>="));
     const std::string_view rest = trim(text.substr(first_word.size()));
     const bool compares = rest.find_first_of("<>=") == 0 || to_number<double>(rest);
@@ -101,6 +101,8 @@ void read_directive(const Directive& directive, StatedDirectives& directives, Sc
         }
     } else if (directive.name == "time") {
         read_period(directive, scene);
+    } else if (directive.name == "shuffle") {
+        scene.shuffle = parse_shuffle(directive.uncommented());
     } else if (directive.name == "buffer") {
         read_buffer_directive(directive, scene.source, directives);
     } else if (directive.name == "texture") {

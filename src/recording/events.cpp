@@ -27,6 +27,7 @@ struct nlohmann::adl_serializer<std::optional<Value>> {
 
 namespace wf {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shuffle, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferPlace, address, reach, texture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BadAccess, problem, kind, bytes, memory, offset, address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, line, block, thread, count, message, access)
@@ -53,7 +54,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelFault, launch, fault, target, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gaps, allocation, site, unwritten, last_launch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShortCopy, allocation, site, copied, results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(End, launches, steps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, check, keep_all, launch, film, grade, dawdle, console)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, check, keep_all, launch, film, grade, dawdle, console, shuffle)
 
 namespace {
 

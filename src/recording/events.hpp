@@ -181,6 +181,7 @@ struct Request {
     /// Take longer over the first launches and copies, which shows what part of the output is a time.
     bool dawdle = false;
     bool console = false;  ///< Someone reads the output as it comes, so it is not buffered.
+    Shuffle shuffle;
 };
 
 /// The timeline has this many steps at most.

@@ -38,7 +38,10 @@ struct Run::DebugModule {
 };
 
 Run::Run(std::shared_ptr<const Workspace> workspace, ProgramSources sources, const recording::Request& request)
-    : workspace_(std::move(workspace)), sources_(std::move(sources)), record_(*workspace_, request) {}
+    : shuffle(request.shuffle),
+      workspace_(std::move(workspace)),
+      sources_(std::move(sources)),
+      record_(*workspace_, request) {}
 
 void Run::execute(const std::filesystem::path& executable, Command command, const std::stop_token& stop) {
     executable_ = executable;

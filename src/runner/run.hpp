@@ -38,6 +38,7 @@ class Run {
     void execute(const std::filesystem::path& executable, Command command, const std::stop_token& stop);
 
     int exit_status = 0;
+    Shuffle shuffle;  ///< The order in which its launches ran.
     bool interrupted = false;
     /// Where the sources really are, if the workspace has only a copy: the copy's folder, and then theirs.
     std::pair<std::filesystem::path, std::filesystem::path> copied_folder;

@@ -180,7 +180,8 @@ std::shared_ptr<const scene::Recorded> open_launch(const Run& run, std::uint64_t
     if (const auto shown = sequence->find_array(stated.array.empty() ? recorded->view.buffer : stated.array))
         state_looks(sequence->arrays[*shown], stated);
 
-    const std::unique_ptr<Executor> simulator = sim::make_executor();
+    sequence->shuffle = run.shuffle;
+    const std::unique_ptr<Executor> simulator = sim::make_executor({.shuffle = run.shuffle});
     Replay replay(*simulator, *sequence);
     replay.run(stop);
     auto results = std::make_shared<std::vector<std::vector<std::byte>>>();

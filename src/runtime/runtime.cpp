@@ -20,6 +20,7 @@ constexpr std::size_t printf_buffer_bytes = 8'650'752;
 [[gnu::constructor]] void start_runtime() {
     const Recorder& recorder = Runtime::get().recorder;
     if (recorder.is_on()) catch_signals();
+    Runtime::get().simulator.options.shuffle = recorder.request().shuffle;
     if (recorder.request().console) std::setvbuf(stdout, nullptr, _IONBF, 0);
 }
 

@@ -74,6 +74,8 @@ std::string quoted_if_needed(std::string_view value) {
     return quoted + '"';
 }
 
+std::string_view Directive::uncommented() const { return trim(rest.substr(0, rest.find("//"))); }
+
 std::vector<DirectiveOption> Directive::options(std::size_t skipped, std::string_view word) const {
     constexpr std::size_t most = 1000;
     std::vector<DirectiveOption> list;

@@ -24,6 +24,8 @@ struct Directive {
     std::string_view rest;
     bool among_prose = false;  ///< It is one line of a longer comment.
 
+    /// `rest` up to a further `//`.
+    std::string_view uncommented() const;
     /// Throws an Error if anything but `key=value` follows the first `skipped` bytes. A value may hold spaces.
     /// `word` may also stand alone, and is then a key with no value.
     std::vector<DirectiveOption> options(std::size_t skipped = 0, std::string_view word = {}) const;

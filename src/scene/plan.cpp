@@ -74,7 +74,9 @@ class Planner {
     Planner(const Scene& scene, const Settings& settings)
         : scene_(scene),
           settings_(settings),
-          plan_{.numbers = numbers_of(scene, settings), .main_index = main_launch_index(scene)} {}
+          plan_{.numbers = numbers_of(scene, settings),
+                .main_index = main_launch_index(scene),
+                .shuffle = shuffle_of(scene, settings)} {}
 
     Plan plan(Limits limits) {
         settle_size();

@@ -33,11 +33,12 @@ struct Plan {
     std::vector<Array> arrays;  ///< All but the picture.
     NamedNumbers numbers;       ///< What the other names in its expressions stand for.
     std::size_t main_index = 0;
+    Shuffle shuffle;
 
     /// The last launch that is given the picture, else the last that is given an output, else the last.
     const Launch& main_launch() const { return launches.at(main_index); }
     bool operator==(const Plan& other) const {
-        return size == other.size && launches == other.launches && arrays == other.arrays;
+        return size == other.size && launches == other.launches && arrays == other.arrays && shuffle == other.shuffle;
     }
 };
 

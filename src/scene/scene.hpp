@@ -220,6 +220,7 @@ struct Scene {
     /// What the host puts into the picture before the first launch, over and over until it is full. Empty for zeros.
     std::vector<std::byte> picture_start;
     std::filesystem::path image;
+    Shuffle shuffle;
 
     // These are compiled in, so `Settings` has been applied already.
     int pixels_per_thread = 1;
@@ -241,6 +242,11 @@ struct Scene {
     /// Whether `Settings::size` means anything. If not, `width` and `height` follow the first output.
     bool takes_size() const { return has_picture || sizing != Sizing::fixed; }
 };
+
+/// What the settings say, or else the file.
+inline Shuffle shuffle_of(const Scene& scene, const Settings& settings) {
+    return scene.recorded ? Shuffle{} : settings.shuffle.value_or(scene.shuffle);
+}
 
 /// The block of a launch that states none.
 Dim3 usual_block(const LaunchSpec& launch);

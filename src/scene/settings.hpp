@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/geometry.hpp"
+#include "launch/shuffle.hpp"
 #include "picture/frame.hpp"
 #include "scene/stated_argument.hpp"
 
@@ -59,6 +60,7 @@ struct Settings {
     /// Whether the other sources in the file's folder may be read for its caller. In a class they are other students'.
     bool search_folder = true;
     std::map<std::string, Play> plays;  ///< By the control's name. See `scene/playing.hpp`.
+    std::optional<Shuffle> shuffle;     ///< One with no seed turns the file's `@shuffle` off.
 
     bool operator==(const Settings&) const = default;
 };

@@ -57,6 +57,7 @@ class Simulator final : public Executor {
     std::unique_ptr<Module> load(std::string_view ptx) override {
         return std::make_unique<SimulatedModule>(device_, ptx);
     }
+    void set_shuffle(Shuffle shuffle) override { device_.options.shuffle = shuffle; }
     RunReport finish() override { return std::exchange(device_.report, {}); }
 
   private:

@@ -25,6 +25,9 @@ struct Options {
     std::size_t heap_bytes = 8 << 20;    ///< For `malloc` in kernels.
     /// How often a run of arithmetic is interpreted before machine code is generated for it. The results are the same.
     std::uint64_t runs_before_generating = 32;
+    /// With a seed, launches run on one core, a warp at a time. A block's order is the same whether or not it is
+    /// observed, and whether or not the other blocks run. A block that spins lets one more start, as another worker.
+    Shuffle shuffle;
 };
 
 /// Its launches have finished when they return.

@@ -15,6 +15,7 @@
 #include "sim/decode/decode.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/interpreter.hpp"
+#include "sim/run/shuffled.hpp"
 
 namespace wf::sim {
 namespace {
@@ -100,29 +101,43 @@ bool wants_events(const Interest& interest, const DecodedKernel& observed) {
            std::ranges::any_of(observed.routines, has_watch);
 }
 
+bool observes_block(const Interest& interest, Dim3 grid, std::uint64_t block) {
+    if (!interest.sampled_blocks.empty()) return std::ranges::binary_search(interest.sampled_blocks, block);
+    return !interest.only_block || *interest.only_block == index_in(grid, block);
+}
+
 void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain, std::span<const Argument> arguments,
                   Outcome& outcome) {
     Observer& observer = *device.options.observer;
     const ptx::Module& module = *kernel.program.module;
     const ptx::Function& entry = *kernel.program.entry->function;
-    const int threads = device.options.threads;
+    const std::optional<std::uint32_t> seed = device.options.shuffle.seed;
+    const int threads = seed ? shuffled_workers : device.options.threads;
     const Interest interest =
         observer.begin_launch({module, entry, plain.shape, arguments, plain.memory.regions(), threads});
     const bool by_batches = !interest.batches.empty();
     const auto program =
         decode(module, entry, kernel.variable_addresses, device.kernels, by_batches ? nullptr : &observer, interest);
     const auto job_for = [&](const DecodedKernel& run, Observer* watcher, const Interest& wanted) {
-        const bool every_block = wanted.sampled_blocks.empty() && !wanted.only_block;
+        const bool share_batches = wanted.sampled_blocks.empty() && !wanted.only_block && !seed;
         const Batching batching =
             wanted.batches.empty()
                 ? Batching(plain.shape)
-                : Batching::watched(plain.shape, run, plain.memory.shared_size(), every_block ? max_batch_lanes : 1);
+                : Batching::watched(plain.shape, run, plain.memory.shared_size(), share_batches ? max_batch_lanes : 1);
         return Job{run,           plain.memory, plain.kernels, plain.shape, batching, plain.parameters,
                    plain.options, plain.stop,   plain.cutoff,  watcher,     wanted};
     };
     const Job observed = job_for(*program, &observer, interest);
     const Dim3 grid = plain.shape.grid;
-    if (!interest.sampled_blocks.empty()) {
+    if (seed) {
+        const Job* const others = interest.run_others ? &plain : nullptr;
+        const Job* const chosen =
+            wants_events(interest, *program) || !interest.sampled_blocks.empty() ? &observed : &plain;
+        const auto job_of = [&](std::uint64_t block) {
+            return observes_block(interest, grid, block) ? chosen : others;
+        };
+        run_shuffled(*seed, plain.shape, job_of, outcome);
+    } else if (!interest.sampled_blocks.empty()) {
         const Job others = job_for(kernel.program, nullptr, {});
         std::uint64_t next = 0;
         for (const std::uint64_t block : interest.sampled_blocks) {
@@ -159,11 +174,14 @@ void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchSha
     check_resources(*program.entry->function, shape, memory, kernel.shared_limit);
     if (const std::optional<Fault> fault = oversized_launch(shape)) return device.report.faults.push_back(*fault);
     std::atomic<std::uint64_t> cutoff = std::numeric_limits<std::uint64_t>::max();
-    const Job job{program,    memory,         device.kernels, shape, Batching(shape, program, memory.shared_size()),
-                  parameters, device.options, stop,           cutoff};
+    const std::optional<std::uint32_t> seed = device.options.shuffle.seed;
+    const Batching batching = seed ? Batching(shape) : Batching(shape, program, memory.shared_size());
+    const Job job{program, memory, device.kernels, shape, batching, parameters, device.options, stop, cutoff};
     Outcome outcome;
     if (device.options.observer != nullptr) {
         run_observed(device, kernel, job, arguments, outcome);
+    } else if (seed) {
+        run_shuffled(*seed, shape, [&](std::uint64_t /*any*/) { return &job; }, outcome);
     } else {
         run_batches(job, 0, job.batching.count(), device.options.threads, outcome);
     }

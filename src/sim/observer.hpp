@@ -62,7 +62,7 @@ struct Interest {
     std::optional<Dim3> only_block;  ///< No other block is observed, or run.
     /// With `only_block` or `sampled_blocks`, the others run after all, unobserved, so that memory ends up as it would.
     bool run_others = false;
-    /// If there are any, only these blocks are run, in this order. They are numbered with x first.
+    /// If there are any, only these blocks are run. They are numbered with x first, and listed in rising order.
     std::vector<std::uint64_t> sampled_blocks;
 };
 

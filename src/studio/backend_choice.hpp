@@ -16,7 +16,10 @@ class BackendChoice {
 
     bool interop = true;  ///< False forces the copy through pinned host memory.
 
-    const RunTarget& target() const { return target_; }
+    const RunTarget& target() const { return shuffled_ && target_.device ? in_place_of_card_ : target_; }
+    /// While the scene is shuffled, the target is the simulator, whichever back end was selected.
+    void set_shuffled(bool shuffled) { shuffled_ = shuffled; }
+    bool shuffled() const { return shuffled_; }
     /// The usable card, even while the simulator is chosen; else null, and `target().reason` says why.
     const std::shared_ptr<gpu::Device>& device();
 
@@ -29,6 +32,8 @@ class BackendChoice {
 
   private:
     RunTarget target_;
+    RunTarget in_place_of_card_;
+    bool shuffled_ = false;
     std::shared_ptr<gpu::Device> device_;
     bool lost_ = false;
     bool looked_ = false;  ///< With `--backend sim`, the driver is not loaded until someone asks for the card.

@@ -66,6 +66,7 @@ void Document::adopt(const scene::Scene& scene, const scene::Scene* before) {
         if (old->play != control.play) settings.plays.erase(control.name);
     }
     if (scene.size != before->size) settings.size.reset();
+    if (scene.shuffle != before->shuffle) settings.shuffle.reset();
     if (!same_launch_field(scene, *before, &scene::LaunchSpec::block)) settings.block.reset();
     if (!same_launch_field(scene, *before, &scene::LaunchSpec::grid)) settings.grid.clear();
 }

@@ -12,6 +12,7 @@ Image paint_thumbnail(const RunTarget& target, const scene::Source& source, Size
     const auto program = compile::build(source, {}, {.architecture = executor->ptx_architecture()});
     const scene::Scene& scene = program->scene;
     scene::Settings settings;
+    settings.shuffle = Shuffle{};  // A GPU may be painting it.
     if (scene.sizing == scene::Sizing::any) settings.size = size;
 
     play::OffscreenPlayer offscreen(*executor, program);

@@ -34,7 +34,10 @@ UnwatchedRun::UnwatchedRun(const play::FrameRequest& request, const inspect::Ins
     view_.flip = false;
     // Arrays are never coloured, so no trial run need find their range.
     if (!request.program->scene.has_picture) view_.range = Range{};
-    offscreen_.configure(request.settings, view_, stop_);
+    // A verdict must not depend on the seed of a shuffle.
+    scene::Settings in_order = request.settings;
+    in_order.shuffle = Shuffle{};
+    offscreen_.configure(in_order, view_, stop_);
 }
 
 Result UnwatchedRun::colours() const { return colours_of(to_image(*frame_, view_), offscreen_.player().shown_name()); }

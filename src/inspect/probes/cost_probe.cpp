@@ -118,6 +118,7 @@ void CostProbe::count_warps(Worker& worker, const sim::BatchStep& step, const si
     line.shared += shared;
     (access.kind == AccessKind::load ? line.loads : line.stores) += global;
     if (access.kind == AccessKind::load) worker.counts.global_loads += global_threads;
+    if (access.kind == AccessKind::store) worker.counts.global_stores += global_threads;
     if (access.kind != AccessKind::atomic) return;
     worker.counts.global_atomics += global_threads;
     worker.counts.shared_atomics += shared_threads;
@@ -158,18 +159,22 @@ void CostProbe::end_launch() {
     for (const Worker& worker : workers_) {
         if (worker.lines.size() > costs_.line_memory.size()) costs_.line_memory.resize(worker.lines.size());
         for (std::size_t line = 0; line < worker.lines.size(); ++line) costs_.line_memory[line] += worker.lines[line];
-        for (const auto count : {&Statistics::threads, &Statistics::warps, &Statistics::barriers,
-                                 &Statistics::global_atomics, &Statistics::shared_atomics, &Statistics::global_loads})
+        for (const auto count :
+             {&Statistics::threads, &Statistics::warps, &Statistics::barriers, &Statistics::global_atomics,
+              &Statistics::shared_atomics, &Statistics::global_loads, &Statistics::global_stores})
             statistics_.*count += worker.counts.*count;
     }
     MemoryCost all;
     for (const MemoryCost& line : costs_.line_memory) all += line;
     statistics_.sectors_per_load = all.loads.mean();
     statistics_.sectors_per_store = all.stores.mean();
+    statistics_.sectors_loaded = all.loads.units;
+    statistics_.sectors_stored = all.stores.units;
     statistics_.shared_accesses = all.shared.accesses;
     statistics_.bank_conflicts = all.shared.units - all.shared.accesses;
-    for (const Worker& worker : workers_) instructions_ += worker.all_instructions;
-    statistics_.instructions_per_thread = static_cast<double>(instructions_) / static_cast<double>(statistics_.threads);
+    for (const Worker& worker : workers_) statistics_.instructions += worker.all_instructions;
+    statistics_.instructions_per_thread =
+        static_cast<double>(statistics_.instructions) / static_cast<double>(statistics_.threads);
 }
 
 }  // namespace wf::inspect

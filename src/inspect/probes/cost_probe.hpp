@@ -73,7 +73,6 @@ class CostProbe final : public BatchProbe {
 
     std::string kernel_;
     std::optional<MergedAccesses> merged_;
-    std::uint64_t instructions_ = 0;
     Costs& costs_;
     Statistics& statistics_;
     std::vector<Worker> workers_;

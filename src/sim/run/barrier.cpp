@@ -75,6 +75,8 @@ LaneSet complete_barriers(Interpreter& interpreter) {
     return freed;
 }
 
+}  // namespace
+
 const Op* report_deadlock(Interpreter& interpreter) {
     const std::vector<LaneGroup>& blocked = interpreter.scheduler.blocked();
     const auto in_warp_sync =
@@ -89,7 +91,13 @@ const Op* report_deadlock(Interpreter& interpreter) {
     return interpreter.halt(Fault::Kind::deadlock, interpreter.user_line(*group.at, *group.frame), lane, message);
 }
 
-}  // namespace
+bool release_barriers(Interpreter& interpreter) {
+    if (interpreter.scheduler.blocked().empty()) return false;
+    interpreter.watchdog.charge(interpreter.lanes);
+    const LaneSet freed = complete_barriers(interpreter);
+    interpreter.scheduler.release(freed);
+    return !freed.empty();
+}
 
 const Op* run_barrier(Interpreter& interpreter, const Op& op) {
     Scheduler& scheduler = interpreter.scheduler;

@@ -13,7 +13,6 @@ namespace wf::sim {
 namespace {
 
 constexpr int max_call_depth = 1024;
-constexpr std::uint32_t polls_before_yield = 4;
 
 /// False if the batch must stop. `loop_start` is null for a call.
 bool may_go_on(Interpreter& interpreter, const Op& op, const Op* loop_start) {
@@ -36,7 +35,7 @@ const Op* continue_at(Interpreter& interpreter, const Op& op, const Op* target) 
     if (target <= &op) {
         if (interpreter.watchdog.due() && !may_go_on(interpreter, op, target)) return nullptr;
         if (is_about_to_yield(interpreter)) {
-            interpreter.idle_polls = 0;
+            interpreter.idle_polls = interpreter.shuffled_polls = 0;
             return interpreter.scheduler.yield(target);
         }
     }

@@ -12,6 +12,16 @@ namespace {
 /// What recursion may take, beyond the stack that the kernel needs without it.
 constexpr std::size_t max_call_memory = 128 << 20;
 
+/// A warp that runs alone must give way even if it changes memory as it spins, as when it counts its tries.
+constexpr std::uint32_t most_shuffled_polls = 256;
+
+/// Warps that run one at a time count for more work than warps in step, and must not time out any sooner for that.
+std::uint64_t work_limit(const Options& options) {
+    return options.instruction_limit * (options.shuffle ? block_work(1, 1, 1) : 1);
+}
+
+bool tells_blocks(const Job& job) { return job.observer != nullptr && job.interest.batches.empty(); }
+
 /// Fills a row with one coordinate of consecutive threads or blocks, each `repeat` times, starting again after
 /// `period`.
 void fill_coordinates(const VectorKernels& kernels, Row& row, std::uint32_t lanes, Dim3 shape, std::uint32_t axis,
@@ -39,7 +49,7 @@ void fill_coordinates(const VectorKernels& kernels, Row& row, std::uint32_t lane
 }  // namespace
 
 Interpreter::Interpreter(const Job& launched, int worker_index)
-    : watchdog(launched.options.instruction_limit, launched.memory.regions().size()),
+    : watchdog(work_limit(launched.options), launched.memory.regions().size()),
       job(launched),
       kernels(launched.kernels),
       worker(worker_index),
@@ -106,27 +116,34 @@ void Interpreter::enter_batch(std::uint64_t number) {
     for (std::size_t word = 0; word < stack.size(); ++word)
         if (!stack[word].uniform() || stack[word][0] != 0) stack[word].set_uniform(0);
     arrivals.clear();
-    idle_polls = 0;
+    idle_polls = shuffled_polls = 0;
     watchdog.start_batch();
 }
 
 void Interpreter::run(std::uint64_t batch_number) {
-    enter_batch(batch_number);
-    const bool tells_blocks = job.observer != nullptr && job.interest.batches.empty();
-    if (!job.interest.batches.empty())
-        watched_batch = {worker, batch.first_block, batch.blocks, job.batching.stride(), batch_lanes_};
-    for (BatchObserver* observer : job.interest.batches) observer->begin_batch(watched_batch);
-    if (tells_blocks) {
-        observed_block = index_in(job.shape.grid, batch.first_block);
-        job.observer->begin_block(worker, observed_block);
-    }
-    const Op* op = scheduler.start(*job.program.entry, batch_lanes_);
+    const Op* op = begin_batch(batch_number);
     while (op != nullptr) {
         while (op != nullptr) op = op->run(*this, *op);
         if (!halted) op = resume_waiting(*this);
     }
+    end_batch();
+}
+
+const Op* Interpreter::begin_batch(std::uint64_t batch_number) {
+    enter_batch(batch_number);
+    if (!job.interest.batches.empty())
+        watched_batch = {worker, batch.first_block, batch.blocks, job.batching.stride(), batch_lanes_};
+    for (BatchObserver* observer : job.interest.batches) observer->begin_batch(watched_batch);
+    if (tells_blocks(job)) {
+        observed_block = index_in(job.shape.grid, batch.first_block);
+        job.observer->begin_block(worker, observed_block);
+    }
+    return scheduler.start(*job.program.entry, batch_lanes_);
+}
+
+void Interpreter::end_batch() {
     outcome.add_work(watchdog.spent());
-    if (tells_blocks) job.observer->end_block(worker, observed_block);
+    if (tells_blocks(job)) job.observer->end_block(worker, observed_block);
     for (BatchObserver* observer : job.interest.batches) observer->end_batch(watched_batch, watchdog.spent());
 }
 
@@ -151,6 +168,7 @@ void Interpreter::set_output(const Op& op, std::size_t index, Word word) {
 void Interpreter::note_poll(bool changed_memory) {
     std::atomic_thread_fence(std::memory_order_acq_rel);
     idle_polls = changed_memory ? 0 : idle_polls + 1;
+    if (shuffled_place && ++shuffled_polls >= most_shuffled_polls) idle_polls = polls_before_yield;
     if (changed_memory) scheduler.wake();
 }
 

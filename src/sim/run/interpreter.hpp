@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -26,6 +27,7 @@ namespace wf::sim {
 struct GeneratedState;
 
 inline constexpr std::uint32_t barriers_in_block = 16;
+inline constexpr std::uint32_t polls_before_yield = 4;
 
 /// What the workers of a launch share.
 struct Job {
@@ -65,6 +67,9 @@ struct Interpreter {
 
     /// Throws Cancelled.
     void run(std::uint64_t batch_number);
+    /// The two ends of `run`, for a caller that decides for itself which lanes run when. Returns the first op.
+    const Op* begin_batch(std::uint64_t batch_number);
+    void end_batch();
 
     Row& row(RowSlot slot, const CallFrame& frame) { return CallRows{first_call_row, frame.first_row}[slot]; }
     Row& row(RowSlot slot) { return row(slot, scheduler.frame()); }
@@ -120,6 +125,8 @@ struct Interpreter {
     bool halted = false;
     /// Looks at memory since any lane last signalled through it. Lanes that keep looking are spinning.
     std::uint32_t idle_polls = 0;
+    std::uint32_t shuffled_polls = 0;             ///< Of any kind, since lanes last yielded.
+    std::optional<std::uint64_t> shuffled_place;  ///< In a shuffled launch, how many blocks started before this one.
 
     RowFile registers;
     RowFile stack;  ///< Row n is word n of every lane's stack, so an access at one address is a move between rows.

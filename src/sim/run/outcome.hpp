@@ -52,7 +52,7 @@ class Outcome {
     };
 
     std::map<Cause, Record> faults_;
-    std::map<std::uint64_t, std::string> printed_;  ///< By block.
+    std::map<std::uint64_t, std::string> printed_;  ///< By block, in the order in which they start.
     std::size_t printed_size_ = 0;
     std::vector<Touched> touched_;  ///< By region.
     std::uint64_t work_ = 0;

@@ -43,7 +43,8 @@ const Op* run_print(Interpreter& interpreter, const Op& op) {
                                       [&](std::uint64_t at) { return device_string(interpreter, lane, at); }};
         if (interpreter.outcome.can_print(interpreter.job.options.print_limit)) {
             const std::string format = device_string(interpreter, lane, interpreter.input_64(op, 0, lane));
-            interpreter.outcome.print(interpreter.block_of(lane), ptx::format_printf(format, arguments));
+            interpreter.outcome.print(interpreter.shuffled_place.value_or(interpreter.block_of(lane)),
+                                      ptx::format_printf(format, arguments));
         }
         result[lane] = arguments.taken;
     });

@@ -28,6 +28,7 @@ const Op* Scheduler::start(const Routine& entry, const LaneSet& lanes) {
     blocked_.clear();
     yielded_.clear();
     spare_frames_.clear();
+    turn_.reset();
     for (CallFrame& frame : frames_) spare_frames_.push_back(&frame);
     root_ = {.routine = &entry};
     frame_ = &root_;
@@ -128,8 +129,25 @@ void Scheduler::release(const LaneSet& lanes) {
 }
 
 void Scheduler::wake() {
-    for (const LaneGroup& group : yielded_) make_ready(group);
-    yielded_.clear();
+    if (!turn_) {
+        for (const LaneGroup& group : yielded_) make_ready(group);
+        return yielded_.clear();
+    }
+    for (LaneGroup& group : yielded_) {
+        if (group.lanes.masks[*turn_] == 0) continue;
+        LaneGroup woken{group.at, group.frame};
+        woken.lanes.add(*turn_, group.lanes.masks[*turn_]);
+        group.lanes.remove(woken.lanes);
+        make_ready(woken);
+    }
+    std::erase_if(yielded_, [](const LaneGroup& group) { return group.lanes.empty(); });
+}
+
+void Scheduler::give_turn(std::uint32_t warp) {
+    yielded_.insert(yielded_.end(), ready_.begin(), ready_.end());
+    ready_.clear();
+    turn_ = warp;
+    wake();
 }
 
 }  // namespace wf::sim

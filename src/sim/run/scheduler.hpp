@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "sim/program.hpp"
@@ -67,6 +68,9 @@ class Scheduler {
     const std::vector<LaneGroup>& blocked() const { return blocked_; }
     void release(const LaneSet& lanes);
     void wake();
+    bool has_yielded() const { return !yielded_.empty(); }
+    /// For a shuffled launch, when no lanes are running: all lanes yield, and from now on only that warp's are woken.
+    void give_turn(std::uint32_t warp);
 
   private:
     const Op* switch_at(const Op* target);
@@ -84,6 +88,7 @@ class Scheduler {
     std::deque<CallFrame> frames_;
     std::vector<CallFrame*> spare_frames_;
     std::uint64_t calls_ = 0;
+    std::optional<std::uint32_t> turn_;
 };
 
 }  // namespace wf::sim

@@ -36,6 +36,8 @@ class Watchdog {
     void charge(std::uint64_t work) { spent_ += work; }
     std::uint64_t spent() const { return spent_; }
     void note_store(std::uint32_t region, std::int64_t lowest, std::int64_t highest);
+    /// Another block, which this one may be waiting for, has ended.
+    void note_progress() { last_progress_ = spent_; }
 
     /// True now and then, and always near the limit.
     bool due() const { return spent_ >= next_look_; }

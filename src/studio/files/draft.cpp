@@ -20,6 +20,7 @@ nlohmann::json draft_settings_json(const scene::Settings& settings) {
     if (settings.block) json["block"] = to_string(*settings.block);
     if (settings.pixels_per_thread) json["pixels_per_thread"] = *settings.pixels_per_thread;
     if (settings.fast_math) json["fast_math"] = *settings.fast_math;
+    if (settings.shuffle) json["shuffle"] = to_string(*settings.shuffle);
     if (settings.format) json["format"] = to_string(*settings.format);
     for (const auto& [name, stated] : settings.arguments) {
         nlohmann::json& argument = json["arguments"][name] = {{"shape", stated.shape}, {"init", stated.contents}};
@@ -39,6 +40,7 @@ scene::Settings draft_settings(const nlohmann::json& json) {
     if (json.contains("block")) settings.block = parse_dim3(text("block"));
     if (json.contains("pixels_per_thread")) settings.pixels_per_thread = json["pixels_per_thread"].get<int>();
     if (json.contains("fast_math")) settings.fast_math = json["fast_math"].get<bool>();
+    if (json.contains("shuffle")) settings.shuffle = parse_shuffle(text("shuffle"));
     if (json.contains("format")) settings.format = parse_pixel_format(text("format"));
     const nlohmann::json arguments = json.value("arguments", nlohmann::json::object());
     for (const auto& [name, argument] : arguments.items()) {

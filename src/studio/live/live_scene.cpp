@@ -23,7 +23,8 @@ struct LiveScene::Built {
         try {
             auto executor = target.make_executor();
             program = compile::build(source, settings, {.architecture = executor->ptx_architecture()});
-            if (stop.stop_requested()) return;
+            // A file may turn out to ask for a shuffle. It is then built again, for the simulator.
+            if (stop.stop_requested() || (target.device && scene::shuffle_of(program->scene, settings))) return;
             play::Player player(*executor, program);
             View first = view.value_or(program->scene.view);
             first.buffer = existing_buffer(program->scene, first.buffer);
@@ -47,6 +48,7 @@ void LiveScene::update(Document& document, Clock& clock, BackendChoice& backend_
     const bool time_was_set = clock.now() != last_time_;
     if (animated(document.settings)) move_clock(clock, real_seconds);
     note_setup(document, clock, time_was_set);
+    backend_choice.set_shuffled(is_shuffled(document));
 
     // Nearly every call to CUDA waits for the kernel that is running, so none is made until that has ended.
     if (backend_choice.target().device) card_ = backend_choice.target().device;
@@ -80,8 +82,13 @@ void LiveScene::build_and_paint(Document& document, Clock& clock, BackendChoice&
     }
     try {
         if (needs_build(document, backend_choice)) start_build(document, backend_choice);
-        if (take_build(document, clock)) note_setup(document, clock, false);
-        if (painter_) painter_->update(setup_, {clock.now(), mouse}, adjusting_, shown_);
+        if (take_build(document, clock)) {
+            note_setup(document, clock, false);
+            backend_choice.set_shuffled(is_shuffled(document));
+            if (backend_choice.target().device != ordered_.target.device) start_build(document, backend_choice);
+        }
+        const bool awaits_simulator = painter_ && painter_->backend() == Backend::gpu && backend_choice.shuffled();
+        if (painter_ && !awaits_simulator) painter_->update(setup_, {clock.now(), mouse}, adjusting_, shown_);
     } catch (const gpu::Lost& lost) {
         painter_.reset();
         backend_choice.lose_gpu(lost.what());
@@ -170,6 +177,12 @@ bool LiveScene::take_build(Document& document, Clock& clock) {
         shown_ = {.serial = shown_.serial + 1};
     }
     return true;
+}
+
+bool LiveScene::is_shuffled(const Document& document) const {
+    return (program_ ? scene::shuffle_of(program_->scene, document.settings)
+                     : document.settings.shuffle.value_or(Shuffle{}))
+        .seed.has_value();
 }
 
 bool LiveScene::animated(const scene::Settings& settings) const {

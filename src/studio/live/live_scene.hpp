@@ -61,6 +61,7 @@ class LiveScene {
     void note_setup(const Document& document, const Clock& clock, bool time_was_set);
     bool has_work(const Document& document, const Clock& clock, const BackendChoice& backend_choice) const;
     void build_and_paint(Document& document, Clock& clock, BackendChoice& backend_choice);
+    bool is_shuffled(const Document& document) const;
     bool animated(const scene::Settings& settings) const;
     bool needs_build(const Document& document, const BackendChoice& backend_choice) const;
     void start_build(const Document& document, const BackendChoice& backend_choice);

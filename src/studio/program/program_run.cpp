@@ -66,24 +66,26 @@ void ProgramRun::start(const RunRequest& request) {
     const std::filesystem::path file = std::filesystem::absolute(source.path.empty() ? "untitled.cu" : source.path);
     runner::ProgramSources sources{{file}, request.nvcc_options, source.text};
     sources.files.insert(sources.files.end(), request.more_files.begin(), request.more_files.end());
-    runner_.submit([sources, request, folder = file.parent_path(), progress = progress_, asked = stop_,
+    const Shuffle shuffle = document_.settings.shuffle.value_or(Shuffle{});
+    runner_.submit([sources, request, shuffle, folder = file.parent_path(), progress = progress_, asked = stop_,
                     wake = wake_](const std::stop_token& stop) -> std::optional<Outcome> {
         const std::stop_callback stop_too(stop, [asked]() mutable { asked.request_stop(); });
         const auto print = [&](runner::Stream stream, std::string_view text) {
             progress->console.print(stream, text);
             if (wake) wake();
         };
-        const runner::RunOptions options{.request = {.keep_all = true, .launch = request.launch, .console = true},
-                                         .command = {.line = request.arguments,
-                                                     .folder = folder,
-                                                     .on_output = print,
-                                                     .next_input = [&] { return progress->console.take_input(); }},
-                                         .on_built =
-                                             [&](const runner::BuiltProgram& built) {
-                                                 progress->stage = Stage::running;
-                                                 print(runner::Stream::err, built.log);
-                                             },
-                                         .on_ended = [&] { progress->stage = Stage::watching; }};
+        const runner::RunOptions options{
+            .request = {.keep_all = true, .launch = request.launch, .console = true, .shuffle = shuffle},
+            .command = {.line = request.arguments,
+                        .folder = folder,
+                        .on_output = print,
+                        .next_input = [&] { return progress->console.take_input(); }},
+            .on_built =
+                [&](const runner::BuiltProgram& built) {
+                    progress->stage = Stage::running;
+                    print(runner::Stream::err, built.log);
+                },
+            .on_ended = [&] { progress->stage = Stage::watching; }};
         const PictureTimes before = pictures_in(folder);
         try {
             runner::ProgramReport report = runner::run_program(sources, options, asked.get_token());

@@ -18,7 +18,7 @@ enum class LabPage { time, occupancy, sweep, compare, schedule };
 void draw_lab_switches(studio::BackendChoice& backend_choice, scene::Settings& settings, const scene::Scene& scene,
                        bool has_views) {
     int in_simulator = backend_choice.target().backend() == Backend::sim ? 1 : 0;
-    ImGui::BeginDisabled(!backend_choice.device());
+    ImGui::BeginDisabled(!backend_choice.device() || backend_choice.shuffled());
     row("Runs on");
     if (segmented("lab backend", in_simulator, {"GPU", "CPU"}))
         backend_choice.select(in_simulator ? Backend::sim : Backend::gpu);

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "ui/scene_tab/origin_words.hpp"
 #include "ui/scene_tab/panels.hpp"
+#include "ui/scene_tab/shuffle_controls.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/widgets.hpp"
 
@@ -148,6 +149,7 @@ void launch_panel(const compile::Program* program, const studio::ShownFrame& sho
         notice(Severity::note,
                "These override the file's own <<<>>> for now. To keep a change, edit the launch in the code.");
     }
+    if (scene->kind == scene::Kind::kernel || scene::shuffle_of(*scene, settings)) shuffle_rows(*scene, settings);
     compile_rows(*scene, settings);
     if (scene->kind != scene::Kind::kernel) fastest_row(*scene, launch, settings);
     if (scene->kind == scene::Kind::kernel) kernel_rows(*scene, shown, settings);

@@ -32,6 +32,7 @@ void shortcut_table(const ToolList& tools) {
     shortcut_rows("Picture", {{"1, 2, 3", "2D, 3D or both"},
                               {"A, Shift+A", "Next or previous array"},
                               {"X, Shift+X", "Cross-section; pixel over time"},
+                              {"R, Shift+R", "Shuffle warps and blocks; stop"},
                               {"Wheel", "Zoom"},
                               {"Drag", "Pan, or orbit in 3D"},
                               {"Right drag", "The same, in a scene that reads the mouse"},

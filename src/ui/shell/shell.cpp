@@ -10,6 +10,7 @@
 #include "export/png.hpp"
 #include "scene/playing.hpp"
 #include "ui/scene_tab/panels.hpp"
+#include "ui/scene_tab/shuffle_controls.hpp"
 #include "ui/shell/help_dialogs.hpp"
 #include "ui/shell/panes.hpp"
 #include "ui/shell/side_panel.hpp"
@@ -99,6 +100,7 @@ void Shell::take_events() {
         screenshots_.pop_front();
     }
     read_time_keys(studio_.clock);
+    read_shuffle_keys(studio_.live.program().get(), studio_.document.settings);
     read_array_keys(studio_.live.shown(), studio_.document.view);
     presentation_.read_keys();
     const std::vector<std::filesystem::path> dropped = window_.take_dropped();

@@ -37,6 +37,10 @@ void backend_items(const studio::ShownFrame& shown, studio::BackendChoice& backe
     }
     ImGui::SameLine(0, em(1.4F));
 
+    if (shown.has_run() && shown.plan.shuffle) {
+        status_item("shuffle", "Shuffled, seed " + to_string(shown.plan.shuffle), meaning_of("Shuffle"),
+                    colour::warning);
+    }
     // In a narrow window a finding needs the room, and the tooltip still has the reason.
     if (!on_gpu && !reason.empty() && (backend_choice.lost() || ImGui::GetWindowWidth() > em(60))) {
         status_item("reason", backend_choice.lost() ? "CUDA was lost" : "No usable NVIDIA GPU", reason,
@@ -73,11 +77,12 @@ void launch_item(const studio::ShownFrame& shown) {
 void backend_menu(studio::BackendChoice& backend_choice) {
     const bool has_card = backend_choice.device() != nullptr;
     const bool on_gpu = backend_choice.target().backend() == Backend::gpu;
-    if (menu_item("On the GPU", nullptr, on_gpu, has_card)) backend_choice.select(Backend::gpu);
+    if (menu_item("On the GPU", nullptr, on_gpu, has_card && !backend_choice.shuffled()))
+        backend_choice.select(Backend::gpu);
     if (menu_item("In the simulator", nullptr, !on_gpu)) backend_choice.select(Backend::sim);
-    if (!has_card) {
+    if (!has_card || backend_choice.shuffled()) {
         ImGui::PushTextWrapPos(em(20));
-        text(backend_choice.target().reason, colour::muted);
+        text(has_card ? shuffle_needs_simulator : backend_choice.target().reason, colour::muted);
         ImGui::PopTextWrapPos();
     }
     ImGui::Separator();
