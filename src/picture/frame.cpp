@@ -72,24 +72,6 @@ std::uint8_t to_level(double value) {
     return value > 0 ? static_cast<std::uint8_t>(std::lrint(std::min(value, 255.0))) : 0;
 }
 
-void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format, const Colormap& map, Range range) {
-    const int red = format.bgr ? 2 : 0;
-    const double scale = 255 / full_scale(format.element);
-    const std::size_t step = format.bytes();
-    for (Rgba& pixel : row) {
-        if (format.element == u8 && format.channels > 1) {
-            const auto level = [from](int channel) { return std::to_integer<std::uint8_t>(from[channel]); };
-            pixel = {level(red), level(1), level(2 - red), 255};
-        } else if (const auto values = read_channels(from, format); format.channels == 1) {
-            pixel = map.lookup(values[0], range);
-        } else {
-            pixel = {to_level(scale * values[red]), to_level(scale * values[1]), to_level(scale * values[2 - red]),
-                     255};
-        }
-        from += step;
-    }
-}
-
 }  // namespace
 
 double full_scale(Scalar scalar) { return is_real(scalar) ? 1 : scalar == u16 ? 65535 : 255; }
@@ -123,6 +105,24 @@ std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format) 
         values[channel] = load(format.element, pixel);
     }
     return values;
+}
+
+void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format, const Colormap& map, Range range) {
+    const int red = format.bgr ? 2 : 0;
+    const double scale = 255 / full_scale(format.element);
+    const std::size_t step = format.bytes();
+    for (Rgba& pixel : row) {
+        if (format.element == u8 && format.channels > 1) {
+            const auto level = [from](int channel) { return std::to_integer<std::uint8_t>(from[channel]); };
+            pixel = {level(red), level(1), level(2 - red), 255};
+        } else if (const auto values = read_channels(from, format); format.channels == 1) {
+            pixel = map.lookup(values[0], range);
+        } else {
+            pixel = {to_level(scale * values[red]), to_level(scale * values[1]), to_level(scale * values[2 - red]),
+                     255};
+        }
+        from += step;
+    }
 }
 
 void show_row(std::span<const std::byte> picture, const Layout& layout, const View& view, int y,

@@ -70,6 +70,9 @@ struct Frame {
 
 /// The channels of the pixel that starts at `pixel`, in memory order and in their own units.
 std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format);
+/// The colours of the pixels that start at `from`. One channel goes through the colour map.
+void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format, const Colormap& map, Range range);
+
 /// One row of a picture as the 2D view shows it, counted from the view's top. `colours` is as wide as the picture.
 void show_row(std::span<const std::byte> picture, const Layout& layout, const View& view, int y,
               std::span<Rgba> colours, Backdrop backdrop = {});

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "picture/cell_text.hpp"
 #include "render/gl.hpp"
 
 namespace wf::render {
@@ -40,16 +41,6 @@ void peek_buffer(const GlBuffer& buffer, std::span<std::byte> bytes, std::size_t
     glBindBuffer(GL_COPY_READ_BUFFER, buffer.name());
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), 0, std::ssize(bytes));
     read_buffer(small, bytes);
-}
-
-std::string number_text(Scalar scalar, const std::byte* place) {
-    if (scalar == Scalar::i64 || scalar == Scalar::u64) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, place, sizeof bits);
-        return scalar == Scalar::u64 ? fmt::to_string(bits) : fmt::to_string(static_cast<std::int64_t>(bits));
-    }
-    const int digits = scalar == Scalar::f16 ? 4 : scalar == Scalar::f32 ? 6 : 15;
-    return fmt::format("{:.{}g}", load(scalar, place), digits);
 }
 
 }  // namespace

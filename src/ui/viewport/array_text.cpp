@@ -22,17 +22,6 @@ std::string shown_part_of(const Array& array, int channels) {
     return channels < first.components ? first.path + ".x" : first.path;
 }
 
-std::string cell_text(double value, int digits, bool small) {
-    const double size = std::abs(value);
-    if (value == 0) return "0";
-    if (!std::isfinite(value) || size >= 1e7 || small) return fmt::format("{:.{}g}", value, std::max(digits - 1, 2));
-    if (value == std::round(value)) return fmt::format("{:.0f}", value);
-    const int before_point = size < 1 ? 1 : static_cast<int>(std::log10(size)) + 1;
-    const std::string words = fmt::format("{:.{}f}", value, std::max(digits - before_point, 0));
-    // A cell that was never written is exactly 0, and a small value must not pass for one.
-    return words.find_first_of("123456789") == std::string::npos ? "≈0" : words;
-}
-
 ImU32 ink_on(Rgba background) {
     const auto light = [](std::uint8_t level) { return std::pow(level / 255.0, 2.2); };
     const double luminance = 0.2126 * light(background.r) + 0.7152 * light(background.g) + 0.0722 * light(background.b);

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <string>
 #include "launch/array.hpp"
+#include "picture/cell_text.hpp"
 #include "picture/colormap.hpp"
 
 // How the window writes arrays and their elements.
@@ -12,9 +13,6 @@ namespace wf::ui {
 /// `.x`.
 std::string shown_part_of(const Array& array, int channels);
 
-/// A real number for a cell, in about `digits` digits: `0.53`, `12.5`, `1204`. A whole number has no point. With
-/// `small`, which says that all of its neighbours are below 0.1, the zeros after the point do not count as digits.
-std::string cell_text(double value, int digits, bool small);
 /// Black or white, whichever has more contrast with that colour.
 ImU32 ink_on(Rgba background);
 
