@@ -26,20 +26,23 @@ std::string Replay::own_name(const std::string& symbol) const {
 }
 
 RunReport Replay::run(const std::stop_token& stop) {
-    static constexpr std::array<std::byte, sizeof(std::uint64_t)> null{};
-    for (const KernelLaunch& launch : sequence_.launches) {
-        std::vector<Argument> arguments;
-        for (const LaunchArgument& argument : launch.arguments) {
-            if (!argument.array || !argument.value.empty())
-                arguments.emplace_back(std::span<const std::byte>(argument.value));
-            else if (Buffer* buffer = buffers_[*argument.array].get())
-                arguments.emplace_back(buffer);
-            else
-                arguments.emplace_back(std::span<const std::byte>(null));
-        }
-        module_->launch(own_name(launch.symbol), launch.shape, arguments, stop);
-    }
+    for (std::size_t index = 0; index < sequence_.launches.size(); ++index) launch(index, stop);
     return executor_.finish();
+}
+
+void Replay::launch(std::size_t index, const std::stop_token& stop) {
+    static constexpr std::array<std::byte, sizeof(std::uint64_t)> null{};
+    const KernelLaunch& launch = sequence_.launches[index];
+    std::vector<Argument> arguments;
+    for (const LaunchArgument& argument : launch.arguments) {
+        if (!argument.array || !argument.value.empty())
+            arguments.emplace_back(std::span<const std::byte>(argument.value));
+        else if (Buffer* buffer = buffers_[*argument.array].get())
+            arguments.emplace_back(buffer);
+        else
+            arguments.emplace_back(std::span<const std::byte>(null));
+    }
+    module_->launch(own_name(launch.symbol), launch.shape, arguments, stop);
 }
 
 std::vector<std::byte> Replay::read(std::size_t array) const {

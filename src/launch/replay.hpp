@@ -25,6 +25,10 @@ class Replay {
     /// Makes every launch, and waits for them. Call it once. Throws SceneError and Cancelled.
     RunReport run(const std::stop_token& stop = {});
 
+    /// Starts only that launch, on memory as it is now.
+    void launch(std::size_t index, const std::stop_token& stop = {});
+
+    Module& module() { return *module_; }
     /// In the order of the sequence's arrays. Null for one that was skipped.
     std::span<const std::unique_ptr<Buffer>> buffers() const { return buffers_; }
     std::vector<std::byte> read(std::size_t array) const;

@@ -119,7 +119,7 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     const auto program =
         decode(module, entry, kernel.variable_addresses, device.kernels, by_batches ? nullptr : &observer, interest);
     const auto job_for = [&](const DecodedKernel& run, Observer* watcher, const Interest& wanted) {
-        const bool share_batches = wanted.sampled_blocks.empty() && !wanted.only_block && !seed;
+        const bool share_batches = wanted.sampled_blocks.empty() && !wanted.only_block && !wanted.lone_blocks && !seed;
         const Batching batching =
             wanted.batches.empty()
                 ? Batching(plain.shape)

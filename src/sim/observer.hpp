@@ -54,16 +54,24 @@ struct Interest {
     bool accesses = false;        ///< Global, shared and constant memory, and every bad access.
     bool local_accesses = false;  ///< A thread's stack too, which `-G` code uses all the time.
     bool syncs = false;
+    bool texels = false;  ///< A texture's fetch counts as loads: one for each texel that it uses.
     /// Lets blocks run side by side, each from its beginning to its end on one worker. Otherwise they run in order.
     bool parallel = false;
-    /// If there are any, they get the events in place of the `Observer`, and of the kinds above only `accesses` and
-    /// `local_accesses` count. Small blocks then share a batch, as they do unobserved.
+    /// If there are any, they get the events in place of the `Observer`, and of the kinds above only `accesses`,
+    /// `local_accesses` and `texels` count. Small blocks then share a batch, as they do unobserved.
     std::vector<BatchObserver*> batches;
+    bool lone_blocks = false;        ///< No batch is shared after all.
     std::optional<Dim3> only_block;  ///< No other block is observed, or run.
     /// With `only_block` or `sampled_blocks`, the others run after all, unobserved, so that memory ends up as it would.
     bool run_others = false;
     /// If there are any, only these blocks are run. They are numbered with x first, and listed in rising order.
     std::vector<std::uint64_t> sampled_blocks;
+};
+
+/// What an address points at: an index into `LaunchInfo::regions`, and the bytes from that region's start.
+struct Place {
+    std::uint32_t region = 0xffffffff;  ///< As `Access::no_region`.
+    std::int64_t offset = 0;
 };
 
 /// A view of one warp's state, valid during the event.
@@ -76,6 +84,10 @@ class WarpState {
     virtual PerLane<std::uint64_t> read_register(std::uint32_t index) const = 0;
     /// Copies what that lane sees at a generic address, such as `%SP + 8`. False if it is out of bounds.
     virtual bool read_memory(int lane, std::uint64_t address, std::span<std::byte> bytes) const = 0;
+    /// Where an instruction on that space goes with that address.
+    virtual Place locate(ptx::Space space, std::uint64_t address) const = 0;
+    /// What the block now sees in a region that is no stack.
+    virtual std::span<const std::byte> bytes_of(std::uint32_t region) const = 0;
 
   protected:
     ~WarpState() = default;

@@ -64,6 +64,12 @@ const std::byte* texel_at(const Texture& texture, const std::byte* texels, std::
            static_cast<std::size_t>(x) * texture.texel_bytes();
 }
 
+const std::byte* noted(const std::byte* texel, UsedTexels* used) {
+    if (used != nullptr && texel != nullptr && std::ranges::count(used->texels, texel) == 0)
+        used->texels[used->count++] = texel;
+    return texel;
+}
+
 /// The whole number that stands for 1.
 double full_value(wf::Scalar scalar) {
     const bool is_signed = scalar == wf::Scalar::i8 || scalar == wf::Scalar::i16;
@@ -142,8 +148,9 @@ Texel sample(const SamplePlace& place) {
     const Neighbours down = neighbours_of(place, 1, texture.filters);
     const Neighbours deep = place.volume ? neighbours_of(place, 2, texture.filters) : Neighbours{{place.layer}};
     if (!texture.filters)
-        return channels_of(texture,
-                           texel_at(texture, place.texels, across.indices[0], down.indices[0], deep.indices[0]));
+        return channels_of(
+            texture,
+            noted(texel_at(texture, place.texels, across.indices[0], down.indices[0], deep.indices[0]), place.used));
 
     std::array<Tap, 8> all;
     const std::span taps = std::span(all).first(deep.weight == 0 ? 4 : 8);
@@ -151,6 +158,7 @@ Texel sample(const SamplePlace& place) {
         const std::size_t z = i / 4, x = i / 2 % 2, y = i % 2;
         taps[i] = {shared_out(shared_out(shared_out(whole_weight, deep)[z], across)[x], down, x == 0)[y],
                    texel_at(texture, place.texels, across.indices[x], down.indices[y], deep.indices[z])};
+        if (taps[i].weight != 0) noted(taps[i].texel, place.used);
     }
     Texel result{};
     for (std::size_t channel = 0; std::cmp_less(channel, texture.channels); ++channel)
@@ -163,17 +171,18 @@ Texel gather(const SamplePlace& place, std::size_t channel) {
     const Neighbours across = neighbours_of(place, 0, true);
     const Neighbours down = neighbours_of(place, 1, true);
     const auto corner = [&](std::size_t x, std::size_t y) {
-        return channel_of(place.texture,
-                          texel_at(place.texture, place.texels, across.indices[x], down.indices[y], place.layer),
-                          channel);
+        return channel_of(
+            place.texture,
+            noted(texel_at(place.texture, place.texels, across.indices[x], down.indices[y], place.layer), place.used),
+            channel);
     };
     return {corner(0, 1), corner(1, 1), corner(1, 0), corner(0, 0)};
 }
 
-Texel fetch(const Texture& texture, const std::byte* texels, std::array<std::int32_t, 3> at) {
+Texel fetch(const Texture& texture, const std::byte* texels, std::array<std::int32_t, 3> at, UsedTexels* used) {
     const auto inside = [](std::int32_t index, std::uint32_t size) { return static_cast<std::uint32_t>(index) < size; };
     if (!inside(at[0], texture.size.x) || !inside(at[1], texture.size.y) || !inside(at[2], texture.size.z)) return {};
-    return channels_of(texture, texel_at(texture, texels, at[0], at[1], at[2]));
+    return channels_of(texture, noted(texel_at(texture, texels, at[0], at[1], at[2]), used));
 }
 
 void choose_face(SamplePlace& place) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -25,6 +26,14 @@ struct CommonRegion {
 };
 
 CommonRegion common_region(Interpreter& interpreter, const Op& op, Access::Kind kind);
+
+/// One texel for each of some lanes, all of one texture.
+struct TexelLoads {
+    std::uint32_t region = 0;
+    std::uint32_t size = 0;
+    LaneSet lanes;
+    std::array<Word, max_batch_lanes> offsets{};
+};
 
 /// The work of some accesses, in which the lanes reach that many words each at addresses of their own.
 inline std::uint64_t access_work(const LaneSet& lanes, std::uint64_t accesses, std::uint64_t varying_words) {

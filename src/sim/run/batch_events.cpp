@@ -86,6 +86,24 @@ void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind
               .repeats_words = op.repeats_address && op.run == run_load_event});
 }
 
+void tell_batch_texels(Interpreter& interpreter, const Op& op, const TexelLoads& loads) {
+    PerLane<Word> region;
+    region.fill(loads.region);
+    std::array<Word, max_batch_lanes> words = loads.offsets;
+    BatchAccess access{.size = loads.size,
+                       .good = loads.lanes,
+                       .regions = {region.data()},
+                       .words = {words.data(), Row::full_spread},
+                       .lowest = words[loads.lanes.first()]};
+    loads.lanes.for_each([&](std::uint32_t lane) {
+        access.lowest = std::min<std::int64_t>(access.lowest, words[lane]);
+        access.highest = std::max<std::int64_t>(access.highest, words[lane]);
+    });
+    const BatchStep step{interpreter.watched_batch, loads.lanes, op.site->function, op.site->instruction,
+                         interpreter.user_line(op, interpreter.scheduler.frame())};
+    for (BatchObserver* observer : interpreter.job.interest.batches) observer->on_accesses(step, access);
+}
+
 void tell_split(Interpreter& interpreter, const Op& branch, const LaneSet& side) {
     for (const std::uint32_t watcher : SetBits{static_cast<std::uint32_t>(branch.immediate)})
         interpreter.job.interest.batches[watcher]->on_split(step_of(interpreter, branch), side);

@@ -9,6 +9,7 @@ namespace wf::sim {
 // These tell the launch's `BatchObserver`s.
 
 void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind, const CommonRegion& reach);
+void tell_batch_texels(Interpreter& interpreter, const Op& op, const TexelLoads& loads);
 void tell_split(Interpreter& interpreter, const Op& branch, const LaneSet& side);
 void tell_batch_barrier(Interpreter& interpreter, const Op& op);
 void tell_batch_releases(Interpreter& interpreter, std::uint32_t blocks);

@@ -54,6 +54,18 @@ class WarpView final : public WarpState {
         return peek(interpreter_, frame_, first_lane_ + lane % warp_lanes, at, bytes);
     }
 
+    Place locate(ptx::Space space, std::uint64_t at) const override {
+        if (space == ptx::Space::shared || space == ptx::Space::local) {
+            const std::uint64_t zone = space == ptx::Space::shared ? address::shared_zone : address::stack_zone;
+            at = address::start_of(zone) | static_cast<Word>(at);
+        }
+        return interpreter_.job.memory.locate(at);
+    }
+
+    std::span<const std::byte> bytes_of(std::uint32_t region) const override {
+        return {host_address(interpreter_, {region, 0}, first_lane_), interpreter_.job.memory.regions()[region].size};
+    }
+
   private:
     const Word* words(RowSlot slot) const { return interpreter_.row(slot, frame_).warp(first_lane_ / warp_lanes); }
 
@@ -144,6 +156,17 @@ void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind, cons
         }
         interpreter.watchdog.charge(access_event_work);
         if (any_wanted) observer.on_access(step, access);
+    });
+}
+
+void tell_texels(Interpreter& interpreter, const Op& op, const TexelLoads& loads) {
+    if (!interpreter.job.interest.batches.empty()) return tell_batch_texels(interpreter, op, loads);
+    Access access;
+    access.size = loads.size;
+    access.region.fill(loads.region);
+    tell_warps(interpreter, op, interpreter.scheduler.frame(), loads.lanes, [&](Observer& observer, const Step& step) {
+        std::copy_n(&loads.offsets[step.warp * warp_lanes], warp_lanes, access.offset.begin());
+        observer.on_access(step, access);
     });
 }
 

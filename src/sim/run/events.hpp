@@ -11,6 +11,7 @@ namespace wf::sim {
 // These tell the observer, one warp at a time, of a batch that is one whole block. Or they tell its `BatchObserver`s.
 
 void tell_access(Interpreter& interpreter, const Op& op, Access::Kind kind, const CommonRegion& reach);
+void tell_texels(Interpreter& interpreter, const Op& op, const TexelLoads& loads);
 void tell_call(Interpreter& interpreter, const Op& op, const LaneSet& lanes, const ptx::Function& callee);
 void tell_sync(Interpreter& interpreter, const Op& op, const CallFrame& frame, const LaneSet& lanes);
 void tell_arrival(Interpreter& interpreter, const Op& op);           ///< Of the active lanes at a block's barrier.

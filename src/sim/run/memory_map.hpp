@@ -11,12 +11,6 @@
 
 namespace wf::sim {
 
-/// What an address points at.
-struct Place {
-    std::uint32_t region = Access::no_region;
-    std::int64_t offset = 0;
-};
-
 /// The memory that one launch can reach.
 class MemoryMap {
   public:

@@ -1,7 +1,9 @@
 #include <bit>
+#include <vector>
 
 #include "ptx/opcodes.hpp"
 #include "sim/math/sampling.hpp"
+#include "sim/run/events.hpp"
 #include "sim/run/handlers.hpp"
 #include "sim/run/interpreter.hpp"
 
@@ -56,29 +58,61 @@ const Op* for_each_handle(Interpreter& interpreter, const Op& op, std::optional<
     return &op + 1;
 }
 
+Texel sample_in_lane(Interpreter& interpreter, const Op& op, std::uint32_t lane, const BoundTexture& bound,
+                     UsedTexels* used) {
+    const auto geometry = static_cast<Geometry>(op.mode.variant);
+    const MemoryMap& memory = interpreter.job.memory;
+    const Texture& texture = *bound.texture;
+    const auto begin = static_cast<std::size_t>(bound.texels.offset);
+    if (memory.usage(bound.texels.region) != nullptr)
+        interpreter.outcome.touched(bound.texels.region).loaded.add({begin, begin + texture.bytes()});
+    const std::byte* const texels = memory.bytes(bound.texels.region) + begin;
+    const std::array words{interpreter.row(op.in[2])[lane], interpreter.row(op.in[3])[lane],
+                           interpreter.row(op.in[4])[lane]};
+    if (op.mode.source != ptx::Type::f32)
+        return fetch(texture, texels, std::bit_cast<std::array<std::int32_t, 3>>(words), used);
+
+    const std::uint32_t faces = geometry >= Geometry::cube ? 6 : 1;
+    if (texture.size.z < faces) return Texel{};
+    SamplePlace place{texture, texels, std::bit_cast<std::array<float, 3>>(words), geometry == Geometry::volume,
+                      faces * std::min(interpreter.row(op.in[5])[lane], texture.size.z / faces - 1)};
+    place.used = used;
+    if (faces > 1) choose_face(place);
+    return op.immediate < 0 ? sample(place) : gather(place, static_cast<std::size_t>(op.immediate));
+}
+
+/// Samples, and tells the observers which texels that took.
+const Op* sample_observed(Interpreter& interpreter, const Op& op) {
+    // The first has each lane's first texel, and so on.
+    std::vector<TexelLoads> loads;
+    const auto tell = [&] {
+        for (const TexelLoads& each : loads) tell_texels(interpreter, op, each);
+        loads.clear();
+    };
+    for_each_handle(interpreter, op, false, [&](std::uint32_t lane, const BoundTexture& bound) {
+        UsedTexels used;
+        const Texel result = sample_in_lane(interpreter, op, lane, bound, &used);
+        const std::uint32_t region = bound.texels.region;
+        const auto size = static_cast<std::uint32_t>(bound.texture->texel_bytes());
+        if (!loads.empty() && (loads[0].region != region || loads[0].size != size)) tell();
+        for (std::size_t index = 0; index < used.count; ++index) {
+            if (index == loads.size()) loads.push_back({region, size});
+            loads[index].lanes.add(lane);
+            loads[index].offsets[lane] = static_cast<Word>(used.texels[index] - interpreter.job.memory.bytes(region));
+        }
+        return result;
+    });
+    tell();
+    return &op + 1;
+}
+
 }  // namespace
 
 const Op* run_sample(Interpreter& interpreter, const Op& op) {
-    const auto geometry = static_cast<Geometry>(op.mode.variant);
-    const MemoryMap& memory = interpreter.job.memory;
     interpreter.watchdog.charge(sampling_work * interpreter.scheduler.active().count());
+    if (interpreter.job.interest.texels) return sample_observed(interpreter, op);
     return for_each_handle(interpreter, op, false, [&](std::uint32_t lane, const BoundTexture& bound) {
-        const Texture& texture = *bound.texture;
-        const auto begin = static_cast<std::size_t>(bound.texels.offset);
-        if (memory.usage(bound.texels.region) != nullptr)
-            interpreter.outcome.touched(bound.texels.region).loaded.add({begin, begin + texture.bytes()});
-        const std::byte* const texels = memory.bytes(bound.texels.region) + begin;
-        const std::array words{interpreter.row(op.in[2])[lane], interpreter.row(op.in[3])[lane],
-                               interpreter.row(op.in[4])[lane]};
-        if (op.mode.source != ptx::Type::f32)
-            return fetch(texture, texels, std::bit_cast<std::array<std::int32_t, 3>>(words));
-
-        const std::uint32_t faces = geometry >= Geometry::cube ? 6 : 1;
-        if (texture.size.z < faces) return Texel{};
-        SamplePlace place{texture, texels, std::bit_cast<std::array<float, 3>>(words), geometry == Geometry::volume,
-                          faces * std::min(interpreter.row(op.in[5])[lane], texture.size.z / faces - 1)};
-        if (faces > 1) choose_face(place);
-        return op.immediate < 0 ? sample(place) : gather(place, static_cast<std::size_t>(op.immediate));
+        return sample_in_lane(interpreter, op, lane, bound, nullptr);
     });
 }
 
