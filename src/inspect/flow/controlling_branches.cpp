@@ -105,6 +105,8 @@ ControllingBranches find_controlling_branches(const ptx::Function& function) {
     for (std::uint32_t run = 0; run < exit; ++run)
         for (std::uint32_t side : successors[run])
             for (; side != meets[run] && side < exit; side = meets[side]) branches.of_run[side].push_back(lasts[run]);
+    for (std::uint32_t run = 0; run < exit; ++run)
+        branches.meeting_after.push_back(meets[run] >= exit ? size : meets[run] == 0 ? 0 : lasts[meets[run] - 1] + 1);
     return branches;
 }
 

@@ -13,6 +13,9 @@ struct ControllingBranches {
     std::vector<std::uint32_t> run_of;  ///< For each instruction, the straight run of instructions that it is in.
     /// For each run, the indices of the branches that control it directly.
     std::vector<std::vector<std::uint32_t>> of_run;
+    /// For each run, the first instruction of the run where the sides of its branch meet again. If they never do
+    /// within the function, it is the body's size.
+    std::vector<std::uint32_t> meeting_after;
 };
 
 ControllingBranches find_controlling_branches(const ptx::Function& function);

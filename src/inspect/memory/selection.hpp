@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "inspect/memory/survey.hpp"
 
@@ -28,5 +29,12 @@ struct Selection {
 Selection parse_selection(std::string_view text, const Survey& survey);
 /// With no spaces.
 std::string to_string(const Selection& selection, const Survey& survey);
+
+/// In rising order, the launches that the selection can be of. Throws an Error that says why, if there are none.
+std::vector<std::size_t> launches_for(const Selection& selection, const Survey& survey);
+/// As a selection names it: `c[3][5]`. Even a guessed shape gives it all its indices.
+std::string to_string(Cell cell, const Survey& survey);
+/// One for each of the array's dimensions.
+std::vector<std::size_t> indices_of(const Array& array, std::size_t element);
 
 }  // namespace wf::inspect

@@ -35,10 +35,13 @@ struct SurveyedArray : Array {
     std::size_t shared_offset = 0;  ///< Where it starts in a block's shared memory, which decides its banks.
 };
 
+class Rerunner;
+struct SurveyedLaunch;
+
 /// What one run of a launch sequence shows of its memory, and enough to run any one of its blocks again quickly. It
 /// never changes, so threads share it freely.
 class Survey {
-public:
+  public:
     /// Runs the optimised code once, on every core. Throws SceneError and Cancelled.
     explicit Survey(std::shared_ptr<const LaunchSequence> sequence, const std::stop_token& stop = {});
     ~Survey();
@@ -59,6 +62,14 @@ public:
     std::span<const ThreadId> writers(std::size_t launch, std::uint32_t array) const;
     /// Whether the thread read or wrote any global or shared memory. One that did not is spare.
     bool touches_memory(ThreadId thread) const;
+
+    /// For `trace`.
+    const SurveyedLaunch& launch(std::size_t index) const;
+    Rerunner& rerunner() const;
+
+  private:
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 }  // namespace wf::inspect

@@ -1,6 +1,7 @@
 #include "inspect/run/dispatcher.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace wf::inspect {
 namespace {
@@ -22,6 +23,25 @@ void ProbeDispatcher::match_arrays(std::span<const sim::Region> regions) {
         arrays_.at(static_cast<std::size_t>(region)) = {&array, index, array.output, array.output && array.pixels};
     }
     watched_.arrays = arrays_;
+}
+
+void ProbeDispatcher::aim(std::size_t launch, std::span<Probe* const> probes, BlockChoice choice) {
+    launches_ = launch;
+    probes_ = probes;
+    choice_ = std::move(choice);
+}
+
+sim::Interest ProbeDispatcher::with_choice(sim::Interest interest, const BlockChoice& choice) const {
+    interest.texels = true;
+    interest.parallel = interest.parallel && !choice.in_turn;
+    interest.lone_blocks = choice.in_turn;
+    if (choice.blocks.size() == 1) {
+        interest.only_block = index_in(watched_.grid->shape.grid, choice.blocks.front());
+        interest.run_others = choice.in_turn;
+    } else {
+        interest.sampled_blocks = choice.blocks;
+    }
+    return interest;
 }
 
 sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
@@ -55,6 +75,7 @@ sim::Interest ProbeDispatcher::begin_launch(const sim::LaunchInfo& launch) {
         enrol(&sim::Interest::syncs, syncs_);
         if (probes_.size() == 1) all.only_block = interest.only_block;
     }
+    if (choice_) return with_choice(std::move(all), *choice_);
     if (!all.only_block) all.sampled_blocks = sequence_.launches[watched_.grid->launch].sampled_blocks;
     if (!all.sampled_blocks.empty()) {
         all.run_others = launches_ < numbering_.grids().size();

@@ -1,12 +1,20 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "inspect/run/probe.hpp"
 
 namespace wf::inspect {
+
+/// Which blocks of a launch are watched, and how they run.
+struct BlockChoice {
+    std::vector<std::uint64_t> blocks;  ///< Numbered with x first. If there are none, all of them.
+    /// One block runs at a time, in the same order in every run. Those before a single chosen one run too.
+    bool in_turn = false;
+};
 
 /// The simulator's one observer, which passes each event to the probes that asked for its kind.
 class ProbeDispatcher final : public sim::Observer {
@@ -17,6 +25,8 @@ class ProbeDispatcher final : public sim::Observer {
 
     /// Those of the sequence's arrays, before the first launch.
     void set_buffers(std::span<const std::unique_ptr<Buffer>> buffers) { buffers_ = buffers; }
+    /// For a caller that makes the launches itself: the next is that one, and those probes watch it, texels and all.
+    void aim(std::size_t launch, std::span<Probe* const> probes, BlockChoice choice);
 
     sim::Interest begin_launch(const sim::LaunchInfo& launch) override;
     bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;
@@ -48,6 +58,7 @@ class ProbeDispatcher final : public sim::Observer {
     }
 
     void match_arrays(std::span<const sim::Region> regions);
+    sim::Interest with_choice(sim::Interest interest, const BlockChoice& choice) const;
 
     const LaunchSequence& sequence_;
     Numbering numbering_;
@@ -55,6 +66,7 @@ class ProbeDispatcher final : public sim::Observer {
     std::span<const std::unique_ptr<Buffer>> buffers_;
     std::vector<WatchedArray> arrays_;
     std::size_t launches_ = 0;
+    std::optional<BlockChoice> choice_;
     WatchedLaunch watched_;
     std::vector<Probe*> lines_, branches_, calls_, accesses_, local_accesses_, syncs_, watchers_;
 };

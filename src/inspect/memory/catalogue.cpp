@@ -1,0 +1,86 @@
+#include "inspect/memory/catalogue.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace wf::inspect {
+namespace {
+
+/// The compiler's own variables, such as string literals, and ours have names that a user's may not have.
+bool is_users_variable(const sim::Region& region) {
+    if (region.variable == nullptr || region.size == 0) return false;
+    return std::ranges::none_of(std::array{"$", "__", "warpfield_"},
+                                [&](const char* start) { return region.name.starts_with(start); });
+}
+
+}  // namespace
+
+Catalogue::Catalogue(const LaunchSequence& sequence) : sequence_(sequence) {
+    for (const Array& array : sequence.arrays) add({array}, {});
+}
+
+Catalogue::Identity Catalogue::identity_of(const sim::Region& region) {
+    return {region.variable->name, region.size, region.shared_offset, region.variable->extent.begin};
+}
+
+void Catalogue::add(SurveyedArray array, Identity identity) {
+    const std::string name = array.name;
+    for (int number = 2; std::ranges::count(arrays_, array.name, &Array::name) > 0; ++number)
+        array.name = fmt::format("{}_{}", name, number);
+    arrays_.push_back(std::move(array));
+    identities_.push_back(std::move(identity));
+}
+
+std::optional<Array> Catalogue::declared(const sim::Region& region) {
+    Memory memory = memory_of(region);
+    try {
+        if (!declarations_) declarations_.emplace(sequence_);
+        const auto& symbols = sequence_.debug_code().symbols;
+        if (const auto found = symbols.find(memory.symbol); found != symbols.end()) memory.symbol = found->second;
+    } catch (const SceneError&) {
+        // A library's kernel has no `-G` code to read the declarations from.
+        return std::nullopt;
+    }
+    std::optional<Array> array = declarations_->of({memory});
+    return array && array->count() > 0 && array->bytes() <= region.size ? array : std::nullopt;
+}
+
+void Catalogue::add_variables(const ptx::Module& module) {
+    std::vector<sim::Region> regions;
+    for (const ptx::Variable& variable : module.variables)
+        if (variable.space != ptx::Space::shared)
+            regions.push_back({ptx::source_name(variable.name), variable.space, variable.size, nullptr, &variable});
+    add_variables(regions);
+}
+
+void Catalogue::add_variables(std::span<const sim::Region> regions) {
+    std::vector<const sim::Region*> fresh;
+    for (const sim::Region& region : regions)
+        if (is_users_variable(region) && std::ranges::count(identities_, identity_of(region)) == 0)
+            fresh.push_back(&region);
+    std::ranges::sort(fresh, {}, [](const sim::Region* region) { return region->variable->extent.begin; });
+    for (const sim::Region* region : fresh) {
+        const Array bytes{.name = region->name,
+                          .element = ElementType::of(Scalar::u8),
+                          .shape = {region->size},
+                          .shape_origin = Origin::guessed};
+        add({declared(*region).value_or(bytes), region->space, region->shared_offset}, identity_of(*region));
+    }
+}
+
+std::vector<MappedRegion> Catalogue::map(const WatchedLaunch& launch) const {
+    std::vector<MappedRegion> mapped(launch.regions.size());
+    for (std::size_t region = 0; region < mapped.size(); ++region) {
+        std::size_t index = arrays_.size();
+        if (launch.arrays[region].array != nullptr)
+            index = launch.arrays[region].index;
+        else if (is_users_variable(launch.regions[region]))
+            index = std::ranges::find(identities_, identity_of(launch.regions[region])) - identities_.begin();
+        if (index < arrays_.size())
+            mapped[region] = {static_cast<std::uint32_t>(index), &arrays_[index], arrays_[index].bytes()};
+    }
+    return mapped;
+}
+
+}  // namespace wf::inspect
