@@ -33,6 +33,7 @@ warpfield_module(trial USES scene PRIVATE sim)
 warpfield_module(compile USES core lexer launch ptx nvrtc scene reader PRIVATE trial)
 warpfield_module(play USES core picture launch ptx sim scene compile PRIVATE TBB::tbb)
 warpfield_module(inspect USES core lexer picture launch ptx sim PRIVATE TBB::tbb)
+warpfield_module(diagram USES core lexer picture launch inspect)
 warpfield_module(check USES core lexer picture ptx sim scene reader compile play inspect
                  nlohmann_json::nlohmann_json)
 warpfield_module(runner USES core lexer launch ptx nvrtc sim recording scene play inspect check PRIVATE reproc++ TBB::tbb)
@@ -40,10 +41,10 @@ warpfield_module(render USES core picture glad::glad glm::glm PRIVATE OpenGL::EG
 warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
 warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play
   nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
-warpfield_module(studio USES core lexer picture launch ptx gpu sim scene reader compile play inspect check runner render export)
+warpfield_module(studio USES core lexer picture launch ptx gpu sim scene reader compile play inspect diagram check runner render export)
 warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
-warpfield_module(ui USES core lexer picture launch gpu recording scene reader compile play inspect check runner render export lab studio
+warpfield_module(ui USES core lexer picture launch gpu recording scene reader compile play inspect diagram check runner render export lab studio
   widgets editor implot glfw)
 warpfield_module(bench USES core picture gpu sim reader compile play check runner render export lab studio
   PRIVATE TBB::tbb reproc++ hwy::hwy)

@@ -73,6 +73,7 @@ studio::ExportRequest request_for(const RenderArguments& arguments) {
     request.format = output::format_of(request.path);
     request.backdrop = Backdrop::of(arguments.theme, arguments.background);
     request.rate = arguments.rate.value_or(usual_rate(request.format));
+    request.fits_duration = !request.duration;
     if (is_video(request.format) && !request.duration) request.duration = Time(studio::usual_film_seconds, 1);
     if (arguments.rate && !request.duration) throw UsageError("--fps is for a film: give it a --duration too.");
     if (request.path == output::standard_output && ::isatty(STDOUT_FILENO) != 0) {
@@ -87,6 +88,7 @@ void add_scene(studio::ExportRequest& request, const RenderArguments& arguments,
     request.view = request.program->scene.view;
     if (request.turntable && request.view.mode == ViewMode::flat) request.view.mode = ViewMode::surface;
     request.view = arguments.scene.view_over(request.view);
+    request.start.time = request.view.time.value_or(opening.time);
 }
 
 void print_run(const studio::ExportResult& result, const std::string& scene) {
@@ -167,7 +169,8 @@ Exit run_render(const RenderArguments& arguments) {
                        "{}: warning: The picture is flat: every pixel is the same. `warpfield check` may say why.\n",
                        opening.source.name);
         const Shuffle shuffle = scene::shuffle_of(request.program->scene, opening.settings);
-        fmt::print(stderr, "Wrote {}, {}{}.\n", describe(result), target.device ? "on the GPU" : "in the simulator",
+        fmt::print(stderr, "Wrote {}, {}{}.\n", describe(result),
+                   target.device && !request.draws_memory() ? "on the GPU" : "in the simulator",
                    shuffle ? ", shuffled with seed " + to_string(shuffle) : "");
     }
     return run_failed ? Exit::failed : Exit::done;

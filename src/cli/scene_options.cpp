@@ -43,6 +43,14 @@ std::function<void(const std::string&)> view_setter(SceneOptions& options, const
     };
 }
 
+/// These mean nothing in another view, so they choose the memory view unless `--view` names one.
+std::function<void(const std::string&)> memory_setter(SceneOptions& options, const char* key) {
+    return [&options, set = view_setter(options, key)](const std::string& text) {
+        set(text);
+        if (text != "off") options.view.insert(options.view.begin(), {"mode", "memory"});
+    };
+}
+
 void declare_view_switch(CLI::App& command, SceneOptions& options, const char* key, const char* help) {
     command.add_flag_function(
         fmt::format("--{0},!--no-{0}", key),
@@ -118,8 +126,10 @@ void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes coun
     command.add_option("--formula", options.formula, "A formula, in place of a scene")
         ->excludes(scenes)
         ->option_text("EXPR");
-    declare_option(command, "--time", "SECONDS", "The time to show or start from (0)",
-                   [&](const std::string& text) { options.time = parse_time(text); });
+    declare_option(command, "--time", "SECONDS", "The time to show or start from (0)", [&](const std::string& text) {
+        options.time = parse_time(text);
+        options.view.push_back({"time", "off"});
+    });
     declare_option(command, "--backend", "auto|gpu|sim", "Where kernels run (auto)",
                    [&](const std::string& text) { options.backend = studio::parse_backend(text); });
     declare_launch_options(command, options.settings);
@@ -147,13 +157,13 @@ void declare_drawing_options(CLI::App& command, SceneOptions& options, Draws dra
     declare_option(command, "--watch", "X,Y", "Plot one pixel over time; 0.5,0.5 is the centre",
                    view_setter(options, "watch"));
     declare_option(command, "--select", "WHAT", "In the memory view: 'c[3][5]', 'block(1,0)' or 'block(1,0).warp(2)'",
-                   view_setter(options, "select"));
+                   memory_setter(options, "select"));
     declare_option(command, "--step", "N", "The barrier that the selected block has reached",
-                   view_setter(options, "step"));
+                   memory_setter(options, "step"));
     declare_option(command, "--line", "N", "Draw that source line's lanes against sectors or banks",
-                   view_setter(options, "line"));
+                   memory_setter(options, "line"));
     declare_option(command, "--zoom", "ARRAY:SCALE:X:Y",
-                   "Enlarge arrays of the memory view; a:8:0.5:0.5 is the middle of a", view_setter(options, "zoom"));
+                   "Enlarge arrays of the memory view; a:8:0.5:0.5 is the middle of a", memory_setter(options, "zoom"));
     declare_view_switch(command, options, "show-source", "Draw the kernel's source in the memory view");
     declare_view_switch(command, options, "show-grid", "Draw the grid of blocks in the memory view");
 }

@@ -49,6 +49,7 @@ void Document::adopt(const scene::Scene& scene, const scene::Scene* before) {
         const View earlier = std::exchange(view, scene.view);
         view.mode = earlier.mode;
         view.overlay = earlier.overlay;
+        view.memory = earlier.memory;
         return;
     }
     if (before && before->recorded) {

@@ -52,6 +52,8 @@ class Tool {
     /// A tile of the stage under the views, which `plots` fills, for as long as `has_plots`.
     virtual bool has_plots() const { return false; }
     virtual void plots() {}
+    /// The stage in place of the 2D and 3D views, which it fills while the mode is `ViewMode::memory`.
+    virtual void memory_view() {}
     /// Items of the File menu.
     virtual void file_menu() {}
     /// Short items at the right of the status bar; end each with ImGui::SameLine.
@@ -74,6 +76,7 @@ class Tool {
 std::unique_ptr<Tool> make_editor_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_program_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_inspect_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
+std::unique_ptr<Tool> make_memory_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_lessons_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_lab_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);
 std::unique_ptr<Tool> make_export_tool(studio::Studio& studio, WindowState& state, CommandQueue& commands);

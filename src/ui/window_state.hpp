@@ -12,6 +12,10 @@
 #include "picture/backdrop.hpp"
 #include "picture/overlay_layer.hpp"
 
+namespace wf::diagram {
+struct Diagram;
+}
+
 namespace wf::ui {
 
 /// The tabs of the side panel.
@@ -39,11 +43,13 @@ struct WindowState {
     std::optional<Rgba> background;  ///< As the command line gave it.
     int sheet_rows = 0;              ///< How many rows a formula's sheet takes, while the code pane shows one. Else 0.
 
-    EditorMarks marks;  ///< Their lines are of the user's own text.
+    int caret_line = 0;  ///< In the scene's source, while the code pane shows that. Else 0.
+    EditorMarks marks;   ///< Their lines are of the user's own text.
     CodeFindings findings;
-    CodeFindings program_findings;                ///< Of the last run of its `main()`.
-    std::shared_ptr<const OverlayLayer> overlay;  ///< Over both views. Replace the pointer to change it.
-    std::shared_ptr<const Schedule> schedule;     ///< As the lab recorded it on the GPU, for the slow motion.
+    CodeFindings program_findings;                    ///< Of the last run of its `main()`.
+    std::shared_ptr<const OverlayLayer> overlay;      ///< Over both views. Replace the pointer to change it.
+    std::shared_ptr<const Schedule> schedule;         ///< As the lab recorded it on the GPU, for the slow motion.
+    std::shared_ptr<const diagram::Diagram> diagram;  ///< While the memory view shows one.
 
     /// What the views show around the picture. Only an export can be transparent.
     Backdrop backdrop(Theme theme) const {

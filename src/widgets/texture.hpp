@@ -5,7 +5,9 @@
 
 namespace wf::ui {
 
-/// A texture that ImGui can draw, smoothed, at any size.
-render::RenderTarget texture_of(const Image& image);
+enum class Smoothing : bool { off, on };
+
+/// A texture that ImGui can draw at any size.
+render::RenderTarget texture_of(const Image& image, Smoothing smoothing = Smoothing::on);
 
 }  // namespace wf::ui

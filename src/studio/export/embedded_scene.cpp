@@ -63,7 +63,9 @@ std::string embed_scene(const scene::Scene& scene, const scene::Settings& settin
     if (portable.image.empty()) portable.image = scene.image;
     scene::Scene pathless = with_data_written_out(scene, settings);
     pathless.source.path.clear();
-    const std::string text = reader::saved_text(pathless, portable, view, reader::Saving::snapshot);
+    View at_moment = view;
+    if (view.time) at_moment.time = moment.time;
+    const std::string text = reader::saved_text(pathless, portable, at_moment, reader::Saving::snapshot);
     std::set<const scene::Header*> done;
     const std::string whole = with_headers(text, scene.source.path.parent_path(), scene, done);
     check_embedded_size(whole);

@@ -30,13 +30,24 @@ void Exporter::start_recording(output::FilmSpec spec, Backdrop backdrop, double 
 
 void Exporter::capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                        std::uint64_t scene, double now) {
-    if (!recording_ || !shown.picture || shown.preview || !recording_->wants(elapsed(now))) return;
+    if (!recording_ || view.mode == ViewMode::memory || !shown.picture || shown.preview ||
+        !recording_->wants(elapsed(now)))
+        return;
     // The frame under way when a view of them was switched on has no heights.
     if (needs_heights(view) && shown.heights != shown.picture->layout().has_heights) return;
     Seen seen{shown.serial, view, overlay};
     if (seen == captured_) return;
     captured_ = std::move(seen);
     recording_->add(elapsed(now), scene, {shown.picture->download(), view, {overlay}, shown.moment.time.seconds()});
+}
+
+void Exporter::capture(const std::shared_ptr<const diagram::Snapshot>& snapshot, const View& view, std::uint64_t scene,
+                       double now) {
+    if (!recording_ || !recording_->wants(elapsed(now))) return;
+    Seen seen{.view = view, .snapshot = snapshot};
+    if (seen == captured_) return;
+    captured_ = std::move(seen);
+    recording_->add(elapsed(now), scene, {.view = view, .snapshot = snapshot});
 }
 
 void Exporter::stop_recording(double now) {

@@ -23,6 +23,9 @@ class Exporter {
     /// Call once a frame, with the GL context current. It does nothing unless a recording is due a picture.
     void capture(const ShownFrame& shown, const View& view, const std::shared_ptr<const OverlayLayer>& overlay,
                  std::uint64_t scene, double now);
+    /// The same while the window shows the memory view.
+    void capture(const std::shared_ptr<const diagram::Snapshot>& snapshot, const View& view, std::uint64_t scene,
+                 double now);
     /// The film is then completed in the background.
     void stop_recording(double now);
     /// Nothing is written.
@@ -41,6 +44,7 @@ class Exporter {
         std::uint64_t serial = 0;
         View view;
         std::shared_ptr<const OverlayLayer> overlay;
+        std::shared_ptr<const diagram::Snapshot> snapshot;
 
         bool operator==(const Seen&) const = default;
     };

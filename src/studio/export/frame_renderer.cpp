@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "diagram/diagram.hpp"
 #include "export/flat.hpp"
+#include "export/painting.hpp"
 #include "export/plot.hpp"
 #include "render/context.hpp"
 #include "render/surface_view.hpp"
@@ -82,6 +84,7 @@ void FrameRenderer::forget_scene() {
 }
 
 void FrameRenderer::prepare(PendingFrame& pending, const std::function<void(double)>& progress) {
+    if (pending.snapshot) return;
     remember(pending);
     pending.plots = history_.plots();
     if (!first_legend_) first_legend_ = pending.annotation.legend;
@@ -95,7 +98,12 @@ void FrameRenderer::prepare(PendingFrame& pending, const std::function<void(doub
 }
 
 output::ImageView FrameRenderer::compose(PendingFrame& pending) const {
-    auto& [frame, view, annotation, seconds, places, plots, image] = pending;
+    auto& [frame, view, annotation, seconds, snapshot, places, plots, image] = pending;
+    if (snapshot) {
+        const diagram::DiagramOptions options{
+            .size = output_, .backdrop = backdrop_, .view = view.memory, .colours = view};
+        return image = output::paint(diagram::draw_diagram(snapshot, options).drawing, backdrop_);
+    }
     const bool as_painted = view.mode == ViewMode::flat && frame.layout.format == PixelFormat{} &&
                             frame.layout.size == output_ && frame.layout.length == 0 && !view.flip && !view.contours &&
                             plots.empty() && !annotation.layer && annotation.legend.empty() && !backdrop_.transparent();

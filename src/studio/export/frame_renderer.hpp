@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "diagram/snapshot.hpp"
 #include "export/image_view.hpp"
 #include "export/page.hpp"
 #include "picture/frame.hpp"
@@ -18,7 +19,8 @@ struct PendingFrame {
     Frame frame;
     View view;
     Annotation annotation;
-    double seconds = 0;  ///< The scene's time.
+    double seconds = 0;                                 ///< The scene's time.
+    std::shared_ptr<const diagram::Snapshot> snapshot;  ///< For the memory view, in place of the frame.
 
     // The renderer's work.
     std::optional<output::Page> page;

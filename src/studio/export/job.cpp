@@ -19,13 +19,12 @@
 #include "scene/playing.hpp"
 #include "studio/export/embedded_scene.hpp"
 #include "studio/export/frame_renderer.hpp"
+#include "studio/export/memory_export.hpp"
 
 namespace wf::studio {
 namespace {
 
 constexpr std::size_t max_printed_bytes = 1 << 20;
-
-constexpr Size roomy_output{1280, 720};
 
 /// The picture's own size, unless that leaves no room for the view's plots.
 Size usual_picture_output(Size picture, const ExportRequest& request) {
@@ -190,11 +189,7 @@ class FrameSource {
         player_.paint(moment, *picture_, heights_.get(), stop_);
         RunReport report = executor_->finish();
         play::name_elements(report, player_);
-        for (const Fault& fault : report.faults) {
-            if (fault.kind == Fault::Kind::out_of_bounds || fault.kind == Fault::Kind::misaligned) continue;
-            throw Error(fmt::format("{}{}: {}\nNothing was written.", report.printed, player_.scene().source.name,
-                                    to_string(fault)));
-        }
+        check_finished(report, player_.scene());
         picture_->read(pending.frame.picture);
         if (heights_) heights_->read(std::as_writable_bytes(std::span(pending.frame.heights)));
         return report;
@@ -264,12 +259,7 @@ void export_film(const ExportRequest& request, FrameSource& source, const std::s
                  const Checkpoint& reach) {
     const Size size = source.result().size;
     const std::int64_t count = request.frame_count();
-    const std::unique_ptr<output::Film> film = output::open_film({.path = request.path,
-                                                                  .format = request.format,
-                                                                  .size = size,
-                                                                  .rate = request.rate,
-                                                                  .transparent = request.backdrop.transparent()},
-                                                                 stop);
+    const std::unique_ptr<output::Film> film = output::open_film(request.film_spec(size), stop);
     FrameRenderer renderer(size, request.supersampling, request.backdrop);
     const std::size_t slots = output::FilmQueue::slots_for(2 * source.layout().picture_bytes() + 8 * size.area());
     std::deque<PendingFrame> pending_frames;
@@ -305,6 +295,13 @@ NoArray::NoArray(const std::string& scene, ExportResult result)
     : Error(fmt::format("{} has no array to write, because its kernel takes no pointer. No file was written.", scene)),
       result_(std::move(result)) {}
 
+void check_finished(const RunReport& report, const scene::Scene& scene) {
+    for (const Fault& fault : report.faults) {
+        if (fault.kind == Fault::Kind::out_of_bounds || fault.kind == Fault::Kind::misaligned) continue;
+        throw Error(fmt::format("{}{}: {}\nNothing was written.", report.printed, scene.source.name, to_string(fault)));
+    }
+}
+
 ExportResult run_export(const ExportRequest& request, const RunTarget& target, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {
     check_request(request);
@@ -313,6 +310,7 @@ ExportResult run_export(const ExportRequest& request, const RunTarget& target, c
         if (stop.stop_requested()) throw Cancelled();
         if (progress) progress(fraction);
     };
+    if (request.draws_memory()) return export_memory(request, stop, reach);
     FrameSource source(request, target, stop);
     if (source.player().shown() == nullptr) {
         PendingFrame pending = source.blank();

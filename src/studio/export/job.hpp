@@ -35,6 +35,9 @@ class NoArray : public Error {
     ExportResult result_;
 };
 
+/// Throws an Error if the run had a fault that is worse than a dropped access.
+void check_finished(const RunReport& report, const scene::Scene& scene);
+
 /// Paints and writes, on an executor of its own and a thread with no GL context. `progress` hears the fraction done.
 /// Throws UsageError, Cancelled, NoArray, or an Error, as when a kernel does not finish; nothing has been written then.
 ExportResult run_export(const ExportRequest& request, const RunTarget& target, const std::stop_token& stop = {},

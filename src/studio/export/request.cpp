@@ -48,7 +48,9 @@ void check_request(const ExportRequest& request) {
                  "A turntable or a sweep is a film: give it a --duration.");
     require_that(!request.embed_scene || (request.format == output::Format::png && !film),
                  "Only a single PNG can carry its scene.");
-    require_that(!request.turntable || request.view.mode != ViewMode::flat, "A turntable needs the 3D view.");
+    require_that(!request.turntable || shows_surface(request.view.mode), "A turntable needs the 3D view.");
+    require_that(!request.draws_memory() || (!request.slow_motion && request.supersampling == 1),
+                 "The memory view has no slow motion or supersampling. Its film steps through a block.");
     require_that(
         request.format != output::Format::npy ||
             !(request.output_size || request.supersampling > 1 || request.turntable || request.slow_motion),

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "export/format.hpp"
+#include "export/film.hpp"
 #include "picture/backdrop.hpp"
 #include "play/player.hpp"
 
@@ -14,6 +14,8 @@ namespace wf::studio {
 
 inline constexpr int max_supersampling = 4;
 inline constexpr std::int64_t usual_film_seconds = 5;
+/// For what is drawn rather than painted, and so has no size of its own.
+inline constexpr Size roomy_output{1280, 720};
 
 /// Moves a control evenly from one value in the first frame to another in the last.
 struct ControlSweep {
@@ -41,6 +43,7 @@ struct ExportRequest {
     Backdrop backdrop;
 
     std::optional<Time> duration;  ///< Unset for a single moment.
+    bool fits_duration = false;    ///< Nobody chose the duration, so a film of steps may take as long as they need.
     output::FrameRate rate;
     bool hold_time = false;  ///< Every frame shows `start`.
     bool turntable = false;
@@ -50,6 +53,10 @@ struct ExportRequest {
     std::optional<double> slow_motion;
 
     std::int64_t frame_count() const { return duration ? rate.frames_in(*duration) : 1; }
+    output::FilmSpec film_spec(Size size) const {
+        return {.path = path, .format = format, .size = size, .rate = rate, .transparent = backdrop.transparent()};
+    }
+    bool draws_memory() const { return view.mode == ViewMode::memory && format != output::Format::npy; }
 };
 
 /// What one frame of an export shows.

@@ -164,6 +164,10 @@ bool LiveScene::take_build(Document& document, Clock& clock) {
         document.adopt(scene, program_ ? &program_->scene : nullptr);
         document.view.buffer = existing_buffer(scene, document.view.buffer);
         clock.set_period(scene.period);
+        if (document.view.time && (!program_ || scene.view.time != program_->scene.view.time)) {
+            clock.seek(*document.view.time);
+            clock.set_playing(false);
+        }
         // New state starts from tick 0, and replaying minutes of it after every keystroke would hide the edit.
         if (scene.stateful && program_ && clock.playing()) clock.seek({});
         program_ = std::move(built.program);

@@ -63,6 +63,9 @@ void CodePane::update(studio::Document& document, WindowState& state) {
         starting_formula_ = false;
     if (page_ == Page::sheet && !sheet_.has_formula() && !starting_formula_) page_ = Page::source;
     state.sheet_rows = page_ == Page::sheet && sheet_.has_formula() ? sheet_.rows() : 0;
+    const TextModel& text = source_.model();
+    const bool shows_source = state.code_open && page_ == Page::source;
+    state.caret_line = shows_source ? static_cast<int>(text.line_of(text.selection().caret)) + 1 : 0;
 }
 
 void CodePane::sync_with(const studio::Document& document, const std::shared_ptr<const compile::Program>& program) {

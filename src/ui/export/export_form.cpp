@@ -23,6 +23,10 @@ bool is_drawn(const View& view) {
     return view.mode != ViewMode::flat || view.overlay != Overlay::none || has_plots(view);
 }
 
+bool draws_memory(const ExportForm& form, const View& view) {
+    return view.mode == ViewMode::memory && form.kind != FormKind::data;
+}
+
 /// Lines, labels and legends need more pixels than a picture that is small enough to show its threads.
 bool too_small_to_draw(Size size) { return size.width < export_sizes[0].width && size.height < export_sizes[0].height; }
 
@@ -35,6 +39,7 @@ int size_choice(const ExportForm& form, const studio::ShownFrame& shown, const V
     const bool film = form.kind == FormKind::film;
     const bool drawn = form.kind != FormKind::data &&
                        (shows_elements(shown) || is_drawn(view) || form.slow_motion || (film && form.turntable));
+    if (draws_memory(form, view)) return std::max(form.size_choice.value_or(1), 1);
     return form.size_choice.value_or(drawn && too_small_to_draw(own_size(shown)) ? 1 : 0);
 }
 
@@ -52,6 +57,7 @@ bool may_repaint(const ExportForm& form, const studio::ShownFrame& shown, const 
 }
 
 bool may_supersample(const ExportForm& form, const studio::ShownFrame& shown, const View& view) {
+    if (draws_memory(form, view)) return false;
     const bool surface = view.mode != ViewMode::flat || (form.kind == FormKind::film && form.turntable);
     return form.kind != FormKind::data && (surface || (form.repaint && may_repaint(form, shown, view)));
 }
@@ -82,10 +88,14 @@ void size_rows(ExportForm& form, const studio::ShownFrame& shown, const View& vi
     std::vector<std::string> names{shows_elements(shown) ? "A pixel a cell" : "As the scene"};
     for (const Size size : export_sizes) names.push_back(spelled(size));
     names.emplace_back("Custom");
-    int choice = size_choice(form, shown, view);
-    if (choice_row("File size", choice, names, "In pixels. It does not depend on the window or the screen.")) {
-        form.size_choice = choice;
+    // The memory view has no size of its own.
+    const int first = draws_memory(form, view) ? 1 : 0;
+    if (int listed = size_choice(form, shown, view) - first;
+        choice_row("File size", listed, std::span(names).subspan(first),
+                   "In pixels. It does not depend on the window or the screen.")) {
+        form.size_choice = listed + first;
     }
+    const int choice = size_choice(form, shown, view);
     if (choice == custom_export_size) {
         row("Pixels");
         std::array sides{form.custom_size.width, form.custom_size.height};
@@ -143,7 +153,7 @@ void sweep_rows(ExportForm& form, const scene::Scene& scene) {
     }
 }
 
-void film_rows(ExportForm& form, const studio::ShownFrame& shown) {
+void film_rows(ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     const std::array<std::string, film_formats.size()> names{"MP4", "WebM", "Looping GIF", "Numbered PNGs", "Y4M"};
     int format = static_cast<int>(std::ranges::find(film_formats, form.film_format) - film_formats.begin());
     if (choice_row("Film format", format, names,
@@ -154,6 +164,8 @@ void film_rows(ExportForm& form, const studio::ShownFrame& shown) {
     slider_row("Length", form.seconds, 0.5F, 120, "%.1f s", ImGuiSliderFlags_Logarithmic);
     slider_row("Rate", form.rate, 10, form.film_format == output::Format::gif ? output::max_gif_rate : 60,
                "%d frames/s");
+    if (draws_memory(form, view))
+        return caption("The film plays the block's steps or, if it has no barrier, one block after another.");
     row("Starts at");
     int start = form.from_start ? 0 : 1;
     if (segmented("Starts at", start, {"0 s", "Now"})) form.from_start = start == 0;
@@ -203,13 +215,15 @@ void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const V
         return;
     }
     background_rows(form);
-    if (view.overlay != Overlay::none) switch_row("Legend", form.legend, "Says what the overlay's colours mean.");
+    if (view.overlay != Overlay::none && !draws_memory(form, view))
+        switch_row("Legend", form.legend, "Says what the overlay's colours mean.");
     if (form.kind == FormKind::still) {
         switch_row("Embed scene", form.embed_scene,
                    "The PNG carries the source and the settings, and opens here as a live scene.");
     } else {
-        film_rows(form, shown);
+        film_rows(form, shown, view);
     }
+    if (draws_memory(form, view)) return;
     switch_row("In slow motion", form.slow_motion, "Shows it filling in, block by block and warp by warp.");
     if (form.slow_motion && form.kind == FormKind::still) slider_row("How far", form.painted, 0, 1, "%.2f");
     if (scene.stateful && scene.uses_mouse) {
@@ -218,6 +232,7 @@ void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const V
 }
 
 Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid) {
+    if (view.mode == ViewMode::memory) return export_sizes[0];
     return (overlaid || is_drawn(view) || shows_elements(shown)) && too_small_to_draw(own_size(shown))
                ? export_sizes[0]
                : own_size(shown);
@@ -245,10 +260,12 @@ studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFram
     if (may_supersample(form, shown, view)) request.supersampling = form.supersampling;
     if (form.kind == FormKind::still) {
         request.embed_scene = form.embed_scene;
-        if (form.slow_motion) request.slow_motion = std::clamp(form.painted, 0.0F, 1.0F);
+        if (form.slow_motion && !draws_memory(form, view)) request.slow_motion = std::clamp(form.painted, 0.0F, 1.0F);
     } else if (form.kind == FormKind::film) {
         request.duration = Time(std::lround(10 * std::clamp(form.seconds, 0.1F, 36000.0F)), 10);
         request.rate = form.frame_rate();
+        request.hold_time = draws_memory(form, view);
+        if (draws_memory(form, view)) return request;
         if (form.from_start) request.start.time = {};
         request.turntable = form.turntable;
         if (form.turntable && view.mode == ViewMode::flat) request.view.mode = ViewMode::surface;

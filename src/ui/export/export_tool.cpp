@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "diagram/diagram.hpp"
 #include "studio/export/exporter.hpp"
 #include "studio/studio.hpp"
 #include "ui/export/export_form.hpp"
@@ -50,6 +51,8 @@ class ExportTool final : public Tool {
         if (const auto path = printed_dialog_.draw()) attempt([&] { save_printed(*path); });
         state_.recording = exporter_.recording();
         exporter_.capture(shown_, document_.view, state_.overlay, document_.identity(), ImGui::GetTime());
+        if (state_.diagram)
+            exporter_.capture(state_.diagram->snapshot, document_.view, document_.identity(), ImGui::GetTime());
         collect();
         closing_dialog();
     }

@@ -102,7 +102,7 @@ class InspectTool final : public Tool {
     }
 
     void below_picture() override {
-        if (!live_.shown().picture || !live_.shown().array) return;
+        if (!live_.shown().picture || !live_.shown().array || document_.view.mode == ViewMode::memory) return;
         output::Legend key = playback_.over(overlay_maker_.annotation()).legend;
         if (document_.view.overlay == Overlay::none && !playback_.active()) key.title.clear();
         if (!key.title.empty() && studio::needs_inspection(overlay_) && clock_.playing() && moves(check_.inspected()))
@@ -180,6 +180,7 @@ class InspectTool final : public Tool {
     }
 
     void read_keys() {
+        if (document_.view.mode == ViewMode::memory) return;
         if (pressed(ImGuiKey_O)) document_.view.overlay = next_overlay(document_.view.overlay);
         if (pressed(ImGuiMod_Shift | ImGuiKey_O)) document_.view.overlay = Overlay::none;
         if (pressed(ImGuiKey_S)) toggle_slow_motion();

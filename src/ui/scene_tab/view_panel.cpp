@@ -72,6 +72,7 @@ void plot_rows(const Layout& layout, View& view) {
 }  // namespace
 
 void view_panel(const Layout& layout, View& view) {
+    if (view.mode == ViewMode::memory) return;
     heading("View");
     if (layout.colour_mapped()) {
         colormap_row(view);

@@ -29,7 +29,7 @@ void shortcut_table(const ToolList& tools) {
     ImGui::TableNextColumn();
     shortcut_rows("Time",
                   {{"Space", "Play or pause"}, {",  and  .", "One tick back or on"}, {"Home", "Back to the start"}});
-    shortcut_rows("Picture", {{"1, 2, 3", "2D, 3D or both"},
+    shortcut_rows("Picture", {{"1, 2, 3, 4", "2D, 3D, both, or memory"},
                               {"A, Shift+A", "Next or previous array"},
                               {"X, Shift+X", "Cross-section; pixel over time"},
                               {"R, Shift+R", "Shuffle warps and blocks; stop"},

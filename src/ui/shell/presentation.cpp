@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "diagram/diagram.hpp"
 #include "ui/keys.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/widgets.hpp"
@@ -50,10 +51,21 @@ void Presentation::read_keys() {
     if (!state_.presenting) return;
     const std::size_t count = slides_.count();
     if (pressed(ImGuiKey_Escape)) stop();
-    if ((pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_PageDown)) && index_ + 1 != count) {
-        show(index_ == count ? 0 : index_ + 1);
+    // A presenter's remote has two buttons, so they go through a slide's steps first.
+    std::optional<std::size_t>& step = document_.view.memory.step;
+    const bool stepping = step && state_.diagram;
+    if (pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_PageDown)) {
+        if (stepping && *step < state_.diagram->snapshot->last_step())
+            ++*step;
+        else if (index_ + 1 != count)
+            show(index_ == count ? 0 : index_ + 1);
     }
-    if ((pressed(ImGuiKey_LeftArrow) || pressed(ImGuiKey_PageUp)) && index_ > 0) show(index_ - 1);
+    if (pressed(ImGuiKey_LeftArrow) || pressed(ImGuiKey_PageUp)) {
+        if (stepping && *step > 0)
+            --*step;
+        else if (index_ > 0)
+            show(index_ - 1);
+    }
 }
 
 void Presentation::draw_header(const scene::Scene* scene) {

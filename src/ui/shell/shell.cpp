@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "diagram/diagram.hpp"
+#include "export/painting.hpp"
 #include "export/png.hpp"
 #include "scene/playing.hpp"
 #include "ui/scene_tab/panels.hpp"
@@ -26,8 +28,8 @@ namespace {
 /// In the order of their tabs, and of their rows under the picture.
 ToolList make_tools(studio::Studio& studio, WindowState& state, CommandQueue& commands) {
     std::vector<std::unique_ptr<Tool>> tools;
-    for (const auto make : {make_editor_tool, make_plots_tool, make_program_tool, make_inspect_tool, make_lessons_tool,
-                            make_lab_tool, make_export_tool}) {
+    for (const auto make : {make_editor_tool, make_plots_tool, make_program_tool, make_inspect_tool, make_memory_tool,
+                            make_lessons_tool, make_lab_tool, make_export_tool}) {
         tools.push_back(make(studio, state, commands));
     }
     return ToolList(std::move(tools));
@@ -99,9 +101,9 @@ void Shell::take_events() {
         attempt([&] { toast("Saved " + screenshots_.front().get().string()); });
         screenshots_.pop_front();
     }
-    read_time_keys(studio_.clock);
+    read_time_keys(studio_.clock, !shows_memory());
     read_shuffle_keys(studio_.live.program().get(), studio_.document.settings);
-    read_array_keys(studio_.live.shown(), studio_.document.view);
+    if (!shows_memory()) read_array_keys(studio_.live.shown(), studio_.document.view);
     presentation_.read_keys();
     const std::vector<std::filesystem::path> dropped = window_.take_dropped();
     if (dropped.empty()) return;
@@ -151,10 +153,15 @@ void Shell::fill_next_screen() {
     }
 }
 
+Image Shell::screenshot() const {
+    if (!shows_memory()) return viewport_.screenshot(studio_.live.shown(), studio_.document.view);
+    if (!state_.diagram) throw Error("There is no picture to save yet.");
+    return output::paint(state_.diagram->drawing, state_.backdrop(current_theme()));
+}
+
 void Shell::start_screenshot() {
     // A large picture takes seconds to compress. Each waits for the one before, so that they are numbered in order.
-    auto save = [image = viewport_.screenshot(studio_.live.shown(), studio_.document.view),
-                 stem = std::filesystem::path(studio_.document.source().name).stem().string(),
+    auto save = [image = screenshot(), stem = std::filesystem::path(studio_.document.source().name).stem().string(),
                  earlier = screenshots_.empty() ? std::nullopt : std::optional(screenshots_.back())] {
         if (earlier) earlier->wait();
         return output::save_screenshot(std::filesystem::current_path(), stem, image);
@@ -235,24 +242,29 @@ void Shell::draw_centre(Rect room, Toasts& toasts) {
     }
     const bool still = scene() && !scene::changes_with_time(*scene(), studio_.document.settings);
     // Most array scenes run once, and a clock would only puzzle.
-    const bool timeless = still && !scene()->has_picture;
-    if (offers_arrays(live.shown())) {
+    const bool timeless = still && (!scene()->has_picture || shows_memory());
+    if (offers_arrays(live.shown()) && !shows_memory()) {
         fitted_tile("arrays", room, Edge::top, [&] { draw_array_row(timeless && !state_.presenting); });
     }
     if (!timeless && (!state_.presenting || (!still && (state_.side_open || !studio_.clock.playing())))) {
         Rect bar = room.cut_bottom(ImGui::GetFrameHeight() + em(0.6F));
-        tile("zoom", bar.cut_right(em(3.9F)), {0, em(0.1F)},
-             [&] { viewport_.draw_zoom(live.shown(), studio_.document.view); });
+        if (!shows_memory()) {
+            tile("zoom", bar.cut_right(em(3.9F)), {0, em(0.1F)},
+                 [&] { viewport_.draw_zoom(live.shown(), studio_.document.view); });
+        }
         tile("time bar", bar, {em(0.6F), em(0.1F)}, [&] { time_bar_.draw(studio_.clock, still); });
     }
     fitted_tile("below the picture", room, Edge::bottom, [&] {
         messages_panel(live, commands_);
         tools_.each(&Tool::below_picture);
-        viewport_.draw_colour_legend(live.shown(), studio_.document.view, !state_.presenting);
+        if (!shows_memory()) viewport_.draw_colour_legend(live.shown(), studio_.document.view, !state_.presenting);
     });
-    draw_plots(room);
+    if (!shows_memory()) draw_plots(room);
     viewport_.backdrop = state_.backdrop(current_theme());
-    tile("viewport", room, {}, [&] { viewport_.draw(room.size(), live, studio_.document, state_.overlay, tools_); });
+    tile("viewport", room, {}, [&] {
+        if (shows_memory()) return tools_.each(&Tool::memory_view);
+        viewport_.draw(room.size(), live, studio_.document, state_.overlay, tools_);
+    });
     if (const studio::Failure* failure = live.failure()) {
         // Over the old picture, which would else jump at every half-typed line.
         ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::panel);

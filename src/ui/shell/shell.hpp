@@ -40,6 +40,8 @@ class Shell {
     void dispatch_commands();
     void carry_out(MenuCommand command);
     void fill_next_screen();
+    bool shows_memory() const { return studio_.document.view.mode == ViewMode::memory; }
+    Image screenshot() const;
     void start_screenshot();
     void draw_dialogs();
     void draw_sides(Rect& room);

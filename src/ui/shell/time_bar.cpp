@@ -108,8 +108,8 @@ void TimeBar::draw_scrubber(studio::Clock& clock, float width) {
     draw.AddCircleFilled({knob, middle}, radius, colour::accent);
 }
 
-void read_time_keys(studio::Clock& clock) {
-    if (pressed(ImGuiKey_Space)) clock.set_playing(!clock.playing());
+void read_time_keys(studio::Clock& clock, bool space_plays) {
+    if (space_plays && pressed(ImGuiKey_Space)) clock.set_playing(!clock.playing());
     if (pressed(ImGuiKey_Comma, true)) clock.step(-1);
     if (pressed(ImGuiKey_Period, true)) clock.step(1);
     if (pressed(ImGuiKey_Home)) clock.seek({});

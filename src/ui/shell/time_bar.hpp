@@ -18,6 +18,6 @@ class TimeBar {
 };
 
 /// Space, comma, full stop and Home.
-void read_time_keys(studio::Clock& clock);
+void read_time_keys(studio::Clock& clock, bool space_plays);
 
 }  // namespace wf::ui

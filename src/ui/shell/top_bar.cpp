@@ -118,11 +118,10 @@ void draw_logo(Rect place) {
 void layout_buttons(View& view, bool has_views, WindowState& state, CommandQueue& commands) {
     int mode = static_cast<int>(view.mode);
     if (has_views) {
-        segmented("mode", mode, {"2D", "3D", "Both"}, em(8.5F));
-    } else {
-        ImGui::Dummy({em(8.5F), 0});
+        if (segmented("mode", mode, {"2D", "3D", "Both", "Memory"}, em(14.5F))) view.mode = static_cast<ViewMode>(mode);
+    } else if (int grid = view.mode == ViewMode::memory ? 1 : 0; segmented("mode", grid, {"Text", "Grid"}, em(14.5F))) {
+        view.mode = grid == 1 ? ViewMode::memory : ViewMode::flat;
     }
-    view.mode = static_cast<ViewMode>(mode);
     const auto toggle = [](const char* label, const char* help, bool& on, float gap) {
         ImGui::SameLine(0, gap);
         if (button(label, help, on ? Look::selected : Look::quiet, em(3.5F))) on = !on;
@@ -150,7 +149,7 @@ void top_bar(Rect place, studio::Studio& studio, WindowState& state, const ToolL
     };
     tile("menus", menus, {}, menu_row, no_scrolling | ImGuiWindowFlags_MenuBar);
     const studio::ShownFrame& shown = studio.live.shown();
-    tile("layout buttons", place.cut_right(em(23.3F)), {0, margin},
+    tile("layout buttons", place.cut_right(em(29.3F)), {0, margin},
          [&] { layout_buttons(studio.document.view, !shown.prints_only(), state, commands); });
     place.cut_right(em(0.75F));
     tile("scene title", place, {em(0.5F), margin}, [&] {
@@ -166,6 +165,7 @@ void read_window_keys(View& view, WindowState& state, CommandQueue& commands) {
     if (pressed(ImGuiKey_1)) view.mode = ViewMode::flat;
     if (pressed(ImGuiKey_2)) view.mode = ViewMode::surface;
     if (pressed(ImGuiKey_3)) view.mode = ViewMode::both;
+    if (pressed(ImGuiKey_4) || pressed(ImGuiKey_M)) view.mode = ViewMode::memory;
     if (pressed(ImGuiKey_C)) state.code_open = !state.code_open;
     if (pressed(ImGuiKey_P)) state.side_open = !state.side_open;
     if (pressed(ImGuiMod_Ctrl | ImGuiKey_KeypadAdd)) commands.send(MenuCommand::larger_text);

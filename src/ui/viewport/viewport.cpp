@@ -17,28 +17,9 @@
 namespace wf::ui {
 namespace {
 
-/// Framebuffer pixels for each of ImGui's units.
-float pixel_density() { return ImGui::GetIO().DisplayFramebufferScale.x; }
-
-Size in_pixels(ImVec2 size) {
-    const auto side = [](float units) { return std::max(static_cast<int>(std::lround(units * pixel_density())), 1); };
-    return {side(size.x), side(size.y)};
-}
-
 void show_target(const render::RenderTarget& target) {
     ImGui::GetWindowDrawList()->AddImage(static_cast<ImTextureID>(target.texture()), ImGui::GetItemRectMin(),
                                          ImGui::GetItemRectMax());
-}
-
-void draw_placeholder(ImVec2 size, const char* words) {
-    ImGui::Dummy(size);
-    landmark("no picture", words);
-    const ImVec2 min = ImGui::GetItemRectMin();
-    const ImVec2 extent = ImGui::CalcTextSize(words);
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(min, ImGui::GetItemRectMax(), colour::canvas);
-    draw.AddText({std::round(min.x + (size.x - extent.x) / 2), std::round(min.y + (size.y - extent.y) / 2)},
-                 colour::muted, words);
 }
 
 std::string describe_pixel(const render::Picture& picture, Pixel pixel) {
@@ -72,23 +53,6 @@ Placement fit_array(const Array& array, Size cells, const OverlayLayer* overlay,
     placement.left += std::floor((target.width + margins.width - room.width) / 2.0);
     placement.top += std::floor((target.height + margins.height - room.height) / 2.0);
     return placement;
-}
-
-/// In a lower corner of the viewport, out of the pointer's way. A row of its own would be empty most of the time.
-void draw_readout(const std::string& words, bool left_is_taken) {
-    const Font font(Face::mono);
-    const ImVec2 extent = ImGui::CalcTextSize(words.c_str());
-    const ImVec2 size(extent.x + em(1), extent.y + em(0.5F));
-    const ImVec2 viewport = ImGui::GetWindowPos();
-    ImVec2 min(viewport.x + em(0.4F), viewport.y + ImGui::GetWindowHeight() - size.y - em(0.4F));
-    if (const ImVec2 pointer = ImGui::GetMousePos();
-        left_is_taken || (pointer.x < min.x + size.x + em(2) && pointer.y > min.y - em(2))) {
-        min.x = viewport.x + ImGui::GetWindowWidth() - size.x - em(0.4F);
-    }
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(min, {min.x + size.x, min.y + size.y}, colour::faded(colour::panel, 0.9F), em(0.3F));
-    draw.AddText({min.x + em(0.5F), min.y + em(0.25F)}, colour::text, words.c_str());
-    landmark_at("pixel", min, size, words);
 }
 
 /// At the top of the views, in the middle.
@@ -166,33 +130,15 @@ void Viewport::draw(ImVec2 size, studio::LiveScene& live, studio::Document& docu
     }
 }
 
-Viewport::Pointer Viewport::read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) const {
-    const ImGuiIO& io = ImGui::GetIO();
-    const bool released = ImGui::InvisibleButton(name, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)},
-                                                 ImGuiButtonFlags_MouseButtonMask_);
-    landmark(name);
-    Pointer pointer;
-    if (handles_.held()) return pointer;
-    const ImVec2 corner = ImGui::GetItemRectMin();
-    const float density = pixel_density();
-    if (ImGui::IsItemHovered()) {
-        pointer.at = {(io.MousePos.x - corner.x) * density + 0.5F, (io.MousePos.y - corner.y) * density + 0.5F};
-        pointer.wheel = io.MouseWheel;
-    }
-    const float slack = em(0.25F);
-    pointer.clicked = released && io.MouseReleased[0] && io.MouseDragMaxDistanceSqr[0] < slack * slack;
-    const bool dragging =
-        (!scene_reads_mouse && ImGui::IsMouseDragging(0, slack)) || io.MouseDown[1] || io.MouseDown[2];
-    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && dragging) {
-        pointer.drag = {io.MouseDelta.x * density, io.MouseDelta.y * density};
-    }
-    return pointer;
+Pointer Viewport::free_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) const {
+    const Pointer pointer = read_pointer(name, size, scene_reads_mouse);
+    return handles_.held() ? Pointer{} : pointer;
 }
 
 void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
                          const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools) {
     const studio::ShownFrame& shown = live.shown();
-    const Pointer pointer = read_pointer("2D view", size, shown.program->scene.uses_mouse);
+    const Pointer pointer = free_pointer("2D view", size, shown.program->scene.uses_mouse);
     const Size pixels = in_pixels(size);
     const Array& array = *shown.array;
     Placement placement =
@@ -246,7 +192,7 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
 void Viewport::draw_surface(ImVec2 size, studio::LiveScene& live, View& view,
                             const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools) {
     const studio::ShownFrame& shown = live.shown();
-    const Pointer pointer = read_pointer("3D view", size, false);
+    const Pointer pointer = free_pointer("3D view", size, false);
     const Size pixels = in_pixels(size);
     const auto height = static_cast<float>(pixels.height);
     if (pointer.drag != Point{})

@@ -13,6 +13,7 @@
 #include "ui/tool_list.hpp"
 #include "ui/viewport/cell_labels.hpp"
 #include "ui/viewport/handles.hpp"
+#include "ui/viewport/stage.hpp"
 #include "ui/viewport/view_places.hpp"
 
 namespace wf::ui {
@@ -57,14 +58,8 @@ class Viewport {
         Contents contents;
     };
 
-    struct Pointer {
-        std::optional<Point> at;  ///< In the target's pixels, while it is over the view.
-        Point drag;
-        float wheel = 0;
-        bool clicked = false;
-    };
-
-    Pointer read_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) const;
+    /// While a handle is held, the pointer is the handle's.
+    Pointer free_pointer(const char* name, ImVec2 size, bool scene_reads_mouse) const;
     void draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
                    const std::shared_ptr<const OverlayLayer>& overlay, const ToolList& tools);
     void draw_surface(ImVec2 size, studio::LiveScene& live, View& view,

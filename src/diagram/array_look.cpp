@@ -1,0 +1,86 @@
+#include "diagram/array_look.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "diagram/caption.hpp"
+#include "picture/frame.hpp"
+
+namespace wf::diagram {
+namespace {
+
+constexpr Rgba no_value{0, 0, 0, 0};
+
+std::function<Rgba(std::size_t)> picture_colours(const ArrayState& state, const View& view) {
+    const PixelFormat format = *state.array->pixels;
+    const Range range = view.range.value_or(format.element == Scalar::u8 ? Range{0, 255} : state.range);
+    return [&state, format, range, &map = Colormap::named(view.colormap)](std::size_t element) {
+        const std::byte* const pixel = state.value(element);
+        Rgba colour = no_value;
+        if (pixel != nullptr) convert_row(pixel, {&colour, 1}, format, map, range);
+        return colour;
+    };
+}
+
+std::function<Rgba(std::size_t)> shades(const ArrayState& state, const Style& style, bool numbered) {
+    // Where numbers give the values, shades only hint at them.
+    const auto [faintest, strongest] = numbered ? std::pair(0.11F, 0.22F) : std::pair(0.08F, 0.55F);
+    std::array<Rgba, 64> table;
+    for (std::size_t index = 0; index < table.size(); ++index)
+        table.at(index) = style.grey(std::lerp(faintest, strongest, static_cast<float>(index) / (table.size() - 1)));
+    const double span = state.range.high - state.range.low;
+    return [&state, table, scale = span > 0 ? (table.size() - 1) / span : 0](std::size_t element) {
+        const double level = (state.number(element) - state.range.low) * scale;
+        if (std::isnan(level)) return state.value(element) == nullptr ? no_value : table.front();
+        return table.at(static_cast<std::size_t>(std::clamp(level, 0.0, table.size() - 1.0)));
+    };
+}
+
+}  // namespace
+
+CellLook look_of(const ArrayState& state, const Sheet& sheet, const Diagram& diagram, const View& colours) {
+    const Style& style = diagram.style;
+    const bool is_picture = state.array->pixels.has_value();
+    const auto own =
+        is_picture ? picture_colours(state, colours)
+                   : shades(state, style, sheet.cell_width >= 0.8F * style.em || sheet.cells == Sheet::Cells::one_row);
+    CellLook look{.marked = state.marks.marked()};
+    look.colour = [own, &state, &style, muted = !is_picture](std::size_t element) {
+        const Rgba colour = own(element);
+        const Mark mark = state.marks.at(element);
+        if (mark == Mark::none) return colour;
+        // A faint mark would be lost among strong shades.
+        const Rgba plain = style.grey(0.14F);
+        return style.marked(colour.a == 0 ? plain : muted ? blended(colour, plain, 0.4F) : colour, mark);
+    };
+    look.text = [&state](std::size_t element, int digits) { return numbers_of(state, element, digits, "\n"); };
+
+    const Snapshot& snapshot = *diagram.snapshot;
+    if (state.array->space != ptx::Space::global) return look;
+    const std::span<const inspect::ThreadId> writers = snapshot.survey().writers(snapshot.trace().launch, state.index);
+    if (writers.empty() || snapshot.is_updated(state.index)) return look;
+    look.group = [writers, &grid = snapshot.grid()](std::size_t element) {
+        return writers[element] == inspect::no_thread ? inspect::no_thread
+                                                      : (writers[element] - grid.first_thread) / grid.block_threads;
+    };
+    look.cells_in_group = static_cast<double>(writers.size()) / snapshot.grid().blocks();
+    return look;
+}
+
+std::string kind_of(const inspect::SurveyedArray& array) {
+    const std::string_view space = array.space == ptx::Space::shared     ? "shared "
+                                   : array.space == ptx::Space::constant ? "constant "
+                                   : array.placement.texture
+                                       ? (array.placement.texture->is_surface ? "surface " : "texture ")
+                                       : "";
+    return std::string(space) + type_and_shape(array) +
+           (array.shape_origin == Origin::guessed ? " (size guessed)" : "");
+}
+
+void ring_selection(Diagram& diagram, const Sheet& sheet, std::uint32_t array) {
+    const std::optional<inspect::Cell> cell = diagram.snapshot->trace().selection.cell;
+    if (cell && cell->array == array) ring_cell(diagram.drawing, sheet, cell->element, diagram.style);
+}
+
+}  // namespace wf::diagram

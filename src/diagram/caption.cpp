@@ -1,0 +1,181 @@
+#include "diagram/caption.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "inspect/maps/write_map.hpp"
+#include "picture/cell_text.hpp"
+
+namespace wf::diagram {
+namespace {
+
+/// `a`, `a and b`, `a, b and c`.
+std::string listed(const std::vector<std::string>& items) {
+    if (items.size() < 2) return items.empty() ? "" : items.front();
+    return fmt::format("{} and {}", fmt::join(std::span(items).first(items.size() - 1), ", "), items.back());
+}
+
+/// `12 elements of a and 12 of b`, from counts by array.
+std::string amounts(const Snapshot& snapshot, const std::map<std::uint32_t, std::size_t>& counts) {
+    std::vector<std::string> parts;
+    for (const auto& [index, count] : counts) {
+        const Array& array = snapshot.survey().arrays()[index];
+        parts.push_back(array.shape.empty() ? array.name
+                        : parts.empty()     ? fmt::format("{} of {}", counted(count, "element"), array.name)
+                                            : fmt::format("{} of {}", fmt::group_digits(count), array.name));
+    }
+    return listed(parts);
+}
+
+std::string where_from(const Snapshot& snapshot) {
+    const inspect::Trace& trace = snapshot.trace();
+    std::map<std::uint32_t, std::size_t> outside;
+    std::map<std::uint32_t, std::size_t> shared;
+    std::optional<inspect::Cell> last;
+    for (const inspect::Source& source : trace.sources) {
+        const bool is_shared = snapshot.survey().arrays()[source.cell.array].space == ptx::Space::shared;
+        if (std::exchange(last, source.cell) != source.cell) ++(is_shared ? shared : outside)[source.cell.array];
+    }
+    if (trace.sources.empty())
+        return trace.complete ? "Its value comes from no array."
+                              : "There is too much to follow where its value comes from.";
+    std::vector<std::string> tiles;
+    tiles.reserve(shared.size());
+    for (const auto& [index, count] : shared) tiles.push_back(snapshot.survey().arrays()[index].name);
+    return fmt::format("Its value comes from {}{}{}.", trace.complete ? "" : "at least ",
+                       amounts(snapshot, outside.empty() ? shared : outside),
+                       outside.empty() || tiles.empty() ? "" : ", through " + listed(tiles));
+}
+
+/// What the chosen threads do in the snapshot's phases: `read 16 elements of a, and wrote 16 of tile`.
+std::string deeds(const Snapshot& snapshot) {
+    const inspect::Selection& selection = snapshot.trace().selection;
+    const auto& [read, written] = snapshot.touched();
+    std::vector<std::string> parts;
+    if (!read.empty()) parts.push_back("read " + amounts(snapshot, read));
+    if (!written.empty()) parts.push_back("wrote " + amounts(snapshot, written));
+    if (parts.empty())
+        return selection.thread && !snapshot.step() ? "touched no memory, so it is spare" : "touched no memory";
+    return fmt::format("{}", fmt::join(parts, ", and "));
+}
+
+std::string chosen_threads(const Snapshot& snapshot) {
+    const inspect::Selection& selection = snapshot.trace().selection;
+    const std::string block = block_in_words(snapshot.grid(), snapshot.block_number());
+    if (selection.thread) return snapshot.survey().numbering().name(snapshot.first_thread() + *selection.thread);
+    return selection.warp ? fmt::format("warp {} of {}", *selection.warp, block) : block;
+}
+
+std::string block_count(const Snapshot& snapshot) {
+    const std::span<const std::uint32_t> blocks = snapshot.blocks().marked();
+    return blocks.size() == 1 ? "of " + block_in_words(snapshot.grid(), blocks.front())
+                              : "in " + counted(blocks.size(), "block");
+}
+
+Caption of_cell(const Snapshot& snapshot, const ArrayState& state) {
+    const inspect::Trace& trace = snapshot.trace();
+    const std::string element = element_with_value(state, trace.selection.cell->element);
+    const auto who = [&](std::span<const inspect::ThreadId> threads) {
+        if (threads.size() == 1) return snapshot.survey().numbering().name(threads.front());
+        return fmt::format("{}{} {}", trace.complete ? "" : "at least ", counted(threads.size(), "thread"),
+                           block_count(snapshot));
+    };
+    if (trace.writer) return {fmt::format("{} is written by {}", element, who(trace.writers)), where_from(snapshot)};
+    if (trace.readers.empty())
+        return {element, trace.complete ? "No thread of this launch reads or writes it."
+                                        : "There is too much to follow who reads it."};
+    return {fmt::format("{} is read by {}", element, who(trace.readers)), "No thread of this launch writes it."};
+}
+
+std::string of_step(const Snapshot& snapshot) {
+    const std::size_t step = *snapshot.step();
+    const inspect::BlockHistory& history = snapshot.history();
+    const std::string block = capitalised(block_in_words(snapshot.grid(), snapshot.block_number()));
+    if (step == 0) return block + " has not begun";
+    if (step == snapshot.last_step())
+        return history.truncated ? block + " goes on, but no more of its steps are kept" : block + " has ended";
+    return fmt::format("{} has reached barrier {} of {}{}", block, step, history.truncated ? "at least " : "",
+                       snapshot.last_step() - 1);
+}
+
+std::string launch_in_words(const Snapshot& snapshot) {
+    const inspect::Grid& grid = snapshot.grid();
+    const std::size_t launches = snapshot.survey().numbering().grids().size();
+    return fmt::format("{}{} runs {} of {}",
+                       launches > 1 ? fmt::format("Launch {} of {}: ", grid.launch + 1, launches) : "", grid.kernel,
+                       counted(grid.blocks(), "block"), counted(grid.block_threads, "thread"));
+}
+
+}  // namespace
+
+Caption caption_of(const Snapshot& snapshot) {
+    const inspect::Selection& selection = snapshot.trace().selection;
+    const ArrayState* const state = selection.cell ? snapshot.find(selection.cell->array) : nullptr;
+    if (snapshot.step()) {
+        const std::string who = selection.thread || selection.warp ? chosen_threads(snapshot) : "it";
+        return {of_step(snapshot), *snapshot.step() == 0
+                                       ? "Only this block is run here. The others may run before or after it."
+                                       : fmt::format("In this step {} {}.", who, deeds(snapshot))};
+    }
+    if (state != nullptr) return of_cell(snapshot, *state);
+    if (!selection.block) return {launch_in_words(snapshot)};
+    return {
+        capitalised(chosen_threads(snapshot)),
+        fmt::format("{} {}.", snapshot.history().truncated ? "In the steps that are kept, it" : "It", deeds(snapshot))};
+}
+
+std::vector<KeyEntry> key_of(const Snapshot& snapshot) {
+    const std::optional<inspect::Cell> cell = snapshot.trace().selection.cell;
+    if (!snapshot.has_focus()) return {};
+    if (!cell) return {{Mark::read, "read"}, {Mark::written, "written"}};
+    const std::string name = inspect::element_in_words(snapshot.survey().arrays()[cell->array], cell->element);
+    if (!snapshot.step()) {
+        if (snapshot.shows_readers())
+            return {{Mark::read, "it, and who reads it"}, {Mark::written, "what those threads write"}};
+        return {{Mark::read, "read for " + name},
+                {Mark::written, "it, and who writes it"},
+                {Mark::written_nearby, "written by the same block"}};
+    }
+    if (snapshot.shows_readers())
+        return {{Mark::read, name}, {Mark::read_nearby, "read"}, {Mark::written_nearby, "written"}};
+    return {{Mark::read, "read for " + name},
+            {Mark::read_earlier, "in an earlier step"},
+            {Mark::read_nearby, "read for others"},
+            {Mark::written_nearby, "written"}};
+}
+
+std::string numbers_of(const ArrayState& state, std::size_t element, int digits, std::string_view separator) {
+    constexpr std::size_t most = 4;
+    const std::byte* const start = state.value(element);
+    if (start == nullptr) return "";
+    const bool small = std::max(-state.range.low, state.range.high) < 0.1;
+    std::vector<std::string> texts;
+    for (const Member& member : state.array->element.members) {
+        for (int component = 0; component < member.components && texts.size() < most; ++component) {
+            const std::byte* const place = start + member.offset + component * bytes_of(member.scalar);
+            texts.push_back(is_real(member.scalar) ? cell_text(load(member.scalar, place), digits, small)
+                                                   : number_text(member.scalar, place));
+        }
+    }
+    // A picture's alpha is not shown.
+    if (state.array->pixels && texts.size() == most) texts.pop_back();
+    return fmt::format("{}", fmt::join(texts, separator));
+}
+
+std::string element_with_value(const ArrayState& state, std::size_t element) {
+    const std::string name = inspect::element_in_words(*state.array, element);
+    const std::string numbers = numbers_of(state, element, 5, ", ");
+    if (numbers.empty()) return name;
+    return numbers.find(',') == std::string::npos ? fmt::format("{} = {}", name, numbers)
+                                                  : fmt::format("{} = {{{}}}", name, numbers);
+}
+
+std::string block_in_words(const inspect::Grid& grid, std::uint32_t number) {
+    return "block " + inspect::coordinates(index_in(grid.shape.grid, number), grid.shape.grid);
+}
+
+}  // namespace wf::diagram
