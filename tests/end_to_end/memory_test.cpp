@@ -89,7 +89,7 @@ TEST(RenderMemory, AFilmShowsEachStepAsItsStillDoes) {
     const auto render = [&](const std::string& name, std::vector<std::string> options) {
         options.insert(options.begin(), {"render", "reduction", "--select", "totals[1]", "--output-size", "640x360",
                                          "-o", (scratch.path() / name).string()});
-        return test::run_warpfield(options);
+        return test::warpfield(options);
     };
     ASSERT_EQ(render("film.png", {"--duration", "7", "--fps", "1"}).status, 0);
     for (const int step : {0, 3, 6}) {
