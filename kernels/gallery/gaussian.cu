@@ -1,5 +1,6 @@
 // A Gaussian blur in two launches: along the rows, then down
 // the columns.
+// @buffer rows[height][width]
 // @title Gaussian blur
 // @launch kernel=blur_rows block=32x8
 // @launch kernel=blur_columns block=32x8

@@ -79,7 +79,7 @@ Arrangement in_rows(std::span<const Need> needs, std::size_t group_start, const 
         Arrangement tried = fitted([&](float unit) { return rows_of(needs, breaks, unit, room.gap); }, room);
         float score = tried.unit;
         for (std::size_t index = 1; index < needs.size(); ++index)
-            if (breaks(index) != (index == group_start)) score *= 0.85F;
+            if (breaks(index) != (index == group_start)) score *= 0.93F;
         if (score <= best_score) continue;
         best_score = score;
         best = std::move(tried);
@@ -107,9 +107,10 @@ Arrangement as_product(std::span<const Need> needs, const Room& room) {
             const auto corner_at = [&](float own) {
                 return rows_of(needs.subspan(3), [](std::size_t) { return false; }, own, room.gap);
             };
+            const float free_width = room.area.width() - above.x - room.gap;
             float own = unit;
-            while (needs.size() > 3 && own + 1 <= room.largest_unit && extent_of(corner_at(own + 1)).x <= left.x &&
-                   extent_of(corner_at(own + 1)).y <= above.y)
+            while (needs.size() > 3 && own + 1 <= std::min(room.largest_unit, 1.9F * unit) &&
+                   extent_of(corner_at(own + 1)).x <= free_width && extent_of(corner_at(own + 1)).y <= above.y)
                 ++own;
             std::vector<Area> corner = corner_at(own);
             const Point taken = extent_of(corner);

@@ -12,14 +12,19 @@ namespace {
 
 constexpr Rgba no_value{0, 0, 0, 0};
 
-std::function<Rgba(std::size_t)> picture_colours(const ArrayState& state, const View& view) {
+std::function<Rgba(std::size_t)> picture_colours(const ArrayState& state, const View& view, std::optional<Rgba> veil) {
     const PixelFormat format = *state.array->pixels;
     const Range range = view.range.value_or(format.element == Scalar::u8 ? Range{0, 255} : state.range);
-    return [&state, format, range, &map = Colormap::named(view.colormap)](std::size_t element) {
+    return [&state, format, range, veil, &map = Colormap::named(view.colormap)](std::size_t element) {
         const std::byte* const pixel = state.value(element);
         Rgba colour = no_value;
-        if (pixel != nullptr) convert_row(pixel, {&colour, 1}, format, map, range);
-        return colour;
+        if (pixel == nullptr) return colour;
+        convert_row(pixel, {&colour, 1}, format, map, range);
+        if (!veil) return colour;
+        const auto fade = [grey = (colour.r + 2 * colour.g + colour.b) / 4](int own, int paper) {
+            return static_cast<std::uint8_t>((own + 3 * grey + 4 * paper) / 8);
+        };
+        return Rgba{fade(colour.r, veil->r), fade(colour.g, veil->g), fade(colour.b, veil->b)};
     };
 }
 
@@ -42,8 +47,10 @@ std::function<Rgba(std::size_t)> shades(const ArrayState& state, const Style& st
 CellLook look_of(const ArrayState& state, const Sheet& sheet, const Diagram& diagram, const View& colours) {
     const Style& style = diagram.style;
     const bool is_picture = state.array->pixels.has_value();
+    // Its own blues and oranges would pass for marks.
+    const auto veil = diagram.snapshot->has_focus() ? std::optional(style.grey(0.1F)) : std::nullopt;
     const auto own =
-        is_picture ? picture_colours(state, colours)
+        is_picture ? picture_colours(state, colours, veil)
                    : shades(state, style, sheet.cell_width >= 0.8F * style.em || sheet.cells == Sheet::Cells::one_row);
     CellLook look{.marked = state.marks.marked()};
     look.colour = [own, &state, &style, muted = !is_picture](std::size_t element) {
@@ -75,7 +82,7 @@ std::string kind_of(const inspect::SurveyedArray& array) {
                                        ? (array.placement.texture->is_surface ? "surface " : "texture ")
                                        : "";
     return std::string(space) + type_and_shape(array) +
-           (array.shape_origin == Origin::guessed ? " (size guessed)" : "");
+           (array.shape_origin == Origin::guessed ? " (shape guessed)" : "");
 }
 
 void ring_selection(Diagram& diagram, const Sheet& sheet, std::uint32_t array) {

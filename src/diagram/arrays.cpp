@@ -13,12 +13,12 @@ namespace {
 /// An array with a longer side than this gets smaller cells than the others.
 constexpr float longest_side = 24;
 
-bool is_row(const ArrayState* state) {
-    const Array& array = *state->array;
-    return array.shape.size() < 2 || (array.shape_origin == Origin::guessed && !array.pixels);
-}
+bool is_row(const ArrayState* state) { return state->array->shape.size() < 2; }
 
 bool is_shared(const ArrayState* state) { return state->array->space == ptx::Space::shared; }
+
+/// Tables of global memory lie side by side, and the smaller things under them.
+bool is_main(const ArrayState* state) { return !is_row(state) && state->array->space == ptx::Space::global; }
 
 /// The arrays of one launch, and what their places have in common.
 class ArraysPart {
@@ -40,7 +40,8 @@ class ArraysPart {
         const Room room{area, 1.1F * style_.em, 2.8F * style_.em};
         // Values flow downwards through rows, and rightwards through tables.
         std::ranges::stable_sort(states_, {}, [&](const ArrayState* state) {
-            return is_shared(state) ? (only_rows ? 1 : 3) : is_written(state) ? 2 : 0;
+            if (only_rows) return is_shared(state) ? 1 : is_written(state) ? 2 : 0;
+            return !is_main(state) ? 3 : is_written(state) ? 2 : 0;
         });
         constexpr std::size_t most_in_column = 6;
         const bool stacked = only_rows && states_.size() <= most_in_column;
@@ -50,9 +51,9 @@ class ArraysPart {
         for (const ArrayState* state : states_)
             needs.push_back(is_row(state) ? row_need(*state, rows_, snapshot_, style_) : need_of(*state));
 
-        const auto first_shared = static_cast<std::size_t>(std::ranges::find_if(states_, is_shared) - states_.begin());
-        Arrangement arrangement = stacked ? in_column(needs, room) : in_rows(needs, first_shared, room);
-        if (first_shared == 3 && has_product_shapes()) {
+        const auto main_count = static_cast<std::size_t>(std::ranges::count_if(states_, is_main));
+        Arrangement arrangement = stacked ? in_column(needs, room) : in_rows(needs, main_count, room);
+        if (main_count == 3 && has_product_shapes()) {
             Arrangement product = as_product(needs, room);
             if (product.unit >= 0.75F * arrangement.unit) arrangement = std::move(product);
         }
@@ -63,6 +64,8 @@ class ArraysPart {
             for (std::size_t index = 0; index < needs.size(); ++index)
                 needs[index] = row_need(*states_[index], rows_, snapshot_, style_);
             arrangement = in_column(needs, room);
+            const float right = std::ranges::max(arrangement.areas, {}, &Area::right).right;
+            for (Area& row : arrangement.areas) row.right = right;
         }
 
         for (std::size_t index = 0; index < states_.size(); ++index) {

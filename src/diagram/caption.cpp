@@ -22,11 +22,14 @@ std::string listed(const std::vector<std::string>& items) {
 /// `12 elements of a and 12 of b`, from counts by array.
 std::string amounts(const Snapshot& snapshot, const std::map<std::uint32_t, std::size_t>& counts) {
     std::vector<std::string> parts;
+    for (const auto& [index, count] : counts)
+        if (const Array& array = snapshot.survey().arrays()[index]; array.shape.empty()) parts.push_back(array.name);
+    const std::size_t single_numbers = parts.size();
     for (const auto& [index, count] : counts) {
         const Array& array = snapshot.survey().arrays()[index];
-        parts.push_back(array.shape.empty() ? array.name
-                        : parts.empty()     ? fmt::format("{} of {}", counted(count, "element"), array.name)
-                                            : fmt::format("{} of {}", fmt::group_digits(count), array.name));
+        if (array.shape.empty()) continue;
+        parts.push_back(parts.size() == single_numbers ? fmt::format("{} of {}", counted(count, "element"), array.name)
+                                                       : fmt::format("{} of {}", fmt::group_digits(count), array.name));
     }
     return listed(parts);
 }
@@ -143,9 +146,10 @@ std::vector<KeyEntry> key_of(const Snapshot& snapshot) {
     if (snapshot.shows_readers())
         return {{Mark::read, name}, {Mark::read_nearby, "read"}, {Mark::written_nearby, "written"}};
     return {{Mark::read, "read for " + name},
-            {Mark::read_earlier, "in an earlier step"},
+            {Mark::read_earlier, "earlier"},
+            {Mark::written, "written for it"},
             {Mark::read_nearby, "read for others"},
-            {Mark::written_nearby, "written"}};
+            {Mark::written_nearby, "written for others"}};
 }
 
 std::string numbers_of(const ArrayState& state, std::size_t element, int digits, std::string_view separator) {

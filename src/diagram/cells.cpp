@@ -39,7 +39,7 @@ bool write_texts(Drawing& drawing, const Sheet& sheet, const CellLook& look, con
         std::string words;
     };
     std::vector<Text> texts;
-    auto em = static_cast<float>(std::min(0.58 * std::min(sheet.cell_height, 1.3 * sheet.cell_width), 1.15 * style.em));
+    auto em = static_cast<float>(std::min(0.64 * std::min(sheet.cell_height, 1.3 * sheet.cell_width), 1.15 * style.em));
     if (em < style.least_em()) return true;
     for_each_visible(sheet, [&](Spot spot, std::size_t number) {
         if (em < style.least_em()) return;

@@ -66,9 +66,9 @@ Diagram draw_diagram(std::shared_ptr<const Snapshot> snapshot, const DiagramOpti
     Area side;
     Area source;
     if (view.source) {
-        const Point size = source_size(shown, diagram.style);
+        const Point size = source_size(shown, diagram.style, (narrow ? (view.grid ? 0.6F : 1) : 0.4F) * room.width());
         side = narrow ? room.cut_bottom(std::min(size.y, 0.42F * room.height()))
-                      : room.cut_right(std::clamp(size.x, 0.3F * room.width(), 0.39F * room.width()));
+                      : room.cut_right(std::max(size.x, 0.3F * room.width()));
         source = !view.grid ? std::exchange(side, {})
                  : narrow   ? side.cut_left(0.6F * side.width())
                             : side.cut_top(std::min(size.y, 0.62F * side.height()));

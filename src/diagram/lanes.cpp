@@ -22,6 +22,7 @@ std::uint32_t warp_in_question(const Snapshot& snapshot) {
     if (selection.warp) return *selection.warp;
     if (selection.thread) return *selection.thread / warp_size;
     const std::span<const std::uint32_t> marked = snapshot.threads().marked();
+    // A cell's own threads were marked first.
     return selection.cell && !marked.empty() ? marked.front() / warp_size : 0;
 }
 

@@ -10,8 +10,8 @@ void draw_arrays(Diagram& diagram, Area area, const DiagramOptions& options);
 /// The grid's blocks, with one of them opened into its warps and threads.
 void draw_grid(Diagram& diagram, Area area, const DiagramOptions& options);
 
-/// The size in which the kernel's source is complete and easy to read.
-Point source_size(const Snapshot& snapshot, const Style& style);
+/// The size in which the kernel's source is complete, and as easy to read as `widest` allows.
+Point source_size(const Snapshot& snapshot, const Style& style, float widest);
 void draw_source(Diagram& diagram, Area area, int chosen_line);
 
 /// One warp's first access to each array on that line, within the step if it has any there.

@@ -16,7 +16,7 @@ float label_height(const Style& style) { return std::round(0.95F * style.em); }
 float cell_height(const Style& style) { return std::round(1.4F * style.em); }
 
 bool has_bars(const ArrayState& state, const Snapshot& snapshot) {
-    return state.array->count() > 1 && snapshot.ladder(state.index).empty() && !state.array->element.members.empty();
+    return state.array->count() > 2 && snapshot.ladder(state.index).empty() && !state.array->element.members.empty();
 }
 
 /// Empty unless each element has one writer that is worth naming.
@@ -117,11 +117,14 @@ void draw_rung_lines(Diagram& diagram, const Rung& rung, const Rung& above, cons
     const Snapshot& snapshot = *diagram.snapshot;
     const inspect::Selection& selection = snapshot.trace().selection;
     const bool current = snapshot.step() == rung.phase + 1;
+    const Rgba blue = style.marked(style.grey(0.1F), current || !snapshot.step() ? Mark::read : Mark::read_earlier);
     diagram.drawing.clip({sheet.frame.left, sheet.frame.top - gap, sheet.frame.right, sheet.frame.top});
     for (const bool strong : {false, true}) {
         for (const inspect::Change* change : rung.changes) {
             const Point to{sheet.area_of(change->cell.element).centre().x, sheet.frame.top};
-            const bool leads_on = selection.cell ? snapshot.leads_to_selection(change->cell, rung.phase) : current;
+            const bool leads_on =
+                selection.cell ? selection.cell == change->cell || snapshot.next_reading(change->cell, rung.phase)
+                               : current;
             for (const inspect::Cell& from : change->from) {
                 if (from.array != rung.state.index ||
                     strong != (leads_on && above.state.marks.at(from.element) >= Mark::read_earlier))
@@ -129,8 +132,7 @@ void draw_rung_lines(Diagram& diagram, const Rung& rung, const Rung& above, cons
                 const float x = sheet.area_of(from.element).centre().x;
                 if (std::max(x, to.x) < sheet.frame.left || std::min(x, to.x) > sheet.frame.right) continue;
                 const float thickness = sheet.cell_width < 0.4F * style.em ? 0.03F : strong ? 0.085F : 0.055F;
-                diagram.drawing.line({x, to.y - gap}, to, thickness * style.em,
-                                     strong ? style.read : style.grey(0.38F));
+                diagram.drawing.line({x, to.y - gap}, to, thickness * style.em, strong ? blue : style.grey(0.38F));
             }
         }
     }
@@ -198,9 +200,8 @@ RowSettings row_settings(const Snapshot& snapshot, const Style& style, bool stac
 Need row_need(const ArrayState& state, const RowSettings& settings, const Snapshot& snapshot, const Style& style) {
     const auto rungs = static_cast<float>(snapshot.ladder(state.index).size());
     const float labels = state.array->shape.empty() ? 0 : writers_of(state, snapshot).empty() ? 1 : 3;
-    // A ladder has the page's whole width, and rows that get lower as they get more.
-    const float columns =
-        rungs > 0 ? settings.most_cells : std::min(static_cast<float>(state.array->count()), settings.most_cells);
+    const float columns = std::min(static_cast<float>(state.array->count()), settings.most_cells);
+    // A ladder's rows get lower as they get more.
     const float cells = rungs > 0 ? rungs * std::min(cell_height(style), std::floor(8 * style.em / rungs)) +
                                         (rungs - 1) * settings.rung_gap
                                   : cell_height(style);
@@ -221,14 +222,11 @@ void draw_row(Diagram& diagram, const ArrayState& state, Area area, float unit, 
     const float after = drawing.write(state.array->name, {area.left, line}, style.title(0.95F));
     drawing.write(kind_of(*state.array), {after + 0.4F * style.em, line + 0.1F * style.em}, style.small());
 
+    // A short row beside a long one has room for wider cells.
     const auto count = static_cast<float>(state.array->count());
-    if (const std::span<const Rung> rungs = snapshot.ladder(state.index); !rungs.empty()) {
-        area.right = area.left + std::min(unit * settings.most_cells, count * 2.8F * style.em);
+    area.right = std::min(area.right, area.left + count * std::max(unit, std::round(2.2F * style.em)));
+    if (const std::span<const Rung> rungs = snapshot.ladder(state.index); !rungs.empty())
         return draw_ladder(diagram, rungs, area, settings.rung_gap, options);
-    }
-    // The few cells of a result may have long numbers.
-    area.right = std::min(area.right, area.left + std::max(unit * std::min(count, settings.most_cells),
-                                                           count <= 2 ? count * 2.8F * style.em : 0));
     const Area bars = area.cut_top(has_bars(state, snapshot) ? settings.bars : 0);
     const Sheet sheet(state.array->name, SheetShape::of(*state.array), area.cut_top(cell_height(style)),
                       Sheet::Cells::one_row, options.view.zooms);

@@ -27,8 +27,7 @@ double start_of(double length, double fraction, double from, double to) {
 
 SheetShape SheetShape::of(const Array& array) {
     const std::size_t count = array.count();
-    if (array.shape.size() < 2 || (array.shape_origin == Origin::guessed && !array.pixels))
-        return in_slices(1, 1, count);
+    if (array.shape.size() < 2) return in_slices(1, 1, count);
     const std::size_t columns = array.shape.back();
     const std::size_t rows = array.shape[array.shape.size() - 2];
     return in_slices(count / (rows * columns), rows, columns);

@@ -28,7 +28,6 @@ struct SheetShape {
     std::int64_t across = 1;  ///< Slices side by side.
     bool flip = false;        ///< Row 0 is at the bottom.
 
-    /// In its real shape. One whose shape was guessed is a single row.
     static SheetShape of(const Array& array);
     /// One of a single row is wrapped after `longest_row` or, if it is very long, into about a square.
     static SheetShape of(Dim3 shape, std::int64_t longest_row);

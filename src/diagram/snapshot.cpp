@@ -30,6 +30,12 @@ inspect::LaneMask chosen_lanes(const inspect::Selection& selection, std::uint32_
     return !selection.warp || *selection.warp == warp ? ~inspect::LaneMask{0} : 0;
 }
 
+/// Beside the way of a selected cell's value, the block's other accesses are faint.
+Mark mark_for(const inspect::WarpAccess& access, const inspect::Selection& selection) {
+    if (access.kind == AccessKind::load) return selection.cell ? Mark::read_nearby : Mark::read;
+    return selection.cell ? Mark::written_nearby : Mark::written;
+}
+
 }  // namespace
 
 void Marks::add(std::size_t index, Mark mark) {
@@ -150,10 +156,10 @@ void Snapshot::mark(inspect::Cell cell, Mark mark, std::optional<std::size_t> ph
     if (phase && later != rungs.begin()) std::prev(later)->state.marks.add(cell.element, mark);
 }
 
-bool Snapshot::leads_to_selection(inspect::Cell cell, std::size_t phase) const {
+std::optional<std::size_t> Snapshot::next_reading(inspect::Cell cell, std::size_t phase) const {
     const auto later =
         std::ranges::upper_bound(trace_.sources, inspect::Source{cell, static_cast<std::uint32_t>(phase)});
-    return trace_.selection.cell == cell || (later != trace_.sources.end() && later->cell == cell);
+    return later != trace_.sources.end() && later->cell == cell ? later->phase : std::nullopt;
 }
 
 void Snapshot::mark_accesses() {
@@ -166,8 +172,7 @@ void Snapshot::mark_accesses() {
             const bool stores = access.kind != AccessKind::load;
             // Over a whole run, all else that the block touched would hide the way of one value.
             if (selection.cell && !step_ && (!stores || array.space == ptx::Space::shared)) continue;
-            const Mark kind = selection.cell ? (stores ? Mark::written_nearby : Mark::read_nearby)
-                                             : (stores ? Mark::written : Mark::read);
+            const Mark kind = mark_for(access, selection);
             inspect::IndexSet& elements = seen[{access.array, stores}];
             inspect::for_each_lane(
                 access.lanes & ~access.dropped & chosen_lanes(selection, access.warp), [&](int lane) {
@@ -185,12 +190,24 @@ void Snapshot::mark_accesses() {
         if (elements.count() > 0) (key.second ? touched_.written : touched_.read)[key.first] = elements.count();
 }
 
+void Snapshot::mark_stores_on_the_way(std::size_t phase) {
+    // For each cell that the phase changes, the last phase that can still read that value.
+    std::map<inspect::Cell, std::size_t> lasts;
+    for (const inspect::Change& change : history().phases[phase].changes) lasts[change.cell] = last_step();
+    for (std::size_t later = last_step() - 1; later > phase; --later)
+        for (const inspect::Change& change : history().phases[later].changes)
+            if (const auto last = lasts.find(change.cell); last != lasts.end()) last->second = later;
+    for (const auto& [cell, last] : lasts)
+        if (next_reading(cell, phase).value_or(SIZE_MAX) <= last) mark(cell, Mark::written, phase, true);
+}
+
 void Snapshot::mark_sources() {
     for (const inspect::Source& source : trace_.sources) {
         if (step_ && (!source.phase || *source.phase >= *step_)) continue;
         const bool now = !step_ || *source.phase + 1 == *step_;
         mark(source.cell, now ? Mark::read : Mark::read_earlier, source.phase, false);
     }
+    if (step_ > 0U) mark_stores_on_the_way(*step_ - 1);
     const std::optional<inspect::Cell> cell = trace_.selection.cell;
     const ArrayState* const state = cell ? find(cell->array) : nullptr;
     if (state == nullptr) return;
@@ -209,14 +226,13 @@ void Snapshot::mark_threads() {
         }
     };
     mark_all(shows_readers() ? trace_.readers : trace_.writers, shows_readers() ? Mark::read : Mark::written);
-    if (selection.cell || !has_focus()) return;
+    if (!has_focus() || (selection.cell && !step_)) return;
 
-    blocks_.add(block_number(), Mark::written);
+    if (!selection.cell) blocks_.add(block_number(), Mark::written);
     for (const inspect::Phase& phase : phases()) {
         for (const inspect::WarpAccess& access : phase.accesses) {
             inspect::for_each_lane(access.lanes & chosen_lanes(selection, access.warp), [&](int lane) {
-                threads_.add(access.warp * warp_size + lane,
-                             access.kind == AccessKind::load ? Mark::read : Mark::written);
+                threads_.add(access.warp * warp_size + lane, mark_for(access, selection));
             });
         }
     }

@@ -103,8 +103,8 @@ class Snapshot {
 
     /// Whether the block changes the array with atomics, so that its elements have no one writer.
     bool is_updated(std::uint32_t array) const { return updated_.contains(array); }
-    /// Whether the cell is the selected one, or is read for it after that phase.
-    bool leads_to_selection(inspect::Cell cell, std::size_t phase) const;
+    /// The first phase after that one in which the cell is read for the selected one.
+    std::optional<std::size_t> next_reading(inspect::Cell cell, std::size_t phase) const;
     std::span<const SourceLine> source() const { return source_; }
     /// By the chosen block, warp or thread, in `phases`.
     const Touched& touched() const { return touched_; }
@@ -113,6 +113,7 @@ class Snapshot {
     ArrayState state_of(std::uint32_t array, std::optional<std::size_t> step) const;
     void mark(inspect::Cell cell, Mark mark, std::optional<std::size_t> phase, bool is_store);
     void mark_accesses();
+    void mark_stores_on_the_way(std::size_t phase);
     void mark_sources();
     void mark_threads();
     void mark_readers_results();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "diagram/parts.hpp"
 
@@ -9,16 +10,27 @@ namespace {
 constexpr float line_pitch = 1.17F;  ///< In ems.
 constexpr float gutter = 2.3F;
 
-float code_em(const Style& style) { return std::round(0.85F * style.em); }
-
-}  // namespace
-
-Point source_size(const Snapshot& snapshot, const Style& style) {
+/// Of the longest line, in ems.
+float source_width(const Snapshot& snapshot) {
     float widest = 0;
     for (const SourceLine& line : snapshot.source())
         widest = std::max(widest, text_width(line.code + line.comment, Face::mono));
-    return {(widest + gutter + 0.5F) * code_em(style),
-            (static_cast<float>(snapshot.source().size()) + 0.5F) * std::round(line_pitch * code_em(style))};
+    return widest + gutter + 0.4F;
+}
+
+/// Text shrinks only so far. After that, lines are cut short and the source scrolls.
+float fitting_em(const Snapshot& snapshot, const Style& style, Point room) {
+    const float fits = std::min(room.x / source_width(snapshot),
+                                room.y / line_pitch / (static_cast<float>(snapshot.source().size()) + 0.5F));
+    return std::max(std::floor(std::clamp(fits, 0.67F * style.em, 0.95F * style.em) + 0.01F), 11.0F);
+}
+
+}  // namespace
+
+Point source_size(const Snapshot& snapshot, const Style& style, float widest) {
+    const float em = fitting_em(snapshot, style, {widest, std::numeric_limits<float>::infinity()});
+    return {std::min(source_width(snapshot) * em, widest),
+            (static_cast<float>(snapshot.source().size()) + 0.5F) * std::ceil(line_pitch * em)};
 }
 
 void draw_source(Diagram& diagram, Area area, int chosen_line) {
@@ -27,9 +39,7 @@ void draw_source(Diagram& diagram, Area area, int chosen_line) {
     Drawing& drawing = diagram.drawing;
     const std::span<const SourceLine> lines = snapshot.source();
     if (lines.empty()) return;
-    const Point wanted = source_size(snapshot, style);
-    const float shrink = std::min({area.width() / wanted.x, area.height() / wanted.y, 1.0F});
-    const float em = std::max(std::floor(code_em(style) * std::max(shrink, 0.78F)), 11.0F);
+    const float em = fitting_em(snapshot, style, {area.width(), area.height()});
     const float pitch = std::round(line_pitch * em);
     drawing.fill(area, style.grey(0.045F));
 
@@ -53,6 +63,9 @@ void draw_source(Diagram& diagram, Area area, int chosen_line) {
             drawing.fill(row, style.grey(0.16F));
         if (line.number == chosen_line) drawing.outline(row, style.bold() / 2, style.read);
 
+        if (&line != lines.data() && std::prev(&line)->number + 1 != line.number)
+            drawing.fill({row.left, row.top, row.right, row.top + 1}, style.grey(0.3F));
+
         const Area margin = row.cut_left(gutter * em);
         const float y = row.centre().y;
         drawing.write(std::to_string(line.number), {margin.right - 0.6F * em, y},
@@ -60,7 +73,7 @@ void draw_source(Diagram& diagram, Area area, int chosen_line) {
         const bool stressed = ran || line.number == barrier || active.empty();
         const Lettering code{em, stressed ? style.ink.title : style.ink.line, Face::mono};
         const float end = drawing.write(code.shortened(line.code, row.width()), {row.left, y}, code);
-        const Lettering comment{em, style.grey(0.58F), Face::mono};
+        const Lettering comment{em, style.grey(ran || line.number == barrier ? 0.8F : 0.58F), Face::mono};
         drawing.write(comment.shortened(line.comment, row.right - end), {end, y}, comment);
     }
 }

@@ -95,9 +95,8 @@ TEST(Diagram, LanesShowSectorsAndBanks) {
     const auto words_for = [](const char* scene, const char* part) {
         return Drawn(test::gallery_survey(scene), {.line = line_with(scene, part)}).words();
     };
-    const std::vector<std::string> plain = words_for("transpose", "] = ");
-    EXPECT_THAT(plain, Contains("4 sectors: 128 of their 128 bytes are used"));
-    EXPECT_THAT(plain, Contains("32 sectors: 128 of their 1024 bytes are used"));
+    EXPECT_THAT(words_for("transpose", "= a["), Contains("4 sectors: 128 of their 128 bytes are used"));
+    EXPECT_THAT(words_for("transpose", "= value"), Contains("32 sectors: 128 of their 1024 bytes are used"));
     EXPECT_THAT(words_for("transpose_tiled", "= tile["), Contains(HasSubstr("a 32-way conflict")));
     EXPECT_THAT(words_for("transpose_padded", "= tile["), Contains("32 banks, and no conflict"));
     EXPECT_THAT(words_for("transpose", "__global__"), Contains(HasSubstr("touches no array")));

@@ -38,6 +38,7 @@ TEST(Snapshot, TilesFillFromStepToStep) {
                   second_tile.state("a").number(cell / 4 * 12 + 4 + cell % 4));
     EXPECT_THAT(with_mark(second_tile.state("a").marks, Mark::read), ElementsAre(40, 41, 42, 43));
     EXPECT_THAT(with_mark(second_tile.state("a").marks, Mark::read_earlier), ElementsAre(36, 37, 38, 39));
+    EXPECT_THAT(with_mark(second_tile.state("tile_b").marks, Mark::written), ElementsAre(1, 5, 9, 13));
     EXPECT_EQ(second_tile.state("c").value(29), nullptr);
     EXPECT_EQ(second_tile.caption.headline, "Block (1, 0) has reached barrier 3 of 6");
     EXPECT_THAT(second_tile.caption.detail, HasSubstr("read 16 elements of a and 16 of b"));
