@@ -1,9 +1,9 @@
 // A Gaussian blur in two launches: along the rows, then down
 // the columns.
-// @buffer rows[height][width]
 // @title Gaussian blur
 // @launch kernel=blur_rows block=32x8
 // @launch kernel=blur_columns block=32x8
+// @buffer rows[height][width]
 __constant__ float sigma = 3.0f;  // @range 0.3..12
 
 __device__ float weight(int offset) {

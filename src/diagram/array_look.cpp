@@ -28,9 +28,8 @@ std::function<Rgba(std::size_t)> picture_colours(const ArrayState& state, const 
     };
 }
 
-std::function<Rgba(std::size_t)> shades(const ArrayState& state, const Style& style, bool numbered) {
-    // Where numbers give the values, shades only hint at them.
-    const auto [faintest, strongest] = numbered ? std::pair(0.11F, 0.22F) : std::pair(0.08F, 0.55F);
+std::function<Rgba(std::size_t)> shades(const ArrayState& state, const Style& style, bool faint) {
+    const auto [faintest, strongest] = faint ? std::pair(0.1F, 0.24F) : std::pair(0.08F, 0.55F);
     std::array<Rgba, 64> table;
     for (std::size_t index = 0; index < table.size(); ++index)
         table.at(index) = style.grey(std::lerp(faintest, strongest, static_cast<float>(index) / (table.size() - 1)));
@@ -49,17 +48,16 @@ CellLook look_of(const ArrayState& state, const Sheet& sheet, const Diagram& dia
     const bool is_picture = state.array->pixels.has_value();
     // Its own blues and oranges would pass for marks.
     const auto veil = diagram.snapshot->has_focus() ? std::optional(style.grey(0.1F)) : std::nullopt;
-    const auto own =
-        is_picture ? picture_colours(state, colours, veil)
-                   : shades(state, style, sheet.cell_width >= 0.8F * style.em || sheet.cells == Sheet::Cells::one_row);
+    // Where numbers or bars give the values, or marks matter more, shades only hint at them.
+    const bool faint =
+        sheet.cell_width >= 0.8F * style.em || sheet.cells == Sheet::Cells::one_row || diagram.snapshot->has_focus();
+    const auto own = is_picture ? picture_colours(state, colours, veil) : shades(state, style, faint);
     CellLook look{.marked = state.marks.marked()};
-    look.colour = [own, &state, &style, muted = !is_picture](std::size_t element) {
+    look.colour = [own, &state, &style](std::size_t element) {
         const Rgba colour = own(element);
         const Mark mark = state.marks.at(element);
         if (mark == Mark::none) return colour;
-        // A faint mark would be lost among strong shades.
-        const Rgba plain = style.grey(0.14F);
-        return style.marked(colour.a == 0 ? plain : muted ? blended(colour, plain, 0.4F) : colour, mark);
+        return style.marked(colour.a == 0 ? style.grey(0.14F) : colour, mark);
     };
     look.text = [&state](std::size_t element, int digits) { return numbers_of(state, element, digits, "\n"); };
 

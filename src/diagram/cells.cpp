@@ -79,8 +79,8 @@ class Raster {
 
     void sample(const CellLook& look, const Style& style) {
         const auto width = static_cast<std::size_t>(image_.size.width);
-        const bool borders =
-            look.group && look.cells_in_group * sheet_.cell_width * sheet_.cell_height > 0.3F * style.em * style.em;
+        const bool borders = look.group && std::sqrt(look.cells_in_group * sheet_.cell_width * sheet_.cell_height) >=
+                                               (look.cells_in_group > 1 ? 0.55F * style.em : 3 * pitch_);
         const Rgba empty = style.grey(0.05F);
         std::vector<std::int64_t> columns(width);
         for (std::size_t x = 0; x < width; ++x) columns[x] = spot_of(static_cast<int>(x), 0).x;
@@ -168,13 +168,9 @@ std::int64_t label_step(double cell, float label) {
 
 }  // namespace
 
-bool draws_boxes(const Sheet& sheet, const Style& style) {
-    return sheet.cell_width >= std::max(0.35F * style.em, 6.0F);
-}
-
 void draw_cells(Drawing& drawing, const Sheet& sheet, const CellLook& look, const Style& style) {
     if (sheet.frame.empty()) return;
-    if (!draws_boxes(sheet, style)) {
+    if (sheet.cell_width < std::max(0.35F * style.em, 6.0F)) {
         Raster raster(sheet, style);
         raster.sample(look, style);
         raster.enlarge_marked(look);

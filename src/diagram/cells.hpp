@@ -21,11 +21,8 @@ struct CellLook {
     std::span<const std::uint32_t> marked;
     /// If it is set, a line runs between neighbours for which it differs.
     std::function<std::uint32_t(std::size_t)> group;
-    double cells_in_group = 1;
+    double cells_in_group = 1;  ///< Roughly.
 };
-
-/// Whether each cell is drawn as a box of its own.
-bool draws_boxes(const Sheet& sheet, const Style& style);
 
 /// Boxes with their texts, once those fit. Cells that are smaller than a pixel are sampled.
 void draw_cells(Drawing& drawing, const Sheet& sheet, const CellLook& look, const Style& style);

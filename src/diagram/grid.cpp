@@ -120,9 +120,7 @@ class GridPart {
             .colour = [&](std::size_t block) { return style_.marked(style_.grey(0.2F), snapshot_.blocks().at(block)); },
             .text = [&](std::size_t block, int) { return index_of(block, shape); },
             .marked = snapshot_.blocks().marked(),
-            .group = draws_boxes(sheet, style_) ? nullptr : std::function([](std::size_t block) {
-                return static_cast<std::uint32_t>(block);
-            })};
+            .group = [](std::size_t block) { return static_cast<std::uint32_t>(block); }};
         draw_cells(diagram_.drawing, sheet, look, style_);
         ring_cell(diagram_.drawing, sheet, snapshot_.block_number(), style_);
         diagram_.sheets.push_back({.sheet = sheet, .kind = PlacedSheet::Kind::blocks, .reach = sheet.frame});

@@ -34,7 +34,7 @@ Rgba Style::marked(Rgba colour, Mark mark) const {
 
 float Style::bold() const { return std::max(std::round(em / 8), 2.0F); }
 
-Lettering Style::small(float align) const { return {std::max(0.62F * em, least_em()), ink.line, Face::regular, align}; }
+Lettering Style::small(float align) const { return {std::max(0.62F * em, 11.0F), ink.line, Face::regular, align}; }
 
 float Style::least_em() const { return std::max(0.45F * em, 9.0F); }
 

@@ -222,14 +222,10 @@ class MemoryTool final : public Tool {
         const std::optional<std::size_t> at = position(tour);
         const auto last = static_cast<double>(tour.stops() - 1);
         auto stop = static_cast<double>(at.value_or(tour.stops() - 1));
-        const std::string label =
-            !at ? "The whole launch"
-                : fmt::format("{} %.0f of {}", tour.of_steps() ? "Step" : "Block",
-                              tour.of_steps() ? fmt::to_string(last) : fmt::format("0 to {}", last));
+        const char* const label = !at ? "The whole launch" : tour.of_steps() ? "Step %.0f" : "Block %.0f";
         ImGui::SetNextItemWidth(
             std::clamp(ImGui::GetContentRegionAvail().x - em(launches() > 1 ? 31 : 21), em(8), em(24)));
-        if (slider("Memory step", stop, 0, last, label.c_str(),
-                   ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoInput)) {
+        if (slider("Memory step", stop, 0, last, label, ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoInput)) {
             playing_ = false;
             go_to(static_cast<std::size_t>(std::lround(stop)));
         }

@@ -28,7 +28,7 @@ class PlotsTool final : public Tool {
 
     /// It starts the row that the overlay's buttons carry on.
     void below_picture() override {
-        if (state_.presenting || !shown_.picture || !shown_.array) return;
+        if (state_.presenting || !shown_.picture || !shown_.array || view_.mode == ViewMode::memory) return;
         const bool any = wf::has_plots(view_) || view_.contours;
         if (button("Plot ▾##Plot", "A cross-section, one pixel over time, or contour lines",
                    any ? Look::selected : Look::plain))

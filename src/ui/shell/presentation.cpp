@@ -29,7 +29,8 @@ void Presentation::enter() {
     if (std::exchange(state_.presenting, true)) return;
     side_was_open_ = std::exchange(state_.side_open, false);
     code_was_open_ = std::exchange(state_.code_open, false);
-    toast("← → scenes     Space pauses     C code     P panel     Esc leaves");
+    toast(fmt::format("← → scenes     {}     C code     P panel     Esc leaves",
+                      document_.view.mode == ViewMode::memory ? "↑ ↓ steps     Space plays" : "Space pauses"));
 }
 
 void Presentation::stop() {
