@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "diagram/parts.hpp"
 
@@ -42,8 +43,14 @@ void draw_key(Diagram& diagram, Area area) {
 }  // namespace
 
 std::vector<int> active_lines(const Snapshot& snapshot) {
-    if (snapshot.step()) return snapshot.phases().empty() ? std::vector<int>() : snapshot.phases().front().lines;
-    return snapshot.trace().line > 0 ? std::vector{snapshot.trace().line} : std::vector<int>();
+    // Not every line that ran: the optimiser moves arithmetic across barriers, but no shared access.
+    std::set<int> lines{snapshot.step() ? 0 : snapshot.trace().line};
+    for (const inspect::Phase& phase : snapshot.phases().first(snapshot.step() ? snapshot.phases().size() : 0)) {
+        lines.insert(phase.barrier_line);
+        for (const inspect::WarpAccess& access : phase.accesses) lines.insert(access.line);
+    }
+    lines.erase(0);
+    return {lines.begin(), lines.end()};
 }
 
 Diagram draw_diagram(std::shared_ptr<const Snapshot> snapshot, const DiagramOptions& options) {

@@ -55,7 +55,8 @@ struct Diagram {
 
 Diagram draw_diagram(std::shared_ptr<const Snapshot> snapshot, const DiagramOptions& options);
 
-/// The lines of the main source that the step ran. With no step, the line that wrote the selected cell.
+/// The lines of the main source on which the step touched an array, and its barrier's. With no step, the line that
+/// wrote the selected cell.
 std::vector<int> active_lines(const Snapshot& snapshot);
 
 }  // namespace wf::diagram
