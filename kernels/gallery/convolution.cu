@@ -4,6 +4,7 @@
 // @launch block=8 grid=3
 // @buffer a[N] init=random(0..5)
 // @buffer b[N] output
+// @view mode=memory select=b[8]
 const int N = 24, BLOCK = 8, HALO = 2;
 __constant__ int mask[2 * HALO + 1] = {1, 2, 3, 2, 1};
 

@@ -6,6 +6,7 @@
 // @buffer b[n] init=random(1..9)
 // @buffer c[n] output
 // @set n=20
+// @view mode=memory select=block(0).thread(1)
 __global__ void grid_stride(const int* a, const int* b,
                             int* c, int n) {
     int first = blockIdx.x * blockDim.x + threadIdx.x;

@@ -4,6 +4,7 @@
 // @launch block=16 grid=2
 // @buffer values[32] init=random(0..5)
 // @buffer bins[BINS] output
+// @view mode=memory select=bins[2]
 const int BINS = 6;
 
 __global__ void histogram(const int* values, int* bins) {

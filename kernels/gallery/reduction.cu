@@ -4,6 +4,7 @@
 // @launch block=16 grid=2
 // @buffer a[32] init=random(1..9)
 // @buffer totals[2] output
+// @view mode=memory select=totals[0]
 const int BLOCK = 16;
 
 __global__ void reduction(const int* a, int* totals) {

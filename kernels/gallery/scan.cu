@@ -4,6 +4,7 @@
 // @launch block=16 grid=1
 // @buffer a[N] init={3, 1, 4, 1, 0, 2, 2, 5, 1, 3, 0, 4, 2, 1, 3, 2}
 // @buffer totals[N] output
+// @view mode=memory select=totals[10]
 const int N = 16;
 
 __global__ void scan(const int* a, int* totals) {

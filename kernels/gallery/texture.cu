@@ -5,6 +5,7 @@
 // @texture table filter=linear edge=clamp
 // @buffer table[5] init={0, 8, 4, 20, 12}
 // @buffer smooth[17] output
+// @view mode=memory select=smooth[10]
 __global__ void stretch(cudaTextureObject_t table,
                         float* smooth) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -5,6 +5,7 @@
 // @buffer a[ROWS][INNER] init=random(0..3)
 // @buffer b[INNER][COLS] init=random(0..3)
 // @buffer c[ROWS][COLS] output
+// @view mode=memory select=c[3][5]
 const int TILE = 4;  // It divides all three sizes.
 const int ROWS = 8, INNER = 12, COLS = 8;
 

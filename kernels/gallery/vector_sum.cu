@@ -6,6 +6,7 @@
 // @buffer b[n] init=random(1..9)
 // @buffer c[n] output
 // @set n=20
+// @view mode=memory select=c[13]
 __global__ void vector_sum(const int* a, const int* b,
                            int* c, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -236,7 +236,7 @@ TEST(Window, OpensASceneFromTheGallery) {
     WF_NEEDS_WINDOW();
     Window window({"--size", "64x36", "--paused"});
     window.key("g");
-    window.wait_for("Gallery/chladni", "painted");
+    window.wait_for("Gallery/vector_sum", "painted");
     window.click("Gallery/mandelbrot");
     window.wait_for("title", "Mandelbrot");
     EXPECT_FALSE(window.has("dialog"));

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "picture/palette.hpp"
+#include "reader/read_scene.hpp"
 #include "scene/gallery.hpp"
 #include "studio/thumbnail.hpp"
 
@@ -29,6 +31,30 @@ TEST(Gallery, TheStandingWavesThumbnailIsNotFlat) {
     const Image image = paint_thumbnail({}, scene::built_in_source("waves"), {32, 18});
     const auto [darkest, lightest] = std::ranges::minmax(image.pixels, {}, &Rgba::r);
     EXPECT_GT(lightest.r - darkest.r, 100);
+}
+
+std::ptrdiff_t pixels_of(const Image& image, Rgba colour) { return std::ranges::count(image.pixels, colour); }
+
+TEST(Gallery, AProductsThumbnailLightsARowAndAColumnForOneCell) {
+    const Image image = paint_thumbnail({}, scene::built_in_source("product"), {320, 180});
+    ASSERT_EQ(image.size, (Size{320, 180}));
+    const std::ptrdiff_t cell = pixels_of(image, palette::orange);
+    EXPECT_GT(cell, 50);
+    EXPECT_EQ(pixels_of(image, palette::sky), (12 + 12) * cell);
+}
+
+TEST(Gallery, EachSceneWithNoPictureHasAThumbnailOfItsOwn) {
+    std::vector<Image> earlier;
+    for (const scene::BuiltIn& entry : scene::built_ins()) {
+        const scene::Source source = scene::built_in_source(entry.name);
+        if (reader::read_scene(source).has_picture) continue;
+        const Image image = paint_thumbnail({}, source, {320, 180});
+        EXPECT_GT(pixels_of(image, palette::sky), 20) << entry.name;
+        EXPECT_EQ(pixels_of(image, palette::orange) > 20, entry.name != "hello") << entry.name;
+        EXPECT_EQ(std::ranges::count(earlier, image), 0) << entry.name;
+        earlier.push_back(image);
+    }
+    EXPECT_EQ(earlier.size(), 13U);
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 #include "core/resources.hpp"
 #include "core/text.hpp"
+#include "play/offscreen_player.hpp"
+#include "sim/executor.hpp"
 #include "studio/lessons/course.hpp"
 #include "studio/lessons/lesson_check.hpp"
 #include "studio/lessons/progress.hpp"
@@ -76,6 +78,9 @@ TEST_P(BuiltInLesson, StartFailsForItsOwnReasonAndSolutionPasses) {
     // What the code pane holds of a line at 1280x720.
     for (const std::string_view line : split(lesson.start, "\n")) EXPECT_LE(line.size(), 62U) << line;
 
+    // A learner's first sight of it should be no complaint of the compiler's.
+    EXPECT_THAT(compile::build(lesson_source(lesson, lesson.start))->warnings, ::testing::IsEmpty());
+
     EXPECT_EQ(cause_of_failure(lesson, lesson.start), lesson_causes.at(GetParam()).cause);
     EXPECT_EQ(cause_of_failure(lesson, lesson.solution), "");
 }
@@ -107,6 +112,30 @@ TEST(Lesson, AnotherRightAnswerPasses) {
     EXPECT_EQ(cause_with("vector_sum", "block=8 grid=3", "block=32 grid=1"), "");
     EXPECT_EQ(cause_with("banks", "TILE + 1", "TILE + 3"), "");
     EXPECT_EQ(cause_with("convolution", "i >= 0 && i < N ? a[i] : 0", "a[(i + N) % N] * (i >= 0 && i < N)"), "");
+}
+
+TEST(Lesson, AShuffleBreaksThePictureUntilTheBarrierIsIn) {
+    const Lesson lesson = lesson_called("shared_memory");
+    const auto executor = sim::make_executor();
+    const auto painted = [&](const std::string& text, std::string_view shuffle) {
+        EXPECT_THAT(text, ::testing::HasSubstr("@shuffle 1"));
+        return play::paint_image(*executor, lesson_source(lesson, with_replaced(text, "@shuffle 1", shuffle)));
+    };
+    const Image right = painted(lesson.solution, "");
+    EXPECT_TRUE(painted(lesson.solution, "@shuffle 1") == right);
+    EXPECT_TRUE(painted(lesson.solution, "@shuffle 2") == right);
+    const Image broken = painted(lesson.start, "@shuffle 1");
+    std::size_t wrong = 0;
+    for (std::size_t i = 0; i < right.pixels.size(); ++i) wrong += broken.pixels[i] == right.pixels[i] ? 0 : 1;
+    EXPECT_GT(wrong, right.pixels.size() / 10);
+    EXPECT_FALSE(painted(lesson.start, "@shuffle 2") == broken);
+    EXPECT_EQ(cause_of_failure(lesson, with_replaced(lesson.start, "@shuffle 1", "")), "race");
+}
+
+TEST(Lesson, ALineThatIsNeverPrintedIsNamed) {
+    const Lesson lesson = lesson_called("hello");
+    EXPECT_EQ(check_lesson(lesson, lesson.start).report.findings.at(0).message,
+              "It does not print the reference's line \"Block 0, thread 1\".");
 }
 
 TEST(Lesson, ChangingItsArraysIsNoWayToPass) {

@@ -145,15 +145,6 @@ TEST_P(LiveStudio, ASceneWithNoArrayHasItsOutputAndNoPicture) {
     EXPECT_EQ(red(), 10);
 }
 
-TEST(Thumbnail, OfAnArrayHasCrispCells) {
-    const Image image = paint_thumbnail({}, {.name = "test.cu", .text = doubling_kernel("in")}, {128, 72});
-    ASSERT_EQ(image.size, (Size{128, 72}));
-    EXPECT_EQ(image.at(0, 29), Backdrop{}.colour);
-    EXPECT_EQ(image.at(3, 33), (Rgba{68, 1, 84}));
-    EXPECT_NE(image.at(4, 33), image.at(3, 33));
-    EXPECT_EQ(image.at(24, 40), Backdrop{}.colour);
-}
-
 TEST_P(LiveStudio, AControlActsWithNoRecompile) {
     open(flat_kernel("level"));
     const auto program = live().program();

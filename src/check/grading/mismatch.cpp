@@ -90,12 +90,14 @@ std::optional<inspect::Finding> compare_printed(std::string_view actual, std::st
     std::ranges::set_difference(theirs, own, std::back_inserter(missing));
     std::ranges::set_difference(own, theirs, std::back_inserter(extra));
     if (missing.empty() && extra.empty()) return std::nullopt;
-    return inspect::Finding{
-        .kind = inspect::Kind::mismatch,
-        .count = std::max(missing.size(), extra.size()),
-        .message = missing.empty() ? fmt::format("It prints \"{}\" more often than the reference.", extra.front())
-                                   : fmt::format("It prints \"{}\" less often than the reference.", missing.front()),
-        .fix = "Print the reference's lines. Their order does not matter."};
+    const std::string_view line = missing.empty() ? extra.front() : missing.front();
+    return inspect::Finding{.kind = inspect::Kind::mismatch,
+                            .count = std::max(missing.size(), extra.size()),
+                            .message = std::ranges::binary_search(own, line)
+                                           ? fmt::format("It prints \"{}\" {} often than the reference.", line,
+                                                         missing.empty() ? "more" : "less")
+                                           : fmt::format("It does not print the reference's line \"{}\".", line),
+                            .fix = "Print the reference's lines. Their order does not matter."};
 }
 
 }  // namespace wf::check

@@ -1,14 +1,26 @@
 #include "ui/shell/gallery.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
+#include <utility>
 
-#include "studio/files/new_scenes.hpp"
+#include "scene/gallery.hpp"
 #include "studio/thumbnail.hpp"
 #include "widgets/texture.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
+namespace {
+
+/// In the margin, which ends at `right`. The cursor stays where it was.
+void topic_title(const std::string& title, float right) {
+    const Font font(Face::medium);
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, ImGui::GetCursorScreenPos(), colour::text, title.c_str(), nullptr,
+                                        right - ImGui::GetCursorPosX());
+}
+
+}  // namespace
 
 void Gallery::paint_next(const studio::RunTarget& target, int width) {
     try {
@@ -50,31 +62,46 @@ bool Gallery::draw_card(const Card& card, ImVec2 size) {
     return clicked;
 }
 
+std::optional<std::string> Gallery::draw_topics(const studio::RunTarget& target) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x * 1.5F;
+    const float left = ImGui::GetCursorPosX() + em(7.5F);
+    const float room = ImGui::GetContentRegionAvail().x - em(7.5F);
+    const auto columns = static_cast<std::size_t>(std::max(room / em(11.5F), 1.0F));
+    const float width = std::floor((room + gap) / static_cast<float>(columns) - gap);
+    paint_next(target, static_cast<int>(width * 2));
+
+    std::optional<std::string> picked;
+    std::size_t placed = 0;
+    for (const Card& card : cards_) {
+        if (!card.starts_topic.empty()) {
+            if (std::exchange(placed, 0) > 0) ImGui::Separator();
+            topic_title(card.starts_topic, left - gap);
+        }
+        if (placed++ % columns == 0)
+            ImGui::SetCursorPosX(left);
+        else
+            ImGui::SameLine(0, gap);
+        if (draw_card(card, {width, std::round(width * 9 / 16)})) picked = card.scene.name;
+    }
+    return picked;
+}
+
 std::optional<std::string> Gallery::draw(const studio::RunTarget& target) {
     if (!begin_dialog(title, 72)) return std::nullopt;
     if (cards_.empty()) {
-        for (scene::BuiltIn& scene : scene::built_ins()) {
-            const bool is_formula = !studio::formula_in_file(scene::built_in_source(scene.name)).empty();
-            cards_.push_back({std::move(scene), is_formula, {}});
-        }
-        std::ranges::stable_partition(cards_, &Card::is_formula);
+        for (scene::GalleryTopic& topic : scene::gallery_topics())
+            for (scene::BuiltIn& scene : topic.scenes)
+                cards_.push_back({std::move(scene), std::exchange(topic.title, {}), {}});
     }
-    const float gap = ImGui::GetStyle().ItemSpacing.x * 1.5F;
-    const float room = ImGui::GetContentRegionAvail().x;
-    const auto columns = static_cast<std::size_t>(std::max(room / em(11.5F), 1.0F));
-    const float width = std::floor((room + gap) / static_cast<float>(columns) - gap);
-    paint_next(target, static_cast<int>(width * 1.5F));
-
+    // The cards scroll by themselves, so that the title and the button stay in sight.
+    const float most = std::max(ImGui::GetMainViewport()->Size.y - em(9), em(4));
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, most});
     std::optional<std::string> picked;
-    for (const bool formulas : {true, false}) {
-        heading(formulas ? "Formulas" : "CUDA");
-        std::size_t placed = 0;
-        for (const Card& card : cards_) {
-            if (card.is_formula != formulas) continue;
-            if (placed++ % columns != 0) ImGui::SameLine(0, gap);
-            if (draw_card(card, {width, std::round(width * 9 / 16)})) picked = card.scene.name;
-        }
-    }
+    if (ImGui::BeginChild("cards", {}, ImGuiChildFlags_AutoResizeY,
+                          ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_AlwaysVerticalScrollbar))
+        picked = draw_topics(target);
+    ImGui::EndChild();
+    landmark("panel/Gallery");
     ImGui::Spacing();
     if (button("Close", {}, Look::plain, em(6)) || picked || ImGui::IsKeyPressed(ImGuiKey_Escape))
         ImGui::CloseCurrentPopup();

@@ -14,7 +14,8 @@
 
 namespace wf::ui {
 
-/// The dialog that shows the built-in scenes. Their thumbnails are painted in the background, while it is open.
+/// The dialog that shows the built-in scenes by topic. Their thumbnails are painted in the background, while it is
+/// open.
 class Gallery {
   public:
     static constexpr const char* title = "Gallery";
@@ -27,11 +28,12 @@ class Gallery {
   private:
     struct Card {
         scene::BuiltIn scene;
-        bool is_formula = false;
+        std::string starts_topic;  ///< The topic's title, on its first card alone.
         std::optional<render::RenderTarget> thumbnail;
     };
 
     void paint_next(const studio::RunTarget& target, int width);
+    std::optional<std::string> draw_topics(const studio::RunTarget& target);
     static bool draw_card(const Card& card, ImVec2 size);
 
     std::vector<Card> cards_;
