@@ -6,8 +6,8 @@
 // @buffer b[INNER][COLS] init=random(0..3)
 // @buffer c[ROWS][COLS] output
 // @view mode=memory select=c[3][5]
-const int TILE = 4;  // It divides all three sizes.
-const int ROWS = 8, INNER = 12, COLS = 8;
+const int ROWS = 8, INNER = 12, COLS = 8, TILE = 4;
+static_assert(ROWS % TILE + INNER % TILE + COLS % TILE == 0);
 
 __global__ void tiled_product(const int* a, const int* b,
                               int* c) {

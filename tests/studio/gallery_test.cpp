@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/program.hpp"
 #include "core/text.hpp"
 #include "picture/palette.hpp"
 #include "reader/read_scene.hpp"
@@ -43,11 +44,12 @@ TEST(Gallery, AProductsThumbnailLightsARowAndAColumnForOneCell) {
     EXPECT_EQ(pixels_of(image, palette::sky), (12 + 12) * cell);
 }
 
-TEST(Gallery, EachSceneWithNoPictureHasAThumbnailOfItsOwn) {
+TEST(Gallery, EachSceneWithNoPictureHasNoWarningAndAThumbnailOfItsOwn) {
     std::vector<Image> earlier;
     for (const scene::BuiltIn& entry : scene::built_ins()) {
         const scene::Source source = scene::built_in_source(entry.name);
         if (reader::read_scene(source).has_picture) continue;
+        EXPECT_THAT(compile::build(source)->warnings, ::testing::IsEmpty()) << entry.name;
         const Image image = paint_thumbnail({}, source, {320, 180});
         EXPECT_GT(pixels_of(image, palette::sky), 20) << entry.name;
         EXPECT_EQ(pixels_of(image, palette::orange) > 20, entry.name != "hello") << entry.name;
