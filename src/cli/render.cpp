@@ -103,19 +103,26 @@ bool take_from_run(const RenderArguments& arguments, studio::ExportRequest& requ
                    const std::stop_token& stop) {
     if (request.embed_scene) throw UsageError("A run cannot be stored in a PNG. Leave out --embed-scene.");
     const std::uint64_t launch = arguments.program.launch;
-    const runner::ProgramReport report = runner::run_program(
-        sources_of(arguments.scene, arguments.program),
-        beside_our_output(
-            {.launch = launch, .film = launch == 0, .shuffle = arguments.scene.settings.shuffle.value_or(Shuffle{})}),
-        stop);
+    // The memory view is of one launch, and a film of the run holds no launch whole.
+    const bool takes_last =
+        launch == 0 && request.format != output::Format::npy && arguments.scene.view_over({}).mode == ViewMode::memory;
+    const runner::ProgramReport report =
+        runner::run_program(sources_of(arguments.scene, arguments.program),
+                            beside_our_output({.keep_all = takes_last,
+                                               .launch = launch,
+                                               .film = launch == 0 && !takes_last,
+                                               .shuffle = arguments.scene.settings.shuffle.value_or(Shuffle{})}),
+                            stop);
     if (stop.stop_requested()) throw Cancelled();
     if (!report.report.findings.empty()) fmt::print(stderr, "{}", runner::to_text(report, check::Graded::no));
     if (!report.run) throw Error("Nothing was written.");
 
     const runner::StatedLooks stated = looks_of(arguments.scene);
     opening.source = {.name = report.report.scene};
-    if (launch != 0) {
-        opening.settings.recorded = runner::open_launch(*report.run, launch, stated, stop);
+    if (launch != 0 || takes_last) {
+        if (report.run->launch_count() == 0) throw Error("The program made no launch. Nothing was written.");
+        opening.settings.recorded =
+            runner::open_launch(*report.run, takes_last ? report.run->launch_count() : launch, stated, stop);
         return report.report.has_error();
     }
     const Time frame_time = request.rate.time_of(1);

@@ -10,6 +10,7 @@
 #include "launch/replay.hpp"
 #include "play/array_view.hpp"
 #include "runner/replays.hpp"
+#include "runner/stated_shapes.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::runner {
@@ -79,6 +80,7 @@ LaunchSequence shaped_sequence(const Run& run, const recording::KeptLaunch& kept
         if (kept.ran_to_end) observe_shapes(sequence, stop);
     } catch (const SceneError&) {  // NOLINT(bugprone-empty-catch): it is too large to watch, but can be shown.
     }
+    state_shapes(sequence);
     for (InitialArray& array : sequence.arrays) guess_rows(array, sequence);
     return sequence;
 }

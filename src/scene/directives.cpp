@@ -130,6 +130,22 @@ std::vector<Directive> find_directives(const std::vector<Token>& comments) {
     return directives;
 }
 
+BufferHead buffer_head(std::string_view text) {
+    BufferHead head{.name = text.substr(0, text.find_first_of(" \t["))};
+    if (head.name.empty() || head.name.find('=') != std::string_view::npos)
+        throw Error("@buffer starts with a parameter's name, as in @buffer a[20][12] init=random.");
+    head.length = head.name.size();
+    for (;;) {
+        const std::size_t open = text.find_first_not_of(" \t", head.length);
+        if (open == std::string_view::npos || text[open] != '[') return head;
+        const std::size_t close = text.find_first_of("[]", open + 1);
+        if (close == std::string_view::npos || text[close] != ']')
+            throw Error(fmt::format("A [ in the shape of {} is never closed.", head.name));
+        head.extents.push_back(trim(text.substr(open + 1, close - open - 1)));
+        head.length = close + 1;
+    }
+}
+
 std::string leading_description(std::string_view text) {
     constexpr std::size_t searched = 4096;
     std::string description;

@@ -33,6 +33,16 @@ struct Directive {
 
 /// The directives in the comments of the scene's own file.
 std::vector<Directive> find_directives(const std::vector<Token>& comments);
+/// The name and the brackets that a `@buffer` line starts with.
+struct BufferHead {
+    std::string_view name;
+    std::vector<std::string_view> extents;
+    std::size_t length = 0;
+};
+
+/// From a directive's `rest`. Throws Error.
+BufferHead buffer_head(std::string_view text);
+
 /// A comment's text, without its markers.
 std::string_view comment_text(const Token& comment);
 /// The first paragraph of prose in the comments before the first line of code.

@@ -80,7 +80,7 @@ TEST(MemoryInTheWindow, ARemoteGoesThroughTheStepsAndThenToTheNextSlide) {
 TEST(MemoryInTheWindow, ASelectionThatNamesNothingIsExplained) {
     WF_NEEDS_WINDOW();
     test::Window window({"vector_sum", "--select", "d[3]"});
-    EXPECT_THAT(window.wait_for("memory trouble").value, HasSubstr("a, b"));
+    EXPECT_THAT(window.wait_for("memory trouble").value, HasSubstr("Choose from a[20], b[20], c[20]"));
     window.wait_for("memory/headline", "vector_sum runs");
 }
 

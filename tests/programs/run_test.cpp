@@ -174,6 +174,32 @@ TEST_F(Run, RenderFilmsAnArrayWithAFrameForEachLaunch) {
                 HasSubstr("the program made 3"));
 }
 
+TEST_F(Run, TheMemoryViewIsOfTheLastLaunchInTheShapesThatAreStated) {
+    const std::string program = R"(
+__global__ void row_sums(const int* table, int* sums, int columns) {
+    for (int x = 0; x < columns; ++x) sums[threadIdx.x] += table[threadIdx.x * columns + x];
+}
+int main() {
+    int *table, *sums;
+    cudaMallocManaged(&table, 12 * sizeof(int));
+    cudaMallocManaged(&sums, 3 * sizeof(int));
+    for (int i = 0; i < 12; ++i) table[i] = sums[i / 4] = 1;
+    for (int round = 0; round < 2; ++round) row_sums<<<1, 3>>>(table, sums, 4);
+    cudaDeviceSynchronize();
+    return sums[2] != 9;
+})";
+    const auto picture = [&](const std::string& directive, std::vector<std::string> line) {
+        folder.write("program.cu", directive + program);
+        line.insert(line.begin(), {"render", "--run", "program.cu", "--select", "table[2][3]", "-o", "memory.png"});
+        return command(line).status == 0 ? read(folder / "memory.png") : "";
+    };
+    const std::string last = picture("// @buffer table[3][columns]", {});
+    EXPECT_FALSE(last.empty());
+    EXPECT_TRUE(last == picture("// @buffer table[3][columns]", {"--launch", "2"}));
+    EXPECT_FALSE(last == picture("// @buffer table[3][columns]", {"--launch", "1"}));
+    EXPECT_TRUE(picture("// @buffer table[3][5]", {}).empty());
+}
+
 TEST_F(Run, CtrlCLeavesNoProcessBehind) {
     folder.write("program.cu", R"(#include <csignal>
 #include <cstdio>

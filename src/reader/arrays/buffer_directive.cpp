@@ -14,29 +14,6 @@ namespace {
 constexpr std::size_t max_dimensions = 3;
 constexpr std::string_view output_word = "output";
 
-/// The name and the brackets that a `@buffer` line starts with.
-struct BufferHead {
-    std::string_view name;
-    std::vector<std::string_view> extents;
-    std::size_t length = 0;
-};
-
-BufferHead head_of(std::string_view text) {
-    BufferHead head{.name = text.substr(0, text.find_first_of(" \t["))};
-    if (head.name.empty() || head.name.find('=') != std::string_view::npos)
-        throw Error("@buffer starts with a parameter's name, as in @buffer a[20][12] init=random.");
-    head.length = head.name.size();
-    for (;;) {
-        const std::size_t open = text.find_first_not_of(" \t", head.length);
-        if (open == std::string_view::npos || text[open] != '[') return head;
-        const std::size_t close = text.find_first_of("[]", open + 1);
-        if (close == std::string_view::npos || text[close] != ']')
-            throw Error(fmt::format("A [ in the shape of {} is never closed.", head.name));
-        head.extents.push_back(trim(text.substr(open + 1, close - open - 1)));
-        head.length = close + 1;
-    }
-}
-
 std::string checked_extent(std::string_view name, std::string_view text) {
     const Expression extent = parse_expression(text);
     if (extent.kind == Expression::Kind::list) {
@@ -138,7 +115,7 @@ void apply_buffer_option(const DirectiveOption& option, const Source& source, St
 }  // namespace
 
 void read_buffer_directive(const Directive& directive, const Source& source, StatedDirectives& directives) {
-    const BufferHead head = head_of(directive.rest);
+    const scene::BufferHead head = scene::buffer_head(directive.rest);
     if (head.extents.size() > max_dimensions) {
         throw Error(fmt::format("{} has {} dimensions, and an array may have at most {}.", head.name,
                                 head.extents.size(), max_dimensions));
@@ -162,7 +139,7 @@ void read_buffer_directive(const Directive& directive, const Source& source, Sta
 std::optional<FileOption> file_option(const Directive& directive, const Source& source) {
     if (directive.name != "buffer") return std::nullopt;
     try {
-        const BufferHead head = head_of(directive.rest);
+        const scene::BufferHead head = scene::buffer_head(directive.rest);
         const std::vector<DirectiveOption> options = directive.options(head.length, output_word);
         const auto file = std::ranges::find_if(options, names_file);
         if (file == options.end()) return std::nullopt;
