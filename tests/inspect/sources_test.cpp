@@ -96,10 +96,10 @@ TEST(Sources, OfAMaximumIncludeTheValuesThatLost) {
 TEST(Sources, OfABinAreTheInputsThatFellInIt) {
     const Surveyed histogram(scene::built_in_source("histogram"));
     const std::vector<int> values = histogram.ints("values");
-    for (std::uint32_t bin = 0; bin < 5; ++bin) {
+    for (std::uint32_t bin = 0; bin < 6; ++bin) {
         std::set<std::uint32_t> fell;
         for (std::uint32_t at = 0; at < values.size(); ++at)
-            if (std::cmp_equal(values[at] % 5, bin)) fell.insert(at);
+            if (std::cmp_equal(values[at], bin)) fell.insert(at);
         EXPECT_EQ(histogram.sources(fmt::format("bins[{}]", bin)), (Elements{{"values", fell}}));
     }
 }

@@ -14,6 +14,11 @@ bool is_users_variable(const sim::Region& region) {
                                 [&](const char* start) { return region.name.starts_with(start); });
 }
 
+/// The PTX declares an `extern __shared__` array before all others, wherever the source has it. It lies after them.
+std::size_t position_of(const sim::Region& region) {
+    return region.variable->size == 0 ? std::numeric_limits<std::size_t>::max() : region.variable->extent.begin;
+}
+
 }  // namespace
 
 Catalogue::Catalogue(const LaunchSequence& sequence) : sequence_(sequence) {
@@ -21,7 +26,7 @@ Catalogue::Catalogue(const LaunchSequence& sequence) : sequence_(sequence) {
 }
 
 Catalogue::Identity Catalogue::identity_of(const sim::Region& region) {
-    return {region.variable->name, region.size, region.shared_offset, region.variable->extent.begin};
+    return {region.variable->name, region.size, region.shared_offset, position_of(region)};
 }
 
 void Catalogue::add(SurveyedArray array, Identity identity) {
@@ -59,7 +64,7 @@ void Catalogue::add_variables(std::span<const sim::Region> regions) {
     for (const sim::Region& region : regions)
         if (is_users_variable(region) && std::ranges::count(identities_, identity_of(region)) == 0)
             fresh.push_back(&region);
-    std::ranges::sort(fresh, {}, [](const sim::Region* region) { return region->variable->extent.begin; });
+    std::ranges::sort(fresh, {}, [](const sim::Region* region) { return position_of(*region); });
     for (const sim::Region* region : fresh) {
         const Array bytes{.name = region->name,
                           .element = ElementType::of(Scalar::u8),

@@ -45,8 +45,8 @@ struct Phase {
     std::vector<Change> changes;       ///< Likewise.
 };
 
-/// One block's run, as if it were the first of its launch. At step 0 it has not begun, and at step n it has run n of
-/// its phases.
+/// One block's run, as if it were the first of its launch. Only where blocks depend on each other, as when an atomic
+/// hands out places, have those before it run. At step 0 it has not begun, and at step n it has run n of its phases.
 struct BlockHistory {
     std::size_t launch = 0;
     Dim3 block{0, 0, 0};

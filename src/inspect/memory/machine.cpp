@@ -16,7 +16,7 @@ Machine::Machine(const Catalogue& catalogue) : catalogue_(catalogue), dispatcher
 
 void Machine::load() {
     replay_.reset();
-    executor_ = sim::make_executor({.observer = &dispatcher_});
+    executor_ = sim::make_executor({.observer = &dispatcher_, .shuffle = catalogue_.sequence().shuffle});
     replay_ = std::make_unique<Replay>(*executor_, catalogue_.sequence());
     dispatcher_.set_buffers(replay_->buffers());
     has_heap_ = code().find_function("malloc") != nullptr;

@@ -53,6 +53,8 @@ bool SourceProbe::watches(const ptx::Function& function, const ptx::Instruction&
 }
 
 void SourceProbe::begin_block(int /*worker*/, Dim3 /*block*/) {
+    // In a shuffled launch a block that spins takes turns with another, and only one can be followed at a time.
+    if (std::exchange(in_block_, true)) throw SeenEnough();
     values_.graph.clear();
     values_.writes.clear();
     held_->clear();
@@ -63,6 +65,11 @@ void SourceProbe::begin_block(int /*worker*/, Dim3 /*block*/) {
     phase_ = votes_ = last_votes_ = 0;
     constexpr std::uint64_t warp_work = 256;
     charge(warp_work * warps_.size());
+}
+
+void SourceProbe::end_block(int /*worker*/, Dim3 block) {
+    in_block_ = false;
+    listener_(block);
 }
 
 void SourceProbe::on_line(const sim::Step& step, std::uint32_t count) {

@@ -31,7 +31,7 @@ class SourceProbe final : public Probe {
 
     bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;
     void begin_block(int worker, Dim3 block) override;
-    void end_block(int /*worker*/, Dim3 block) override { listener_(block); }
+    void end_block(int worker, Dim3 block) override;
     void on_line(const sim::Step& step, std::uint32_t count) override;
     void before(const sim::Step& step) override;
     void after(const sim::Step& step) override;
@@ -78,6 +78,7 @@ class SourceProbe final : public Probe {
     std::vector<Warp> warps_;
     std::vector<PendingStore> pending_;
     std::vector<bool> written_;
+    bool in_block_ = false;
     std::uint32_t phase_ = 0;
     ValueId votes_ = 0;       ///< At the barrier that the block's threads are reaching.
     ValueId last_votes_ = 0;  ///< At the one that last let them go.

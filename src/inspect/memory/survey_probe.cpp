@@ -64,7 +64,7 @@ sim::Interest SurveyProbe::begin() {
     regions_ = catalogue_.map(watched);
     const std::size_t arrays = catalogue_.arrays().size();
     for (const Array& array : catalogue_.arrays()) factors_.push_back(column_factor(array, *watched.grid));
-    writers_made_.resize(arrays);
+    writers_.resize(arrays);
     found_.writers.assign(arrays, {});
     heeded_ = heeded_atomics(*watched.module);
     workers_.assign(static_cast<std::size_t>(watched.workers),
@@ -99,35 +99,50 @@ void SurveyProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess
             reach.columns[warp].add(factor == 0 ? Bounds{0, 0}
                                                 : columns_of(access.words.warp(warp), part.good.masks[warp],
                                                              static_cast<std::uint32_t>(access.base), factor));
-        if (writes) note_writers(step, access, part);
+        writes ? note_writers(step, access, part) : note_readers(step, access, part);
     });
+}
+
+void SurveyProbe::note_readers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
+    const MappedRegion& target = regions_[part.region];
+    ThreadId* const writers = writers_[target.index].threads;
+    if (writers == nullptr || order_matters_) return;
+    const std::uint32_t block_threads = watched.grid->block_threads;
+    bool met = false;
+    for_each_thread(step.batch, part.good, [&](std::uint32_t lane, ThreadId thread) {
+        target.for_each_part(access.offset(lane), access.size, [&](ElementPart read) {
+            const ThreadId writer = std::atomic_ref(writers[read.element]).load(std::memory_order_relaxed);
+            if (writer != no_thread && writer != thread)
+                met = met || writer - (thread - lane % step.batch.stride) >= block_threads;
+        });
+    });
+    if (met) order_matters_ = true;
 }
 
 void SurveyProbe::note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part) {
     const MappedRegion& target = regions_[part.region];
-    std::call_once(writers_made_[target.index], [&] {
+    std::call_once(writers_[target.index].making, [&] {
         budget_.spend(target.array->count() * sizeof(ThreadId));
         found_.writers[target.index] = {target.array->count(), no_thread};
+        writers_[target.index].threads = found_.writers[target.index].data();
     });
-    ThreadId* const writers = found_.writers[target.index].data();
+    ThreadId* const writers = writers_[target.index].threads;
     const std::uint32_t block_threads = watched.grid->block_threads;
     const bool stores = access.kind == AccessKind::store;
-    const bool in_turn = found_.in_turn;
+    const bool one_at_a_time = found_.in_turn || catalogue_.sequence().shuffle;
     bool met = false;
     const auto note = [&](std::uint32_t lane, ThreadId thread) {
         target.for_each_part(access.offset(lane), access.size, [&](ElementPart written) {
             const std::atomic_ref writer(writers[written.element]);
             ThreadId before = writer.load(std::memory_order_relaxed);
-            if (in_turn) return writer.store(thread, std::memory_order_relaxed);
-            // Of blocks that run side by side the highest counts as the last, so that every run gives the same answer.
-            for (;;) {
-                if (before != no_thread && before != thread) {
-                    const ThreadId block_start = thread - lane % step.batch.stride;
-                    met = met || before - block_start >= block_threads;
-                    if (before >= block_start + block_threads) return;
-                }
-                if (before == thread || writer.compare_exchange_weak(before, thread, std::memory_order_relaxed)) return;
-            }
+            do {
+                if (before == thread) return;
+                if (before == no_thread) continue;
+                const ThreadId block_start = thread - lane % step.batch.stride;
+                met = met || before - block_start >= block_threads;
+                // Of blocks that run side by side the highest counts as the last, so every run gives the same answer.
+                if (!one_at_a_time && before >= block_start + block_threads) return;
+            } while (!writer.compare_exchange_weak(before, thread, std::memory_order_relaxed));
         });
     };
     for_each_thread(step.batch, part.good, note);

@@ -32,7 +32,7 @@ class SurveyProbe final : public BatchProbe {
     SurveyProbe(Catalogue& catalogue, SurveyedLaunch& found, std::span<LaneMask> touching, MemoryBudget& budget)
         : catalogue_(catalogue), found_(found), touching_(touching), budget_(budget) {}
 
-    /// Whether a block stored over another's element, or used what an atomic gave it from global memory.
+    /// Whether a block read or stored over what another wrote, or used what an atomic gave it from global memory.
     bool order_matters() const { return order_matters_; }
 
     void begin_batch(const sim::WatchedBatch& batch) override;
@@ -53,6 +53,12 @@ class SurveyProbe final : public BatchProbe {
         bool written = false;
     };
 
+    /// One array's entry in `SurveyedLaunch::writers`, which is made at its first write.
+    struct Writers {
+        std::once_flag making;
+        std::atomic<ThreadId*> threads = nullptr;
+    };
+
     struct alignas(64) Worker {
         LaneSet touching;
         std::vector<Use> uses;          ///< For each array.
@@ -63,6 +69,7 @@ class SurveyProbe final : public BatchProbe {
 
     sim::Interest begin() override;
     void note_writers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
+    void note_readers(const sim::BatchStep& step, const sim::BatchAccess& access, const RegionAccess& part);
     void list_uses();
 
     Catalogue& catalogue_;
@@ -71,7 +78,7 @@ class SurveyProbe final : public BatchProbe {
     MemoryBudget& budget_;
     std::vector<MappedRegion> regions_;
     std::vector<std::uint32_t> factors_;           ///< For each array.
-    std::deque<std::once_flag> writers_made_;      ///< Likewise.
+    std::deque<Writers> writers_;                  ///< Likewise.
     std::vector<const ptx::Instruction*> heeded_;  ///< The atomics whose results are read, in rising order.
     std::vector<Worker> workers_;
     std::atomic<bool> order_matters_ = false;

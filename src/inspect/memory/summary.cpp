@@ -1,0 +1,73 @@
+#include "inspect/memory/summary.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "inspect/memory/catalogue.hpp"
+
+namespace wf::inspect {
+namespace {
+
+std::span<const Phase> phases_until(const Trace& trace, std::size_t step) {
+    return std::span(trace.history->phases).first(std::min(step, trace.history->phases.size()));
+}
+
+LaneMask selected_lanes(const Selection& selection, std::uint32_t warp) {
+    if (selection.thread)
+        return *selection.thread / warp_size == warp ? lane_bit(static_cast<int>(*selection.thread % warp_size)) : 0;
+    return selection.warp.value_or(warp) == warp ? ~LaneMask{0} : 0;
+}
+
+}  // namespace
+
+CellSets source_cells(const Trace& trace) {
+    CellSets cells;
+    for (const Source& source : trace.sources) {
+        std::vector<std::uint32_t>& elements = cells[source.cell.array];
+        if (elements.empty() || elements.back() != source.cell.element) elements.push_back(source.cell.element);
+    }
+    return cells;
+}
+
+Touches touches_of(const Survey& survey, const Trace& trace, std::size_t step) {
+    Touches touches;
+    for (const Phase& phase : phases_until(trace, step)) {
+        for (const WarpAccess& access : phase.accesses) {
+            const LaneMask lanes = access.lanes & selected_lanes(trace.selection, access.warp);
+            touches.dropped += static_cast<std::uint64_t>(std::popcount(lanes & access.dropped));
+            if ((lanes & ~access.dropped) == 0) continue;
+            const Array& array = survey.arrays()[access.array];
+            const std::size_t bytes = array.bytes();
+            auto& elements = (access.kind == AccessKind::load ? touches.read : touches.written)[access.array];
+            for_each_lane(lanes & ~access.dropped, [&](int lane) {
+                for_each_part_of(array, bytes, access.offsets[lane], access.size, [&](ElementPart part) {
+                    if (elements.empty() || elements.back() != part.element) elements.push_back(part.element);
+                });
+            });
+        }
+    }
+    for (CellSets* cells : {&touches.read, &touches.written}) {
+        for (auto& [array, elements] : *cells) {
+            std::ranges::sort(elements);
+            elements.erase(std::ranges::unique(elements).begin(), elements.end());
+        }
+    }
+    return touches;
+}
+
+std::optional<std::vector<std::byte>> value_of(const Survey& survey, const Trace& trace, std::size_t step) {
+    const Cell cell = trace.selection.cell.value();
+    const SurveyedArray& array = survey.arrays()[cell.array];
+    if (array.space != ptx::Space::shared) {
+        const std::span<const std::byte> bytes =
+            survey.before(trace.launch + 1, cell.array).subspan(array.offset_of(cell.element), array.element.bytes);
+        return std::vector(bytes.begin(), bytes.end());
+    }
+    if (trace.history->truncated && step >= trace.history->phases.size()) return std::nullopt;
+    for (const Phase& phase : phases_until(trace, step) | std::views::reverse)
+        for (const Change& change : phase.changes | std::views::reverse)
+            if (change.cell == cell) return change.value;
+    return std::nullopt;
+}
+
+}  // namespace wf::inspect

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "inspect/memory/trace.hpp"
+
+// A trace, boiled down for telling in words.
+namespace wf::inspect {
+
+/// By array, some of its elements, each once and in rising order.
+using CellSets = std::map<std::uint32_t, std::vector<std::uint32_t>>;
+
+CellSets source_cells(const Trace& trace);
+
+/// What the selected block, warp or thread does.
+struct Touches {
+    CellSets read;
+    CellSets written;           ///< By a store or an atomic.
+    std::uint64_t dropped = 0;  ///< Accesses of single threads that were out of bounds or misaligned.
+};
+
+/// In the first `step` phases of the trace's history.
+Touches touches_of(const Survey& survey, const Trace& trace, std::size_t step);
+
+/// The bytes of the selected cell: a global one's when its launch has ended, and a shared one's at that step. Nothing
+/// for a shared one that has yet to be written, or whose last write the history does not reach.
+std::optional<std::vector<std::byte>> value_of(const Survey& survey, const Trace& trace, std::size_t step);
+
+}  // namespace wf::inspect
