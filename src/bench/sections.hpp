@@ -15,6 +15,7 @@ std::vector<BenchSection> window_sections(const Options& options);
 std::vector<BenchSection> reading_sections(const Options& options);
 std::vector<BenchSection> export_sections(const Options& options);
 std::vector<BenchSection> check_sections(const Options& options);
+std::vector<BenchSection> trace_sections(const Options& options);
 std::vector<BenchSection> program_sections(const Options& options);
 
 struct Suite {
@@ -30,6 +31,7 @@ inline constexpr auto suites = std::to_array<Suite>({
     {"reading", reading_sections},
     {"export", export_sections},
     {"check", check_sections},
+    {"trace", trace_sections},
     {"programs", program_sections},
 });
 

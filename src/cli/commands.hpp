@@ -21,6 +21,7 @@ Action window_command(CLI::App& command);
 Action render_command(CLI::App& command);
 Action check_command(CLI::App& command);
 Action run_command(CLI::App& command);
+Action trace_command(CLI::App& command);
 Action tune_command(CLI::App& command);
 Action bench_command(CLI::App& command);
 Action list_command(CLI::App& command);

@@ -45,6 +45,11 @@ constexpr auto subcommands = std::to_array<Subcommand>({
   make NVCC="warpfield nvcc"
   warpfield nvcc -O2 main.cu -o main && ./main
   warpfield run ./main                              the same, with findings)help"},
+    {"trace", "Say who wrote an element, and which cells its value came from", trace_command, R"help(
+  warpfield trace tiled_product 'c[3][5]'
+  warpfield trace tiled_product 'a[3][5]' --json    who reads an input
+  warpfield trace reduction 'block(1).sums[0]' --step 2
+  warpfield trace my_program.cu 'out[7]' --run --launch 2)help"},
     {"tune", "Time a scene over block shapes on the GPU", tune_command, R"help(
   warpfield tune my_kernel.cu --size 3840x2160
   warpfield tune ripple --csv > shapes.csv

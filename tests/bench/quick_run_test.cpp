@@ -119,6 +119,8 @@ TEST(BenchQuickRun, EveryRatioIsTheQuotientOfItsRowsAndEveryVerdictFollows) {
     }
     expect_goal(rows.at("peak_memory"), at_most(500));
     expect_goal(rows.at("check_memory"), at_most(1000));
+    for (const char* id : {"trace_output", "trace_input_row", "trace_input_column"})
+        expect_goal(rows.at(id), at_most(200));
     expect_goal(rows.at("y4m_export"), measured.contains("gpu") ? std::optional(at_least(1000)) : std::nullopt);
 }
 

@@ -24,7 +24,7 @@ TEST(CommandLine, ListsOneSceneALineUnlessTopicsAreAskedFor) {
 }
 
 TEST(CommandLine, EachCommandsHelpHasItsOwnExamples) {
-    for (const std::string command : {"render", "check", "tune", "bench", "list", "doctor"}) {
+    for (const std::string command : {"render", "check", "trace", "tune", "bench", "list", "doctor"}) {
         const test::Outcome help = test::warpfield({command, "--help"});
         EXPECT_EQ(help.status, 0);
         EXPECT_THAT(help.out, ::testing::HasSubstr("Examples:\n  warpfield " + command));
