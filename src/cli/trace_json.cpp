@@ -24,7 +24,7 @@ std::string json_indices(const Array& array, std::size_t element) {
 
 std::string json_value(const ElementType& type, const std::optional<std::vector<std::byte>>& element) {
     if (!element || type.members.empty()) return "null";
-    std::vector<std::string> numbers = numbers_in(type, *element);
+    std::vector<std::string> numbers = numbers_in(type, *element, FloatDigits::exact);
     // JSON has no number for an infinity or a NaN.
     for (std::string& number : numbers)
         if (!to_number<double>(number)) number = json_string(number);

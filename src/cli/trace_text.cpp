@@ -21,7 +21,7 @@ std::string spell_as(const std::byte* place) {
 }
 
 std::string value_in_words(const ElementType& type, std::span<const std::byte> element) {
-    const std::vector<std::string> numbers = numbers_in(type, element);
+    const std::vector<std::string> numbers = numbers_in(type, element, FloatDigits::few);
     if (numbers.empty()) return fmt::format("{} of a type that is not known", counted(element.size(), "byte"));
     if (numbers.size() == 1) return numbers.front();
     std::vector<std::string> members;
@@ -152,18 +152,20 @@ bool TraceReport::is_complete() const {
     return !trace.history->truncated || phases() < trace.history->phases.size();
 }
 
-std::vector<std::string> numbers_in(const ElementType& type, std::span<const std::byte> element) {
+std::vector<std::string> numbers_in(const ElementType& type, std::span<const std::byte> element, FloatDigits digits) {
     std::vector<std::string> numbers;
     for (const Member& member : type.members) {
         for (int component = 0; component < member.components; ++component) {
             const std::byte* const place =
                 &element[member.offset + static_cast<std::size_t>(component) * bytes_of(member.scalar)];
-            switch (member.scalar) {
-            case Scalar::i64: numbers.push_back(spell_as<std::int64_t>(place)); break;
-            case Scalar::u64: numbers.push_back(spell_as<std::uint64_t>(place)); break;
-            case Scalar::f32: numbers.push_back(spell_as<float>(place)); break;
-            default: numbers.push_back(fmt::format("{}", load(member.scalar, place))); break;
-            }
+            if (member.scalar == Scalar::i64)
+                numbers.push_back(spell_as<std::int64_t>(place));
+            else if (member.scalar == Scalar::u64)
+                numbers.push_back(spell_as<std::uint64_t>(place));
+            else if (member.scalar == Scalar::f32 && digits == FloatDigits::few)
+                numbers.push_back(spell_as<float>(place));
+            else
+                numbers.push_back(fmt::format("{}", load(member.scalar, place)));
         }
     }
     return numbers;

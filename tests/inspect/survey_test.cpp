@@ -131,6 +131,11 @@ TEST(Survey, ShowsPicturesAndSlidersButNoneOfOurOwnMemory) {
     EXPECT_EQ(blur.ask("in[15][16]").readers.size(), 9U);
 }
 
+TEST(Survey, NamesTheHalvesOfAStateAfterTheirParameters) {
+    const Surveyed life(scene::built_in_source("life"), {.size = Size{16, 16}}, Time(1, 1));
+    EXPECT_EQ(life.sources("next[1][1]"), (Elements{{"previous", {0, 1, 2, 16, 17, 18, 32, 33, 34}}}));
+}
+
 TEST(Survey, ReportsDroppedAccessesAndEndlessLoops) {
     const Surveyed stray(R"(// @launch block=8 grid=1
 // @buffer a[8] init=index
@@ -172,6 +177,19 @@ __global__ void race(int* c) {
             EXPECT_EQ(survey.ask(fmt::format("c[{}]", element)).writer, stayed);
         }
     }
+}
+
+TEST(Survey, RerunsABlockAfterThoseWhoseWritesItReads) {
+    const Surveyed survey(R"(// @launch block=1 grid=6
+// @buffer links[7] output
+// @buffer a[7] init=index
+// @buffer c[6] output
+__global__ void chain(volatile int* links, const int* a, int* c) {
+    while (links[blockIdx.x] != blockIdx.x) {}
+    c[blockIdx.x] = a[links[blockIdx.x]];
+    links[blockIdx.x + 1] = blockIdx.x + 1;
+})");
+    EXPECT_EQ(survey.sources("c[4]"), (Elements{{"links", {4}}, {"a", {4}}}));
 }
 
 TEST(Survey, AndItsRerunsFollowOneShuffle) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <utility>
 
 namespace wf::inspect {
@@ -10,6 +11,9 @@ namespace {
 /// The compiler's own variables, such as string literals, and ours have names that a user's may not have.
 bool is_users_variable(const sim::Region& region) {
     if (region.variable == nullptr || region.size == 0) return false;
+    if (region.space == ptx::Space::shared) return true;
+    const bool is_virtual_table = region.variable->name.starts_with("_ZT");
+    if (is_virtual_table) return false;
     return std::ranges::none_of(std::array{"$", "__", "warpfield_"},
                                 [&](const char* start) { return region.name.starts_with(start); });
 }
@@ -22,7 +26,15 @@ std::size_t position_of(const sim::Region& region) {
 }  // namespace
 
 Catalogue::Catalogue(const LaunchSequence& sequence) : sequence_(sequence) {
-    for (const Array& array : sequence.arrays) add({array}, {});
+    for (std::size_t index = 0; index < sequence.arrays.size(); ++index) {
+        SurveyedArray array{sequence.arrays[index]};
+        // The two halves of a scene's state have one name, so each takes that of the first parameter to receive it.
+        const bool is_twin = std::ranges::count(sequence.arrays, array.name, &Array::name) > 1;
+        for (const KernelLaunch& launch : sequence.launches | std::views::reverse)
+            for (const LaunchArgument& argument : launch.arguments)
+                if (is_twin && argument.array == index && !argument.name.empty()) array.name = argument.name;
+        add(std::move(array), {});
+    }
 }
 
 Catalogue::Identity Catalogue::identity_of(const sim::Region& region) {

@@ -5,6 +5,7 @@
 
 #include "inspect/memory/machine.hpp"
 #include "ptx/opcodes.hpp"
+#include "sim/run/lanes.hpp"
 
 namespace wf::inspect {
 namespace {
@@ -19,6 +20,12 @@ int shuffle_source(const ptx::Instruction& shuffle, int lane, std::uint64_t amou
                        : shuffle.has("bfly") ? lane ^ step
                                              : (lane & segment) | (step & ~segment);
     return source <= bound ? source : lane;
+}
+
+/// Of following one instruction.
+std::uint64_t work_of(const sim::Step& step) {
+    constexpr std::uint64_t for_any_lanes = 8;
+    return for_any_lanes + sim::count_bits(step.lanes);
 }
 
 std::uint32_t thread_in_block(const sim::Step& step, int lane) {
@@ -74,7 +81,7 @@ void SourceProbe::end_block(int /*worker*/, Dim3 block) {
 
 void SourceProbe::on_line(const sim::Step& step, std::uint32_t count) {
     warps_[step.warp].values.begin_run(functions_[watched.function(step)], step, count);
-    charge(std::uint64_t{warp_size} * count);
+    charge(work_of(step) * count);
 }
 
 void SourceProbe::before(const sim::Step& step) {
@@ -226,8 +233,7 @@ void SourceProbe::on_access(const sim::Step& step, const sim::Access& access) {
     // A parameter that is copied to the stack is no instruction's access.
     if (role != (loads ? SourceRole::load : access.kind == AccessKind::store ? SourceRole::store : SourceRole::atomic))
         return;
-    constexpr std::uint64_t access_work = 2 * warp_size;
-    charge(access_work);
+    charge(2 * work_of(step));
     for_each_lane(loads ? 0 : good_lanes(step, access), [&](int lane) {
         if (const std::uint32_t array = regions_[access.region[lane]].index; array != no_array) written_[array] = true;
     });

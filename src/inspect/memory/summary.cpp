@@ -18,6 +18,20 @@ LaneMask selected_lanes(const Selection& selection, std::uint32_t warp) {
     return selection.warp.value_or(warp) == warp ? ~LaneMask{0} : 0;
 }
 
+/// Up to the end of that launch. Only a whole program's memory starts unwritten.
+bool was_never_written(const Survey& survey, Cell cell, std::size_t last_launch) {
+    if (cell.array >= survey.sequence().arrays.size()) return false;
+    for (std::size_t launch = 0; launch <= last_launch; ++launch)
+        if (const auto writers = survey.writers(launch, cell.array);
+            !writers.empty() && writers[cell.element] != no_thread)
+            return false;
+    const InitialArray& array = survey.sequence().arrays[cell.array];
+    const std::size_t first = array.offset_of(cell.element);
+    for (std::size_t byte = first; byte < first + array.element.bytes; ++byte)
+        if (byte >= array.unset.size() || !array.unset[byte]) return false;
+    return true;
+}
+
 }  // namespace
 
 CellSets source_cells(const Trace& trace) {
@@ -59,6 +73,7 @@ std::optional<std::vector<std::byte>> value_of(const Survey& survey, const Trace
     const Cell cell = trace.selection.cell.value();
     const SurveyedArray& array = survey.arrays()[cell.array];
     if (array.space != ptx::Space::shared) {
+        if (was_never_written(survey, cell, trace.launch)) return std::nullopt;
         const std::span<const std::byte> bytes =
             survey.before(trace.launch + 1, cell.array).subspan(array.offset_of(cell.element), array.element.bytes);
         return std::vector(bytes.begin(), bytes.end());

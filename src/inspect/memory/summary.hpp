@@ -27,7 +27,7 @@ struct Touches {
 Touches touches_of(const Survey& survey, const Trace& trace, std::size_t step);
 
 /// The bytes of the selected cell: a global one's when its launch has ended, and a shared one's at that step. Nothing
-/// for a shared one that has yet to be written, or whose last write the history does not reach.
+/// for one that has yet to be written, or for a shared one whose last write the history does not reach.
 std::optional<std::vector<std::byte>> value_of(const Survey& survey, const Trace& trace, std::size_t step);
 
 }  // namespace wf::inspect

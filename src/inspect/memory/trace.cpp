@@ -35,6 +35,7 @@ class Tracer {
             trace_shared(*cell, step.value_or(every_phase));
         else
             trace_global(*cell);
+        if (stop_.stop_requested()) throw Cancelled();
         keep_each_once(answer_.sources);
         return std::move(answer_);
     }
@@ -180,9 +181,8 @@ class Tracer {
         answer_.complete = answer_.complete && run->finished && origin.last != nullptr;
         if (origin.last == nullptr) return;
         if (run->finished) note_writer(*origin.last, run->history.block);
-        if (!run->finished && !origin.only_updated &&
-            origin.last->thread != survey_.numbering().place(writer).thread_number)
-            return;
+        // In a run that was cut short, the last store that was seen need not be the one whose value stayed.
+        if (!run->finished && !origin.only_updated) return;
         add_sources(run->values, origin, cell, run == shown);
         if (origin.only_updated) add_other_blocks(cell, *shown, run->history.block);
     }
