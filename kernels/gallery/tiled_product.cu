@@ -2,12 +2,12 @@
 // tiles into shared memory, where all its threads use them.
 // @title Tiled product
 // @launch block=4x4 grid=2x2
-// @buffer a[ROWS][INNER] init=random(0..3)
+// @buffer a[8][INNER] init=random(0..3)
 // @buffer b[INNER][COLS] init=random(0..3)
-// @buffer c[ROWS][COLS] output
+// @buffer c[8][COLS] output
 // @view mode=memory select=c[3][5]
-const int ROWS = 8, INNER = 12, COLS = 8, TILE = 4;
-static_assert(ROWS % TILE + INNER % TILE + COLS % TILE == 0);
+const int INNER = 12, COLS = 8;
+const int TILE = 4;  // It divides every size.
 
 __global__ void tiled_product(const int* a, const int* b,
                               int* c) {

@@ -4,7 +4,7 @@
 // @launch block=32x32 grid=2x2
 // @buffer a[N][N] init=index
 // @buffer b[N][N] output
-// @view mode=memory select=block(1,0).warp(5)
+// @view mode=memory select=block(1,0).warp(5) line=16
 const int N = 64;
 
 __global__ void transpose(const int* a, int* b) {
