@@ -57,7 +57,8 @@ CellLook look_of(const ArrayState& state, const Sheet& sheet, const Diagram& dia
         const Rgba colour = own(element);
         const Mark mark = state.marks.at(element);
         if (mark == Mark::none) return colour;
-        return style.marked(colour.a == 0 ? style.grey(0.14F) : colour, mark);
+        // A strong mark is one colour, the same as in the key.
+        return style.marked(colour.a == 0 || mark >= Mark::read_earlier ? style.grey(0.14F) : colour, mark);
     };
     look.text = [&state](std::size_t element, int digits) { return numbers_of(state, element, digits, "\n"); };
 

@@ -27,7 +27,7 @@ void draw_boxes(Drawing& drawing, const Sheet& sheet, const CellLook& look, cons
         if (const Rgba colour = look.colour(number); colour.a != 0)
             drawing.fill(box, colour);
         else
-            drawing.outline(box, style.em / 24, style.grey(0.16F));
+            drawing.outline(box, style.em / 24, style.grey(0.25F));
     });
 }
 

@@ -22,6 +22,10 @@ bool has_bars(const ArrayState& state, const Snapshot& snapshot) {
 /// Empty unless each element has one writer that is worth naming.
 std::span<const inspect::ThreadId> writers_of(const ArrayState& state, const Snapshot& snapshot) {
     if (state.array->space != ptx::Space::global || snapshot.is_updated(state.index)) return {};
+    // A ladder needs the height more.
+    if (std::ranges::any_of(snapshot.arrays(),
+                            [&](const ArrayState& any) { return !snapshot.ladder(any.index).empty(); }))
+        return {};
     return snapshot.survey().writers(snapshot.trace().launch, state.index);
 }
 

@@ -38,6 +38,6 @@ Lettering Style::small(float align) const { return {std::max(0.62F * em, 11.0F),
 
 float Style::least_em() const { return std::max(0.45F * em, 9.0F); }
 
-Rgba ink_on(Rgba colour) { return Backdrop{colour}.light() ? Rgba{0, 0, 0} : palette::white; }
+Rgba ink_on(Rgba colour) { return contrast(colour, palette::white) < 4 ? Rgba{0, 0, 0} : palette::white; }
 
 }  // namespace wf::diagram

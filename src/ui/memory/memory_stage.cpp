@@ -36,7 +36,6 @@ void MemoryStage::draw(ImVec2 size, const std::shared_ptr<const diagram::Snapsho
     }
 
     options.size = in_pixels(size);
-    options.least_em = em(1.05F) * pixel_density();
     const bool has_source = options.view.source;
     options.view = view;
     options.view.source = has_source;

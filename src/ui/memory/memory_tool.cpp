@@ -66,10 +66,13 @@ class MemoryTool final : public Tool {
                                           : memory_.trouble().empty() ? "This scene cannot run."
                                                                       : "This scene's memory cannot be shown.");
         }
-        diagram::DiagramOptions options{.backdrop = state_.backdrop(current_theme()),
-                                        .colours = flat_settings(document_.view),
-                                        .pointed_line = state_.caret_line,
-                                        .invites_clicks = !state_.presenting};
+        diagram::DiagramOptions options{
+            .backdrop = state_.backdrop(current_theme()),
+            // The window's text is larger while it presents, but a slide needs its room for the cells.
+            .least_em = em(state_.presenting ? 0.8F : 1.05F) * pixel_density(),
+            .colours = flat_settings(document_.view),
+            .pointed_line = state_.caret_line,
+            .invites_clicks = !state_.presenting};
         // The editor shows the source already.
         options.view.source = view_.source && state_.caret_line == 0;
         stage_.draw(size, memory_.snapshot(), std::move(options), view_);
