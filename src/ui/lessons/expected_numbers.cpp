@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "picture/cell_text.hpp"
+#include "scene/contents.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -14,11 +16,12 @@ namespace {
 constexpr std::size_t most_rows = 5;
 constexpr std::size_t most_columns = 10;
 
-std::string number_text(const check::Result& result, std::size_t element) {
-    const Array& array = result.array;
-    const std::vector<double> numbers = array.element.numbers(&result.bytes[array.offset_of(element)]);
-    const bool reals = std::ranges::any_of(array.element.members, is_real, &Member::scalar);
-    return reals ? fmt::format("{:.4g}", fmt::join(numbers, ", ")) : fmt::format("{:.0f}", fmt::join(numbers, ", "));
+std::string expected_text(const check::Result& result, std::size_t element) {
+    const std::byte* start = &result.bytes[result.array.offset_of(element)];
+    std::vector<std::string> numbers;
+    for (const scene::NumberSlot& slot : scene::number_slots(result.array.element))
+        numbers.push_back(number_text(slot.scalar, start + slot.offset));
+    return fmt::format("{}", fmt::join(numbers, ", "));
 }
 
 /// The part of an array that is shown. A matrix keeps its rows, and a single row is wrapped.
@@ -65,7 +68,7 @@ void draw_number_table(const check::Result& result, const NumberTable& table, Im
         const ImVec2 max(min.x + cell.x - em(0.125F), min.y + cell.y - em(0.125F));
         draw.AddRectFilled(min, max, colour::raised, em(0.15F));
         if (differing != nullptr && (*differing)[element]) draw.AddRect(min, max, colour::error, em(0.15F));
-        const std::string number = number_text(result, element);
+        const std::string number = expected_text(result, element);
         const ImVec2 size = ImGui::CalcTextSize(number.c_str());
         draw.AddText({std::round((min.x + max.x - size.x) / 2), std::round((min.y + max.y - size.y) / 2)}, colour::text,
                      number.c_str());
@@ -85,7 +88,7 @@ void expected_numbers(const check::Result& result, const inspect::Report* report
     {
         const Font font(Face::mono, font_scale);
         for (const std::size_t element : NumberTable(array, most_columns).elements())
-            cell.x = std::max(cell.x, ImGui::CalcTextSize(number_text(result, element).c_str()).x + padding.x);
+            cell.x = std::max(cell.x, ImGui::CalcTextSize(expected_text(result, element).c_str()).x + padding.x);
         cell = {std::floor(cell.x), std::floor(ImGui::GetFontSize() + padding.y)};
     }
     const NumberTable table(array, std::clamp(static_cast<std::size_t>(room / cell.x), std::size_t{1}, most_columns));

@@ -50,7 +50,7 @@ std::string_view what_is_right(const studio::ExpectedResult* expected) {
 std::string lesson_error_words(const inspect::Finding& error) {
     // To a learner, what the checker calls the reference is the goal.
     if (error.kind != inspect::Kind::mismatch && error.kind != inspect::Kind::unsupported) return error.message;
-    const std::string message = with_replaced(error.message, "the reference", "the goal");
+    std::string message = with_replaced(error.message, "the reference", "the goal");
     if (!error.of_picture) return message;
     return fmt::format("The picture differs from the goal in {}. {}", counted(error.count, "pixel"), message);
 }
