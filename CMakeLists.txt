@@ -46,7 +46,7 @@ warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
 warpfield_module(ui USES core lexer picture launch gpu recording scene reader compile play inspect diagram check runner render export lab studio
   widgets editor implot glfw)
-warpfield_module(bench USES core picture launch gpu sim reader compile play inspect check runner render export lab studio
+warpfield_module(bench USES diagram core picture launch gpu sim reader compile play inspect check runner render export lab studio
   PRIVATE TBB::tbb reproc++ hwy::hwy)
 warpfield_module(cli USES core picture launch nvrtc gpu sim scene reader play inspect check runner render export lab studio
   ui bench PRIVATE CLI11::CLI11)

@@ -87,7 +87,11 @@ Caption of_cell(const Snapshot& snapshot, const ArrayState& state) {
         return fmt::format("{}{} {}", trace.complete ? "" : "at least ", counted(threads.size(), "thread"),
                            block_count(snapshot));
     };
-    if (trace.writer) return {fmt::format("{} is written by {}", element, who(trace.writers)), where_from(snapshot)};
+    if (trace.writer) {
+        return {fmt::format("{} is written by {}", element, who(trace.writers)),
+                where_from(snapshot) +
+                    (trace.readers.empty() ? "" : fmt::format(" It is read by {}.", who(trace.readers)))};
+    }
     if (trace.readers.empty())
         return {element, trace.complete ? "No thread of this launch reads or writes it."
                                         : "There is too much to follow who reads it."};

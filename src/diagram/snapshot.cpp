@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include "inspect/memory/summary.hpp"
 
 namespace wf::diagram {
 namespace {
@@ -20,14 +21,6 @@ Range sampled_range(const ArrayState& state, Range range) {
         if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
     }
     return range;
-}
-
-inspect::LaneMask chosen_lanes(const inspect::Selection& selection, std::uint32_t warp) {
-    if (selection.thread)
-        return *selection.thread / warp_size == warp
-                   ? inspect::lane_bit(static_cast<int>(*selection.thread % warp_size))
-                   : 0;
-    return !selection.warp || *selection.warp == warp ? ~inspect::LaneMask{0} : 0;
 }
 
 /// Beside the way of a selected cell's value, the block's other accesses are faint.
@@ -52,8 +45,9 @@ const std::byte* ArrayState::value(std::size_t element) const {
     const auto wrote = [&](std::span<const inspect::ThreadId> writers) {
         return writers[element] != inspect::no_thread;
     };
-    if (bytes.empty() || (filled_by && std::ranges::none_of(*filled_by, wrote))) return nullptr;
-    return &bytes[array->offset_of(element)];
+    const std::size_t offset = array->offset_of(element);
+    const bool began_empty = filled_by && (unset == nullptr || (offset < unset->size() && (*unset)[offset]));
+    return bytes.empty() || (began_empty && std::ranges::none_of(*filled_by, wrote)) ? nullptr : &bytes[offset];
 }
 
 double ArrayState::number(std::size_t element) const {
@@ -107,8 +101,9 @@ ArrayState Snapshot::state_of(std::uint32_t array, std::optional<std::size_t> st
     // An output that is read first, as a histogram's is, builds on its zeros.
     const auto uses = survey_->uses(trace_.launch);
     const std::vector<InitialArray>& initial = survey_->sequence().arrays;
-    if (array < initial.size() && surveyed.output && initial[array].contents.empty() &&
-        !std::ranges::find(uses, array, &inspect::ArrayUse::array)->read) {
+    if (array < initial.size() && !initial[array].unset.empty()) state.unset = &initial[array].unset;
+    if (state.unset != nullptr || (array < initial.size() && surveyed.output && initial[array].contents.empty() &&
+                                   !std::ranges::find(uses, array, &inspect::ArrayUse::array)->read)) {
         state.filled_by.emplace();
         for (std::size_t launch = 0; launch < ended; ++launch)
             if (const auto writers = survey_->writers(launch, array); !writers.empty())
@@ -175,7 +170,7 @@ void Snapshot::mark_accesses() {
             const Mark kind = mark_for(access, selection);
             inspect::IndexSet& elements = seen[{access.array, stores}];
             inspect::for_each_lane(
-                access.lanes & ~access.dropped & chosen_lanes(selection, access.warp), [&](int lane) {
+                access.lanes & ~access.dropped & inspect::selected_lanes(selection, access.warp), [&](int lane) {
                     for (std::uint32_t byte = 0; byte < access.size; byte += array.element.bytes) {
                         const std::optional<std::size_t> element =
                             array.element_at(std::int64_t{access.offsets[lane]} + byte);
@@ -225,13 +220,14 @@ void Snapshot::mark_threads() {
             if (number / grid().block_threads == block_number()) threads_.add(number % grid().block_threads, kind);
         }
     };
-    mark_all(shows_readers() ? trace_.readers : trace_.writers, shows_readers() ? Mark::read : Mark::written);
+    mark_all(trace_.writers, Mark::written);
+    mark_all(trace_.readers, Mark::read);
     if (!has_focus() || (selection.cell && !step_)) return;
 
     if (!selection.cell) blocks_.add(block_number(), Mark::written);
     for (const inspect::Phase& phase : phases()) {
         for (const inspect::WarpAccess& access : phase.accesses) {
-            inspect::for_each_lane(access.lanes & chosen_lanes(selection, access.warp), [&](int lane) {
+            inspect::for_each_lane(access.lanes & inspect::selected_lanes(selection, access.warp), [&](int lane) {
                 threads_.add(access.warp * warp_size + lane, mark_for(access, selection));
             });
         }

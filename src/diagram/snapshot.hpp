@@ -44,8 +44,9 @@ struct ArrayState {
     std::span<const std::byte> bytes;  ///< Empty for shared memory.
     /// The block's own stores so far, which `bytes` lacks.
     std::unordered_map<std::uint32_t, const std::byte*> changes;
-    /// For an array that starts with nothing in it: the writers of each launch that has ended.
+    /// For an array that starts with gaps: the writers of each launch that has ended.
     std::optional<std::vector<std::span<const inspect::ThreadId>>> filled_by;
+    const std::vector<bool>* unset = nullptr;  ///< The bytes of those gaps. Null if it is all one gap.
 
     /// Null while nothing has been put there.
     const std::byte* value(std::size_t element) const;

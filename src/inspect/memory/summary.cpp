@@ -12,12 +12,6 @@ std::span<const Phase> phases_until(const Trace& trace, std::size_t step) {
     return std::span(trace.history->phases).first(std::min(step, trace.history->phases.size()));
 }
 
-LaneMask selected_lanes(const Selection& selection, std::uint32_t warp) {
-    if (selection.thread)
-        return *selection.thread / warp_size == warp ? lane_bit(static_cast<int>(*selection.thread % warp_size)) : 0;
-    return selection.warp.value_or(warp) == warp ? ~LaneMask{0} : 0;
-}
-
 /// Up to the end of that launch. Only a whole program's memory starts unwritten.
 bool was_never_written(const Survey& survey, Cell cell, std::size_t last_launch) {
     if (cell.array >= survey.sequence().arrays.size()) return false;
@@ -33,6 +27,12 @@ bool was_never_written(const Survey& survey, Cell cell, std::size_t last_launch)
 }
 
 }  // namespace
+
+LaneMask selected_lanes(const Selection& selection, std::uint32_t warp) {
+    if (selection.thread)
+        return *selection.thread / warp_size == warp ? lane_bit(static_cast<int>(*selection.thread % warp_size)) : 0;
+    return selection.warp.value_or(warp) == warp ? ~LaneMask{0} : 0;
+}
 
 CellSets source_cells(const Trace& trace) {
     CellSets cells;

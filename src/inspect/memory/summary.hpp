@@ -16,6 +16,9 @@ using CellSets = std::map<std::uint32_t, std::vector<std::uint32_t>>;
 
 CellSets source_cells(const Trace& trace);
 
+/// Those of a warp of the selected block that the selection means.
+LaneMask selected_lanes(const Selection& selection, std::uint32_t warp);
+
 /// What the selected block, warp or thread does.
 struct Touches {
     CellSets read;
