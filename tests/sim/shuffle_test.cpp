@@ -97,6 +97,20 @@ TEST_P(Shuffled, ATiledProductWithoutEitherBarrierIsWrong) {
     }
 }
 
+TEST_P(Shuffled, TheLanesOfABlockOfOneWarpRaceToo) {
+    const auto reversal = [](std::string_view between) {
+        return fmt::format(
+            "KERNEL {{ __shared__ int tile[16]; tile[threadIdx.x] = TID + 1; {} out[TID] = tile[15 - threadIdx.x]; }}",
+            between);
+    };
+    const Trial trial{.shape = {{3}, {16}}};
+    const std::vector<int> reversed = tabulate(48, [](int thread) { return (thread ^ 15) + 1; });
+    expect_in_any_order(reversal("__syncthreads();"), trial, reversed);
+    expect_in_any_order(reversal("__syncwarp(0xffff);"), trial, reversed);
+    // Of each two threads that swap, the first finds nothing there yet.
+    EXPECT_EQ(std::ranges::count(with_seed(trial_ptx(reversal(""), GetParam()), trial, 1), 0), 24);
+}
+
 TEST_P(Shuffled, BlocksThatRaceGiveOneResultOnAnyNumberOfCores) {
     const std::string ptx = trial_ptx("KERNEL { out[1 + blockIdx.x] = out[0]++; }", GetParam());
     Trial trial{.shape = {{300}, {1}}, .words = 301, .options = {.threads = 1}};

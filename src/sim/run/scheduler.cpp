@@ -134,19 +134,20 @@ void Scheduler::wake() {
         return yielded_.clear();
     }
     for (LaneGroup& group : yielded_) {
-        if (group.lanes.masks[*turn_] == 0) continue;
+        const LaneMask lanes = group.lanes.masks[turn_->warp] & turn_->mask;
+        if (lanes == 0) continue;
         LaneGroup woken{group.at, group.frame};
-        woken.lanes.add(*turn_, group.lanes.masks[*turn_]);
+        woken.lanes.add(turn_->warp, lanes);
         group.lanes.remove(woken.lanes);
         make_ready(woken);
     }
     std::erase_if(yielded_, [](const LaneGroup& group) { return group.lanes.empty(); });
 }
 
-void Scheduler::give_turn(std::uint32_t warp) {
+void Scheduler::give_turn(WarpLanes lanes) {
     yielded_.insert(yielded_.end(), ready_.begin(), ready_.end());
     ready_.clear();
-    turn_ = warp;
+    turn_ = lanes;
     wake();
 }
 

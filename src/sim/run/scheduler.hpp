@@ -34,6 +34,12 @@ struct LaneGroup {
     LaneSet lanes;
 };
 
+/// Some of the lanes of one warp.
+struct WarpLanes {
+    std::uint32_t warp = 0;
+    LaneMask mask = all_lanes;
+};
+
 /// Decides which lanes of a batch run next: those that are furthest behind, so that lanes which took different
 /// branches meet again where the branches do. A function that returns an op returns the one to run next, or null if no
 /// lanes are ready.
@@ -69,8 +75,8 @@ class Scheduler {
     void release(const LaneSet& lanes);
     void wake();
     bool has_yielded() const { return !yielded_.empty(); }
-    /// For a shuffled launch, when no lanes are running: all lanes yield, and from now on only that warp's are woken.
-    void give_turn(std::uint32_t warp);
+    /// For a shuffled launch, when no lanes are running: all lanes yield, and from now on only these are woken.
+    void give_turn(WarpLanes lanes);
 
   private:
     const Op* switch_at(const Op* target);
@@ -88,7 +94,7 @@ class Scheduler {
     std::deque<CallFrame> frames_;
     std::vector<CallFrame*> spare_frames_;
     std::uint64_t calls_ = 0;
-    std::optional<std::uint32_t> turn_;
+    std::optional<WarpLanes> turn_;
 };
 
 }  // namespace wf::sim

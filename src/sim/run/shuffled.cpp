@@ -11,6 +11,12 @@
 namespace wf::sim {
 namespace {
 
+/// A block of one warp has no other warp to race with, so a missing barrier would never show. CUDA also lets a warp's
+/// lanes run apart. That is done only for those that share memory, and whose code does not work with the warp as such.
+bool shuffles_lanes(const Job& job) {
+    return job.shape.block.count() <= warp_lanes && job.memory.shared_size() > 0 && !job.program.uses_warps;
+}
+
 /// A block that has started. Its warps run one at a time, each until it waits, spins or ends.
 class StartedBlock {
   public:
@@ -27,8 +33,8 @@ class StartedBlock {
     State run() {
         Scheduler& scheduler = interpreter_->scheduler;
         while (true) {
-            while (const std::optional<std::uint32_t> warp = turns_.next()) {
-                run_warp(*warp);
+            while (const std::optional<WarpLanes> lanes = turns_.next()) {
+                run_turn(*lanes);
                 if (interpreter_->halted) return State::ended;
             }
             const bool spins = scheduler.has_yielded();
@@ -43,9 +49,9 @@ class StartedBlock {
     }
 
   private:
-    void run_warp(std::uint32_t warp) {
+    void run_turn(WarpLanes lanes) {
         Scheduler& scheduler = interpreter_->scheduler;
-        scheduler.give_turn(warp);
+        scheduler.give_turn(lanes);
         while (true) {
             for (const Op* op = scheduler.resume(); op != nullptr;) op = op->run(*interpreter_, *op);
             if (interpreter_->halted) return;
@@ -93,7 +99,7 @@ class ShuffledLaunch {
             if (job->stop.stop_requested()) throw Cancelled();
             Interpreter& interpreter = interpreters_.try_emplace({job, worker}, *job, worker).first->second;
             interpreter.shuffled_place = started_++;
-            return StartedBlock(interpreter, WarpTurns(seed_, shape_, *block), *block);
+            return StartedBlock(interpreter, WarpTurns(seed_, shape_, *block, shuffles_lanes(*job)), *block);
         }
         return std::nullopt;
     }

@@ -54,13 +54,15 @@ std::uint64_t Permutation::place_of(std::uint64_t number) const {
     return number;
 }
 
-WarpTurns::WarpTurns(std::uint32_t seed, const LaunchShape& shape, std::uint64_t block)
+WarpTurns::WarpTurns(std::uint32_t seed, const LaunchShape& shape, std::uint64_t block, bool by_lanes)
     : key_(mixed_key(~launch_key(seed, shape), block)),
-      warps_(static_cast<std::uint32_t>(divide_up<std::uint64_t>(shape.block.count(), warp_size))) {}
+      by_lanes_(by_lanes),
+      turns_(divide_up(static_cast<std::uint32_t>(shape.block.count()), by_lanes ? 1 : warp_lanes)) {}
 
-std::optional<std::uint32_t> WarpTurns::next() {
-    if (taken_ == warps_) return std::nullopt;
-    return static_cast<std::uint32_t>(Permutation(warps_, key_).at(taken_++));
+std::optional<WarpLanes> WarpTurns::next() {
+    if (taken_ == turns_) return std::nullopt;
+    const auto number = static_cast<std::uint32_t>(Permutation(turns_, key_).at(taken_++));
+    return by_lanes_ ? WarpLanes{0, LaneMask{1} << number} : WarpLanes{number};
 }
 
 void WarpTurns::start_round(bool after_barrier) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "launch/executor.hpp"
+#include "sim/run/scheduler.hpp"
 
 // Whose turn it is in a shuffled launch. None of it depends on the machine, the clock or the compiler's options.
 namespace wf::sim {
@@ -27,15 +28,17 @@ class Permutation {
 /// A block's warps take turns in rounds. Each barrier that lets them go on gives them a new order.
 class WarpTurns {
   public:
-    WarpTurns(std::uint32_t seed, const LaunchShape& shape, std::uint64_t block);
+    /// With `by_lanes`, the block is one warp, and its lanes take the turns.
+    WarpTurns(std::uint32_t seed, const LaunchShape& shape, std::uint64_t block, bool by_lanes);
 
-    /// Nothing once every warp has had its turn in this round.
-    std::optional<std::uint32_t> next();
+    /// Nothing once all have had their turn in this round.
+    std::optional<WarpLanes> next();
     void start_round(bool after_barrier);
 
   private:
     std::uint64_t key_;
-    std::uint32_t warps_;
+    bool by_lanes_;
+    std::uint32_t turns_;
     std::uint32_t taken_ = 0;
 };
 
