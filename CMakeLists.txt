@@ -34,12 +34,12 @@ warpfield_module(compile USES core lexer launch ptx nvrtc scene reader PRIVATE t
 warpfield_module(play USES core picture launch ptx sim scene compile PRIVATE TBB::tbb)
 warpfield_module(inspect USES core lexer picture launch ptx sim PRIVATE TBB::tbb)
 warpfield_module(diagram USES core lexer picture launch inspect)
-warpfield_module(check USES core lexer picture ptx sim scene reader compile play inspect
+warpfield_module(check USES core lexer picture launch ptx sim scene reader compile play inspect
                  nlohmann_json::nlohmann_json)
 warpfield_module(runner USES core lexer launch ptx nvrtc sim recording scene play inspect check PRIVATE reproc++ TBB::tbb)
 warpfield_module(render USES core picture glad::glad glm::glm PRIVATE OpenGL::EGL)
 warpfield_module(export USES core picture launch PRIVATE PNG::PNG reproc++ TBB::tbb hwy::hwy)
-warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play
+warpfield_module(lab USES core picture launch ptx nvrtc gpu sim scene compile play inspect check
   nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
 warpfield_module(studio USES core lexer picture launch ptx gpu sim scene reader compile play inspect diagram check runner render export)
 warpfield_module(widgets USES core picture render imgui PRIVATE implot)

@@ -6,6 +6,7 @@
 #include "check/fixes/try_fixes.hpp"
 #include "check/frame.hpp"
 #include "check/grading/grading.hpp"
+#include "check/shuffle_effect.hpp"
 #include "inspect/explain/failures.hpp"
 
 namespace wf::check {
@@ -30,9 +31,13 @@ inspect::Report check_alone(const scene::Source& source, const scene::Settings& 
     if (options.on_read) options.on_read(request.program->scene, request.settings);
 
     inspect::Report report = examine_frame(request, how).report;
+    const Shuffle shuffle = scene::shuffle_of(request.program->scene, settings);
+    if (shuffle && report.statistics)
+        report.shuffled = {.shuffle = shuffle, .failure = "it did not end within the time limit."};
     // The findings stand, even if the time runs out while their fixes are tried.
     try {
         try_fixes(request, how, report);
+        if (report.shuffled) report.shuffled = shuffle_effect(request, how);
     } catch (const Cancelled&) {
         if (caller.stop_requested()) throw;
     }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "check/shuffle_effect.hpp"
 #include "core/csv.hpp"
 #include "core/json.hpp"
 
@@ -57,7 +58,58 @@ std::string outputs_text(const inspect::Report& report) {
     return text;
 }
 
+/// Totals come first, since a mean hides how many accesses there are: tiles make far fewer, at the same cost each.
+std::string totals_text(const Statistics& statistics) {
+    std::string text =
+        fmt::format("  In all: {} ({}), {} ({}), {}\n", counted(statistics.global_loads, "global load"),
+                    counted(statistics.sectors_loaded, "sector"), counted(statistics.global_stores, "store"),
+                    counted(statistics.sectors_stored, "sector"), counted(statistics.instructions, "instruction"));
+    std::vector<std::string> more;
+    if (statistics.shared_accesses > 0)
+        more.push_back(fmt::format("{} shared access{} ({})", fmt::group_digits(statistics.shared_accesses),
+                                   statistics.shared_accesses == 1 ? "" : "es",
+                                   counted(statistics.bank_conflicts, "bank conflict")));
+    if (statistics.barriers > 0) more.push_back(counted(statistics.barriers, "barrier"));
+    if (statistics.global_atomics > 0) more.push_back(counted(statistics.global_atomics, "global atomic"));
+    if (statistics.shared_atomics > 0) more.push_back(counted(statistics.shared_atomics, "shared atomic"));
+    return more.empty() ? text : fmt::format("{}          {}\n", text, fmt::join(more, ", "));
+}
+
+std::string means_text(const Statistics& statistics) {
+    std::string text = fmt::format("{:.0f} instructions a thread, {:.1f} sectors a store",
+                                   statistics.instructions_per_thread, statistics.sectors_per_store);
+    if (statistics.global_loads > 0) text += fmt::format(", {:.1f} a load", statistics.sectors_per_load);
+    return text;
+}
+
+std::string statistics_text(const inspect::Report& report) {
+    const Statistics& statistics = report.statistics.value();
+    const std::string threads =
+        fmt::format("{} in {}, {} divergent", counted(statistics.threads, "thread"), counted(statistics.warps, "warp"),
+                    fmt::group_digits(statistics.divergent_warps));
+    if (report.is_sampled())
+        return fmt::format(
+            "  {}\n  No totals, since only a sample was watched: {}\n  In that sample: {}{}\n", launch_text(report),
+            threads, means_text(statistics),
+            statistics.shared_accesses > 0 ? ", " + counted(statistics.bank_conflicts, "bank conflict") : "");
+    return fmt::format("  {}: {}\n{}  On average: {}\n", launch_text(report), threads, totals_text(statistics),
+                       means_text(statistics));
+}
+
+Json json_of(const inspect::ShuffleEffect& effect) {
+    Json json{{"seed", effect.shuffle.seed.value()}, {"changed", nullptr}};
+    if (!effect.failure.empty()) return json;
+    json["changed"] = Json::object();
+    for (const auto& [array, elements] : effect.changes) json["changed"][array.name] = elements;
+    return json;
+}
+
 }  // namespace
+
+std::string launch_text(const inspect::Report& report) {
+    const LaunchShape& shape = report.launch.value().shape;
+    return fmt::format("{}grid {}, block {}", outputs_text(report), to_string(shape.grid), to_string(shape.block));
+}
 
 Json json_of(const Statistics& statistics) {
     const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
@@ -72,7 +124,11 @@ Json json_of(const Statistics& statistics) {
             {"barriers", statistics.barriers},
             {"global_loads", statistics.global_loads},
             {"global_atomics", statistics.global_atomics},
-            {"shared_atomics", statistics.shared_atomics}};
+            {"shared_atomics", statistics.shared_atomics},
+            {"global_stores", statistics.global_stores},
+            {"sectors_loaded", statistics.sectors_loaded},
+            {"sectors_stored", statistics.sectors_stored},
+            {"instructions", statistics.instructions}};
 }
 
 std::string count_text(const inspect::Finding& finding) {
@@ -98,17 +154,9 @@ std::string to_text(const inspect::Report& report, Graded graded) {
     }
     text += fmt::format("{}: {}{}\n", report.scene, summary_of(report),
                         graded == Graded::yes ? fmt::format(": {}", to_string(report.verdict())) : "");
-    if (!report.launch || !report.statistics) return text;
-    const Statistics& statistics = *report.statistics;
-    text += fmt::format("  {}grid {}, block {}: {} in {}, {} divergent\n", outputs_text(report),
-                        to_string(report.launch->shape.grid), to_string(report.launch->shape.block),
-                        counted(statistics.threads, "thread"), counted(statistics.warps, "warp"),
-                        fmt::group_digits(statistics.divergent_warps));
-    text += fmt::format("  {:.0f} instructions a thread, {:.1f} sectors a store", statistics.instructions_per_thread,
-                        statistics.sectors_per_store);
-    if (statistics.global_loads > 0) text += fmt::format(", {:.1f} a load", statistics.sectors_per_load);
-    if (statistics.shared_accesses > 0) text += ", " + counted(statistics.bank_conflicts, "bank conflict");
-    return text + '\n';
+    if (report.launch && report.statistics) text += statistics_text(report);
+    if (report.shuffled) text += fmt::format("  {}\n", to_text(*report.shuffled));
+    return text;
 }
 
 Json json_of(const inspect::Report& report, Graded graded) {
@@ -122,6 +170,12 @@ Json json_of(const inspect::Report& report, Graded graded) {
     }
     for (const inspect::Finding& finding : report.findings) json["findings"].push_back(json_of(finding));
     if (report.statistics) json["stats"] = json_of(*report.statistics);
+    json["stats_sampled"] = report.is_sampled();
+    // The other counts were released with the sample's values, so they keep them.
+    if (report.statistics && report.is_sampled())
+        for (const char* total : {"global_stores", "sectors_loaded", "sectors_stored", "instructions"})
+            json["stats"][total] = nullptr;
+    if (report.shuffled) json["shuffle"] = json_of(*report.shuffled);
     json["arrays"] = Json::array();
     for (const Array& array : report.arrays) json["arrays"].push_back(json_of(array));
     json["guesses"] = Json::array();

@@ -26,6 +26,8 @@ nlohmann::ordered_json json_of(const Statistics& statistics);
 std::string csv_header();
 std::string to_csv(const inspect::Report& report, Graded graded);
 
+/// `c float[20][28], grid 4x3, block 8x8`. The report must have a launch.
+std::string launch_text(const inspect::Report& report);
 /// `2,352 pixels`; empty for a kind with no count.
 std::string count_text(const inspect::Finding& finding);
 /// The fix, with the line on which to make it if that is another.

@@ -22,6 +22,7 @@ Action render_command(CLI::App& command);
 Action check_command(CLI::App& command);
 Action run_command(CLI::App& command);
 Action trace_command(CLI::App& command);
+Action compare_command(CLI::App& command);
 Action tune_command(CLI::App& command);
 Action bench_command(CLI::App& command);
 Action list_command(CLI::App& command);

@@ -50,6 +50,10 @@ constexpr auto subcommands = std::to_array<Subcommand>({
   warpfield trace tiled_product 'a[3][5]' --json    who reads an input
   warpfield trace reduction 'block(1).sums[0]' --step 2
   warpfield trace my_program.cu 'out[7]' --run --launch 2)help"},
+    {"compare", "Count what two versions cost, with no GPU, and say whether they agree", compare_command, R"help(
+  warpfield compare product tiled_product
+  warpfield compare before.cu after.cu --size 640x360 --json
+  warpfield compare sums.cu --kernel-a plain --kernel-b tiled)help"},
     {"tune", "Time a scene over block shapes on the GPU", tune_command, R"help(
   warpfield tune my_kernel.cu --size 3840x2160
   warpfield tune ripple --csv > shapes.csv

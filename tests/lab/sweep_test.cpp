@@ -60,7 +60,7 @@ TEST_P(Lab, ComparesTwoVersions) {
                                      test::lab_subject(test::red_kernel("x + (y == 0 ? 9 : y == 1)")));
     EXPECT_EQ(found.difference.pixels, 96U);
     EXPECT_EQ(found.difference.largest, 9);
-    EXPECT_EQ(found.a && found.b, GetParam() == Backend::gpu);
+    EXPECT_EQ(found.a.time && found.b.time, GetParam() == Backend::gpu);
 }
 
 /// Adds up `in` with a block's threads, and stores `stored` in each of `out`.

@@ -74,6 +74,9 @@ void statistics_rows(const Statistics& statistics) {
     };
     figure("Threads", format_count(statistics.threads));
     figure("Warps", format_count(statistics.warps));
+    if (statistics.global_loads > 0)
+        figure("Global loads", fmt::format("{} in {}", format_count(statistics.global_loads),
+                                           counted(statistics.sectors_loaded, "sector")));
     figure("Divergence", counted(statistics.divergent_warps, "warp"));
     figure("Instructions", fmt::format("{:.0f} a thread", statistics.instructions_per_thread));
     figure("Sectors",
