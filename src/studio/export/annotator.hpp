@@ -10,10 +10,13 @@
 
 namespace wf::studio {
 
+class GridLabels;
+
 /// What is drawn over one exported frame.
 struct Annotation {
     std::shared_ptr<const OverlayLayer> layer;
     output::Legend legend;
+    std::shared_ptr<const GridLabels> labels;  ///< For the 2D view. May be null.
 };
 
 /// Observes a program's threads for an export, on the export's thread.

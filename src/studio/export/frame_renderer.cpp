@@ -9,6 +9,7 @@
 #include "export/plot.hpp"
 #include "render/context.hpp"
 #include "render/surface_view.hpp"
+#include "studio/inspect/grid_labels.hpp"
 #include "studio/live/framing.hpp"
 
 namespace wf::studio {
@@ -27,6 +28,10 @@ Image flat_picture(const PendingFrame& pending, Size room, Backdrop backdrop) {
         const output::Contours contours(pending.frame, view);
         image = output::draw_flat(image, pending.annotation.layer.get(), view.flip, placement, room, backdrop,
                                   view.contours ? &contours : nullptr);
+    }
+    if (const auto& labels = pending.annotation.labels) {
+        const Area whole{0, 0, static_cast<float>(room.width), static_cast<float>(room.height)};
+        paint_labels(labels->lay_out({placement, whole, view.flip, pending.page.value().em}), image);
     }
     output::mark_plotted(image, {.size = room}, placement, pending.frame.layout, view);
     return image;

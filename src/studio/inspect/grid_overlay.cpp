@@ -4,6 +4,7 @@
 
 #include "inspect/maps/footprint.hpp"
 #include "picture/palette.hpp"
+#include "studio/inspect/grid_labels.hpp"
 #include "studio/inspect/overlays.hpp"
 
 namespace wf::studio {
@@ -57,6 +58,12 @@ Rgba warp_tint(const ThreadPlace& place) {
     return place.warp() % 2 == 0 ? palette::with_alpha(palette::white, 28) : palette::with_alpha(palette::black, 50);
 }
 
+/// Where threads share elements, as in a histogram, the map holds only one of them, and an index would mislead.
+bool has_one_writer_each(const inspect::WriteMap& writes, const std::vector<inspect::ThreadId>& owners) {
+    const std::size_t owned = owners.size() - static_cast<std::size_t>(std::ranges::count(owners, no_thread));
+    return !writes.pattern.only_atomics && writes.pattern.writers <= owned;
+}
+
 output::Legend grid_legend(const inspect::WriteMap& writes, Overlay overlay, bool spares_drawn) {
     const inspect::Grid& grid = writes.grid();
     output::Legend legend;
@@ -101,6 +108,7 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
     const Colormap::Table& lanes = Colormap::named(lane_colours).table();
     const bool striped = palette::fits_stripes(picture);
     PlaceCursor cursor(writes.numbering);
+    std::vector<inspect::ThreadId> owners(area, no_thread);
     std::size_t index = 0;
     for (int y = 0; y < layer->size.height; ++y) {
         for (int x = 0; x < layer->size.width; ++x, ++index) {
@@ -111,6 +119,7 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
                                                          : no_thread;
             if (thread == no_thread) continue;
             const ThreadPlace& place = cursor.at(thread);
+            owners[index] = thread;
             blocks[index] = place.block_id();
             if (warps != nullptr) warps[index] = place.warp_id();
             if (threads != nullptr) threads[index] = thread;
@@ -128,7 +137,10 @@ Annotation draw_grid_overlay(const inspect::WriteMap& writes, Overlay overlay) {
                 tint = palette::with_alpha(lanes[place.lane() * (Colormap::table_size - 1) / (warp_size - 1)], 150);
         }
     }
-    return {std::move(layer), grid_legend(writes, overlay, footprint || writes.array.pixels)};
+    std::shared_ptr<const GridLabels> labels;
+    if (has_one_writer_each(writes, owners))
+        labels = std::make_shared<const GridLabels>(writes.numbering, picture, layer->size, std::move(owners), overlay);
+    return {std::move(layer), grid_legend(writes, overlay, footprint || writes.array.pixels), std::move(labels)};
 }
 
 std::string describe_position(const inspect::SlowMotion& motion, std::uint32_t position) {
@@ -166,7 +178,7 @@ Annotation draw_slow_motion(const inspect::SlowMotion& motion, std::uint32_t pos
     if (legend.colormap.empty()) legend.swatches.clear();
     legend.swatches.insert(legend.swatches.begin(),
                            {{palette::orange, "this warp"}, {palette::blue, "running block"}, {waiting[1], "waiting"}});
-    return {std::move(layer), std::move(legend)};
+    return {std::move(layer), std::move(legend), under.labels};
 }
 
 }  // namespace wf::studio

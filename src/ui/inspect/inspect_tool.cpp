@@ -6,12 +6,14 @@
 #include "studio/inspect/background_overlay.hpp"
 #include "studio/studio.hpp"
 #include "ui/inspect/findings_panel.hpp"
+#include "ui/inspect/index_labels.hpp"
 #include "ui/inspect/overlay_bar.hpp"
 #include "ui/inspect/page.hpp"
 #include "ui/inspect/thread_panel.hpp"
 #include "ui/inspect/warp_panel.hpp"
 #include "ui/keys.hpp"
 #include "ui/tool.hpp"
+#include "ui/viewport/cell_labels.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -134,6 +136,9 @@ class InspectTool final : public Tool {
     }
 
     void over_picture(const PictureArea& area) override {
+        const std::optional<Array>& array = live_.shown().array;
+        index_labels_.draw(area, overlay_maker_.annotation().labels,
+                           array && !array->pixels ? index_margins(*array) : ImVec2());
         if (trace_.chosen() != nullptr && page_ != Page::findings && state_.showing(Tab::inspect))
             mark_pixels(area, *trace_.chosen());
     }
@@ -279,6 +284,7 @@ class InspectTool final : public Tool {
     studio::BackgroundOverlay overlay_maker_;
     studio::BackgroundTrace trace_;
     studio::Playback playback_;
+    IndexLabels index_labels_;
 };
 
 }  // namespace

@@ -99,22 +99,26 @@ void CellLabels::fit(PixelFormat format) {
         }
         const float scale = std::min({by_height, 0.84F * source_.zoom / widest, largest_cell_font});
         if (scale < (digits == 4 ? roomy_cell_font : least_cell_font)) continue;
-        font_scale_ = std::floor(scale * em()) / em();  // Whole pixels, since each new size adds to the font atlas.
+        // An overlay may have labels of its own above and below the values.
+        const float beside_labels =
+            std::max(0.36F * source_.zoom / em() / static_cast<float>(format.channels), least_cell_font);
+        // Whole pixels, since each new size adds to the font atlas.
+        font_scale_ = std::floor((source_.tinted ? std::min(scale, beside_labels) : scale) * em()) / em();
         return;
     }
     font_scale_.reset();
 }
 
-void CellLabels::draw(const PictureArea& area, const studio::ShownFrame& shown, const View& view, bool tinted) {
-    if (area.zoom < em(0.6F)) return;
+float CellLabels::draw(const PictureArea& area, const studio::ShownFrame& shown, const View& view, bool tinted) {
+    if (area.zoom < em(0.6F)) return 0;
     draw_cell_borders(area, area.visible());
-    if (area.zoom < em(2 * least_cell_font)) return;
+    if (area.zoom < em(2 * least_cell_font)) return 0;
     const Layout& layout = shown.picture->layout();
-    if (const Source now{shown.serial, area.visible(), area.zoom, em()}; std::exchange(source_, now) != now) {
+    if (const Source now{shown.serial, area.visible(), area.zoom, em(), tinted}; std::exchange(source_, now) != now) {
         read(*shown.picture);
         fit(layout.format);
     }
-    if (!font_scale_ || cells_.empty()) return;
+    if (!font_scale_ || cells_.empty()) return 0;
 
     const Font font(Face::regular, *font_scale_);
     const float height = ImGui::GetTextLineHeight();
@@ -137,6 +141,7 @@ void CellLabels::draw(const PictureArea& area, const studio::ShownFrame& shown, 
     landmark_at("cell values", area.min, {area.max.x - area.min.x, area.max.y - area.min.y},
                 fmt::format("{} to {} in {} cells", fmt::join(cells_.front().lines, " "),
                             fmt::join(cells_.back().lines, " "), cells_.size()));
+    return height * static_cast<float>(cells_.front().lines.size());
 }
 
 ImVec2 index_margins(const Array& array) {

@@ -14,7 +14,8 @@ namespace wf::ui {
 class CellLabels {
   public:
     /// Nothing, unless the cells are large enough. With `tinted`, an overlay has changed their colours.
-    void draw(const PictureArea& area, const studio::ShownFrame& shown, const View& view, bool tinted);
+    /// Returns the height that the values take in each cell.
+    float draw(const PictureArea& area, const studio::ShownFrame& shown, const View& view, bool tinted);
 
   private:
     struct Cell {
@@ -29,6 +30,7 @@ class CellLabels {
         CellRange visible;
         float zoom = 0;
         float em = 0;
+        bool tinted = false;
 
         bool operator==(const Source&) const = default;
     };

@@ -24,8 +24,9 @@ struct PictureArea {
     ImVec2 max;
     Size size;  ///< Of the picture.
     bool flip = false;
-    ImVec2 origin;   ///< The picture's top left corner, on the screen.
-    float zoom = 1;  ///< Screen units for each pixel.
+    ImVec2 origin;            ///< The picture's top left corner, on the screen.
+    float zoom = 1;           ///< Screen units for each pixel.
+    float number_height = 0;  ///< How much of the middle of each cell its number takes; 0 if none is shown.
 
     /// Where the kernel's point (x, y) is. Pixel (x, y) spans that and (x + 1, y + 1).
     ImVec2 to_screen(float x, float y) const {

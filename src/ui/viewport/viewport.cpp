@@ -161,7 +161,7 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
 
     const ImVec2 min = ImGui::GetItemRectMin();
     const float density = pixel_density();
-    const PictureArea area{
+    PictureArea area{
         *ImGui::GetWindowDrawList(),
         min,
         ImGui::GetItemRectMax(),
@@ -176,7 +176,7 @@ void Viewport::draw_flat(ImVec2 size, studio::LiveScene& live, const View& view,
     area.draw.AddRect({area.origin.x - 1, area.origin.y - 1},
                       {area.origin.x + extent.x + 1, area.origin.y + extent.y + 1},
                       colour::faded(colour::muted, 0.55F));
-    if (!array.pixels) cell_labels_.draw(area, shown, view, overlay != nullptr);
+    if (!array.pixels) area.number_height = cell_labels_.draw(area, shown, view, overlay != nullptr);
     tools.each([&](Tool& tool) { tool.over_picture(area); });
     if (!array.pixels) draw_indices(area, array);
     area.draw.PopClipRect();
