@@ -13,6 +13,8 @@ namespace {
 /// An array with a longer side than this gets smaller cells than the others.
 constexpr float longest_side = 24;
 
+constexpr int smallest_em = 10;
+
 bool is_row(const ArrayState* state) { return state->array->shape.size() < 2; }
 
 bool is_shared(const ArrayState* state) { return state->array->space == ptx::Space::shared; }
@@ -35,7 +37,8 @@ class ArraysPart {
         }
     }
 
-    void draw(Area area) {
+    /// Nothing if the arrays' words alone need more room than there is.
+    std::optional<Arrangement> arrange(Area area) {
         const bool only_rows = std::ranges::all_of(states_, is_row);
         const Room room{area, 1.1F * style_.em, 2.8F * style_.em};
         // Values flow downwards through rows, and rightwards through tables.
@@ -44,39 +47,55 @@ class ArraysPart {
             return !is_main(state) ? 3 : is_written(state) ? 2 : 0;
         });
         constexpr std::size_t most_in_column = 6;
-        const bool stacked = only_rows && states_.size() <= most_in_column;
-        rows_ = row_settings(snapshot_, style_, stacked);
-        std::vector<Need> needs;
-        needs.reserve(states_.size());
-        for (const ArrayState* state : states_)
-            needs.push_back(is_row(state) ? row_need(*state, rows_, snapshot_, style_) : need_of(*state));
+        if (only_rows && states_.size() <= most_in_column) {
+            // Side by side, rows would be too short to read, so that is the last thing to try.
+            if (std::optional<Arrangement> column = stack(room); column || style_.em > smallest_em) return column;
+        }
 
+        rows_ = row_settings(snapshot_, style_, false);
+        measure();
         const auto main_count = static_cast<std::size_t>(std::ranges::count_if(states_, is_main));
-        Arrangement arrangement = stacked ? in_column(needs, room) : in_rows(needs, main_count, room);
+        Arrangement arrangement = in_rows(needs_, main_count, room);
         if (main_count == 3 && has_product_shapes()) {
-            Arrangement product = as_product(needs, room);
+            Arrangement product = as_product(needs_, room);
             if (product.unit >= 0.75F * arrangement.unit) arrangement = std::move(product);
         }
-        if (stacked) {
-            // Bars and ladders grow into the height that is left.
-            const float spare = area.height() - (arrangement.areas.back().bottom - arrangement.areas.front().top);
-            rows_.spread(spare, states_, snapshot_, style_);
-            for (std::size_t index = 0; index < needs.size(); ++index)
-                needs[index] = row_need(*states_[index], rows_, snapshot_, style_);
-            arrangement = in_column(needs, room);
-            const float right = std::ranges::max(arrangement.areas, {}, &Area::right).right;
-            for (Area& row : arrangement.areas) row.right = right;
-        }
+        return arrangement.unit >= least_unit ? std::optional(arrangement) : std::nullopt;
+    }
 
+    void draw(const Arrangement& arrangement) {
         for (std::size_t index = 0; index < states_.size(); ++index) {
             if (is_row(states_[index]))
                 draw_row(diagram_, *states_[index], arrangement.areas[index], arrangement.unit, rows_, options_);
             else
-                draw_table(*states_[index], arrangement.areas[index], needs[index]);
+                draw_table(*states_[index], arrangement.areas[index], needs_[index]);
         }
     }
 
   private:
+    static constexpr float least_unit = 2;
+
+    void measure() {
+        needs_.clear();
+        for (const ArrayState* state : states_)
+            needs_.push_back(is_row(state) ? row_need(*state, rows_, snapshot_, style_) : need_of(*state));
+    }
+
+    std::optional<Arrangement> stack(const Room& room) {
+        rows_ = row_settings(snapshot_, style_, true);
+        measure();
+        const Arrangement lowest = in_column(needs_, room);
+        if (lowest.unit < least_unit) return std::nullopt;
+        // Bars and ladders grow into the height that is left.
+        rows_.spread(room.area.height() - (lowest.areas.back().bottom - lowest.areas.front().top) - 1, states_,
+                     snapshot_, style_);
+        measure();
+        Arrangement column = in_column(needs_, room);
+        const float right = std::ranges::max(column.areas, {}, &Area::right).right;
+        for (Area& row : column.areas) row.right = right;
+        return column;
+    }
+
     bool is_written(const ArrayState* state) const {
         const auto uses = snapshot_.survey().uses(snapshot_.trace().launch);
         return state->array->output || std::ranges::find(uses, state->index, &inspect::ArrayUse::array)->written;
@@ -137,16 +156,14 @@ class ArraysPart {
     const Style& style_;
     const DiagramOptions& options_;
     std::vector<const ArrayState*> states_;
+    std::vector<Need> needs_;  ///< For each of those.
     RowSettings rows_;
     float margin_ = 0;  ///< For the indices of rows.
     float longest_global_ = 1;
     float longest_shared_ = 1;
 };
 
-}  // namespace
-
-void draw_arrays(Diagram& diagram, Area area, const DiagramOptions& options) {
-    if (!diagram.snapshot->arrays().empty()) return ArraysPart(diagram, options).draw(area);
+void draw_printed(Diagram& diagram, Area area) {
     const Style& style = diagram.style;
     const std::string_view printed = trim(diagram.snapshot->survey().report().printed);
     diagram.drawing.write(printed.empty() ? "This kernel uses no array." : "This kernel uses no array. It prints:",
@@ -159,6 +176,25 @@ void draw_arrays(Diagram& diagram, Area area, const DiagramOptions& options) {
                               code);
         if (is_last) return;
     }
+}
+
+}  // namespace
+
+void draw_arrays(Diagram& diagram, Area area, const DiagramOptions& options) {
+    if (diagram.snapshot->arrays().empty()) return draw_printed(diagram, area);
+    // Many arrays in little room get smaller words.
+    const float usual = diagram.style.em;
+    for (auto em = static_cast<int>(usual); em >= smallest_em; em -= std::max(em / 12, 1)) {
+        diagram.style.em = static_cast<float>(em);
+        ArraysPart part(diagram, options);
+        const std::optional<Arrangement> arrangement = part.arrange(area);
+        if (arrangement) part.draw(*arrangement);
+        diagram.style.em = usual;
+        if (arrangement) return;
+    }
+    const Lettering lettering = diagram.style.text();
+    diagram.drawing.write(lettering.shortened("There is too little room for the arrays.", area.width()),
+                          {area.left, area.centre().y}, lettering);
 }
 
 }  // namespace wf::diagram

@@ -44,6 +44,15 @@ TEST(Diagram, NothingOverlapsOrLeavesThePage) {
     }
 }
 
+TEST(Diagram, RowsKeepTheirWidthWhereThereIsLittleHeight) {
+    const auto survey = test::gallery_survey("scan");
+    for (const int height : {720, 400, 330}) {
+        const Diagram drawn = draw_diagram(take_snapshot(survey, {}), {.size = {700, height}, .least_em = 17});
+        ASSERT_FALSE(drawn.sheets.empty());
+        EXPECT_GT(drawn.sheets.front().sheet.cell_width, 12) << height;
+    }
+}
+
 TEST(Diagram, AnySizeCanBeDrawn) {
     const auto survey = test::gallery_survey("reduction");
     for (const Size size : {Size{1, 1}, Size{40, 900}, Size{900, 40}, Size{200, 120}})

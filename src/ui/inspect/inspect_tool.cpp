@@ -223,7 +223,8 @@ class InspectTool final : public Tool {
                     trace_.choose(inspect::ThreadId{0});
                 return false;
             }
-            const std::string_view cell = shows_picture() ? "a pixel" : "an element";
+            const std::string cell = fmt::format("{}{}", shows_picture() ? "a pixel" : "an element",
+                                                 document_.view.mode == ViewMode::memory ? " in the 2D view" : "");
             paragraph(trace_.busy() ? "Following its thread…"
                       : page_ == Page::thread
                           ? fmt::format("Click {} to see which thread wrote it, and how.", cell)
