@@ -12,8 +12,8 @@ namespace {
 bool is_users_variable(const sim::Region& region) {
     if (region.variable == nullptr || region.size == 0) return false;
     if (region.space == ptx::Space::shared) return true;
-    const bool is_virtual_table = region.variable->name.starts_with("_ZT");
-    if (is_virtual_table) return false;
+    // This is how the name of a class's table of virtual functions starts.
+    if (region.variable->name.starts_with("_ZT")) return false;
     return std::ranges::none_of(std::array{"$", "__", "warpfield_"},
                                 [&](const char* start) { return region.name.starts_with(start); });
 }

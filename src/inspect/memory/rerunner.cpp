@@ -87,8 +87,10 @@ std::shared_ptr<const BlockRun> Rerunner::run_block(const Grid& grid, Dim3 block
     constexpr std::size_t most_bytes = 256 << 20;
     kept_.push_front(made);
     std::size_t count = 1;
-    for (std::size_t bytes = made->bytes; count < std::min(kept_.size(), most_runs); ++count)
-        if ((bytes += kept_[count]->bytes) > most_bytes) break;
+    for (std::size_t bytes = made->bytes; count < std::min(kept_.size(), most_runs); ++count) {
+        bytes += kept_[count]->bytes;
+        if (bytes > most_bytes) break;
+    }
     kept_.resize(count);
     return made;
 }

@@ -45,6 +45,7 @@ std::vector<bool> SourceFunction::sides_of(std::uint32_t branch) const {
         }
     }
     std::vector<bool> inside;
+    inside.reserve(branches_.run_of.size());
     for (const std::uint32_t run : branches_.run_of) inside.push_back(runs[run]);
     return inside;
 }

@@ -44,7 +44,8 @@ sim::Interest SourceProbe::begin() {
 }
 
 void SourceProbe::charge(std::uint64_t work) {
-    if ((work_ += work) < next_look_) return;
+    work_ += work;
+    if (work_ < next_look_) return;
     constexpr std::uint64_t interval = 1 << 16;
     next_look_ = work_ + interval;
     std::size_t bytes = values_.bytes() + held_->bytes();

@@ -51,7 +51,7 @@ Bounds columns_of(const std::uint32_t* words, LaneMask lanes, std::uint32_t base
 }  // namespace
 
 void MemoryBudget::spend(std::size_t bytes) {
-    if ((spent_ += bytes) <= limit) return;
+    if (spent_.fetch_add(bytes) + bytes <= limit) return;
     throw SceneError(SceneError::Kind::unsupported,
                      {{.message = fmt::format("Keeping the arrays as each launch finds them, and who wrote each "
                                               "element, would take more than {} GiB.",
