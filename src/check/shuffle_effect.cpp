@@ -28,7 +28,7 @@ std::vector<Result> results_under(Shuffle shuffle, play::FrameRequest request,
     std::vector<Result> results;
     for (std::size_t index = 0; const InitialArray& array : sequence->arrays) {
         if (has_output ? array.output : replay.buffers()[index] != nullptr)
-            results.push_back({array, replay.read(index)});
+            results.push_back({static_cast<const Array&>(array), replay.read(index)});
         ++index;
     }
     if (results.empty()) throw Error("there is no array to compare.");

@@ -73,7 +73,8 @@ TEST(GridLabels, AFlippedPictureTakesThemAlong) {
 
 TEST(GridLabels, StayInSightAndCoverNeitherEachOtherNorANumber) {
     const auto grid = labels_for(edged_painter());
-    for (float zoom = 24; zoom < 250; zoom *= 1.1F) {
+    for (int step = 0; step < 25; ++step) {
+        const float zoom = 24 * std::pow(1.1F, static_cast<float>(step));
         for (const float share : {0.0F, 0.36F}) {
             const float number = std::floor(share * zoom);
             const LabelRoom room{{zoom, -37, -53}, {10, 10, 900, 600}, false, 16, number};
@@ -84,8 +85,8 @@ TEST(GridLabels, StayInSightAndCoverNeitherEachOtherNorANumber) {
                 EXPECT_EQ(plate.within(room.visible), plate);
                 const auto touches = [&](const GridLabel& other) { return !other.plate.within(plate).empty(); };
                 EXPECT_EQ(std::ranges::count_if(labels, touches), 1) << zoom << ": " << label.text;
-                for (float row = 0.5F; row < 8; ++row) {
-                    const float middle = row * zoom - 53;
+                for (int row = 0; row < 8; ++row) {
+                    const float middle = (static_cast<float>(row) + 0.5F) * zoom - 53;
                     EXPECT_TRUE(plate.within({0, middle - number / 2, 900, middle + number / 2}).empty()) << zoom;
                 }
             }

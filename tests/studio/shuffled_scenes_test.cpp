@@ -1,5 +1,6 @@
 #include "check/totals.hpp"
 #include "inspect/kernels.hpp"
+#include "inspect/trace/warp_trace.hpp"
 #include "play/offscreen_player.hpp"
 #include "play/record.hpp"
 #include "reader/edit.hpp"
@@ -33,6 +34,24 @@ TEST(ShuffledScenes, AMissingBarrierShowsAndTheSameSeedShowsTheSame) {
     EXPECT_NE(bytes_painted(offscreen, shuffled_by(2)), broken);
     EXPECT_EQ(bytes_painted(offscreen, shuffled_by(1)), broken);
     EXPECT_EQ(bytes_painted(offscreen, {}), in_order);
+}
+
+TEST(ShuffledScenes, AFollowedThreadHasTheValueThatItPainted) {
+    const play::FrameRequest request = request_of(case_named("missing_barrier"), shuffled_by(1));
+    const auto simulator = sim::make_executor();
+    play::OffscreenPlayer offscreen(*simulator, request.program);
+    const std::vector<std::byte> picture = bytes_painted(offscreen, request.settings).front();
+    const auto sequence = play::record(request).sequence;
+    int zeros = 0;
+    for (std::size_t warp = 0; warp < 8; ++warp) {
+        // Lane 0 of each warp of block (1, 0) paints column 16, two rows below the one before.
+        const inspect::WarpTrace trace = inspect::trace_warp(sequence, static_cast<inspect::ThreadId>(256 + 32 * warp));
+        const inspect::Assignment mirrored = trace.variables_after(trace.steps.size() - 1).back();
+        EXPECT_EQ(mirrored.variable.name, "mirrored");
+        EXPECT_EQ(mirrored.bits[0], std::to_integer<std::uint64_t>(picture[(2 * warp * 128 + 16) * 4 + 1]));
+        zeros += mirrored.bits[0] == 0 ? 1 : 0;
+    }
+    EXPECT_EQ(zeros, 4);
 }
 
 TEST(ShuffledScenes, NoSceneOfTheGalleryChanges) {

@@ -221,7 +221,8 @@ WarpTrace trace_warp(std::shared_ptr<const LaunchSequence> sequence, ThreadId th
     trace.sequence = std::move(sequence);
     TraceProbe probe(trace);
     try {
-        observe(*trace.sequence, Replay::Code::debug, {&probe}, stop);
+        // Under a shuffle, the values must be those that made the picture.
+        observe(*trace.sequence, Replay::Code::debug, {&probe}, stop, {.shuffle = trace.sequence->shuffle});
     } catch (const TraceComplete&) {
         return trace;
     }

@@ -147,7 +147,7 @@ void LiveScene::start_build(const Document& document, const BackendChoice& backe
     builder_.submit([order = ordered_, source = document.source(), last_good, view](const std::stop_token& stop) {
         auto built = std::make_shared<Built>();
         built->make(order.target, source, order.settings, view, stop);
-        if (!built->loaded && last_good && !stop.stop_requested()) {
+        if (built->failure && last_good && !stop.stop_requested()) {
             built->make(order.target, last_good->scene.source, last_good->settings, view, stop);
         }
         return built;

@@ -16,7 +16,10 @@ std::string rounded_count(std::uint64_t count) {
     if (count < 10'000) return format_count(count);
     auto value = static_cast<double>(count) / 1000;
     std::size_t prefix = 0;
-    for (; value >= 999.5; value /= 1000) ++prefix;
+    while (value >= 999.5) {
+        value /= 1000;
+        ++prefix;
+    }
     return fmt::format("{:.3g} {}", value, std::string_view("kMGTPE")[prefix]);
 }
 
