@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "inspect/maps/write_map.hpp"
+#include "inspect/memory/surveyed_launch.hpp"
 #include "picture/cell_text.hpp"
 
 namespace wf::diagram {
@@ -109,6 +110,15 @@ std::string of_step(const Snapshot& snapshot) {
                        snapshot.last_step() - 1);
 }
 
+/// Whether the block ran after others, and may have read what they wrote.
+bool follows_others(const Snapshot& snapshot) { return snapshot.survey().launch(snapshot.trace().launch).in_turn; }
+
+const char* before_first_step(const Snapshot& snapshot) {
+    return follows_others(snapshot)
+               ? "The blocks of this launch depend on each other. What earlier blocks wrote is not drawn."
+               : "Only this block is run here. The others may run before or after it.";
+}
+
 std::string launch_in_words(const Snapshot& snapshot) {
     const inspect::Grid& grid = snapshot.grid();
     const std::size_t launches = snapshot.survey().numbering().grids().size();
@@ -124,9 +134,11 @@ Caption caption_of(const Snapshot& snapshot) {
     const ArrayState* const state = selection.cell ? snapshot.find(selection.cell->array) : nullptr;
     if (snapshot.step()) {
         const std::string who = selection.thread || selection.warp ? chosen_threads(snapshot) : "it";
-        return {of_step(snapshot), *snapshot.step() == 0
-                                       ? "Only this block is run here. The others may run before or after it."
-                                       : fmt::format("In this step {} {}.", who, deeds(snapshot))};
+        return {of_step(snapshot),
+                *snapshot.step() == 0
+                    ? before_first_step(snapshot)
+                    : fmt::format("In this step {} {}.{}", who, deeds(snapshot),
+                                  follows_others(snapshot) ? " What earlier blocks wrote is not drawn." : "")};
     }
     if (state != nullptr) return of_cell(snapshot, *state);
     if (!selection.block) return {launch_in_words(snapshot)};

@@ -66,7 +66,7 @@ void Machine::restore(const MemoryState& state) {
 
 void Machine::note_held(const MemoryState& state) {
     held_.clear();
-    for (const Snapshot& snapshot : state.arrays) held_.push_back(snapshot.bytes.data());
+    for (const SavedBytes& saved : state.arrays) held_.push_back(saved.bytes.data());
 }
 
 void Machine::note_changed(std::uint32_t array) {

@@ -44,7 +44,7 @@ class Machine {
     std::unique_ptr<Executor> executor_;
     std::unique_ptr<Replay> replay_;
     bool has_heap_ = false;
-    std::vector<const std::byte*> held_;  ///< For each array, the snapshot that its memory equals, or null.
+    std::vector<const std::byte*> held_;  ///< For each array, the saved bytes that its memory equals, or null.
 };
 
 }  // namespace wf::inspect

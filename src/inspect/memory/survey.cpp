@@ -12,13 +12,13 @@
 namespace wf::inspect {
 namespace {
 
-Snapshot snapshot_of(std::span<const std::byte> bytes, MemoryBudget& budget) {
+SavedBytes saved_copy_of(std::span<const std::byte> bytes, MemoryBudget& budget) {
     budget.spend(bytes.size());
     const auto copy = std::make_shared<const std::vector<std::byte>>(bytes.begin(), bytes.end());
     return {*copy, copy};
 }
 
-Snapshot first_snapshot(const InitialArray& array, MemoryBudget& budget) {
+SavedBytes first_bytes(const InitialArray& array, MemoryBudget& budget) {
     const std::size_t size = array.bytes() + array.padding;
     if (array.contents.size() == size) return {array.contents};
     if (!array.contents.empty()) budget.spend(size);
@@ -64,10 +64,11 @@ void Survey::State::run(const std::stop_token& stop) {
         if (!array.numbers_behind) budget.spend(array.bytes() + array.padding);
     machine = std::make_unique<Machine>(catalogue);
     catalogue.add_variables(machine->code());
-    for (const InitialArray& array : sequence->arrays) memory.arrays.push_back(first_snapshot(array, budget));
+    for (const InitialArray& array : sequence->arrays) memory.arrays.push_back(first_bytes(array, budget));
     while (memory.arrays.size() < catalogue.arrays().size())
-        memory.arrays.push_back(snapshot_of(machine->bytes(static_cast<std::uint32_t>(memory.arrays.size())), budget));
-    memory.heap = snapshot_of(machine->heap(), budget);
+        memory.arrays.push_back(
+            saved_copy_of(machine->bytes(static_cast<std::uint32_t>(memory.arrays.size())), budget));
+    memory.heap = saved_copy_of(machine->heap(), budget);
     machine->note_held(memory);
 
     launches.resize(sequence->launches.size());
@@ -93,8 +94,8 @@ void Survey::State::run_launch(std::size_t index, const std::stop_token& stop) {
     }
     for (const ArrayUse& use : launch.uses)
         if (use.written && catalogue.arrays()[use.array].space == ptx::Space::global)
-            memory.arrays[use.array] = snapshot_of(machine->bytes(use.array), budget);
-    memory.heap = snapshot_of(machine->heap(), budget);
+            memory.arrays[use.array] = saved_copy_of(machine->bytes(use.array), budget);
+    memory.heap = saved_copy_of(machine->heap(), budget);
     machine->note_held(memory);
 }
 

@@ -13,15 +13,15 @@
 namespace wf::inspect {
 
 /// The bytes of one array at one moment. Copies share them.
-struct Snapshot {
+struct SavedBytes {
     std::span<const std::byte> bytes;
     std::shared_ptr<const void> owner;  ///< Null if they are the sequence's own.
 };
 
 /// All memory that outlasts a block, between two launches.
 struct MemoryState {
-    std::vector<Snapshot> arrays;  ///< All but those of shared memory, which come last.
-    Snapshot heap;
+    std::vector<SavedBytes> arrays;  ///< All but those of shared memory, which come last.
+    SavedBytes heap;
 };
 
 /// The least and the greatest of some numbers.
