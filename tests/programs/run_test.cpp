@@ -16,6 +16,28 @@ using ::testing::Not;
 
 class Run : public ProgramTest {};
 
+TEST_F(Run, AShuffleShowsARaceInTheProgramsOwnOutput) {
+    folder.write("reverse.cu", R"(#include <cstdio>
+__global__ void reverse(int* out) {
+    __shared__ int tile[128];
+    tile[threadIdx.x] = threadIdx.x + 1;
+    out[threadIdx.x] = tile[127 - threadIdx.x];
+}
+int main() {
+    int* out;
+    cudaMallocManaged(&out, 128 * sizeof(int));
+    reverse<<<1, 128>>>(out);
+    cudaDeviceSynchronize();
+    int zeros = 0;
+    for (int i = 0; i < 128; ++i) zeros += out[i] == 0;
+    printf("%d zeros\n", zeros);
+})");
+    EXPECT_EQ(run_file("reverse.cu", {}).out, "0 zeros\n");
+    const auto in_order = report.at("findings");
+    EXPECT_EQ(run_file("reverse.cu", {"--shuffle", "2"}).out, "64 zeros\n");
+    EXPECT_EQ(report.at("findings"), in_order);
+}
+
 TEST_F(Run, TheReportListsLaunchesAndArraysAndAnUnchangedProgramIsNotBuiltAgain) {
     folder.write("é x/step.h", "#define EXTRA 0\n#warning being built\n");
     const std::string file = "é x/my program.cu";
