@@ -15,7 +15,7 @@ if(CMAKE_UNITY_BUILD)
 endif()
 
 # Little time is spent in these modules, so a short first build is worth more than their speed.
-set(modules_at_Og recording runner ui cli lab)
+set(modules_at_Og recording runner ui cli lab web)
 set(modules_at_O1 reader compile check diagram editor scene studio)
 
 # Parsing the standard library is most of the cost of a small file, so the modules at each level of optimisation share

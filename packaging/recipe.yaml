@@ -4,7 +4,10 @@ package:
   version: ${{ env.get("WARPFIELD_VERSION") }}
 
 source:
-  path: ..
+  - path: ..
+  # `./run package` has built it, with a toolchain of its own.
+  - path: ../build/warpfield-player.html
+    target_directory: build
 
 build:
   string: cuda${{ cuda_version | replace(".", "") }}_${{ build_number }}
@@ -41,6 +44,7 @@ requirements:
     - nlohmann_json
     - libpng
     - libjpeg-turbo
+    - libdeflate
     - libexif
     - sdl2
     - libhwy
@@ -80,6 +84,7 @@ tests:
   - script:
       - warpfield render ripple --backend sim --size 64x36 --duration 0.1 -o ripple.mp4
       - test -s ripple.mp4
+      - warpfield render ripple -o ripple.html
       - echo '#include <cuda_fp16.h>' >half.cu
       - echo '__device__ float field(float x, float y, float t) { return __half2float(__float2half(x)); }' >>half.cu
       - warpfield check half.cu --size 64x36

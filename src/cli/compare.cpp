@@ -51,8 +51,8 @@ Exit run_compare(const CompareArguments& arguments) {
         const auto program = compile::build(opening.source, opening.settings,
                                             {.architecture = target.make_executor()->ptx_architecture()});
         fmt::print(stderr, "{}", assumptions_text(program->scene, opening.settings));
-        return play::FrameRequest{
-            program, opening.settings, arguments.scene.view_over(program->scene.view), {opening.time, opening.mouse}};
+        const View view = arguments.scene.view_over(program->scene.view);
+        return play::FrameRequest{program, opening.settings, view, {view.time.value_or(opening.time), opening.mouse}};
     };
     const play::FrameRequest a = request_for(openings[0]);
     const play::FrameRequest b = request_for(openings[1]);

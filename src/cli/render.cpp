@@ -8,9 +8,12 @@
 #include "cli/interrupts.hpp"
 #include "cli/program_options.hpp"
 #include "cli/scene_options.hpp"
+#include "cli/selected_launch.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "studio/export/embedded_scene.hpp"
 #include "studio/export/job.hpp"
+#include "studio/files/slides.hpp"
 #include "studio/stopwatch.hpp"
 
 namespace wf::cli {
@@ -75,6 +78,8 @@ studio::ExportRequest request_for(const RenderArguments& arguments) {
     request.rate = arguments.rate.value_or(usual_rate(request.format));
     request.fits_duration = !request.duration;
     if (is_video(request.format) && !request.duration) request.duration = Time(studio::usual_film_seconds, 1);
+    if (request.format == output::Format::html && (arguments.theme || arguments.background))
+        throw UsageError("A web page follows its reader's light or dark setting. Leave out --theme and --background.");
     if (arguments.rate && !request.duration) throw UsageError("--fps is for a film: give it a --duration too.");
     if (request.path == output::standard_output && ::isatty(STDOUT_FILENO) != 0) {
         throw UsageError("-o - writes a Y4M film to the standard output: pipe it into another program.");
@@ -103,9 +108,10 @@ bool take_from_run(const RenderArguments& arguments, studio::ExportRequest& requ
                    const std::stop_token& stop) {
     if (request.embed_scene) throw UsageError("A run cannot be stored in a PNG. Leave out --embed-scene.");
     const std::uint64_t launch = arguments.program.launch;
-    // The memory view is of one launch, and a film of the run holds no launch whole.
+    // The memory view and a web page are of one launch, and a film of the run holds no launch whole.
     const bool takes_last =
-        launch == 0 && request.format != output::Format::npy && arguments.scene.view_over({}).mode == ViewMode::memory;
+        launch == 0 && request.format != output::Format::npy &&
+        (request.format == output::Format::html || arguments.scene.view_over({}).mode == ViewMode::memory);
     const runner::ProgramReport report =
         runner::run_program(sources_of(arguments.scene, arguments.program),
                             beside_our_output({.keep_all = takes_last,
@@ -121,8 +127,10 @@ bool take_from_run(const RenderArguments& arguments, studio::ExportRequest& requ
     opening.source = {.name = report.report.scene};
     if (launch != 0 || takes_last) {
         if (report.run->launch_count() == 0) throw Error("The program made no launch. Nothing was written.");
-        opening.settings.recorded =
-            runner::open_launch(*report.run, takes_last ? report.run->launch_count() : launch, stated, stop);
+        opening.settings.recorded = runner::open_launch(
+            *report.run,
+            takes_last ? launch_for_selection(*report.run, arguments.scene.view_over({}).memory.select) : launch,
+            stated, stop);
         return report.report.has_error();
     }
     const Time frame_time = request.rate.time_of(1);
@@ -135,14 +143,74 @@ bool take_from_run(const RenderArguments& arguments, studio::ExportRequest& requ
     return report.report.has_error();
 }
 
-Exit run_render(const RenderArguments& arguments) {
+/// Each scene that is named, and each of a folder that is named. Empty if that is just one scene.
+std::vector<studio::Opening> slides_of(const RenderArguments& arguments) {
+    const SceneOptions& options = arguments.scene;
+    const auto is_folder = [](const std::string& name) { return std::filesystem::is_directory(name); };
+    if (options.scenes.size() <= 1 && std::ranges::none_of(options.scenes, is_folder)) return {};
+    if (arguments.program.run) throw UsageError("--run takes one program. Name its other files with --with.");
+    std::vector<studio::Opening> slides;
+    const auto add = [&](const studio::Opening& saved) {
+        slides.push_back({saved.source, options.settings, options.view, options.time.value_or(saved.time),
+                          arguments.mouse ? arguments.mouse : saved.mouse});
+    };
+    for (const std::string& name : options.scenes) {
+        if (!is_folder(name)) {
+            add(studio::open_scene(name));
+            continue;
+        }
+        const studio::Slides folder{std::filesystem::path(name)};
+        for (std::size_t index = 0; index < folder.count(); ++index) add({folder.source(index)});
+    }
+    return slides;
+}
+
+/// Writes the file, with a line of progress.
+studio::ExportResult export_shown(const RenderArguments& arguments, const studio::ExportRequest& request,
+                                  const studio::RunTarget& target, const std::stop_token& stop) {
+    try {
+        ProgressLine line;
+        return studio::run_export(request, target, stop, [&](double fraction) {
+            if (!arguments.quiet) line.show(fraction);
+        });
+    } catch (const studio::NoArray& refusal) {
+        print_run(refusal.result(), request.program->scene.source.name);
+        throw;
+    } catch (const Error&) {
+        // Ctrl-C also reaches ffmpeg, whose complaint may come first.
+        if (!stop.stop_requested()) throw;
+        throw Error(fmt::format("Cancelled: {} was not written.",
+                                request.path == output::standard_output ? "the rest of the film" : arguments.output));
+    }
+}
+
+void write_web_page(const RenderArguments& arguments, const studio::ExportRequest& request,
+                    const std::stop_token& stop) {
+    const studio::ExportResult result = export_shown(arguments, request, {}, stop);
+    for (const std::string& note : result.notes) fmt::print(stderr, "warning: {}\n", note);
+    if (!arguments.quiet) fmt::print(stderr, "Wrote {}.\n", describe(result));
+}
+
+Exit run_render(RenderArguments& arguments) {
     const Interrupts interrupts;
     arguments.program.check_usage();
+    for (ViewOption& option : arguments.scene.view)
+        if (arguments.program.run && option.key == "select")
+            take_launch_from_selection(option.value, arguments.program.launch);
     studio::ExportRequest request = request_for(arguments);
+    const bool of_page = request.format == output::Format::html;
+    if (!of_page && arguments.scene.scenes.size() > 1)
+        throw UsageError("Only a web page holds several scenes. Name one, or end the output's name with .html.");
+    if (of_page) request.slides = slides_of(arguments);
+    if (!request.slides.empty()) {
+        write_web_page(arguments, request, interrupts.token());
+        return Exit::done;
+    }
     const bool runs = arguments.program.run;
     studio::Opening opening = runs ? studio::Opening() : arguments.scene.opening();
     const bool run_failed = runs && take_from_run(arguments, request, opening, interrupts.token());
-    const studio::RunTarget target = studio::choose_target(runs ? Backend::sim : arguments.scene.backend_for(opening));
+    const studio::RunTarget target =
+        studio::choose_target(runs || of_page ? Backend::sim : arguments.scene.backend_for(opening));
     request.program =
         compile::build(opening.source, opening.settings, {.architecture = target.make_executor()->ptx_architecture()});
     scene::check_settings(request.program->scene, opening.settings);
@@ -150,21 +218,11 @@ Exit run_render(const RenderArguments& arguments) {
     for (const Diagnostic& warning : request.program->warnings) fmt::print(stderr, "{}\n", to_string(warning));
     if (!arguments.quiet) fmt::print(stderr, "{}", assumptions_text(request.program->scene, opening.settings));
 
-    studio::ExportResult result;
-    try {
-        ProgressLine line;
-        result = studio::run_export(request, target, interrupts.token(), [&](double fraction) {
-            if (!arguments.quiet) line.show(fraction);
-        });
-    } catch (const studio::NoArray& refusal) {
-        print_run(refusal.result(), opening.source.name);
-        throw;
-    } catch (const Error&) {
-        // Ctrl-C also reaches ffmpeg, whose complaint may come first.
-        if (!interrupts.token().stop_requested()) throw;
-        throw Error(fmt::format("Cancelled: {} was not written.",
-                                request.path == output::standard_output ? "the rest of the film" : arguments.output));
+    if (of_page) {
+        write_web_page(arguments, request, interrupts.token());
+        return run_failed ? Exit::failed : Exit::done;
     }
+    const studio::ExportResult result = export_shown(arguments, request, target, interrupts.token());
     print_run(result, opening.source.name);
     if (!result.faults.empty()) {
         fmt::print(stderr, "Wrote {}, without the bad accesses. `warpfield check` explains them.\n", describe(result));
@@ -205,7 +263,8 @@ Action render_command(CLI::App& command) {
     const auto arguments = std::make_shared<RenderArguments>();
     studio::ExportRequest& request = arguments->request;
     command
-        .add_option("-o,--output", arguments->output, "A .png, .mp4, .webm, .gif, .y4m or .npy; - for Y4M on stdout")
+        .add_option("-o,--output", arguments->output,
+                    "A .png, .mp4, .webm, .gif, .y4m, .npy or .html; - for Y4M on stdout")
         ->required()
         ->option_text("FILE");
     declare_option(command, "--mouse", "X,Y", "Where the pointer is, in pixels (the centre)",
@@ -225,7 +284,7 @@ Action render_command(CLI::App& command) {
     command.add_flag("-q,--quiet", arguments->quiet, "Print only problems");
     declare_film_options(command, *arguments);
     declare_program_options(command, arguments->program, PicksLaunch::yes);
-    declare_scene_options(command, arguments->scene);
+    declare_scene_options(command, arguments->scene, Scenes::one_or_slides);
     declare_drawing_options(command, arguments->scene);
     return [arguments] { return run_render(*arguments); };
 }

@@ -119,7 +119,9 @@ void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes coun
     const HelpGroup group(command, "SCENE");
     CLI::Option* scenes = command.add_option(
         "scene", options.scenes,
-        count == Scenes::one   ? "A .cu file, a built-in name, or a PNG with a scene inside"
+        count == Scenes::one ? "A .cu file, a built-in name, or a PNG with a scene inside"
+        : count == Scenes::one_or_slides
+            ? "A .cu file, a built-in name, or a PNG with a scene inside. For .html, also several, or a folder"
         : count == Scenes::two ? "A and B: .cu files, built-in names, or PNGs with a scene inside"
                                : "Files, folders of .cu files, built-in names, or PNGs with a scene inside");
     scenes->option_text(count == Scenes::one ? " " : "...");

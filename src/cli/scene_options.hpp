@@ -37,7 +37,7 @@ struct SceneOptions {
 /// Lines that say what had to be guessed, which may be why a picture with no finding is blank.
 std::string assumptions_text(const scene::Scene& scene, const scene::Settings& settings);
 
-enum class Scenes { one, two, several };
+enum class Scenes { one, two, several, one_or_slides };
 
 /// `options` must outlive the parse.
 void declare_scene_options(CLI::App& command, SceneOptions& options, Scenes count = Scenes::one);

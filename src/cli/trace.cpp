@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/program_options.hpp"
+#include "cli/selected_launch.hpp"
 #include "cli/trace_report.hpp"
 #include "core/text.hpp"
 
@@ -32,43 +33,11 @@ TracedLaunches launches_of_scene(const TraceArguments& arguments, const std::sto
     const std::shared_ptr<const compile::Program> program = compile::build(opening.source, opening.settings);
     scene::check_settings(program->scene, opening.settings);
     fmt::print(stderr, "{}", assumptions_text(program->scene, opening.settings));
+    const View view = arguments.scene.view_over(program->scene.view);
     const play::FrameRequest request{
-        program, opening.settings, arguments.scene.view_over(program->scene.view), {opening.time, opening.mouse}};
+        program, opening.settings, view, {view.time.value_or(opening.time), opening.mouse}};
     const play::RecordedFrame frame = check::record_watchable(request, {.stop = stop});
     return {frame.sequence, 0, frame.sequence->launches.size()};
-}
-
-/// A run is opened one launch at a time, so the `launch(2).` of a selection is taken for `--launch 2`.
-void take_launch_from_selection(TraceArguments& arguments) {
-    constexpr std::string_view start = "launch(";
-    std::string& text = arguments.selection;
-    const std::size_t close = text.find(").");
-    if (!text.starts_with(start) || close == std::string::npos) return;
-    const std::uint64_t number = to_number<std::uint64_t>(text.substr(start.size(), close - start.size())).value_or(0);
-    if (number == 0) throw UsageError("Launches count from launch(1).");
-    if (arguments.program.launch != 0 && arguments.program.launch != number)
-        throw UsageError("The selection and --launch name different launches.");
-    arguments.program.launch = number;
-    text.erase(0, close + 2);
-}
-
-/// Of those that were kept: the last that wrote the array, or else the first that was given it, or else the last.
-std::uint64_t launch_for_array(const runner::Run& run, std::string_view name) {
-    std::uint64_t writing = 0;
-    std::uint64_t given = 0;
-    std::uint64_t last = 0;
-    for (const recording::KeptLaunch& kept : run.record().all<recording::KeptLaunch>()) {
-        last = kept.launch.number;
-        const std::vector<ptx::Parameter>& parameters = run.kernel_of(kept.launch).parameters;
-        for (std::size_t index = 0; index < std::min(parameters.size(), kept.launch.pointees.size()); ++index) {
-            if (parameters[index].name != name) continue;
-            if (given == 0) given = last;
-            for (const recording::SavedMemory& saved : kept.memory)
-                if (saved.stored && saved.allocation.id == kept.launch.pointees[index]) writing = last;
-        }
-    }
-    if (last == 0) throw Error("The program made no launch that could be kept, so there is nothing to trace.");
-    return writing != 0 ? writing : given != 0 ? given : last;
 }
 
 TracedLaunches launches_of_run(const TraceArguments& arguments, const std::stop_token& stop) {
@@ -81,9 +50,7 @@ TracedLaunches launches_of_run(const TraceArguments& arguments, const std::stop_
     if (!report.report.findings.empty()) fmt::print(stderr, "{}", runner::to_text(report, check::Graded::no));
     if (!report.run) throw Error("There is nothing to trace.");
 
-    const std::string_view last_part = split(arguments.selection, ".").back();
-    const std::uint64_t number =
-        chosen != 0 ? chosen : launch_for_array(*report.run, trim(last_part.substr(0, last_part.find('['))));
+    const std::uint64_t number = chosen != 0 ? chosen : launch_for_selection(*report.run, arguments.selection);
     const std::uint64_t total = report.run->launch_count();
     if (chosen == 0 && report.run->kept_launch(total) == nullptr)
         fmt::print(stderr, "warning: Not all of the {} launches were kept. Choose a later one with --launch.\n", total);
@@ -113,7 +80,7 @@ Exit run_trace(TraceArguments& arguments) {
     if (arguments.selection.empty()) arguments.selection = view.select;
     if (trim(arguments.selection).empty())
         throw UsageError("Name a scene and what to trace, as in: warpfield trace tiled_product 'c[3][5]'");
-    if (arguments.program.run) take_launch_from_selection(arguments);
+    if (arguments.program.run) take_launch_from_selection(arguments.selection, arguments.program.launch);
 
     const TracedLaunches launches = arguments.program.run ? launches_of_run(arguments, interrupts.token())
                                                           : launches_of_scene(arguments, interrupts.token());

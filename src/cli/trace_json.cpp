@@ -6,6 +6,7 @@
 #include "cli/trace_report.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "inspect/memory/element_text.hpp"
 #include "inspect/memory/summary.hpp"
 
 // A trace's lists can have millions of entries, so they are written as text, with no tree of JSON values between.
@@ -24,7 +25,7 @@ std::string json_indices(const Array& array, std::size_t element) {
 
 std::string json_value(const ElementType& type, const std::optional<std::vector<std::byte>>& element) {
     if (!element || type.members.empty()) return "null";
-    std::vector<std::string> numbers = numbers_in(type, *element, FloatDigits::exact);
+    std::vector<std::string> numbers = inspect::numbers_in(type, *element, inspect::FloatDigits::exact);
     // JSON has no number for an infinity or a NaN.
     for (std::string& number : numbers)
         if (!to_number<double>(number)) number = json_string(number);
@@ -93,6 +94,9 @@ void add_cell_fields(const TraceReport& report, inspect::Cell cell, JsonFields& 
     fields.add("sources", json_cells(survey, sources, ptx::Space::global));
     fields.add("shared_sources", json_cells(survey, sources, ptx::Space::shared));
     fields.add("constant_sources", json_cells(survey, sources, ptx::Space::constant));
+    std::vector<std::string> mistakes;
+    for (const std::string& mistake : mistakes_behind(survey, trace)) mistakes.push_back(json_string(mistake));
+    fields.add("mistakes", json_list(mistakes));
     fields.add("writers", json_threads(survey, trace.writers));
     fields.add("readers", json_threads(survey, trace.readers));
 }
@@ -128,6 +132,11 @@ std::string to_json(const TraceReport& report) {
         if (const Array& array = survey.arrays()[use.array]; array.shape_origin == Origin::guessed)
             guessed.push_back(json_string(array.name));
     fields.add("guessed_shapes", json_list(guessed));
+    std::vector<std::string> offsets;
+    for (const inspect::ArrayUse& use : survey.uses(report.trace.launch))
+        if (const inspect::SurveyedArray& array = survey.arrays()[use.array]; array.passed_from != 0)
+            offsets.push_back(fmt::format("{}: {}", json_string(array.name), array.passed_from));
+    fields.add("pointer_offsets", fmt::format("{{{}}}", fmt::join(offsets, ", ")));
     std::vector<std::string> faults;
     for (const Fault& fault : survey.report().faults) faults.push_back(json_string(to_string(fault)));
     fields.add("faults", json_list(faults));

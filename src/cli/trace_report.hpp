@@ -24,12 +24,6 @@ struct TraceReport {
     bool is_complete() const;
 };
 
-/// A float has as many digits as tell it from the next float, or else as many as give just its value in a double.
-enum class FloatDigits { few, exact };
-
-/// Each component of each member of an element.
-std::vector<std::string> numbers_in(const ElementType& type, std::span<const std::byte> element, FloatDigits digits);
-
 std::string to_text(const TraceReport& report);
 std::string to_json(const TraceReport& report);
 

@@ -1,38 +1,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstring>
-
 #include "cli/trace_report.hpp"
 #include "core/text.hpp"
 #include "inspect/memory/boxes.hpp"
+#include "inspect/memory/element_text.hpp"
 #include "inspect/memory/summary.hpp"
 
 namespace wf::cli {
 namespace {
 
 constexpr std::size_t most_ranges = 8;
-
-template <typename Number>
-std::string spell_as(const std::byte* place) {
-    Number number{};
-    std::memcpy(&number, place, sizeof number);
-    return fmt::format("{}", number);
-}
-
-std::string value_in_words(const ElementType& type, std::span<const std::byte> element) {
-    const std::vector<std::string> numbers = numbers_in(type, element, FloatDigits::few);
-    if (numbers.empty()) return fmt::format("{} of a type that is not known", counted(element.size(), "byte"));
-    if (numbers.size() == 1) return numbers.front();
-    std::vector<std::string> members;
-    for (std::span<const std::string> left = numbers; const Member& member : type.members) {
-        const auto count = static_cast<std::size_t>(member.components);
-        const std::string list = fmt::format("{}", fmt::join(left.first(count), ", "));
-        members.push_back((member.path.empty() ? "" : member.path + " = ") + (count > 1 ? "(" + list + ")" : list));
-        left = left.subspan(count);
-    }
-    return members.size() == 1 ? members.front() : fmt::format("{{{}}}", fmt::join(members, ", "));
-}
 
 std::string cell_ranges(const inspect::SurveyedArray& array, std::span<const std::uint32_t> elements) {
     const std::vector<inspect::IndexBox> boxes = inspect::boxes_of(elements, array.shape);
@@ -109,7 +87,7 @@ std::string cell_text(const TraceReport& report, inspect::Cell cell) {
     if (array.pixels)
         text += fmt::format(", pixel ({}, {}),", cell.element % array.shape.back(), cell.element / array.shape.back());
     if (const auto value = value_of(report.survey, trace, report.phases()))
-        text += fmt::format(" {} {}\n", array.pixels ? "is" : "=", value_in_words(array.element, *value));
+        text += fmt::format(" {} {}\n", array.pixels ? "is" : "=", inspect::value_in_words(array.element, *value));
     else
         text += trace.complete ? " has no value yet.\n" : " has a value that is not known.\n";
     if (array.shape_origin == Origin::guessed) text += fmt::format("The shape of '{}' is a guess.\n", array.name);
@@ -118,8 +96,9 @@ std::string cell_text(const TraceReport& report, inspect::Cell cell) {
         text += writer_lines(report, *trace.writer);
         if (!trace.sources.empty())
             text += "Computed from:\n" + cell_lines(report.survey, source_cells(trace));
-        else if (trace.complete)
+        else if (trace.complete && trace.bad_reads.empty())
             text += "It is computed from no other cell.\n";
+        for (const std::string& mistake : mistakes_behind(report.survey, trace)) text += mistake + "\n";
     } else if (!shared) {
         text += "No thread of this launch writes it.\n";
     }
@@ -152,31 +131,16 @@ bool TraceReport::is_complete() const {
     return !trace.history->truncated || phases() < trace.history->phases.size();
 }
 
-std::vector<std::string> numbers_in(const ElementType& type, std::span<const std::byte> element, FloatDigits digits) {
-    std::vector<std::string> numbers;
-    for (const Member& member : type.members) {
-        for (int component = 0; component < member.components; ++component) {
-            const std::byte* const place =
-                &element[member.offset + static_cast<std::size_t>(component) * bytes_of(member.scalar)];
-            if (member.scalar == Scalar::i64)
-                numbers.push_back(spell_as<std::int64_t>(place));
-            else if (member.scalar == Scalar::u64)
-                numbers.push_back(spell_as<std::uint64_t>(place));
-            else if (member.scalar == Scalar::f32 && digits == FloatDigits::few)
-                numbers.push_back(spell_as<float>(place));
-            else
-                numbers.push_back(fmt::format("{}", load(member.scalar, place)));
-        }
-    }
-    return numbers;
-}
-
 std::string to_text(const TraceReport& report) {
     const inspect::Grid& grid = report.grid();
     std::string text =
         fmt::format("{}{}, with a grid of {} and blocks of {}.\n",
                     report.launches > 1 ? fmt::format("Launch {} of {}: ", report.launch, report.launches) : "Kernel ",
                     grid.kernel, to_string(grid.shape.grid), to_string(grid.shape.block));
+    for (const inspect::ArrayUse& use : report.survey.uses(report.trace.launch))
+        if (const inspect::SurveyedArray& array = report.survey.arrays()[use.array]; array.passed_from != 0)
+            text += fmt::format("The kernel's {}[0] is {} here: indices count from the start of the allocation.\n",
+                                array.name, array.element_name(static_cast<std::int64_t>(array.passed_from)));
     const std::optional<inspect::Cell> cell = report.trace.selection.cell;
     text += cell ? cell_text(report, *cell) : touches_text(report);
     if (!report.is_complete()) text += "Not all of the run could be followed, so these lists may lack some.\n";

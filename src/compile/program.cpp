@@ -7,8 +7,6 @@
 
 #include "compile/explain.hpp"
 #include "compile/recorded_program.hpp"
-#include "core/compile_limits.hpp"
-#include "ptx/debug/declared_arrays.hpp"
 #include "reader/cuda/hidden_backslash.hpp"
 #include "reader/read_scene.hpp"
 #include "trial/trial.hpp"
@@ -65,6 +63,19 @@ void check_parameters(const scene::Scene& scene) {
     }
 }
 
+DebugCode compile_for_debugging(const Program& program) {
+    nvrtc::Options debugging = program.options;
+    debugging.debug = true;
+    // Newer architectures go through another compiler, whose code the probes cannot read.
+    debugging.architecture = nvrtc::Options().architecture;
+    nvrtc::Compiled compiled = compile_scene(program.scene, debugging);
+    DebugCode code{.ptx = std::move(compiled.ptx)};
+    auto own = compiled.names.begin();
+    for (const std::vector<std::string>* symbols : {&program.entries, &program.variables})
+        for (const std::string& symbol : *symbols) code.symbols[symbol] = *own++;
+    return code;
+}
+
 }  // namespace
 
 MissingConstants::MissingConstants(std::vector<Diagnostic> diagnostics, std::vector<MissingConstant> constants)
@@ -72,8 +83,9 @@ MissingConstants::MissingConstants(std::vector<Diagnostic> diagnostics, std::vec
 
 std::shared_ptr<const Program> build(const scene::Source& source, const scene::Settings& settings,
                                      const nvrtc::Options& options) {
-    if (settings.recorded) return recorded_program(source, settings);
-    auto program = std::make_shared<Program>();
+    auto program = settings.recorded ? recorded_program(source, settings) : std::make_shared<Program>();
+    program->make_debug_code = compile_for_debugging;
+    if (settings.recorded) return program;
     scene::OpenQuestions open;
     const scene::Scene& scene = program->scene = reader::read_scene(source, settings, {}, open);
     program->settings = settings;
@@ -94,32 +106,6 @@ std::shared_ptr<const Program> build(const scene::Source& source, const scene::S
     warn_of_hidden_backslashes(scene, program->warnings);
     program->cuda = scene.prelude + scene.device_code + (scene.generated.empty() ? "" : "\n" + scene.generated);
     return program;
-}
-
-const DebugCode& Program::debug_code() const {
-    // Another thread may be in this very compile, and cancelling this one must not wait for that.
-    std::unique_lock lock(debug_mutex_, std::try_to_lock);
-    while (!lock && !lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(10))) {
-        if (current_compile_limits().stop.stop_requested()) throw Cancelled();
-    }
-    if (debug_code_) return *debug_code_;
-    nvrtc::Options debugging = options;
-    debugging.debug = true;
-    // Newer architectures go through another compiler, whose code the probes cannot read.
-    debugging.architecture = nvrtc::Options().architecture;
-    nvrtc::Compiled compiled = compile_scene(scene, debugging);
-    DebugCode code{.ptx = std::move(compiled.ptx)};
-    auto own = compiled.names.begin();
-    for (const std::vector<std::string>* symbols : {&entries, &variables})
-        for (const std::string& symbol : *symbols) code.symbols[symbol] = *own++;
-    return debug_code_.emplace(std::move(code));
-}
-
-const DeclaredArrays& Program::declared_arrays() const {
-    const DebugCode& code = debug_code();
-    const std::scoped_lock lock(debug_mutex_);
-    if (!declared_arrays_) declared_arrays_ = ptx::declared_arrays(ptx::parse(code.ptx));
-    return *declared_arrays_;
 }
 
 bool needs_rebuild(const Program& program, const scene::Settings& settings) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -29,6 +30,8 @@ struct Program {
     std::vector<std::string> variables;  ///< PTX names, in the order of `scene.variables`.
     std::vector<Diagnostic> warnings;
     scene::Settings settings;  ///< What it was built with.
+    /// A web page has no compiler, and brings the answer along.
+    std::function<DebugCode(const Program&)> make_debug_code;
 
     /// The same compiled with `-G`, at the first call from any thread. Throws SceneError.
     const DebugCode& debug_code() const;

@@ -22,7 +22,7 @@ scene::LaunchSpec spec_of(const scene::Recorded& recorded) {
 
 }  // namespace
 
-std::shared_ptr<const Program> recorded_program(const scene::Source& source, const scene::Settings& settings) {
+std::shared_ptr<Program> recorded_program(const scene::Source& source, const scene::Settings& settings) {
     const scene::Recorded& recorded = *settings.recorded;
     auto program = std::make_shared<Program>();
     program->settings = settings;

@@ -1,5 +1,7 @@
 #include "diagram/array_look.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -81,7 +83,8 @@ std::string kind_of(const inspect::SurveyedArray& array) {
                                        ? (array.placement.texture->is_surface ? "surface " : "texture ")
                                        : "";
     return std::string(space) + type_and_shape(array) +
-           (array.shape_origin == Origin::guessed ? " (shape guessed)" : "");
+           (array.shape_origin == Origin::guessed ? " (shape guessed)" : "") +
+           (array.passed_from != 0 ? fmt::format(", passed from element {}", array.passed_from) : "");
 }
 
 void ring_selection(Diagram& diagram, const Sheet& sheet, std::uint32_t array) {

@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/text.hpp"
 #include "inspect/maps/write_map.hpp"
+#include "inspect/memory/element_text.hpp"
+#include "inspect/memory/summary.hpp"
 #include "inspect/memory/surveyed_launch.hpp"
 #include "picture/cell_text.hpp"
 
@@ -35,6 +38,24 @@ std::string amounts(const Snapshot& snapshot, const std::map<std::uint32_t, std:
     return listed(parts);
 }
 
+template <typename Indices>
+std::string names_of(const Snapshot& snapshot, const Indices& arrays) {
+    std::vector<std::string> names;
+    for (const std::uint32_t array : arrays)
+        names.push_back(snapshot.survey().arrays()[array].name);  // NOLINT(performance-inefficient-vector-operation)
+    return listed(names);
+}
+
+/// Whether the block was seen to store something of that array in shared memory.
+bool is_staged(const Snapshot& snapshot, std::uint32_t array) {
+    for (const inspect::Phase& phase : snapshot.history().phases)
+        for (const inspect::Change& change : phase.changes)
+            if (snapshot.survey().arrays()[change.cell.array].space == ptx::Space::shared &&
+                std::ranges::count(change.from, array, &inspect::Cell::array) > 0)
+                return true;
+    return false;
+}
+
 std::string where_from(const Snapshot& snapshot) {
     const inspect::Trace& trace = snapshot.trace();
     std::map<std::uint32_t, std::size_t> outside;
@@ -44,26 +65,46 @@ std::string where_from(const Snapshot& snapshot) {
         const bool is_shared = snapshot.survey().arrays()[source.cell.array].space == ptx::Space::shared;
         if (std::exchange(last, source.cell) != source.cell) ++(is_shared ? shared : outside)[source.cell.array];
     }
+    if (trace.sources.empty() && !trace.bad_reads.empty()) return "";
     if (trace.sources.empty())
         return trace.complete ? "Its value comes from no array."
                               : "There is too much to follow where its value comes from.";
-    std::vector<std::string> tiles;
-    tiles.reserve(shared.size());
-    for (const auto& [index, count] : shared) tiles.push_back(snapshot.survey().arrays()[index].name);
+    const std::string tiles = names_of(snapshot, std::views::keys(shared));
+    const bool all_staged =
+        std::ranges::all_of(std::views::keys(outside), [&](std::uint32_t array) { return is_staged(snapshot, array); });
     return fmt::format("Its value comes from {}{}{}.", trace.complete ? "" : "at least ",
                        amounts(snapshot, outside.empty() ? shared : outside),
-                       outside.empty() || tiles.empty() ? "" : ", through " + listed(tiles));
+                       outside.empty() || tiles.empty() ? ""
+                       : all_staged                     ? ", through " + tiles
+                                                        : fmt::format(", using {} on the way", tiles));
+}
+
+/// An array is drawn as the launch leaves it, which a kernel that works in place makes another thing than it read.
+std::string overwritten_note(const Snapshot& snapshot) {
+    const inspect::Trace& trace = snapshot.trace();
+    std::set<std::uint32_t> arrays;
+    for (const inspect::Source& source : trace.sources) {
+        const auto writers = snapshot.survey().writers(trace.launch, source.cell.array);
+        if (!writers.empty() && writers[source.cell.element] != inspect::no_thread) arrays.insert(source.cell.array);
+    }
+    return arrays.empty() ? ""
+                          : fmt::format("The launch writes those cells of {} too, and their last values are shown.",
+                                        names_of(snapshot, arrays));
 }
 
 /// What the chosen threads do in the snapshot's phases: `read 16 elements of a, and wrote 16 of tile`.
 std::string deeds(const Snapshot& snapshot) {
     const inspect::Selection& selection = snapshot.trace().selection;
-    const auto& [read, written] = snapshot.touched();
+    const auto& [read, written, dropped] = snapshot.touched();
     std::vector<std::string> parts;
     if (!read.empty()) parts.push_back("read " + amounts(snapshot, read));
     if (!written.empty()) parts.push_back("wrote " + amounts(snapshot, written));
-    if (parts.empty())
-        return selection.thread && !snapshot.step() ? "touched no memory, so it is spare" : "touched no memory";
+    if (dropped > 0) parts.push_back(fmt::format("made {} bad access{}", dropped, dropped == 1 ? "" : "es"));
+    if (parts.empty()) {
+        const bool is_spare = selection.thread && !snapshot.step() && !snapshot.can_help_unseen() &&
+                              !snapshot.survey().touches_memory(snapshot.first_thread() + *selection.thread);
+        return is_spare ? "touched no array, so it is spare" : "touched no array";
+    }
     return fmt::format("{}", fmt::join(parts, ", and "));
 }
 
@@ -89,14 +130,20 @@ Caption of_cell(const Snapshot& snapshot, const ArrayState& state) {
                            block_count(snapshot));
     };
     if (trace.writer) {
+        std::vector<std::string> sentences = mistakes_behind(snapshot.survey(), trace);
+        sentences.insert(sentences.end(), {where_from(snapshot), overwritten_note(snapshot)});
+        if (!trace.readers.empty()) sentences.push_back(fmt::format("It is read by {}.", who(trace.readers)));
+        std::erase(sentences, "");
         return {fmt::format("{} is written by {}", element, who(trace.writers)),
-                where_from(snapshot) +
-                    (trace.readers.empty() ? "" : fmt::format(" It is read by {}.", who(trace.readers)))};
+                fmt::format("{}", fmt::join(sentences, " "))};
     }
     if (trace.readers.empty())
         return {element, trace.complete ? "No thread of this launch reads or writes it."
                                         : "There is too much to follow who reads it."};
-    return {fmt::format("{} is read by {}", element, who(trace.readers)), "No thread of this launch writes it."};
+    return {fmt::format("{} is read by {}", element, who(trace.readers)),
+            snapshot.passed_on_in().empty() ? "No thread of this launch writes it."
+                                            : fmt::format("From there it goes into {}, which the whole block can read.",
+                                                          names_of(snapshot, snapshot.passed_on_in()))};
 }
 
 std::string of_step(const Snapshot& snapshot) {
@@ -153,8 +200,14 @@ std::vector<KeyEntry> key_of(const Snapshot& snapshot) {
     if (!cell) return {{Mark::read, "read"}, {Mark::written, "written"}};
     const std::string name = inspect::element_in_words(snapshot.survey().arrays()[cell->array], cell->element);
     if (!snapshot.step()) {
+        // Of other blocks, only each element's last writer is known.
+        const bool partly = snapshot.blocks().marked().size() > 1 &&
+                            std::ranges::any_of(snapshot.arrays(), [&](const ArrayState& state) {
+                                return snapshot.is_updated(state.index);
+                            });
         if (snapshot.shows_readers())
-            return {{Mark::read, "it, and who reads it"}, {Mark::written, "what those threads write"}};
+            return {{Mark::read, "it, and who reads it"},
+                    {Mark::written, partly ? "some of what those threads write" : "what those threads write"}};
         return {{Mark::read, "read for " + name},
                 {Mark::written, "it, and who writes it"},
                 {Mark::written_nearby, "written by the same block"}};
@@ -188,6 +241,14 @@ std::string numbers_of(const ArrayState& state, std::size_t element, int digits,
 
 std::string element_with_value(const ArrayState& state, std::size_t element) {
     const std::string name = inspect::element_in_words(*state.array, element);
+    if (const std::byte* const start = state.value(element); start != nullptr && !state.array->pixels) {
+        constexpr std::size_t longest = 56;
+        const ElementType& type = state.array->element;
+        if (type.members.empty()) return name;
+        std::string value = inspect::value_in_words(type, {start, type.bytes});
+        if (value.size() > longest) value = value.substr(0, value.rfind(", ", longest)) + ", …}";
+        return fmt::format("{} = {}", name, value);
+    }
     const std::string numbers = numbers_of(state, element, 5, ", ");
     if (numbers.empty()) return name;
     return numbers.find(',') == std::string::npos ? fmt::format("{} = {}", name, numbers)

@@ -1,5 +1,7 @@
 #include "diagram/diagram.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -99,6 +101,14 @@ Diagram draw_diagram(std::shared_ptr<const Snapshot> snapshot, const DiagramOpti
         const std::string words = "Shuffled with seed " + to_string(shuffle);
         const Area place = foot.cut_right(diagram.style.title(0.7F).width(words));
         diagram.drawing.write(words, {place.left, place.centre().y}, diagram.style.title(0.7F));
+    }
+    if (!shown.survey().report().faults.empty()) {
+        Lettering warning = diagram.style.title(0.7F);
+        warning.colour = diagram.style.trouble;
+        const int at = shown.survey().report().faults.front().line;
+        const std::string words = at == 0 ? "A thread faulted  " : fmt::format("A thread faulted on line {}  ", at);
+        const Area place = foot.cut_right(warning.width(words));
+        diagram.drawing.write(words, {place.left, place.centre().y}, warning);
     }
     draw_key(diagram, foot);
     room.cut_bottom(0.3F * em);

@@ -141,7 +141,9 @@ class GridPart {
         const Sheet sheet =
             place("blockDim", threads_, area, capitalised(block_in_words(grid_, snapshot_.block_number())),
                   fmt::format("{} thread{}{}", sides_of(shape), grid_.block_threads == 1 ? "" : "s",
-                              spare == 0 ? "" : fmt::format(", {} spare (hollow)", spare)));
+                              spare == 0 ? ""
+                                         : fmt::format(", {} {} (hollow)", spare,
+                                                       snapshot_.can_help_unseen() ? "with no access" : "spare")));
         const CellLook look{.colour =
                                 [&](std::size_t thread) {
                                     return is_spare(thread) ? Rgba{0, 0, 0, 0}

@@ -26,6 +26,16 @@ std::uint32_t warp_in_question(const Snapshot& snapshot) {
     return selection.cell && !marked.empty() ? marked.front() / warp_size : 0;
 }
 
+/// ` in step 2`, unless that is the step that is shown.
+std::string other_step_of(const Snapshot& snapshot, const inspect::WarpAccess& access) {
+    const std::vector<inspect::Phase>& phases = snapshot.history().phases;
+    for (std::size_t step = 1; snapshot.step() && step <= phases.size(); ++step)
+        if (step != snapshot.step() &&
+            std::ranges::any_of(phases[step - 1].accesses, [&](const auto& it) { return &it == &access; }))
+            return fmt::format(" in step {}", step);
+    return "";
+}
+
 /// One access: its lanes in a row, with a line from each to its place in memory.
 class AccessFigure {
   public:
@@ -42,13 +52,14 @@ class AccessFigure {
           labels_(area.cut_bottom(0.9F * style_.em)),
           rest_(area) {}
 
-    void draw() {
+    /// `when` follows the heading.
+    void draw(std::string_view when) {
         draw_lane_boxes();
         std::string cost = array_.space == ptx::Space::shared ? draw_banks() : draw_sectors();
         if (access_.dropped != 0)
             cost += fmt::format("; {} not allowed", counted(std::popcount(access_.dropped), "lane"));
         const Lettering title = style_.title(0.8F);
-        const std::string who = fmt::format("Warp {} {} {}", access_.warp, verb_of(access_.kind), array_.name);
+        const std::string who = fmt::format("Warp {} {} {}{}", access_.warp, verb_of(access_.kind), array_.name, when);
         const float after =
             drawing_.write(title.shortened(who, heading_.width()), {heading_.left, heading_.centre().y}, title) +
             0.5F * style_.em;
@@ -169,6 +180,15 @@ class AccessFigure {
         inspect::for_each_lane(
             good_, [&](int lane) { join(lane, {column_of(row, word_of(lane) % banks).centre().x, row.top}); });
 
+        if (access_.kind == AccessKind::atomic) {
+            std::map<std::int64_t, std::size_t> lanes_at;
+            std::size_t most = 0;
+            inspect::for_each_lane(good_, [&](int lane) { most = std::max(most, ++lanes_at[word_of(lane)]); });
+            if (most > 1) return fmt::format("{} lanes update one element, and take turns", most);
+        }
+        if (conflicts && words_each > 1)
+            return fmt::format("a {}-way conflict, with a {} of the warp served at a time", access_.units,
+                               words_each == 2 ? "half" : "quarter");
         if (!conflicts) return fmt::format("{}, and no conflict", counted(words.size(), "bank"));
         return fmt::format("a {}-way conflict: {} in one bank take turns", access_.units, counted(deepest, "word"));
     }
@@ -215,7 +235,10 @@ void draw_lanes(Diagram& diagram, Area area, int line) {
     const Style& style = diagram.style;
     const std::vector<const inspect::WarpAccess*> accesses = accesses_on(*diagram.snapshot, line);
     if (accesses.empty()) {
-        diagram.drawing.write(fmt::format("In this block's compiled code, line {} touches no array.", line),
+        const bool exists =
+            std::cmp_less_equal(line, split(diagram.snapshot->survey().sequence().sources.front().text, "\n").size());
+        diagram.drawing.write(exists ? fmt::format("In this block's compiled code, line {} touches no array.", line)
+                                     : fmt::format("The source has no line {}.", line),
                               {area.left, area.centre().y}, style.text());
         return;
     }
@@ -231,7 +254,7 @@ void draw_lanes(Diagram& diagram, Area area, int line) {
     for (const inspect::WarpAccess* access : std::span(accesses).first(shown)) {
         Area own = area.cut_top(height);
         own.cut_bottom(0.2F * style.em);
-        AccessFigure(diagram, *access, own).draw();
+        AccessFigure(diagram, *access, own).draw(other_step_of(*diagram.snapshot, *access));
     }
 }
 

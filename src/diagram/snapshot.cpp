@@ -1,6 +1,7 @@
 #include "diagram/snapshot.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include "inspect/memory/summary.hpp"
@@ -89,6 +90,12 @@ const ArrayState* Snapshot::find(std::uint32_t array) const {
     return found == arrays_.end() ? nullptr : &*found;
 }
 
+bool Snapshot::can_help_unseen() const {
+    const std::string& ptx = survey_->sequence().ptx;
+    return std::ranges::any_of(std::array{"shfl.", "vote.", "match.", "redux.", "bar.red", "barrier.red", "vprintf"},
+                               [&](const char* word) { return ptx.find(word) != std::string::npos; });
+}
+
 std::span<const Rung> Snapshot::ladder(std::uint32_t array) const { return ladders_.at(find(array) - arrays_.data()); }
 
 ArrayState Snapshot::state_of(std::uint32_t array, std::optional<std::size_t> step) const {
@@ -98,12 +105,9 @@ ArrayState Snapshot::state_of(std::uint32_t array, std::optional<std::size_t> st
     const std::size_t ended = trace_.launch + (step ? 0 : 1);
     if (!shared) state.bytes = survey_->before(ended, array);
 
-    // An output that is read first, as a histogram's is, builds on its zeros.
-    const auto uses = survey_->uses(trace_.launch);
     const std::vector<InitialArray>& initial = survey_->sequence().arrays;
     if (array < initial.size() && !initial[array].unset.empty()) state.unset = &initial[array].unset;
-    if (state.unset != nullptr || (array < initial.size() && surveyed.output && initial[array].contents.empty() &&
-                                   !std::ranges::find(uses, array, &inspect::ArrayUse::array)->read)) {
+    if (state.unset != nullptr || starts_empty(*survey_, array, trace_.launch)) {
         state.filled_by.emplace();
         for (std::size_t launch = 0; launch < ended; ++launch)
             if (const auto writers = survey_->writers(launch, array); !writers.empty())
@@ -168,6 +172,8 @@ void Snapshot::mark_accesses() {
             // Over a whole run, all else that the block touched would hide the way of one value.
             if (selection.cell && !step_ && (!stores || array.space == ptx::Space::shared)) continue;
             const Mark kind = mark_for(access, selection);
+            touched_.dropped += static_cast<std::size_t>(
+                std::popcount(access.dropped & inspect::selected_lanes(selection, access.warp)));
             inspect::IndexSet& elements = seen[{access.array, stores}];
             inspect::for_each_lane(
                 access.lanes & ~access.dropped & inspect::selected_lanes(selection, access.warp), [&](int lane) {
@@ -243,6 +249,16 @@ void Snapshot::mark_readers_results() {
         const std::span<const inspect::ThreadId> writers = survey_->writers(trace_.launch, state.index);
         for (std::size_t element = 0; element < writers.size(); ++element)
             if (readers.contains(writers[element])) state.marks.add(element, Mark::written);
+    }
+    // A survey has only each element's last writer, and nothing of shared memory.
+    for (const inspect::Phase& phase : history().phases) {
+        for (const inspect::Change& change : phase.changes) {
+            if (!readers.contains(first_thread() + change.thread)) continue;
+            mark(change.cell, Mark::written, std::nullopt, true);
+            if (survey_->arrays()[change.cell.array].space == ptx::Space::shared &&
+                std::ranges::count(change.from, *trace_.selection.cell) > 0)
+                passed_on_in_.insert(change.cell.array);
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -66,6 +67,7 @@ struct Rung {
 struct Touched {
     std::map<std::uint32_t, std::size_t> read;
     std::map<std::uint32_t, std::size_t> written;
+    std::size_t dropped = 0;  ///< Accesses that were out of bounds or misaligned.
 };
 
 /// Every array of one launch at one step of one block, marked for a selection. It never changes.
@@ -102,6 +104,10 @@ class Snapshot {
     /// Whether the selection is a cell that the launch only reads, so that its readers are the answer.
     bool shows_readers() const { return trace_.selection.cell && !trace_.writer; }
 
+    /// The shared arrays in which the selected cell's readers put what they made of it.
+    const std::set<std::uint32_t>& passed_on_in() const { return passed_on_in_; }
+    /// Whether the code has a shuffle, a vote or a `printf`. If not, a thread that touches no array is spare.
+    bool can_help_unseen() const;
     /// Whether the block changes the array with atomics, so that its elements have no one writer.
     bool is_updated(std::uint32_t array) const { return updated_.contains(array); }
     /// The first phase after that one in which the cell is read for the selected one.
@@ -128,6 +134,7 @@ class Snapshot {
     Marks blocks_;
     Marks threads_;
     inspect::IndexSet updated_;
+    std::set<std::uint32_t> passed_on_in_;
     Touched touched_;
     std::vector<SourceLine> source_;
 };

@@ -252,6 +252,7 @@ std::unique_ptr<Film> open_film(const FilmSpec& spec, const std::stop_token& sto
     case Format::webm: return std::make_unique<VideoFilm>(spec, stop);
     case Format::gif: return std::make_unique<GifFilm>(spec, stop);
     case Format::y4m: return std::make_unique<Y4mFilm>(spec);
+    case Format::html:
     case Format::npy: break;
     }
     throw UsageError("An array is not a film.");

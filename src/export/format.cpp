@@ -16,7 +16,7 @@ namespace wf::output {
 namespace {
 
 // In the order of Format.
-constexpr auto extensions = std::to_array<std::string_view>({".png", ".mp4", ".webm", ".gif", ".y4m", ".npy"});
+constexpr auto extensions = std::to_array<std::string_view>({".png", ".mp4", ".webm", ".gif", ".y4m", ".npy", ".html"});
 
 }  // namespace
 

@@ -8,7 +8,7 @@
 
 namespace wf::output {
 
-enum class Format { png, mp4, webm, gif, y4m, npy };
+enum class Format { png, mp4, webm, gif, y4m, npy, html };
 
 /// The name under which a film goes to the standard output, as Y4M.
 inline constexpr std::string_view standard_output = "-";
@@ -17,8 +17,10 @@ inline constexpr std::string_view standard_output = "-";
 Format format_of(const std::filesystem::path& path);
 /// With its dot.
 std::string_view extension_of(Format format);
-/// A PNG or an array may hold one moment; these never do.
-constexpr bool is_video(Format format) { return format != Format::png && format != Format::npy; }
+/// A PNG, an array or a web page may hold one moment; these never do.
+constexpr bool is_video(Format format) {
+    return format != Format::png && format != Format::npy && format != Format::html;
+}
 constexpr bool can_be_transparent(Format format) {
     return format == Format::png || format == Format::webm || format == Format::gif;
 }

@@ -38,7 +38,8 @@ Rgba parse_background(std::string_view text) {
     if (lowercase(text) == "white") return white_background;
     if (lowercase(text) == "transparent") return no_background;
     std::uint32_t bits = 0;
-    if (text.size() != 7 || text.front() != '#' || std::from_chars(&text[1], text.end(), bits, 16).ptr != text.end()) {
+    if (text.size() != 7 || text.front() != '#' ||
+        std::from_chars(&text[1], text.data() + 7, bits, 16).ptr != text.data() + 7) {
         throw Error(
             fmt::format("'{}' is not a background: write white, transparent, or a colour such as '#203040'.", text));
     }

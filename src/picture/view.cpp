@@ -140,6 +140,8 @@ std::string zooms_text(const std::vector<Zoom>& zooms) {
 
 std::string fractions_text(Point point) { return fmt::format("{},{}", point.x, point.y); }
 
+}  // namespace
+
 std::vector<ViewOption> options_of(const View& view) {
     return {
         {"mode", std::string(to_string(view.mode))},
@@ -165,8 +167,6 @@ std::vector<ViewOption> options_of(const View& view) {
         {"zoom", zooms_text(view.memory.zooms)},
         {"time", view.time ? to_string(*view.time) : "off"}};
 }
-
-}  // namespace
 
 bool needs_heights(const View& view) { return shows_surface(view.mode) || view.contours || has_plots(view); }
 

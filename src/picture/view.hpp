@@ -99,6 +99,7 @@ struct ViewOption {
 
 /// Sets one `key=value` of `@view`, or the command-line option of the same meaning. Throws Error.
 void apply(View& view, const ViewOption& option);
+std::vector<ViewOption> options_of(const View& view);
 /// The options that turn `base` into `view`.
 std::vector<ViewOption> differences(const View& view, const View& base = {});
 

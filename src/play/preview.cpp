@@ -9,15 +9,6 @@
 namespace wf::play {
 namespace {
 
-/// Whether a frame is one launch that leaves nothing behind for the next, and takes the picture only once.
-bool is_one_painting(const scene::Scene& scene) {
-    if (!scene.has_picture || scene.stateful || scene.has_device_variables || scene.in_place || scene.recorded ||
-        scene.launches.size() != 1) {
-        return false;
-    }
-    return std::ranges::count(scene.launches[0].arguments, scene::Binding::Role::picture, &scene::Binding::role) == 1;
-}
-
 ptx::Thinning thinning_for(const scene::Scene& scene, const LaunchShape& shape, Size size, std::uint32_t spacing) {
     const std::uint32_t row = shape.grid.x * shape.block.x;
     // One long line of threads, with one for each pixel, wraps at the picture's edge.
@@ -30,6 +21,14 @@ ptx::Thinning thinning_for(const scene::Scene& scene, const LaunchShape& shape, 
 }
 
 }  // namespace
+
+bool is_one_painting(const scene::Scene& scene) {
+    if (!scene.has_picture || scene.stateful || scene.has_device_variables || scene.in_place || scene.recorded ||
+        scene.launches.size() != 1) {
+        return false;
+    }
+    return std::ranges::count(scene.launches[0].arguments, scene::Binding::Role::picture, &scene::Binding::role) == 1;
+}
 
 Preview::Preview(Executor& simulator, const compile::Program& program) : scene_(program.scene) {
     if (simulator.backend() == Backend::sim && is_one_painting(scene_))

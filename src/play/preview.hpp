@@ -9,6 +9,9 @@
 
 namespace wf::play {
 
+/// Whether a frame is one launch that leaves nothing behind for the next, and takes the picture only once.
+bool is_one_painting(const scene::Scene& scene);
+
 /// Paints coarse frames in the simulator: it runs a few threads of the real launch, and spreads their pixels.
 class Preview {
   public:

@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include "core/parallel.hpp"
 #include "core/scalar.hpp"
 
 namespace wf::play {
@@ -48,8 +49,7 @@ Image test_card(Size size) {
                                                (y - size.height / 2.0) / side);
         }
     };
-    // Isolation keeps a thread that waits here from taking up a launch, which may be endless.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, size.height, paint_row); });
+    run_side_by_side(size.height, paint_row);
     return card;
 }
 

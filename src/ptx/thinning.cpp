@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
-#include "ptx/guard/pointers.hpp"
-#include "ptx/opcodes.hpp"
+#include "ptx/independence.hpp"
 #include "ptx/splice.hpp"
 
 namespace wf::ptx {
@@ -54,29 +52,14 @@ std::string_view stand_in(std::string_view special) {
     return found == names.end() ? std::string_view() : found->second;
 }
 
-bool works_alone(const Module& module, const Function& function) {
-    const guard::Pointers pointers(module, function);
-    std::set<const Variable*> loaded;
-    std::set<const Variable*> stored;
+bool has_stand_ins(const Function& function) {
     for (const Instruction& instruction : function.body) {
-        if (synchronises(instruction) || is_one_of(instruction, {"activemask", "redux", "elect"}) ||
-            instruction.space == Space::shared) {
-            return false;
-        }
         for (const Operand& operand : instruction.operands) {
             if (operand.kind == Operand::Kind::special && (!function.is_entry || stand_in(operand.name).empty()))
                 return false;
         }
-        const Operand* address = instruction.address();
-        if (address == nullptr || is_one_of(instruction, {"tex", "tld4", "txq"})) continue;
-        if (!is_one_of(instruction, {"ld", "ldu", "st"})) return false;
-        if (instruction.space != Space::global && instruction.space != Space::generic) continue;
-        const std::optional<guard::Root> root = pointers.root(address->elements.front());
-        // Only the kernel's own loads and stores are compared, so another function may store nothing that they see.
-        if (!root || (instruction.opcode == "st" && !root->is_argument && root->space() != Space::local)) return false;
-        if (root->is_argument) (instruction.opcode == "st" ? stored : loaded).insert(root->variable);
     }
-    return std::ranges::none_of(loaded, [&](const Variable* argument) { return stored.contains(argument); });
+    return true;
 }
 
 std::string thinned(const Module& module, const Function& kernel) {
@@ -98,8 +81,9 @@ std::string thinned(const Module& module, const Function& kernel) {
 std::unique_ptr<ThinnedKernel> ThinnedKernel::load(Executor& executor, std::string_view ptx, const std::string& entry) {
     const ptx::Module module = parse(ptx);
     const Function* kernel = module.find_function(entry);
-    const bool independent = kernel && std::ranges::all_of(module.functions, [&](const Function& function) {
-                                 return (function.is_entry && &function != kernel) || works_alone(module, function);
+    const bool independent = kernel && has_independent_threads(module, *kernel) &&
+                             std::ranges::all_of(module.functions, [&](const Function& function) {
+                                 return (function.is_entry && &function != kernel) || has_stand_ins(function);
                              });
     if (!independent) return nullptr;
     const auto threads = static_cast<std::uint32_t>(std::min<std::uint64_t>(kernel->max_threads.value_or(256), 256));

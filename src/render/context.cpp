@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace wf::render {
 namespace {
@@ -93,11 +92,8 @@ void load_gl(GlFunction (*find)(const char*)) {
 }
 
 GlInfo gl_info() {
-    GlInfo info{gl_string(GL_RENDERER), gl_string(GL_VERSION)};
-    const std::string name = lowercase(info.renderer);
-    info.software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swrast", "software", "basic render"},
-                                        [&](const char* word) { return name.find(word) != std::string::npos; });
-    return info;
+    const std::string renderer = gl_string(GL_RENDERER);
+    return {renderer, gl_string(GL_VERSION), is_software_renderer(renderer)};
 }
 
 void finish_gl() { glFinish(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace wf::render {
 
@@ -26,6 +27,9 @@ using GlFunction = void (*)();
 /// Looks up the GL functions, once for the process. Call it with `glfwGetProcAddress` when a window's context is
 /// current.
 void load_gl(GlFunction (*find)(const char*));
+
+/// Whether the name is that of a renderer in which the CPU draws.
+bool is_software_renderer(std::string_view name);
 
 struct GlInfo {
     std::string renderer;

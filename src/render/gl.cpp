@@ -7,13 +7,33 @@
 
 #include "core/error.hpp"
 #include "core/resources.hpp"
+#include "core/text.hpp"
+#include "render/context.hpp"
 
 namespace wf::render {
 namespace {
 
+constexpr std::string_view shader_head =
+    WF_WEBGL != 0 ? "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
+                    "precision highp usampler2D;\nprecision highp usampler2DArray;\n"
+                  : "#version 330 core\n";
+
+/// The channels and the type that go with a texture's format. WebGL insists on them even where there is no data.
+std::pair<GLenum, GLenum> upload_form(GLenum format) {
+    switch (format) {
+    case GL_RGBA32UI: return {GL_RGBA_INTEGER, GL_UNSIGNED_INT};
+    case GL_RGBA32F: return {GL_RGBA, GL_FLOAT};
+    case GL_RG16F: return {GL_RG, GL_FLOAT};
+    case GL_R16F:
+    case GL_R32F: return {GL_RED, GL_FLOAT};
+    case GL_R8: return {GL_RED, GL_UNSIGNED_BYTE};
+    default: return {GL_RGBA, GL_UNSIGNED_BYTE};
+    }
+}
+
 void attach_stage(GLuint program, GLenum space, std::initializer_list<std::string_view> files,
                   const std::string& defines) {
-    std::string source = "#version 330 core\n" + defines;
+    std::string source = std::string(shader_head) + defines;
     for (const std::string_view file : files) source += resource(fmt::format("shaders/{}", file));
     const GLuint shader = glCreateShader(space);
     const char* text = source.c_str();
@@ -32,10 +52,22 @@ void attach_stage(GLuint program, GLenum space, std::initializer_list<std::strin
 
 }  // namespace
 
+bool is_software_renderer(std::string_view name) {
+    constexpr std::array words{"llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render"};
+    return std::ranges::any_of(
+        words, [lower = lowercase(name)](const char* word) { return lower.find(word) != std::string::npos; });
+}
+
 int gl_limit(GLenum name) {
     GLint value = 0;
     glGetIntegerv(name, &value);
     return value;
+}
+
+bool has_gl_extension(std::string_view name) {
+    for (int index = 0; index < gl_limit(GL_NUM_EXTENSIONS); ++index)
+        if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, index))) return true;
+    return false;
 }
 
 void check_gl(std::string_view what) {
@@ -45,10 +77,9 @@ void check_gl(std::string_view what) {
 }
 
 void allocate_texture(const GlTexture& texture, Size size, GLenum format, GLenum min_filter, GLenum mag_filter) {
-    const bool integer = format == GL_RGBA32UI;
+    const auto [channels, type] = upload_form(format);
     glBindTexture(GL_TEXTURE_2D, texture.name());
-    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.width, size.height, 0,
-                 integer ? GL_RGBA_INTEGER : GL_RGBA, integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, nullptr);
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.width, size.height, 0, channels, type, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(min_filter));
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, static_cast<GLint>(mag_filter));
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -80,7 +111,7 @@ DrawScope::DrawScope(const GlVertexArray& vertices) {
 }
 
 DrawScope::~DrawScope() {
-    for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_PRIMITIVE_RESTART}) glDisable(feature);
+    for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST}) glDisable(feature);
     glBindVertexArray(0);
     glUseProgram(0);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -107,7 +138,7 @@ void Shader::set(const char* name, TextureUnit unit, const GlTexture& texture, G
 
 const Shader& Shaders::use(std::string_view vertex, std::initializer_list<std::string_view> fragment,
                            const std::string& defines) {
-    const std::string key = fmt::format("{}\n{}", *std::rbegin(fragment), defines);
+    const std::string key = fmt::format("{}\n{}\n{}", vertex, *std::rbegin(fragment), defines);
     const Shader& shader = compiled_.try_emplace(key, vertex, fragment, defines).first->second;
     shader.use();
     return shader;

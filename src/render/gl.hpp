@@ -2,8 +2,6 @@
 
 // What this module's files share of OpenGL. Nothing outside it needs this header.
 
-#include <glad/glad.h>
-
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -15,6 +13,7 @@
 
 #include "core/geometry.hpp"
 #include "picture/colormap.hpp"
+#include "render/gl_api.hpp"
 #include "render/handle.hpp"
 
 namespace wf::render {
@@ -23,6 +22,7 @@ inline glm::ivec2 to_vector(Size size) { return {size.width, size.height}; }
 inline glm::vec4 to_vector(Rgba colour) { return glm::vec4(colour.r, colour.g, colour.b, colour.a) / 255.0F; }
 
 int gl_limit(GLenum name);
+bool has_gl_extension(std::string_view name);
 /// Throws an Error if GL has refused something since the last check. `what` is what was being made.
 void check_gl(std::string_view what);
 

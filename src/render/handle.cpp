@@ -1,6 +1,6 @@
 #include "render/handle.hpp"
 
-#include <glad/glad.h>
+#include "render/gl_api.hpp"
 
 namespace wf::render {
 

@@ -11,6 +11,7 @@ namespace wf::render {
 namespace {
 
 constexpr int survey_taps = 24;
+constexpr GLenum max_anisotropy = 0x84FE;
 constexpr std::uint32_t restart_index = 0xFFFFFFFF;
 
 /// One triangle strip for each row of cells.
@@ -63,14 +64,14 @@ void HeightMesh::reshape(Size picture) {
                          GL_LINEAR);
         if (!quality_.mipmaps) return;
         glGenerateMipmap(GL_TEXTURE_2D);
-        if (quality_.anisotropic && GLAD_GL_EXT_texture_filter_anisotropic != 0) {
-            glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+        if (quality_.anisotropic && has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
+            glTexParameterf(GL_TEXTURE_2D, max_anisotropy, 8);
         }
     };
     allocate_filtered(colours_, GL_RGBA8);
-    allocate_filtered(levels_, GL_R32F);
+    allocate_filtered(levels_, WF_WEBGL == 0 || has_gl_extension("GL_OES_texture_float_linear") ? GL_R32F : GL_R16F);
     allocate_filtered(slopes_, GL_RG16F);
-    allocate_texture(shades_, shade_size_, GL_RG16, GL_LINEAR, GL_LINEAR);
+    allocate_texture(shades_, shade_size_, GL_RG16F, GL_LINEAR, GL_LINEAR);
     attach(survey_pass_, {&partials_[0], &partials_[1], &partials_[2], &partials_[3]});
     attach(resolve_pass_, {&colours_, &levels_});
     attach(slope_pass_, {&slopes_});
@@ -171,10 +172,14 @@ void HeightMesh::bind(const Shader& shader) const {
 
 void HeightMesh::draw_mesh() const {
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.name());
+#if !WF_WEBGL  // There it is always on.
     glEnable(GL_PRIMITIVE_RESTART);
     glPrimitiveRestartIndex(restart_index);
+#endif
     glDrawElements(GL_TRIANGLE_STRIP, index_count_, GL_UNSIGNED_INT, nullptr);
+#if !WF_WEBGL
     glDisable(GL_PRIMITIVE_RESTART);
+#endif
 }
 
 }  // namespace wf::render

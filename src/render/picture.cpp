@@ -18,10 +18,14 @@ namespace {
 constexpr std::size_t word_bytes = 4;
 constexpr std::size_t page_texel_bytes = 16;
 
+#if WF_WEBGL
+bool needs_pages(const Layout& /*layout*/, std::size_t /*max_texels*/) { return true; }
+#else
 bool needs_pages(const Layout& layout, std::size_t max_texels) {
     const std::size_t bytes = std::max(layout.picture_bytes(), layout.has_heights ? layout.height_bytes() : 0);
     return divide_up(bytes, word_bytes) > std::min<std::size_t>(max_texels, gl_limit(GL_MAX_TEXTURE_BUFFER_SIZE));
 }
+#endif
 
 void write_buffer(const GlBuffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name());
@@ -61,16 +65,21 @@ Picture::Words::Words(std::size_t bytes, bool paged) {
     for (std::size_t offset = 0; offset < padded; offset += zeros.size()) {
         write_buffer(buffer, std::span(zeros).first(std::min(zeros.size(), padded - offset)), offset);
     }
+#if !WF_WEBGL
     if (!paged) {
         glBindTexture(GL_TEXTURE_BUFFER, texture.name());
         glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, buffer.name());
     }
+#endif
 }
 
 void Picture::Words::bind(int unit) const {
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(pages ? GL_TEXTURE_2D : GL_TEXTURE_BUFFER, texture.name());
+#if !WF_WEBGL
+    if (!pages) glBindTexture(GL_TEXTURE_BUFFER, texture.name());
+#endif
     if (pages) {
+        glBindTexture(GL_TEXTURE_2D, texture.name());
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, pages->width, pages->height, GL_RGBA_INTEGER, GL_UNSIGNED_INT, nullptr);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
 
 #include "picture/section.hpp"
 #include "render/axes.hpp"
@@ -48,8 +47,6 @@ class DepthCanvas {
                           GL_NEAREST);
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
     }
-
-    unsigned framebuffer() const { return framebuffer_.name(); }
 
   private:
     Size size_;
@@ -114,7 +111,8 @@ struct SurfaceView::Resources {
     const Shader& use_mesh_shader(std::string_view vertex, std::initializer_list<std::string_view> fragment,
                                   const std::string& defines, const glm::mat4& to_clip);
     void draw_surface(const glm::mat4& to_clip);
-    void draw_walls(const glm::mat4& to_clip);
+    void draw_bars_or_mesh() const;
+    void draw_walls(const glm::mat4& to_clip, std::string_view fragment);
     void draw_floor(const glm::mat4& to_clip);
     void smooth_edges(const RenderTarget& scratch);
 
@@ -157,6 +155,14 @@ const Shader& SurfaceView::Resources::use_mesh_shader(std::string_view vertex,
     return shader;
 }
 
+void SurfaceView::Resources::draw_bars_or_mesh() const {
+    if (drawn_as_bars(setup->layout)) {
+        glDrawArraysInstanced(GL_TRIANGLES, 0, vertices_of_bar, static_cast<GLsizei>(setup->layout.count()));
+    } else {
+        mesh.draw_mesh();
+    }
+}
+
 void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     const SurfaceSpace& space = setup->space;
     const bool bars = drawn_as_bars(setup->layout);
@@ -190,18 +196,14 @@ void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     glFrontFace(GL_CW);  // The projection turns y down.
     // From over its top, the surface and its walls hide every face that is turned away.
     if (space.eye.y > std::max(std::abs(space.extent.y), space.floor_height)) glEnable(GL_CULL_FACE);
-    if (bars) {
-        glDrawArraysInstanced(GL_TRIANGLES, 0, vertices_of_bar, static_cast<GLsizei>(setup->layout.count()));
-    } else {
-        mesh.draw_mesh();
-    }
+    draw_bars_or_mesh();
     glDisable(GL_CULL_FACE);
     glFrontFace(GL_CCW);
 }
 
-void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip) {
+void SurfaceView::Resources::draw_walls(const glm::mat4& to_clip, std::string_view fragment) {
     const SurfaceSpace& space = setup->space;
-    const Shader& shader = use_mesh_shader("surface.vert", {"wall.frag"}, "#define WALLS 1\n", to_clip);
+    const Shader& shader = use_mesh_shader("surface.vert", {fragment}, "#define WALLS 1\n", to_clip);
     shader.set("stone_colour",
                setup->backdrop.light() ? glm::vec3(0.76F, 0.79F, 0.85F) : glm::vec3(0.17F, 0.19F, 0.24F));
     const glm::ivec2 last = to_vector(mesh.mesh_size()) - 1;
@@ -264,7 +266,7 @@ void SurfaceView::Resources::draw_tile(RenderTarget& target, glm::vec2 corner) {
     glEnable(GL_DEPTH_TEST);
     // From below there is only the sheet, so that its underside can be seen.
     const bool above = space.eye.y > space.floor_height;
-    if (above && !drawn_as_bars(setup->layout)) draw_walls(to_clip);
+    if (above && !drawn_as_bars(setup->layout)) draw_walls(to_clip, "wall.frag");
     draw_surface(to_clip);
     if (above && !transparent) draw_floor(to_clip);
     if (quality.samples == 0) smooth_edges(target);
@@ -273,8 +275,10 @@ void SurfaceView::Resources::draw_tile(RenderTarget& target, glm::vec2 corner) {
     canvas.copy_to(target);
 }
 
-SurfaceQuality SurfaceQuality::live() {
-    if (!gl_info().software) return {.shadow_side = 512};
+SurfaceQuality SurfaceQuality::live() { return live(gl_info().software); }
+
+SurfaceQuality SurfaceQuality::live(bool software) {
+    if (!software) return {.shadow_side = 512};
     return {.mesh_side = 144, .detail_side = 512, .samples = 0, .shadow_taps = 8, .mipmaps = false};
 }
 
@@ -352,19 +356,21 @@ std::optional<Pixel> SurfaceView::pixel_at(Point point) const {
     const auto& [layout, view, space, axes, backdrop] = *own.setup;
     const Size picture = layout.size;
 
-    // A multisampled buffer cannot be read directly.
     const DrawScope scope(own.no_vertices);
     own.probe.bind({1, 1}, 0);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, own.canvas.framebuffer());
-    glBlitFramebuffer(at.x, at.y, at.x + 1, at.y + 1, 0, 0, 1, 1, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, own.probe.framebuffer());
-    float depth = 1;
-    glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
-    if (depth >= 1) return std::nullopt;
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    const glm::mat4 to_clip = tile_transform(space.pixels, at, {1, 1}) * space.to_clip;
+    const bool bars = drawn_as_bars(layout);
+    if (!bars && space.eye.y > space.floor_height) own.draw_walls(to_clip, "pick.frag");
+    own.use_mesh_shader(bars ? "bars.vert" : "surface.vert", {"pick.frag"}, "#define WALLS 0\n", to_clip);
+    own.draw_bars_or_mesh();
+    Rgba code;
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &code);
+    if (code.r == 0 && code.g == 0) return std::nullopt;
 
-    const glm::vec3 device = 2.0F * glm::vec3((glm::vec2(at) + 0.5F) / space.pixels, depth) - 1.0F;
-    const glm::vec4 world = glm::inverse(space.to_clip) * glm::vec4(device, 1);
-    const glm::vec2 uv = (glm::vec2(world.x / space.extent.x, world.z / space.extent.z) / world.w + 1.0F) / 2.0F;
+    const glm::vec2 uv = (glm::vec2(code.r << 8 | code.g, code.b << 8 | code.a) - 0.5F) / 65534.0F;
     const glm::ivec2 shown =
         glm::clamp(glm::ivec2(uv * glm::vec2(to_vector(picture))), glm::ivec2(0), to_vector(picture) - 1);
     const Pixel pixel{shown.x, view.flip ? picture.height - 1 - shown.y : shown.y};

@@ -24,6 +24,7 @@ struct SurfaceQuality {
 
     /// What stays fluid in the current context: far less where the CPU draws.
     static SurfaceQuality live();
+    static SurfaceQuality live(bool software);
     /// For a file of that size, in the current context.
     static SurfaceQuality exported(Size size);
 };

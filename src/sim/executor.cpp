@@ -58,6 +58,8 @@ class Simulator final : public Executor {
         return std::make_unique<SimulatedModule>(device_, ptx);
     }
     void set_shuffle(Shuffle shuffle) override { device_.options.shuffle = shuffle; }
+    void set_share(Share share) { device_.options.share = share; }
+
     RunReport finish() override { return std::exchange(device_.report, {}); }
 
   private:
@@ -67,6 +69,8 @@ class Simulator final : public Executor {
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const Options& options) { return std::make_unique<Simulator>(options); }
+
+void set_share(Executor& simulator, Share share) { dynamic_cast<Simulator&>(simulator).set_share(share); }
 
 std::map<std::string, std::vector<std::byte>> changed_variables(const Module& module) {
     std::map<std::string, std::vector<std::byte>> copies;

@@ -14,6 +14,12 @@ namespace wf::sim {
 
 class Observer;
 
+/// One of several simulators that each run some of every launch's blocks, on memory of their own.
+struct Share {
+    std::uint32_t part = 0;
+    std::uint32_t parts = 1;
+};
+
 struct Options {
     int threads = 0;  ///< 0 uses every core.
     /// A block that runs longer than this without storing to a new part of a buffer is taken to be in an endless loop.
@@ -28,10 +34,14 @@ struct Options {
     /// With a seed, launches run on one core, a warp at a time. A block's order is the same whether or not it is
     /// observed, and whether or not the other blocks run. A block that spins lets one more start, as another worker.
     Shuffle shuffle;
+    Share share;  ///< An observed or a shuffled launch always runs whole.
 };
 
 /// Its launches have finished when they return.
 std::unique_ptr<Executor> make_executor(const Options& options = {});
+
+/// For the later launches of a simulator.
+void set_share(Executor& simulator, Share share);
 
 /// What `Module::write_variable` and `changed_variables` call the memory that `malloc` in a kernel hands out.
 inline constexpr std::string_view heap_variable = "the device heap";

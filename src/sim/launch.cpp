@@ -1,16 +1,13 @@
 #include "sim/launch.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
-#include <tbb/partitioner.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 
 #include <tbb/info.h>
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "launch/grid.hpp"
 #include "sim/decode/decode.hpp"
 #include "sim/run/handlers.hpp"
@@ -83,13 +80,17 @@ void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int th
             throw;
         }
     };
-    if (workers == 1) {
-        work(0);
-    } else {
-        // Isolation keeps a thread that waits here from taking up another launch's work, which may be endless.
-        tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, workers, work, tbb::simple_partitioner()); });
-    }
+    run_side_by_side(workers, work);
     for (const Outcome& outcome : outcomes) total.merge(outcome);
+}
+
+/// The shares take stripes by turns, so that each gets some of a picture's slow parts.
+void run_share(const Job& job, Outcome& outcome) {
+    const auto [part, parts] = job.options.share;
+    const std::uint64_t stripes = parts == 1 ? 1 : std::uint64_t{8} * parts;
+    const std::uint64_t count = job.batching.count();
+    for (std::uint64_t stripe = part; stripe < stripes; stripe += parts)
+        run_batches(job, count * stripe / stripes, count * (stripe + 1) / stripes, job.options.threads, outcome);
 }
 
 bool wants_events(const Interest& interest, const DecodedKernel& observed) {
@@ -162,7 +163,7 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
 }  // namespace
 
 SimulatorState::SimulatorState(const Options& wanted) : options(wanted), kernels(vector_kernels()) {
-    if (options.threads <= 0) options.threads = tbb::info::default_concurrency();
+    if (options.threads <= 0) options.threads = usable_cores();
 }
 
 void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchShape& shape,
@@ -183,7 +184,7 @@ void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchSha
     } else if (seed) {
         run_shuffled(*seed, shape, [&](std::uint64_t /*any*/) { return &job; }, outcome);
     } else {
-        run_batches(job, 0, job.batching.count(), device.options.threads, outcome);
+        run_share(job, outcome);
     }
     outcome.append_to(device.report, device.options.print_limit);
     for (std::uint32_t region = 0; const auto& [loaded, stored] : outcome.touched()) {

@@ -32,7 +32,7 @@ Allocation::Allocation(Region region, std::uint64_t address, std::uint64_t reach
     : region_(std::move(region)), address_(address), reach_(reach), own_(nullptr, std::free), storage_(storage) {
     if (storage.bytes.data() != nullptr) return;
     constexpr std::size_t line = 64;
-    constexpr std::size_t largest = std::size_t{1} << 35;
+    constexpr auto largest = static_cast<std::size_t>(std::min<std::uint64_t>(1ULL << 35, SIZE_MAX / 2));
     std::size_t room = region_.size + line;
     if (region_.size <= largest) own_.reset(std::calloc(room, 1));
     if (!own_) throw Error(fmt::format("There is no room for the {} bytes of `{}`.", region_.size, region_.name));

@@ -1,8 +1,8 @@
 #include "sim/module.hpp"
 
-#include <fmt/format.h>
-#include <tbb/tick_count.h>
+#include <chrono>
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "core/error.hpp"
@@ -74,9 +74,9 @@ Kernel SimulatedModule::kernel(std::string_view entry) {
 void SimulatedModule::launch(std::string_view entry, const LaunchShape& shape, std::span<const Argument> arguments,
                              const std::stop_token& stop) {
     const Kernel ready = kernel(entry);
-    const tbb::tick_count start = tbb::tick_count::now();
+    const auto start = std::chrono::steady_clock::now();
     launch_kernel(device_, ready, shape, arguments, stop);
-    device_.report.seconds += (tbb::tick_count::now() - start).seconds();
+    device_.report.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 std::vector<std::pair<std::string_view, std::span<const std::byte>>> SimulatedModule::changed_variables() const {

@@ -49,8 +49,10 @@ void fitted_tile(const char* id, Rect& room, Edge edge, const std::function<void
         contents();
         used = ImGui::GetCursorPosY() - top;
     };
-    tile(id, edge == Edge::top ? room.cut_top(height) : room.cut_bottom(height), padding, measure,
-         height < wanted ? ImGuiWindowFlags_None : no_scrolling);
+    Rect place = edge == Edge::top ? room.cut_top(height) : room.cut_bottom(height);
+    // An empty tile at the bottom of the screen would lie outside it, where ImGui measures nothing.
+    place.min.y = std::min(place.min.y, ImGui::GetMainViewport()->Size.y - 1);
+    tile(id, place, padding, measure, height < wanted ? ImGuiWindowFlags_None : no_scrolling);
     ImGui::GetStateStorage()->SetFloat(key, used > 0 ? used - ImGui::GetStyle().ItemSpacing.y + 2 * padding.y : 0);
 }
 

@@ -88,13 +88,19 @@ class Conformance : public ::testing::TestWithParam<std::tuple<std::string_view,
 // The optimised and the -G build must both give what the GPU gave for the optimised one.
 TEST_P(Conformance, SimulatorMatchesTheRecordedGpu) {
     const auto recorded = recorded_results();
-    const auto executor = sim::make_executor();
-    const auto module = executor->load(ptx_of(source, debug));
-    for (const Case& test : cases_of(source)) {
-        std::vector<std::uint64_t> kept;
-        EXPECT_NO_THROW(kept = digest(test, run_case(*executor, *module, test)));
-        ASSERT_TRUE(recorded.contains(test.name)) << test.name << " has not been recorded on a GPU.";
-        expect_same_results(test, {kept}, {recorded.at(test.name)});
+    const std::string ptx = ptx_of(source, debug);
+    // SSE2 is like a web page's instruction set: no fused multiply-add, and no use of rounding modes.
+    for (const std::int64_t left_out : std::array<std::int64_t, 2>{HWY_SSE2 - 1, 0}) {
+        hwy::DisableTargets(left_out);
+        const auto executor = sim::make_executor();
+        SCOPED_TRACE(executor->description());
+        const auto module = executor->load(ptx);
+        for (const Case& test : cases_of(source)) {
+            std::vector<std::uint64_t> kept;
+            EXPECT_NO_THROW(kept = digest(test, run_case(*executor, *module, test)));
+            ASSERT_TRUE(recorded.contains(test.name)) << test.name << " has not been recorded on a GPU.";
+            expect_same_results(test, {kept}, {recorded.at(test.name)});
+        }
     }
 }
 

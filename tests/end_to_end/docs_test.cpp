@@ -38,7 +38,7 @@ std::vector<std::string> example_arguments(std::string_view line) {
         arguments.push_back(word);
     arguments.erase(arguments.begin());
     // A film of three small frames proves the command as well as a long one.
-    if (arguments.front() == "render") {
+    if (arguments.front() == "render" && line.find(".html") == std::string_view::npos) {
         const bool film = line.find(".png") == std::string_view::npos && line.find(".npy") == std::string_view::npos;
         if (film || line.find("--duration") != std::string_view::npos)
             arguments.insert(arguments.end(), {"--duration", "0.1"});
@@ -70,6 +70,9 @@ TEST_P(ManualPage, ExamplesRunAndLinksLeadSomewhere) {
     for (const std::string_view block : passages(page, "```sh\n", "```")) {
         for (const std::string_view line : split(block, "\n")) {
             if (!line.starts_with("warpfield ")) continue;
+            if (line.find(".html") != std::string_view::npos &&
+                !fs::exists(test::warpfield_path().parent_path() / "warpfield-player.html"))
+                continue;
             const test::Outcome outcome = test::warpfield(example_arguments(line), {}, folder.path());
             EXPECT_EQ(outcome.status, 0) << line << '\n' << outcome.out << outcome.err;
         }

@@ -83,5 +83,20 @@ TEST(ExportPanel, CancellingLeavesNoFile) {
         EXPECT_NE(entry.path().extension(), ".mp4");
 }
 
+TEST(ExportPanel, AWebPageIsWrittenOrTheCommandThatItNeedsIsNamed) {
+    WF_NEEDS_WINDOW();
+    test::Window window({"ripple", "--size", "64x36"});
+    window.click("tab/Export");
+    window.click("Export kind/Page");
+    if (!std::filesystem::exists(test::warpfield_path().parent_path() / "warpfield-player.html")) {
+        window.wait_for("Export needs", "./run web");
+        return;
+    }
+    window.click("Start export");
+    name_the_export(window, "handout");
+    window.wait_for("Export outcome", "handout.html: 1 scene");
+    EXPECT_THAT(test::read(window.folder() / "handout.html"), testing::HasSubstr(R"(class="slide">H4sI)"));
+}
+
 }  // namespace
 }  // namespace wf

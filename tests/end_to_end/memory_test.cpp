@@ -107,5 +107,21 @@ TEST(RenderMemory, AFilmShowsEachStepAsItsStillDoes) {
     EXPECT_FALSE(std::filesystem::exists(scratch.path() / "none.png"));
 }
 
+TEST(MemoryInTheWindow, AFaultIsShownOnALaterSlide) {
+    WF_NEEDS_WINDOW();
+    const test::Scratch scratch;
+    scratch.write("1.cu", "__device__ float3 field(float x, float y, float t) { return {x, y, 0}; }");
+    scratch.write(
+        "2.cu", "// @launch block=8 grid=1\n// @buffer c[6] output\n__global__ void k(int* c) { c[threadIdx.x] = 1; }");
+    test::Window window({"--present", scratch.path().string(), "--size", "64x36"});
+    window.wait_for("picture");
+    window.settle();
+    window.key("Next");
+    window.wait_until("the fault to be in sight", [&] {
+        const auto below = window.find("below the picture");
+        return window.has("fault") && below && below->size.height > 20;
+    });
+}
+
 }  // namespace
 }  // namespace wf

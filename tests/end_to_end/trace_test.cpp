@@ -107,5 +107,14 @@ TEST_F(TraceCommand, NamesTheChoicesAndTheGuesses) {
     expect_fields({"gaussian", "pixel(3,3)", "--size", "32x32"}, R"({"launch": 2, "guessed_shapes": ["rows"]})");
 }
 
+TEST_F(TraceCommand, FollowsASlidesTimeAndGivesAnUnwrittenOutputNoValue) {
+    folder.write("slide.cu",
+                 "// @launch block=4 grid=1\n// @buffer c[5] output\n// @view time=2\n"
+                 "__global__ void k(float* c, float t) { c[threadIdx.x] = t * threadIdx.x; }");
+    expect_fields({"slide.cu", "c[3]"}, R"({"value": 6, "mistakes": []})");
+    expect_fields({"slide.cu", "c[3]", "--time", "1"}, R"({"value": 3})");
+    expect_fields({"slide.cu", "c[4]"}, R"({"value": null})");
+}
+
 }  // namespace
 }  // namespace wf

@@ -55,5 +55,25 @@ int main() {
     EXPECT_EQ(trace("entries[7]").at("value"), nullptr);
 }
 
+TEST_F(TraceOfRun, SaysWhereAnOffsetPointerStartsAndRenderPicksTheSameLaunch) {
+    folder.write("program.cu", R"(__global__ void fill(int* out) { out[threadIdx.x] = 1; }
+__global__ void other(int* rest) { rest[threadIdx.x] = 2; }
+int main() {
+    int* all;
+    cudaMallocManaged(&all, 16 * sizeof(int));
+    fill<<<1, 4>>>(all + 4);
+    other<<<1, 4>>>(all);
+    cudaDeviceSynchronize();
+    return all[4] - 1;
+})");
+    const nlohmann::json traced = trace("out[5]");
+    EXPECT_EQ(traced.at("thread").dump(), "[1,0,0]");
+    EXPECT_EQ(traced.at("pointer_offsets").dump(), R"({"out":4})");
+    for (const char* selection : {"out[5]", "launch(1).out[5]"}) {
+        const Outcome drawn = command({"render", "program.cu", "--run", "--select", selection, "-o", "x.png"});
+        EXPECT_EQ(drawn.status, 0) << drawn.err;
+    }
+}
+
 }  // namespace
 }  // namespace wf::test

@@ -23,6 +23,20 @@ std::size_t position_of(const sim::Region& region) {
     return region.variable->size == 0 ? std::numeric_limits<std::size_t>::max() : region.variable->extent.begin;
 }
 
+std::size_t first_passed_element(const LaunchSequence& sequence, std::size_t index) {
+    const Array& array = sequence.arrays[index];
+    for (const KernelLaunch& launch : sequence.launches) {
+        for (const LaunchArgument& argument : launch.arguments) {
+            std::uint64_t pointer = 0;
+            if (argument.array != index || argument.name != array.name || argument.value.size() != sizeof pointer)
+                continue;
+            std::memcpy(&pointer, argument.value.data(), sizeof pointer);
+            return array.element_at(static_cast<std::int64_t>(pointer - array.placement.address)).value_or(0);
+        }
+    }
+    return 0;
+}
+
 }  // namespace
 
 Catalogue::Catalogue(const LaunchSequence& sequence) : sequence_(sequence) {
@@ -33,6 +47,7 @@ Catalogue::Catalogue(const LaunchSequence& sequence) : sequence_(sequence) {
         for (const KernelLaunch& launch : sequence.launches | std::views::reverse)
             for (const LaunchArgument& argument : launch.arguments)
                 if (is_twin && argument.array == index && !argument.name.empty()) array.name = argument.name;
+        array.passed_from = first_passed_element(sequence, index);
         add(std::move(array), {});
     }
 }

@@ -281,6 +281,10 @@ void SourceProbe::load(const sim::Step& step, const sim::Access& access, LaneVal
                                                phase_));
         previous = lane;
     });
+    for_each_lane(step.lanes & ~good_lanes(step, access), [&](int lane) {
+        const std::uint32_t region = access.region[lane];
+        loaded.set(lane, values_.graph.bad_read(region == sim::Access::no_region ? no_array : regions_[region].index));
+    });
     into.join(loaded, step.lanes, values_.graph);
 }
 

@@ -1,5 +1,7 @@
 #include "inspect/memory/summary.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -12,7 +14,7 @@ std::span<const Phase> phases_until(const Trace& trace, std::size_t step) {
     return std::span(trace.history->phases).first(std::min(step, trace.history->phases.size()));
 }
 
-/// Up to the end of that launch. Only a whole program's memory starts unwritten.
+/// Up to the end of that launch.
 bool was_never_written(const Survey& survey, Cell cell, std::size_t last_launch) {
     if (cell.array >= survey.sequence().arrays.size()) return false;
     for (std::size_t launch = 0; launch <= last_launch; ++launch)
@@ -20,6 +22,7 @@ bool was_never_written(const Survey& survey, Cell cell, std::size_t last_launch)
             !writers.empty() && writers[cell.element] != no_thread)
             return false;
     const InitialArray& array = survey.sequence().arrays[cell.array];
+    if (array.unset.empty()) return starts_empty(survey, cell.array, last_launch);
     const std::size_t first = array.offset_of(cell.element);
     for (std::size_t byte = first; byte < first + array.element.bytes; ++byte)
         if (byte >= array.unset.size() || !array.unset[byte]) return false;
@@ -27,6 +30,29 @@ bool was_never_written(const Survey& survey, Cell cell, std::size_t last_launch)
 }
 
 }  // namespace
+
+bool starts_empty(const Survey& survey, std::uint32_t array, std::size_t launch) {
+    const std::vector<InitialArray>& initial = survey.sequence().arrays;
+    if (array >= initial.size() || !initial[array].output || !initial[array].contents.empty()) return false;
+    // An output that is read first, as a histogram's is, builds on its zeros.
+    return std::ranges::none_of(survey.uses(launch),
+                                [&](const ArrayUse& use) { return use.array == array && use.read; });
+}
+
+std::vector<std::string> mistakes_behind(const Survey& survey, const Trace& trace) {
+    std::vector<std::string> sentences;
+    sentences.reserve(trace.bad_reads.size() + 1);
+    for (const std::uint32_t array : trace.bad_reads)
+        sentences.push_back(
+            array < survey.arrays().size()
+                ? fmt::format("A read of {} for it was out of bounds or misaligned.", survey.arrays()[array].name)
+                : "A read for it went to a bad address.");
+    if (const std::size_t count = trace.read_unwritten.size(); count > 0)
+        sentences.push_back(fmt::format("{}{} read for it before being written.",
+                                        to_string(trace.read_unwritten.front(), survey),
+                                        count == 1 ? " was" : fmt::format(" and {} more were", count - 1)));
+    return sentences;
+}
 
 LaneMask selected_lanes(const Selection& selection, std::uint32_t warp) {
     if (selection.thread)

@@ -16,6 +16,12 @@ using CellSets = std::map<std::uint32_t, std::vector<std::uint32_t>>;
 
 CellSets source_cells(const Trace& trace);
 
+/// A sentence for each kind of bad read that the selected cell's value came from.
+std::vector<std::string> mistakes_behind(const Survey& survey, const Trace& trace);
+
+/// Whether the array holds nothing until it is written: a scene's output that the launch does not build on.
+bool starts_empty(const Survey& survey, std::uint32_t array, std::size_t launch);
+
 /// Those of a warp of the selected block that the selection means.
 LaneMask selected_lanes(const Selection& selection, std::uint32_t warp);
 

@@ -33,6 +33,8 @@ struct ArrayUse {
 struct SurveyedArray : Array {
     ptx::Space space = ptx::Space::global;
     std::size_t shared_offset = 0;  ///< Where it starts in a block's shared memory, which decides its banks.
+    /// The element at which a program's kernel gets its pointer. Indices count from the array's start all the same.
+    std::size_t passed_from = 0;
 };
 
 class Rerunner;
@@ -60,7 +62,7 @@ class Survey {
     /// For each element of a global array, the last thread of that launch to write it, or `no_thread`. Empty if the
     /// launch wrote none.
     std::span<const ThreadId> writers(std::size_t launch, std::uint32_t array) const;
-    /// Whether the thread read or wrote any global or shared memory. One that did not is spare.
+    /// Whether the thread read or wrote any global or shared memory, or tried to.
     bool touches_memory(ThreadId thread) const;
 
     /// For `trace`.

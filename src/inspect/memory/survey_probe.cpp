@@ -78,6 +78,10 @@ void SurveyProbe::begin_batch(const sim::WatchedBatch& batch) { workers_[batch.w
 void SurveyProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) {
     Worker& worker = workers_[step.batch.worker];
     const bool writes = access.kind != AccessKind::load;
+    // A bad access counts wherever it went, or a thread that lacks its guard would pass for a spare one.
+    LaneSet dropped = step.lanes;
+    dropped.remove(access.good);
+    worker.touching.add(dropped);
     for_each_region(step, access, [&](const RegionAccess& part) {
         const ptx::Space space = watched.regions[part.region].space;
         if (access.kind == AccessKind::atomic && space == ptx::Space::global && !order_matters_ &&
@@ -88,8 +92,8 @@ void SurveyProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess
         // An array is in use even if every access to it is dropped, so that the view can show those.
         worker.uses[target.index].tried = true;
         if (part.good.empty()) return;
-        (writes ? worker.uses[target.index].written : worker.uses[target.index].read) = true;
         if (space != ptx::Space::constant) worker.touching.add(part.good);
+        (writes ? worker.uses[target.index].written : worker.uses[target.index].read) = true;
         if (space == ptx::Space::shared) return;
 
         BatchReach& reach = worker.batch[2 * target.index + (writes ? 1 : 0)];

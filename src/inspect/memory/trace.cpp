@@ -37,6 +37,8 @@ class Tracer {
             trace_global(*cell);
         if (stop_.stop_requested()) throw Cancelled();
         keep_each_once(answer_.sources);
+        keep_each_once(answer_.read_unwritten);
+        keep_each_once(answer_.bad_reads);
         return std::move(answer_);
     }
 
@@ -74,6 +76,14 @@ class Tracer {
         answer_.line = write.line;
     }
 
+    /// Returns the cells.
+    std::vector<Source> note_mistakes(ValueSources sources, bool of_history) {
+        answer_.bad_reads.insert(answer_.bad_reads.end(), sources.bad_reads.begin(), sources.bad_reads.end());
+        for (const Cell cell : sources.unstored)
+            if (of_history && array_of(cell).space == ptx::Space::shared) answer_.read_unwritten.push_back(cell);
+        return std::move(sources.cells);
+    }
+
     void trace_shared(Cell cell, std::size_t step) {
         const std::shared_ptr<const BlockRun> run = show(Dim3{0, 0, 0});
         const std::vector<Phase>& phases = run->history.phases;
@@ -94,7 +104,7 @@ class Tracer {
         const CellOrigin origin = run->values.origin_of(cell, array_of(cell).element.bytes, step);
         if (origin.last == nullptr) return;
         note_writer(*origin.last, run->history.block);
-        answer_.sources = run->values.graph.sources(origin.values, std::nullopt);
+        answer_.sources = note_mistakes(run->values.graph.sources(origin.values, std::nullopt), true);
     }
 
     ThreadId last_writer(std::size_t launch, Cell cell) const {
@@ -153,7 +163,7 @@ class Tracer {
     }
 
     void add_sources(const BlockValues& values, const CellOrigin& origin, Cell cell, bool of_history) {
-        for (const Source& source : values.graph.sources(origin.values, cell)) {
+        for (const Source& source : note_mistakes(values.graph.sources(origin.values, cell), of_history)) {
             // Another block's shared memory is not the one that the history shows.
             if (of_history && source.phase < answer_.history->phases.size())
                 answer_.sources.push_back(source);

@@ -36,6 +36,10 @@ struct Trace {
     std::vector<ThreadId> readers;   ///< In rising order.
     /// In rising order, from global, constant and shared memory alike. A cell is there for each phase that read it.
     std::vector<Source> sources;
+    /// The shared cells among them that were read before anything in the block had stored there, in rising order.
+    std::vector<Cell> read_unwritten;
+    /// The arrays that a read for it missed, being out of bounds or misaligned. One past the survey's is no array.
+    std::vector<std::uint32_t> bad_reads;
     bool complete = true;  ///< If not, a limit was reached, and the three lists may lack some.
 };
 

@@ -9,8 +9,8 @@ void ValueGraph::clear() {
     reads_.clear();
 }
 
-std::vector<Source> ValueGraph::sources(std::span<const ValueId> values, std::optional<Cell> own) const {
-    std::vector<Source> found;
+ValueSources ValueGraph::sources(std::span<const ValueId> values, std::optional<Cell> own) const {
+    ValueSources found;
     std::vector<bool> met(joins_.size() + reads_.size());
     for (std::vector<ValueId> waiting(values.begin(), values.end()); !waiting.empty();) {
         const ValueId value = waiting.back();
@@ -25,7 +25,13 @@ std::vector<Source> ValueGraph::sources(std::span<const ValueId> values, std::op
         }
         const auto& [cell, phase, held] = reads_[value ^ read_bit];
         waiting.push_back(held & ~stored_bit);
-        if (cell != no_cell && (cell != own || (held & stored_bit) == 0)) found.push_back({cell, phase});
+        const bool stored = (held & stored_bit) != 0;
+        if (cell.element == outside) {
+            found.bad_reads.push_back(cell.array);
+        } else if (cell != no_cell && (cell != own || !stored)) {
+            found.cells.push_back({cell, phase});
+            if (!stored) found.unstored.push_back(cell);
+        }
     }
     return found;
 }
@@ -40,7 +46,7 @@ std::vector<Cell> ValueGraph::own_reads(std::span<const ValueId> values, std::si
         const ValueId value = waiting_[next];
         if ((value & read_bit) != 0) {
             const Cell cell = reads_[value ^ read_bit].cell;
-            if (cell == no_cell || std::ranges::count(cells, cell) > 0) continue;
+            if (cell == no_cell || cell.element == outside || std::ranges::count(cells, cell) > 0) continue;
             if (cells.size() == most) return {};
             cells.push_back(cell);
         } else if (value != 0 && met_in_[value] != calls_) {

@@ -11,6 +11,12 @@ namespace wf::inspect {
 /// What a value was computed from, as a node of a `ValueGraph`. 0 is a value that no cell has a part in.
 using ValueId = std::uint32_t;
 
+struct ValueSources {
+    std::vector<Source> cells;
+    std::vector<Cell> unstored;            ///< Those of them that the block had not stored to when it read them.
+    std::vector<std::uint32_t> bad_reads;  ///< The arrays that a read missed.
+};
+
 /// How the values of one block's run came from cells and from each other.
 class ValueGraph {
   public:
@@ -30,12 +36,15 @@ class ValueGraph {
     /// A value that a thread gets from another by way of no cell, as in a shuffle.
     ValueId passed(ValueId value) { return value == 0 ? 0 : read(no_cell, 0, value); }
 
+    /// What a read outside an array gives.
+    ValueId bad_read(std::uint32_t array) { return read({array, outside}, 0, 0); }
+
     std::size_t bytes() const { return joins_.size() * sizeof(Join) + reads_.size() * sizeof(Read); }
     void clear();
 
     /// The cells that the values come from, in no order, and perhaps more than once. Where `own` is read after the
     /// block has written it, it is left out: a running total is no source of itself.
-    std::vector<Source> sources(std::span<const ValueId> values, std::optional<Cell> own) const;
+    ValueSources sources(std::span<const ValueId> values, std::optional<Cell> own) const;
     /// The cells that a thread itself read for the values, each once; none if they are more than `most`. Adds to
     /// `work`.
     std::vector<Cell> own_reads(std::span<const ValueId> values, std::size_t most, std::uint64_t& work);
@@ -45,6 +54,7 @@ class ValueGraph {
 
   private:
     static constexpr ValueId read_bit = 1U << 31;
+    static constexpr std::uint32_t outside = ~0U;
     static constexpr Cell no_cell{~0U, 0};
 
     struct Join {

@@ -75,7 +75,7 @@ class LayoutReader {
     }
 
     Layout read_struct(const dwarf::Entry& type) {
-        Layout whole{{.bytes = type.byte_size}};
+        Layout whole{{.bytes = static_cast<std::size_t>(type.byte_size)}};
         for (const std::uint64_t child : type.children) {
             const dwarf::Entry& member = entries_.at(child);
             if (member.tag != dwarf::Tag::member && member.tag != dwarf::Tag::inheritance) continue;

@@ -68,9 +68,9 @@ void share_addresses(Block& block) {
     for (Op& op : block.ops) {
         if (op.run == run_load || op.run == run_store || op.run == run_load_event) {
             const Rows rows(op.in[0], op.in[1], op.run == run_load_event);
-            const auto* const found = std::ranges::find(known, std::optional(rows));
+            const auto found = std::ranges::find(known, std::optional(rows));
             op.repeats_address = found != known.end();
-            op.address_slot = static_cast<std::uint8_t>(op.repeats_address ? found - known.data()
+            op.address_slot = static_cast<std::uint8_t>(op.repeats_address ? found - known.begin()
                                                                            : 1 + accesses++ % (address_slots - 1));
             known.at(op.address_slot) = rows;
         }

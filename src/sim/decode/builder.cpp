@@ -8,14 +8,6 @@
 #include "sim/run/handlers.hpp"
 
 namespace wf::sim {
-namespace {
-
-void apply_rounding(Op& op, Rounding rounding) {
-    op.mode.rounding = rounding;
-    if (rounding != Rounding::nearest) op.inner = std::exchange(op.run, run_rounded);
-}
-
-}  // namespace
 
 RowSlot Linkage::fixed(FixedRow row) {
     const auto [place, is_new] = slots_.try_emplace(row, ~static_cast<RowSlot>(program.fixed.size()));
@@ -69,8 +61,13 @@ Op& Builder::emit_vector(VectorOp operation, std::initializer_list<RowSlot> inpu
     Op& op = emit(linkage_.kernels.handler(operation), inputs, outputs);
     op.vector = operation;
     op.pure = true;
-    apply_rounding(op, rounding);
+    op.mode.rounding = rounding;
+    if (rounding != Rounding::nearest) op.inner = std::exchange(op.run, run_rounded);
     return op;
+}
+
+bool Builder::can_round(Rounding rounding) const {
+    return rounding == Rounding::nearest || linkage_.kernels.has_rounding_modes;
 }
 
 RowSlot Builder::vector(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding) {
@@ -90,7 +87,6 @@ Value Builder::scalar(Scalar function, Mode mode, std::initializer_list<Value> i
     op.scalar = function;
     op.mode = mode;
     op.pure = true;
-    if (mode.type == ptx::Type::f32 || mode.type == ptx::Type::f64) apply_rounding(op, mode.rounding);
     return wide ? Value{op.out[0], op.out[1]} : narrow(op.out[0]);
 }
 

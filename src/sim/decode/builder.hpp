@@ -67,6 +67,8 @@ class Builder {
     Op& emit(Handler run, std::initializer_list<RowSlot> inputs, std::size_t outputs = 0) {
         return emit(run, std::span(inputs.begin(), inputs.size()), outputs);
     }
+    /// Whether `vector` can round that way.
+    bool can_round(Rounding rounding) const;
     RowSlot vector(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding = Rounding::nearest);
     Value vector_64(VectorOp operation, std::initializer_list<RowSlot> inputs, Rounding rounding = Rounding::nearest);
     /// The result has 64 bits if `wide`.

@@ -54,25 +54,20 @@ std::optional<Value> convert_from_single(Translator& t, RowSlot value, Mode mode
 }
 
 std::optional<Value> convert_from_double(Translator& t, Value value, Mode mode) {
+    constexpr std::array whole{VectorOp::round_f64, VectorOp::trunc_f64, VectorOp::floor_f64, VectorOp::ceil_f64};
+    const VectorOp to_whole = whole.at(static_cast<std::size_t>(mode.rounding));
     if (mode.type == Type::f32) return t.narrow(t.vector(VectorOp::f64_to_f32, {value.low, value.high}, mode.rounding));
-    if (mode.type == Type::f64 && mode.variant == 1) {
-        constexpr std::array operations{VectorOp::round_f64, VectorOp::trunc_f64, VectorOp::floor_f64,
-                                        VectorOp::ceil_f64};
-        return t.vector_64(operations.at(static_cast<std::size_t>(mode.rounding)), {value.low, value.high});
-    }
+    if (mode.type == Type::f64 && mode.variant == 1) return t.vector_64(to_whole, {value.low, value.high});
     if (mode.type != Type::s32 && mode.type != Type::u32) return std::nullopt;
-    if (mode.rounding == Rounding::zero) {
-        value = t.vector_64(VectorOp::trunc_f64, {value.low, value.high});
-        mode.rounding = Rounding::nearest;
-    }
-    return t.narrow(t.vector(mode.type == Type::s32 ? VectorOp::f64_to_s32 : VectorOp::f64_to_u32,
-                             {value.low, value.high}, mode.rounding));
+    if (mode.rounding != Rounding::nearest) value = t.vector_64(to_whole, {value.low, value.high});
+    return t.narrow(
+        t.vector(mode.type == Type::s32 ? VectorOp::f64_to_s32 : VectorOp::f64_to_u32, {value.low, value.high}));
 }
 
 /// The conversions that SIMD code can do.
 std::optional<Value> convert_quickly(Translator& t, Value value, Mode mode) {
     if (mode.source == Type::f32) return convert_from_single(t, value.low, mode);
-    if (mode.saturate) return std::nullopt;
+    if (mode.saturate || (mode.type == Type::f32 && !t.can_round(mode.rounding))) return std::nullopt;
     if (mode.source == Type::f64) return convert_from_double(t, value, mode);
     if (ptx::is_float(mode.source)) return std::nullopt;
     if (!ptx::is_float(mode.type)) {
@@ -158,7 +153,7 @@ Value half_as_single(Translator& t, Value half, Type type) {
 }
 
 RowSlot compare_values(Translator& t, Value a, Value b, Type type) {
-    const auto* const found = std::ranges::find_if(comparisons, [&](const CompareRule& c) { return t.has(c.name); });
+    const auto found = std::ranges::find_if(comparisons, [&](const CompareRule& c) { return t.has(c.name); });
     if (found == comparisons.end()) throw Unsupported{};
     if (found->swapped) std::swap(a, b);
     if (!ptx::is_float(type)) return compare_integers(t, found->relation, a, b, type);

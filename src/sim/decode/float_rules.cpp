@@ -30,6 +30,12 @@ void float_per_lane(Translator& t, FloatOp operation) {
     t.out(t.vector(VectorOp::pack_halves, {low.low, high.low}));
 }
 
+/// For a rounding that the SIMD code lacks.
+Value rounded_per_lane(Translator& t, FloatOp operation, Value a, Value b, Value c, bool flushes) {
+    const Mode mode{.rounding = t.mode().rounding, .variant = static_cast<std::uint8_t>(operation), .ftz = flushes};
+    return t.scalar(t.wide() ? scalar::directed_double : scalar::directed_single, mode, {a, b, c}, t.wide());
+}
+
 template <FloatOp operation, VectorOp single, VectorOp flushing, VectorOp twice>
 void float_arithmetic_rule(Translator& t) {
     constexpr bool three = operation == FloatOp::fma;
@@ -39,6 +45,10 @@ void float_arithmetic_rule(Translator& t) {
     const Value a = float_in(t, 1);
     const Value b = float_in(t, 2);
     const Value c = float_in(t, 3);
+    if (!t.can_round(rounding)) {
+        const Value exact = rounded_per_lane(t, operation, a, b, c, t.has("ftz"));
+        return t.out(t.has("sat") ? t.narrow(t.vector(VectorOp::saturate, {exact.low})) : exact);
+    }
     if (t.wide()) {
         return t.out(three ? t.vector_64(twice, {a.low, a.high, b.low, b.high, c.low, c.high}, rounding)
                            : t.vector_64(twice, {a.low, a.high, b.low, b.high}, rounding));
@@ -80,6 +90,10 @@ void float_unary(Translator& t) {
 
 Value float_quotient(Translator& t, Value a, Value b, VectorOp single) {
     const Rounding rounding = t.mode().rounding;
+    if (!t.can_round(rounding)) {
+        const Value quotient = rounded_per_lane(t, FloatOp::divide, a, b, b, false);
+        return t.wide() ? quotient : t.narrow(flushed_result(t, quotient.low));
+    }
     if (t.wide()) return t.vector_64(VectorOp::divide_f64, {a.low, a.high, b.low, b.high}, rounding);
     return t.narrow(flushed_result(t, t.vector(single, {a.low, b.low}, rounding)));
 }
@@ -99,6 +113,10 @@ void reciprocal(Translator& t) {
 }
 
 void square_root(Translator& t) {
+    if (!t.can_round(t.mode().rounding)) {
+        const Value a = float_in(t, 1);
+        return t.out(rounded_per_lane(t, FloatOp::root, a, a, a, false));
+    }
     if (!t.wide()) return single_only<VectorOp::sqrt_f32>(t);
     t.out(double_unary(t, VectorOp::sqrt_f64));
 }

@@ -35,7 +35,7 @@ std::uint64_t extended(std::uint64_t bits, ptx::Type type);
 namespace scalar {
 
 enum class Permute : std::uint8_t { generic, f4e, b4e, rc8, ecl, ecr, rc16 };
-enum class FloatOp : std::uint8_t { add, subtract, multiply, fma, min, max, abs, negate, exp2, tanh };
+enum class FloatOp : std::uint8_t { add, subtract, multiply, fma, min, max, abs, negate, exp2, tanh, divide, root };
 enum class FloatTest : std::uint8_t { finite, infinite, number, notanumber, normal, subnormal };
 
 // Integers of `Mode::type`.
@@ -64,10 +64,12 @@ std::uint64_t packed_difference_sum(const Operands& x, Mode mode);
 
 // Floating-point numbers of `Mode::type`.
 std::uint64_t float_arithmetic(const Operands& x, Mode mode);
+/// The four operations, `fma` and the root in any rounding, where the processor has only one.
+std::uint64_t directed_single(const Operands& x, Mode mode);
+std::uint64_t directed_double(const Operands& x, Mode mode);
 std::uint64_t test_float(const Operands& x, Mode mode);
 
-/// From `Mode::source`. Variant 1 rounds a float to a whole number. Results of 32 or 64 bits are otherwise rounded in
-/// the processor's current mode.
+/// From `Mode::source`. Variant 1 rounds a float to a whole number.
 std::uint64_t convert(const Operands& x, Mode mode);
 
 }  // namespace scalar

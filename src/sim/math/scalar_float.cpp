@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "sim/math/directed.hpp"
 #include "sim/math/scalar.hpp"
 
 namespace wf::sim {
@@ -75,7 +76,8 @@ std::uint64_t encode_float(double value, Mode mode) {
     if (mode.saturate) value = value > 0 ? std::min(value, 1.0) : 0;
     if (mode.type == Type::f64) return std::bit_cast<std::uint64_t>(value) | (std::isnan(value) ? quiet_bit_f64 : 0);
     if (mode.type != Type::f32) return to_short(value, ShortFloat(mode.type), mode.rounding);
-    return std::isnan(value) ? 0x7fffffff : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    return std::isnan(value) ? 0x7fffffff
+                             : std::bit_cast<std::uint32_t>(scalar::directed<float>(value, 0.0, mode.rounding));
 }
 
 /// Ignores one NaN, and puts -0 below +0.
@@ -101,7 +103,12 @@ template <typename Integer>
 std::uint64_t integer_to_other(Integer value, Mode mode) {
     if (ptx::is_float(mode.type)) {
         // Going through a double would round twice.
-        return encode_float(mode.type == Type::f32 ? static_cast<float>(value) : static_cast<double>(value), mode);
+        const auto exact = static_cast<long double>(value);
+        return encode_float(
+            mode.type == Type::f32
+                ? scalar::directed<float>(exact, 0.0L, mode.rounding)
+                : scalar::directed<double>(exact, 0.0L, mode.type == Type::f64 ? mode.rounding : Rounding::nearest),
+            mode);
     }
     const std::uint64_t largest = largest_integer(mode.type);
     if (value > 0) return std::min<std::uint64_t>(value, largest);

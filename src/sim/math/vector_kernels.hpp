@@ -56,6 +56,9 @@ struct VectorKernels {
     /// With `first`, and then `step` more each time. It may write up to a warp's words past the end.
     void (*fill)(Word* words, std::size_t count, Word first, Word step) = nullptr;
 
+    /// WebAssembly has none. The other narrow instruction sets do without too, so that the tests cover that way.
+    bool has_rounding_modes = false;
+
     Handler handler(VectorOp operation) const { return handlers.at(static_cast<std::size_t>(operation)); }
 };
 

@@ -181,12 +181,30 @@ HWY_INLINE Vector fused(Vector a, Vector b, Vector c) {
 #endif
 }
 
+#if !HWY_NATIVE_FMA
+/// A double holds the product exactly. Rounding the sum twice matters only where the first rounding ends halfway
+/// between two floats, or among the subnormals.
+HWY_INLINE Floats fused_singles(Floats a, Floats b, Floats c) {
+    constexpr hn::Half<decltype(df)> half;
+    const Doubles low = PromoteLowerTo(dd, a) * PromoteLowerTo(dd, b) + PromoteLowerTo(dd, c);
+    const Doubles high = PromoteUpperTo(dd, a) * PromoteUpperTo(dd, b) + PromoteUpperTo(dd, c);
+    const V dropped = hn::ShiftLeft<3>(ConcatEven(du, bits(high), bits(low)));
+    const V size = hn::ShiftLeft<1>(ConcatOdd(du, bits(high), bits(low)));
+    constexpr std::uint32_t smallest_normal = (1023 - 126) << 21;
+    if (HWY_UNLIKELY(!AllFalse(du, Or(dropped == words(1U << 31), size - words(1) < words(smallest_normal - 1)))))
+        return fused(a, b, c);
+    return Combine(df, DemoteTo(half, high), DemoteTo(half, low));
+}
+#else
+HWY_INLINE Floats fused_singles(Floats a, Floats b, Floats c) { return fused(a, b, c); }
+#endif
+
 HWY_INLINE V flush(V a) { return IfThenElse((a & words(0x7f800000)) == Zero(du), a & words(0x80000000), a); }
 // These four leave whichever NaN the processor makes, for results whose bits nothing looks at.
 HWY_INLINE V add_raw(V a, V b) { return bits(as_float(a) + as_float(b)); }
 HWY_INLINE V subtract_raw(V a, V b) { return bits(as_float(a) - as_float(b)); }
 HWY_INLINE V multiply_raw(V a, V b) { return bits(as_float(a) * as_float(b)); }
-HWY_INLINE V fma_raw(V a, V b, V c) { return bits(fused(as_float(a), as_float(b), as_float(c))); }
+HWY_INLINE V fma_raw(V a, V b, V c) { return bits(fused_singles(as_float(a), as_float(b), as_float(c))); }
 HWY_INLINE V add_f32(V a, V b) { return canonical(as_float(add_raw(a, b))); }
 HWY_INLINE V subtract_f32(V a, V b) { return canonical(as_float(subtract_raw(a, b))); }
 HWY_INLINE V multiply_f32(V a, V b) { return canonical(as_float(multiply_raw(a, b))); }
@@ -245,7 +263,7 @@ HWY_INLINE Floats polynomial(Floats x, const std::array<float, Count>& factors) 
 HWY_INLINE Floats turns(V radians) {
     const Floats whole = as_float(radians) * floats(series::turns_a_radian[0]);
     const Floats part = MulAdd(as_float(radians), floats(series::turns_a_radian[1]),
-                               MulSub(as_float(radians), floats(series::turns_a_radian[0]), Round(whole)));
+                               fused_singles(as_float(radians), floats(series::turns_a_radian[0]), Neg(Round(whole))));
     return part - Round(part);
 }
 
@@ -365,7 +383,7 @@ HWY_INLINE Pair s32_to_f64(V a) { return pair_of(PromoteEvenTo(dd, as_int(a)), P
 
 HWY_INLINE Pair u32_to_f64(V a) { return subtract_f64(a, words(0x43300000), Zero(du), words(0x43300000)); }
 
-/// Rounds in the current mode, by adding a number so large that the sum has no bits for a fraction. From a double, NaN
+/// Rounds to the nearest, by adding a number so large that the sum has no bits for a fraction. From a double, NaN
 /// gives the top bit alone.
 HWY_INLINE V whole_word(Doubles v, double lowest, double highest) {
     const Doubles clamped = IfThenElse(IsNaN(v), Set(dd, 0x1p31), Clamp(v, Set(dd, lowest), Set(dd, highest)));

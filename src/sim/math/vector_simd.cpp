@@ -1,5 +1,6 @@
 // Each further instruction set adds to the build time. AVX-512 gets only what generated code does not do.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS \
+    (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_WASM | HWY_EMU128 | HWY_SCALAR))
 
 #include <type_traits>
 #include <utility>
@@ -157,7 +158,8 @@ void fill_words(Word* to, std::size_t count, Word first, Word step) {
 }
 
 constexpr VectorKernels make_kernels() {
-    VectorKernels kernels{nullptr, {}, split, summary, move_bits, load_words, load_quads, store_lanes, fill_words};
+    VectorKernels kernels{nullptr,    {},         split,       summary,    move_bits,
+                          load_words, load_quads, store_lanes, fill_words, HWY_NATIVE_FMA != 0};
 #if HWY_TARGET != HWY_AVX3
 #define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
 #define WF_OP(op) WF_HANDLE(op, lanewise::op)

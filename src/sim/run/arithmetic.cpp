@@ -43,10 +43,12 @@ const Op* run_scalar(Interpreter& interpreter, const Op& op) {
 }
 
 const Op* run_rounded(Interpreter& interpreter, const Op& op) {
+#ifdef FE_UPWARD  // Where it is missing, `has_rounding_modes` is false and nothing leads here.
     constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     std::fesetround(modes[static_cast<std::size_t>(op.mode.rounding)]);
     op.inner(interpreter, op);
     std::fesetround(FE_TONEAREST);
+#endif
     interpreter.watchdog.charge(rounding_work);
     return &op + 1;
 }

@@ -92,7 +92,7 @@ std::span<const std::byte> used_part(std::span<const std::byte> heap) {
 }
 
 std::size_t heap_size_in(std::span<const std::byte> used) {
-    return std::max({header_in(used).size, used.size(), sizeof(HeapHeader)});
+    return std::max<std::uint64_t>({header_in(used).size, used.size(), sizeof(HeapHeader)});
 }
 
 const Op* run_allocate(Interpreter& interpreter, const Op& op) {

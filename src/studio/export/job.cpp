@@ -20,6 +20,7 @@
 #include "studio/export/embedded_scene.hpp"
 #include "studio/export/frame_renderer.hpp"
 #include "studio/export/memory_export.hpp"
+#include "studio/export/web_export.hpp"
 
 namespace wf::studio {
 namespace {
@@ -310,6 +311,7 @@ ExportResult run_export(const ExportRequest& request, const RunTarget& target, c
         if (stop.stop_requested()) throw Cancelled();
         if (progress) progress(fraction);
     };
+    if (request.format == output::Format::html) return export_web_page(request, stop, reach);
     if (request.draws_memory()) return export_memory(request, stop, reach);
     FrameSource source(request, target, stop);
     if (source.player().shown() == nullptr) {
@@ -340,6 +342,9 @@ std::string describe_progress(double fraction, double elapsed_seconds) {
 }
 
 std::string describe(const ExportResult& result) {
+    if (result.scenes > 0)
+        return fmt::format("{}: {}, {:.1f} MB", result.path.string(), counted(result.scenes, "scene"),
+                           static_cast<double>(result.bytes) / 1e6);
     std::string what = to_string(result.size);
     if (!result.array.empty())
         what = lowercase(result.path.extension().string()) == ".npy" ? result.array : result.array + " at " + what;

@@ -22,6 +22,11 @@ struct ExportResult {
     std::string printed;  ///< The start of what the kernel printed.
     std::string array;    ///< Such as `c[20][28]`. Empty for the picture.
     bool flat = false;    ///< It is a still of a kernel's picture whose pixels are all the same.
+
+    // Of a web page:
+    std::size_t scenes = 0;
+    std::size_t bytes = 0;
+    std::vector<std::string> notes;  ///< What its author should know of it.
 };
 
 /// The scene ran, but it has nothing to export.

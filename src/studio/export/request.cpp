@@ -43,6 +43,10 @@ ControlSweep parse_control_sweep(std::string_view text) {
 
 void check_request(const ExportRequest& request) {
     const bool film = request.duration.has_value();
+    require_that(request.format != output::Format::html ||
+                     !(film || request.turntable || request.sweep || request.slow_motion || request.output_size ||
+                       request.supersampling > 1 || request.embed_scene),
+                 "A web page is live and fits its reader's screen, so the options of a still or a film do not apply.");
     require_that(request.frame_count() > 0, "A film needs a duration of more than 0 seconds.");
     require_that(film || !(request.turntable || request.sweep),
                  "A turntable or a sweep is a film: give it a --duration.");

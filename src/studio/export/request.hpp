@@ -9,6 +9,7 @@
 #include "export/film.hpp"
 #include "picture/backdrop.hpp"
 #include "play/player.hpp"
+#include "studio/document.hpp"
 
 namespace wf::studio {
 
@@ -34,6 +35,7 @@ struct ExportRequest {
     scene::Settings settings;
     View view;
     play::Moment start;
+    std::vector<Opening> slides;  ///< If there are any, a web page holds these in place of the scene above.
 
     std::optional<Size>
         output_size;  ///< Unset: the picture's size, or one that suits the array. The 2D view is scaled to fit it.

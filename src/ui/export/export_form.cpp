@@ -6,7 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "studio/files/slides.hpp"
 #include "ui/viewport/array_text.hpp"
+#include "web/page_file.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -182,6 +184,7 @@ void film_rows(ExportForm& form, const studio::ShownFrame& shown, const View& vi
 }  // namespace
 
 output::Format ExportForm::format() const {
+    if (kind == Kind::page) return output::Format::html;
     return kind == Kind::still ? output::Format::png : kind == Kind::data ? output::Format::npy : film_format;
 }
 
@@ -203,9 +206,23 @@ Backdrop ExportForm::backdrop(Backdrop stage) const {
     return stage;
 }
 
+void draw_page_form(ExportForm& form, const scene::Scene& scene) {
+    caption(
+        "One .html file in which the scene runs live, in a browser on Windows, a Mac or a phone. It needs no server, "
+        "and shows the source.");
+    if (!scene.source.path.empty())
+        switch_row("Whole folder", form.whole_folder,
+                   "Every .cu file beside this one, as it was last saved, in the order of a presentation.");
+    if (!web::find_player()) {
+        notice(Severity::warning, web::missing_player);
+        landmark("Export needs", web::missing_player);
+    }
+}
+
 void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view) {
     int kind = static_cast<int>(form.kind);
-    if (segmented("Export kind", kind, {"Still", "Film", "Data"})) form.kind = static_cast<FormKind>(kind);
+    if (segmented("Export kind", kind, {"Still", "Film", "Data", "Page"})) form.kind = static_cast<FormKind>(kind);
+    if (form.kind == FormKind::page) return draw_page_form(form, shown.program->scene);
     size_rows(form, shown, view);
     const scene::Scene& scene = shown.program->scene;
     if (form.kind == FormKind::data) {
@@ -245,6 +262,15 @@ studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFram
                                   .view = view,
                                   .start = shown.moment,
                                   .legend = form.legend};
+    if (form.kind == FormKind::page) {
+        const std::filesystem::path& path = shown.program->scene.source.path;
+        if (form.whole_folder && !path.empty()) {
+            const studio::Slides folder(std::filesystem::absolute(path).parent_path());
+            for (std::size_t index = 0; index < folder.count(); ++index)
+                request.slides.push_back({folder.source(index)});
+        }
+        return request;
+    }
     const Size own = own_size(shown);
     const Size size = chosen_size(form, shown, view);
     const bool data = form.kind == FormKind::data;

@@ -10,7 +10,7 @@ namespace wf::ui {
 
 /// What the user has chosen in the export panel. It outlives scenes, so parts of it may not apply to the one shown.
 struct ExportForm {
-    enum class Kind { still, film, data };
+    enum class Kind { still, film, data, page };
     enum class Background { stage, white, transparent, transparent_on_dark, colour };
 
     Kind kind = Kind::still;
@@ -33,6 +33,8 @@ struct ExportForm {
     bool slow_motion = false;
     float painted = 0.5F;  ///< How far into the slow motion a still is.
 
+    bool whole_folder = false;  ///< For a page.
+
     output::Format format() const;
     output::FrameRate frame_rate() const;
     /// `stage` is what the window shows around the picture.
@@ -41,9 +43,11 @@ struct ExportForm {
 
 // `shown` must hold a picture.
 void draw_export_form(ExportForm& form, const studio::ShownFrame& shown, const View& view);
+/// Only its part for a web page, which needs no picture.
+void draw_page_form(ExportForm& form, const scene::Scene& scene);
 /// The scene's size, unless that is too small for an array's cells, the 3D view or what lies over the picture.
 Size recording_size(const studio::ShownFrame& shown, const View& view, bool overlaid);
-/// All but the path and the backdrop.
+/// All but the path and the backdrop. Throws Error.
 studio::ExportRequest to_request(const ExportForm& form, const studio::ShownFrame& shown, const View& view);
 
 }  // namespace wf::ui

@@ -8,6 +8,7 @@
 #include "ui/files/file_dialog.hpp"
 #include "ui/keys.hpp"
 #include "ui/tool.hpp"
+#include "web/page_file.hpp"
 #include "widgets/widgets.hpp"
 
 namespace wf::ui {
@@ -63,15 +64,8 @@ class ExportTool final : public Tool {
         if (!shown_.picture) return caption("There is nothing to export until the scene has run.");
         draw_export_form(form_, shown_, document_.view);
         ImGui::Spacing();
-        if (button("Export…##Start export", {}, Look::primary, -1)) {
-            request_ = to_request(form_, shown_, document_.view);
-            request_->backdrop = backdrop();
-            ask_for_name("Export", form_.format());
-        }
-        if (outcome_) {
-            notice(outcome_->severity, outcome_->message);
-            landmark("Export outcome", outcome_->message);
-        }
+        export_button(form_);
+
         heading("Record");
         caption("Films the view as you use it: sliders, pointer, camera and edits.");
         if (button("● Record…##Record", "Ctrl+R. It takes the film's format, rate and background.", Look::plain, -1))
@@ -120,8 +114,24 @@ class ExportTool final : public Tool {
 
     std::filesystem::path offered_path(const std::string& extension) const {
         std::string stem = std::filesystem::path(document_.source().name).stem().string();
-        if (shown_.array && !shown_.array->pixels) stem += "-" + shown_.array->name;
+        if (shown_.array && !shown_.array->pixels && extension != ".html") stem += "-" + shown_.array->name;
         return path_.parent_path() / (stem + extension);
+    }
+
+    void export_button(const ExportForm& form) {
+        ImGui::BeginDisabled(form.kind == ExportForm::Kind::page && !web::find_player());
+        if (button("Export…##Start export", {}, Look::primary, -1)) {
+            attempt([&] {
+                request_ = to_request(form, shown_, document_.view);
+                request_->backdrop = backdrop();
+                ask_for_name("Export", form.format());
+            });
+        }
+        ImGui::EndDisabled();
+        if (outcome_) {
+            notice(outcome_->severity, outcome_->message);
+            landmark("Export outcome", outcome_->message);
+        }
     }
 
     void printed_panel() {
@@ -132,6 +142,9 @@ class ExportTool final : public Tool {
             printed_dialog_.open({FileDialogOptions::Purpose::save, "Save the text", {".txt"}, offered_path(".txt")});
         }
         ImGui::EndDisabled();
+        heading("Web page");
+        draw_page_form(form_, shown_.program->scene);
+        export_button({.kind = ExportForm::Kind::page, .whole_folder = form_.whole_folder});
     }
 
     void save_printed(const std::filesystem::path& path) {
@@ -172,6 +185,8 @@ class ExportTool final : public Tool {
             const std::optional<studio::ExportResult> result = exporter_.take();
             if (!result) return;
             outcome_ = {Severity::note, fmt::format("Wrote {}.", describe(*result))};
+            for (const std::string& note : result->notes)
+                outcome_ = {Severity::warning, outcome_->message + " " + note};
             if (!result->faults.empty()) {
                 outcome_ = {Severity::warning,
                             outcome_->message + " Bad accesses were left out: " + to_string(result->faults.front())};

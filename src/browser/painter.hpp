@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "browser/message.hpp"
+#include "play/player.hpp"
+
+namespace wf::browser {
+
+/// Whether workers can each run some of a frame's blocks, and have their patches put together.
+bool can_be_shared(const compile::Program& program);
+
+/// Paints a slide's frames, or its share of them, in a worker.
+class Painter {
+  public:
+    /// The slide must outlive it. Throws SceneError.
+    explicit Painter(const web::Slide& slide);
+
+    /// A scene with state runs for a moment, and says how far it got. Throws Error.
+    Reply paint(const Json& request);
+
+  private:
+    const web::Slide& slide_;
+    std::unique_ptr<Executor> simulator_;
+    play::Player player_;
+    std::unique_ptr<Buffer> picture_;
+    std::unique_ptr<Buffer> heights_;
+};
+
+}  // namespace wf::browser
