@@ -41,11 +41,11 @@ endfunction()
 
 # What is left out has no use in a page, or has a stand-in in src/browser.
 part(inspect -Os FILES inspect/*.cpp WITHOUT "explain/|fixes/|flow/(flag|float|flow_probe|inputs)|screening/|inspection")
-part(browser -Os FILES browser/*.cpp)
+part(browser -Os FILES browser/*.cpp WITHOUT patch)
 part(sim_run -O2 FILES sim/run/*.cpp)
 part(simd -O2 FILES sim/math/vector_simd.cpp)
 part(sim -Os FILES sim/*.cpp WITHOUT "generate/|run/|math/")
-part(sim_math -O2 FILES sim/math/*.cpp WITHOUT math/vector_simd)
+part(sim_math -O2 FILES sim/math/*.cpp browser/patch.cpp WITHOUT math/vector_simd)
 part(ptx -Oz FILES ptx/*.cpp WITHOUT "guard/[^p]|guard/pro|precompute|rounding|trace")
 part(diagram -Os FILES diagram/*.cpp)
 part(scene -Oz FILES scene/*.cpp)

@@ -31,6 +31,9 @@ export function ring(context: CanvasRenderingContext2D, [left, top, width, heigh
 
 /** Paints a `Drawing`. `bytes` has the pixels of its images. */
 export function paintShapes(context: CanvasRenderingContext2D, shapes: Shape[], bytes: Bytes): void {
+  // The layout was made with the font's own widths, unrounded.
+  context.textRendering = "geometricPrecision";
+  context.fontKerning = "none";
   context.save();
   for (const shape of shapes) {
     if (shape[0] === "fill") {

@@ -14,7 +14,6 @@ export class Painting {
   /** The time that a scene with state has got to, while it catches up. */
   reached: number | null = null;
   private painters: Remote[];
-  private frames = 0;
   private sought = false;
 
   constructor(
@@ -89,7 +88,6 @@ export class Painting {
     else if (this.clock.playing && !this.sought) state.time = this.reached + 1.5 / 60;
     if (replies.some(({ ended }) => !ended)) this.halt();
     else if (this.reached !== null && !this.slide.showsMemory) this.job.want();
-    box("stage").dataset.frames = String(++this.frames);
     box("stage").dataset.workers = String(painters.length);
     this.painted();
   }

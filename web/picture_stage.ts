@@ -1,4 +1,4 @@
-import { button, density, make, part, pen, resize, say, stageSize, theme } from "./dom";
+import { box, button, density, make, part, pen, resize, say, stageSize, theme } from "./dom";
 import { canvasOf, ring } from "./drawing";
 import type { Gestures } from "./gestures";
 import { showLegend } from "./messages";
@@ -16,6 +16,8 @@ export class PictureStage implements Gestures {
   stale = false;
   private readonly points: Points;
   private hasFrame = false;
+  private undrawn = false;
+  private frames = 0;
   private drawn: Drawn | null = null;
   private hovered: Pair | null = null;
 
@@ -38,7 +40,7 @@ export class PictureStage implements Gestures {
   }
 
   takeFrame(): void {
-    this.hasFrame = this.stale = true;
+    this.hasFrame = this.undrawn = this.stale = true;
   }
 
   draw(): void {
@@ -55,6 +57,8 @@ export class PictureStage implements Gestures {
     resize(marks, size);
     const drawn = machine.engine.call("draw", { state, size, theme: theme(), renderer }).reply;
     this.drawn = drawn;
+    if (this.undrawn) box("stage").dataset.frames = String(++this.frames);
+    this.undrawn = false;
     showLegend("colour-legend", drawn.colours);
     this.points.place(this.isFlat ? drawn : null);
 

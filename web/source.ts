@@ -1,4 +1,4 @@
-import { box, make, say } from "./dom";
+import { box, button, make, say } from "./dom";
 import type { Description } from "./protocol";
 
 /** In the order of `Syntax`. */
@@ -18,6 +18,10 @@ const classes = [
 
 export function showSource(about: Description): void {
   say("file", about.file);
+  button("save-source").onclick = (): void => {
+    const text = about.source.map((runs) => `${runs.map(([, part]) => part).join("")}\n`).join("");
+    make("a", { href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: about.file }).click();
+  };
   say("formula", about.formula);
   const lines = document.createDocumentFragment();
   for (const runs of about.source) {

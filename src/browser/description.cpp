@@ -62,9 +62,9 @@ Json describe(const web::Slide& slide) {
     Json colormaps = Json::array();
     for (const Colormap& map : Colormap::all()) colormaps.push_back(map.name());
     const std::optional<std::size_t> shown = play::shown_index(scene, view.buffer);
-    const std::string file = std::filesystem::path(scene.source.name).filename().string();
-    return {{"title", scene.title.empty() ? file : scene.title},
-            {"file", file},
+    const std::filesystem::path file = std::filesystem::path(scene.source.name).filename();
+    return {{"title", scene.title.empty() ? file.string() : scene.title},
+            {"file", file.stem().string() + ".cu"},
             {"description", scene.description},
             {"formula", scene.formula},
             {"source", highlighted(scene.text)},

@@ -18,11 +18,11 @@ std::span<Byte> piece_at(std::span<Byte> bytes, std::size_t start) {
 void write_pieces(web::Archive& archive, std::span<const std::byte> bytes) {
     std::vector<std::uint32_t> starts;
     for (std::size_t start = 0; start < bytes.size(); start += piece_bytes) {
-        std::byte any{};
-        for (const std::byte byte : piece_at(bytes, start)) any |= byte;
-        if (any != std::byte{}) starts.push_back(static_cast<std::uint32_t>(start));
+        if (std::ranges::any_of(piece_at(bytes, start), [](std::byte byte) { return byte != std::byte{}; }))
+            starts.push_back(static_cast<std::uint32_t>(start));
     }
     archive(starts);
+    archive.reserve(starts.size() * piece_bytes);
     for (const std::uint32_t start : starts) archive.append(piece_at(bytes, start));
 }
 

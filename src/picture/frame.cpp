@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <deque>
 #include <ranges>
 #include <string>
@@ -108,6 +109,11 @@ std::array<double, 4> read_channels(const std::byte* pixel, PixelFormat format) 
 }
 
 void convert_row(const std::byte* from, std::span<Rgba> row, PixelFormat format, const Colormap& map, Range range) {
+    if (format == PixelFormat()) {
+        std::memcpy(row.data(), from, row.size_bytes());
+        for (Rgba& pixel : row) pixel.a = 255;
+        return;
+    }
     const int red = format.bgr ? 2 : 0;
     const double scale = 255 / full_scale(format.element);
     const std::size_t step = format.bytes();

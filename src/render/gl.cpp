@@ -40,14 +40,14 @@ void attach_stage(GLuint program, GLenum space, std::initializer_list<std::strin
     glShaderSource(shader, 1, &text, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
-    glDeleteShader(shader);  // It lasts as long as the program.
 
     GLint compiled = 0;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled != 0) return;
     std::array<char, 2048> log{};
-    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-    throw Error(fmt::format("The graphics driver cannot compile {}: {}", *std::rbegin(files), log.data()));
+    if (compiled == 0) glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    glDeleteShader(shader);  // It lasts as long as the program.
+    if (compiled == 0)
+        throw Error(fmt::format("The graphics driver cannot compile {}: {}", *std::rbegin(files), log.data()));
 }
 
 }  // namespace

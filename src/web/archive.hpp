@@ -31,7 +31,8 @@ class Archive {
 
     /// Throws an Error if there are too few to read.
     void raw(std::span<std::byte> bytes);
-    /// Only when writing.
+    // Only when writing.
+    void reserve(std::size_t more_bytes) { written_.reserve(written_.size() + more_bytes + 1024); }
     void append(std::span<const std::byte> bytes) { written_.insert(written_.end(), bytes.begin(), bytes.end()); }
     void whole(std::uint64_t& number);
     void text(std::string& value);

@@ -94,15 +94,14 @@ __global__ void negative(const uchar4* in, uchar4* out, int width, int height) {
 test("blocks that overwrite each other end up on one worker", async () => {
   write(
     "race.cu",
-    `// @launch block=16x16 grid=8x8
-// @size 16x16
+    `// @launch block=16x16 grid=8x8 size=16x16
 __global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(1 + 30 * blockIdx.x, 1 + 30 * blockIdx.y, 9, 255); }`,
   );
   await using(browser, render("race.html", "race.cu"), {}, async (page) => {
     assert.equal(await page.getAttribute("#stage", "data-workers"), "1");
     write(
       "last.cu",
-      "// @size 16x16\n__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(211, 211, 9, 255); }",
+      "// @launch size=16x16\n__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(211, 211, 9, 255); }",
     );
     await expectSame(page, await saved(page), native("last.cu"), "the last block");
   });

@@ -1,5 +1,5 @@
 // Each pixel is a hash of many results for its own operands, so that one wrong bit changes it.
-// @size 128x128
+// @launch size=128x128
 
 __device__ unsigned mixed(unsigned h) {
     h = (h ^ h >> 16) * 0x7feb352dU;

@@ -125,7 +125,7 @@ test("the memory view selects, steps and looks as render draws it", async () => 
     assert.ok(mean < 3, `It differs by ${mean} levels on average`);
 
     await page.keyboard.press("End");
-    await page.hover("#stage", { position: { x: 150, y: 450 } });
+    await page.hover("#stage", { position: { x: 300, y: 520 } });
     await until(page, "#readout", /^a\[\d\]\[\d+\] = /);
     const cell = await page.textContent("#readout");
     await page.mouse.down();

@@ -46,7 +46,9 @@ void float_arithmetic_rule(Translator& t) {
     const Value b = float_in(t, 2);
     const Value c = float_in(t, 3);
     if (!t.can_round(rounding)) {
-        const Value exact = rounded_per_lane(t, operation, a, b, c, t.has("ftz"));
+        const bool has_own_op = three && rounding == Rounding::down && !t.wide() && !t.has("ftz");
+        const Value exact = has_own_op ? t.narrow(t.vector(VectorOp::fma_down, {a.low, b.low, c.low}))
+                                       : rounded_per_lane(t, operation, a, b, c, t.has("ftz"));
         return t.out(t.has("sat") ? t.narrow(t.vector(VectorOp::saturate, {exact.low})) : exact);
     }
     if (t.wide()) {

@@ -166,6 +166,9 @@ std::uint64_t convert(const Operands& x, Mode mode) {
     }
     const double value = decode_float(x.a, mode.source);
     if (!ptx::is_float(mode.type)) return float_to_integer(value, mode);
+    // From a double, a NaN keeps its sign and its first bits.
+    if (mode.source == Type::f64 && mode.type == Type::f32 && !mode.saturate && std::isnan(value))
+        return std::bit_cast<std::uint32_t>(static_cast<float>(value));
     return encode_float(mode.variant == 1 ? whole_number(value, mode.rounding) : value, mode);
 }
 

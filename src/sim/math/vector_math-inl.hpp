@@ -111,17 +111,27 @@ HWY_INLINE V bit_or(V a, V b) { return a | b; }
 HWY_INLINE V bit_xor(V a, V b) { return a ^ b; }
 HWY_INLINE V select(V yes, V no, V choice) { return BitwiseIfThenElse(choice, yes, no); }
 
+/// WebAssembly has no shift by a count for each lane, and goes through them one by one. The counts are mostly alike.
+HWY_INLINE bool shifts_as_one(V by) {
+    return HWY_TARGET == HWY_WASM && AllTrue(du, by == hn::Broadcast<0>(by)) && GetLane(by) < 32;
+}
+
 HWY_INLINE V shift_left(V a, V by) {
+    if (shifts_as_one(by)) return ShiftLeftSame(a, static_cast<int>(GetLane(by)));
     const V limited = Min(by, words(31));
     return IfThenElseZero(limited == by, a << limited);
 }
 
 HWY_INLINE V shift_right_u(V a, V by) {
+    if (shifts_as_one(by)) return ShiftRightSame(a, static_cast<int>(GetLane(by)));
     const V limited = Min(by, words(31));
     return IfThenElseZero(limited == by, a >> limited);
 }
 
-HWY_INLINE V shift_right_s(V a, V by) { return bits(as_int(a) >> as_int(Min(by, words(31)))); }
+HWY_INLINE V shift_right_s(V a, V by) {
+    if (shifts_as_one(by)) return bits(ShiftRightSame(as_int(a), static_cast<int>(GetLane(by))));
+    return bits(as_int(a) >> as_int(Min(by, words(31))));
+}
 /// `by` is 0 to 32.
 HWY_INLINE V funnel_right(V low, V high, V by) { return shift_right_u(low, by) | shift_left(high, words(32) - by); }
 HWY_INLINE V sign_extend(V a, V sign_bit) { return ((a & (sign_bit + sign_bit - words(1))) ^ sign_bit) - sign_bit; }
@@ -182,6 +192,8 @@ HWY_INLINE Vector fused(Vector a, Vector b, Vector c) {
 }
 
 #if !HWY_NATIVE_FMA
+HWY_NOINLINE inline Floats fused_slowly(Floats a, Floats b, Floats c) { return fused(a, b, c); }
+
 /// A double holds the product exactly. Rounding the sum twice matters only where the first rounding ends halfway
 /// between two floats, or among the subnormals.
 HWY_INLINE Floats fused_singles(Floats a, Floats b, Floats c) {
@@ -192,7 +204,7 @@ HWY_INLINE Floats fused_singles(Floats a, Floats b, Floats c) {
     const V size = hn::ShiftLeft<1>(ConcatOdd(du, bits(high), bits(low)));
     constexpr std::uint32_t smallest_normal = (1023 - 126) << 21;
     if (HWY_UNLIKELY(!AllFalse(du, Or(dropped == words(1U << 31), size - words(1) < words(smallest_normal - 1)))))
-        return fused(a, b, c);
+        return fused_slowly(a, b, c);
     return Combine(df, DemoteTo(half, high), DemoteTo(half, low));
 }
 #else
@@ -222,6 +234,32 @@ HWY_INLINE V subtract_ftz(V a, V b) { return flush(subtract_f32(a, b)); }
 HWY_INLINE V multiply_ftz(V a, V b) { return flush_if_tiny(multiply_f32(a, b), multiply_raw(add_raw(a, a), b)); }
 HWY_INLINE V fma_ftz(V a, V b, V c) {
     return flush_if_tiny(fma_f32(a, b, c), fma_raw(add_raw(a, a), b, add_raw(c, c)));
+}
+
+/// Rounds down with no rounding mode. Every `expf` has one.
+HWY_INLINE V fma_down(V a, V b, V c) {
+    constexpr hn::Rebind<float, decltype(dd)> narrow;
+    // Gives the nearest floats, and in `too_high` a mask of those that lie above the exact result.
+    const auto nearest = [&](Doubles product, Doubles addend, V& too_high) {
+        // Negated twice, so that numbers which cancel give -0.
+        const Doubles sum = Neg(Neg(product) - addend);
+        const Doubles part = sum - product;
+        const Doubles lost = (product - (sum - part)) + (addend - part);
+        const auto rounded = DemoteTo(narrow, sum);
+        const Doubles back = PromoteTo(dd, rounded);
+        too_high = bits(VecFromMask(dd, Or(back > sum, And(back == sum, lost < Zero(dd)))));
+        return rounded;
+    };
+    const Floats x = as_float(a);
+    const Floats y = as_float(b);
+    const Floats z = as_float(c);
+    V low_mask;
+    V high_mask;
+    const auto low = nearest(PromoteLowerTo(dd, x) * PromoteLowerTo(dd, y), PromoteLowerTo(dd, z), low_mask);
+    const auto high = nearest(PromoteUpperTo(dd, x) * PromoteUpperTo(dd, y), PromoteUpperTo(dd, z), high_mask);
+    const V result = bits(Combine(df, high, low));
+    const V downwards = bits(BroadcastSignBit(as_int(result))) | words(1);
+    return canonical(as_float(result - (downwards & ConcatEven(du, high_mask, low_mask))));
 }
 
 HWY_INLINE V divide_f32(V a, V b) { return canonical(as_float(a) / as_float(b)); }

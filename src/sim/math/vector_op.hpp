@@ -14,7 +14,7 @@ enum class VectorOp : std::uint8_t {
     bit_and, bit_or, bit_xor, shift_left, shift_right_s, shift_right_u, funnel_right, sign_extend,
     select, count_ones, pack_halves, pack_bytes, equal, less_s, less_u,
     add_raw, subtract_raw, multiply_raw, fma_raw, add_f32, subtract_f32, multiply_f32, fma_f32,
-    add_ftz, subtract_ftz, multiply_ftz, fma_ftz, flush, saturate,
+    add_ftz, subtract_ftz, multiply_ftz, fma_ftz, fma_down, flush, saturate,
     divide_f32, divide_approx, sqrt_f32, rsqrt_f32, min_f32, max_f32, abs_f32, negate_f32,
     sin_approx, cos_approx, exp2_approx, log2_approx, round_f32, trunc_f32, floor_f32, ceil_f32,
     equal_f32, differ_f32, less_f32, less_equal_f32, unordered_f32,

@@ -186,6 +186,7 @@ constexpr VectorKernels make_kernels() {
     WF_OP(s32_to_f32) WF_OP(u32_to_f32) WF_OP(f32_to_s32) WF_OP(f32_to_nearest_s32) WF_OP(f32_to_u32)
     WF_OP(f32_to_f64) WF_OP(f64_to_f32) WF_OP(s32_to_f64) WF_OP(u32_to_f64) WF_OP(f64_to_s32) WF_OP(f64_to_u32)
     WF_OP(add_raw) WF_OP(subtract_raw) WF_OP(multiply_raw) WF_OP(fma_raw)  WF_OP(count_ones)
+    WF_OP(fma_down)
 #endif
     return kernels;
     // clang-format on
