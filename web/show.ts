@@ -49,7 +49,7 @@ export class Show {
   /** Returns whether the key did something. */
   press(event: KeyboardEvent): boolean {
     const { key } = event;
-    const mode = { 2: "2d", 3: "3d", 4: "memory" }[key];
+    const mode = { 1: "2d", 2: "3d", 4: "memory" }[key];
     const [width, height] = stageSize();
     if ((this.slide.showsMemory || event.target === box("stage")) && this.stage.press(event)) return true;
     if (mode !== undefined) this.panel.chooseView(mode);

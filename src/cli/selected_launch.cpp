@@ -27,7 +27,7 @@ std::uint64_t launch_for_selection(const runner::Run& run, std::string_view sele
         last = kept.launch.number;
         const std::vector<ptx::Parameter>& parameters = run.kernel_of(kept.launch).parameters;
         for (std::size_t index = 0; index < std::min(parameters.size(), kept.launch.pointees.size()); ++index) {
-            if (parameters[index].name != name) continue;
+            if (name.empty() || parameters[index].name != name) continue;
             if (given == 0) given = last;
             for (const recording::SavedMemory& saved : kept.memory)
                 if (saved.stored && saved.allocation.id == kept.launch.pointees[index]) writing = last;

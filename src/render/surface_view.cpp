@@ -151,6 +151,8 @@ const Shader& SurfaceView::Resources::use_mesh_shader(std::string_view vertex,
     shader.set("to_clip", to_clip);
     shader.set("extent", setup->space.extent);
     shader.set("floor_height", setup->space.floor_height);
+    shader.set("picture_size", glm::vec2(to_vector(setup->layout.size)));
+    shader.set("flip", setup->view.flip);
     shader.set("short_row", short_row_of(setup->layout, setup->view.flip));
     return shader;
 }
@@ -188,8 +190,6 @@ void SurfaceView::Resources::draw_surface(const glm::mat4& to_clip) {
     shader.set("eye", space.eye);
     shader.set("key_light", space.key_light);
     shader.set("fill_light", space.fill_light);
-    shader.set("picture_size", picture);
-    shader.set("flip", view.flip);
     shader.set("line_scale", space.line_scale);
     const glm::vec2 wires = glm::ceil(wires_along_longer_side * glm::vec2(space.extent.x, space.extent.z));
     shader.set("wire_cells", bars ? picture : glm::min(wires, picture));

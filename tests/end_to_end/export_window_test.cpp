@@ -87,7 +87,7 @@ TEST(ExportPanel, AWebPageIsWrittenOrTheCommandThatItNeedsIsNamed) {
     WF_NEEDS_WINDOW();
     test::Window window({"ripple", "--size", "64x36"});
     window.click("tab/Export");
-    window.click("Export kind/Page");
+    window.click("Page");
     if (!std::filesystem::exists(test::warpfield_path().parent_path() / "warpfield-player.html")) {
         window.wait_for("Export needs", "./run web");
         return;

@@ -104,7 +104,11 @@ TEST_F(TraceCommand, NamesTheChoicesAndTheGuesses) {
         EXPECT_EQ(outcome.status, 2) << words;
         EXPECT_THAT(outcome.err, HasSubstr(words));
     }
-    expect_fields({"gaussian", "pixel(3,3)", "--size", "32x32"}, R"({"launch": 2, "guessed_shapes": ["rows"]})");
+    expect_fields({"gaussian", "pixel(3,3)", "--size", "32x32"}, R"({"launch": 2, "guessed_shapes": []})");
+    folder.write("vague.cu",
+                 "// @launch block=4 grid=1\n// @buffer c[4] output\n__global__ void k(const float* a, float* c) { "
+                 "c[threadIdx.x] = a[threadIdx.x]; }");
+    expect_fields({"vague.cu", "c[1]"}, R"({"guessed_shapes": ["a"]})");
 }
 
 TEST_F(TraceCommand, FollowsASlidesTimeAndGivesAnUnwrittenOutputNoValue) {

@@ -52,7 +52,7 @@ test("on the screen, after a control, the time and the block have changed", asyn
     const cores = await page.evaluate(() => navigator.hardwareConcurrency);
     assert.equal(await page.getAttribute("#stage", "data-workers"), String(Math.min(cores, 6)));
 
-    await page.keyboard.press("3");
+    await page.keyboard.press("2");
     await settled(page);
     const { mean } = await difference(page, await screen(page), native(...options, "--view", "3d"));
     assert.ok(mean < 4, `The 3D view differs by ${mean} levels on average`);

@@ -39,7 +39,7 @@ test("a click on a pixel tells its thread and its index arithmetic, and the arro
     assert.equal(await page.locator('#source [data-note="x = 53"]').count(), 1);
     await page.keyboard.press("Shift+ArrowRight");
     await until(page, "#thread-facts", "(4, 1) of 20x12");
-    await page.keyboard.press("3");
+    await page.keyboard.press("2");
     await settled(page);
     await page.keyboard.press("Escape");
     await page.click("#stage");

@@ -212,7 +212,7 @@ int main() {
 })";
     const auto picture = [&](const std::string& directive, std::vector<std::string> line) {
         folder.write("program.cu", directive + program);
-        line.insert(line.begin(), {"render", "--run", "program.cu", "--select", "table[2][3]", "-o", "memory.png"});
+        line.insert(line.begin(), {"render", "--run", "program.cu", "--select", "sums[2]", "-o", "memory.png"});
         return command(line).status == 0 ? read(folder / "memory.png") : "";
     };
     const std::string last = picture("// @buffer table[3][columns]", {});
