@@ -44,9 +44,9 @@ struct Sightings {
 };
 
 /// Runs one block, and looks at nothing.
-class BlockChoice final : public Probe {
+class WatchedBlocks final : public Probe {
   public:
-    explicit BlockChoice(Dim3 block) : block_(block) {}
+    explicit WatchedBlocks(Dim3 block) : block_(block) {}
 
   private:
     sim::Interest begin() override { return {.only_block = block_}; }
@@ -129,7 +129,7 @@ class Inspector {
     }
 
     RunReport run_block(Dim3 block, std::uint64_t instruction_limit) const {
-        BlockChoice choice(block);
+        WatchedBlocks choice(block);
         return observe(sequence_, Replay::Code::debug, {&choice}, options_.stop,
                        {.instruction_limit = instruction_limit});
     }
