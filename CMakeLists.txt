@@ -48,7 +48,7 @@ warpfield_module(widgets USES core picture render imgui PRIVATE implot)
 warpfield_module(editor USES core lexer widgets)
 warpfield_module(ui USES core lexer picture launch gpu recording scene reader compile play inspect diagram check runner render export lab web
   studio widgets editor implot glfw)
-warpfield_module(browser USES core picture launch ptx sim scene play inspect diagram check render web studio editor
+warpfield_module(browser USES core picture ptx sim scene play diagram check render web studio editor
   nlohmann_json::nlohmann_json)
 # Only web/CMakeLists.txt links it. It is here for the lint.
 set_target_properties(browser PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -5,6 +5,10 @@ import type { Slide } from "./slide";
 /** Shows a control's value. */
 type Show = (value: number[]) => void;
 
+/** A long name breaks after an underscore. */
+const nameOf = (name: string): HTMLElement =>
+  make("span", {}, ...name.split(/(?<=_)/).flatMap((word) => [word, make("wbr")]));
+
 function sliderOf(
   control: Control,
   label: string,
@@ -24,9 +28,10 @@ function sliderOf(
   const field = make("input", { type: "number", step: whole ? "1" : "any", ariaLabel: `${label}, as a number` });
   slider.oninput = (): void => set(whole ? slider.valueAsNumber : Number(back(slider.valueAsNumber).toPrecision(6)));
   field.onchange = (): void => {
-    if (Number.isFinite(field.valueAsNumber)) set(whole ? Math.round(field.valueAsNumber) : field.valueAsNumber);
+    if (!Number.isFinite(field.valueAsNumber)) return;
+    set(whole ? Math.round(field.valueAsNumber) : field.valueAsNumber);
   };
-  const row = make("div", { className: "row" }, make("span", {}, label), slider, field);
+  const row = make("div", { className: "row" }, nameOf(label), slider, field);
   return [
     row,
     (value): void => {
@@ -51,7 +56,7 @@ function colourOf(control: Control, set: (value: number[]) => void): [HTMLElemen
       .toString(16)
       .padStart(2, "0");
   return [
-    make("label", { className: "row" }, make("span", {}, control.name), picker),
+    make("label", { className: "row" }, nameOf(control.name), picker),
     (value): void => {
       rest = value.slice(3);
       fill(picker, `#${value.slice(0, 3).map(hex).join("")}`);
@@ -63,7 +68,7 @@ function switchOf(control: Control, set: (value: number[]) => void): [HTMLElemen
   const tick = make("input", { type: "checkbox" });
   tick.onchange = (): void => set([Number(tick.checked)]);
   return [
-    make("label", { className: "row" }, make("span", {}, control.name), tick),
+    make("label", { className: "row" }, nameOf(control.name), tick),
     (value): void => {
       tick.checked = value[0] !== 0;
     },

@@ -26,7 +26,7 @@ export function watchGestures(element: HTMLElement, target: () => Gestures, sign
   ): void => element.addEventListener(name, listener, { signal, passive: false });
 
   on("pointerdown", (event) => {
-    if (event.target instanceof HTMLButtonElement) return;
+    if (event.button !== 0 || (event.target instanceof Element && event.target.closest("button"))) return;
     element.setPointerCapture(event.pointerId);
     down.set(event.pointerId, place(event));
     start = place(event);
@@ -56,7 +56,8 @@ export function watchGestures(element: HTMLElement, target: () => Gestures, sign
     if (down.delete(event.pointerId) && !dragging) target().tap(start);
   });
   on("pointercancel", (event) => down.delete(event.pointerId));
-  on("pointerleave", () => target().hover(null));
+  // A finger leaves whenever it is lifted, and what it pointed at should stay.
+  on("pointerleave", (event) => event.pointerType === "touch" || target().hover(null));
   on("wheel", (event) => {
     // Inside a course's page, the wheel scrolls that page until the reader has clicked here.
     if (window !== window.top && document.activeElement !== element && !event.ctrlKey) return;

@@ -1,9 +1,13 @@
 import { Stopped } from "./worker";
 
+/** A run that has taken this many seconds is given up once the reader has changed something. */
+const patience = 1.5;
+
 /** Work of which only the latest matters. While it runs, any number of wishes become one more run. */
 export class Job {
   private wanted = false;
   private since: number | null = null;
+  private timer: number | undefined;
 
   constructor(
     private readonly work: () => Promise<void>,
@@ -24,6 +28,12 @@ export class Job {
     if (!this.busy) void this.run();
   }
 
+  /** The same where the run under way is out of date. If that turns out slow, `cancel` must end it. */
+  supersede(cancel: () => void): void {
+    if (this.busy) this.timer ??= setTimeout(cancel, 1000 * Math.max(patience - this.seconds, 0));
+    this.want();
+  }
+
   /** Drops the run that is wished for, but not the one under way. */
   forget(): void {
     this.wanted = false;
@@ -38,6 +48,8 @@ export class Job {
       } catch (error) {
         if (!(error instanceof Stopped)) this.failed(error instanceof Error ? error.message : String(error));
       }
+      clearTimeout(this.timer);
+      this.timer = undefined;
     }
     this.since = null;
   }

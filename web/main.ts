@@ -44,6 +44,7 @@ class Deck {
     onkeydown = (event): void => {
       if (this.press(event)) event.preventDefault();
     };
+    // A phone may take the context away. The page goes on as in a browser with no WebGL.
     box("surface").addEventListener("webglcontextlost", () => {
       machine.renderer = null;
       this.show?.slide.changed("run");
@@ -56,11 +57,11 @@ class Deck {
   private press(event: KeyboardEvent): boolean {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
-    const operates =
-      target instanceof HTMLElement &&
-      (target.matches("input, select, #source") ||
-        (target.matches("button, summary") && (key === " " || key === "Enter")));
-    if (operates) return false;
+    // The keys that the focused element needs are left to it.
+    const needs = (selector: string): boolean => target instanceof HTMLElement && target.matches(selector);
+    if (needs("button, [type=checkbox], [type=color], select") && (key === " " || key === "Enter")) return false;
+    if (needs("input, select, #source") && /^(Arrow|Home|End)/.test(key)) return false;
+    if (needs("[type=text], [type=number], select") && !key.startsWith("Page")) return false;
     if (this.show?.press(event)) return true;
     const step = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
     if (step === undefined || this.slides.length < 2) return false;
@@ -95,9 +96,10 @@ if (typeof document === "undefined") {
 } else {
   Promise.all([startMachine(document.currentScript?.textContent ?? ""), loadFonts()])
     .then(([machine]) => new Deck(machine))
-    .catch((error: unknown) =>
+    .catch((error: unknown) => {
+      box("progress").hidden = true;
       showTrouble(
         `This browser cannot run the page. It needs Chrome 96, Firefox 113, Safari 16.4 or later. (${error})`,
-      ),
-    );
+      );
+    });
 }

@@ -3,7 +3,6 @@ import { paintShapes, ring } from "./drawing";
 import type { Gestures } from "./gestures";
 import { Job } from "./job";
 import { showOutput, showTrouble } from "./messages";
-import { patience } from "./painting";
 import type { Memory, MemoryAction, Move, Pair } from "./protocol";
 import type { Slide } from "./slide";
 import { markLines } from "./source";
@@ -23,14 +22,14 @@ export class MemoryStage implements Gestures {
   constructor(private readonly slide: Slide) {
     this.job = new Job(() => this.draw(), showTrouble);
     slide.listen((change) => {
-      if (!slide.showsMemory) return this.setPlaying(false);
-      if ((change === "run" || change === "time") && this.job.seconds > patience) slide.machine.inspector.reset();
-      this.job.want();
+      if (!slide.showsMemory) this.setPlaying(false);
+      if (change === "run" || change === "time") this.job.supersede(() => slide.machine.inspector.reset());
+      else if (slide.showsMemory) this.job.want();
     });
     slide.on(button("step-back"), "click", () => this.step({ kind: "back" }));
     slide.on(button("step-on"), "click", () => this.step({ kind: "on" }));
     slide.on(button("step-play"), "click", () => this.togglePlaying());
-    slide.on(button("whole"), "click", () => this.set({ step: "off" }));
+    slide.on(button("whole"), "click", () => this.showWhole());
     slide.on(input("step"), "input", () => this.step({ kind: "go", stop: input("step").valueAsNumber }));
     slide.on(input("select"), "change", () => this.set({ select: input("select").value.trim() || "off" }));
     slide.on(menu("launch"), "change", () => this.step({ kind: "launch", launch: menu("launch").selectedIndex }));
@@ -62,7 +61,7 @@ export class MemoryStage implements Gestures {
     if (key === "ArrowDown" || key === "]") this.step({ kind: "on" });
     else if (key === "ArrowUp" || key === "[") this.step({ kind: "back" });
     else if (key === " ") this.togglePlaying();
-    else if (key === "End") this.set({ step: "off" });
+    else if (key === "End") this.showWhole();
     else if (key === "Backspace" || key === "Escape") this.step({ kind: "launch", launch: this.shown?.launch ?? 0 });
     else return false;
     return true;
@@ -77,6 +76,11 @@ export class MemoryStage implements Gestures {
     if (this.waited < secondsAStop) return;
     this.act({ kind: "go", stop: (position ?? 0) + Math.floor(this.waited / secondsAStop) });
     this.waited = 0;
+  }
+
+  private showWhole(): void {
+    if (this.shown?.ofSteps === false) this.step({ kind: "launch", launch: this.shown.launch });
+    else this.set({ step: "off" });
   }
 
   private setPlaying(playing: boolean): void {
@@ -109,7 +113,7 @@ export class MemoryStage implements Gestures {
 
   private async draw(): Promise<void> {
     const { machine, packed, state, signal } = this.slide;
-    if (signal.aborted || !this.slide.showsMemory) return;
+    if (signal.aborted || !this.slide.showsMemory || this.slide.stopped) return;
     const size = stageSize();
     const asked = { ...state.view };
     // On a phone the arrays need the room, and the source is further down the page.
@@ -144,6 +148,7 @@ export class MemoryStage implements Gestures {
     if (memory.pointed !== null) ring(pen(marks), memory.pointed.area, density());
     say("readout", memory.pointed?.words ?? "");
     say("caption", `${memory.headline}. ${memory.detail}`);
+    say("replay-note", this.slide.replayNote);
     showTrouble(memory.trouble);
     showOutput(memory);
     markLines(Object.fromEntries(memory.lines.map((line) => [line, ""])));
@@ -154,7 +159,7 @@ export class MemoryStage implements Gestures {
       "step-name",
       memory.position === null ? "Whole launch" : `${memory.ofSteps ? "Step" : "Block"} ${memory.position}`,
     );
-    button("whole").hidden = memory.view.step === "off";
+    button("whole").hidden = memory.position === null;
     fill(input("select"), memory.view.select === "off" ? "" : memory.view.select);
     box("launch").hidden = memory.launches.length < 2;
     if (menu("launch").length !== memory.launches.length || menu("launch").selectedIndex !== memory.launch)

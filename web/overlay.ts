@@ -2,7 +2,6 @@ import { density } from "./dom";
 import { fontOf } from "./drawing";
 import { Job } from "./job";
 import { showLegend, showTrouble } from "./messages";
-import { patience } from "./painting";
 import type { Label, Pair, Placement } from "./protocol";
 import type { Slide } from "./slide";
 
@@ -22,8 +21,7 @@ export class Overlay {
     this.labelling = new Job(() => this.label(), showTrouble);
     slide.listen((change) => {
       if (change !== "run" && change !== "time") return;
-      if (this.job.seconds > patience) slide.machine.inspector.reset();
-      this.job.want();
+      this.job.supersede(() => slide.machine.inspector.reset());
     });
   }
 

@@ -5,9 +5,6 @@ import { showOutput, showTrouble } from "./messages";
 import type { Change, Slide } from "./slide";
 import type { Remote } from "./worker";
 
-/** A frame that has taken this long is given up when the reader changes something. */
-export const patience = 1.5;
-
 /** Has the workers paint the slide's frames, and hands their patches to the viewer. */
 export class Painting {
   readonly job: Job;
@@ -15,6 +12,7 @@ export class Painting {
   reached: number | null = null;
   private painters: Remote[];
   private sought = false;
+  private started = false;
 
   constructor(
     private readonly slide: Slide,
@@ -34,6 +32,7 @@ export class Painting {
 
   /** Whether the clock must wait for the kernels. */
   get behind(): boolean {
+    if (!this.started && !this.slide.showsMemory) return true;
     return this.slide.about.stateful && (this.reached !== null || this.job.seconds > 0.1);
   }
 
@@ -44,23 +43,25 @@ export class Painting {
 
   private halt(): void {
     this.clock.playing = false;
+    if (this.reached !== null) this.slide.state.time = this.reached;
     this.reached = null;
     this.job.forget();
     this.slide.changed("view");
   }
 
   private follow(change: Change): void {
-    if (this.slide.showsMemory && this.job.seconds > patience) this.stop();
-    if (this.slide.showsMemory || change === "view") return;
-    this.sought ||= change === "time";
-    if ((change === "run" || change === "time") && this.job.seconds > patience)
+    const cancel = (): void => {
       for (const painter of this.painters) painter.reset();
-    this.job.want();
+    };
+    if (change === "view") return;
+    this.sought ||= change === "time";
+    if (change === "run" || change === "time") this.job.supersede(cancel);
+    else this.job.want();
   }
 
   private async paint(): Promise<void> {
     const { machine, packed, state, signal } = this.slide;
-    if (signal.aborted) return;
+    if (signal.aborted || this.slide.showsMemory || this.slide.stopped) return;
     // A shuffle orders all the blocks, so one worker must run them.
     const shuffled = (state.shuffle || this.slide.about.shuffle) !== "off";
     const painters = shuffled ? this.painters.slice(0, 1) : this.painters;
@@ -72,8 +73,9 @@ export class Painting {
     const agree = answers.map(
       ({ bytes }, part) => machine.engine.call("takePatch", { first: part === 0 }, bytes).reply.agrees,
     );
-    if (agree.includes(false)) {
-      // Blocks of different workers store different values in one place, so their order matters after all.
+    // Where blocks of two workers store different pixels in one place, their order matters after all. And a worker
+    // counts only its own faults.
+    if (painters.length > 1 && (agree.includes(false) || answers.some(({ reply }) => reply.faults.length > 0))) {
       this.painters = this.painters.slice(0, 1);
       this.painters[0]?.reset();
       return this.job.want();
@@ -87,8 +89,9 @@ export class Painting {
     if (this.reached === null) this.sought = false;
     else if (this.clock.playing && !this.sought) state.time = this.reached + 1.5 / 60;
     if (replies.some(({ ended }) => !ended)) this.halt();
-    else if (this.reached !== null && !this.slide.showsMemory) this.job.want();
+    else if (this.reached !== null) this.job.want();
     box("stage").dataset.workers = String(painters.length);
+    this.started = true;
     this.painted();
   }
 }

@@ -7,7 +7,7 @@ import type { Slide } from "./slide";
 import { showSource } from "./source";
 
 const flatBlocks = ["4x4", "8x8", "16x16", "32x32", "32x8", "8x32", "32x1", "1x32", "256x1", "1x1"];
-const rowBlocks = ["1", "4", "8", "16", "32", "64", "128", "256", "1024"];
+const rowBlocks = [1, 4, 8, 16, 32, 64, 128, 256, 1024].map((threads) => `${threads}x1`);
 
 /** The slide's words, its controls, its launch and the choice of a view. */
 export class Panel {

@@ -60,6 +60,7 @@ export class PictureStage implements Gestures {
     if (this.undrawn) box("stage").dataset.frames = String(++this.frames);
     this.undrawn = false;
     showLegend("colour-legend", drawn.colours);
+    box("colormap-row").hidden = drawn.colours === null;
     this.points.place(this.isFlat ? drawn : null);
 
     const context = pen(marks);

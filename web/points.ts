@@ -53,7 +53,12 @@ export class Points {
   }
 
   private move(name: string, to: Pair): void {
-    this.slide.state.values[name] = to.map((value) => Math.round(value * 1000) / 1000);
+    // Off the picture, its handle might be out of reach.
+    const size = this.drawn?.size ?? [1, 1];
+    this.slide.state.values[name] = to.map((value, axis) => {
+      const reach = (size[axis] ?? 1) / Math.min(...size);
+      return Math.round(Math.max(-reach, Math.min(value, reach)) * 1000) / 1000;
+    });
     this.slide.changed("run");
   }
 

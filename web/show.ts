@@ -19,7 +19,7 @@ export class Show {
 
   constructor(readonly slide: Slide) {
     showOutput({ printed: "", faults: [] });
-    for (const id of ["caption", "readout"]) say(id, "");
+    for (const id of ["caption", "readout", "replay-note"]) say(id, "");
     for (const id of ["colour-legend", "overlay-legend"]) showLegend(id, null);
     box("surface").hidden = true;
     pen(part("marks", HTMLCanvasElement)).clearRect(0, 0, ...stageSize());
@@ -65,6 +65,7 @@ export class Show {
 
   private stop(): void {
     this.painting.stop();
+    this.slide.stopped = true;
     for (const job of [this.memory.job, this.picture.overlay.job, this.picture.thread.job]) job.forget();
     this.slide.machine.inspector.reset();
     this.picture.thread.choose(null);
@@ -92,11 +93,12 @@ export class Show {
     const longest = Math.max(...jobs.map(({ seconds }) => seconds));
     const { reached } = this.painting;
     const catchingUp = reached !== null && this.slide.state.time - reached > 0.5;
-    const words = catchingUp
-      ? `Running from the start: at ${reached.toFixed(1)} s`
-      : longest > 1
-        ? `The kernel has run for ${Math.floor(longest)} s`
-        : "";
+    const starting = [...this.slide.machine.painters, this.slide.machine.inspector].some((remote) => remote.starting);
+    let words = "";
+    if (catchingUp) words = `Running from the start: at ${reached.toFixed(1)} s`;
+    else if (longest > 1)
+      words = starting ? "Starting the simulator…" : `The kernel has run for ${Math.floor(longest)} s`;
+    box("stop").hidden = false;
     say("progress-words", words);
     box("progress").hidden = words === "";
     const busy = String(jobs.some((job) => job.busy) || this.picture.overlay.busy || this.picture.stale);

@@ -23,6 +23,8 @@ export type Change = "run" | "view" | "clock" | "time" | "pointer";
 export class Slide {
   readonly about: Description;
   readonly state: State;
+  /** The reader has pressed Stop, and has not asked for another run since. */
+  stopped = false;
   private readonly ending = new AbortController();
   private readonly listeners: ((change: Change) => void)[] = [];
 
@@ -52,11 +54,20 @@ export class Slide {
     return this.state.view.mode === "memory";
   }
 
+  /** What to say of values that come from running the scene again. */
+  get replayNote(): string {
+    const differs = this.about.stateful && (this.state.pointer !== null || Object.keys(this.state.values).length > 0);
+    return differs
+      ? "This is a new run from the start, with the pointer and the controls as they are now, so its values can differ from the picture's. "
+      : "";
+  }
+
   listen(listener: (change: Change) => void): void {
     this.listeners.push(listener);
   }
 
   changed(change: Change): void {
+    this.stopped &&= change === "view" || change === "pointer";
     if (!this.signal.aborted) for (const listener of this.listeners) listener(change);
   }
 

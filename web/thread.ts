@@ -22,7 +22,7 @@ export class ChosenThread {
     slide.on(button("forget-thread"), "click", () => this.choose(null));
     slide.listen((change) => {
       if (slide.showsMemory && this.pixel !== null) this.choose(null);
-      if (change === "run" || change === "time") this.job.want();
+      if (change === "run" || change === "time") this.job.supersede(() => slide.machine.inspector.reset());
     });
     this.choose(null);
   }
@@ -37,7 +37,7 @@ export class ChosenThread {
     const { machine, packed, state, signal, about } = this.slide;
     const pixel = this.pixel;
     if (pixel === null || signal.aborted) return;
-    const when = about.moves ? `At ${state.time.toFixed(2)} s. ` : "";
+    const when = about.moves ? `At ${state.time.toFixed(2)} s. ${this.slide.replayNote}` : "";
     const { reply } = await machine.inspector.call(packed, "thread", { state, pixel });
     if (pixel !== this.pixel || signal.aborted) return;
     this.show(

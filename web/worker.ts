@@ -4,14 +4,14 @@ import type { Answer, Bytes, Call, Calls } from "./protocol";
 type Question = { module: WebAssembly.Module } | { call: Call; request: Calls[Call][0]; slide: Bytes | null };
 type Response = Answer<Call> | { error: string; crashed: boolean };
 
-/** The worker's side. It answers in the order in which it is asked. */
+/** The worker's side. It sends null once it has started, and then answers in the order in which it is asked. */
 export function serve(): void {
   let engine: Promise<Engine>;
   const respond = (response: Response): void =>
     postMessage(response, { transfer: "bytes" in response ? [response.bytes.buffer] : [] });
   onmessage = async ({ data }: MessageEvent<Question>): Promise<void> => {
     if ("module" in data) {
-      engine = Engine.start(data.module);
+      engine = Engine.start(data.module).finally(() => postMessage(null));
       return;
     }
     try {
@@ -36,6 +36,8 @@ export interface Program {
 
 /** A worker with an instance of its own. It starts at the first call, and again after `stop`. */
 export class Remote {
+  /** Its instance is not ready yet. */
+  starting = false;
   private worker: Worker | null = null;
   private opened: Bytes | null = null;
   private waiting: ((response: Response | null) => void)[] = [];
@@ -69,6 +71,7 @@ export class Remote {
   stop(): void {
     this.worker?.terminate();
     this.worker = this.opened = null;
+    this.starting = false;
     for (const settle of this.waiting.splice(0)) settle(null);
   }
 
@@ -80,7 +83,11 @@ export class Remote {
       this.waiting.shift()?.(response);
       if ("crashed" in response && response.crashed) this.stop();
     };
-    worker.onmessage = ({ data }: MessageEvent<Response>): void => settle(data);
+    worker.onmessage = ({ data }: MessageEvent<Response | null>): void => {
+      if (data !== null) settle(data);
+      else if (worker === this.worker) this.starting = false;
+    };
+    this.starting = true;
     worker.onerror = (): void =>
       settle({ error: "This browser or site does not let the page start a worker.", crashed: true });
     worker.postMessage({ module: this.program.module } satisfies Question);

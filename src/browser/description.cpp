@@ -9,6 +9,7 @@
 #include "editor/syntax.hpp"
 #include "play/arrays.hpp"
 #include "scene/playing.hpp"
+#include "scene/recorded.hpp"
 
 namespace wf::browser {
 namespace {
@@ -20,7 +21,7 @@ Json highlighted(const std::string& text) {
     Json lines = Json::array();
     for (std::size_t index = 0; index < model.line_count(); ++index) {
         const TextSpan line = model.line(index);
-        if (line.size() == 0 && index + 1 == model.line_count()) break;
+        if (line.empty() && index + 1 == model.line_count()) break;
         Json runs = Json::array();
         for (std::size_t begin = line.begin, end = begin; begin < line.end; begin = end) {
             const ui::Syntax syntax = highlighter.at(model, begin);
@@ -67,7 +68,7 @@ Json describe(const web::Slide& slide) {
             {"file", file.stem().string() + ".cu"},
             {"description", scene.description},
             {"formula", scene.formula},
-            {"source", highlighted(scene.text)},
+            {"source", highlighted(scene.recorded ? scene.recorded->sequence->sources.front().text : scene.text)},
             {"controls", controls},
             {"guesses", guesses},
             {"arrays", arrays},
@@ -95,8 +96,10 @@ Json describe(const play::FrameRequest& frame) {
     const LaunchShape& shape = plan.main_launch().shape;
     return {{"values", values},
             {"block", to_string(shape.block)},
-            {"launch", fmt::format("{} blocks of {}: {}", to_string(shape.grid), to_string(shape.block),
-                                   counted(shape.grid.count() * shape.block.count(), "thread"))}};
+            {"launch",
+             fmt::format("{}{} blocks of {}: {}", plan.launches.size() > 1 ? plan.main_launch().kernel + " runs " : "",
+                         to_string(shape.grid), to_string(shape.block),
+                         counted(shape.grid.count() * shape.block.count(), "thread"))}};
 }
 
 }  // namespace wf::browser

@@ -43,6 +43,8 @@ void MemoryDrawer::update() {
             trouble_ = error.what();
         }
         snapshot_ = diagram::take_snapshot(survey_, trouble_.empty() ? wanted : MemoryView{.step = wanted.step});
+        // A control may have taken the author's selection away, which is no mistake of the reader's.
+        if (wanted.select == slide_.opening.view.memory.select) trouble_.clear();
         traced_ = wanted;
     }
     if (diagram_ && diagram_->snapshot == snapshot_ && drawn_ == options_) return;

@@ -3,13 +3,27 @@
 #include <fmt/format.h>
 
 namespace wf::browser {
+namespace {
+
+/// A whole number is clamped to its type, so that the page shows what the kernel gets.
+scene::Value as_held(const scene::Control& control, scene::Value value) {
+    if (is_real(control.type)) return value;
+    for (double& number : value) {
+        std::array<std::byte, sizeof(double)> bytes{};
+        store(control.type, number, bytes.data());
+        number = load(control.type, bytes.data());
+    }
+    return value;
+}
+
+}  // namespace
 
 play::FrameRequest frame_of(const web::Slide& slide, const Json& request) {
     const Json& state = request.at("state");
     play::FrameRequest frame = slide.opening;
     for (const scene::Control& control : frame.program->scene.controls)
         if (const auto value = state.at("values").find(control.name); value != state.at("values").end())
-            scene::set_value(frame.settings, control, value->get<scene::Value>());
+            scene::set_value(frame.settings, control, as_held(control, value->get<scene::Value>()));
     if (const auto block = state.at("block").get<std::string>(); !block.empty())
         frame.settings.block = parse_dim3(block);
     if (const auto seed = state.at("shuffle").get<std::string>(); !seed.empty())

@@ -37,9 +37,11 @@ Reply Painter::paint(const Json& request) {
     constexpr double seconds_at_a_time = 0.03;
     RunReport report;
     bool arrived = false;
-    for (double spent = 0; !arrived && spent < seconds_at_a_time && report.faults.empty(); spent += report.seconds) {
+    double spent = 0;
+    while (!arrived && spent < seconds_at_a_time && report.faults.empty()) {
         arrived = player_.paint(frame.moment, *picture_, heights_.get(), {}, 1);
         report = simulator_->finish();
+        spent += report.seconds;
     }
     play::name_elements(report, player_);
 

@@ -91,7 +91,11 @@ void add_scene(studio::ExportRequest& request, const RenderArguments& arguments,
     request.settings = opening.settings;
     request.start = {opening.time, arguments.mouse ? arguments.mouse : opening.mouse};
     request.view = request.program->scene.view;
-    if (request.turntable && request.view.mode == ViewMode::flat) request.view.mode = ViewMode::surface;
+    if (request.turntable && !shows_surface(request.view.mode)) request.view.mode = ViewMode::surface;
+    // The memory view has no overlays and no plots, so asking for one leaves it.
+    const View asked = arguments.scene.view_over({});
+    if (request.view.mode == ViewMode::memory && (asked.overlay != Overlay::none || has_plots(asked)))
+        request.view.mode = ViewMode::flat;
     request.view = arguments.scene.view_over(request.view);
     request.start.time = request.view.time.value_or(opening.time);
 }

@@ -32,7 +32,7 @@ constexpr bool continues_character(char byte) { return (static_cast<unsigned cha
 /// As `std::from_chars`, which Emscripten's library has only for whole numbers.
 template <typename Number>
 std::from_chars_result read_number(std::string_view text, Number& value) {
-    if constexpr (requires { std::from_chars(text.data(), text.data(), value); }) {
+    if constexpr (requires(const char* place) { std::from_chars(place, place, value); }) {
         return std::from_chars(text.data(), text.data() + text.size(), value);
     } else {
         const std::string ended(text);

@@ -240,7 +240,7 @@ std::string numbers_of(const ArrayState& state, std::size_t element, int digits,
 }
 
 std::string element_with_value(const ArrayState& state, std::size_t element) {
-    const std::string name = inspect::element_in_words(*state.array, element);
+    std::string name = inspect::element_in_words(*state.array, element);
     if (const std::byte* const start = state.value(element); start != nullptr && !state.array->pixels) {
         constexpr std::size_t longest = 56;
         const ElementType& type = state.array->element;

@@ -11,7 +11,14 @@
 namespace wf::diagram {
 namespace {
 
-void draw_heading(Diagram& diagram, Area area, bool invites_clicks) {
+std::string invitation(const Snapshot& snapshot, const MemoryView& view) {
+    if (snapshot.arrays().empty()) return view.grid ? "Click a block or a thread." : "";
+    if (!view.grid) return view.source ? "Click an element or a line of the source." : "Click an element.";
+    return view.source ? "Click an element, a block, a thread or a line of the source."
+                       : "Click an element, a block or a thread.";
+}
+
+void draw_heading(Diagram& diagram, Area area, const DiagramOptions& options) {
     const Style& style = diagram.style;
     const Caption& caption = diagram.caption = caption_of(*diagram.snapshot);
     // Text shrinks a little before it is cut short.
@@ -22,9 +29,8 @@ void draw_heading(Diagram& diagram, Area area, bool invites_clicks) {
         diagram.drawing.write(lettering.shortened(text, row.width()), {row.left, row.centre().y}, lettering);
     };
     write(caption.headline, area.cut_top(1.7F * style.em), style.title(1.15F));
-    const bool invites = invites_clicks && caption.detail.empty();
-    write(invites ? "Click an element, a block, a thread or a line of the source." : caption.detail, area,
-          style.text(0.9F));
+    const bool invites = options.invites_clicks && caption.detail.empty();
+    write(invites ? invitation(*diagram.snapshot, options.view) : caption.detail, area, style.text(0.9F));
 }
 
 void draw_key(Diagram& diagram, Area area) {
@@ -66,7 +72,7 @@ Diagram draw_diagram(std::shared_ptr<const Snapshot> snapshot, const DiagramOpti
     Area room = diagram.drawing.whole().grown(-0.5F * em);
     room.cut_left(0.3F * em);
     room.cut_right(0.3F * em);
-    draw_heading(diagram, room.cut_top(3 * em), options.invites_clicks);
+    draw_heading(diagram, room.cut_top(3 * em), options);
     room.cut_top(0.4F * em);
 
     const bool points_at_lanes = options.pointed_line != view.line && !accesses_on(shown, options.pointed_line).empty();

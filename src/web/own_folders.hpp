@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -11,14 +12,16 @@ namespace wf::web {
 class OwnFolders {
   public:
     OwnFolders(const compile::Program& program, const scene::Settings& settings);
-    /// Each is as a path starts with it, and so ends in a slash.
-    explicit OwnFolders(std::vector<std::string> folders);
+    /// The folders of these files.
+    explicit OwnFolders(std::vector<std::filesystem::path> files);
 
-    /// Paths lose their folder. Where PTX spells one out as a list of bytes, its letters become underscores, since
-    /// offsets depend on its length.
+    /// Absolute paths lose their folder, and so does a text that is just one file's path. A relative path within a text
+    /// stays, since `n/2` may be one. Where PTX spells a folder as a list of bytes, its letters become underscores,
+    /// since offsets depend on its length.
     std::string removed_from(std::string text) const;
 
   private:
+    std::vector<std::filesystem::path> files_;
     std::vector<std::string> folders_;  ///< Each comes before those that hold it.
 };
 

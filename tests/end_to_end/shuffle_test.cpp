@@ -13,7 +13,7 @@ TEST(ShuffleOption, RendersAsTheDirectiveDoesAndRefusesTheGpu) {
     const Scratch folder;
     const std::string stated = folder.write("stated.cu", read(racing_case) + "// @shuffle 4\n");
     const auto rendered = [&](std::vector<std::string> words) {
-        words.insert(words.begin(), {"render", "-o", folder / "out.npy"});
+        words.insert(words.begin(), {"render", "--backend", "sim", "-o", folder / "out.npy"});
         EXPECT_EQ(warpfield(words).status, 0);
         return read(folder / "out.npy");
     };

@@ -58,7 +58,6 @@ FrameOutcome outcome_on(Executor& executor, const std::shared_ptr<const compile:
         if (array.output) outcome.outputs[array.name] = offscreen.read(array);
     for (const std::string_view line : split(offscreen.report().printed, "\n"))
         if (!line.empty()) outcome.printed.emplace(line);
-    EXPECT_FALSE(outcome.outputs.empty() && outcome.printed.empty());
     return outcome;
 }
 
@@ -76,7 +75,11 @@ TEST_P(GuardedGallery, GivesTheSameResults) {
             EXPECT_TRUE(test::same_picture(with.picture, without.picture));
         }
         EXPECT_EQ(with.outputs, without.outputs);
-        EXPECT_EQ(with.printed, without.printed);
+        EXPECT_FALSE(with.outputs.empty() && with.printed.empty());
+        // With no guards, a GPU's driver prints by itself.
+        if (GetParam() == Backend::sim) {
+            EXPECT_EQ(with.printed, without.printed);
+        }
     }
 }
 

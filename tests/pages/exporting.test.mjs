@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
@@ -21,7 +21,8 @@ function contents(name) {
     gunzipSync(Buffer.from(data, "base64")),
   );
   assert.ok(packed.length >= 2);
-  return [text, ...packed].join();
+  const listed = packed.flatMap((part) => [...part.toString().matchAll(/\b\d{1,3}\b/g)].map(Number));
+  return [text, ...packed, Buffer.from(listed)].join();
 }
 
 test("the ripple's page is under 3 MB", () => {
@@ -69,14 +70,16 @@ test("a folder steps in the order in which people count, and the page names no p
 test("a launch of a whole program has its memory view", async () => {
   const path = write(
     "whole.cu",
-    `#include <cassert>
-__global__ void square(int* v) { assert(v); v[threadIdx.x] = threadIdx.x * threadIdx.x; }
+    `#include <check.cuh>
+__global__ void square(int* v) { check(v); v[threadIdx.x] = threadIdx.x * threadIdx.x; }
 int main() { int* v; cudaMallocManaged(&v, 32); square<<<1, 8>>>(v); cudaDeviceSynchronize(); return v[7] - 49; }`,
   );
-  render("whole.html", path, "--run", "--select", "v[5]");
+  const header = write("privé/check.cuh", "#include <cassert>\n__device__ void check(int* v) { assert(v); }");
+  render("whole.html", path, "--run", "-I", dirname(header), "--select", "v[5]");
   for (const secret of [folder, `${homedir()}/`]) assert.ok(!contents("whole.html").includes(secret), secret);
   await using(browser, "whole.html", {}, async (page) => {
     assert.match(await page.textContent("#caption"), /v\[5\] = 25 is written by thread 5/);
+    assert.match(await page.textContent("#source"), /__global__ void square/);
   });
 });
 

@@ -73,7 +73,7 @@ test("a photo, a header and a scene that is scrubbed back", async () => {
   write("shade.cuh", "__device__ unsigned char shade(uchar4 p) { return 255 - p.y; }");
   write(
     "negative.cu",
-    `// @image cat.png
+    `// @launch image=cat.png
 #include "shade.cuh"
 __global__ void negative(const uchar4* in, uchar4* out, int width, int height) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -81,6 +81,7 @@ __global__ void negative(const uchar4* in, uchar4* out, int width, int height) {
 }`,
   );
   await using(browser, render("two.html", "negative.cu", "life"), {}, async (page) => {
+    assert.equal((await saved(page)).readUInt32BE(16), 90, "The picture has the photo's width");
     await expectSame(page, await saved(page), native("negative.cu"), "the photo");
     await page.click("#next");
     await settled(page);
@@ -95,13 +96,13 @@ test("blocks that overwrite each other end up on one worker", async () => {
   write(
     "race.cu",
     `// @launch block=16x16 grid=8x8 size=16x16
-__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(1 + 30 * blockIdx.x, 1 + 30 * blockIdx.y, 9, 255); }`,
+__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(blockIdx.x + blockIdx.y == 14 || blockIdx.y == 7 ? 0 : 255, 0, 9, 255); }`,
   );
   await using(browser, render("race.html", "race.cu"), {}, async (page) => {
     assert.equal(await page.getAttribute("#stage", "data-workers"), "1");
     write(
       "last.cu",
-      "// @launch size=16x16\n__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(211, 211, 9, 255); }",
+      "// @launch size=16x16\n__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(0, 0, 9, 255); }",
     );
     await expectSame(page, await saved(page), native("last.cu"), "the last block");
   });

@@ -21,7 +21,11 @@ const native = median([0, 1, 2].map(() => 1000 / (nativeSeconds(1001) - nativeSe
 console.log(`The native simulator, writing Y4M: ${native.toFixed(0)} frames a second`);
 
 const browser = await launch();
-for (const [name, ...options] of [["2D"], ["2D with the blocks' overlay", "--overlay", "blocks"], ["3D", "--view", "3d"]]) {
+for (const [name, ...options] of [
+  ["2D"],
+  ["2D with the blocks' overlay", "--overlay", "blocks"],
+  ["3D", "--view", "3d"],
+]) {
   const page = await open(browser, render("ripple.html", ...scene, ...options));
   await sizeStage(page, 960, 540);
   await page.keyboard.press("Space");
@@ -36,7 +40,9 @@ for (const [name, ...options] of [["2D"], ["2D with the blocks' overlay", "--ove
   }
   const workers = await page.getAttribute("#stage", "data-workers");
   const rate = median(rates);
-  console.log(`Chromium ${browser.version()}, ${name}, ${workers} workers: ${rate.toFixed(1)} frames a second, 1/${(native / rate).toFixed(0)} of native`);
+  console.log(
+    `Chromium ${browser.version()}, ${name}, ${workers} workers: ${rate.toFixed(1)} frames a second, 1/${(native / rate).toFixed(0)} of native`,
+  );
   await page.context().close();
 }
 await browser.close();

@@ -205,7 +205,40 @@ __device__ float field(float x, float y, float t) {
     await set("1");
     await settled(page);
     assert.equal((await difference(page, await saved(page), first)).most, 0);
+
+    // Undone at once, before the frame counts as slow.
+    await set("0");
+    await set("1");
+    await page.waitForSelector('#stage[aria-busy="false"]', { timeout: 15_000 });
+
+    await page.click("#view-memory");
+    await settled(page);
+    await set("0");
+    await page.click("#stop");
+    await page.hover("#stage");
+    await settled(page);
+    assert.match(await page.textContent("#trouble"), /Stopped/);
   });
+});
+
+test("bad accesses are counted over the whole launch, and a small frame keeps its controls in sight", async () => {
+  write(
+    "past.cu",
+    `// @buffer in[4]
+__global__ void k(uchar4* out, const unsigned char* in, int width, int height, float t) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    out[y * width + x] = make_uchar4(in[100 + x], t, 0, 255);
+}`,
+  );
+  await using(
+    browser,
+    render("past.html", "past.cu", "--size", "128x128"),
+    { viewport: { width: 700, height: 450 } },
+    async (page) => {
+      assert.match(await page.textContent("#fault"), /16384 times/);
+      for (const part of ["#play", "#block"]) assert.ok((await page.locator(part).boundingBox()).y < 420, part);
+    },
+  );
 });
 
 test("with no WebGL it shows the picture, and says what is missing", async () => {

@@ -219,7 +219,8 @@ int main() {
     EXPECT_FALSE(last.empty());
     EXPECT_TRUE(last == picture("// @buffer table[3][columns]", {"--launch", "2"}));
     EXPECT_FALSE(last == picture("// @buffer table[3][columns]", {"--launch", "1"}));
-    EXPECT_TRUE(picture("// @buffer table[3][5]", {}).empty());
+    EXPECT_FALSE(picture("// @buffer table[3][columns]", {"--select", "table[2][3]"}).empty());
+    EXPECT_TRUE(picture("// @buffer table[3][5]", {"--select", "table[2][3]"}).empty());
 }
 
 TEST_F(Run, CtrlCLeavesNoProcessBehind) {

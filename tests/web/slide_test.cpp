@@ -1,5 +1,6 @@
 #include "web/slide.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "core/text.hpp"
@@ -67,8 +68,11 @@ TEST(Slide, NamesNoFolderOfThisMachineEvenAsAListOfBytes) {
 }
 
 TEST(Slide, ArithmeticThatLooksLikeAFolderStays) {
-    EXPECT_EQ(OwnFolders({"/tmp/", "/tmp/me/"}).removed_from("x = a/tmp/b; // @image /tmp/me/cat.png"),
-              "x = a/tmp/b; // @image cat.png");
+    const OwnFolders folders({"/tmp/x.cu", "/tmp/me/cat.png", "n/f.cu"});
+    EXPECT_EQ(folders.removed_from("x = a/tmp/b + n/2; // image=/tmp/me/cat.png [/tmp/me/notes]"),
+              "x = a/tmp/b + n/2; // image=cat.png [notes]");
+    EXPECT_EQ(folders.removed_from("(n/2)"), "(n/2)");
+    EXPECT_EQ(folders.removed_from("n/f.cu"), "f.cu");
 }
 
 TEST(Archive, KeepsEveryWholeNumberOfALongDoubleAndRefusesTooFewBytes) {
