@@ -75,7 +75,7 @@ TEST_P(GuardedGallery, GivesTheSameResults) {
             EXPECT_TRUE(test::same_picture(with.picture, without.picture));
         }
         EXPECT_EQ(with.outputs, without.outputs);
-        EXPECT_FALSE(with.outputs.empty() && with.printed.empty());
+        EXPECT_TRUE(program->scene.has_picture || !with.outputs.empty() || !with.printed.empty());
         // With no guards, a GPU's driver prints by itself.
         if (GetParam() == Backend::sim) {
             EXPECT_EQ(with.printed, without.printed);

@@ -96,7 +96,7 @@ test("blocks that overwrite each other end up on one worker", async () => {
   write(
     "race.cu",
     `// @launch block=16x16 grid=8x8 size=16x16
-__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(blockIdx.x + blockIdx.y == 14 || blockIdx.y == 7 ? 0 : 255, 0, 9, 255); }`,
+__global__ void k(uchar4* out) { out[threadIdx.y * 16 + threadIdx.x] = make_uchar4(blockIdx.x + blockIdx.y == 14 ? 0 : 255, 0, 9, 255); }`,
   );
   await using(browser, render("race.html", "race.cu"), {}, async (page) => {
     assert.equal(await page.getAttribute("#stage", "data-workers"), "1");
