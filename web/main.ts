@@ -99,7 +99,7 @@ if (typeof document === "undefined") {
     .catch((error: unknown) => {
       box("progress").hidden = true;
       showTrouble(
-        `This browser cannot run the page. It needs Chrome 96, Firefox 113, Safari 16.4 or later. (${error})`,
+        `This browser cannot run the page. It needs Chrome 108, Firefox 121, Safari 16.4 or later. (${error})`,
       );
     });
 }

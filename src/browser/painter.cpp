@@ -34,6 +34,13 @@ Reply Painter::paint(const Json& request) {
     else if (!heights_)
         heights_ = simulator_->allocate("heights", layout.height_bytes());
 
+    // Another launch gives this worker other pixels, and its old ones would pass for painted.
+    const std::pair shared_out(player_.plan(), request.at("parts").get<std::uint32_t>());
+    if (std::exchange(shared_out_, shared_out) != shared_out && shared_out.second > 1) {
+        picture_->fill(std::byte{0});
+        if (heights_) heights_->fill(std::byte{0});
+    }
+
     constexpr double seconds_at_a_time = 0.03;
     RunReport report;
     bool arrived = false;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "browser/message.hpp"
 #include "play/player.hpp"
@@ -23,6 +25,7 @@ class Painter {
     const web::Slide& slide_;
     std::unique_ptr<Executor> simulator_;
     play::Player player_;
+    std::optional<std::pair<scene::Plan, std::uint32_t>> shared_out_;  ///< The last plan, and among how many.
     std::unique_ptr<Buffer> picture_;
     std::unique_ptr<Buffer> heights_;
 };

@@ -31,6 +31,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
   warpfield render ripple -o ripple.png --time 0.5
   warpfield render ripple -o ripple.mp4 --size 1920x1080 --duration 10
   warpfield render waves -o turn.gif --size 640x360 --turntable
+  warpfield render lecture/ -o lecture.html
   warpfield render my_kernel.cu -o warps.png --overlay warps)help"},
     {"check", "Explain what is wrong with a kernel, or grade it", check_command, R"help(
   warpfield check my_kernel.cu

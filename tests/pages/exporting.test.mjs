@@ -89,6 +89,7 @@ test("what a page cannot run is refused with the reason, and nothing is written"
   write("huge.cu", "// @buffer c[100000000] output\n__global__ void k(float* c) { c[threadIdx.x] = 1; }");
   for (const [words, status, reason] of [
     [["ripple", "broken.cu"], 1, /broken.cu:1/],
+    [["ripple", "life", "--set", "wavelenght=1"], 2, /wavelenght/],
     [["trap.cu"], 1, /trap/],
     [["huge.cu"], 1, /381 MB, and a web page may use 128 MB/],
     [["ripple", "--size", "8000x8000"], 1, /too large for a web page/],
@@ -100,5 +101,6 @@ test("what a page cannot run is refused with the reason, and nothing is written"
     assert.equal(outcome.status, status, outcome.stderr);
     assert.ok(!existsSync(join(folder, "refused.html")));
   }
+  render("set.html", "life", "ripple", "--size", "32x32", "--set", "wavelength=1");
   assert.match(warpfield("render", "ripple", "life", "-o", "two.png").stderr, /Only a web page holds several/);
 });

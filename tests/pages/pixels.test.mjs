@@ -43,8 +43,8 @@ test("every bit of arithmetic in each rounding, which WebAssembly has no instruc
 test("on the screen, after a control, the time and the block have changed", async () => {
   await using(browser, render("ripple.html", "ripple", "--size", "320x180"), {}, async (page) => {
     await enter(page, '[aria-label="wavelength, as a number"]', "0.4");
-    await enter(page, "#time", "1.25");
     await page.selectOption("#block", "32x8");
+    await enter(page, "#time", "1.25");
     await sizeStage(page, 320, 180);
     assert.match(await page.textContent("#grid"), /10x23 blocks of 32x8/);
     const options = ["ripple", "--size", "320x180", "--set", "wavelength=0.4", "--time", "1.25"];

@@ -29,6 +29,20 @@ play::FrameRequest opening_frame(const Opening& opening) {
     return frame;
 }
 
+/// A `--set` need suit only one of the scenes.
+void check_assignments(std::span<const play::FrameRequest> frames) {
+    for (const auto& [name, value] : frames.front().settings.values) {
+        for (const play::FrameRequest& frame : frames) {
+            try {
+                scene::check_settings(frame.program->scene, {.values = {{name, value}}, .constants = {{name, value}}});
+                break;
+            } catch (const UsageError&) {
+                if (&frame == &frames.back()) throw;
+            }
+        }
+    }
+}
+
 void check_fits_a_browser(const scene::Scene& scene, const scene::Plan& plan) {
     if (scene.has_picture && plan.size.area() > largest_web_picture.area()) {
         throw Error(fmt::format(
@@ -96,11 +110,16 @@ ExportResult export_web_page(const ExportRequest& request, const std::stop_token
     PendingFile file(request.path);
     const CompileScope compiles({.stop = stop});
     ExportResult result{.path = request.path, .scenes = count};
+    std::vector<play::FrameRequest> frames;
+    frames.reserve(count);
+    for (const Opening& opening : request.slides) frames.push_back(opening_frame(opening));
+    if (frames.empty())
+        frames.push_back({request.program, request.settings, request.view, request.start});
+    else
+        check_assignments(frames);
     std::string elements;
     for (std::size_t index = 0; index < count; ++index) {
-        const play::FrameRequest frame =
-            request.slides.empty() ? play::FrameRequest{request.program, request.settings, request.view, request.start}
-                                   : opening_frame(request.slides[index]);
+        const play::FrameRequest& frame = frames[index];
         elements += web::slide_element(web::pack(slide_of(frame, result, stop)));
         if (elements.size() > most_page_bytes) {
             throw Error(fmt::format(
