@@ -1,3 +1,4 @@
+import { messageOf } from "./messages";
 import { Stopped } from "./worker";
 
 /** A run that has taken this many seconds is given up once the reader has changed something. */
@@ -46,7 +47,7 @@ export class Job {
       try {
         await this.work();
       } catch (error) {
-        if (!(error instanceof Stopped)) this.failed(error instanceof Error ? error.message : String(error));
+        if (!(error instanceof Stopped)) this.failed(messageOf(error));
       }
       clearTimeout(this.timer);
       this.timer = undefined;

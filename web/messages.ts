@@ -1,6 +1,8 @@
 import { box, make, say } from "./dom";
 import type { Legend, Output } from "./protocol";
 
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 export const showTrouble = (message: string): void => say("trouble", message);
 
 export function showOutput({ printed, faults }: Output): void {

@@ -38,6 +38,10 @@ export class Painting {
 
   stop(): void {
     this.halt();
+    this.resetPainters();
+  }
+
+  private resetPainters(): void {
     for (const painter of this.painters) painter.reset();
   }
 
@@ -50,12 +54,9 @@ export class Painting {
   }
 
   private follow(change: Change): void {
-    const cancel = (): void => {
-      for (const painter of this.painters) painter.reset();
-    };
     if (change === "view") return;
     this.sought ||= change === "time";
-    if (change === "run" || change === "time") this.job.supersede(cancel);
+    if (change === "run" || change === "time") this.job.supersede(() => this.resetPainters());
     else this.job.want();
   }
 

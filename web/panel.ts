@@ -1,7 +1,7 @@
 import type { Clock } from "./clock";
 import { makeControls } from "./controls";
 import { box, button, input, make, menu, offer, say } from "./dom";
-import { showTrouble } from "./messages";
+import { messageOf, showTrouble } from "./messages";
 import type { Launch } from "./protocol";
 import type { Slide } from "./slide";
 import { showSource } from "./source";
@@ -82,7 +82,7 @@ export class Panel {
       } catch (error) {
         state.block = before;
         menu("block").value = accepted;
-        return showTrouble(error instanceof Error ? error.message : String(error));
+        return showTrouble(messageOf(error));
       }
       accepted = menu("block").value;
       this.slide.changed("run");
@@ -106,7 +106,7 @@ export class Panel {
       this.showValues(values);
       say("grid", launch);
     } catch (error) {
-      showTrouble(error instanceof Error ? error.message : String(error));
+      showTrouble(messageOf(error));
     }
   }
 }

@@ -2,7 +2,7 @@ import { Clock } from "./clock";
 import { box, button, darkSetting, part, pen, say, stageSize } from "./dom";
 import { watchGestures } from "./gestures";
 import { MemoryStage } from "./memory_stage";
-import { showLegend, showOutput, showTrouble } from "./messages";
+import { messageOf, showLegend, showOutput, showTrouble } from "./messages";
 import { Painting } from "./painting";
 import { Panel } from "./panel";
 import { PictureStage } from "./picture_stage";
@@ -22,6 +22,7 @@ export class Show {
     for (const id of ["caption", "readout", "replay-note"]) say(id, "");
     for (const id of ["colour-legend", "overlay-legend"]) showLegend(id, null);
     box("surface").hidden = true;
+    box("stop").hidden = false;
     pen(part("marks", HTMLCanvasElement)).clearRect(0, 0, ...stageSize());
 
     this.clock = new Clock(slide);
@@ -83,7 +84,7 @@ export class Show {
     try {
       if (this.picture.stale) this.picture.draw();
     } catch (error) {
-      showTrouble(error instanceof Error ? error.message : String(error));
+      showTrouble(messageOf(error));
     }
     this.showProgress();
   }
@@ -98,7 +99,6 @@ export class Show {
     if (catchingUp) words = `Running from the start: at ${reached.toFixed(1)} s`;
     else if (longest > 1)
       words = starting ? "Starting the simulator…" : `The kernel has run for ${Math.floor(longest)} s`;
-    box("stop").hidden = false;
     say("progress-words", words);
     box("progress").hidden = words === "";
     const busy = String(jobs.some((job) => job.busy) || this.picture.overlay.busy || this.picture.stale);

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/scene_options.hpp"
 #include "lab/comparison_text.hpp"
+#include "scene/assignments.hpp"
 #include "studio/run_target.hpp"
 
 namespace wf::cli {
@@ -18,18 +19,6 @@ struct CompareArguments {
     std::array<std::string, 2> kernels;
     bool json = false;
 };
-
-/// A `--set` need suit only one of the two, since a tiled version may have a constant that the plain one lacks.
-void check_assignments(const scene::Settings& settings, const scene::Scene& a, const scene::Scene& b) {
-    for (const auto& [name, value] : settings.values) {
-        const scene::Settings alone{.values = {{name, value}}};
-        try {
-            scene::check_settings(a, alone);
-        } catch (const UsageError&) {
-            scene::check_settings(b, alone);
-        }
-    }
-}
 
 Exit run_compare(const CompareArguments& arguments) {
     const std::vector<std::string>& names = arguments.scene.scenes;
@@ -56,7 +45,7 @@ Exit run_compare(const CompareArguments& arguments) {
     };
     const play::FrameRequest a = request_for(openings[0]);
     const play::FrameRequest b = request_for(openings[1]);
-    check_assignments(arguments.scene.settings, a.program->scene, b.program->scene);
+    scene::check_assignments(std::array{&a.program->scene, &b.program->scene}, arguments.scene.settings);
 
     lab::Comparison found = lab::compare(target.device, false, a, b);
     lab::add_totals(found, a, b);

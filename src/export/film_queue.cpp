@@ -1,14 +1,13 @@
 #include "export/film_queue.hpp"
 
-#include <tbb/info.h>
-
 #include <algorithm>
+#include "core/parallel.hpp"
 
 namespace wf::output {
 
 std::size_t FilmQueue::slots_for(std::size_t frame_bytes) {
     constexpr std::size_t budget = std::size_t{512} << 20;
-    const auto cores = static_cast<std::size_t>(std::min(tbb::info::default_concurrency(), 8));
+    const auto cores = static_cast<std::size_t>(std::min(usable_cores(), 8));
     return std::clamp<std::size_t>(budget / frame_bytes, 2, cores + 2);
 }
 

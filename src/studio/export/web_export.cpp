@@ -7,6 +7,7 @@
 #include "core/compile_limits.hpp"
 #include "core/files.hpp"
 #include "play/offscreen_player.hpp"
+#include "scene/assignments.hpp"
 #include "sim/executor.hpp"
 #include "studio/inspect/overlays.hpp"
 #include "web/page_file.hpp"
@@ -27,20 +28,6 @@ play::FrameRequest opening_frame(const Opening& opening) {
     for (const ViewOption& option : opening.view) apply(frame.view, option);
     frame.moment = {frame.view.time.value_or(opening.time), opening.mouse};
     return frame;
-}
-
-/// A `--set` need suit only one of the scenes.
-void check_assignments(std::span<const play::FrameRequest> frames) {
-    for (const auto& [name, value] : frames.front().settings.values) {
-        for (const play::FrameRequest& frame : frames) {
-            try {
-                scene::check_settings(frame.program->scene, {.values = {{name, value}}, .constants = {{name, value}}});
-                break;
-            } catch (const UsageError&) {
-                if (&frame == &frames.back()) throw;
-            }
-        }
-    }
 }
 
 void check_fits_a_browser(const scene::Scene& scene, const scene::Plan& plan) {
@@ -112,11 +99,14 @@ ExportResult export_web_page(const ExportRequest& request, const std::stop_token
     ExportResult result{.path = request.path, .scenes = count};
     std::vector<play::FrameRequest> frames;
     frames.reserve(count);
-    for (const Opening& opening : request.slides) frames.push_back(opening_frame(opening));
+    std::vector<const scene::Scene*> scenes;
+    scenes.reserve(count);
+    for (const Opening& opening : request.slides)
+        scenes.push_back(&frames.emplace_back(opening_frame(opening)).program->scene);
     if (frames.empty())
         frames.push_back({request.program, request.settings, request.view, request.start});
     else
-        check_assignments(frames);
+        scene::check_assignments(scenes, frames.front().settings);
     std::string elements;
     for (std::size_t index = 0; index < count; ++index) {
         const play::FrameRequest& frame = frames[index];
