@@ -52,7 +52,8 @@ struct BatchAccess {
 };
 
 /// Watches up to 1,024 threads at a time, so an event costs each of them very little. The code runs as it does
-/// unobserved, but for the events that are asked for here. It is named in an `Interest`.
+/// unobserved, but for the events that are asked for here. It is named in an `Interest`. Events come in
+/// order, but may come late, so memory must not be looked at.
 class BatchObserver {
   public:
     virtual ~BatchObserver() = default;
@@ -89,7 +90,7 @@ class BatchObserver {
     /// The lanes enter a function in which some path reads a register before it is written.
     virtual void on_unset(const BatchStep& /*step*/) {}
 
-    /// Before memory next changes. Never for parameters, nor for a stack whose every use is plainly right.
+    /// Never for parameters, nor for a stack whose every use is plainly right.
     virtual void on_accesses(const BatchStep& /*step*/, const BatchAccess& /*access*/) {}
 
     /// The lanes arrive at a barrier. It is `plain` if it is the one of `__syncthreads()`, and they wait there.

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include "core/geometry.hpp"
 #include "ptx/module.hpp"
 #include "sim/math/scalar.hpp"
@@ -27,9 +28,13 @@ using RowSlot = std::int32_t;
 struct Interpreter;
 struct Op;
 class FusedRun;
+struct Row;
 
 /// Runs an op for the active lanes. Returns the next one, or null when no lanes are ready.
 using Handler = const Op* (*)(Interpreter&, const Op&);
+
+/// Tells `BatchObserver`s of an op that does nothing else. The rows are its inputs.
+using Event = void (*)(Interpreter&, const Op&, std::span<const Row>);
 
 inline constexpr std::uint8_t address_slots = 8;
 
@@ -63,10 +68,10 @@ struct Op {
     /// rows.
     std::uint8_t address_slot = 0;
     bool repeats_address = false;
-    bool told_apart = false;    ///< Another op tells observers of this load, so it may be generated.
     bool pure = false;          ///< It does nothing but set its outputs.
     Scalar scalar = nullptr;    ///< What `run_scalar` computes.
     Handler inner = nullptr;    ///< What `run_rounded` runs.
+    Event event = nullptr;      ///< What `run_batch_event` calls.
     FusedRun* fused = nullptr;  ///< The run of ops that starts here.
     const OpSource* site = nullptr;
 };

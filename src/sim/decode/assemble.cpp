@@ -61,13 +61,12 @@ class RowAllocator {
 
 /// An unrolled loop reaches many places from one address, whose lanes need be looked through only once.
 void share_addresses(Block& block) {
-    // An event cannot rely on a load, which may be generated.
-    using Rows = std::tuple<RowSlot, RowSlot, bool>;
+    using Rows = std::pair<RowSlot, RowSlot>;
     std::array<std::optional<Rows>, address_slots> known;  // The first is for other kinds of access.
     std::size_t accesses = 0;
     for (Op& op : block.ops) {
-        if (op.run == run_load || op.run == run_store || op.run == run_load_event) {
-            const Rows rows(op.in[0], op.in[1], op.run == run_load_event);
+        if (op.run == run_load || op.run == run_store) {
+            const Rows rows(op.in[0], op.in[1]);
             const auto found = std::ranges::find(known, std::optional(rows));
             op.repeats_address = found != known.end();
             op.address_slot = static_cast<std::uint8_t>(op.repeats_address ? found - known.begin()
@@ -76,7 +75,7 @@ void share_addresses(Block& block) {
         }
         for (const RowSlot written : std::span(op.out).first(op.outputs))
             for (std::optional<Rows>& rows : known)
-                if (rows && (std::get<0>(*rows) == written || std::get<1>(*rows) == written)) rows.reset();
+                if (rows && (rows->first == written || rows->second == written)) rows.reset();
     }
 }
 

@@ -11,8 +11,10 @@
 namespace wf::sim {
 namespace {
 
-void emit_for(Builder& builder, std::size_t observer, Handler event, std::span<const RowSlot> inputs = {}) {
-    builder.emit(event, inputs).mode.variant = static_cast<std::uint8_t>(observer);
+void emit_for(Builder& builder, std::size_t observer, Event event, std::span<const RowSlot> inputs = {}) {
+    Op& op = builder.emit(run_batch_event, inputs);
+    op.event = event;
+    op.mode.variant = static_cast<std::uint8_t>(observer);
 }
 
 bool leaves_function(const ptx::Instruction& instruction) {
@@ -31,7 +33,7 @@ BatchEvents::BatchEvents(Translator& translator, std::span<BatchObserver* const>
 void BatchEvents::begin_run(std::uint32_t count) {
     for (std::size_t index = 0; index < observers_.size(); ++index)
         if (observers_[index]->wants_run(t_.function, std::span(t_.function.body).subspan(t_.position, count)))
-            emit_for(t_, index, run_run_event);
+            emit_for(t_, index, tell_run);
     if (counter_) t_.move(*counter_, t_.vector(VectorOp::add, {*counter_, t_.constant(count)}));
 }
 
@@ -41,20 +43,20 @@ void BatchEvents::before_instruction() {
     if (leaves_function(instruction)) before_leaving();
     if (instruction.opcode == "brx")
         for (const std::uint32_t index : SetBits{branch_watchers()})
-            emit_for(t_, index, run_switch_event, std::array{t_.word(0)});
+            emit_for(t_, index, tell_switch, std::array{t_.word(0)});
     for (std::size_t index = 0; index < observers_.size(); ++index) {
         std::vector<RowSlot> words;
         for (const ptx::Operand* operand : observers_[index]->wants_operands(t_.function, instruction)) {
             const Value value = t_.read(*operand, ptx::Type::b64);
             words.insert(words.end(), {value.low, value.high});
         }
-        if (!words.empty()) emit_for(t_, index, run_operands_event, words);
+        if (!words.empty()) emit_for(t_, index, tell_operands, words);
     }
 }
 
 void BatchEvents::before_leaving() {
     for (std::size_t index = 0; index < observers_.size(); ++index)
-        if (counter_ && observers_[index]->wants_counts()) emit_for(t_, index, run_counts_event, std::array{*counter_});
+        if (counter_ && observers_[index]->wants_counts()) emit_for(t_, index, tell_counts, std::array{*counter_});
 }
 
 std::uint32_t BatchEvents::branch_watchers() const {
@@ -64,47 +66,13 @@ std::uint32_t BatchEvents::branch_watchers() const {
     return watchers;
 }
 
-void tell_loads_apart(Builder& builder) {
-    const auto is_plain_load = [&](const Op& op) {
-        return op.run == run_load && static_cast<Ordering>(op.mode.variant) == Ordering::weak &&
-               builder.known(op.in[1]) != address::high_word(address::stack_zone);
-    };
-    for (Block& block : builder.graph.blocks) {
-        std::vector<Op> events;
-        for (Op op : std::exchange(block.ops, {})) {
-            const bool told_apart = is_plain_load(op);
-            if (told_apart) {
-                events.push_back({.run = run_load_event,
-                                  .inputs = 2,
-                                  .in = op.in,
-                                  .immediate = op.immediate,
-                                  .access_size = op.access_size,
-                                  .site = op.site});
-                op.told_apart = true;
-            }
-            const auto changes_address = [&](const Op& event) {
-                return std::ranges::any_of(std::span(op.out).first(op.outputs),
-                                           [&](RowSlot slot) { return slot == event.in[0] || slot == event.in[1]; });
-            };
-            // Each event keeps a row in use until it comes.
-            constexpr std::size_t most_waiting = 64;
-            if ((!op.pure && !told_apart) || events.size() == most_waiting ||
-                std::ranges::any_of(events, changes_address)) {
-                block.ops.insert(block.ops.end(), events.begin(), events.end());
-                events.clear();
-            }
-            block.ops.push_back(op);
-        }
-    }
-}
-
 void watch_unset_registers(Translator& t, std::span<BatchObserver* const> observers) {
     const auto is_register = [&](RowSlot variable) { return variable >= t.graph.interface && variable < t.carry; };
     for (std::size_t index = 0; index < observers.size(); ++index) {
         if (!observers[index]->wants_unset(t.function) || std::ranges::none_of(unset_variables(t.graph), is_register))
             continue;
         t.continue_in(0);
-        emit_for(t, index, run_unset_event);
+        emit_for(t, index, tell_unset);
         std::ranges::rotate(t.graph.blocks[0].ops, t.graph.blocks[0].ops.end() - 1);
     }
 }

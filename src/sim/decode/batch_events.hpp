@@ -28,9 +28,6 @@ class BatchEvents {
     std::optional<RowSlot> counter_;
 };
 
-/// Gives each load an event of its own, as late as may be, so that a run of loads and arithmetic stays in one piece.
-void tell_loads_apart(Builder& builder);
-
 /// Call it once the function is translated, and before the optimiser has removed any read.
 void watch_unset_registers(Translator& t, std::span<BatchObserver* const> observers);
 

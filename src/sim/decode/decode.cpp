@@ -232,7 +232,7 @@ std::unique_ptr<DecodedKernel> decode(const ptx::Module& module, const ptx::Func
         const std::uint32_t index = linkage.reached[done];
         Translator& translator = translations.of(index);
         Graph& graph = translator.graph;
-        if (!interest.batches.empty()) tell_loads_apart(translator);
+
         order_blocks(graph);
 
         Routine& routine = program->routines[index];

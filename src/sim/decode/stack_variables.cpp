@@ -86,7 +86,7 @@ class StackKeeper {
     }
 
     bool allows(const Op& op) {
-        if (op.run == run_operands_event || (op.outputs > 0 && place_in(op.out[0]))) return true;
+        if (op.event == tell_operands || (op.outputs > 0 && place_in(op.out[0]))) return true;
         const std::optional<std::int64_t> place = place_accessed_by(op);
         const auto others = std::span(op.in).first(op.inputs).subspan(place ? 1 : 0);
         if (op.run == run_stack_address ||

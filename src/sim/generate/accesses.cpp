@@ -125,12 +125,15 @@ Accesses::Source Accesses::open_group(AccessGroup group, Pair address) {
     if (group.pattern == Pattern::consecutive && (group.size >> group.shift) == 0) group.pattern = Pattern::scattered;
     group.words_apart = group.shift >= 2 || steps_by_four(index);
     if (!gathers_) plan_.groups.push_back(group);
-    if (!group.uniform)
-        return gathers_ || group.pattern == Pattern::scattered ? scatter(number, group, index)
-                                                               : follow_pattern(number, group, index);
+    if (!group.uniform) {
+        Source source = gathers_ || group.pattern == Pattern::scattered ? scatter(number, group, index)
+                                                                        : follow_pattern(number, group, index);
+        source.places = index << group.shift;
+        return source;
+    }
     const Wire pointer = plan_.circuit.add(Gate::uniform_pointer, {address[0].wire, address[1].wire}, 0, number);
     if (!gathers_) plan_.uniform_pointers.push_back(pointer);
-    return {.group = number, .pointer = {&plan_.circuit, pointer}};
+    return {.group = number, .pointer = {&plan_.circuit, pointer}, .places = address[0]};
 }
 
 const Accesses::Source& Accesses::source_for(const Op& op, Pair address) {
@@ -150,6 +153,7 @@ const Accesses::Source& Accesses::source_for(const Op& op, Pair address) {
     }
     ++count_;
     const Source& source = sources_.at(key);
+    latest_ = &source;
     AccessGroup& group = plan_.groups[source.group];
     group.lowest = std::min(group.lowest, constant);
     group.highest = std::max(group.highest, constant);

@@ -30,6 +30,8 @@ class Accesses {
     std::array<Bits, 4> add_load(const Op& op, Pair address);
     /// Only checks it. Returns its group, and each lane's offset from the group's first place.
     std::pair<std::size_t, Bits> add_store(const Op& op, Pair address);
+    /// Of the latest access: its group, and `index << shift` or, if the group is uniform, the address's low word.
+    std::pair<std::size_t, Bits> latest_places() const { return {latest_->group, latest_->places}; }
     /// A check that no active lane has any of those bits set.
     void expect_none(Bits wrong);
     void add_checks_to(Pass& pass) const;
@@ -42,6 +44,7 @@ class Accesses {
         Bits pointer;
         Bits offsets;  ///< In bytes: from the pointer if they are near, and else from the group's first place.
         Bits words;    ///< Near offsets, in words.
+        Bits places;
     };
 
     bool find_index(Pair address, AccessGroup& group, Bits& index) const;
@@ -58,6 +61,7 @@ class Accesses {
     const std::span<const AccessHabit> habits_;
     const bool several_blocks_;
     std::size_t count_ = 0;
+    const Source* latest_ = nullptr;
     const Bits zero_;
     Bits doubt_;
     std::vector<Wire> pointers_;

@@ -22,13 +22,14 @@ enum class Gate : std::uint8_t {
     constant,
     ramp,             ///< Each lane's place in the vector, times `detail`.
     input,            ///< The row with that number.
-    // These seven may differ from vector to vector, whatever their sources are.
+    // These eight may differ from vector to vector, whatever their sources are.
     carried,          ///< What the last turn of the loop left in the `Carry` with that number.
     setting,          ///< The word at that offset in the `Arguments`.
     shared_start,     ///< Where the lane's block has its shared memory.
     active,           ///< All ones in the active lanes.
     vector_pointer,   ///< To the place of the first lane's index. It leaves the code unless a whole vector fits there.
     gather,           ///< Each lane's word, at its offset in bytes from the group's first place.
+    note,             ///< It writes its source to the row with that number at once, and has no value.
     copy,
     uniform_pointer,  ///< To an address of two words. It leaves the code unless that is in bounds.
     read_vector, read_word,

@@ -66,8 +66,8 @@ class Follower {
     }
 
     const Op* pass_end_of_block(const Op& last) {
-        const bool is_plain_barrier = last.run == run_barrier && !context_.observed &&
-                                      context_.constant_in(last.in[0]) &&
+        const bool is_plain_barrier = last.run == run_barrier && context_.constant_in(last.in[0]) &&
+                                      context_.constant_in(last.in[1]) &&
                                       static_cast<Barrier>(last.mode.variant) == Barrier::sync;
         const bool may_turn = std::ranges::any_of(std::span(last.targets, last.target_count),
                                                   [&](const Op* target) { return target <= &last; });

@@ -35,7 +35,8 @@ std::vector<OpRun> arithmetic_runs_in(const RunContext& context, std::span<const
         if (!is_access(op)) ops.push_back(&op);
         if (ops.empty() || (!is_access(op) && &op != &section.back())) continue;
         const Op* const end = ops.back() + 1;
-        runs.emplace_back(context, std::exchange(ops, {}), end);
+        if (!std::ranges::all_of(ops, [](const Op* it) { return is_event(*it); })) runs.emplace_back(context, ops, end);
+        ops.clear();
     }
     return runs;
 }

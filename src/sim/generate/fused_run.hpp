@@ -12,7 +12,7 @@ class Variants;
 
 /// Lets runs of ops become loops of machine code, which keep their values in registers. The code is generated once a
 /// run has proved busy. The ops stay, and give the same results, faults and work either way. If it is
-/// `observed`, nothing is generated that an observer must be told of.
+/// `observed`, its `BatchObserver`s are told the same too.
 void fuse_runs(DecodedKernel& program, bool observed);
 
 /// Stands in for the handler of an op at which generated code may start. It tries the path from there, then the run of

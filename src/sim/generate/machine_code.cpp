@@ -12,6 +12,7 @@ namespace {
 
 Schedule schedule_of(const Circuit& circuit, const Pass& pass) {
     std::vector<Wire> roots = pass.pointers;
+    roots.insert(roots.end(), pass.notes.begin(), pass.notes.end());
     if (pass.doubt) roots.push_back(*pass.doubt);
     for (const Carry& carry : pass.carries) roots.insert(roots.end(), {carry.first, carry.next});
     if (pass.carries.empty()) {

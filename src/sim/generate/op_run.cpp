@@ -36,11 +36,14 @@ bool is_live(const RunContext& context, const Op* start, RowSlot row) {
 
 bool can_generate_access(const RunContext& context, const Op& op) {
     constexpr std::int64_t furthest_constant = 1 << 24;
-    if (context.observed && !op.told_apart) return false;
+
     return (op.run == run_load || op.run == run_store) && static_cast<Ordering>(op.mode.variant) == Ordering::weak &&
            std::has_single_bit(op.access_size) && op.immediate > -furthest_constant &&
            op.immediate < furthest_constant && context.constant_in(op.in[1]) != address::high_word(address::stack_zone);
 }
+
+/// At most.
+std::size_t noted_rows_of(const Op& op) { return is_event(op) ? op.inputs : is_access(op) ? 1 : 0; }
 
 void add_rows(const RunContext& context, const Op& op, std::vector<RowSlot>& inputs, std::vector<RowSlot>& outputs) {
     for (const RowSlot row : rows_read_by(op))
@@ -68,7 +71,7 @@ OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* af
     std::erase_if(outputs, [&](RowSlot row) { return (row < 0 || leaves_block) && !is_live(context, end, row); });
     decides_branch = end->run == run_branch && holds(outputs, end->in[0]);
     if (!decides_branch || end->immediate != 0 || leaves_block ||
-        std::ranges::any_of(ops, [](const Op* op) { return is_access(*op); }))
+        std::ranges::any_of(ops, [](const Op* op) { return is_access(*op) || is_event(*op); }))
         return;
     for (const std::size_t target : {0, 1}) {
         // Lanes that leave must wait for the rest, and count as waiting.
@@ -77,11 +80,13 @@ OpRun::OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* af
     }
 }
 
-bool has_room_for_accesses(std::span<const Op* const> ops) {
+bool has_room_for(std::span<const Op* const> ops) {
     const auto count = [ops](bool (*kind)(const Op&)) {
         return static_cast<std::size_t>(std::ranges::count_if(ops, [kind](const Op* op) { return kind(*op); }));
     };
-    return count(is_access) <= most_run_accesses && count(is_store) <= most_run_stores;
+    std::size_t noted = 0;
+    for (const Op* const op : ops) noted += noted_rows_of(*op);
+    return count(is_access) <= most_run_accesses && count(is_store) <= most_run_stores && noted <= most_noted_rows;
 }
 
 bool OpRun::is_read_after_loop(RowSlot row) const {
@@ -92,14 +97,17 @@ const Op* end_of_section(const RunContext& context, const Op* start) {
     std::vector<RowSlot> inputs;
     std::vector<RowSlot> outputs;
     std::size_t accesses = 0;
+    std::size_t noted = 0;
     for (const Op* op = start;; ++op) {
         const bool can_generate =
-            is_access(*op) ? can_generate_access(context, *op) : gates::Operations::has_circuit(*op);
+            is_access(*op) ? can_generate_access(context, *op) : is_event(*op) || gates::Operations::has_circuit(*op);
         if (!can_generate || op - start == most_section_ops) return op;
         add_rows(context, *op, inputs, outputs);
         accesses += is_access(*op) ? 1 : 0;
+        noted += noted_rows_of(*op);
         // A run that starts later in the section may read any of them.
-        if (inputs.size() + outputs.size() > most_run_rows || accesses > most_run_accesses) return op;
+        if (inputs.size() + outputs.size() > most_run_rows || accesses > most_run_accesses || noted > most_noted_rows)
+            return op;
         if (is_store(*op)) return op + 1;
     }
 }

@@ -15,13 +15,13 @@ struct RunContext {
     const DecodedKernel& program;
     const Routine& routine;
     InstructionSet set;
-    bool observed = false;  ///< Its barriers, and the accesses that are not told apart, must be interpreted.
+    bool observed = false;  ///< `BatchObserver`s must be told of its accesses and barriers.
 
     std::optional<Word> constant_in(RowSlot row) const;
 };
 
-/// Ops that the active lanes run one after another, and what they read and write as a whole. They are arithmetic, loads
-/// and stores, and the jumps, branches and barriers that all lanes pass together.
+/// Ops that the active lanes run one after another, and what they read and write as a whole. They are arithmetic,
+/// events, loads and stores, and the jumps, branches and barriers that all lanes pass together.
 struct OpRun {
     OpRun(const RunContext& from, std::vector<const Op*> passed, const Op* after);
 
@@ -45,11 +45,13 @@ struct OpRun {
 /// must still be the decoder's.
 const Op* end_of_section(const RunContext& context, const Op* start);
 
-bool has_room_for_accesses(std::span<const Op* const> ops);
+/// For their accesses, and for what their observers must be told.
+bool has_room_for(std::span<const Op* const> ops);
 
 // Of the ops of a run.
 inline bool is_access(const Op& op) { return op.access_size != 0; }
 inline bool is_store(const Op& op) { return is_access(op) && op.outputs == 0; }
+inline bool is_event(const Op& op) { return op.event != nullptr; }
 inline bool ends_block(const Op& op) { return op.cost != 0; }
 
 inline std::span<const RowSlot> rows_read_by(const Op& op) { return std::span(op.in).first(op.inputs); }

@@ -45,14 +45,14 @@ void PathStart::set_path(PathKind kind, const Variants* before, const FollowedPa
     // With no stop at all, its first accesses had no windows, which another launch may give them.
     if (choice.path != before || followed.stops.empty()) return;
     // A path that is cut short in a loop should end where it can start again.
-    const bool is_cut = followed.ops.size() >= most_ops || !has_room_for_accesses(followed.ops);
+    const bool is_cut = followed.ops.size() >= most_ops || !has_room_for(followed.ops);
     const auto can_end_at = [&](const Op* end) {
         return kind != PathKind::turning || !is_cut ||
                (end->fused != nullptr && end->fused->path_start() != nullptr && end->fused->path_start()->starts_loop);
     };
     for (const auto [length, end] : std::views::reverse(followed.stops)) {
         const std::span ops = std::span(followed.ops).first(length);
-        if (length > most_ops || !can_end_at(end) || !has_room_for_accesses(ops)) continue;
+        if (length > most_ops || !can_end_at(end) || !has_room_for(ops)) continue;
         OpRun run(context, {ops.begin(), ops.end()}, end);
         if (is_pointless(run, kind)) break;
         if (std::max(run.inputs.size(), run.outputs.size()) > most_run_rows) continue;

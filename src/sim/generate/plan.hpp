@@ -17,7 +17,9 @@ namespace wf::sim {
 inline constexpr std::size_t most_run_rows = 62;
 inline constexpr std::size_t most_run_accesses = 64;
 inline constexpr std::size_t most_run_stores = 8;
-inline constexpr std::size_t most_store_rows = 5;  ///< The offsets and four words.
+inline constexpr std::size_t most_store_rows = 5;    ///< The offsets and four words.
+inline constexpr std::size_t most_noted_rows = 256;  ///< Those that are written only for observers.
+inline constexpr std::size_t first_noted_row = 2 * most_run_rows + most_run_stores * most_store_rows;
 
 /// Where the lanes of one vector are expected to load from.
 enum class Pattern : std::uint8_t {
@@ -65,12 +67,13 @@ struct Carry {
     Wire next = 0;
 };
 
-/// The work for each vector. It writes nothing until all its checks have passed.
+/// The work for each vector. It writes nothing but its notes until all its checks have passed.
 struct Pass {
     std::vector<RowResult> results;
     std::vector<Wire> masks;     ///< Predicates, which go to `Arguments::masks` as one bit a lane.
     std::vector<Wire> pointers;  ///< They check bounds, so they are needed even if their loads are not.
-    std::optional<Wire> doubt;   ///< If any of its bits is set, a check has failed.
+    std::vector<Wire> notes;
+    std::optional<Wire> doubt;  ///< If any of its bits is set, a check has failed.
     /// With any, it is repeated until the first has no bit left. Its results and masks are their variables.
     std::vector<Carry> carries;
 };
@@ -118,7 +121,7 @@ struct GroupBounds {
 enum class Ending : std::uint8_t { done, failed, other_way };
 
 struct Arguments {
-    std::array<Word*, 2 * most_run_rows + most_run_stores * most_store_rows> rows;
+    std::array<Word*, first_noted_row + most_noted_rows> rows;
     const LaneMask* active;
     Word first_lane;  ///< No lane outside these is active.
     Word end_lane;

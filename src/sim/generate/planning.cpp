@@ -72,6 +72,7 @@ class Planner {
 
     void add_ops(Pass& pass, bool gathers) {
         gates::Accesses accesses(plan_, operations_, gathers, habits_, circumstances_.several_blocks);
+        NoteTaker notes(plan_, pass, effects_.notices);
         effects_.stores.clear();
         stored_.clear();
         WorkCounts& work = effects_.last_work = {};
@@ -80,9 +81,11 @@ class Planner {
             const Op* const after = run_.op_after(place++);
             bool uniform = true;
             in.clear();
+            if (is_event(*op) || (op->run == run_barrier && run_.context.observed)) notes.begin(*op);
             for (const RowSlot slot : rows_read_by(*op)) {
                 const RowState row = state_of(slot);
                 in.push_back(row.value);
+                if (is_event(*op)) notes.add_input(row.value, row.uniform);
                 uniform = uniform && row.uniform;
             }
             std::array<Bits, 4> made;
@@ -97,9 +100,14 @@ class Planner {
                 work.varying_words += uniform ? 0 : op->outputs;
                 uniform = uniform && !accesses.is_next_per_block();
                 made = accesses.add_load(*op, {in[0], in[1]});
-            } else {
+            } else if (!is_event(*op)) {
                 work.rounded_ops += op->inner != nullptr ? 1 : 0;
                 std::ranges::copy(operations_.apply(*op, in), made.begin());
+            }
+            if (is_access(*op) && run_.context.observed) {
+                const auto [group, places] = accesses.latest_places();
+                notes.begin(*op, group);
+                notes.add_places(places, plan_.groups[group]);
             }
             const bool merges = op->merges && circumstances_.merging;
             for (std::size_t index = 0; index < op->outputs; ++index)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/generate/accesses.hpp"
+#include "sim/generate/notices.hpp"
 #include "sim/generate/op_run.hpp"
 
 namespace wf::sim {
@@ -52,6 +53,7 @@ struct Effects {
     std::vector<OutputRow> outputs;
     std::vector<CheckedStore> stores;
     std::size_t store_rows = 0;
+    Notices notices;
     WorkCounts last_work;     ///< Since the last store.
     bool gives_mask = false;  ///< That of the lanes whose predicate is true.
     /// It turns its loop. The first mask has the lanes that go on, and the second those that began their last turn.

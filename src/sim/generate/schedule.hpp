@@ -34,7 +34,9 @@ class Schedule {
 
   private:
     bool computes(Wire wire) const { return nodes_[wire].uniform == uniform_ && !is_at_hand(nodes_[wire]); }
-    bool takes_register(Wire wire) const { return computes(wire) && nodes_[wire].gate != Gate::vector_pointer; }
+    bool takes_register(Wire wire) const {
+        return computes(wire) && nodes_[wire].gate != Gate::vector_pointer && nodes_[wire].gate != Gate::note;
+    }
     bool can_absorb(Wire wire) const { return computes(wire) && readers(wire).size() == 1; }
     void find_order();
     void find_readers();

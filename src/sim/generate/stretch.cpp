@@ -251,6 +251,8 @@ void Stretch::write_node(Wire wire, std::size_t vector) {
     });
     if (is_pointer(node)) {
         write_pointer(wire, vector, in);
+    } else if (node.gate == Gate::note) {
+        code_.vmovups(row(node.detail, vector), in[0]);
     } else if (const Vector to = result_register(wire, vector); node.gate == Gate::input) {
         code_.vbroadcastss(to, x86::ptr[pointer_at(offsetof(Arguments, rows) + node.detail * sizeof(Word*), false)]);
     } else if (node.gate == Gate::gather || (node.gate >= Gate::read_vector && node.gate <= Gate::read_halves)) {

@@ -12,7 +12,7 @@ namespace wf::sim {
 namespace {
 
 std::uint64_t work_of(const WorkCounts& counts, const LaneSet& lanes) {
-    return block_work(counts.block_ops, 1, std::popcount(lanes.warps)) + counts.rounded_ops * rounding_work +
+    return block_work(counts.block_ops, 1, count_bits(lanes.warps)) + counts.rounded_ops * rounding_work +
            access_work(lanes, counts.loads, counts.varying_words);
 }
 
@@ -39,6 +39,10 @@ Variant::Variant(const OpRun& run, Circumstances given, std::span<const gates::A
 
 void Variant::prepare_outputs(Interpreter& interpreter, Workspace& workspace) const {
     workspace.spare_rows.grow(spare_rows_, interpreter.lanes);
+    for (std::size_t number = workspace.noted_rows.size(); number < effects_.notices.rows; ++number) {
+        workspace.noted_rows.grow(effects_.notices.rows, interpreter.lanes);
+        workspace.arguments.rows[first_noted_row + number] = workspace.noted_rows[number].words;
+    }
     const CallRows rows = interpreter.call_rows();
     Word** words = &workspace.arguments.rows[run_.inputs.size()];
     std::size_t spare = 0;
@@ -100,7 +104,7 @@ std::uint64_t Variant::loop_work(std::uint64_t turns, std::uint64_t warp_turns) 
 /// The interpreter would have turned the loop for all lanes together, until the watchdog was due.
 const Op* Variant::turn_loop(Interpreter& interpreter, Arguments& arguments) const {
     const LaneSet& active = interpreter.scheduler.active();
-    const std::uint64_t turn_work = loop_work(1, std::popcount(active.warps));
+    const std::uint64_t turn_work = loop_work(1, count_bits(active.warps));
     arguments.most_turns =
         is_about_to_yield(interpreter) ? 1 : static_cast<Word>(divide_up(interpreter.watchdog.until_due(), turn_work));
     code_.run(arguments);
@@ -157,6 +161,7 @@ Ending Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<Wi
     }
     if (const Ending ending = code_.run(arguments); ending != Ending::done) return ending;
     finish_outputs(interpreter, workspace);
+    if (!effects_.notices.list.empty()) tell_notices(interpreter, effects_.notices, arguments, code_.groups());
     make_stores(interpreter, arguments);
     note_strides(arguments, code_.groups());
     interpreter.watchdog.charge(work_of(effects_.last_work, active));

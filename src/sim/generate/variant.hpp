@@ -15,6 +15,7 @@ struct Workspace {
 
     Arguments arguments;
     RowFile spare_rows;
+    RowFile noted_rows;
 };
 
 /// The code for a run in some circumstances.

@@ -71,6 +71,11 @@ LaneSet lanes_like_lowest(const Row& choice, const LaneSet& lanes, std::uint32_t
 
 void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind, const CommonRegion& reach) {
     if (!reach.valid) return tell_mixed_access(interpreter, op, kind);
+    tell_batch_access(interpreter, op, kind, reach, interpreter.row(op.in[0]), op.repeats_address);
+}
+
+void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind, const CommonRegion& reach, Row words,
+                       bool repeats_words) {
     if (!is_wanted(interpreter.job.interest, reach.first.region)) return;
     PerLane<Word> region;
     region.fill(reach.first.region);
@@ -79,11 +84,11 @@ void tell_batch_access(Interpreter& interpreter, const Op& op, Access::Kind kind
               .size = op.access_size,
               .good = interpreter.scheduler.active(),
               .regions = {region.data()},
-              .words = interpreter.row(op.in[0]),
+              .words = words,
               .base = reach.first.offset - reach.lowest,
               .lowest = reach.first.offset,
               .highest = reach.first.offset + reach.length,
-              .repeats_words = op.repeats_address && op.run == run_load_event});
+              .repeats_words = repeats_words});
 }
 
 void tell_batch_texels(Interpreter& interpreter, const Op& op, const TexelLoads& loads) {
@@ -122,40 +127,34 @@ void tell_batch_releases(Interpreter& interpreter, std::uint32_t blocks) {
         observer->on_releases(interpreter.watched_batch, blocks);
 }
 
-const Op* run_load_event(Interpreter& interpreter, const Op& op) {
-    tell_batch_access(interpreter, op, Access::Kind::load, common_region(interpreter, op, Access::Kind::load));
+const Op* run_batch_event(Interpreter& interpreter, const Op& op) {
+    std::array<Row, std::tuple_size_v<decltype(Op::in)>> rows;
+    for (std::size_t index = 0; index < op.inputs; ++index) rows[index] = interpreter.row(op.in[index]);
+    op.event(interpreter, op, std::span(rows).first(op.inputs));
     return &op + 1;
 }
 
-const Op* run_run_event(Interpreter& interpreter, const Op& op) {
+void tell_run(Interpreter& interpreter, const Op& op, std::span<const Row> /*none*/) {
     observer_of(interpreter, op).on_run(step_of(interpreter, op));
-    return &op + 1;
 }
 
-const Op* run_switch_event(Interpreter& interpreter, const Op& op) {
-    const Row& choice = interpreter.row(op.in[0]);
-    if (choice.uniform()) return &op + 1;
+void tell_switch(Interpreter& interpreter, const Op& op, std::span<const Row> index) {
+    if (index[0].uniform()) return;
     const LaneSet side =
-        lanes_like_lowest(choice, interpreter.scheduler.active(), interpreter.watched_batch.warp_width());
+        lanes_like_lowest(index[0], interpreter.scheduler.active(), interpreter.watched_batch.warp_width());
     observer_of(interpreter, op).on_split(step_of(interpreter, op), side);
-    return &op + 1;
 }
 
-const Op* run_counts_event(Interpreter& interpreter, const Op& op) {
-    observer_of(interpreter, op).on_counts(step_of(interpreter, op), interpreter.row(op.in[0]));
-    return &op + 1;
+void tell_counts(Interpreter& interpreter, const Op& op, std::span<const Row> counts) {
+    observer_of(interpreter, op).on_counts(step_of(interpreter, op), counts[0]);
 }
 
-const Op* run_operands_event(Interpreter& interpreter, const Op& op) {
-    std::array<Row, std::tuple_size_v<decltype(Op::in)>> words;
-    for (std::size_t index = 0; index < op.inputs; ++index) words[index] = interpreter.row(op.in[index]);
-    observer_of(interpreter, op).on_operands(step_of(interpreter, op), std::span(words).first(op.inputs));
-    return &op + 1;
+void tell_operands(Interpreter& interpreter, const Op& op, std::span<const Row> words) {
+    observer_of(interpreter, op).on_operands(step_of(interpreter, op), words);
 }
 
-const Op* run_unset_event(Interpreter& interpreter, const Op& op) {
+void tell_unset(Interpreter& interpreter, const Op& op, std::span<const Row> /*none*/) {
     observer_of(interpreter, op).on_unset(step_of(interpreter, op));
-    return &op + 1;
 }
 
 }  // namespace wf::sim

@@ -181,7 +181,7 @@ void store_to_stack(Interpreter& interpreter, const Op& op, const CommonRegion& 
 
 CommonRegion begin_access(Interpreter& interpreter, const Op& op, Access::Kind kind) {
     const CommonRegion reach = common_region(interpreter, op, kind);
-    if (!op.told_apart && (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses))
+    if (interpreter.job.interest.accesses || interpreter.job.interest.local_accesses)
         tell_access(interpreter, op, kind, reach);
     track_access(interpreter, op, reach, kind);
     // Generated code cannot tell whether its lanes happen to load from one address, and must count the same work.
