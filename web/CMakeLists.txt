@@ -40,7 +40,7 @@ function(part name optimisation)
 endfunction()
 
 # What is left out has no use in a page, or has a stand-in in src/browser.
-part(inspect -Os FILES inspect/*.cpp WITHOUT "explain/|fixes/|flow/(flag|float|flow_probe|inputs)|screening/|inspection")
+part(inspect -Os FILES inspect/*.cpp WITHOUT "explain/|fixes/|flow/(flag|float|flow_probe|inputs)|screening/|probes/sightings|inspection")
 part(browser -Os FILES browser/*.cpp WITHOUT patch)
 part(sim_run -O2 FILES sim/run/*.cpp)
 part(simd -O2 FILES sim/math/vector_simd.cpp)

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "editor/syntax.hpp"
 #include "play/arrays.hpp"
+#include "play/preview.hpp"
 #include "scene/playing.hpp"
 #include "scene/recorded.hpp"
 
@@ -84,7 +85,7 @@ Json describe(const web::Slide& slide) {
             {"usesPointer", scene.uses_mouse},
             {"recorded", scene.recorded != nullptr},
             {"adjustable", !scene.recorded && std::ranges::any_of(scene.launches, &scene::LaunchSpec::adjustable)},
-            {"independent", can_be_shared(*program)}};
+            {"independent", play::can_be_shared(*program)}};
 }
 
 Json describe(const play::FrameRequest& frame) {

@@ -4,19 +4,9 @@
 
 #include "browser/patch.hpp"
 #include "play/faults.hpp"
-#include "play/preview.hpp"
-#include "ptx/independence.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::browser {
-
-bool can_be_shared(const compile::Program& program) {
-    const scene::Scene& scene = program.scene;
-    // A patch tells what was painted by its not being zero.
-    if (!play::is_one_painting(scene) || !scene.picture_start.empty()) return false;
-    const ptx::Module module = ptx::parse(program.ptx);
-    return ptx::has_independent_blocks(module, *module.find_function(program.entries.front()));
-}
 
 Painter::Painter(const web::Slide& slide)
     : slide_(slide), simulator_(sim::make_executor()), player_(*simulator_, slide.opening.program) {}

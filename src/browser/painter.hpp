@@ -9,9 +9,6 @@
 
 namespace wf::browser {
 
-/// Whether workers can each run some of a frame's blocks, and have their patches put together.
-bool can_be_shared(const compile::Program& program);
-
 /// Paints a slide's frames, or its share of them, in a worker.
 class Painter {
   public:

@@ -19,7 +19,10 @@ std::optional<Changes> small_changes(const Pictures& pictures, Pictures::Bytes b
         return std::abs(static_cast<std::int8_t>(to - from));
     };
     Changes changes{};
-    for (int y = 0; y < pictures.layout().size.height; ++y) {
+    const int height = pictures.layout().size.height;
+    for (int count = 0; count < height; ++count) {
+        // The middle is likelier to move than the edge.
+        const int y = (count + height / 2) % height;
         const std::vector<Rgba> old_row = pictures.row(before, y);
         for (std::size_t x = 0; const Rgba to : pictures.row(after, y)) {
             const Rgba from = old_row[x++];
@@ -82,6 +85,9 @@ std::optional<inspect::Finding> find_still(Pictures& pictures, const inspect::Li
     const scene::Scene& scene = pictures.request().program->scene;
     const std::optional<TimeUse> use = find_time_use(scene, listing.main_file());
     if (!scene.uses_time || !use) return std::nullopt;
+    const auto parts = pictures.glimpses(Time(), Time::from_ticks(sampled_ticks.front()));
+    if (parts && !small_changes(pictures, sim::host_bytes(*parts->front()), sim::host_bytes(*parts->back())))
+        return std::nullopt;
     const Pictures::Bytes start = pictures.lasting_at(Time());
     int largest = 0;
     for (const int tick : sampled_ticks) {

@@ -1,4 +1,5 @@
 #include "check/pictures.hpp"
+#include "play/preview.hpp"
 
 #include <utility>
 
@@ -9,6 +10,7 @@ Pictures::Pictures(play::FrameRequest request, const Layout& layout, std::shared
     : request_(std::move(request)),
       layout_(layout),
       known_(std::move(known)),
+      options_(options),
       stop_(std::move(stop)),
       executor_(sim::make_executor(options)) {}
 
@@ -29,6 +31,21 @@ Pictures::Bytes Pictures::lasting_at(Time time) {
     if (is_known(time)) return picture;
     copy_.assign(picture.begin(), picture.end());
     return copy_;
+}
+
+std::optional<std::array<std::unique_ptr<Buffer>, 2>> Pictures::glimpses(Time first, Time second) const {
+    if (!play::can_be_shared(*request_.program)) return std::nullopt;
+    sim::Options options = options_;
+    options.share = {.part = 32, .parts = 64};
+    const std::unique_ptr<Executor> executor = sim::make_executor(options);
+    play::Player player(*executor, request_.program);
+    player.configure(request_.settings, request_.view, stop_);
+    const auto glimpse = [&](Time time) {
+        std::unique_ptr<Buffer> picture = executor->allocate(player.shown_name(), layout_.picture_bytes());
+        player.paint({time, request_.moment.mouse}, *picture, nullptr, stop_);
+        return picture;
+    };
+    return std::array{glimpse(first), glimpse(second)};
 }
 
 std::vector<Rgba> Pictures::row(Bytes picture, int y) const {

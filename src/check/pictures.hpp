@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +29,8 @@ class Pictures {
     Bytes at(Time time);
     /// Valid until the next call of this function.
     Bytes lasting_at(Time time);
+    /// The pictures at two times, as a few stripes of blocks paint them on zeros. Nothing if that would tell nothing.
+    std::optional<std::array<std::unique_ptr<Buffer>, 2>> glimpses(Time first, Time second) const;
     std::vector<Rgba> row(Bytes picture, int y) const;
 
   private:
@@ -36,6 +39,7 @@ class Pictures {
     play::FrameRequest request_;
     Layout layout_;
     std::shared_ptr<const Buffer> known_;
+    sim::Options options_;
     std::stop_token stop_;
     std::unique_ptr<Executor> executor_;
     std::optional<play::Player> player_;

@@ -6,13 +6,14 @@
 
 #include <fmt/format.h>
 #include "core/compile_limits.hpp"
+#include "core/parallel.hpp"
 #include "inspect/explain/evidence.hpp"
 #include "inspect/explain/failures.hpp"
 #include "inspect/explain/not_finite.hpp"
 #include "inspect/explain/repeated_work.hpp"
 #include "inspect/probes/cost_probe.hpp"
 #include "inspect/probes/divergence_probe.hpp"
-#include "inspect/probes/quotient_probe.hpp"
+#include "inspect/probes/sightings.hpp"
 #include "inspect/probes/write_probe.hpp"
 #include "inspect/run/observed_run.hpp"
 #include "inspect/run/sampling.hpp"
@@ -26,22 +27,15 @@ namespace {
 constexpr std::uint64_t debug_slowdown = 200;
 constexpr std::uint64_t least_debug_limit = 10'000'000;
 
-/// How many times more work a block counts for when its values are followed, which takes an event at every step.
-constexpr std::uint64_t flow_slowdown = 64;
 /// Measuring and screening seldom take less than this many times the plain run.
 constexpr double screening_slowdown = 5;
 
 struct SampleStuck {};
 
-/// What the probes saw. After a clean screening, that is only where the threads read.
-struct Sightings {
-    AccessFacts accesses;
-    Conflicts conflicts;
-    BarrierFacts barriers;
-    FlowFacts flow;
-    FlowFacts sums;
-    std::optional<Finding> truncated;
-};
+/// For the `-G` code, given the work of the optimised code's longest batch.
+sim::Options debug_limit_for(std::uint64_t longest_batch) {
+    return {.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_batch)};
+}
 
 /// Runs one block, and looks at nothing.
 class WatchedBlocks final : public Probe {
@@ -53,11 +47,6 @@ class WatchedBlocks final : public Probe {
 
     Dim3 block_;
 };
-
-const Fault* timeout_in(const RunReport& run) {
-    const auto found = std::ranges::find(run.faults, Fault::Kind::timeout, &Fault::kind);
-    return found == run.faults.end() ? nullptr : &*found;
-}
 
 bool has_several_loops(const SourceFile& source) {
     return std::ranges::count_if(source.tokens(), [](const Token& token) { return token.is_any({"for", "while"}); }) >
@@ -146,15 +135,12 @@ class Inspector {
 
     void measure(const LaunchSequence& sequence, TimeScreen time) {
         CostProbe costs(numbering_, options_.measured_kernel, result_.costs, statistics_);
-        observe(sequence, Replay::Code::optimised, {&time, &costs}, options_.stop,
-                {.instruction_limit = 4 * options_.instruction_limit});
-        longest_batch_ = costs.longest_batch();
+        longest_batch_ = observe(sequence, Replay::Code::optimised, {&time, &costs}, options_.stop,
+                                 {.instruction_limit = 4 * options_.instruction_limit})
+                             .longest_batch;
     }
 
-    /// For the `-G` code, or that many times as much.
-    sim::Options debug_limit(std::uint64_t times = 1) const {
-        return {.instruction_limit = times * std::max(least_debug_limit, debug_slowdown * longest_batch_)};
-    }
+    sim::Options debug_limit() const { return debug_limit_for(longest_batch_); }
 
     /// If the screens doubt nothing, they have seen enough for the whole report.
     bool passes_screens(const RunReport& plain, const std::shared_future<void>& debug_code) {
@@ -166,18 +152,27 @@ class Inspector {
             if (std::chrono::duration<double>(screening_slowdown * plain.seconds) > allowed) return false;
             until = now + allowed;
         }
-        try {
-            measure(sequence_, TimeScreen(until));
-            debug_code.get();
-            Screened seen = screen(sequence_, listing_, result_.costs, TimeScreen(until), options_.stop, debug_limit());
-            sample_.reset();
-            keep(std::move(seen.writes));
-            explain({.accesses = std::move(seen.accesses)});
-            return true;
-        } catch (const Doubted& doubted) {
-            result_.doubt = doubted.doubt;
-            return false;
-        }
+        const sim::Options limit = debug_limit_for(plain.longest_batch);
+        std::optional<Screened> seen;
+        std::array<std::optional<Doubt>, 2> doubts;
+        // Each run has steps that only one core can take, which the other then hides.
+        run_side_by_side(2, [&](int part) {
+            try {
+                if (part == 0) return measure(sequence_, TimeScreen(until));
+                debug_code.get();
+                seen = screen(sequence_, listing_, result_.costs, TimeScreen(until), options_.stop, limit);
+            } catch (const Doubted& doubted) {
+                doubts.at(part) = doubted.doubt;
+            }
+        });
+        result_.doubt = doubts[0] ? doubts[0] : doubts[1];
+        if (result_.doubt && result_.doubt != Doubt::time)
+            result_.block_order = find_block_order(sequence_, TimeScreen(until), options_.stop, limit);
+        if (result_.doubt || !seen) return false;
+        sample_.reset();
+        keep(std::move(seen->writes));
+        explain({.accesses = std::move(seen->accesses)});
+        return true;
     }
 
     void count_divergent_warps() {
@@ -194,42 +189,18 @@ class Inspector {
         result_.report.statistics = statistics_;
     }
 
-    /// Watches the blocks in order, warp by warp.
     void find_mistakes() {
-        AccessProbe accesses;
-        RaceProbe races;
-        BarrierProbe barriers(listing_.main_file());
-        QuotientProbe quotients(listing_, sequence_);
-        FlowProbe flow(listing_);
-
         const auto start = std::chrono::steady_clock::now();
-        // These probes need the blocks in order, so the only way to use a second core is a second run.
-        std::stop_source following;
-        const std::stop_callback pass_on(options_.stop, [&] { following.request_stop(); });
-        auto values = std::async(std::launch::async, [&] {
-            return observe(watched(), Replay::Code::debug, {&flow}, following.get_token(), debug_limit(flow_slowdown));
-        });
-        RunReport run = observe(watched(), Replay::Code::debug, {&accesses, &races, &barriers, &quotients},
-                                options_.stop, debug_limit());
-        if (timeout_in(run) != nullptr)
-            following.request_stop();
-        else if (RunReport followed = values.get(); timeout_in(followed) != nullptr)
-            run = std::move(followed);
+        Sightings seen = watch_warps(watched(), listing_, result_.block_order, options_.stop, debug_limit());
         watching_time_ = std::chrono::steady_clock::now() - start;
+        const Fault* const timeout = timeout_in(seen.run);
         // The whole launch ended, so a block of the sample has been waiting for one that was left out.
-        if (sample_ && timeout_in(run) != nullptr) throw SampleStuck();
-        if (ends_early(run)) {
-            if (const Fault* timeout = timeout_in(run)) excuse_finite_loop(*timeout);
+        if (sample_ && timeout != nullptr) throw SampleStuck();
+        if (ends_early(seen.run)) {
+            if (timeout != nullptr) excuse_finite_loop(*timeout);
             return;
         }
         map_writes_and_lines();
-
-        Sightings seen{accesses.take(), races.take(), barriers.take(), flow.take(), {}, quotients.finding()};
-        if (seen.flow.sums_overflow) {
-            FlowProbe sums(listing_, FlowProbe::Wrapping::sums);
-            observe(watched(), Replay::Code::debug, {&sums}, options_.stop, debug_limit(flow_slowdown));
-            seen.sums = sums.take();
-        }
         // What is worked on in place may be read, and rightly left as it is, by a block that was not watched.
         for (auto& [array, elements] : seen.accesses.read_elements)
             for (std::size_t element = 0; sample_ && element < result_.writes[array]->count; ++element)
@@ -237,17 +208,19 @@ class Inspector {
         explain(std::move(seen));
     }
 
-    /// On one core, since where a racing thread goes may depend on the order. The launches are known to end.
+    /// The launches are known to end.
     void map_writes_and_lines() {
-        sim::Options in_order = debug_limit(flow_slowdown);
-        in_order.threads = 1;
+        sim::Options options = debug_limit();
+        options.instruction_limit *= flow_slowdown;
+        // Where a racing thread goes may depend on the order.
+        if (result_.block_order == BlockOrder::in_order) options.threads = 1;
         WriteProbe writes(sequence_);
         DivergenceProbe divergence(listing_, numbering_, result_.costs);
         if (sample_) {
-            observe(*sample_, Replay::Code::debug, {&divergence}, options_.stop, in_order);
+            observe(*sample_, Replay::Code::debug, {&divergence}, options_.stop, options);
             return keep(map_all_writes(sequence_, options_.stop));
         }
-        observe(sequence_, Replay::Code::debug, {&writes, &divergence}, options_.stop, in_order);
+        observe(sequence_, Replay::Code::debug, {&writes, &divergence}, options_.stop, options);
         keep(writes.take());
     }
 

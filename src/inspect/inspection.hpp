@@ -11,6 +11,7 @@
 #include "inspect/maps/costs.hpp"
 #include "inspect/maps/write_map.hpp"
 #include "inspect/report.hpp"
+#include "inspect/run/each_worker.hpp"
 #include "inspect/screening/doubt.hpp"
 #include "launch/sequence.hpp"
 #include "sim/executor.hpp"
@@ -27,7 +28,8 @@ struct Inspection {
     std::vector<std::shared_ptr<const Buffer>> results;
     /// If the report `is_sampled`: about how long it would take to watch every block.
     std::chrono::duration<double> time_for_all{};
-    std::optional<Doubt> doubt;  ///< Why the screens were not enough, if they were tried.
+    std::optional<Doubt> doubt;                     ///< Why the screens were not enough, if they were tried.
+    BlockOrder block_order = BlockOrder::in_order;  ///< In which the blocks were then watched.
 
     /// Null if there is no such map.
     std::shared_ptr<const WriteMap> writes_of(std::string_view array) const;

@@ -68,7 +68,8 @@ struct RunReport {
     std::vector<Fault> faults;
     std::string printed;     ///< Device `printf` output, capped.
     std::uint64_t work = 0;  ///< In the simulator, about a warp's instructions. Unlike a time, it is repeatable.
-    double seconds = 0;      ///< Between CUDA events on the GPU; wall time in the simulator, which is never GPU time.
+    std::uint64_t longest_batch = 0;  ///< The most of that which threads did that ran together.
+    double seconds = 0;  ///< Between CUDA events on the GPU; wall time in the simulator, which is never GPU time.
 };
 
 /// Loaded PTX with its own `__constant__` and `__device__` variables. Its executor must outlive it.

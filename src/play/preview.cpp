@@ -4,6 +4,7 @@
 
 #include "play/gaps.hpp"
 #include "play/trial.hpp"
+#include "ptx/independence.hpp"
 #include "sim/executor.hpp"
 
 namespace wf::play {
@@ -28,6 +29,12 @@ bool is_one_painting(const scene::Scene& scene) {
         return false;
     }
     return std::ranges::count(scene.launches[0].arguments, scene::Binding::Role::picture, &scene::Binding::role) == 1;
+}
+
+bool can_be_shared(const compile::Program& program) {
+    if (!is_one_painting(program.scene) || !program.scene.picture_start.empty()) return false;
+    const ptx::Module module = ptx::parse(program.ptx);
+    return ptx::has_independent_blocks(module, *module.find_function(program.entries.front()));
 }
 
 Preview::Preview(Executor& simulator, const compile::Program& program) : scene_(program.scene) {

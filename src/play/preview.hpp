@@ -12,6 +12,9 @@ namespace wf::play {
 /// Whether a frame is one launch that leaves nothing behind for the next, and takes the picture only once.
 bool is_one_painting(const scene::Scene& scene);
 
+/// Whether some of a frame's blocks paint on zeros just what they do in the whole frame. See `sim::Share`.
+bool can_be_shared(const compile::Program& program);
+
 /// Paints coarse frames in the simulator: it runs a few threads of the real launch, and spreads their pixels.
 class Preview {
   public:

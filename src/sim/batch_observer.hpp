@@ -72,8 +72,7 @@ class BatchObserver {
     virtual bool wants_unset(const ptx::Function& /*function*/) { return false; }
 
     virtual void begin_batch(const WatchedBatch& /*batch*/) {}
-    /// `work` is in the units of `Options::instruction_limit`.
-    virtual void end_batch(const WatchedBatch& /*batch*/, std::uint64_t /*work*/) {}
+    virtual void end_batch(const WatchedBatch& /*batch*/) {}
 
     /// The lanes are about to run instructions from this one on, with no label, branch, call or sync before the last.
     virtual void on_run(const BatchStep& /*step*/) {}

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "sim/module.hpp"
 
 namespace wf::sim {
@@ -26,7 +27,11 @@ class HostBuffer final : public Buffer {
     void fill(std::byte value) override { std::ranges::fill(bytes(), value); }
 
     void write(std::span<const std::byte> from, std::size_t offset) override {
-        std::ranges::copy(from, checked_part(*allocation_, offset, from.size()).begin());
+        const std::span<std::byte> to = checked_part(*allocation_, offset, from.size());
+        run_side_by_side(static_cast<int>(divide_up(from.size(), huge_page_bytes)), [&](int page) {
+            const std::size_t first = page * huge_page_bytes;
+            std::copy_n(&from[first], std::min(huge_page_bytes, from.size() - first), &to[first]);
+        });
     }
     void read(std::span<std::byte> to, std::size_t offset) const override {
         std::ranges::copy(checked_part(*allocation_, offset, to.size()), to.begin());

@@ -54,9 +54,10 @@ void check_resources(const ptx::Function& entry, const LaunchShape& shape, const
     check_launch({shape.grid, shape.block, static_cast<std::uint32_t>(shared)}, {}, 0, shared_limit);
 }
 
-/// Runs batches `first` up to `last`. Workers take them in order, so a block that waits for an earlier one, which
-/// works on the hardware, works here too.
-void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int threads, Outcome& total) {
+/// Runs batches `first` up to `last`, or those with these places in a list. Workers take them in order, so a block that
+/// waits for an earlier one, which works on the hardware, works here too.
+void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int threads, Outcome& total,
+                 std::span<const std::uint64_t> list = {}) {
     const auto workers = static_cast<int>(std::min<std::uint64_t>(threads, last - first));
     if (workers == 0) return;
     // Neighbouring batches write neighbouring memory, so each worker takes several at a time.
@@ -66,12 +67,12 @@ void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int th
     const auto work = [&](int worker) {
         try {
             Interpreter interpreter(job, worker);
-            for (std::uint64_t begin = next.fetch_add(share); begin < last && begin < job.cutoff;
-                 begin = next.fetch_add(share)) {
-                for (std::uint64_t batch = begin; batch < std::min(begin + share, last) && batch < job.cutoff;
-                     ++batch) {
+            const auto batch_at = [&](std::uint64_t place) { return list.empty() ? place : list[place]; };
+            const auto is_due = [&](std::uint64_t place) { return place < last && batch_at(place) < job.cutoff; };
+            for (std::uint64_t begin = next.fetch_add(share); is_due(begin); begin = next.fetch_add(share)) {
+                for (std::uint64_t place = begin; place < begin + share && is_due(place); ++place) {
                     if (job.stop.stop_requested()) throw Cancelled();
-                    interpreter.run(batch);
+                    interpreter.run(batch_at(place));
                 }
             }
             outcomes[worker] = std::move(interpreter.outcome);
@@ -82,6 +83,22 @@ void run_batches(const Job& job, std::uint64_t first, std::uint64_t last, int th
     };
     run_side_by_side(workers, work);
     for (const Outcome& outcome : outcomes) total.merge(outcome);
+}
+
+/// Before all of a launch runs. A buffer that is far larger than its threads need is likely to stay mostly unused.
+void take_buffers_pages(const Job& job, std::span<const Argument> arguments) {
+    constexpr std::uint64_t most_thread_bytes = 64;
+    if (job.options.threads == 1) return;
+    std::vector<std::span<std::byte>> pieces;
+    for (const Argument& argument : arguments) {
+        const auto* const buffer = std::get_if<Buffer*>(&argument);
+        if (buffer == nullptr || *buffer == nullptr ||
+            (*buffer)->size() / most_thread_bytes > job.shape.grid.count() * job.shape.block.count())
+            continue;
+        if (const Allocation* const allocation = job.memory.allocation(job.memory.locate((*buffer)->address()).region))
+            pieces.push_back(allocation->untaken_bytes());
+    }
+    take_pages(pieces);
 }
 
 /// The shares take stripes by turns, so that each gets some of a picture's slow parts.
@@ -138,6 +155,8 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
             return observes_block(interest, grid, block) ? chosen : others;
         };
         run_shuffled(*seed, plain.shape, job_of, outcome);
+    } else if (!interest.sampled_blocks.empty() && interest.parallel && !interest.run_others) {
+        run_batches(observed, 0, interest.sampled_blocks.size(), threads, outcome, interest.sampled_blocks);
     } else if (!interest.sampled_blocks.empty()) {
         const Job others = job_for(kernel.program, nullptr, {});
         std::uint64_t next = 0;
@@ -149,6 +168,7 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
     } else if (!wants_events(interest, *program)) {
         run_batches(plain, 0, plain.batching.count(), threads, outcome);
     } else if (!interest.only_block) {
+        take_buffers_pages(observed, arguments);
         run_batches(observed, 0, observed.batching.count(), interest.parallel ? threads : 1, outcome);
     } else if (const Dim3 at = *interest.only_block; at.x < grid.x && at.y < grid.y && at.z < grid.z) {
         const std::uint64_t chosen = (std::uint64_t{at.z} * grid.y + at.y) * grid.x + at.x;
@@ -162,7 +182,8 @@ void run_observed(SimulatorState& device, const Kernel& kernel, const Job& plain
 
 }  // namespace
 
-SimulatorState::SimulatorState(const Options& wanted) : options(wanted), kernels(vector_kernels()) {
+SimulatorState::SimulatorState(const Options& wanted)
+    : options(wanted), kernels(vector_kernels()), heap(wanted.share.parts == 1 ? Pages::huge : Pages::small) {
     if (options.threads <= 0) options.threads = usable_cores();
 }
 
@@ -184,6 +205,7 @@ void launch_kernel(SimulatorState& device, const Kernel& kernel, const LaunchSha
     } else if (seed) {
         run_shuffled(*seed, shape, [&](std::uint64_t /*any*/) { return &job; }, outcome);
     } else {
+        take_buffers_pages(job, arguments);
         run_share(job, outcome);
     }
     outcome.append_to(device.report, device.options.print_limit);

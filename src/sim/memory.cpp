@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/pages.hpp"
 
 namespace wf::sim {
 
@@ -26,26 +24,23 @@ std::uint64_t address::of_function(std::string_view name) {
     return start_of(code_zone) + hash_of(name) % start_of(null_zone);
 }
 
-// calloc leaves pages untouched until the kernel uses them. Starting on a cache line keeps blocks that run on
-// different cores from sharing lines.
-Allocation::Allocation(Region region, std::uint64_t address, std::uint64_t reach, Storage storage)
-    : region_(std::move(region)), address_(address), reach_(reach), own_(nullptr, std::free), storage_(storage) {
+Allocation::Allocation(Region region, std::uint64_t address, std::uint64_t reach, Storage storage, Pages pages)
+    : region_(std::move(region)), address_(address), reach_(reach), storage_(storage) {
     if (storage.bytes.data() != nullptr) return;
-    constexpr std::size_t line = 64;
     constexpr auto largest = static_cast<std::size_t>(std::min<std::uint64_t>(1ULL << 35, SIZE_MAX / 2));
-    std::size_t room = region_.size + line;
-    if (region_.size <= largest) own_.reset(std::calloc(room, 1));
+    // These may be meant to be used only here and there.
+    if (region_.size >= std::size_t{1} << 30 || region_.is_heap) pages = Pages::small;
+    if (region_.size <= largest) own_ = allocate_zeros(region_.size, pages);
     if (!own_) throw Error(fmt::format("There is no room for the {} bytes of `{}`.", region_.size, region_.name));
-    // A larger one may be meant to be used only here and there.
-    if (room < std::size_t{1} << 30 && !region_.is_heap) prefer_huge_pages(own_.get(), room);
-    void* start = own_.get();
-    storage_.bytes = {static_cast<std::byte*>(std::align(line, region_.size, start, room)), region_.size};
+    storage_.bytes = {own_.get(), region_.size};
+    untaken_ = pages == Pages::huge;
 }
 
 std::shared_ptr<Allocation> Heap::allocate(Region region, const BufferPlace& placement, Storage storage) {
     region.texture = placement.texture;
     if (placement.address == 0) return allocate_from(address::first_buffer_zone, std::move(region), storage);
-    auto allocation = std::make_shared<Allocation>(std::move(region), placement.address, placement.reach, storage);
+    auto allocation =
+        std::make_shared<Allocation>(std::move(region), placement.address, placement.reach, storage, pages_);
     const std::scoped_lock lock(mutex_);
     by_address_[placement.address] = allocation;
     // A program may allocate and free for ever without a launch.
@@ -62,7 +57,7 @@ std::shared_ptr<Allocation> Heap::allocate_from(std::uint64_t zone, Region regio
     const std::scoped_lock lock(mutex_);
     while (!by_address_[address::start_of(zone)].expired()) ++zone;
     auto allocation = std::make_shared<Allocation>(std::move(region), address::start_of(zone),
-                                                   address::start_of(address::null_zone), storage);
+                                                   address::start_of(address::null_zone), storage, pages_);
     by_address_[allocation->address()] = allocation;
     return allocation;
 }

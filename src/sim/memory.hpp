@@ -8,9 +8,11 @@
 #include <vector>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <map>
 #include <string_view>
+#include "core/pages.hpp"
 #include "sim/observer.hpp"
 
 namespace wf::sim {
@@ -78,7 +80,7 @@ struct Storage {
 class Allocation {
   public:
     /// Throws Error if the host has no room.
-    Allocation(Region region, std::uint64_t address, std::uint64_t reach, Storage storage);
+    Allocation(Region region, std::uint64_t address, std::uint64_t reach, Storage storage, Pages pages);
 
     const Region& region() const { return region_; }
     std::uint64_t address() const { return address_; }
@@ -87,18 +89,23 @@ class Allocation {
     std::span<std::byte> bytes() const { return storage_.bytes; }
     bool owns_bytes() const { return own_ != nullptr; }
     Usage* usage() const { return storage_.usage; }
+    /// Its bytes, if they lie in huge pages and nobody has asked before. See `take_pages`.
+    std::span<std::byte> untaken_bytes() const { return untaken_.exchange(false) ? bytes() : std::span<std::byte>(); }
 
   private:
     Region region_;
     std::uint64_t address_;
     std::uint64_t reach_;
-    std::unique_ptr<void, void (*)(void*)> own_;
+    std::shared_ptr<std::byte> own_;
+    mutable std::atomic<bool> untaken_ = false;
     Storage storage_;
 };
 
 /// The allocations of one executor. Any thread may use it.
 class Heap {
   public:
+    explicit Heap(Pages pages = Pages::huge) : pages_(pages) {}
+
     /// At the placement's address or, if it has none, in a zone of its own.
     std::shared_ptr<Allocation> allocate(Region region, const BufferPlace& placement = {}, Storage storage = {});
     /// In the zone that goes with that name, unless another has taken it.
@@ -110,6 +117,7 @@ class Heap {
     std::shared_ptr<Allocation> allocate_from(std::uint64_t zone, Region region, Storage storage);
     void tidy();
 
+    Pages pages_;
     std::mutex mutex_;
     std::size_t size_when_tidied_ = 0;
     std::map<std::uint64_t, std::weak_ptr<Allocation>> by_address_;

@@ -84,6 +84,53 @@ TEST(Screens, DoubtEachKindOfMistake) {
     EXPECT_EQ(doubt_about(painter("out[y * width + x] = make_uchar4(x / width, y, 0, 255);")), Doubt::division);
 }
 
+/// 1,024 blocks, so that every core gets some.
+TEST(Screens, LetBlocksThatKeepApartBeWatchedOnEveryCore) {
+    const std::string ending = "out[y * width + x] = make_uchar4(v, x, y, 255);";
+    const std::vector<std::pair<std::string, Counts>> bodies{
+        {"float v = x * 2.0f + y;", {{"wraps", any_count}}},
+        {"float v = sqrtf(x + y - 100.0f);", {{"not-finite", 5050}}},
+        {"int v = x / width;", {{"truncated", 0}}},
+        {"int v = (y < 100 ? x : x * 2 - y) / width;", {}},
+        {"int u;\nif (y % 40 != 39) u = 1;\nint v = u + 1;", {{"uninitialised", 3 * 128}}},
+        {"unsigned char v = 200; v += y;", {{"overflow", any_count}}},
+        {"__shared__ int s[4]; if (y < 60 || x % 4) s[x % 4] = 1; __syncthreads(); int v = s[0] + 1;",
+         {{"uninitialised", any_count}}},
+        {"__shared__ int s[16]; int t = threadIdx.y * 4 + threadIdx.x; s[t] = 1; __syncthreads();\nif (y > 70) s[0] += "
+         "x;\nint v = 1;",
+         {{"race", any_count}}},
+        {"if (y < 50 || x % 2) __syncthreads();\nint v = 1;", {{"barrier", any_count}}},
+        {"int one[2] = {1, 2}, two[2] = {3, 4}; int v = one[y > 90 ? 2 : 0] + two[x % 2];",
+         {{"out-of-bounds", 37 * 128}}},
+    };
+    for (const auto& [body, counts] : bodies) {
+        const inspect::Inspection found =
+            examine_both_ways(request_of(painter(body + "\n" + ending, "size=128x128 block=4x4")));
+        EXPECT_TRUE(finds(found.report, counts)) << body;
+        EXPECT_EQ(found.block_order == inspect::BlockOrder::any, found.doubt.has_value()) << body;
+    }
+}
+
+TEST(Screens, KeepBlocksInOrderIfTheyMeet) {
+    for (const std::string_view body :
+         {"out[i] = 1.0f / (i - 9); out[i == 200 ? 3 : i] = i;", "out[atomicAdd(counts, 1)] = 1.0f / (i - 9);"}) {
+        const inspect::Inspection found = examine_both_ways(request_of(over_arrays(body)));
+        EXPECT_NE(found.doubt, std::nullopt) << body;
+        EXPECT_EQ(found.block_order, inspect::BlockOrder::in_order) << body;
+    }
+}
+
+TEST(Screens, LetAValueBeFollowedIntoAnotherCoresBlockOfALaterLaunch) {
+    const inspect::Inspection found = examine_both_ways(request_of(source_of(R"(// @buffer roots[4096]
+// @buffer out[4096] output
+// @launch kernel=root block=8 grid=512
+// @launch kernel=mirror block=8 grid=512
+__global__ void root(int* roots) { int i = blockIdx.x * 8 + threadIdx.x; roots[i] = sqrtf(i % 64 - 1.0f); }
+__global__ void mirror(const int* roots, int* out) { int i = blockIdx.x * 8 + threadIdx.x; out[i] = roots[4095 - i]; })")));
+    EXPECT_EQ(found.block_order, inspect::BlockOrder::any);
+    EXPECT_TRUE(finds(found.report, {{"not-finite", 64}}));
+}
+
 TEST(Screens, FollowAFloatThroughCallsAndMemory) {
     const scene::Source source = source_of(R"(// @launch size=64x32
 struct Level { int value; };

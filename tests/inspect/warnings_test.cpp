@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "inspect/kernels.hpp"
@@ -234,6 +235,18 @@ int main() {
     EXPECT_TRUE(finds(alone, {}));
     EXPECT_EQ(alone.statistics.value().threads, 32U);
     EXPECT_EQ(alone.statistics.value().warps, 1U);
+}
+
+TEST(Motion, IsJudgedByTheWholePictureWhereAFewBlocksShowNone) {
+    const auto report_on = [](std::string_view red) {
+        return check::examine_frame(
+                   request_of(painter(fmt::format("out[y * width + x] = make_uchar4({}, x / 4, y / 4, 255);", red),
+                                      "size=1024x512 block=16x16", ", float t")))
+            .report;
+    };
+    EXPECT_TRUE(finds(report_on("t * 200"), {}));
+    EXPECT_TRUE(finds(report_on("x == 3 && y == 2 ? t * 200 : 0"), {}));
+    EXPECT_TRUE(finds(report_on("100 + t"), {{"still", 0}}));
 }
 
 }  // namespace

@@ -2,10 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <hwy/targets.h>
 #include <bit>
 #include <map>
+#include <random>
 #include <set>
 
+#include "sim/math/vector_kernels.hpp"
 #include "sim/trial.hpp"
 
 namespace wf::sim {
@@ -124,7 +127,120 @@ TEST_P(Batches, SeeWhatWarpsDoAndComputeTheSame) {
     }
 }
 
+/// Boils each event down to a number that depends on all that it tells.
+class Diary final : public Observer, public BatchObserver {
+  public:
+    Interest begin_launch(const LaunchInfo& /*launch*/) override { return {.accesses = true, .batches = {this}}; }
+    bool wants_run(const ptx::Function&, std::span<const ptx::Instruction>) override { return true; }
+    bool wants_counts() override { return true; }
+    std::vector<const ptx::Operand*> wants_operands(const ptx::Function&, const ptx::Instruction& it) override {
+        if (it.opcode != "xor" || it.type() != ptx::Type::b32) return {};
+        return {&it.operands[1], &it.operands[2]};
+    }
+
+    void on_run(const BatchStep& step) override {
+        add('r', step, [](std::uint32_t) { return 0; });
+    }
+    void on_counts(const BatchStep& step, const Row& counts) override {
+        add('c', step, [&](std::uint32_t lane) { return counts[lane]; });
+    }
+    void on_operands(const BatchStep& step, std::span<const Row> words) override {
+        add('o', step, [&](std::uint32_t lane) { return words[0][lane] + 3 * words[2][lane]; });
+    }
+    void on_barrier(const BatchStep& step, bool plain) override {
+        add('b', step, [=](std::uint32_t) { return plain; });
+    }
+    void on_releases(const WatchedBatch&, std::uint32_t blocks) override { entries.emplace_back('f', 0, blocks); }
+    void on_accesses(const BatchStep& step, const BatchAccess& access) override {
+        add(access.kind == AccessKind::load ? 'l' : 's', step, [&](std::uint32_t lane) {
+            return access.offset(lane) + 3 * access.lowest + 5 * access.highest + access.regions[lane] + access.size;
+        });
+        std::vector<Word> words;
+        step.lanes.for_each([&](std::uint32_t lane) { words.push_back(access.words[lane]); });
+        std::vector<Word>& last = last_words_[access.words.words];
+        false_repeats += access.repeats_words && words != last ? 1 : 0;
+        last = words;
+    }
+
+    std::vector<std::tuple<char, int, std::uint64_t>> entries;  ///< With the kind and the line.
+    int false_repeats = 0;
+
+  private:
+    template <typename Value>
+    void add(char kind, const BatchStep& step, Value value) {
+        std::uint64_t sum = 0;
+        step.lanes.for_each([&](std::uint32_t lane) { sum = sum * 1'000'003 + lane + value(lane); });
+        entries.emplace_back(kind, step.user_line, sum);
+    }
+
+    std::map<const Word*, std::vector<Word>> last_words_;
+};
+
+/// Tiles in a loop, a pointer into the middle of a table, bytes that fill a word, and loads with and without a pattern.
+constexpr std::string_view tiles = R"(__device__ int table[4096] = {5, 4, 3};
+__constant__ int turns = 3;
+KERNEL {
+    __shared__ int tile[140];
+    const int* middle = table + turns * 500;
+    int t = threadIdx.x, sum = 0;
+    for (int turn = 0; turn < turns; ++turn) {
+        tile[t] = middle[t - 9 + turn] + (TID ^ turn);
+        
+        __syncthreads();
+        for (int k = 0; k < 4; ++k) sum += tile[t + k] ^ tile[k] ^ table[blockIdx.x % 16 ? t : t * 37 % 4096];
+        __syncthreads();
+    }
+    if (t % 7 == 3) sum ^= table[sum & 255];
+    char* bytes = (char*)out + 4 * TID;
+    bytes[0] = sum; bytes[1] = sum >> 8; bytes[2] = t; bytes[3] = 1;
+})";
+
+TEST_P(Batches, AreToldTheSameInTheSameOrderByGeneratedCode) {
+    for (const std::string_view source : {tiles, mixture}) {
+        const std::string ptx = trial_ptx(source, GetParam());
+        for (const std::uint32_t block : {1U, 20U, 64U, 128U}) {
+            const auto run_after = [&](std::uint64_t runs, Diary& diary) {
+                return run_ptx(ptx, {.shape = {.grid = {4000 / block}, .block = {block}},
+                                     .options = {.observer = &diary, .runs_before_generating = runs}});
+            };
+            Diary interpreted;
+            const TrialResult expected = run_after(UINT64_MAX, interpreted);
+            ASSERT_THAT(expected.report.faults, testing::IsEmpty());
+            for (const std::int64_t left_out : std::array<std::int64_t, 2>{HWY_AVX2 - 1, 0}) {
+                SCOPED_TRACE(testing::Message() << block << " threads, leaving out " << left_out);
+                hwy::DisableTargets(left_out);
+                Diary generated;
+                const TrialResult result = run_after(0, generated);
+                EXPECT_TRUE(result.out == expected.out);
+                EXPECT_EQ(result.report.work, expected.report.work);
+                EXPECT_TRUE(generated.entries == interpreted.entries);
+                EXPECT_EQ(generated.false_repeats + interpreted.false_repeats, 0);
+            }
+        }
+    }
+}
+
 WF_ON_BOTH_BUILDS(Batches);
+
+TEST(DistinctValues, AreCountedRightlyOrLeftOpen) {
+    std::mt19937 random(3);
+    for (const std::int64_t left_out : std::array<std::int64_t, 3>{HWY_SSE4 - 1, HWY_AVX2 - 1, 0}) {
+        hwy::DisableTargets(left_out);
+        for (int round = 0; round < 300; ++round) {
+            const Word range = 1U << random() % 16;
+            const auto added = static_cast<Word>(random() % 100'000);
+            PerLane<Word> words{};
+            std::ranges::generate(words, [&] { return static_cast<Word>(random() % range); });
+            if (round % 2 == 0) std::ranges::sort(words);
+            std::set<Word> values;
+            for (const Word word : words) values.insert((word + added) >> 5);
+            std::array<std::uint8_t, max_batch_warps> counts{};
+            vector_kernels().count_distinct({words.data()}, added, 5, 1, counts);
+            const bool may_be_open = round % 2 != 0 && *values.rbegin() - *values.begin() >= 128;
+            EXPECT_EQ(counts[0], may_be_open && counts[0] == 0 ? 0 : values.size()) << "round " << round;
+        }
+    }
+}
 
 }  // namespace
 }  // namespace wf::sim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "inspect/run/each_worker.hpp"
 #include "ptx/debug/names.hpp"
 
 namespace wf::inspect {
@@ -46,7 +47,7 @@ LaneMask lanes_not_finite(const sim::Step& step, const ptx::Operand& operand, bo
 }  // namespace
 
 sim::Interest FlowProbe::begin() {
-    if (functions_.empty()) functions_ = translate_flow(*watched.module, listing_);
+    functions_ = code_.of(*watched.module);
     warps_.assign(watched.grid->block_warps, {});
     memory_.begin_launch(watched);
     return {.lines = true, .calls = true, .accesses = true, .local_accesses = true};
@@ -212,7 +213,7 @@ void FlowProbe::cut_sum(const sim::Step& step, const Checkpoint& checkpoint, con
 
 void FlowProbe::mark_wrapped(const sim::Step& step, Narrowing& narrowing, LaneMask wrapped) {
     if (wrapped == 0) return;
-    narrowing.line = step.user_line;
+    narrowing.line = std::max(narrowing.line, step.user_line);
     narrowing.wraps += static_cast<std::uint64_t>(std::popcount(wrapped));
     Warp& warp = warps_[step.warp];
     if (step.instruction->opcode == "st" && step.instruction->space != ptx::Space::param) {
@@ -372,6 +373,25 @@ void FlowProbe::store_in_output(const sim::Step& step, int lane, const WatchedAr
     const bool copied = warp.unset_load && warp.unset_load->memory && warp.unset_load->memory->array;
     if ((flags.unset & lane_bit(lane)) != 0 && !copied) {
         use_unset(warp, lane_bit(lane), step.user_line, warp.function, std::array{from});
+    }
+}
+
+void FlowProbe::add(const FlowProbe& other) {
+    for (const auto& [array, more] : other.found_.spoilt) {
+        SpoiltElements& own = found_.spoilt[array];
+        own.wrapped.add(more.wrapped);
+        own.wrapped_channels |= more.wrapped_channels;
+        own.not_finite.add(more.not_finite);
+    }
+    for (const auto& [instruction, more] : other.narrowings_) {
+        Narrowing& own = narrowings_.try_emplace(instruction, Narrowing{.sum = more.sum}).first->second;
+        own = {std::max(own.line, more.line), own.wraps + more.wraps, std::min(own.low, more.low),
+               std::max(own.high, more.high), own.sum};
+    }
+    found_.sums_overflow = found_.sums_overflow || other.found_.sums_overflow;
+    for (const auto kind : {&FlowFacts::unset_variables, &FlowFacts::unset_shared, &FlowFacts::unset_global}) {
+        (found_.*kind).threads.add((other.found_.*kind).threads);
+        keep_earlier((found_.*kind).first, (other.found_.*kind).first, &UnsetUse::thread);
     }
 }
 

@@ -57,9 +57,11 @@ class FlowProbe final : public Probe {
     /// Which values count as wrapped. Sums seldom overflow, so they are followed in a run of their own, and only then.
     enum class Wrapping { floats, sums };
 
-    explicit FlowProbe(const Listing& listing, Wrapping wrapping = Wrapping::floats)
-        : listing_(listing), wrapping_(wrapping) {}
+    /// The probes of one run share the code and the flags.
+    FlowProbe(FlowCode& code, BufferFlags& buffers, Wrapping wrapping)
+        : code_(code), wrapping_(wrapping), memory_(buffers) {}
 
+    void add(const FlowProbe& other);
     FlowFacts take();
 
     void begin_block(int worker, Dim3 block) override;
@@ -110,9 +112,9 @@ class FlowProbe final : public Probe {
     void store_in_output(const sim::Step& step, int lane, const WatchedArray& output, Part part, FlagSlot from,
                          const ValueFlags& flags);
 
-    const Listing& listing_;
+    FlowCode& code_;
     Wrapping wrapping_;
-    std::vector<FlowFunction> functions_;
+    std::span<const FlowFunction> functions_;
     std::vector<Warp> warps_;
     FlagMemory memory_;
     /// By region and offset, the places of the block's shared memory that were given an unset value, and its source.

@@ -156,7 +156,7 @@ void SurveyProbe::note_writers(const sim::BatchStep& step, const sim::BatchAcces
     if (met && stores) order_matters_ = true;
 }
 
-void SurveyProbe::end_batch(const sim::WatchedBatch& batch, std::uint64_t /*work*/) {
+void SurveyProbe::end_batch(const sim::WatchedBatch& batch) {
     Worker& worker = workers_[batch.worker];
     for_each_warp(batch, worker.touching, [&](std::uint32_t first_lane, LaneMask lanes) {
         touching_[first_warp_of(batch) + first_lane / batch.warp_width()] = lanes;

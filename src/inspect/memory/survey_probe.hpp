@@ -36,7 +36,7 @@ class SurveyProbe final : public BatchProbe {
     bool order_matters() const { return order_matters_; }
 
     void begin_batch(const sim::WatchedBatch& batch) override;
-    void end_batch(const sim::WatchedBatch& batch, std::uint64_t work) override;
+    void end_batch(const sim::WatchedBatch& batch) override;
     void on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) override;
     void end_launch() override;
 

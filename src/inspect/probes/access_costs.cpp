@@ -66,6 +66,16 @@ std::uint32_t AccessCosts::units(std::uint32_t first, LaneMask lanes, bool share
     return latest_.units;
 }
 
+std::array<std::uint8_t, sim::max_batch_warps> AccessCosts::whole_warps_sectors() const {
+    std::uint32_t whole = 0;
+    for (std::uint32_t warp = 0; warp < sim::max_batch_warps; ++warp)
+        whole |= access_->good.masks[warp] == sim::all_lanes ? 1U << warp : 0;
+    std::array<std::uint8_t, sim::max_batch_warps> counts{};
+    kernels_->count_distinct(access_->words, static_cast<std::uint32_t>(access_->base), std::countr_zero(sector_bytes),
+                             whole, counts);
+    return counts;
+}
+
 /// An aligned access never straddles two sectors.
 std::uint32_t AccessCosts::sectors(std::uint32_t first, LaneMask lanes) {
     const sim::BatchAccess access = *access_;

@@ -6,6 +6,7 @@
 
 #include "inspect/run/batch_probe.hpp"
 #include "inspect/source/merged_accesses.hpp"
+#include "sim/math/vector_kernels.hpp"
 
 namespace wf::inspect {
 
@@ -19,6 +20,8 @@ class AccessCosts {
     /// Call it for each access, before its warps.
     void begin(const ptx::Instruction& instruction, const sim::BatchAccess& access);
     std::uint32_t units(std::uint32_t first, LaneMask lanes, bool shared);
+    /// The sectors of all the whole warps of an access to one region, worked out together. The others get 0.
+    std::array<std::uint8_t, sim::max_batch_warps> whole_warps_sectors() const;
 
   private:
     /// Most warps reach for the same pattern of places as the one before, further on.
@@ -34,6 +37,7 @@ class AccessCosts {
 
     std::span<const sim::Region> regions_;
     const MergedAccesses* merged_;
+    const sim::VectorKernels* kernels_ = &sim::vector_kernels();
     const ptx::Instruction* instruction_ = nullptr;
     const sim::BatchAccess* access_ = nullptr;
     Pattern latest_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "inspect/run/each_worker.hpp"
 #include "ptx/opcodes.hpp"
 
 namespace wf::inspect {
@@ -114,6 +115,18 @@ void AccessProbe::check_array(const sim::Step& step, const ArrayAccess& meant) {
             BadAccess::Problem::outside, kind, size, {Memory::Kind::local, array.name, "", bytes}, offset};
         example->local_array = array;
     });
+}
+
+void AccessProbe::add(const AccessProbe& other) {
+    for (const auto kind : {&AccessFacts::out_of_bounds, &AccessFacts::misaligned}) {
+        BadAccesses& own = found_.*kind;
+        const BadAccesses& more = other.found_.*kind;
+        own.threads.add(more.threads);
+        if (keep_earlier(own.first, more.first, &BadAccessExample::thread)) own.stores_of_first = more.stores_of_first;
+    }
+    found_.unflattened.insert(other.found_.unflattened.begin(), other.found_.unflattened.end());
+    for (const auto& [array, elements] : other.found_.read_elements) found_.read_elements[array].add(elements);
+    for (const auto& [array, span] : other.found_.read_spans) found_.read_spans[array].add(span);
 }
 
 }  // namespace wf::inspect

@@ -57,6 +57,7 @@ void note_unflattening(const WatchedLaunch& watched, Dim3 block, Dim3 thread, st
 class AccessProbe final : public Probe {
   public:
     AccessFacts take() { return std::move(found_); }
+    void add(const AccessProbe& other);
 
     void on_access(const sim::Step& step, const sim::Access& access) override;
     bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;

@@ -1,4 +1,5 @@
 #include "inspect/probes/barrier_probe.hpp"
+#include "inspect/run/each_worker.hpp"
 
 #include <algorithm>
 
@@ -52,6 +53,13 @@ void BarrierProbe::on_barrier_release(int /*worker*/, Dim3 block, std::uint32_t 
     }
     arrivals_.clear();
     std::ranges::fill(last_lines_, 0);
+}
+
+void BarrierProbe::add(const BarrierProbe& other) {
+    for (const auto kind : {&BarrierFacts::skipped, &BarrierFacts::left}) {
+        (found_.*kind).threads.add((other.found_.*kind).threads);
+        keep_earlier((found_.*kind).first, (other.found_.*kind).first, &MissedBarrier::absent);
+    }
 }
 
 }  // namespace wf::inspect

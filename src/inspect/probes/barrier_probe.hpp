@@ -32,6 +32,7 @@ class BarrierProbe final : public Probe {
     explicit BarrierProbe(const SourceFile& source) : source_(source) {}
 
     BarrierFacts take() { return std::move(found_); }
+    void add(const BarrierProbe& other);
 
     void begin_block(int worker, Dim3 block) override;
     void on_access(const sim::Step& step, const sim::Access& access) override;

@@ -61,6 +61,7 @@ void CostProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess& 
         const ptx::Space space = watched.regions[access.regions[0]].space;
         if (space == ptx::Space::constant) return;
         if (space == ptx::Space::shared && access.kind != AccessKind::atomic) return count_shared(worker, step, access);
+        if (space == ptx::Space::global && access.kind != AccessKind::atomic) return count_global(worker, step, access);
     } else {
         // A later access may repeat these words, which `count_shared` has not seen.
         worker.addresses.clear();
@@ -91,6 +92,31 @@ void CostProbe::count_shared(Worker& worker, const sim::BatchStep& step, const s
         });
     }
     ++repeats.times;
+}
+
+/// What `count_warps` does, for the commonest access.
+void CostProbe::count_global(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access) {
+    const std::uint32_t width = step.batch.warp_width();
+    if (width != warp_size && width != 1) return count_warps(worker, step, access);
+    const std::uint32_t threads = access.good.count();
+    Traffic all;
+    if (width == 1) {
+        access.good.for_each([warps = worker.warps.data()](std::uint32_t lane) { warps[lane].global += {1, 1}; });
+        all = {threads, threads};
+    } else {
+        worker.costs.begin(*step.instruction, access);
+        const auto known = worker.costs.whole_warps_sectors();
+        for (const std::uint32_t warp : sim::SetBits{access.good.warps}) {
+            const Traffic traffic{1, known[warp] != 0
+                                         ? known[warp]
+                                         : worker.costs.units(warp * warp_size, access.good.masks[warp], false)};
+            worker.warps[warp].global += traffic;
+            all += traffic;
+        }
+    }
+    MemoryCost& line = worker.line(step.user_line);
+    (access.kind == AccessKind::load ? line.loads : line.stores) += all;
+    (access.kind == AccessKind::load ? worker.counts.global_loads : worker.counts.global_stores) += threads;
 }
 
 void CostProbe::count_warps(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access) {
@@ -128,14 +154,13 @@ void CostProbe::on_releases(const sim::WatchedBatch& batch, std::uint32_t blocks
     workers_[batch.worker].counts.barriers += blocks;
 }
 
-void CostProbe::end_batch(const sim::WatchedBatch& batch, std::uint64_t work) {
+void CostProbe::end_batch(const sim::WatchedBatch& batch) {
     Worker& worker = workers_[batch.worker];
     const Grid& grid = *watched.grid;
 
     for (auto& [instruction, repeats] : worker.repeats) worker.count_repeats(repeats);
     worker.counts.threads += std::uint64_t{batch.blocks} * grid.block_threads;
     worker.counts.warps += worker.warps.size();
-    worker.longest_batch = std::max(worker.longest_batch, work);
 
     const std::uint32_t parts = batch.stride == grid.block_threads ? 1 : batch.blocks;
     for (std::uint32_t part = 0; part < parts; ++part) {
@@ -152,7 +177,6 @@ void CostProbe::end_batch(const sim::WatchedBatch& batch, std::uint64_t work) {
 }
 
 void CostProbe::end_launch() {
-    for (const Worker& worker : workers_) longest_batch_ = std::max(longest_batch_, worker.longest_batch);
     const Grid& grid = *watched.grid;
     if (!kernel_.empty() && grid.kernel != kernel_) return;
 

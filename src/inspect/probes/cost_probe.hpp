@@ -20,12 +20,9 @@ class CostProbe final : public BatchProbe {
     /// statistics and the lines' costs are of its launches alone.
     CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics);
 
-    /// The work of the batch that did most.
-    std::uint64_t longest_batch() const { return longest_batch_; }
-
     bool wants_counts() override { return true; }
     void begin_batch(const sim::WatchedBatch& batch) override;
-    void end_batch(const sim::WatchedBatch& batch, std::uint64_t work) override;
+    void end_batch(const sim::WatchedBatch& batch) override;
     void on_counts(const sim::BatchStep& step, const sim::Row& counts) override;
     void on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) override;
     void on_releases(const sim::WatchedBatch& batch, std::uint32_t blocks) override;
@@ -60,7 +57,7 @@ class CostProbe final : public BatchProbe {
         std::uint64_t serials = 0;
         std::vector<MemoryCost> lines;
         std::uint64_t all_instructions = 0;
-        std::uint64_t longest_batch = 0;
+
         Statistics counts;
 
         MemoryCost& line(int number);
@@ -69,6 +66,7 @@ class CostProbe final : public BatchProbe {
 
     sim::Interest begin() override;
     void count_shared(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
+    void count_global(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
     void count_warps(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
 
     std::string kernel_;
@@ -76,7 +74,6 @@ class CostProbe final : public BatchProbe {
     Costs& costs_;
     Statistics& statistics_;
     std::vector<Worker> workers_;
-    std::uint64_t longest_batch_ = 0;
 };
 
 }  // namespace wf::inspect

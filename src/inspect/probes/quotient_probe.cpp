@@ -42,13 +42,14 @@ void QuotientProbe::before(const sim::Step& step) {
     const auto found = divisions_.find(step.instruction);
     if (found == divisions_.end() || !found->second.suspect) return;
     Division& division = found->second;
-    division.line = step.user_line;
+    division.line = std::max(division.line, step.user_line);
     const PerLane<std::uint64_t> dividends = step.state->read(step.instruction->operands[1]);
     const PerLane<std::uint64_t> divisors = step.state->read(step.instruction->operands[2]);
     const Dim3 block = watched.grid->shape.block;
     for_each_lane(step.lanes, [&](int lane) {
         const std::int64_t dividend = static_cast<std::int32_t>(dividends[lane]);
-        division.divisor = static_cast<std::int32_t>(divisors[lane]);
+        const std::int64_t divisor = static_cast<std::int32_t>(divisors[lane]);
+        division.divisor = std::max(division.divisor, divisor);
         const Dim3 thread = index_in(block, step.warp * warp_size + lane);
         const std::int64_t x = std::int64_t{step.block.x} * block.x + thread.x;
         const std::int64_t y = std::int64_t{step.block.y} * block.y + thread.y;
@@ -60,10 +61,28 @@ void QuotientProbe::before(const sim::Step& step) {
             constant = first || constant == rests[index] ? std::optional(rests[index]) : std::nullopt;
             is_coordinate = is_coordinate || constant.has_value();
         }
-        division.suspect = division.suspect && is_coordinate && rule_.stays_a_fraction(dividend, division.divisor);
+        division.suspect = division.suspect && is_coordinate && rule_.stays_a_fraction(dividend, divisor);
         division.lowest = std::min(division.lowest, dividend);
         division.highest = std::max(division.highest, dividend);
     });
+}
+
+void QuotientProbe::add(const QuotientProbe& other) {
+    for (const auto& [instruction, more] : other.divisions_) {
+        Division& own = divisions_[instruction];
+        if (more.lowest > more.highest) continue;
+        if (own.lowest > own.highest) own = more;
+        bool is_coordinate = false;
+        for (std::size_t index = 0; index < own.constants.size(); ++index) {
+            if (own.constants[index] != more.constants[index]) own.constants[index].reset();
+            is_coordinate = is_coordinate || own.constants[index].has_value();
+        }
+        own.suspect = own.suspect && more.suspect && is_coordinate;
+        own.line = std::max(own.line, more.line);
+        own.divisor = std::max(own.divisor, more.divisor);
+        own.lowest = std::min(own.lowest, more.lowest);
+        own.highest = std::max(own.highest, more.highest);
+    }
 }
 
 std::optional<Finding> QuotientProbe::finding() const {

@@ -35,6 +35,7 @@ class QuotientProbe final : public Probe {
 
     /// The `truncated` finding.
     std::optional<Finding> finding() const;
+    void add(const QuotientProbe& other);
 
     bool watches(const ptx::Function& function, const ptx::Instruction& instruction) override;
     void before(const sim::Step& step) override;

@@ -45,7 +45,7 @@ sim::Interest RaceProbe::begin() {
     global_pool_.assign(1, {});
     std::size_t output_bytes = 0;
     for (const WatchedArray& array : watched.arrays) output_bytes += array.output ? array.array->bytes() : 0;
-    global_pool_.reserve(output_bytes / word_bytes + touches_for_inputs);
+    if (!only_shared_) global_pool_.reserve(output_bytes / word_bytes + touches_for_inputs);
     fenced_.assign(watched.grid->blocks(), false);
     return {.accesses = true, .syncs = true};
 }
@@ -107,6 +107,7 @@ void RaceProbe::on_access(const sim::Step& step, const sim::Access& access) {
         const ptx::Space space = watched.regions[region].space;
         // On the heap, one thread may get the very bytes that another has freed.
         if (space == ptx::Space::local || watched.regions[region].is_heap) return;
+        if (only_shared_ && space != ptx::Space::shared) return;
         if (access.kind == Kind::load && space == ptx::Space::global && global_pool_.size() > touches_for_inputs &&
             heads_[region][list_of(Kind::store)].empty() && heads_[region][list_of(Kind::atomic)].empty())
             return;
@@ -159,9 +160,7 @@ void RaceProbe::compare(Word word, Kind earlier_kind, Kind kind, const Touch& no
         bool conflicts = false;
         if (common != 0 && earlier.thread != now.thread) {
             if (!ordered(earlier, now)) {
-                if (both_store && found_.race && found_.race->other.kind == Kind::load &&
-                    found_.race->other.line == now.line)
-                    found_.lost_update = true;
+                if (both_store) contended_lines_.add(now.line);
                 // Threads may all store one value, such as a flag: whichever wins, the result is the same.
                 conflicts =
                     !both_store || (((earlier.value ^ now.value) & bits_of_bytes(common)) != 0 && !target.output);
@@ -246,6 +245,19 @@ void RaceProbe::count_race(const Deferred& race) {
 void RaceProbe::end_launch() {
     for (const Deferred& race : deferred_) count_race(race);
     deferred_.clear();
+}
+
+void RaceProbe::add(const RaceProbe& other) {
+    found_.racing_threads.add(other.found_.racing_threads);
+    keep_earlier(found_.race, other.found_.race, [](const Conflict& race) { return race.writer.thread; });
+    found_.in_shared_memory = found_.in_shared_memory || other.found_.in_shared_memory;
+    contended_lines_.add(other.contended_lines_);
+}
+
+Conflicts RaceProbe::take() {
+    found_.lost_update = found_.race && found_.race->other.kind == Kind::load &&
+                         contended_lines_.contains(static_cast<std::size_t>(found_.race->other.line));
+    return std::move(found_);
 }
 
 }  // namespace wf::inspect

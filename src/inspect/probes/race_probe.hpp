@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "inspect/run/each_worker.hpp"
 #include "inspect/run/probe.hpp"
 
 namespace wf::inspect {
@@ -49,7 +50,11 @@ using StoredWords = std::array<std::uint32_t, 8>;
 /// warps happened to run does not matter. Each 4-byte word keeps lists of who has touched it.
 class RaceProbe final : public Probe {
   public:
-    Conflicts take() { return std::move(found_); }
+    /// Blocks that may run in any order have no conflict in global memory, so then only shared memory is watched.
+    explicit RaceProbe(BlockOrder order) : only_shared_(order == BlockOrder::any) {}
+
+    Conflicts take();
+    void add(const RaceProbe& other);
 
     void begin_block(int worker, Dim3 block) override;
     void on_access(const sim::Step& step, const sim::Access& access) override;
@@ -96,7 +101,9 @@ class RaceProbe final : public Probe {
     void race(std::uint32_t region, std::uint32_t offset, RacingAccess writer, RacingAccess other);
     void count_race(const Deferred& race);
 
+    bool only_shared_;
     Conflicts found_;
+    IndexSet contended_lines_;  ///< Where two threads store to one place.
     std::vector<Heads> heads_;  ///< For each region.
     std::vector<Touch> global_pool_;
     std::vector<Touch> shared_pool_;

@@ -93,15 +93,18 @@ Stride join_spacings(const Spacing& threads, const Spacing& blocks, std::int64_t
 
 }  // namespace
 
-WriteProbe::WriteProbe(const LaunchSequence& sequence, std::optional<std::size_t> only) : only_(only) {
+WriteProbe::WriteProbe(const LaunchSequence& sequence, std::optional<std::size_t> only)
+    : only_(only), given_(sequence.launches.size()) {
     const Numbering numbering(sequence);
     for (const Array& array : sequence.arrays) {
         WriteMap& map = maps_.emplace_back(maps_.size(), array, array.count(), view_size(array), numbering);
         // Until a launch is seen to write it, the last that is given it is the one that ought to.
         for (std::size_t launch = 0; launch < sequence.launches.size(); ++launch) {
             if (std::ranges::count(sequence.launches[launch].arguments, std::optional(map.index),
-                                   &LaunchArgument::array) > 0)
-                map.pattern.launch = launch;
+                                   &LaunchArgument::array) == 0)
+                continue;
+            map.pattern.launch = launch;
+            given_[launch].add(map.index);
         }
     }
 }
@@ -120,8 +123,15 @@ sim::Interest WriteProbe::begin() {
     launch_.clear();
     launch_.resize(maps_.size());
     meetings_.assign(static_cast<std::size_t>(watched.workers), {});
-    for (const WriteMap& map : maps_)
-        if (map.array.output && tracks(map.index) && map.pattern.launch == watched.grid->launch) prepare(map.index);
+    // Preparing at the first write keeps the other workers waiting. A launch is seldom given zeros only to read them.
+    for (const WatchedArray& target : watched.arrays) {
+        if (target.array == nullptr || !tracks(target.index) || !given_[watched.grid->launch].contains(target.index))
+            continue;
+        const WriteMap& map = maps_[target.index];
+        if (target.output ? map.pattern.launch == watched.grid->launch
+                          : target.array->contents.empty() && map.writers.empty())
+            prepare(target.index);
+    }
     return by_batches({.accesses = true});
 }
 
@@ -138,7 +148,8 @@ void WriteProbe::prepare(std::size_t array) {
     std::call_once(writes.prepared, [&] {
         writes.starts = {watched.grid->threads(), no_start};
         writes.tallies.resize(static_cast<std::size_t>(watched.workers));
-        if (maps_[array].writers.empty()) maps_[array].writers = {maps_[array].count, no_thread};
+        writes.is_first = maps_[array].writers.empty();
+        if (writes.is_first) maps_[array].writers = {maps_[array].count, no_thread};
     });
 }
 
@@ -250,7 +261,10 @@ WritePattern WriteProbe::pattern_of(const LaunchWrites& writes) const {
 void WriteProbe::end_launch() {
     threads_met_ = std::ranges::any_of(meetings_, &Meeting::met);
     for (WriteMap& map : maps_) {
-        if (std::ranges::none_of(launch_[map.index].tallies, &Tally::bytes)) continue;
+        if (std::ranges::none_of(launch_[map.index].tallies, &Tally::bytes)) {
+            if (launch_[map.index].is_first && !map.array.output) map.writers = {};
+            continue;
+        }
         const WritePattern pattern = pattern_of(launch_[map.index]);
         if (pattern.bytes >= map.pattern.bytes) map.pattern = pattern;
         // Two workers that both took an element to be fresh have both counted it.

@@ -42,10 +42,10 @@ class WriteProbe final : public BatchProbe {
         bool met = false;
     };
 
-    /// One array during one launch. Most are only read, so but for an output its memory is set aside at the first
-    /// write.
+    /// One array during one launch. Most are only read, so its memory is set aside only when a write is likely.
     struct LaunchWrites {
         std::once_flag prepared;
+        bool is_first = false;            ///< The array had no writers before.
         LargeArray<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
         std::vector<Tally> tallies;       ///< For each worker.
     };
@@ -60,6 +60,7 @@ class WriteProbe final : public BatchProbe {
     WritePattern pattern_of(const LaunchWrites& writes) const;
 
     std::optional<std::size_t> only_;
+    std::vector<IndexSet> given_;  ///< For each launch, the arrays that are its arguments.
     std::vector<WriteMap> maps_;
     std::deque<LaunchWrites> launch_;  ///< For each array.
     std::vector<Meeting> meetings_;    ///< For each worker.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/text.hpp"
 
@@ -48,13 +49,24 @@ std::string Numbering::name(ThreadId thread) const {
                        coordinates(at.block(), at.grid->shape.grid));
 }
 
+void IndexSet::add(const IndexSet& other) {
+    words_.resize(std::max(words_.size(), other.words_.size()));
+    for (std::size_t at = 0; at < other.words_.size(); ++at) {
+        count_ += static_cast<std::uint64_t>(std::popcount(other.words_[at] & ~words_[at]));
+        words_[at] |= other.words_[at];
+    }
+}
+
 std::size_t IndexSet::first() const {
-    return static_cast<std::size_t>(std::find(members_.begin(), members_.end(), true) - members_.begin());
+    std::size_t at = 0;
+    while (words_.at(at) == 0) ++at;
+    return at * word_bits + static_cast<std::size_t>(std::countr_zero(words_[at]));
 }
 
 std::vector<bool> IndexSet::flags(std::size_t size) const {
-    std::vector<bool> flags = members_;
-    flags.resize(size);
+    std::vector<bool> flags(size);
+    for (std::size_t index = 0; index < std::min(size, words_.size() * word_bits); ++index)
+        flags[index] = contains(index);
     return flags;
 }
 

@@ -93,11 +93,14 @@ class Numbering {
 class IndexSet {
   public:
     void add(std::size_t index) {
-        if (index >= members_.size()) members_.resize(2 * index + 1);
-        count_ += members_[index] ? 0 : 1;
-        members_[index] = true;
+        if (index / word_bits >= words_.size()) words_.resize(2 * (index / word_bits) + 1);
+        count_ += contains(index) ? 0 : 1;
+        words_[index / word_bits] |= std::uint64_t{1} << index % word_bits;
     }
-    bool contains(std::size_t index) const { return index < members_.size() && members_[index]; }
+    void add(const IndexSet& other);
+    bool contains(std::size_t index) const {
+        return index / word_bits < words_.size() && (words_[index / word_bits] >> index % word_bits & 1) != 0;
+    }
     std::uint64_t count() const { return count_; }
     /// The lowest member. There must be one.
     std::size_t first() const;
@@ -105,7 +108,9 @@ class IndexSet {
     std::vector<bool> flags(std::size_t size) const;
 
   private:
-    std::vector<bool> members_;
+    static constexpr std::size_t word_bits = 64;
+
+    std::vector<std::uint64_t> words_;
     std::uint64_t count_ = 0;
 };
 

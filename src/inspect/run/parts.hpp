@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <new>
 #include <span>
 
 #include "core/pages.hpp"
@@ -23,18 +25,21 @@ class LargeArray {
     using const_iterator = const Value*;
 
     LargeArray() = default;
-    LargeArray(std::size_t count, Value value) : values_(std::make_shared_for_overwrite<Value[]>(count)), size_(count) {
-        prefer_huge_pages(values_.get(), count * sizeof(Value));
-        for_each_part(
-            count, [&](std::size_t first, std::size_t end) { fill_part(values_.get() + first, end - first, value); });
+    LargeArray(std::size_t count, Value value)
+        : bytes_(allocate_zeros(count * sizeof(Value), Pages::huge)), size_(count) {
+        if (!bytes_) throw std::bad_alloc();
+        take_pages(std::array{std::as_writable_bytes(std::span(data(), count))});
+        if (value == Value()) return;
+        for_each_part(count,
+                      [&](std::size_t first, std::size_t end) { fill_part(data() + first, end - first, value); });
     }
 
     std::size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
-    Value* data() { return values_.get(); }
+    Value* data() { return reinterpret_cast<Value*>(bytes_.get()); }
     Value* begin() { return data(); }
     Value* end() { return data() + size_; }
-    const Value* data() const { return values_.get(); }
+    const Value* data() const { return reinterpret_cast<const Value*>(bytes_.get()); }
     const Value* begin() const { return data(); }
     const Value* end() const { return data() + size_; }
     Value& operator[](std::size_t index) { return data()[index]; }
@@ -51,7 +56,7 @@ class LargeArray {
             std::copy_n(first, std::min({done, longest_copy, count - done}), first + done);
     }
 
-    std::shared_ptr<Value[]> values_;  ///< Copies share them, so write to it only while it is made.
+    std::shared_ptr<std::byte> bytes_;  ///< Copies share them, so write to it only while it is made.
     std::size_t size_ = 0;
 };
 

@@ -70,4 +70,22 @@ Screened screen(const LaunchSequence& sequence, const Listing& listing, Costs& c
     }
 }
 
+BlockOrder find_block_order(const LaunchSequence& sequence, TimeScreen time, const std::stop_token& stop,
+                            const sim::Options& options) {
+    if (depends_on_block_order(sequence.ptx)) return BlockOrder::in_order;
+    for (ClosenessTable closeness;;) {
+        AccessFacts facts;
+        WriteProbe writes(sequence);
+        GlobalScreen global(writes, closeness, facts);
+        try {
+            const RunReport run = observe(sequence, Replay::Code::debug, {&time, &writes, &global}, stop, options);
+            return run.faults.empty() ? BlockOrder::any : BlockOrder::in_order;
+        } catch (const TooCoarse& request) {
+            closeness.refine(request);
+        } catch (const Doubted&) {
+            return BlockOrder::in_order;
+        }
+    }
+}
+
 }  // namespace wf::inspect

@@ -8,6 +8,7 @@
 #include "inspect/maps/costs.hpp"
 #include "inspect/maps/write_map.hpp"
 #include "inspect/probes/access_probe.hpp"
+#include "inspect/run/each_worker.hpp"
 #include "inspect/screening/screen.hpp"
 #include "inspect/source/listing.hpp"
 #include "sim/executor.hpp"
@@ -36,5 +37,10 @@ struct Screened {
 /// Runs the `-G` code under the screens, and fills its part of `costs`. Throws Doubted, and as `observe` does.
 Screened screen(const LaunchSequence& sequence, const Listing& listing, Costs& costs, TimeScreen time,
                 const std::stop_token& stop, sim::Options options);
+
+/// Runs it under the screen of global memory alone, to see whether the slow probes may take the blocks in any order.
+/// Throws as `observe` does.
+BlockOrder find_block_order(const LaunchSequence& sequence, TimeScreen time, const std::stop_token& stop,
+                            const sim::Options& options);
 
 }  // namespace wf::inspect

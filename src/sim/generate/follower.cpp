@@ -22,7 +22,10 @@ class Follower {
             if (start != nullptr && start->starts_loop && !path_.ops.empty() && kind_ != PathKind::turning) return;
             if (start != nullptr && for_code_) start->forget_demand();
             at = start != nullptr ? pass_section(start->section) : pass_end_of_block(*at);
-            if (at != nullptr) path_.stops.push_back({path_.ops.size(), at});
+            if (at == nullptr) return;
+            path_.stops.push_back({path_.ops.size(), at});
+            // What was stored is about to be loaded. A path from here meets any loop at its first turn.
+            if (path_.ops.back()->run == run_barrier && !stored_.empty()) return;
         }
     }
 

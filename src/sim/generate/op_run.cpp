@@ -43,7 +43,10 @@ bool can_generate_access(const RunContext& context, const Op& op) {
 }
 
 /// At most.
-std::size_t noted_rows_of(const Op& op) { return is_event(op) ? op.inputs : is_access(op) ? 1 : 0; }
+std::size_t noted_rows_of(const Op& op) {
+    if (is_event(op) || is_store(op)) return op.inputs;
+    return is_access(op) ? 1 : 0;
+}
 
 void add_rows(const RunContext& context, const Op& op, std::vector<RowSlot>& inputs, std::vector<RowSlot>& outputs) {
     for (const RowSlot row : rows_read_by(op))

@@ -17,9 +17,8 @@ namespace wf::sim {
 inline constexpr std::size_t most_run_rows = 62;
 inline constexpr std::size_t most_run_accesses = 64;
 inline constexpr std::size_t most_run_stores = 8;
-inline constexpr std::size_t most_store_rows = 5;    ///< The offsets and four words.
-inline constexpr std::size_t most_noted_rows = 256;  ///< Those that are written only for observers.
-inline constexpr std::size_t first_noted_row = 2 * most_run_rows + most_run_stores * most_store_rows;
+inline constexpr std::size_t most_noted_rows = 256;
+inline constexpr std::size_t first_noted_row = 2 * most_run_rows;
 
 /// Where the lanes of one vector are expected to load from.
 enum class Pattern : std::uint8_t {

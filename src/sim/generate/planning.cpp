@@ -72,7 +72,8 @@ class Planner {
 
     void add_ops(Pass& pass, bool gathers) {
         gates::Accesses accesses(plan_, operations_, gathers, habits_, circumstances_.several_blocks);
-        NoteTaker notes(plan_, pass, effects_.notices);
+        NoteTaker notes(plan_, pass, effects_.notes);
+        effects_.notices.clear();
         effects_.stores.clear();
         stored_.clear();
         WorkCounts& work = effects_.last_work = {};
@@ -81,11 +82,12 @@ class Planner {
             const Op* const after = run_.op_after(place++);
             bool uniform = true;
             in.clear();
-            if (is_event(*op) || (op->run == run_barrier && run_.context.observed)) notes.begin(*op);
+            if (is_event(*op) || (op->run == run_barrier && run_.context.observed))
+                effects_.notices.push_back({op, notes.next()});
             for (const RowSlot slot : rows_read_by(*op)) {
                 const RowState row = state_of(slot);
                 in.push_back(row.value);
-                if (is_event(*op)) notes.add_input(row.value, row.uniform);
+                if (is_event(*op)) notes.add(row.value, row.uniform);
                 uniform = uniform && row.uniform;
             }
             std::array<Bits, 4> made;
@@ -95,6 +97,8 @@ class Planner {
                     accesses.expect_none(after == op->targets[0] ? ~in[0] : in[0]);
             } else if (is_store(*op)) {
                 add_store(*op, accesses, in);
+                // A byte waits, since it may be joined with the next.
+                if (op->access_size > 1) note_stores(notes);
             } else if (is_access(*op)) {
                 ++work.loads;
                 work.varying_words += uniform ? 0 : op->outputs;
@@ -106,7 +110,7 @@ class Planner {
             }
             if (is_access(*op) && run_.context.observed) {
                 const auto [group, places] = accesses.latest_places();
-                notes.begin(*op, group);
+                effects_.notices.push_back({op, notes.next(), group});
                 notes.add_places(places, plan_.groups[group]);
             }
             const bool merges = op->merges && circumstances_.merging;
@@ -114,10 +118,15 @@ class Planner {
                 rows_[op->out.at(index)] = {made.at(index), uniform && !merges, merges};
         }
         accesses.add_checks_to(pass);
-        // These come before the outputs, which may overwrite the rows that they read.
-        effects_.store_rows = 0;
-        for (const Bits value : std::views::join(stored_))
-            pass.results.push_back({value.wire, output_number(run_.outputs.size()) + effects_.store_rows++});
+        note_stores(notes);
+    }
+
+    void note_stores(NoteTaker& notes) {
+        for (std::size_t store = 0; store < stored_.size(); ++store) {
+            if (stored_[store].empty()) continue;
+            effects_.stores[store].first_note = notes.next();
+            for (const Bits value : std::exchange(stored_[store], {})) notes.add(value, false);
+        }
     }
 
     void add_store(const Op& op, gates::Accesses& accesses, std::span<const Bits> in) {
@@ -217,7 +226,7 @@ class Planner {
     Effects& effects_;
     gates::Operations operations_;
     std::map<RowSlot, RowState> rows_;
-    std::vector<std::vector<Bits>> stored_;  ///< For each store, its offsets and its words.
+    std::vector<std::vector<Bits>> stored_;  ///< For each store, its offsets and its words, until they are noted.
 };
 
 }  // namespace

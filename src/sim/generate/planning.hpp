@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/generate/accesses.hpp"
-#include "sim/generate/notices.hpp"
+#include "sim/generate/notes.hpp"
 #include "sim/generate/op_run.hpp"
 
 namespace wf::sim {
@@ -37,8 +37,7 @@ struct WorkCounts {
     std::uint64_t varying_words = 0;  ///< Of the loads whose address rows are not uniform.
 };
 
-/// The code checks a store, and leaves its offsets and then its words in spare rows. It is made only once every check
-/// of every vector has passed.
+/// The code checks a store, and notes its offsets and then its words.
 struct CheckedStore {
     const Op* op = nullptr;
     std::size_t group = 0;
@@ -46,14 +45,15 @@ struct CheckedStore {
     /// the others none.
     Word size = 0;
     WorkCounts work_before;  ///< Since the store before it.
+    std::size_t first_note = 0;
 };
 
 /// What a run's code leaves to its caller.
 struct Effects {
     std::vector<OutputRow> outputs;
     std::vector<CheckedStore> stores;
-    std::size_t store_rows = 0;
-    Notices notices;
+    std::vector<Notice> notices;
+    Notes notes;
     WorkCounts last_work;     ///< Since the last store.
     bool gives_mask = false;  ///< That of the lanes whose predicate is true.
     /// It turns its loop. The first mask has the lanes that go on, and the second those that began their last turn.
@@ -65,7 +65,7 @@ struct PlannedRun {
     Effects effects;
 };
 
-/// `Arguments::rows` has the inputs, the outputs and then the rows of the stores. There is a habit for each access.
+/// `Arguments::rows` has the inputs, the outputs and the noted rows. There is a habit for each access.
 PlannedRun plan_run(const OpRun& run, Circumstances circumstances, std::span<const gates::AccessHabit> habits);
 
 }  // namespace wf::sim

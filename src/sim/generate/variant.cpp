@@ -34,13 +34,13 @@ Variant::Variant(const OpRun& run, Circumstances given, std::span<const gates::A
       older(before),
       run_(run),
       effects_(planned.effects),
-      spare_rows_(effects_.store_rows + std::ranges::count(effects_.outputs, true, &OutputRow::via_spare)),
+      spare_rows_(std::ranges::count(effects_.outputs, true, &OutputRow::via_spare)),
       code_(planned.plan) {}
 
 void Variant::prepare_outputs(Interpreter& interpreter, Workspace& workspace) const {
     workspace.spare_rows.grow(spare_rows_, interpreter.lanes);
-    for (std::size_t number = workspace.noted_rows.size(); number < effects_.notices.rows; ++number) {
-        workspace.noted_rows.grow(effects_.notices.rows, interpreter.lanes);
+    for (std::size_t number = workspace.noted_rows.size(); number < effects_.notes.rows; ++number) {
+        workspace.noted_rows.grow(effects_.notes.rows, interpreter.lanes);
         workspace.arguments.rows[first_noted_row + number] = workspace.noted_rows[number].words;
     }
     const CallRows rows = interpreter.call_rows();
@@ -52,7 +52,6 @@ void Variant::prepare_outputs(Interpreter& interpreter, Workspace& workspace) co
         if (effects_.loops) row.spread = Row::full_spread;
         *words++ = output.via_spare ? workspace.spare_rows[spare++].words : row.words;
     }
-    while (spare < spare_rows_) *words++ = workspace.spare_rows[spare++].words;
 }
 
 void Variant::finish_outputs(Interpreter& interpreter, Workspace& workspace) const {
@@ -72,7 +71,7 @@ void Variant::finish_outputs(Interpreter& interpreter, Workspace& workspace) con
 
 void Variant::make_stores(Interpreter& interpreter, Arguments& arguments) const {
     const LaneSet& active = interpreter.scheduler.active();
-    Word* const* words = &arguments.rows[run_.inputs.size() + run_.outputs.size()];
+
     std::array<Word, 2> reach{};
     for (const CheckedStore& store : effects_.stores) {
         const AccessGroup& group = code_.groups()[store.group];
@@ -81,12 +80,13 @@ void Variant::make_stores(Interpreter& interpreter, Arguments& arguments) const 
         const auto& [lowest, highest] = reach;
         if (store.size != 0) {
             const bool per_block = group.shared && circumstances.several_blocks;
+            const NotedRow* noted = &effects_.notes.list[store.first_note];
             LaneStore lanes{.base = base,
-                            .offsets = *words++,
+                            .offsets = noted->in(arguments).words,
                             .starts = per_block ? arguments.shared_starts.data() : nullptr,
                             .size = store.size,
                             .stride = window.stride};
-            for (Row& row : std::span(lanes.words).first(words_in(store.size))) row = {*words++, Row::full_spread};
+            for (Row& row : std::span(lanes.words).first(words_in(store.size))) row = (++noted)->in(arguments);
             reach = interpreter.kernels.store(lanes, active);
             if (lowest == highest && !per_block) store_first_lane(base + lowest, lanes.words, store.size, active);
             arguments.bounds[store.group].last_place = reinterpret_cast<std::intptr_t>(base + lowest);
@@ -161,7 +161,8 @@ Ending Variant::run(Interpreter& interpreter, Workspace& workspace, std::span<Wi
     }
     if (const Ending ending = code_.run(arguments); ending != Ending::done) return ending;
     finish_outputs(interpreter, workspace);
-    if (!effects_.notices.list.empty()) tell_notices(interpreter, effects_.notices, arguments, code_.groups());
+    if (!effects_.notices.empty())
+        tell_notices(interpreter, effects_.notices, effects_.notes.list, arguments, code_.groups());
     make_stores(interpreter, arguments);
     note_strides(arguments, code_.groups());
     interpreter.watchdog.charge(work_of(effects_.last_work, active));

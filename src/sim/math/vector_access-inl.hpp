@@ -67,6 +67,68 @@ inline AddressSummary summary(const Row& low, const Row& high, const LaneSet& la
             any_bits(low_changes)};
 }
 
+inline std::array<Word, 2> extremes(const Row& row, const LaneSet& lanes) {
+    const V first = words(row[lanes.first()]);
+    V lowest = first;
+    V highest = first;
+    for (const std::uint32_t warp : SetBits{lanes.warps}) {
+        const Word* const from = warp_words(row, warp * warp_lanes);
+        const LaneMask mask = lanes.masks[warp];
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const V all = LoadU(du, from + at);
+            const V value = mask == all_lanes ? all : IfThenElse(lanes_in(words(mask), at), all, first);
+            lowest = Min(lowest, value);
+            highest = Max(highest, value);
+        }
+    }
+    return {ReduceMin(du, lowest), ReduceMax(du, highest)};
+}
+
+/// Of a warp's values, with a bit for each value in a word. 0 if that takes more than a few words.
+template <typename ValuesAt>
+HWY_INLINE std::uint32_t count_near_values(ValuesAt values_at) {
+    constexpr Word word_bits = 32;
+    V lowest = values_at(0);
+    V highest = lowest;
+    for (std::size_t at = width; at < warp_lanes; at += width) {
+        lowest = Min(lowest, values_at(at));
+        highest = Max(highest, values_at(at));
+    }
+    const Word first = ReduceMin(du, lowest);
+    const Word span = ReduceMax(du, highest) - first;
+    std::uint32_t count = 0;
+    for (Word start = 0; span < 4 * word_bits && start <= span; start += word_bits) {
+        V seen = Zero(du);
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const V step = values_at(at) - words(first + start);
+            seen = seen | IfThenElseZero(step < words(word_bits), words(1) << (step & words(word_bits - 1)));
+        }
+        count += count_bits(any_bits(seen));
+    }
+    return count;
+}
+
+inline void count_distinct(const Row& row, Word added, int shift, std::uint32_t warps,
+                           std::array<std::uint8_t, max_batch_warps>& counts) {
+    const auto lanes_before = IndicesFromVec(du, Max(Iota(du, 0), words(1)) - words(1));
+    for (const std::uint32_t warp : SetBits{warps}) {
+        const Word* const first = warp_words(row, warp * warp_lanes);
+        const auto values_at = [&](std::size_t at)
+                                   HWY_ATTR { return ShiftRightSame(LoadU(du, first + at) + words(added), shift); };
+        std::size_t count = 1;
+        auto falls = MaskFalse(du);
+        WF_UNROLL_WARP
+        for (std::size_t at = 0; at < warp_lanes; at += width) {
+            const V now = values_at(at);
+            const V before = at == 0 ? TableLookupLanes(now, lanes_before) : values_at(at - 1);
+            count += CountTrue(du, now != before);
+            falls = Or(falls, now < before);
+        }
+        counts[warp] = static_cast<std::uint8_t>(AllFalse(du, falls) ? count : count_near_values(values_at));
+    }
+}
+
 template <int SizeBits>
 HWY_INLINE bool are_adjacent(const Word* offsets) {
     return AllTrue(du, LoadU(du, offsets) == words(offsets[0]) + hn::ShiftLeft<SizeBits>(Iota(du, 0)));

@@ -43,6 +43,8 @@ struct VectorKernels {
     /// Puts each of `lanes` in `yes` or in `no`, which start empty.
     void (*split)(const Row& predicate, const LaneSet& lanes, LaneSet& yes, LaneSet& no) = nullptr;
     AddressSummary (*summary)(const Row& low, const Row& high, const LaneSet& lanes) = nullptr;
+    /// The lowest word of those lanes, and the highest.
+    std::array<Word, 2> (*extremes)(const Row& row, const LaneSet& lanes) = nullptr;
     /// Unless `merge`, the other lanes of `to` are lost. If so, `to` must be spread out.
     void (*move_bits)(Row& to, const Row& from, BitMove move, const LaneSet& lanes, bool merge) = nullptr;
     /// Lane n's word is at `base + (offsets[n] - lowest)`, which the caller has checked. All of `size` bytes from
@@ -55,6 +57,12 @@ struct VectorKernels {
     std::array<Word, 2> (*store)(const LaneStore& store, const LaneSet& lanes) = nullptr;
     /// With `first`, and then `step` more each time. It may write up to a warp's words past the end.
     void (*fill)(Word* words, std::size_t count, Word first, Word step) = nullptr;
+
+    /// For each of those warps, how many different values `(word + added) >> shift` has in its 32 lanes. It gives 0
+    /// where
+    /// they neither rise nor lie close together.
+    void (*count_distinct)(const Row& row, Word added, int shift, std::uint32_t warps,
+                           std::array<std::uint8_t, max_batch_warps>& counts) = nullptr;
 
     /// WebAssembly has none. The other narrow instruction sets do without too, so that the tests cover that way.
     bool has_rounding_modes = false;

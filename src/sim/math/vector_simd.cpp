@@ -158,8 +158,8 @@ void fill_words(Word* to, std::size_t count, Word first, Word step) {
 }
 
 constexpr VectorKernels make_kernels() {
-    VectorKernels kernels{nullptr,    {},         split,       summary,    move_bits,
-                          load_words, load_quads, store_lanes, fill_words, HWY_NATIVE_FMA != 0};
+    VectorKernels kernels{nullptr,    {},         split,       summary,    extremes,       move_bits,
+                          load_words, load_quads, store_lanes, fill_words, count_distinct, HWY_NATIVE_FMA != 0};
 #if HWY_TARGET != HWY_AVX3
 #define WF_HANDLE(op, function) kernels.handlers[static_cast<std::size_t>(VectorOp::op)] = run_lanewise<function>;
 #define WF_OP(op) WF_HANDLE(op, lanewise::op)

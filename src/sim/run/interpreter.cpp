@@ -144,7 +144,7 @@ const Op* Interpreter::begin_batch(std::uint64_t batch_number) {
 void Interpreter::end_batch() {
     outcome.add_work(watchdog.spent());
     if (tells_blocks(job)) job.observer->end_block(worker, observed_block);
-    for (BatchObserver* observer : job.interest.batches) observer->end_batch(watched_batch, watchdog.spent());
+    for (BatchObserver* observer : job.interest.batches) observer->end_batch(watched_batch);
 }
 
 Word* Interpreter::lane_output(const Op& op, std::size_t index) {

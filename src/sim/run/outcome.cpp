@@ -43,10 +43,12 @@ void Outcome::merge(const Outcome& other) {
         touched(region).stored.add(other.touched_[region].stored);
     }
     work_ += other.work_;
+    longest_batch_ = std::max(longest_batch_, other.longest_batch_);
 }
 
 void Outcome::append_to(RunReport& report, std::size_t print_limit) const {
     report.work += work_;
+    report.longest_batch = std::max(report.longest_batch, longest_batch_);
     // How many other workers got as far as ending the launch is a matter of timing, so only the earliest is told.
     const Record* ending = nullptr;
     for (const auto& [cause, record] : faults_) {

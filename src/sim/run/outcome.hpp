@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -40,7 +41,10 @@ class Outcome {
         return touched_[region];
     }
     std::span<const Touched> touched() const { return touched_; }
-    void add_work(std::uint64_t work) { work_ += work; }
+    void add_work(std::uint64_t work) {
+        work_ += work;
+        longest_batch_ = std::max(longest_batch_, work);
+    }
 
     void merge(const Outcome& other);
     void append_to(RunReport& report, std::size_t print_limit) const;
@@ -56,6 +60,7 @@ class Outcome {
     std::size_t printed_size_ = 0;
     std::vector<Touched> touched_;  ///< By region.
     std::uint64_t work_ = 0;
+    std::uint64_t longest_batch_ = 0;
 };
 
 }  // namespace wf::sim

@@ -1,4 +1,4 @@
-#include "sim/generate/notices.hpp"
+#include "sim/generate/notes.hpp"
 
 #include <array>
 
@@ -15,14 +15,10 @@ struct Extremes {
     Word highest;
 };
 
-Row row_of(const NotedRow& noted, const Arguments& arguments) {
-    return {arguments.rows[first_noted_row + noted.number], noted.uniform ? Row::uniform_spread : Row::full_spread};
-}
-
 Extremes extremes_of(const Interpreter& interpreter, const Row& row) {
     if (row.uniform()) return {row[0], row[0]};
-    const AddressSummary summary = interpreter.kernels.summary(row, row, interpreter.scheduler.active());
-    return {summary.lowest, summary.highest};
+    const auto [lowest, highest] = interpreter.kernels.extremes(row, interpreter.scheduler.active());
+    return {lowest, highest};
 }
 
 /// What must be added to a lane's noted place to give its offset, wrapping around in 32 bits.
@@ -51,43 +47,37 @@ void tell_places(Interpreter& interpreter, const Op& op, std::uint32_t region, R
 
 }  // namespace
 
-void NoteTaker::begin(const Op& op, std::size_t group) {
-    if (is_first_pass()) notices_.list.push_back({.op = &op, .group = group});
-    ++begun_;
-    added_ = 0;
-}
-
 void NoteTaker::add_row(Wire value, bool uniform, Use use) {
-    std::vector<NotedRow>& rows = notices_.list[begun_ - 1].rows;
-    if (is_first_pass()) {
+    const bool is_first_pass = &pass_ == &plan_.quick;
+    if (is_first_pass) {
         const auto [place, fresh] = numbers_.try_emplace({value, uniform, use}, numbers_.size());
-        rows.push_back({place->second, uniform, !fresh});
-        notices_.rows = numbers_.size();
+        notes_.list.push_back({place->second, uniform, !fresh});
+        notes_.rows = numbers_.size();
     }
-    const NotedRow& row = rows[added_++];
+    const NotedRow& row = notes_.list[taken_++];
     const std::size_t number = first_noted_row + row.number;
     if (row.repeats) return;
     if (!row.uniform) {
         pass_.notes.push_back(plan_.circuit.add(Gate::note, {value}, static_cast<Word>(number)));
-    } else if (is_first_pass()) {
+    } else if (is_first_pass) {
         plan_.uniform_results.push_back({value, number});
     }
 }
 
-void tell_notices(Interpreter& interpreter, const Notices& notices, const Arguments& arguments,
-                  std::span<const AccessGroup> groups) {
+void tell_notices(Interpreter& interpreter, std::span<const Notice> notices, std::span<const NotedRow> notes,
+                  const Arguments& arguments, std::span<const AccessGroup> groups) {
     std::array<Extremes, most_noted_rows> extremes;
     std::array<Row, std::tuple_size_v<decltype(Op::in)>> inputs;
-    for (const Notice& notice : notices.list) {
+    for (const Notice& notice : notices) {
         const Op& op = *notice.op;
         if (is_event(op)) {
             for (std::size_t index = 0; index < op.inputs; ++index)
-                inputs[index] = row_of(notice.rows[index], arguments);
+                inputs[index] = notes[notice.first_note + index].in(arguments);
             op.event(interpreter, op, std::span(inputs).first(op.inputs));
         } else if (is_access(op)) {
             const AccessGroup& group = groups[notice.group];
-            const NotedRow& noted = notice.rows.front();
-            const Row places = row_of(noted, arguments);
+            const NotedRow& noted = notes[notice.first_note];
+            const Row places = noted.in(arguments);
             if (!noted.repeats) extremes[noted.number] = extremes_of(interpreter, places);
             tell_places(interpreter, op, arguments.windows[group.first_access].region, places, extremes[noted.number],
                         distance_to_offsets(notice, group, arguments), noted.repeats);
