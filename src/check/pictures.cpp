@@ -36,7 +36,7 @@ Pictures::Bytes Pictures::lasting_at(Time time) {
 std::optional<std::array<std::unique_ptr<Buffer>, 2>> Pictures::glimpses(Time first, Time second) const {
     if (!play::can_be_shared(*request_.program)) return std::nullopt;
     sim::Options options = options_;
-    options.share = {.part = 32, .parts = 64};
+    options.share = {.part = 1, .parts = 64};
     const std::unique_ptr<Executor> executor = sim::make_executor(options);
     play::Player player(*executor, request_.program);
     player.configure(request_.settings, request_.view, stop_);

@@ -35,12 +35,17 @@ std::shared_ptr<std::byte> allocate_zeros(std::size_t bytes, Pages pages) {
     return start == nullptr ? nullptr : aligned_part({start, std::free}, cache_line);
 }
 
+void prefer_huge_pages(void* start, std::size_t bytes) {
+    if (std::align(huge_page_bytes, huge_page_bytes, start, bytes) != nullptr)
+        madvise(start, bytes - bytes % huge_page_bytes, MADV_HUGEPAGE);
+}
+
 void take_pages(std::span<const std::span<std::byte>> pieces) {
     std::vector<std::byte*> places;
     for (const std::span<std::byte> piece : pieces)
         for (std::size_t at = 0; piece.size() >= huge_page_bytes && at < piece.size(); at += huge_page_bytes)
             places.push_back(&piece[at]);
-    if (places.empty()) return;
+    if (places.empty() || usable_cores() == 1) return;
     run_side_by_side(static_cast<int>(places.size()), [&](int number) {
         // A read would only map the system's shared page of zeros.
         std::atomic_ref(*reinterpret_cast<unsigned char*>(places[number])).fetch_add(0);

@@ -134,7 +134,8 @@ class Inspector {
     }
 
     void measure(const LaunchSequence& sequence, TimeScreen time) {
-        CostProbe costs(numbering_, options_.measured_kernel, result_.costs, statistics_);
+        if (options_.cost_maps) result_.costs.make_maps(numbering_.threads(), numbering_.warps());
+        CostProbe costs(options_.measured_kernel, result_.costs, statistics_);
         longest_batch_ = observe(sequence, Replay::Code::optimised, {&time, &costs}, options_.stop,
                                  {.instruction_limit = 4 * options_.instruction_limit})
                              .longest_batch;

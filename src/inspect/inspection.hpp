@@ -42,7 +42,8 @@ struct InspectionOptions {
     /// `check::examine_frame` then goes on to the rest, if they can be done by this time.
     std::optional<std::chrono::steady_clock::time_point> watch_until;
     std::string measured_kernel;  ///< If it is named, the statistics are of its launches alone.
-    bool screens = true;          ///< Without them the result is the same, and takes far longer.
+    bool cost_maps = false;  ///< Whether `Costs` is to have what each thread and each warp of the optimised code did.
+    bool screens = true;     ///< Without them the result is the same, and takes far longer.
 };
 
 /// Whatever the threads do wrong becomes a finding, in the order of the kinds. Throws Cancelled, and a SceneError if

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/pages.hpp"
 #include "picture/colormap.hpp"
 
 namespace wf {
@@ -17,7 +18,7 @@ struct Image {
     std::vector<Rgba> pixels;
 
     Image() = default;
-    explicit Image(Size extent) : size(extent), pixels(extent.area()) {}
+    explicit Image(Size extent) : size(extent), pixels(room_for<Rgba>(extent.area())) { pixels.resize(extent.area()); }
 
     std::span<Rgba> row(int y) { return {&pixels[index(0, y)], static_cast<std::size_t>(size.width)}; }
     Rgba& at(int x, int y) { return pixels[index(x, y)]; }

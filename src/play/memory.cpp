@@ -19,7 +19,8 @@ std::vector<std::byte> image_bytes(const Image& image, const scene::Scene& scene
         for (std::size_t at = 0; at < bytes.size(); at += sizeof(float))
             store(Scalar::f32, std::round(255 * load(Scalar::f32, &bytes[at])), &bytes[at]);
     }
-    return spec.planar ? as_planes(bytes, format.element_bytes()) : bytes;
+    if (spec.planar) return as_planes(bytes, format.element_bytes());
+    return bytes;
 }
 
 }  // namespace

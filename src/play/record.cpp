@@ -7,6 +7,7 @@
 #include <variant>
 
 #include <cstring>
+#include "core/pages.hpp"
 #include "picture/colormap.hpp"
 #include "play/array_view.hpp"
 #include "play/arrays.hpp"
@@ -24,7 +25,6 @@ class RecordingModule final : public Module {
         bool recording = false;
         LaunchSequence sequence;
         std::vector<const Buffer*> buffers;  ///< In the order of the sequence's arrays.
-        std::vector<const Buffer*> fresh;    ///< Known to hold zeros. Reading one would make the system map its pages.
     };
 
     RecordingModule(std::unique_ptr<Module> module, Log& log) : module_(std::move(module)), log_(log) {}
@@ -62,12 +62,7 @@ class RecordingModule final : public Module {
         InitialArray& array = log_.sequence.arrays.emplace_back();
         array.name = buffer.name();
         array.shape = {buffer.size()};
-        if (std::ranges::count(log_.fresh, &buffer) > 0) return index;
-        const std::span<const std::byte> bytes = sim::host_bytes(buffer);
-        // They are all zero if the first is, and each equals the next.
-        if (!bytes.empty() &&
-            (bytes.front() != std::byte{0} || std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) != 0))
-            array.contents.assign(bytes.begin(), bytes.end());
+        if (!sim::holds_only_zeros(buffer)) array.contents = copy_of(sim::host_bytes(buffer));
         return index;
     }
 
@@ -195,9 +190,6 @@ RecordedFrame record(const FrameRequest& request, const std::stop_token& stop, c
     if (const std::int64_t ticks = request.moment.time.ticks(); player.scene().stateful && ticks > 0) {
         player.paint({Time::from_ticks(ticks - 1), request.moment.mouse}, *shown, nullptr, stop);
         frame.earlier_ticks = executor.finish();
-    } else if (player.scene().has_picture && view.buffer.empty() && !player.scene().in_place &&
-               player.scene().picture_start.empty()) {
-        executor.log.fresh = {shown.get(), heights.get()};
     }
     executor.log.recording = true;
     player.paint(request.moment, *shown, heights.get(), stop);

@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include "core/pages.hpp"
 #include "core/parallel.hpp"
 #include "core/scalar.hpp"
 
@@ -54,10 +55,7 @@ Image test_card(Size size) {
 }
 
 std::vector<std::byte> encode_pixels(const Image& image, PixelFormat format) {
-    if (format == PixelFormat()) {
-        const auto same = std::as_bytes(std::span(image.pixels));
-        return {same.begin(), same.end()};
-    }
+    if (format == PixelFormat()) return copy_of(std::as_bytes(std::span(image.pixels)));
     const double full = full_scale(format.element);
     std::vector<std::byte> bytes(image.pixels.size() * format.bytes());
     std::byte* place = bytes.data();

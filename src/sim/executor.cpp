@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -18,13 +19,15 @@ class HostBuffer final : public Buffer {
         : allocation_(heap.allocate({.name = std::string(name), .size = size, .buffer = this}, placement)) {}
 
     std::string_view name() const override { return allocation_->region().name; }
-    std::size_t size() const override { return bytes().size(); }
+    std::size_t size() const override { return allocation_->region().size; }
     std::uint64_t address() const override { return allocation_->address(); }
     const Texture* texture() const override {
         const std::optional<Texture>& texture = allocation_->region().texture;
         return texture ? &*texture : nullptr;
     }
-    void fill(std::byte value) override { std::ranges::fill(bytes(), value); }
+    void fill(std::byte value) override {
+        if (value != std::byte{0} || !is_unused()) std::ranges::fill(bytes(), value);
+    }
 
     void write(std::span<const std::byte> from, std::size_t offset) override {
         const std::span<std::byte> to = checked_part(*allocation_, offset, from.size());
@@ -38,6 +41,7 @@ class HostBuffer final : public Buffer {
     }
 
     std::span<std::byte> bytes() const { return allocation_->bytes(); }
+    bool is_unused() const { return allocation_->is_unused(); }
 
   private:
     std::shared_ptr<Allocation> allocation_;
@@ -86,5 +90,13 @@ std::map<std::string, std::vector<std::byte>> changed_variables(const Module& mo
 
 std::span<std::byte> host_bytes(Buffer& buffer) { return dynamic_cast<HostBuffer&>(buffer).bytes(); }
 std::span<const std::byte> host_bytes(const Buffer& buffer) { return dynamic_cast<const HostBuffer&>(buffer).bytes(); }
+
+bool holds_only_zeros(const Buffer& buffer) {
+    if (dynamic_cast<const HostBuffer&>(buffer).is_unused()) return true;
+    const std::span<const std::byte> bytes = host_bytes(buffer);
+    // They are all zero if the first is, and each equals the next.
+    return bytes.empty() ||
+           (bytes.front() == std::byte{0} && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
+}
 
 }  // namespace wf::sim

@@ -53,4 +53,7 @@ std::map<std::string, std::vector<std::byte>> changed_variables(const Module& mo
 std::span<std::byte> host_bytes(Buffer& buffer);
 std::span<const std::byte> host_bytes(const Buffer& buffer);
 
+/// Of such a buffer. One that has never been used is not read.
+bool holds_only_zeros(const Buffer& buffer);
+
 }  // namespace wf::sim

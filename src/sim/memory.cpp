@@ -33,6 +33,7 @@ Allocation::Allocation(Region region, std::uint64_t address, std::uint64_t reach
     if (region_.size <= largest) own_ = allocate_zeros(region_.size, pages);
     if (!own_) throw Error(fmt::format("There is no room for the {} bytes of `{}`.", region_.size, region_.name));
     storage_.bytes = {own_.get(), region_.size};
+    unused_ = true;
     untaken_ = pages == Pages::huge;
 }
 

@@ -86,7 +86,12 @@ class Allocation {
     std::uint64_t address() const { return address_; }
     /// As `BufferPlace::reach`.
     std::uint64_t reach() const { return reach_; }
-    std::span<std::byte> bytes() const { return storage_.bytes; }
+    std::span<std::byte> bytes() const {
+        if (unused_.load(std::memory_order_relaxed)) unused_ = false;
+        return storage_.bytes;
+    }
+    /// Whether nobody has had its `bytes` yet, so that they are zeros which the system has not had to supply.
+    bool is_unused() const { return unused_; }
     bool owns_bytes() const { return own_ != nullptr; }
     Usage* usage() const { return storage_.usage; }
     /// Its bytes, if they lie in huge pages and nobody has asked before. See `take_pages`.
@@ -97,6 +102,7 @@ class Allocation {
     std::uint64_t address_;
     std::uint64_t reach_;
     std::shared_ptr<std::byte> own_;
+    mutable std::atomic<bool> unused_ = false;
     mutable std::atomic<bool> untaken_ = false;
     Storage storage_;
 };

@@ -10,8 +10,8 @@ using inspect::Doubt;
 
 /// Checks the frame with the screens and without, expects the same of both, and gives the first.
 inspect::Inspection examine_both_ways(const play::FrameRequest& request) {
-    inspect::Inspection quick = check::examine_frame(request);
-    const inspect::Inspection slow = check::examine_frame(request, {.screens = false});
+    inspect::Inspection quick = check::examine_frame(request, {.cost_maps = true});
+    const inspect::Inspection slow = check::examine_frame(request, {.cost_maps = true, .screens = false});
     EXPECT_EQ(check::to_text(quick.report, check::Graded::no), check::to_text(slow.report, check::Graded::no));
     EXPECT_TRUE(std::ranges::equal(quick.costs.warp_splits, slow.costs.warp_splits));
     EXPECT_TRUE(std::ranges::equal(quick.costs.thread_instructions, slow.costs.thread_instructions));

@@ -7,7 +7,8 @@ namespace {
 /// Of a kernel that computes `v` and stores it, in 8 blocks of 8 warps.
 inspect::Inspection survey_of(std::string_view body) {
     return check::examine_frame(
-        request_of(painter(fmt::format("{}\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", body))));
+        request_of(painter(fmt::format("{}\n out[y * width + x] = make_uchar4(v, 0, 0, 255);", body))),
+        {.cost_maps = true});
 }
 
 std::uint64_t divergent_warps(std::string_view body) {

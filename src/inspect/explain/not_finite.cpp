@@ -115,7 +115,7 @@ bool may_hold_not_finite(const Array& array, std::span<const std::byte> bytes) {
     if (std::ranges::count(array.element.members, Scalar::f16, &Member::scalar) > 0) return true;
     constexpr std::uint32_t exponent = 0x7f800000;
     const std::span words(reinterpret_cast<const std::uint32_t*>(bytes.data()), bytes.size() / sizeof exponent);
-    return count_parts(words, [](std::uint32_t word) { return (word & exponent) == exponent; }) > 0;
+    return any_has_bits(words, exponent);
 }
 
 void add_stored_values(const Array& array, std::span<const std::byte> bytes, IndexSet& not_numbers,

@@ -40,7 +40,7 @@ struct LineCount {
 
 /// What a frame cost. Vectors over lines are indexed by the line's number.
 struct Costs {
-    // From the optimised program.
+    // From the optimised program. The first three are empty unless they are asked for.
     LargeArray<std::uint32_t> thread_instructions;
     LargeArray<float> warp_sectors;  ///< For each global access; 0 for a warp that made none.
     LargeArray<float> warp_passes;   ///< For each shared access, likewise.
@@ -48,6 +48,12 @@ struct Costs {
     // From the `-G` program.
     LargeArray<std::uint32_t> warp_splits;
     std::vector<LineCount> lines;
+
+    void make_maps(std::size_t threads, std::size_t warps) {
+        thread_instructions = {threads, 0};
+        warp_sectors = {warps, 0};
+        warp_passes = {warps, 0};
+    }
 };
 
 }  // namespace wf::inspect

@@ -17,7 +17,7 @@ ThreadId WriteMap::writer(Pixel pixel) const {
 }
 
 bool WriteMap::is_complete() const {
-    return count_parts(std::span(writers), [](ThreadId writer) { return writer == no_thread; }) == 0;
+    return known_complete || count_parts(std::span(writers), [](ThreadId writer) { return writer == no_thread; }) == 0;
 }
 
 ElementSet WriteMap::written_by(const IndexSet& threads) const {

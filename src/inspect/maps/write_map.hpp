@@ -48,6 +48,7 @@ struct WriteMap {
     /// or it is too large to watch.
     LargeArray<ThreadId> writers;
     WritePattern pattern;
+    bool known_complete = false;  ///< It saves `is_complete` from looking.
 
     const Grid& grid() const { return numbering.grids()[pattern.launch]; }
     std::int64_t element_bytes() const { return static_cast<std::int64_t>(array.element.bytes); }

@@ -1,16 +1,12 @@
 #include "inspect/probes/cost_probe.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace wf::inspect {
 
-CostProbe::CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics)
+CostProbe::CostProbe(std::string kernel, Costs& costs, Statistics& statistics)
     : kernel_(std::move(kernel)), costs_(costs), statistics_(statistics) {
-    costs.thread_instructions = {numbering.threads(), 0};
-    costs.warp_sectors = {numbering.warps(), 0};
-    costs.warp_passes = {numbering.warps(), 0};
     costs.line_memory.clear();
     statistics = {};
 }
@@ -41,16 +37,23 @@ void CostProbe::Worker::count_repeats(SharedRepeats& access) {
 
 void CostProbe::begin_batch(const sim::WatchedBatch& batch) {
     Worker& worker = workers_[batch.worker];
-    worker.warps.assign(std::size_t{batch.blocks} * watched.grid->block_warps, {});
+    worker.warps.resize(std::size_t{batch.blocks} * watched.grid->block_warps);
+    if (!keeps_maps()) return;
+    std::ranges::fill(worker.warps, WarpTally());
     std::fill_n(worker.instructions.begin(), batch.blocks * batch.stride, 0);
 }
 
 void CostProbe::on_counts(const sim::BatchStep& step, const sim::Row& counts) {
+    Worker& worker = workers_[step.batch.worker];
     for (const std::uint32_t index : sim::SetBits{step.lanes.warps}) {
-        std::uint32_t* const totals = &workers_[step.batch.worker].instructions[std::size_t{index} * warp_size];
         PerLane<std::uint32_t> more;
         std::copy_n(counts.warp(index), warp_size, more.begin());
         for (const std::uint32_t lane : sim::SetBits{~step.lanes.masks[index]}) more[lane] = 0;
+        std::uint64_t sum = 0;
+        for (int lane = 0; lane < warp_size; ++lane) sum += more[lane];
+        worker.counts.instructions += sum;
+        if (!keeps_maps()) continue;
+        std::uint32_t* const totals = &worker.instructions[std::size_t{index} * warp_size];
         for (int lane = 0; lane < warp_size; ++lane) totals[lane] += more[lane];
     }
 }
@@ -101,7 +104,8 @@ void CostProbe::count_global(Worker& worker, const sim::BatchStep& step, const s
     const std::uint32_t threads = access.good.count();
     Traffic all;
     if (width == 1) {
-        access.good.for_each([warps = worker.warps.data()](std::uint32_t lane) { warps[lane].global += {1, 1}; });
+        if (keeps_maps())
+            access.good.for_each([warps = worker.warps.data()](std::uint32_t lane) { warps[lane].global += {1, 1}; });
         all = {threads, threads};
     } else {
         worker.costs.begin(*step.instruction, access);
@@ -162,13 +166,13 @@ void CostProbe::end_batch(const sim::WatchedBatch& batch) {
     worker.counts.threads += std::uint64_t{batch.blocks} * grid.block_threads;
     worker.counts.warps += worker.warps.size();
 
+    if (!keeps_maps()) return;
     const std::uint32_t parts = batch.stride == grid.block_threads ? 1 : batch.blocks;
     for (std::uint32_t part = 0; part < parts; ++part) {
         const auto counts =
             std::span(worker.instructions)
                 .subspan(std::size_t{part} * batch.stride, batch.blocks / parts * std::size_t{grid.block_threads});
         std::ranges::copy(counts, &costs_.thread_instructions[thread_of(batch, part * batch.stride)]);
-        worker.all_instructions = std::accumulate(counts.begin(), counts.end(), worker.all_instructions);
     }
     for (std::uint32_t number = first_warp_of(batch); const WarpTally& warp : worker.warps) {
         costs_.warp_sectors[number] = static_cast<float>(warp.global.mean());
@@ -183,9 +187,9 @@ void CostProbe::end_launch() {
     for (const Worker& worker : workers_) {
         if (worker.lines.size() > costs_.line_memory.size()) costs_.line_memory.resize(worker.lines.size());
         for (std::size_t line = 0; line < worker.lines.size(); ++line) costs_.line_memory[line] += worker.lines[line];
-        for (const auto count :
-             {&Statistics::threads, &Statistics::warps, &Statistics::barriers, &Statistics::global_atomics,
-              &Statistics::shared_atomics, &Statistics::global_loads, &Statistics::global_stores})
+        for (const auto count : {&Statistics::threads, &Statistics::warps, &Statistics::barriers,
+                                 &Statistics::global_atomics, &Statistics::shared_atomics, &Statistics::global_loads,
+                                 &Statistics::global_stores, &Statistics::instructions})
             statistics_.*count += worker.counts.*count;
     }
     MemoryCost all;
@@ -196,7 +200,7 @@ void CostProbe::end_launch() {
     statistics_.sectors_stored = all.stores.units;
     statistics_.shared_accesses = all.shared.accesses;
     statistics_.bank_conflicts = all.shared.units - all.shared.accesses;
-    for (const Worker& worker : workers_) statistics_.instructions += worker.all_instructions;
+
     statistics_.instructions_per_thread =
         static_cast<double>(statistics_.instructions) / static_cast<double>(statistics_.threads);
 }

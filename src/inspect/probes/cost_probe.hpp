@@ -18,7 +18,7 @@ class CostProbe final : public BatchProbe {
   public:
     /// Fills the optimised program's part of `costs`, and `statistics` but for divergence. If a kernel is named, the
     /// statistics and the lines' costs are of its launches alone.
-    CostProbe(const Numbering& numbering, std::string kernel, Costs& costs, Statistics& statistics);
+    CostProbe(std::string kernel, Costs& costs, Statistics& statistics);
 
     bool wants_counts() override { return true; }
     void begin_batch(const sim::WatchedBatch& batch) override;
@@ -56,7 +56,6 @@ class CostProbe final : public BatchProbe {
         std::unordered_map<const ptx::Instruction*, SharedRepeats> repeats;
         std::uint64_t serials = 0;
         std::vector<MemoryCost> lines;
-        std::uint64_t all_instructions = 0;
 
         Statistics counts;
 
@@ -65,6 +64,7 @@ class CostProbe final : public BatchProbe {
     };
 
     sim::Interest begin() override;
+    bool keeps_maps() const { return !costs_.thread_instructions.empty(); }
     void count_shared(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
     void count_global(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);
     void count_warps(Worker& worker, const sim::BatchStep& step, const sim::BatchAccess& access);

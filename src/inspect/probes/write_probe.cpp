@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <limits>
 
 #include "inspect/run/lane_pieces.hpp"
 #include "inspect/run/observed_run.hpp"
@@ -12,83 +11,9 @@
 namespace wf::inspect {
 namespace {
 
-constexpr std::int32_t no_start = std::numeric_limits<std::int32_t>::max();
-
-/// Finds out whether pairs of threads all start one distance apart.
-class Spacing {
-  public:
-    /// Pairs each of `count` threads from `first` on with the one `step` further.
-    void compare(const std::int32_t* first, std::size_t count, std::size_t step) {
-        const std::int32_t* const other = first + step;
-        std::size_t at = 0;
-        for (; at < count && !distance_; ++at)
-            if (first[at] != no_start && other[at] != no_start) distance_ = std::int64_t{other[at]} - first[at];
-        if (!distance_) return;
-        using Four = std::int32_t __attribute__((vector_size(16)));
-        using Wrapping = std::uint32_t __attribute__((vector_size(16)));
-        Four differences{};
-        const auto compare_four = [&](std::size_t from) {
-            Four one;
-            Four two;
-            std::memcpy(&one, first + from, sizeof one);
-            std::memcpy(&two, other + from, sizeof two);
-            const auto wrong =
-                std::bit_cast<Wrapping>(two) - std::bit_cast<Wrapping>(one) != static_cast<std::uint32_t>(*distance_);
-            differences |= wrong & (one != no_start) & (two != no_start);
-        };
-        // The last four may overlap those before.
-        for (; at < count && count >= 4; at += 4) compare_four(std::min(at, count - 4));
-        for (; at < count; ++at)
-            varies_ = varies_ || (first[at] != no_start && other[at] != no_start &&
-                                  std::int64_t{other[at]} - first[at] != *distance_);
-        varies_ = varies_ || (differences[0] | differences[1] | differences[2] | differences[3]) != 0;
-    }
-
-    void add(const Spacing& other) {
-        varies_ = varies_ || other.varies_ || (distance_ && other.distance_ && distance_ != other.distance_);
-        if (!distance_) distance_ = other.distance_;
-    }
-
-    bool varies() const { return varies_; }
-    std::optional<std::int64_t> constant() const { return varies_ ? std::nullopt : distance_; }
-
-  private:
-    std::optional<std::int64_t> distance_;
-    bool varies_ = false;
-};
-
-/// Along an axis that has `extent` places, `step` threads apart.
-Spacing spacing_along(std::span<const std::int32_t> starts, std::size_t step, std::size_t extent) {
-    Spacing all;
-    if (extent == 1) return all;
-    std::mutex adding;
-    const std::size_t length = step * extent;
-    for_each_part(starts.size(), [&](std::size_t first, std::size_t end) {
-        Spacing spacing;
-        for (std::size_t run = first - first % length; run < end && !spacing.varies(); run += length) {
-            const std::size_t from = std::max(run, first);
-            const std::size_t to = std::min(run + length - step, end);
-            if (from < to) spacing.compare(&starts[from], to - from, step);
-        }
-        const std::scoped_lock lock(adding);
-        all.add(spacing);
-    });
-    return all;
-}
-
 PieceWords::Half lower_signed(PieceWords::Half one, PieceWords::Half two) {
     using Signed = std::int32_t __attribute__((vector_size(sizeof one)));
     return std::bit_cast<Signed>(one) < std::bit_cast<Signed>(two) ? one : two;
-}
-
-Stride join_spacings(const Spacing& threads, const Spacing& blocks, std::int64_t block_extent) {
-    Stride stride{threads.constant(), blocks.constant()};
-    if (threads.varies() || blocks.varies()) return stride;
-    if (stride.thread && stride.block.value_or(*stride.thread * block_extent) == *stride.thread * block_extent)
-        stride.overall = stride.thread;
-    else if (block_extent == 1)
-        stride.overall = stride.block;
-    return stride;
 }
 
 }  // namespace
@@ -122,7 +47,7 @@ std::vector<WriteMap> WriteProbe::take() {
 sim::Interest WriteProbe::begin() {
     launch_.clear();
     launch_.resize(maps_.size());
-    meetings_.assign(static_cast<std::size_t>(watched.workers), {});
+    workers_.assign(static_cast<std::size_t>(watched.workers), {});
     // Preparing at the first write keeps the other workers waiting. A launch is seldom given zeros only to read them.
     for (const WatchedArray& target : watched.arrays) {
         if (target.array == nullptr || !tracks(target.index) || !given_[watched.grid->launch].contains(target.index))
@@ -146,7 +71,7 @@ void WriteProbe::on_accesses(const sim::BatchStep& step, const sim::BatchAccess&
 void WriteProbe::prepare(std::size_t array) {
     LaunchWrites& writes = launch_[array];
     std::call_once(writes.prepared, [&] {
-        writes.starts = {watched.grid->threads(), no_start};
+        writes.starts = std::make_unique<WriteStarts>(watched.grid->shape, watched.workers);
         writes.tallies.resize(static_cast<std::size_t>(watched.workers));
         writes.is_first = maps_[array].writers.empty();
         if (writes.is_first) maps_[array].writers = {maps_[array].count, no_thread};
@@ -158,6 +83,10 @@ void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& 
     LaunchWrites& writes = launch_[target.index];
     prepare(target.index);
     Tally& tally = writes.tallies[static_cast<std::size_t>(step.batch.worker)];
+    if (!std::exchange(tally.in_batch, true)) {
+        tally.starts.assign(std::size_t{step.batch.blocks} * step.batch.stride, no_start);
+        workers_[step.batch.worker].arrays.push_back(target.index);
+    }
     tally.bytes += std::uint64_t{access.size} * part.lanes.count();
     tally.stored = tally.stored || access.kind == AccessKind::store;
     if (const ThreadId lowest = thread_of(step.batch, part.lanes.first()); lowest < tally.first_writer) {
@@ -166,8 +95,8 @@ void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& 
     }
     const LaneSet others = add_plain_stores(step, access, part);
     if (others.empty()) return;
-    for_each_thread(step.batch, others, [&](std::uint32_t lane, ThreadId thread) {
-        std::int32_t& start = writes.starts[thread - watched.grid->first_thread];
+    others.for_each([&](std::uint32_t lane) {
+        std::int32_t& start = tally.starts[lane];
         start = static_cast<std::int32_t>(std::min<std::int64_t>({start, access.offset(lane), no_start - 1}));
     });
     note_writers(step, access, {part.region, others, access.regions.uniform() ? others : part.good});
@@ -184,10 +113,10 @@ void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& 
         !std::has_single_bit(bytes) || !target.array->strides.empty() || part.highest >= no_start ||
         step.batch.stride != watched.grid->block_threads)
         return part.lanes;
-    LaunchWrites& writes = launch_[target.index];
+    Tally& tally = launch_[target.index].tallies[static_cast<std::size_t>(step.batch.worker)];
     const ThreadId launch_start = watched.grid->first_thread;
     const ThreadId first = thread_of(step.batch, 0);
-    std::int32_t* const starts = &writes.starts[first - launch_start];
+    std::int32_t* const starts = tally.starts.data();
     ThreadId* const writers = maps_[target.index].writers.data();
     const int shift = std::countr_zero(bytes);
     std::uint64_t first_writes = 0;
@@ -206,7 +135,7 @@ void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& 
         PieceWords{lower_signed(lowest.low, now.low), lower_signed(lowest.high, now.high)}.store(starts + lane);
         return true;
     });
-    writes.tallies[static_cast<std::size_t>(step.batch.worker)].first_writes += first_writes;
+    tally.first_writes += first_writes;
     return others;
 }
 
@@ -231,7 +160,17 @@ void WriteProbe::add_writes(const sim::BatchStep& step, const sim::BatchAccess& 
         }
     });
     launch_[target.index].tallies[static_cast<std::size_t>(step.batch.worker)].first_writes += first_writes;
-    if (met && stores) meetings_[step.batch.worker].met = true;
+    if (met && stores) workers_[step.batch.worker].met = true;
+}
+
+void WriteProbe::end_batch(const sim::WatchedBatch& batch) {
+    std::vector<std::size_t>& arrays = workers_[batch.worker].arrays;
+    for (const std::size_t array : arrays) {
+        Tally& tally = launch_[array].tallies[static_cast<std::size_t>(batch.worker)];
+        launch_[array].starts->add(batch.worker, batch.first_block, tally.starts, batch.stride);
+        tally.in_batch = false;
+    }
+    arrays.clear();
 }
 
 std::uint64_t WriteProbe::elements_written(const WriteMap& map) const {
@@ -240,26 +179,16 @@ std::uint64_t WriteProbe::elements_written(const WriteMap& map) const {
 }
 
 WritePattern WriteProbe::pattern_of(const LaunchWrites& writes) const {
-    const std::span<const std::int32_t> starts = writes.starts;
     WritePattern pattern{.launch = watched.grid->launch};
     for (const Tally& tally : writes.tallies) pattern.bytes += tally.bytes;
-    pattern.writers =
-        static_cast<std::uint32_t>(count_parts(starts, [](std::int32_t start) { return start != no_start; }));
     pattern.only_atomics = std::ranges::none_of(writes.tallies, &Tally::stored);
     pattern.line = std::ranges::min(writes.tallies, {}, &Tally::first_writer).line;
-    if (starts.front() != no_start) pattern.origin = starts.front();
-
-    const Dim3 grid = watched.grid->shape.grid;
-    const Dim3 block = watched.grid->shape.block;
-    const std::size_t per_block = block.count();
-    pattern.x = join_spacings(spacing_along(starts, 1, block.x), spacing_along(starts, per_block, grid.x), block.x);
-    pattern.y = join_spacings(spacing_along(starts, block.x, block.y),
-                              spacing_along(starts, per_block * grid.x, grid.y), block.y);
+    writes.starts->fill(pattern);
     return pattern;
 }
 
 void WriteProbe::end_launch() {
-    threads_met_ = std::ranges::any_of(meetings_, &Meeting::met);
+    threads_met_ = std::ranges::any_of(workers_, &Worker::met);
     for (WriteMap& map : maps_) {
         if (std::ranges::none_of(launch_[map.index].tallies, &Tally::bytes)) {
             if (launch_[map.index].is_first && !map.array.output) map.writers = {};
@@ -270,7 +199,9 @@ void WriteProbe::end_launch() {
         // Two workers that both took an element to be fresh have both counted it.
         std::uint64_t first_writes = 0;
         for (const Tally& tally : launch_[map.index].tallies) first_writes += tally.first_writes;
-        threads_met_ = threads_met_ || (first_writes > 0 && first_writes != elements_written(map));
+        const bool counts_hold = first_writes == 0 || watched.workers == 1 || first_writes == elements_written(map);
+        threads_met_ = threads_met_ || !counts_hold;
+        map.known_complete = map.known_complete || (counts_hold && first_writes == map.count);
     }
     launch_.clear();
 }

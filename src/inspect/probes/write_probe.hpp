@@ -1,11 +1,13 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
 
 #include "inspect/maps/write_map.hpp"
+#include "inspect/probes/write_starts.hpp"
 #include "inspect/run/batch_probe.hpp"
 
 namespace wf::inspect {
@@ -23,11 +25,12 @@ class WriteProbe final : public BatchProbe {
     std::span<const ThreadId> writers_of(std::size_t array) const { return maps_[array].writers; }
     bool tracks(std::size_t array) const;
     /// Whether that worker has seen a thread store to an element that another of the launch has written.
-    bool saw_threads_meet(int worker) const { return meetings_[worker].met; }
+    bool saw_threads_meet(int worker) const { return workers_[worker].met; }
     /// The same for the launch that has ended, even if the two did so at one moment.
     bool threads_met() const { return threads_met_; }
 
     void on_accesses(const sim::BatchStep& step, const sim::BatchAccess& access) override;
+    void end_batch(const sim::WatchedBatch& batch) override;
     void end_launch() override;
 
   private:
@@ -37,17 +40,20 @@ class WriteProbe final : public BatchProbe {
         ThreadId first_writer = no_thread;
         int line = 0;
         bool stored = false;
+        bool in_batch = false;             ///< The present one has written the array.
+        std::vector<std::int32_t> starts;  ///< For each of its lanes, the lowest byte that it aimed at.
     };
-    struct alignas(64) Meeting {
+    struct alignas(64) Worker {
         bool met = false;
+        std::vector<std::size_t> arrays;  ///< Those that its batch has written.
     };
 
     /// One array during one launch. Most are only read, so its memory is set aside only when a write is likely.
     struct LaunchWrites {
         std::once_flag prepared;
-        bool is_first = false;            ///< The array had no writers before.
-        LargeArray<std::int32_t> starts;  ///< For each thread, the lowest byte that it aimed at.
-        std::vector<Tally> tallies;       ///< For each worker.
+        bool is_first = false;  ///< The array had no writers before.
+        std::unique_ptr<WriteStarts> starts;
+        std::vector<Tally> tallies;  ///< For each worker.
     };
 
     sim::Interest begin() override;
@@ -63,7 +69,7 @@ class WriteProbe final : public BatchProbe {
     std::vector<IndexSet> given_;  ///< For each launch, the arrays that are its arguments.
     std::vector<WriteMap> maps_;
     std::deque<LaunchWrites> launch_;  ///< For each array.
-    std::vector<Meeting> meetings_;    ///< For each worker.
+    std::vector<Worker> workers_;
     bool threads_met_ = false;
 };
 

@@ -14,4 +14,8 @@ void for_each_part(std::size_t count, const std::function<void(std::size_t, std:
     run_side_by_side(parts, one_part);
 }
 
+bool any_has_bits(std::span<const std::uint32_t> words, std::uint32_t bits) {
+    return count_parts(words, [bits](std::uint32_t word) { return (word & bits) == bits; }) > 0;
+}
+
 }  // namespace wf::inspect

@@ -25,10 +25,10 @@ class LargeArray {
     using const_iterator = const Value*;
 
     LargeArray() = default;
-    LargeArray(std::size_t count, Value value)
-        : bytes_(allocate_zeros(count * sizeof(Value), Pages::huge)), size_(count) {
+    LargeArray(std::size_t count, Value value, Pages pages = Pages::huge)
+        : bytes_(allocate_zeros(count * sizeof(Value), pages)), size_(count) {
         if (!bytes_) throw std::bad_alloc();
-        take_pages(std::array{std::as_writable_bytes(std::span(data(), count))});
+        if (pages == Pages::huge) take_pages(std::array{std::as_writable_bytes(std::span(data(), count))});
         if (value == Value()) return;
         for_each_part(count,
                       [&](std::size_t first, std::size_t end) { fill_part(data() + first, end - first, value); });
@@ -75,5 +75,8 @@ std::uint64_t count_parts(std::span<const Value> values, Test test) {
     });
     return total;
 }
+
+/// Whether any word has all those bits set.
+bool any_has_bits(std::span<const std::uint32_t> words, std::uint32_t bits);
 
 }  // namespace wf::inspect

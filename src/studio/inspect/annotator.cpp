@@ -36,7 +36,7 @@ class ObservingAnnotator final : public Annotator {
             overlay_ = overlay == Overlay::none ? Annotation() : draw_grid_overlay(*writes_, overlay);
             return;
         }
-        const inspect::Inspection inspection = check::examine_frame(request_, {.stop = stop});
+        const inspect::Inspection inspection = check::examine_frame(request_, {.stop = stop, .cost_maps = true});
         if (inspection.writes.empty())
             throw Error("There is no overlay to draw. " + inspection.report.findings.front().message);
         writes_ = inspection.writes[*frame.shown];

@@ -27,7 +27,8 @@ void BackgroundCheck::update(const LiveFrame& live_frame) {
             // While a slider is dragged or a word is typed, the cores belong to the picture.
             debounce(250, stop);
             inspect::Inspection first = check::examine_frame(
-                request, {.stop = stop, .watch_until = std::chrono::steady_clock::now() + first_answer});
+                request,
+                {.stop = stop, .watch_until = std::chrono::steady_clock::now() + first_answer, .cost_maps = true});
             if (first.report.is_sampled()) first.report.findings.back().fix = "Wait: the others are being watched now.";
             return first;
         });
@@ -37,7 +38,7 @@ void BackgroundCheck::update(const LiveFrame& live_frame) {
         inspected_ = asked_;
         if (inspected_.program && inspection_->report.is_sampled())
             worker_.submit([request = asked_](const std::stop_token& stop) {
-                return check::examine_frame(request, {.stop = stop});
+                return check::examine_frame(request, {.stop = stop, .cost_maps = true});
             });
         else if (inspected_.program && check::may_have_fixes(inspection_->report))
             fixer_.submit([request = inspected_, found = inspection_](const std::stop_token& stop) {
