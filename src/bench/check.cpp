@@ -73,6 +73,7 @@ struct CheckCase {
     std::string label;
     scene::Source source;
     scene::Settings settings;
+    bool screened = true;  ///< If not, it is watched warp by warp, and has no goal for its time on one core.
 };
 
 void add_case(const CheckCase& chosen, int repeats, std::vector<Measurement>& rows) {
@@ -93,7 +94,8 @@ void add_case(const CheckCase& chosen, int repeats, std::vector<Measurement>& ro
         median_seconds({on_one_core([&] { checked.paint(); }), on_one_core(check), check}, repeats);
     add("frame", "plain frame, one core", seconds[0] * 1e3, "ms");
     add("check", "check, one core", seconds[1] * 1e3, "ms");
-    add("check_over_frame", "check over frame", seconds[1] / seconds[0], "x", at_most(10));
+    add("check_over_frame", "check over frame", seconds[1] / seconds[0], "x",
+        chosen.screened ? std::optional(at_most(10)) : std::nullopt);
     const unsigned cores = std::thread::hardware_concurrency();
     if (cores < 2) return;
     add("check_every_core", fmt::format("check, {} cores", cores), seconds[2] * 1e3, "ms");
@@ -105,6 +107,7 @@ BenchSection cost_section(const Options& options) {
     const scene::Settings picture{.size = options.quick ? Size{96, 54} : Size{1920, 1080}};
     const scene::Settings single_threads{.size = options.quick ? Size{64, 64} : Size{1000, 1000},
                                          .block = Dim3{1, 1, 1}};
+    const scene::Settings large{.size = Size{4 * picture.size->width, 4 * picture.size->height}};
     scene::Settings product;
     scene::assign(product, options.quick ? "n=32" : "n=1024");
     const std::vector<CheckCase> cases{
@@ -115,7 +118,13 @@ BenchSection cost_section(const Options& options) {
          "tiled product, n = 1024",
          {.name = "tiled_product.cu", .text = std::string(resource("assets/bench/tiled_product.cu"))},
          product},
-        {"single_threads", "julia, 1000x1000 blocks of one thread", scene::built_in_source("julia"), single_threads}};
+        {"single_threads", "julia, 1000x1000 blocks of one thread", scene::built_in_source("julia"), single_threads},
+        {"dome",
+         "dome, watched warp by warp",
+         {.name = "dome.cu", .text = std::string(resource("assets/bench/dome.cu"))},
+         picture,
+         false},
+        {"large", "mandelbrot, 16 times the pixels", scene::built_in_source("mandelbrot"), large}};
     BenchSection section{.title = fmt::format("Checks, compiles aside, at {}", to_string(*picture.size))};
     for (const CheckCase& chosen : cases) add_case(chosen, options.quick ? 1 : 5, section.rows);
     return section;

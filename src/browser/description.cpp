@@ -85,7 +85,7 @@ Json describe(const web::Slide& slide) {
             {"usesPointer", scene.uses_mouse},
             {"recorded", scene.recorded != nullptr},
             {"adjustable", !scene.recorded && std::ranges::any_of(scene.launches, &scene::LaunchSpec::adjustable)},
-            {"independent", play::can_be_shared(*program)}};
+            {"independent", play::can_be_shared(*program, ptx::parse(program->ptx))}};
 }
 
 Json describe(const play::FrameRequest& frame) {

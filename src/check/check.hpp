@@ -44,7 +44,7 @@ struct CheckOptions {
     std::optional<std::chrono::milliseconds> time_limit;  ///< A scene that takes longer is `unsupported`.
     /// As in `inspect::InspectionOptions`. `check_scene` sets it, from the time limit.
     std::optional<std::chrono::steady_clock::time_point> watch_until;
-    std::uint64_t instruction_limit = sim::Options().instruction_limit;
+    std::uint64_t instruction_limit = sim::usual_instruction_limit;
     /// Called once the scene has compiled, with the settings that it runs under. What it throws reaches the caller.
     std::function<void(const scene::Scene&, const scene::Settings&)> on_read;
 };

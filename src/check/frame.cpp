@@ -48,8 +48,10 @@ void add_looks(const play::FrameRequest& request, const play::RecordedFrame& fra
     const Array* const shown = frame.shown ? &frame.sequence->arrays[*frame.shown] : nullptr;
     const bool is_known = !contended && shown != nullptr && shown->pixels == frame.layout.format &&
                           shown->strides.empty() && view_size(*shown) == frame.layout.size;
-    Pictures pictures(request.pinned_to(frame.layout), frame.layout, is_known ? result.results[*frame.shown] : nullptr,
-                      {.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit}, options.stop);
+    Pictures pictures(
+        request.pinned_to(frame.layout), frame.layout, is_known ? result.results[*frame.shown] : nullptr,
+        {.threads = contended ? 1 : 0, .instruction_limit = options.instruction_limit, .code = options.code},
+        options.stop);
     if (auto still = find_still(pictures, listing)) result.report.findings.push_back(std::move(*still));
     if (auto flat = find_flat(pictures)) {
         flat->line = (*picture)->pattern.line;
@@ -138,7 +140,7 @@ void examine_into(play::FrameRequest request, inspect::InspectionOptions options
 play::RecordedFrame record_watchable(const play::FrameRequest& request, const inspect::InspectionOptions& options) {
     const scene::Scene& scene = request.program->scene;
     inspect::check_watchable(outline_of(scene, scene::make_plan(scene, request.settings)));
-    return play::record(request, options.stop, {.instruction_limit = options.instruction_limit});
+    return play::record(request, options.stop, options.simulator(options.instruction_limit));
 }
 
 inspect::Inspection examine_frame(const play::FrameRequest& request, const inspect::InspectionOptions& options) {

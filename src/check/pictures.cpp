@@ -1,5 +1,6 @@
 #include "check/pictures.hpp"
 #include "play/preview.hpp"
+#include "sim/loaded_code.hpp"
 
 #include <utility>
 
@@ -34,7 +35,8 @@ Pictures::Bytes Pictures::lasting_at(Time time) {
 }
 
 std::optional<std::array<std::unique_ptr<Buffer>, 2>> Pictures::glimpses(Time first, Time second) const {
-    if (!play::can_be_shared(*request_.program)) return std::nullopt;
+    if (!play::can_be_shared(*request_.program, options_.code->load(request_.program->ptx)->module))
+        return std::nullopt;
     sim::Options options = options_;
     options.share = {.part = 1, .parts = 64};
     const std::unique_ptr<Executor> executor = sim::make_executor(options);

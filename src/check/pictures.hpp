@@ -19,6 +19,7 @@ class Pictures {
     using Bytes = std::span<const std::byte>;
 
     /// `known` is the picture at the request's own moment, or null. The request's settings must give that layout.
+    /// The options must have a `code` cache.
     Pictures(play::FrameRequest request, const Layout& layout, std::shared_ptr<const Buffer> known,
              const sim::Options& options, std::stop_token stop);
 

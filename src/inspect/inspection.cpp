@@ -28,14 +28,9 @@ constexpr std::uint64_t debug_slowdown = 200;
 constexpr std::uint64_t least_debug_limit = 10'000'000;
 
 /// Measuring and screening seldom take less than this many times the plain run.
-constexpr double screening_slowdown = 5;
+constexpr double screening_slowdown = 3;
 
 struct SampleStuck {};
-
-/// For the `-G` code, given the work of the optimised code's longest batch.
-sim::Options debug_limit_for(std::uint64_t longest_batch) {
-    return {.instruction_limit = std::max(least_debug_limit, debug_slowdown * longest_batch)};
-}
 
 /// Runs one block, and looks at nothing.
 class WatchedBlocks final : public Probe {
@@ -62,15 +57,14 @@ class Inspector {
         const std::shared_future<void> debug_code =
             std::async(std::launch::async, [this, limits = current_compile_limits()] {
                 const CompileScope scope(limits);
-                sequence_.debug_code();
+                options_.code->load(sequence_.debug_code().ptx);
             });
-        repeated_ = find_repeated_work(sequence_, listing_, numbering_, options_.stop);
+        repeated_ = find_repeated_work(sequence_, listing_, numbering_, options_.stop, {.code = options_.code});
         if (repeated_ && is_too_long(*repeated_, numbering_)) {
             result_.report.findings = {finding_of(*repeated_, sequence_, listing_, numbering_)};
             return;
         }
-        const std::unique_ptr<Executor> executor =
-            sim::make_executor({.instruction_limit = options_.instruction_limit});
+        const std::unique_ptr<Executor> executor = sim::make_executor(options_.simulator(options_.instruction_limit));
         Replay plain(*executor, sequence_, Replay::Code::optimised, Replay::Numbers::keep);
         const bool sampled = std::ranges::any_of(
             sequence_.launches, [](const KernelLaunch& launch) { return !launch.sampled_blocks.empty(); });
@@ -119,8 +113,7 @@ class Inspector {
 
     RunReport run_block(Dim3 block, std::uint64_t instruction_limit) const {
         WatchedBlocks choice(block);
-        return observe(sequence_, Replay::Code::debug, {&choice}, options_.stop,
-                       {.instruction_limit = instruction_limit});
+        return observe(sequence_, Replay::Code::debug, {&choice}, options_.stop, options_.simulator(instruction_limit));
     }
 
     /// The optimiser also turns a long loop that does end into a sum, and that is no mistake.
@@ -137,10 +130,14 @@ class Inspector {
         if (options_.cost_maps) result_.costs.make_maps(numbering_.threads(), numbering_.warps());
         CostProbe costs(options_.measured_kernel, result_.costs, statistics_);
         longest_batch_ = observe(sequence, Replay::Code::optimised, {&time, &costs}, options_.stop,
-                                 {.instruction_limit = 4 * options_.instruction_limit})
+                                 options_.simulator(4 * options_.instruction_limit))
                              .longest_batch;
     }
 
+    /// For the `-G` code, given the work of the optimised code's longest batch.
+    sim::Options debug_limit_for(std::uint64_t longest_batch) const {
+        return options_.simulator(std::max(least_debug_limit, debug_slowdown * longest_batch));
+    }
     sim::Options debug_limit() const { return debug_limit_for(longest_batch_); }
 
     /// If the screens doubt nothing, they have seen enough for the whole report.

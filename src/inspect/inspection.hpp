@@ -15,6 +15,7 @@
 #include "inspect/screening/doubt.hpp"
 #include "launch/sequence.hpp"
 #include "sim/executor.hpp"
+#include "sim/loaded_code.hpp"
 
 namespace wf::inspect {
 
@@ -37,13 +38,17 @@ struct Inspection {
 
 struct InspectionOptions {
     std::stop_token stop;
-    std::uint64_t instruction_limit = sim::Options().instruction_limit;
+    std::uint64_t instruction_limit = sim::usual_instruction_limit;
     /// If it is set, large launches that cannot pass the screens by then are watched only in a sample of their blocks.
     /// `check::examine_frame` then goes on to the rest, if they can be done by this time.
     std::optional<std::chrono::steady_clock::time_point> watch_until;
     std::string measured_kernel;  ///< If it is named, the statistics are of its launches alone.
     bool cost_maps = false;  ///< Whether `Costs` is to have what each thread and each warp of the optimised code did.
     bool screens = true;     ///< Without them the result is the same, and takes far longer.
+    std::shared_ptr<sim::CodeCache> code = std::make_shared<sim::CodeCache>();  ///< For all its runs.
+
+    /// For a run with that limit.
+    sim::Options simulator(std::uint64_t limit) const { return {.instruction_limit = limit, .code = code}; }
 };
 
 /// Whatever the threads do wrong becomes a finding, in the order of the kinds. Throws Cancelled, and a SceneError if

@@ -31,10 +31,9 @@ bool is_one_painting(const scene::Scene& scene) {
     return std::ranges::count(scene.launches[0].arguments, scene::Binding::Role::picture, &scene::Binding::role) == 1;
 }
 
-bool can_be_shared(const compile::Program& program) {
+bool can_be_shared(const compile::Program& program, const ptx::Module& its_code) {
     if (!is_one_painting(program.scene) || !program.scene.picture_start.empty()) return false;
-    const ptx::Module module = ptx::parse(program.ptx);
-    return ptx::has_independent_blocks(module, *module.find_function(program.entries.front()));
+    return ptx::has_independent_blocks(its_code, *its_code.find_function(program.entries.front()));
 }
 
 Preview::Preview(Executor& simulator, const compile::Program& program) : scene_(program.scene) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "play/launcher.hpp"
+#include "ptx/module.hpp"
 #include "ptx/thinning.hpp"
 
 namespace wf::play {
@@ -13,7 +14,7 @@ namespace wf::play {
 bool is_one_painting(const scene::Scene& scene);
 
 /// Whether some of a frame's blocks paint on zeros just what they do in the whole frame. See `sim::Share`.
-bool can_be_shared(const compile::Program& program);
+bool can_be_shared(const compile::Program& program, const ptx::Module& its_code);
 
 /// Paints coarse frames in the simulator: it runs a few threads of the real launch, and spreads their pixels.
 class Preview {

@@ -18,36 +18,53 @@ Rgba grey_level(double fraction) {
     return {level, level, level};
 }
 
-/// `u` and `v` run from 0 to 1 across the card; `x` and `y` are from its centre, in units of its shorter side.
-Rgba card_colour(double u, double v, double x, double y) {
-    constexpr std::array<Rgba, 8> bars{{{240, 240, 235},
-                                        {245, 205, 50},
-                                        {60, 190, 210},
-                                        {60, 170, 90},
-                                        {200, 70, 170},
-                                        {220, 60, 50},
-                                        {50, 80, 200},
-                                        {25, 25, 30}}};
-    // Only the disc needs its radius, which is slow to work out.
-    const double radius = x * x + y * y < 0.1 ? std::hypot(x, y) : 1;
-    if (radius < 0.27) return grey_level(0.5 + 0.5 * std::cos(900 * radius * radius));
-    if (radius < 0.3) return {245, 130, 40};
-    if (v < 0.6) return bars.at(static_cast<std::size_t>(u * bars.size()));
-    if (v > 0.85) return grey_level(u);
-    return grey_level(std::lround(std::floor(x * 16) + std::floor(y * 16)) % 2 == 0 ? 0.15 : 0.85);
-}
+/// The four kinds of row that lie behind the disc.
+struct CardRows {
+    std::vector<Rgba> bars;
+    std::array<std::vector<Rgba>, 2> checks;
+    std::vector<Rgba> ramp;
+
+    /// `u` runs from 0 to 1 across the card; `x` is from its centre, in units of its shorter side.
+    void add_column(double u, double x) {
+        constexpr std::array<Rgba, 8> colours{{{240, 240, 235},
+                                               {245, 205, 50},
+                                               {60, 190, 210},
+                                               {60, 170, 90},
+                                               {200, 70, 170},
+                                               {220, 60, 50},
+                                               {50, 80, 200},
+                                               {25, 25, 30}}};
+        bars.push_back(colours.at(static_cast<std::size_t>(u * colours.size())));
+        for (const std::size_t row : {0, 1}) checks.at(row).push_back(grey_level(parity_at(x) == row ? 0.15 : 0.85));
+        ramp.push_back(grey_level(u));
+    }
+
+    /// `v` and `y` are as `u` and `x`.
+    const std::vector<Rgba>& at(double v, double y) const {
+        if (v < 0.6) return bars;
+        return v > 0.85 ? ramp : checks.at(parity_at(y));
+    }
+
+    static std::size_t parity_at(double place) { return std::lround(std::floor(place * 16)) % 2 == 0 ? 0 : 1; }
+};
 
 }  // namespace
 
 Image test_card(Size size) {
     Image card(size);
     const double side = std::min(size.width, size.height);
+    const auto from_centre = [side](int place, int extent) { return (place + 0.5 - extent / 2.0) / side; };
+    CardRows rows;
+    for (int column = 0; column < size.width; ++column)
+        rows.add_column((column + 0.5) / size.width, from_centre(column, size.width));
     const auto paint_row = [&](int row) {
-        for (int column = 0; column < size.width; ++column) {
-            const double x = column + 0.5;
-            const double y = row + 0.5;
-            card.at(column, row) = card_colour(x / size.width, y / size.height, (x - size.width / 2.0) / side,
-                                               (y - size.height / 2.0) / side);
+        const double y = from_centre(row, size.height);
+        std::ranges::copy(rows.at((row + 0.5) / size.height, y), card.row(row).begin());
+        for (int column = size.width / 2; column < size.width; ++column) {
+            const double radius = std::hypot(from_centre(column, size.width), y);
+            if (radius >= 0.3) break;
+            card.at(column, row) = card.at(size.width - 1 - column, row) =
+                radius < 0.27 ? grey_level(0.5 + 0.5 * std::cos(900 * radius * radius)) : Rgba{245, 130, 40};
         }
     };
     run_side_by_side(size.height, paint_row);

@@ -13,7 +13,7 @@ namespace wf::runtime {
 namespace {
 
 /// A whole program's kernel may rightly run for much longer than a frame's.
-constexpr std::uint64_t program_instruction_limit = 8 * sim::Options().instruction_limit;
+constexpr std::uint64_t program_instruction_limit = 8 * sim::usual_instruction_limit;
 constexpr std::size_t printf_buffer_bytes = 8'650'752;
 
 // A library's constructor runs before the program's own, and its destructor after.

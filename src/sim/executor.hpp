@@ -12,6 +12,7 @@
 
 namespace wf::sim {
 
+class CodeCache;
 class Observer;
 
 /// One of several simulators that each run some of every launch's blocks, on memory of their own.
@@ -20,11 +21,13 @@ struct Share {
     std::uint32_t parts = 1;
 };
 
+inline constexpr std::uint64_t usual_instruction_limit = 500'000'000;
+
 struct Options {
     int threads = 0;  ///< 0 uses every core.
     /// A block that runs longer than this without storing to a new part of a buffer is taken to be in an endless loop.
     /// The unit is one simple instruction for one warp, so a timeout is repeatable. The default lasts a few seconds.
-    std::uint64_t instruction_limit = 500'000'000;
+    std::uint64_t instruction_limit = usual_instruction_limit;
     /// Sees every launch, which then runs the PTX exactly as written. It must outlive the executor.
     Observer* observer = nullptr;
     std::size_t print_limit = 64 << 10;  ///< Bytes of `printf` between two calls of `finish`.
@@ -34,7 +37,8 @@ struct Options {
     /// With a seed, launches run on one core, a warp at a time. A block's order is the same whether or not it is
     /// observed, and whether or not the other blocks run. A block that spins lets one more start, as another worker.
     Shuffle shuffle;
-    Share share;  ///< An observed or a shuffled launch always runs whole.
+    Share share;                      ///< An observed or a shuffled launch always runs whole.
+    std::shared_ptr<CodeCache> code;  ///< If there is one, its modules are taken from there.
 };
 
 /// Its launches have finished when they return.

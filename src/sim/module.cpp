@@ -6,8 +6,6 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "ptx/limits.hpp"
-#include "sim/decode/decode.hpp"
 #include "sim/run/device_heap.hpp"
 
 namespace wf::sim {
@@ -22,8 +20,9 @@ std::span<std::byte> checked_part(const Allocation& allocation, std::size_t offs
 }
 
 SimulatedModule::SimulatedModule(SimulatorState& device, std::string_view text, const StorageChoice& storage_for)
-    : device_(device), module_(ptx::parse(text)) {
-    ptx::check_constant_memory(module_);
+    : device_(device),
+      code_(device.options.code ? device.options.code->load(text) : std::make_shared<LoadedCode>(text)),
+      module_(code_->module) {
     for (const ptx::Variable& variable : module_.variables) {
         const bool is_stored = variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
         const Region region{.name = ptx::source_name(variable.name),
@@ -65,7 +64,7 @@ Kernel SimulatedModule::kernel(std::string_view entry) {
         if (function == nullptr || !function->is_entry || !function->defined)
             throw SceneError(SceneError::Kind::launch, {{.message = fmt::format("There is no kernel `{}`.", entry)}});
         if (kernels_files_) module_.main_file = function->position.file;
-        found = programs_.emplace(entry, decode(module_, *function, addresses_, device_.kernels)).first;
+        found = programs_.emplace(entry, &code_->kernel(*function, addresses_, device_.kernels)).first;
     }
     if (found->second->allocates && !device_.device_heap) make_heap(device_.options.heap_bytes);
     return {*found->second, addresses_};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/launch.hpp"
+#include "sim/loaded_code.hpp"
 #include "sim/program.hpp"
 
 namespace wf::sim {
@@ -29,7 +30,8 @@ class SimulatedModule final : public Module {
     /// Those of its variables that no longer hold their first values, and the device heap if it has been used.
     std::vector<std::pair<std::string_view, std::span<const std::byte>>> changed_variables() const;
 
-    /// From now on, faults name the lines of each kernel's own file, rather than those of the main file.
+    /// From now on, faults name the lines of each kernel's own file, rather than those of the main file. That changes
+    /// the code, so it must not be from a `CodeCache`.
     void use_kernels_files() { kernels_files_ = true; }
     /// The kernel, ready to be launched. Throws SceneError.
     Kernel kernel(std::string_view entry);
@@ -39,10 +41,11 @@ class SimulatedModule final : public Module {
     void make_heap(std::size_t bytes);
 
     SimulatorState& device_;
-    ptx::Module module_;
+    std::shared_ptr<LoadedCode> code_;
+    ptx::Module& module_;
     std::vector<std::shared_ptr<Allocation>> variables_;
     std::vector<std::uint64_t> addresses_;
-    std::map<std::string, std::unique_ptr<DecodedKernel>, std::less<>> programs_;
+    std::map<std::string, const DecodedKernel*, std::less<>> programs_;
     bool kernels_files_ = false;
 };
 

@@ -49,7 +49,7 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
     };
     for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product"})
         ratios.push_back({scene + "_over_simd", scene + "_one_core", {scene + "_simd"}, at_most(2)});
-    for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product", "single_threads"}) {
+    for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product", "single_threads", "large"}) {
         ratios.push_back({scene + "_check_over_frame", scene + "_check", {scene + "_frame"}, at_most(10)});
         ratios.push_back({scene + "_check_speedup",
                           scene + "_check",

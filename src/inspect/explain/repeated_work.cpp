@@ -74,10 +74,11 @@ class OneThreadProbe final : public Probe {
     std::uint64_t allowance_ = first_allowance;
 };
 
-RepeatedWork stores_of(const LaunchSequence& sequence, ThreadPlace thread, const std::stop_token& stop) {
+RepeatedWork stores_of(const LaunchSequence& sequence, ThreadPlace thread, const std::stop_token& stop,
+                       const sim::Options& options) {
     OneThreadProbe probe(thread);
     try {
-        observe(sequence, Replay::Code::optimised, {&probe}, stop);
+        observe(sequence, Replay::Code::optimised, {&probe}, stop, options);
     } catch (const OneThreadProbe::Done&) {
         return std::move(probe.stored);
     }
@@ -104,7 +105,8 @@ bool holds_all(const IndexSet& whole, const IndexSet& part, std::size_t size) {
 }  // namespace
 
 std::optional<RepeatedWork> find_repeated_work(const LaunchSequence& sequence, const Listing& listing,
-                                               const Numbering& numbering, const std::stop_token& stop) {
+                                               const Numbering& numbering, const std::stop_token& stop,
+                                               const sim::Options& options) {
     const auto is_output = [&](const LaunchArgument& it) { return it.array && sequence.arrays[*it.array].output; };
     const auto grid = std::find_if(numbering.grids().rbegin(), numbering.grids().rend(), [&](const Grid& it) {
         return std::ranges::any_of(sequence.launches[it.launch].arguments, is_output);
@@ -112,11 +114,11 @@ std::optional<RepeatedWork> find_repeated_work(const LaunchSequence& sequence, c
     const SourceFile& source = listing.main_file();
     if (grid == numbering.grids().rend() || (!source.tokens().mentions("for") && !source.tokens().mentions("while")))
         return std::nullopt;
-    const RepeatedWork first = stores_of(sequence, numbering.place(grid->first_thread), stop);
+    const RepeatedWork first = stores_of(sequence, numbering.place(grid->first_thread), stop, options);
     if (first.elements.count() < fewest_repeated || loops_around(source.function_body(first.line), first.line).empty())
         return std::nullopt;
     for (const ThreadId neighbour : neighbours_in(*grid)) {
-        RepeatedWork work = stores_of(sequence, numbering.place(neighbour), stop);
+        RepeatedWork work = stores_of(sequence, numbering.place(neighbour), stop, options);
         if (work.array != first.array || work.elements.count() < fewest_repeated ||
             (!work.cut_short && work.elements.count() != first.elements.count()) ||
             !holds_all(first.elements, work.elements, sequence.arrays[work.array].count()))

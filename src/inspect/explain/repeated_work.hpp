@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "inspect/explain/evidence.hpp"
+#include "sim/executor.hpp"
 
 namespace wf::inspect {
 
@@ -20,7 +21,8 @@ struct RepeatedWork {
 
 /// Follows the first few threads of the last launch that is given an output, and no others.
 std::optional<RepeatedWork> find_repeated_work(const LaunchSequence& sequence, const Listing& listing,
-                                               const Numbering& numbering, const std::stop_token& stop);
+                                               const Numbering& numbering, const std::stop_token& stop,
+                                               const sim::Options& options);
 
 /// Whether all the threads together would take too long to be watched.
 bool is_too_long(const RepeatedWork& work, const Numbering& numbering);

@@ -158,7 +158,7 @@ std::vector<ArgumentReading> likely_readings(const scene::Settings& settings, st
 ReadingPreview preview_reading(const std::shared_ptr<const compile::Program>& program, const scene::Settings& settings,
                                View view, Size size, const std::stop_token& stop) try {
     // A wrong reading often makes a loop endless, and the next should not have to wait for long.
-    const auto executor = sim::make_executor({.instruction_limit = sim::Options().instruction_limit / 20});
+    const auto executor = sim::make_executor({.instruction_limit = sim::usual_instruction_limit / 20});
     const CompileScope compiles({.stop = stop});
     const bool reusable =
         program->options.architecture == executor->ptx_architecture() && !compile::needs_rebuild(*program, settings);
