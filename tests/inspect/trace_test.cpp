@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "inspect/kernels.hpp"
@@ -51,6 +52,24 @@ TEST(ThreadPath, FillsTheIndexArithmeticIn) {
                             "row_length = gridDim.x * blockDim.x | 31 * 16 | 496",
                             "pixel = rgba + 4 * (y * row_length + x) | rgba + 4 * (20 * 496 + 133) | ",
                             "pixel[0] |  | writes pixel (53, 20)"));
+}
+
+TEST(ThreadPath, FindsTheStoreAmongTheStatementsOfOneLine) {
+    const auto index_of = [](std::string_view body, int element) {
+        return trace_pixel(source_of(fmt::format(
+                               "// @launch block=4 grid=3\n// @buffer other[12]\n// @buffer out[24] output\n"
+                               "__global__ void k(int* other, int* out) {{ int i = blockIdx.x * 4 + threadIdx.x; {} }}",
+                               body)),
+                           {element, 0})
+            .index();
+    };
+    for (const std::string_view body : {"out[i] = 1;", "other[11 - i] = 2; if (i < 12) { out[i] = 1; }",
+                                        "for (int k = 0; k < 2; ++k) out[i] += k;", "out[i] = 1; out[i + 12] = 2;"})
+        EXPECT_THAT(index_of(body, 2),
+                    ElementsAre("i = blockIdx.x * 4 + threadIdx.x | 0 * 4 + 2 | 2", "out[i] | out[2] | writes out[2]"))
+            << body;
+    // The text alone does not tell which of the two it was.
+    EXPECT_THAT(index_of("if (i > 5) out[i + 12] = 1; else out[i] = 2;", 2), ::testing::IsEmpty());
 }
 
 TEST(ThreadPath, NamesElementsAndListsMembersInTheirOrder) {

@@ -76,13 +76,47 @@ Tokens value_given_to(Tokens statement, std::string_view name, bool again) {
     return {};
 }
 
-/// Where a statement stores: `out[y * width + x]`, or the first argument of an atomic.
-Tokens store_target(Tokens statement) {
-    std::size_t start = 0;
-    if (statement[0] == "if") start = end_of_expression(statement, 2, {}) + 1;
-    if (statement[start].text.starts_with("atomic"))
-        return statement.slice(start + 2, end_of_expression(statement, start + 2, {","}));
-    return statement.slice(start, end_of_expression(statement, start, {"=", "+=", "-=", "*=", ";"}));
+/// Where the statements of a line store: `out[y * width + x]`, or the first argument of an atomic. If none of them has
+/// a subscript or a pointer, whatever they assign to, which may be a reference.
+std::vector<Tokens> store_targets(Tokens line) {
+    std::vector<Tokens> places;
+    std::vector<Tokens> others;
+    for (std::size_t at = 0; at < line.size();) {
+        if (line[at].is_any({"if", "for", "while"})) {
+            at = end_of_expression(line, at + 2, {}) + 1;
+            continue;
+        }
+        if (line[at].is_any({"else", "do", "{", "}", ";"})) {
+            ++at;
+            continue;
+        }
+        const std::size_t end = end_of_expression(line, at, {";", "{"});
+        const std::size_t sign = end_of_expression(line, at, {"=", "+=", "-=", "*=", "/=", "|=", "&=", "^=", ";", "{"});
+        const Tokens target = line.slice(at, sign);
+        const bool declares = target[0].is_name() && (target[1].is_name() || target[1].is_any({"*", "&"}));
+        if (target[0].text.starts_with("atomic"))
+            places.push_back(line.slice(at + 2, end_of_expression(line, at + 2, {","})));
+        else if (!declares)
+            (target.mentions("[") || target.mentions("->") || target[0] == "*" ? places : others).push_back(target);
+        at = std::max(end, at + 1);
+    }
+    return places.empty() ? others : places;
+}
+
+/// The one that made that access, or nothing if the text does not tell.
+Tokens store_target(const TraceStep& step, const TracedAccess& access, std::string_view array, int lane) {
+    const Tokens line = step.file->statement(step.line);
+    std::vector<Tokens> targets = store_targets(line);
+    const auto names_another = [&](Tokens target) { return !target.mentions(array); };
+    if (!std::ranges::all_of(targets, names_another)) std::erase_if(targets, names_another);
+    if (targets.size() <= 1) return targets.empty() ? Tokens() : targets.front();
+    const auto first_store = std::ranges::find_if(step.accesses, [&](const TracedAccess& other) {
+        return other.touched.array == access.touched.array && other.kind != AccessKind::load &&
+               (other.lanes & lane_bit(lane)) != 0;
+    });
+    const auto is_like_first = [&](Tokens target) { return spell(target) == spell(targets.front()); };
+    const bool is_first = &*first_store == &access && !line.mentions("else") && !names_another(targets.front());
+    return is_first || std::ranges::all_of(targets, is_like_first) ? targets.front() : Tokens();
 }
 
 /// The elements that a stretch of memory lies in: `pixel (3, 4) and the next 3`, or `tile[3][5]`.
@@ -134,7 +168,9 @@ class IndexExplainer {
     std::vector<IndexStep> explain(std::size_t store, const TracedAccess& access) {
         constexpr std::size_t most_steps = 12;
         const TraceStep& storing = trace_.steps[store];
-        const Tokens target = store_target(storing.file->statement(storing.line));
+        const Tokens target =
+            store_target(storing, access, trace_.sequence->arrays[access.touched.array.value_or(0)].name, lane_);
+        if (target.empty()) return {};
         add(storing, spell(target), with_numbers(target, known_at(store, storing.assignments.size())),
             describe_access(trace_, access, lane_), target);
         for (std::size_t index = store + 1; index-- > 0 && steps_.size() < most_steps;) {
