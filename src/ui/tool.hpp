@@ -39,8 +39,10 @@ class Tool {
 
     /// Its tab in the side panel, which is about 19 ems wide, or wide and low.
     virtual std::optional<Tab> tab() const { return std::nullopt; }
-    /// A number to show on the tab, such as of errors; 0 for none.
+    /// A number to show on the tab, such as of findings; 0 for none.
     virtual int badge() const { return 0; }
+    /// Whether any of what it counts is an error, rather than a warning.
+    virtual bool has_error() const { return false; }
     /// A switch between the pages of its panel. It stands beside the tabs if they leave room, and else under them.
     virtual void page_switch() {}
     virtual void side_panel() {}

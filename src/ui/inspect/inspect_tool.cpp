@@ -85,6 +85,7 @@ class InspectTool final : public Tool {
     bool busy() const override { return playback_.playing && playback_.motion() != nullptr; }
     std::optional<Tab> tab() const override { return Tab::inspect; }
     int badge() const override { return report() == nullptr ? 0 : static_cast<int>(report()->findings.size()); }
+    bool has_error() const override { return report() != nullptr && report()->has_error(); }
 
     void page_switch() override {
         int page = static_cast<int>(page_);

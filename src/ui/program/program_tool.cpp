@@ -76,6 +76,7 @@ class ProgramTool final : public Tool {
                    ? 0
                    : static_cast<int>(run_.outcome()->report.report.findings.size());
     }
+    bool has_error() const override { return run_.outcome() != nullptr && run_.outcome()->report.report.has_error(); }
     std::vector<Shortcut> shortcuts() const override { return {{"Ctrl+F5", "Run the file's main()"}}; }
 
     void above_picture() override {

@@ -13,6 +13,7 @@ namespace {
 struct SideTab {
     Tab id;
     std::string badge;
+    bool has_error = false;
 
     const char* title() const { return title_of(id); }
     float width() const { return ImGui::CalcTextSize(title()).x; }
@@ -37,7 +38,7 @@ void draw_side_tab(const SideTab& tab, float spare, WindowState& state) {
     const ImVec2 centre(at.x + tab.width() + em(0.5F), at.y + em(0.1F));
     const Font font(Face::medium, 0.75F);
     const ImVec2 extent = ImGui::CalcTextSize(tab.badge.c_str());
-    draw.AddCircleFilled(centre, em(0.47F), colour::error);
+    draw.AddCircleFilled(centre, em(0.47F), tab.has_error ? colour::error : colour::warning);
     draw.AddText({std::round(centre.x - extent.x / 2), std::round(centre.y - extent.y / 2)}, colour::on_accent,
                  tab.badge.c_str());
 }
@@ -46,7 +47,12 @@ void draw_side_tabs(WindowState& state, const ToolList& tools) {
     std::vector<SideTab> tabs{{Tab::scene, {}}};
     for (const auto& tool : tools.all()) {
         const int badge = tool->badge();
-        if (tool->tab()) tabs.push_back({*tool->tab(), badge > 9 ? "9+" : badge > 0 ? std::to_string(badge) : ""});
+        if (tool->tab())
+            tabs.push_back({*tool->tab(),
+                            badge > 9   ? "9+"
+                            : badge > 0 ? std::to_string(badge)
+                                        : "",
+                            tool->has_error()});
     }
     float spare = ImGui::GetContentRegionAvail().x;
     for (const SideTab& tab : tabs) spare -= tab.width();
