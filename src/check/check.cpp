@@ -28,6 +28,7 @@ inspect::Report check_alone(const scene::Source& source, const scene::Settings& 
     }
     request.view = request.program->scene.view;
     for (const ViewOption& option : options.view) apply(request.view, option);
+    request.moment.time = request.view.time.value_or(request.moment.time);
     if (options.on_read) options.on_read(request.program->scene, request.settings);
 
     inspect::Report report = examine_frame(request, how).report;

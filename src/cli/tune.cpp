@@ -160,8 +160,9 @@ Exit run_tune(const TuneArguments& arguments) {
         .shape = plan.main_launch().shape};
     tuning.resources = lab::resources_of(program->ptx, lab::main_entry(*program, plan), tuning.card.architecture);
     if (timed) {
+        const View view = options.view_over(program->scene.view);
         const play::FrameRequest request{
-            program, opening.settings, options.view_over(program->scene.view), {opening.time, opening.mouse}};
+            program, opening.settings, view, {view.time.value_or(opening.time), opening.mouse}};
         // First, since it refuses a kernel that faults before that is ever run without guards.
         tuning.sweep = lab::sweep(target.device, arguments.guards, request, lab::SweepPlan::usual(program->scene));
         tuning.speed = lab::measure_speed(target.device, arguments.guards, request);

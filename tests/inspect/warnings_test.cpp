@@ -237,6 +237,14 @@ int main() {
     EXPECT_EQ(alone.statistics.value().warps, 1U);
 }
 
+TEST(Moment, IsTheScenesOwnUnlessTheViewsTimeIsSwitchedOff) {
+    const scene::Source late =
+        painter("out[y * width + x + (t > 1.5f ? width * height : 0)] = make_uchar4(x, y, t * 99, 255);",
+                "size=64x32\n// @view time=2", ", float t");
+    EXPECT_NE(check::check_scene(late).find(inspect::Kind::out_of_bounds), nullptr);
+    EXPECT_FALSE(check::check_scene(late, {}, {.view = {{"time", "off"}}}).has_error());
+}
+
 TEST(Motion, IsJudgedByTheWholePictureWhereAFewBlocksShowNone) {
     const auto report_on = [](std::string_view red) {
         return check::examine_frame(
