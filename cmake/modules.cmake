@@ -19,7 +19,9 @@ set(modules_at_Og recording runner ui cli lab web bench studio editor compile)
 set(modules_at_O1 reader check diagram scene trial nvrtc render gpu)
 # These files differ from the rest of their modules.
 set(files_at_O2 "src/bench/(by_hand_simd|simulator_native)")
-set(files_at_O1 "src/(inspect/(explain|fixes|source|trace)/|ptx/(guard|debug)/|studio/(inspect/.*(grid|overlay)|.*thumbnail))")
+set(cold_inspect_files
+  "inspection|report|flow/(controlling|float|flow_program|inputs)|memory/(element|held|selection|source_code|summary)")
+set(files_at_O1 "src/(inspect/(explain|fixes|source|trace)/|inspect/(${cold_inspect_files})|ptx/(guard|debug)/|studio/(inspect/.*(grid|overlay)|.*thumbnail))")
 
 # Parsing the standard library is most of the cost of a small file, so the modules at each level of optimisation share
 # one precompiled header.
