@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 #include "core/pages.hpp"
 #include "core/parallel.hpp"
 #include "core/scalar.hpp"

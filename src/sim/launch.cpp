@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cstring>
 
-#include <tbb/info.h>
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "launch/grid.hpp"

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <future>
 
+#include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "inspect/probes/quotient_probe.hpp"
 #include "inspect/run/observed_run.hpp"
 
@@ -41,15 +42,22 @@ Sightings watch_warps(const LaunchSequence& sequence, const Listing& listing, Bl
     // Where the blocks must come in order, the only way to use a second core is a second run.
     std::stop_source following;
     const std::stop_callback pass_on(stop, [&] { following.request_stop(); });
-    auto values = std::async(std::launch::async, [&] {
-        return follow_values(sequence, listing, order, FlowProbe::Wrapping::floats, following.get_token(), options);
+    RunReport run;
+    Followed followed;
+    run_side_by_side(2, [&](int part) {
+        if (part == 0) {
+            run = observe(sequence, Replay::Code::debug, {&accesses, &races, &barriers, &quotients}, stop, options);
+            if (timeout_in(run) != nullptr) following.request_stop();
+            return;
+        }
+        try {
+            followed =
+                follow_values(sequence, listing, order, FlowProbe::Wrapping::floats, following.get_token(), options);
+        } catch (const Cancelled&) {
+            if (stop.stop_requested()) throw;
+        }
     });
-    RunReport run = observe(sequence, Replay::Code::debug, {&accesses, &races, &barriers, &quotients}, stop, options);
-    if (timeout_in(run) != nullptr) {
-        following.request_stop();
-        return {std::move(run)};
-    }
-    Followed followed = values.get();
+    if (timeout_in(run) != nullptr) return {std::move(run)};
     if (timeout_in(followed.run) != nullptr) return {std::move(followed.run)};
     Sightings seen{std::move(run),
                    accesses.joined().take(),
