@@ -9,6 +9,7 @@
 #include "editor/syntax.hpp"
 #include "play/arrays.hpp"
 #include "play/preview.hpp"
+#include "ptx/module.hpp"
 #include "scene/playing.hpp"
 #include "scene/recorded.hpp"
 

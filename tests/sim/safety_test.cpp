@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr Options impatient{.instruction_limit = 1'000'000};
+const Options impatient{.instruction_limit = 1'000'000};
 
 class Safety : public BothBuilds {
   protected:

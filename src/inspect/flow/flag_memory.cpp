@@ -1,6 +1,7 @@
 #include "inspect/flow/flag_memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace wf::inspect {
 namespace {
