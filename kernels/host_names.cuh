@@ -1,5 +1,6 @@
 // What device code takes from host headers, which NVRTC does not have. A line is put before a scene only if the scene
-// uses a name after "for" and does not define it. Each of the libraries' headers takes a second or two to read.
+// uses a name after "for" and does not define it; "glm::" is any name of that namespace.
+// Each of the libraries' headers takes a second or two to read.
 
 #include <cuda/std/limits>  // for std::numeric_limits
 #include <cuda/std/array>  // for std::array
@@ -34,6 +35,9 @@
 #include <thrust/tuple.h>  // for thrust::tuple thrust::make_tuple thrust::tie
 #include <warpfield/curand.h>  // for curandState curandState_t curandStateXORWOW curandStateXORWOW_t
 #include <warpfield/curand.h>  // for curandStatePhilox4_32_10 curandStatePhilox4_32_10_t
+#include <warpfield/glm.h>  // for glm::
+#include <warpfield/opencv.h>  // for PtrStep PtrStepb PtrStepi PtrStepf
+#include <warpfield/opencv.h>  // for PtrStepSz PtrStepSzb PtrStepSzi PtrStepSzf
 #include <warpfield/thrust_complex.h>  // for thrust::complex thrust::polar
 namespace thrust { template <class T> __device__ T min(T a, T b) { return b < a ? b : a; } }  // for thrust::min
 namespace thrust { template <class T> __device__ T max(T a, T b) { return a < b ? b : a; } }  // for thrust::max
@@ -88,6 +92,9 @@ typedef unsigned int Uint32;  // for Uint32
 typedef unsigned short WORD;  // for WORD
 typedef unsigned int DWORD;  // for DWORD
 typedef unsigned int UINT;  // for UINT
+typedef float2 cufftComplex;  // for cufftComplex
+typedef double2 cufftDoubleComplex;  // for cufftDoubleComplex
+typedef float cufftReal;  // for cufftReal
 namespace sf { typedef unsigned char Uint8; }  // for sf::Uint8
 namespace sf { typedef unsigned int Uint32; }  // for sf::Uint32
 
@@ -131,6 +138,10 @@ namespace sf { typedef unsigned int Uint32; }  // for sf::Uint32
 #define M_LOG2E 1.4426950408889634074  // for M_LOG2E
 #define M_LOG10E 0.43429448190325182765  // for M_LOG10E
 #define DBL_MIN 2.2250738585072014e-308  // for DBL_MIN
+#define __FLT_MAX__ 3.402823466e+38f  // for __FLT_MAX__
+#define __DBL_MAX__ 1.7976931348623158e+308  // for __DBL_MAX__
+#define __INT_MAX__ 2147483647  // for __INT_MAX__
+template <class = void> __device__ float saturate(float value) { return __saturatef(value); }  // for saturate
 #define CHAR_BIT 8  // for CHAR_BIT
 #define CHAR_MAX 127  // for CHAR_MAX
 #define INT8_MAX 127  // for INT8_MAX

@@ -32,6 +32,11 @@ class GuessCollector {
             return;
         }
         add_inputs();
+        // A stray pointer belongs to no array, and may be one that the host would have put into any of them.
+        if (finding_.kind == inspect::Kind::out_of_bounds && finding_.array.empty())
+            add_notes([](const scene::Note& note) {
+                return note.about == About::contents || (note.about == About::role && note.name.empty());
+            });
         for (const Array& array : arrays) {
             if (basis_.contents.contains(array.name)) add_copied_contents(array);
             if (array.name != finding_.array) continue;

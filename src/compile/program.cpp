@@ -7,6 +7,7 @@
 
 #include "compile/explain.hpp"
 #include "compile/recorded_program.hpp"
+#include "ptx/guard.hpp"
 #include "reader/cuda/hidden_backslash.hpp"
 #include "reader/read_scene.hpp"
 #include "trial/trial.hpp"
@@ -63,6 +64,30 @@ void check_parameters(const scene::Scene& scene) {
     }
 }
 
+/// The source cannot tell an input from an output where it works through another pointer, such as one to a row.
+std::map<std::string, std::set<std::string>> unwritten_pointers(const scene::Scene& scene,
+                                                                const nvrtc::Compiled& compiled) {
+    std::map<std::string, std::set<std::string>> found;
+    std::optional<ptx::Module> module;
+    for (std::size_t index = 0; index < scene.launches.size(); ++index) {
+        const scene::LaunchSpec& launch = scene.launches[index];
+        const auto written = std::ranges::count(launch.arguments, true, &scene::Binding::written);
+        if (written < 2 || scene.kind != scene::Kind::kernel) continue;
+        if (!module) module = ptx::parse(compiled.ptx);
+        const ptx::Function* kernel = module->find_function(compiled.names[index]);
+        if (kernel == nullptr || kernel->parameter_count != launch.arguments.size()) continue;
+        const std::vector<bool> unwritten = ptx::unwritten_parameters(*module, *kernel);
+        std::set<std::string> names;
+        for (std::size_t at = 0; at < unwritten.size(); ++at) {
+            if (unwritten[at] && launch.arguments[at].written) names.insert(launch.arguments[at].name);
+        }
+        // A kernel that is yet to be written has its output all the same.
+        if (!names.empty() && std::ssize(names) < written)
+            found[launch.kernel.substr(0, launch.kernel.find('<'))] = std::move(names);
+    }
+    return found;
+}
+
 DebugCode compile_for_debugging(const Program& program) {
     nvrtc::Options debugging = program.options;
     debugging.debug = true;
@@ -93,15 +118,25 @@ std::shared_ptr<const Program> build(const scene::Source& source, const scene::S
     program->options.fast_math = options.fast_math || scene.fast_math;
 
     nvrtc::Compiled compiled = compile_scene(scene, program->options);
+    std::map<std::string, std::set<std::string>> unwritten;
+    if (!settings.reference) unwritten = unwritten_pointers(scene, compiled);
+    const auto reread = [&](scene::Observed observed, scene::OpenQuestions& still_open) {
+        observed.unwritten = unwritten;
+        return reader::read_scene(source, settings, observed, still_open);
+    };
+    if (!unwritten.empty()) {
+        const nvrtc::Unit before = unit_of(scene);
+        program->scene = reread({}, open);
+        // With other outputs, other launches may be needed.
+        const nvrtc::Unit after = unit_of(scene);
+        if (after.text != before.text || after.names != before.names) compiled = compile_scene(scene, program->options);
+    }
     check_parameters(scene);
     const auto first_variable = compiled.names.begin() + std::ssize(scene.launches);
     program->entries.assign(compiled.names.begin(), first_variable);
     program->variables.assign(first_variable, compiled.names.end());
     program->ptx = std::move(compiled.ptx);
-    trial::settle(program->scene, open, {program->ptx, program->entries, program->variables},
-                  [&](const scene::Observed& observed, scene::OpenQuestions& still_open) {
-                      return reader::read_scene(source, settings, observed, still_open);
-                  });
+    trial::settle(program->scene, open, {program->ptx, program->entries, program->variables}, reread);
     program->warnings = in_users_terms(std::move(compiled.warnings), scene);
     warn_of_hidden_backslashes(scene, program->warnings);
     program->cuda = scene.prelude + scene.device_code + (scene.generated.empty() ? "" : "\n" + scene.generated);

@@ -11,10 +11,23 @@ namespace wf::play {
 
 namespace {
 
+/// In the middle of that size, with the pixels at its edges repeated outwards.
+Image with_margin(const Image& image, Size size) {
+    Image padded(size);
+    const int margin = (size.width - image.size.width) / 2;
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x)
+            padded.at(x, y) = image.at(std::clamp(x - margin, 0, image.size.width - 1),
+                                       std::clamp(y - margin, 0, image.size.height - 1));
+    }
+    return padded;
+}
+
 std::vector<std::byte> image_bytes(const Image& image, const scene::Scene& scene, const scene::BufferSpec& spec,
                                    const Array& array) {
     const PixelFormat format = spec.planar ? spec.format : array.pixels.value();
-    std::vector<std::byte> bytes = encode_pixels(image, format);
+    std::vector<std::byte> bytes = spec.is_per_pixel() ? encode_pixels(image, format)
+                                                       : encode_pixels(with_margin(image, view_size(array)), format);
     if (scene.floats_to_255 && format.element == Scalar::f32) {
         for (std::size_t at = 0; at < bytes.size(); at += sizeof(float))
             store(Scalar::f32, std::round(255 * load(Scalar::f32, &bytes[at])), &bytes[at]);

@@ -13,6 +13,7 @@
 #include "play/preview.hpp"
 #include "play/shown_picture.hpp"
 #include "play/trial.hpp"
+#include "sim/executor.hpp"
 
 namespace wf::play {
 namespace {
@@ -78,6 +79,7 @@ struct Player::Parts {
 
     std::optional<Moment> painted;  ///< Unset when the settings have changed since.
     bool first_frame = true;
+    bool empties_heap = false;  ///< Before each frame.
     std::int64_t tick = -1;
     std::optional<double> launched_at;  ///< The time of the module's last launch.
     bool restarted = false;             ///< Since that launch.
@@ -130,6 +132,7 @@ Trial Player::Parts::try_picture(const scene::Plan& plan, const scene::Settings&
     const std::vector<std::byte> noise = scene.in_place ? trial_noise(picture->size()) : std::vector<std::byte>();
     picture->fill(unwritten_byte);
     if (!noise.empty()) picture->write(noise);
+    if (!scene.picture_start.empty() && asked.channels != 0) clear_picture(*picture, scene);
     scene::Plan tried = plan;
     // Where the code never asks which thread it is, as when the CPU's loops are still there, one thread does it all.
     if (program->ptx.find("%tid") == std::string::npos && program->ptx.find("%ctaid") == std::string::npos) {
@@ -187,12 +190,19 @@ Layout Player::Parts::picture_layout(const scene::Plan& plan, const scene::Setti
     const bool tried = trial && trial->asked == found.format;
     // A simulation's bytes are often only 0 and 1. Elsewhere that is a mistake, and should look as dark as it is.
     const bool spans_bytes = of_bytes && scene.carries.empty();
-    if (tried || found.format.channels == 0 || (found.format.channels == 1 && !spans_bytes && needs_range)) {
+    // A whole program's host may well turn them into black and white.
+    const bool may_be_cells = spans_bytes && scene.own_launch && !scene.in_place &&
+                              std::ranges::none_of(scene.buffers, [](const scene::BufferSpec& it) {
+                                  return it.use == scene::BufferSpec::Use::image && it.contents.table.empty();
+                              });
+    if (tried || found.format.channels == 0 ||
+        (found.format.channels == 1 && (!spans_bytes || may_be_cells) && needs_range)) {
         if (!tried) trial = try_picture(plan, settings, found.format, stop);
         found.format = trial->format;
         found.range = trial->range;
     }
-    if (spans_bytes && found.format.channels == 1) found.range = {0, 255};
+    const bool are_cells = may_be_cells && trial && found.range == Range{0, 1};
+    if (spans_bytes && found.format.channels == 1 && !are_cells) found.range = {0, 255};
     return found;
 }
 
@@ -222,6 +232,8 @@ void Player::Parts::run(const FrameInputs& inputs, const std::stop_token& stop) 
     launched_at = inputs.time.seconds();
     restarted = false;
     memory->reset(scene::BufferSpec::Use::scratch);
+    // What the last frame made with `new` could only be reached through those arrays.
+    if (empties_heap) module->write_variable(sim::heap_variable, {});
     if (program->scene.in_place) inputs.picture->write(memory->unfiltered());
     executor.set_shuffle(launcher->plan().shuffle);
     launcher->launch(*module, *memory, inputs, stop);
@@ -270,6 +282,8 @@ void Player::Parts::check_ready(const Buffer& picture, const Buffer* heights) co
 Player::Player(Executor& executor, std::shared_ptr<const compile::Program> program, std::unique_ptr<Module> module) {
     if (!module) module = executor.load(program->ptx);
     parts_ = std::make_unique<Parts>(Parts{executor, std::move(program), std::move(module)});
+    parts_->empties_heap = executor.backend() == Backend::sim && scene().own_launch && !scene().has_device_variables &&
+                           !scene().stateful && parts_->program->ptx.find(") malloc") != std::string::npos;
 }
 
 Player::Player(Player&&) noexcept = default;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "launch/executor.hpp"
 #include "ptx/module.hpp"
@@ -31,5 +32,8 @@ bool has_open_loop(const Module& module);
 
 /// The stack that each thread needs, or 0 if no call can repeat: the assembler works that case out by itself.
 std::size_t recursion_stack_bytes(const Module& module);
+
+/// For each of a kernel's parameters, whether its code is seen never to store through it.
+std::vector<bool> unwritten_parameters(const Module& module, const Function& kernel);
 
 }  // namespace wf::ptx

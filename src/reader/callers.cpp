@@ -11,6 +11,10 @@ namespace wf::reader {
 namespace {
 
 constexpr std::size_t max_callers = 3;
+constexpr std::size_t max_host_libraries = 6;
+// A larger one decodes images or the like, which tells nothing of a launch.
+constexpr std::size_t largest_host_library = 30'000;
+constexpr std::size_t most_library_tokens = 10'000;
 constexpr std::size_t max_sources_searched = 100;
 
 using FunctionNames = std::set<std::string_view>;
@@ -53,10 +57,10 @@ FunctionNames uncalled_entries(const Outline& outline) {
     return uncalled;
 }
 
-std::set<std::filesystem::path> sources_beside(const Code& code) {
+std::set<std::filesystem::path> sources_beside(const Code& code, std::size_t own_file = 0) {
     std::set<std::filesystem::path> sources;
     std::error_code error;
-    const std::filesystem::path folder = std::filesystem::absolute(code.files()[0].path, error).parent_path();
+    const std::filesystem::path folder = std::filesystem::absolute(code.files()[own_file].path, error).parent_path();
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
         const std::filesystem::path& path = entry->path();
@@ -93,7 +97,90 @@ std::unique_ptr<Code> as_caller(const std::filesystem::path& path, const Functio
     }
 }
 
+/// The functions that the device's code calls, or else the host's, and that are only declared.
+FunctionNames bodiless_functions(const Outline& outline, bool on_device) {
+    FunctionNames used;
+    std::set<std::pair<std::string_view, const Item*>> defined;
+    for (const Item* function : outline.functions()) {
+        defined.emplace(function->name.text, outline.owner(*function));
+        if (function->on_device != on_device) continue;
+        for (const Token& word : function->body) {
+            if (word.is_name()) used.insert(word.text);
+        }
+    }
+    FunctionNames names;
+    const auto consider = [&](const Item& item, const Item* owner) {
+        const bool is_missing = item.kind == Item::Kind::function && !item.has_body && !item.is_kernel &&
+                                item.tokens[item.tokens.size() - 3] != "=" &&
+                                !defined.contains({item.name.text, owner});
+        if (is_missing && item.on_device == on_device &&
+            (used.contains(item.name.text) || (on_device && item.name == "operator")))
+            names.insert(item.name.text);
+    };
+    for (const Item& item : outline.items()) {
+        consider(item, nullptr);
+        for (const Item& member : outline.members(item)) consider(member, &item);
+    }
+    return names;
+}
+
+/// Null unless the source has the body of one of the functions. One with kernels or a `main` is no mere library.
+std::unique_ptr<Code> as_library(const std::filesystem::path& path, const FunctionNames& names, bool on_device,
+                                 const Constants& defines) {
+    try {
+        const Source source = read_source(path);
+        if (std::ranges::none_of(names, [&](auto name) { return source.text.find(name) != std::string::npos; }) ||
+            (!on_device && source.text.size() > largest_host_library))
+            return nullptr;
+        auto code = std::make_unique<Code>(source, source.text, defines);
+        const Outline outline(code->tokens());
+        bool found = false;
+        for (const Item* function : outline.functions()) {
+            if (function->name.file != 0) continue;
+            if (function->is_kernel || function->name == "main") return nullptr;
+            found = found || (function->on_device == on_device && names.contains(function->name.text));
+        }
+        return found ? std::move(code) : nullptr;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+std::set<std::filesystem::path> sources_beside_any(const Code& code) {
+    std::set<std::filesystem::path> sources;
+    std::set<std::filesystem::path> folders;
+    for (std::size_t file = 0; file < code.own_files() && sources.size() < max_sources_searched; ++file) {
+        if (folders.insert(code.files()[file].path.parent_path()).second) sources.merge(sources_beside(code, file));
+    }
+    return sources;
+}
+
 }  // namespace
+
+std::vector<std::filesystem::path> find_device_libraries(const Code& code, const Constants& defines) {
+    std::vector<std::filesystem::path> found;
+    if (code.files()[0].path.empty()) return found;
+    const FunctionNames names = bodiless_functions(Outline(code.tokens()), true);
+    if (names.empty()) return found;
+    for (const std::filesystem::path& path : sources_beside_any(code)) {
+        if (path.extension() == ".cu" && as_library(path, names, true, defines)) found.push_back(path);
+    }
+    return found;
+}
+
+std::vector<std::filesystem::path> add_host_libraries(Code& code, const Constants& defines) {
+    std::vector<std::filesystem::path> added;
+    if (code.files()[0].path.empty()) return added;
+    const FunctionNames names = bodiless_functions(Outline(code.tokens(), code.own_files()), false);
+    if (names.empty()) return added;
+    for (const std::filesystem::path& path : sources_beside_any(code)) {
+        auto library = added.size() < max_host_libraries ? as_library(path, names, false, defines) : nullptr;
+        if (!library || library->tokens().size() > code.tokens().size() + most_library_tokens) continue;
+        added.push_back(path);
+        code.append_caller(std::move(library));
+    }
+    return added;
+}
 
 std::vector<std::filesystem::path> add_callers(Code& code, const Constants& defines) {
     std::vector<std::filesystem::path> added;

@@ -11,4 +11,10 @@ namespace wf::reader {
 /// so on. Returns their paths. A source that cannot be read is passed over. `defines` is as for `Code`.
 std::vector<std::filesystem::path> add_callers(Code& code, const Constants& defines);
 
+/// The .cu files beside the code or its headers that have the bodies of device functions which it only declares.
+std::vector<std::filesystem::path> find_device_libraries(const Code& code, const Constants& defines);
+
+/// Appends the small sources there that have the bodies of host functions, and returns their paths.
+std::vector<std::filesystem::path> add_host_libraries(Code& code, const Constants& defines);
+
 }  // namespace wf::reader

@@ -109,7 +109,14 @@ struct Parameter {
     /// Of those of `type.fields` that have one, by `Member::path`.
     std::map<std::string, ArgumentRole> stated_roles;
     std::optional<Texture> texture;  ///< If it is one. `type` is then that of a pointer to its texels.
+    /// For a pointer that is a member of a struct parameter: its place there. It is passed after all the others.
+    std::optional<std::size_t> held_at;
+    bool is_null = false;      ///< Such a member, which the host leaves unset.
+    bool of_pointers = false;  ///< A `T**`. `type` is then that of a pointer to 8 bytes.
+    /// What the host learns as it runs and passes on unchanged, such as `image.cols`.
+    std::string open_name;
     bool written = false;
+    bool taken_back = false;  ///< The host copies its buffer off the card.
     bool is_picture = false;
 
     bool is_small_value() const { return type.pointers == 0 && type.fields.size() <= max_argument_fields; }
@@ -131,6 +138,10 @@ struct Call {
 
     bool paints() const { return std::ranges::any_of(parameters, &Parameter::is_picture); }
 };
+
+/// The host's own name for a buffer. Where several functions each allocate a `d_in`, the buffers are `blur::d_in` and
+/// so on.
+inline std::string_view host_variable(std::string_view buffer) { return buffer.substr(buffer.rfind(':') + 1); }
 
 /// What a note about the call's block or grid has as its name.
 inline std::string note_name(const Call& call) { return call.adjustable ? "" : call.kernel->full_name(); }

@@ -214,16 +214,30 @@ void read_copied(const Reading& reading, const Declarator& declarator, const Typ
     }
 }
 
+/// A variable that holds pointers gets nothing from the host, so a kernel's access through them is not its mistake.
+void note_unset_pointers(const Reading& reading, const Declarator& declarator) {
+    const auto sets_it = [&](const Item* it) { return !it->on_device && it->body.mentions(declarator.name.text); };
+    if (std::ranges::none_of(reading.outline.functions(), sets_it)) return;
+    reading.assume(
+        declarator.name,
+        fmt::format("Host code is not run, so '{}' is zero, and its pointers are null.", declarator.name.text),
+        Note::About::role);
+}
+
 }  // namespace
 
 ValueSource host_source(const Reading& reading, Tokens argument, const Type& type) {
     if (argument.empty()) return [](const Member&) { return Expression{}; };
-    return [&values = reading.values, argument, &type, whole = reading.values.of(argument),
-            filled = type.is_plain() ? std::vector<Expression>()
-                                     : filled_fields(reading, argument, type)](const Member& field) {
+    Expression passed = reading.values.of(argument);
+    const bool is_whole_number = type.is_plain() && type.fields[0].components == 1 && !is_real(type.fields[0].scalar);
+    const bool is_settled = is_whole_number || (type.is_plain() && components_of(passed, type.fields[0].components));
+    return [&values = reading.values, argument, &type, whole = std::move(passed),
+            filled =
+                is_settled ? std::vector<Expression>() : filled_fields(reading, argument, type)](const Member& field) {
         const auto index = static_cast<std::size_t>(&field - type.fields.data());
         const auto as_filled = [&] { return index < filled.size() ? filled[index] : Expression{}; };
         if (field.path.find('[') != std::string::npos && as_filled().known()) return as_filled();
+        if (field.components > 1 && as_filled().known()) return as_filled();
         const auto member = [&](std::string_view suffix) {
             const std::string path = fmt::format("{}{}{}", argument.back().text, field.path, suffix);
             return argument.back().is_name() ? values.named(path, argument.begin()) : Expression{};
@@ -235,8 +249,11 @@ ValueSource host_source(const Reading& reading, Tokens argument, const Type& typ
             }
             if (std::ranges::all_of(parts, &Expression::known)) return Expression::list(std::move(parts));
         }
-        if (field.path.empty()) return whole;
-        if (Expression assigned = member(""); assigned.known()) return assigned;
+        if (field.path.empty()) return as_filled().known() ? as_filled() : whole;
+        // This one keeps how the number came about, so that it can follow the size.
+        if (Expression assigned = member("");
+            assigned.known() && (!as_filled().known() || is_close(assigned, as_filled())))
+            return assigned;
         const bool listed = whole.kind == Expression::Kind::list && whole.operands.size() == type.fields.size();
         // A constructor need not take the members in their order.
         const bool agrees = listed && (!as_filled().known() || is_close(whole.operands[index], as_filled()));
@@ -305,6 +322,7 @@ void read_variables(const Reading& reading, const Items& kept) {
         if (!in_constant_memory && (!item->tokens.mentions("__device__") || !reading.scene.has_picture)) continue;
         for (const Declarator& declarator : item->declarators) {
             const Type type = reading.values.types().of(declarator);
+            if (type.pointers > 0 || type.holds_pointer) note_unset_pointers(reading, declarator);
             if (type.pointers > 0 || type.holds_pointer || type.bytes == 0 || declarator.type.mentions("extern"))
                 continue;
             ConstantVariable variable{.name = item->scope + std::string(declarator.name.text),

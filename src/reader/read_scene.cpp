@@ -19,6 +19,7 @@
 #include "reader/formula/formula.hpp"
 #include "reader/formula/formula_file.hpp"
 #include "reader/formula/sheet_edit.hpp"
+#include "reader/kernel/held_pointers.hpp"
 #include "reader/reference/bind.hpp"
 #include "reader/sliders.hpp"
 #include "scene/directives.hpp"
@@ -79,7 +80,9 @@ void explain_dropped_names(const Outline& outline, const Items& kept, Scene& sce
 
 void write_device_code(const Reading& reading, const Items& kept, const ConstantChanges& changes) {
     Scene& scene = reading.scene;
-    std::vector<std::string> texts = device_texts(reading.code, reading.outline, kept, changes.edits);
+    FileEdits edits{{0, changes.edits}};
+    if (scene.kind == Kind::kernel) pass_held_pointers(reading, kept, edits);
+    std::vector<std::string> texts = device_texts(reading.code, reading.outline, kept, edits);
     scene.device_code = std::move(texts[0]);
     if (scene.text.starts_with("\uFEFF")) scene.device_code.erase(0, 3);
     for (std::size_t index = 1; index < reading.code.own_files(); ++index) {
@@ -100,6 +103,21 @@ void write_device_code(const Reading& reading, const Items& kept, const Constant
                       fmt::format("The header {} is {}, and is taken to be for the host.", header.name,
                                   header.too_large ? "larger than 1 MB" : "not there"),
                       Note::About::header, header.name);
+    }
+}
+
+/// Does what a linker would: the sources with the missing device functions are read as headers at the end.
+void include_device_libraries(std::optional<Code>& code, const Constants& defines, Scene& scene) {
+    constexpr int most_rounds = 3;
+    std::string text = scene.text;
+    for (int round = 0; round < most_rounds; ++round) {
+        const std::vector<std::filesystem::path> libraries = find_device_libraries(code.value(), defines);
+        if (libraries.empty()) return;
+        for (const std::filesystem::path& path : libraries) {
+            text += fmt::format("\n#include \"{}\"", path.string());
+            scene.notes.push_back({fmt::format("Device functions are taken from {}.", path.filename().string())});
+        }
+        code.emplace(scene.source, text, defines);
     }
 }
 
@@ -183,14 +201,21 @@ Scene read_scene(const Source& source, const Settings& settings, const Observed&
     const ConstantChanges changes =
         settings.constants.empty() ? ConstantChanges{} : find_constant_changes(*code, settings.constants);
     if (!changes.macros.empty()) code.emplace(source, scene.text, changes.macros);
+    if (settings.search_folder) include_device_libraries(code, changes.macros, scene);
     scene.constants = changes.macros;
     scene.constants.insert(changes.variables.begin(), changes.variables.end());
 
     if (settings.search_folder) scene.callers = add_callers(*code, changes.macros);
+    std::vector<std::filesystem::path> libraries;
+    if (settings.search_folder && code->tokens().mentions("<<<")) libraries = add_host_libraries(*code, changes.macros);
     open = read_code(*code, settings, changes, observed, scene);
     for (const std::filesystem::path& caller : scene.callers)
         scene.notes.push_back(
             {fmt::format("The file has no main(), so its caller in {} is read too.", caller.filename().string())});
+    for (const std::filesystem::path& library : libraries) {
+        scene.callers.push_back(library);
+        scene.notes.push_back({fmt::format("Host functions are read from {}.", library.filename().string())});
+    }
     if (scene.kind == Kind::formula) {
         // A value that was changed in the file's code wins over the sheet's.
         scene.formula = sheet_with_values(scene.formula, scene.controls);

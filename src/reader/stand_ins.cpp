@@ -34,7 +34,8 @@ double guess_for(std::string_view name, Scalar scalar) {
     };
     if (scalar == Scalar::boolean) return 0;
     if (is_real(scalar)) return has({"min"}) ? -1 : has({"offset", "cent"}) ? 0 : 1;
-    if (has({"channel", "filter", "kernel", "mask"})) return 3;
+    if (has({"thresh"})) return has({"low", "min"}) ? 50 : 100;
+    if (has({"channel", "filter", "kernel", "mask", "windowsize", "window_size"})) return 3;
     return has({"iter", "dwell", "steps"}) ? 100 : 1;
 }
 

@@ -81,6 +81,10 @@ void refuse_near_miss(const Directive& directive) {
     const std::string_view rest = directive.rest;
     const auto sides = evaluate_all(parse_expression(rest), {default_size, default_block});
     const bool is_shape = rest.find('x') != std::string_view::npos && !sides.empty() && sides[0];
+    // Doxygen's own has a format before the file.
+    if (name == "image" && rest.find('.') != std::string_view::npos &&
+        rest.find_first_of(" \t") == std::string_view::npos)
+        throw Error(fmt::format("There is no directive @{}. Write @options image={}.", directive.name, rest));
     for (const auto& [meant, key] : settings) {
         if (name.starts_with(meant[0]) && rest.starts_with(fmt::format("{}=", key))) {
             throw Error(fmt::format("There is no directive @{}. Did you mean @{}?", directive.name, meant));

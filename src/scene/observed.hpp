@@ -20,7 +20,9 @@ struct OpenQuestions {
     bool size = false;                ///< The kernel is not told it, and no directive states it.
     bool sides_known = false;         ///< The host allocates two sides, so only their order is open.
     std::size_t allocated_bytes = 0;  ///< For the picture, by the host; 0 if that is unknown.
-    bool format = false;              ///< The pointer's type allows several readings.
+    /// The size that those bytes suit, if it is a little more or less each way than the kernel is told.
+    std::optional<Size> size_with_margin;
+    bool format = false;  ///< The pointer's type allows several readings.
     bool order = false;
     bool channels = false;  ///< Of an input image, or of rows whose length the host passes.
     bool in_place = false;
@@ -42,9 +44,12 @@ struct Observed {
     /// The key of the picture in `channels` and `planar`.
     static constexpr const char* picture = "";
 
+    /// Each kernel's pointers that its source seems to store through, and its compiled code does not.
+    std::map<std::string, std::set<std::string>> unwritten;
     std::map<std::string, Role> roles;
     std::optional<Size> size;
     Origin size_origin = Origin::observed;
+    bool has_margin = false;  ///< The picture has `OpenQuestions::size_with_margin`.
     std::optional<PixelFormat> format;
     Origin format_origin = Origin::observed;
     bool floats_to_255 = false;

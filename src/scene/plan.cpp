@@ -174,7 +174,8 @@ class Planner {
     Array array_of(const BufferSpec& buffer) const {
         Array array{.name = buffer.array_name, .element = buffer.element, .shape = extents_of(buffer)};
         if (buffer.use == BufferSpec::Use::image && buffer.format.channels != 0)
-            array = Array::picture(buffer.array_name, plan_.size, buffer.format);
+            array = Array::picture(buffer.array_name,
+                                   {static_cast<int>(array.shape[1]), static_cast<int>(array.shape[0])}, buffer.format);
         array.shape_origin = buffer.shape_origin;
         if (scene_.has_picture && buffer.is_per_pixel())
             array.shape_origin = std::min(array.shape_origin, plan_.size_origin);

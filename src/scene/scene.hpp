@@ -100,7 +100,7 @@ struct Binding {
     std::string expression;  ///< For `Role::expression`.
     std::vector<ControlSlot> slots;
     std::vector<Binding> members;    ///< The parts of a struct or vector that have a role of their own.
-    std::size_t offset = 0;          ///< Of a member.
+    std::size_t offset = 0;          ///< Of a member, or of a pointer within the struct that holds it.
     bool carried = false;            ///< After the first tick, the pointer gets its buffer's `Carry` instead.
     Origin origin = Origin::stated;  ///< Of its role and value; the least trusted, if it has several parts.
     // Of a whole parameter, not of its members:

@@ -48,6 +48,7 @@ std::unique_ptr<Executor> make_executor(const Options& options = {});
 void set_share(Executor& simulator, Share share);
 
 /// What `Module::write_variable` and `changed_variables` call the memory that `malloc` in a kernel hands out.
+/// Writing no bytes to it frees all of that.
 inline constexpr std::string_view heap_variable = "the device heap";
 
 /// The variables of a simulator's module that no longer hold their first values, by their names in the PTX.

@@ -51,6 +51,7 @@ std::shared_ptr<Allocation> SimulatedModule::variable(std::string_view name) con
 }
 
 void SimulatedModule::write_variable(std::string_view name, std::span<const std::byte> bytes) {
+    if (name == heap_variable && bytes.empty()) return device_.device_heap.reset();
     if (name == heap_variable) make_heap(heap_size_in(bytes));
     const std::shared_ptr<Allocation> allocation = name == heap_variable ? device_.device_heap : variable(name);
     if (!allocation) throw Error(fmt::format("The program has no variable `{}`.", name));

@@ -17,6 +17,8 @@ struct Subject {
 void observe_roles(const Subject& subject, scene::Observed& observed);
 /// The size of a picture whose kernel is not told it.
 void observe_size(const Subject& subject, scene::Observed& observed);
+/// Whether the picture's rows have the margin that its allocation suggests.
+void observe_margin(const Subject& subject, scene::Observed& observed);
 /// Which of the arrays that nothing is seen to fill are input images.
 void observe_images(const Subject& subject, scene::Observed& observed);
 /// How many weights a filter reads.

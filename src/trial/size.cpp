@@ -90,6 +90,8 @@ void size_of_rows(const Subject& subject, const Steps& steps, const LaunchShape&
 void size_of_line(const Subject& subject, const Steps& steps, const LaunchShape& shape, scene::Observed& observed) {
     const std::int64_t allocated = static_cast<std::int64_t>(subject.open.allocated_bytes) / steps.pixel;
     const std::int64_t count = threads_that_store(subject, shape.grid, Axis::x).value_or(allocated);
+    // A kernel that is told the number of pixels stops wherever we tell it to.
+    if (std::cmp_equal(count, ample.area())) return;
     const auto root = static_cast<std::int64_t>(std::lround(std::sqrt(static_cast<double>(count))));
     if (root < least_side || root > max_picture_side) return;
     std::vector<std::int64_t> widths;
@@ -129,6 +131,19 @@ void observe_size(const Subject& subject, scene::Observed& observed) {
     if (!one_pixel || first.end - first.begin > steps->pixel) return;
     if (steps->row != 0) return size_of_rows(subject, *steps, corner->shape, observed);
     if (corner->shape.grid.y == 1) size_of_line(subject, *steps, corner->shape, observed);
+}
+
+void observe_margin(const Subject& subject, scene::Observed& observed) {
+    const auto size = subject.open.size_with_margin;
+    if (!size) return;
+    const auto sample = subject.sampler.take(subject.scene, {}, Purpose::addresses, middle_blocks);
+    const auto steps = sample ? steps_of(sample->stores) : std::nullopt;
+    if (steps && steps->row != 0) {
+        observed.has_margin = steps->row_length() == size->width;
+    } else {
+        // A host may allocate more than its kernel needs, but hardly less.
+        observed.has_margin = size->width < subject.scene.size.width;
+    }
 }
 
 }  // namespace wf::trial

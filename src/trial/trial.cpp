@@ -12,8 +12,8 @@ void settle(scene::Scene& scene, scene::OpenQuestions open, const Code& code, co
     Sampler searcher(code);
     scene::Observed observed;
     // Each needs the answers before it: until the sizes are right, a kernel may write nothing.
-    for (const auto observe :
-         std::array{observe_roles, observe_size, observe_images, observe_tables, observe_guesses, observe_pixels}) {
+    for (const auto observe : std::array{observe_roles, observe_size, observe_margin, observe_images, observe_tables,
+                                         observe_guesses, observe_pixels}) {
         const scene::Observed before = observed;
         observe({scene, open, observe == observe_guesses ? searcher : sampler}, observed);
         if (observed != before) scene = reread(observed, open);

@@ -68,7 +68,7 @@ TEST(Dialect, AProjectsOwnCudaFolderIsNotTakenForTheToolkits) {
 
 TEST(Dialect, WhatIsNotAvailableIsRefusedWithItsReasonAndNotAsAMistake) {
     const std::pair<std::string, std::string> cases[]{
-        {"#include <glm/glm.hpp>\n#include <stdio.h>\n" + kernel_doing("glm::vec3 v;"), "missing: glm/glm.hpp."},
+        {"#include <maths/vec.hpp>\n#include <stdio.h>\n" + kernel_doing("maths::vec3 v;"), "missing: maths/vec.hpp."},
         {"texture<float, 2> photo;\n" + kernel_doing("*out = tex2D(photo, 0, 0);"), "CUDA 12 removed"},
         {kernel_doing("thrust::minstd_rand random;"), "Of Thrust, only"},
         {kernel_doing("*out = cub::Nothing();"), "Of CUB, only"},

@@ -108,17 +108,18 @@ TEST_P(RunTimeInputs, WhatTheHostCopiesIntoThePictureIsFilteredInPlace) {
         "paint<<<g, b>>>(d, f->width, f->height); }"));
 }
 
-TEST_P(RunTimeInputs, AFewPixelsThatTheHostListsAreUsed) {
-    const auto program = [](int side) {
+TEST_P(RunTimeInputs, AnImageThatTheHostComputesIsUsedUnlessItIsBlank) {
+    const auto program = [](int side, std::string_view pixels = "1, 2, 3, 4") {
         return cuda(per_pixel("const float* input, float* out", "out[i] = 2 * input[i];") +
-                    fmt::format("int main() {{ float mine[{0} * {0}] = {{1, 2, 3, 4}}; cudaMalloc(&a, sizeof mine);\n"
+                    fmt::format("int main() {{ float mine[{0} * {0}] = {{{1}}}; cudaMalloc(&a, sizeof mine);\n"
                                 "cudaMemcpy(a, mine, sizeof mine, up); paint<<<g, b>>>(a, c, {0}, {0}); }}",
-                                side));
+                                side, pixels));
     };
     const Painted tiny = painted(program(2));
     EXPECT_EQ(tiny.number(1, 1), 8);
     EXPECT_THAT(guessed(tiny.scene), Not(Contains(About::image)));
-    EXPECT_THAT(guessed(painted(program(32)).scene), Contains(About::image));
+    EXPECT_EQ(painted(program(32)).number(2, 0), 6);
+    EXPECT_THAT(guessed(painted(program(32, "0, 0")).scene), Contains(About::image));
 }
 
 TEST_P(RunTimeInputs, AProgramThatOnlyDeclaresArgvLoadsNoImage) {

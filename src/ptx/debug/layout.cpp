@@ -61,7 +61,7 @@ class LayoutReader {
   private:
     Layout read_new(const dwarf::Entry& type) {
         if (const std::optional<Scalar> scalar = scalar_of(type)) return {ElementType::of(*scalar)};
-        if (dwarf::is_pointer(type)) return {.element = {.bytes = 8}, .holds_pointer = true};
+        if (dwarf::is_pointer(type)) return {.element = {.bytes = 8}, .holds_pointer = true, .pointers = {{}}};
         return type.tag == dwarf::Tag::array ? read_array(&type) : read_struct(type);
     }
 
@@ -91,12 +91,19 @@ class LayoutReader {
         const std::vector<Member>& members = whole.element.members;
         if (is_cuda_vector(type.name) && !members.empty())
             return {ElementType::of(members.front().scalar, static_cast<int>(members.size()))};
+        // Each component of our stand-in for GLM's vector has three names.
+        if (type.name.find("wf_components") != std::string::npos && !members.empty())
+            return {ElementType::of(members.front().scalar, static_cast<int>(members.size() / 3))};
         return whole;
     }
 
     static void append(Layout& whole, const Layout& part, std::string_view path, std::size_t offset) {
         whole.holds_pointer = whole.holds_pointer || part.holds_pointer;
         if (whole.bit_field.empty()) whole.bit_field = part.bit_field;
+        for (const HeldPointer& pointer : part.pointers) {
+            if (whole.pointers.size() < max_members)
+                whole.pointers.push_back({fmt::format("{}{}", path, pointer.path), offset + pointer.offset});
+        }
         for (const Member& member : part.element.members) {
             if (whole.element.members.size() == max_members) return;
             whole.element.members.push_back(

@@ -9,12 +9,19 @@
 
 namespace wf::ptx {
 
+/// A pointer within a struct.
+struct HeldPointer {
+    std::string path;  ///< As `Member::path`.
+    std::size_t offset = 0;
+};
+
 /// How the compiler laid a type out.
 struct Layout {
     /// Arrays within it are flattened, as `.corners[2]`. Pointers and bit-fields take up room, but are no members.
     ElementType element{.bytes = 0};
     bool holds_pointer = false;
-    std::string bit_field;  ///< The name of its first, if it has any.
+    std::string bit_field;              ///< The name of its first, if it has any.
+    std::vector<HeldPointer> pointers;  ///< Of a large type, only the first.
 };
 
 /// Of the type with that entry. Its size is 0 if it has none, as for `void` or a struct that is only declared.

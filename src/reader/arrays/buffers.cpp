@@ -41,8 +41,9 @@ std::string unused_array_name(const Scene& scene, const std::vector<Call>& calls
         return (picture != main.parameters.end() && picture->name == name) ||
                std::ranges::count(scene.buffers, name, &BufferSpec::array_name) > 0;
     };
-    std::string name = taken(buffer.array_name) ? buffer.name : buffer.array_name;
-    for (int number = 2; taken(name); ++number) name = fmt::format("{}_{}", buffer.name, number);
+    const std::string hosts(host_variable(buffer.name));
+    std::string name = taken(buffer.array_name) ? hosts : buffer.array_name;
+    for (int number = 2; taken(name); ++number) name = fmt::format("{}_{}", hosts, number);
     return name;
 }
 
@@ -142,7 +143,8 @@ void apply_stated(const Scene& scene, const StatedBuffer& stated, BufferSpec& bu
 
 void read_allocation(const Reading& reading, const Parameter& parameter, BufferSpec& buffer) {
     const Expression bytes = parameter.argument.empty() ? Expression{} : allocated_bytes(reading, parameter);
-    if (!evaluate(bytes)) return;
+    // An empty vector is one that the host goes on to fill from a file.
+    if (evaluate(bytes).value_or(0) < static_cast<double>(buffer.element.bytes)) return;
     const Expression element = Expression::number(static_cast<double>(buffer.element.bytes));
     const Expression count = Expression::operation("/", {in_terms_of_size(bytes, reading.scene.size), element});
     buffer.shape = shape_of_count(reading.scene, to_string(count));
@@ -235,7 +237,7 @@ void add_buffer(const Reading& reading, const std::vector<Call>& calls, const Pa
     buffer.array_name = unused_array_name(scene, calls, buffer);
     describe_texture(reading, receivers, buffer);
     if (buffer.use == BufferSpec::Use::image) {
-        buffer.shape = BufferSpec::per_pixel();
+        if (buffer.shape.empty()) buffer.shape = BufferSpec::per_pixel();
     } else {
         describe_buffer(reading, parameter, stated, buffer);
     }

@@ -290,6 +290,8 @@ void Code::include_absent(Tokens directive, const std::string& name) {
 void Code::include(Tokens directive) {
     const std::string name = included_name(directive[2]);
     if (name.empty()) return;
+    // Even a project's own copy of GLM needs the host's library, so ours stands in where device code uses it.
+    if (name.starts_with("glm/") || name.find("/glm/") != std::string::npos) return rewrite(directive, "");
     const std::filesystem::path path = find_header(directive[2]);
     if (path.empty()) return include_absent(directive, name);
     std::error_code ignored;

@@ -25,7 +25,7 @@ std::set<std::string_view> names_used_by(const Item& item) {
     for (const Tokens part : device_parts(item)) {
         for (std::size_t at = 0; at < part.size(); ++at) {
             if (!part[at].is_name() || part[at - 1].is_any({".", "->"})) continue;
-            if (!is_type_word(part[at - 1]) || part[at + 1] == "(") used.insert(part[at].text);
+            if (!is_type_word(part[at - 1]) || part[at + 1].is_any({"(", "::"})) used.insert(part[at].text);
         }
     }
     if (item.kind == Item::Kind::function) {
@@ -40,6 +40,18 @@ bool is_always_needed(const Item& item, const std::set<std::string>& scopes) {
     if (item.tokens[0] != "using" || item.tokens[1] != "namespace") return false;
     return item.tokens[2].is_any({"cooperative_groups", "cuda", "nvcuda"}) ||
            scopes.contains(item.tokens.slice(2, item.tokens.size() - 1).spelling() + "::");
+}
+
+/// The parentheses of each `(float3){1, 2, 3}`. nvcc takes this from C, but NVRTC needs `float3{1, 2, 3}`.
+std::vector<const Token*> compound_literal_brackets(Tokens tokens) {
+    std::vector<const Token*> brackets;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] == "(" && tokens[at + 1].is_name() && tokens[at + 2] == ")" && tokens[at + 3] == "{" &&
+            tokens[at].macro.empty() && tokens[at - 1].is_any({"=", "return", "(", ",", "?", ":", "{"}) &&
+            tokens[at - 2] != "operator")
+            brackets.insert(brackets.end(), {&tokens[at], &tokens[at + 2]});
+    }
+    return brackets;
 }
 
 }  // namespace
@@ -98,8 +110,10 @@ Items reached_from(const Outline& outline, const std::vector<const Item*>& roots
             if (!followed.insert(name).second) continue;
             for (const Item* needed : outline.named(name)) {
                 // A kernel's prototype may differ from its definition, and the name would then be of two kernels.
-                const bool is_template = !needed->has_body && !needed->template_parameters.empty();
-                if (suits_device(*needed) && (!needed->is_kernel || is_template)) pending.push_back(needed);
+                const bool needs_prototype =
+                    !needed->has_body && (!needed->template_parameters.empty() ||
+                                          (item->is_member && needed->full_name() == item->full_name()));
+                if (suits_device(*needed) && (!needed->is_kernel || needs_prototype)) pending.push_back(needed);
             }
         }
     }
@@ -107,7 +121,7 @@ Items reached_from(const Outline& outline, const std::vector<const Item*>& roots
 }
 
 std::vector<std::string> device_texts(const Code& code, const Outline& outline, const Items& kept,
-                                      const std::vector<Replacement>& edits) {
+                                      const FileEdits& edits) {
     std::vector<std::string> texts;
     for (const CodeFile& file : code.files()) texts.push_back(file.text);
     // All the tokens of a macro's use have one place, which need be painted only once.
@@ -128,10 +142,11 @@ std::vector<std::string> device_texts(const Code& code, const Outline& outline, 
                        [&](std::size_t file, std::size_t byte) { texts[file][byte] = code.files()[file].text[byte]; });
         }
         for (const Tokens value : host_defaults(outline, *item)) each_place(value, blank);
+        for (const Token* bracket : compound_literal_brackets(item->tokens)) blank(bracket->file, bracket->begin);
     }
     std::vector<std::vector<Replacement>> changes;
     for (const CodeFile& file : code.files()) changes.push_back(file.edits);
-    changes[0].insert(changes[0].end(), edits.begin(), edits.end());
+    for (const auto& [file, more] : edits) changes[file].insert(changes[file].end(), more.begin(), more.end());
     // NVRTC warns of a `#pragma unroll` that has lost its loop, and might take another branch of an `#if` than ours.
     const Tokens all = code.tokens();
     for (const std::vector<LeftDirective>* directives : {&code.pragmas(), &code.conditions()}) {
@@ -141,6 +156,16 @@ std::vector<std::string> device_texts(const Code& code, const Outline& outline, 
             if (item != nullptr && &next != item->tokens.begin() && texts[next.file][next.begin] == ' ')
                 changes[directive.file].push_back(directive.removal);
         }
+    }
+    // A library's header for the host tests for compilers in its own ways, and only our branches have been blanked.
+    std::set<std::size_t> needed_files{0};
+    for (const Item* item : kept) needed_files.insert(item->tokens[0].file);
+    for (const LeftDirective& condition : code.conditions()) {
+        const Replacement& place = condition.removal;
+        const std::string_view text =
+            std::string_view(texts[condition.file]).substr(place.begin, place.end - place.begin);
+        if (!needed_files.contains(condition.file) && text.find("__CUDA") == std::string_view::npos)
+            changes[condition.file].push_back(place);
     }
     for (std::size_t file = 0; file < texts.size(); ++file)
         texts[file] = replaced(texts[file], std::move(changes[file]));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 namespace wf::reader {
 
 using Items = std::set<const Item*>;
+/// By the index into `Code::files`.
+using FileEdits = std::map<std::size_t, std::vector<Replacement>>;
 
 /// Whether only the host could call it.
 bool is_host_function(const Item& item);
@@ -23,8 +26,8 @@ std::vector<Tokens> host_defaults(const Outline& outline, const Item& item);
 Items reached_from(const Outline& outline, const std::vector<const Item*>& roots);
 
 /// Each file of `code` with all but the kept items blanked, so that every line and column stays where it was.
-/// `edits` are further changes to the first file.
+/// `edits` are further changes.
 std::vector<std::string> device_texts(const Code& code, const Outline& outline, const Items& kept,
-                                      const std::vector<Replacement>& edits);
+                                      const FileEdits& edits);
 
 }  // namespace wf::reader

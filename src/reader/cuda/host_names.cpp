@@ -40,8 +40,11 @@ OutsideNames find_outside_names(const Outline& outline, const Items& kept, const
             const auto is_kept = [&](const Item* item) { return kept.contains(item); };
             if (declared.contains(name) || std::ranges::any_of(outline.named(name), is_kept)) continue;
             names.spelled.emplace(name);
-            if (part[at + 1] != "<") continue;
-            for (const std::string_view space : opened) names.through_using.insert(fmt::format("{}::{}", space, name));
+            if (part[at + 1] == "::") names.spelled.insert(fmt::format("{}::", name));
+            for (const std::string_view space : opened) {
+                names.through_using.insert(fmt::format("{}::", space));
+                if (part[at + 1] == "<") names.through_using.insert(fmt::format("{}::{}", space, name));
+            }
         }
     }
     return names;
@@ -75,6 +78,9 @@ std::string host_names_for(const Outline& outline, const Items& kept, const std:
         lines.append(line.substr(0, comment)).append("\n");
         if (line.starts_with("#include <cuda/std/"))
             last_lines.insert("namespace std { using namespace cuda::std; }\n");
+        // The file's own `using namespace` lines are left out with the headers that they refer to.
+        if (line.starts_with("#include <warpfield/opencv.h>"))
+            last_lines.insert("using namespace cv; using namespace cv::cuda;\n");
     }
     for (const std::string& line : last_lines) lines += line;
     return lines;

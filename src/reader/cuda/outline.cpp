@@ -188,6 +188,8 @@ void split_scope(Tokens tokens, const std::string& scope, std::vector<Item>& ite
             Item item = cut_item(tokens.slice(at));
             if (item.kind != Item::Kind::function) describe_declaration(item);
             item.scope = scope;
+            // A kernel is no method, so what comes before its name is a namespace.
+            if (item.is_kernel && item.is_member) item.scope += fmt::format("{}::", item.names.back());
             at += item.tokens.size();
             items.push_back(std::move(item));
         }

@@ -23,8 +23,9 @@ constexpr std::string_view probe_variable = "wf_probed_";
 /// A probe's variable is a pointer, which needs no constructor and no room. But the debug information describes what
 /// it points to only if some code steps over one.
 constexpr std::string_view probe_helper = R"(
+template <class T> __device__ void wf_takes_pointer(T*);
 template <class T> __device__ const volatile void* wf_step_over(T* pointer) {
-    if constexpr (requires { **pointer; static_cast<const volatile void*>(*pointer); }) return wf_step_over(*pointer);
+    if constexpr (requires { **pointer; wf_takes_pointer(*pointer); static_cast<const volatile void*>(*pointer); }) return wf_step_over(*pointer);
     else if constexpr (requires { sizeof(T); }) return pointer + 1;
     else return nullptr;
 }
@@ -70,6 +71,7 @@ Type type_of_probe(const ptx::dwarf::Entries& entries, const ptx::dwarf::Entry& 
     if (layout.element.bytes > max_type_bytes) return type;
     type.bytes = layout.element.bytes;
     type.holds_pointer = layout.holds_pointer;
+    type.held = std::move(layout.pointers);
     type.bit_field = std::move(layout.bit_field);
     if (type.bit_field.empty()) type.fields = std::move(layout.element.members);
     return type;

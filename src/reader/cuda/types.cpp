@@ -55,6 +55,15 @@ Type Types::of(const Declarator& declarator) {
     return type;
 }
 
+Type Types::of_member(const Declarator& declarator, const std::string& path) {
+    Name name = name_of(declarator);
+    // The sum turns an array's element from a reference into a plain pointer.
+    name.second = fmt::format("decltype ( ( * static_cast < {} * > ( nullptr ) ) {} + 0 )", name.second, path);
+    auto found = known_.find(name);
+    if (found == known_.end()) found = known_.emplace(name, ask_compiler(name)).first;
+    return found->second;
+}
+
 Types::Name Types::name_of(const Declarator& declarator) const {
     const Tokens words = declarator.type;
     const Item* item = outline_.around(words.begin());

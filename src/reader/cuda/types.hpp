@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "launch/element_type.hpp"
+#include "ptx/debug/layout.hpp"
 #include "reader/cuda/code.hpp"
 #include "reader/cuda/outline.hpp"
 
@@ -20,6 +21,7 @@ struct Type {
     bool holds_pointer = false;
     std::string bit_field;       ///< The name of its first. A type that has one has no `fields`.
     std::vector<Member> fields;  ///< Only the first of them, in a large type.
+    std::vector<ptx::HeldPointer> held;
 
     /// Whether it is one scalar or vector.
     bool is_plain() const { return fields.size() == 1 && fields[0].path.empty(); }
@@ -34,6 +36,8 @@ class Types {
     Type of(Tokens words);
     /// With its stars, and with its extents unless it is a pointer.
     Type of(const Declarator& declarator);
+    /// Of the member with that path, such as `.data`, in a variable so declared.
+    Type of_member(const Declarator& declarator, const std::string& path);
 
     /// Template parameters, and what they stand for.
     std::map<std::string, std::string, std::less<>> aliases;

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <utility>
 
 #include "reader/host/arithmetic.hpp"
+#include "reader/host/stores.hpp"
 
 namespace wf::reader {
 namespace {
@@ -15,15 +18,8 @@ struct Stretch {
     Tokens body;
     const Token* end;
     std::string_view name;
+    Tokens passed;  ///< What the caller gives a parameter of that name, where that is more than a name.
 };
-
-/// The array in `a`, `(void*)a`, `&a[0]` or `a.data()`.
-std::string_view array_named_by(Tokens use) {
-    std::size_t at = 0;
-    while (at < use.size() && !use[at].is_name()) at = use.after(at);
-    const Tokens rest = use.slice(at + 1);
-    return rest.empty() || rest[1].is_any({"data", "0"}) ? use[at].text : std::string_view();
-}
 
 /// From the outermost function that has the array to the one that uses it.
 std::vector<Stretch> stretches_before(const Reading& reading, Tokens use) {
@@ -47,56 +43,66 @@ std::vector<Stretch> stretches_before(const Reading& reading, Tokens use) {
         }
         if (calls.empty() || index >= calls[0].size()) return {};
         name = array_named_by(calls[0][index]);
+        if (name.empty() || calls[0][index][1].is_any({"(", "{"})) {
+            stretches.front().passed = calls[0][index];
+            return stretches;
+        }
         place = calls[0][index].begin();
     }
     return name.empty() ? std::vector<Stretch>() : stretches;
 }
 
-bool is_harmless_call(const Token& function) {
-    return function.text.starts_with("cuda") ||
-           function.is_any({"sizeof", "free", "if", "assert", "printf", "fprintf", "fwrite", "while", "for"});
+/// The index of the `=` in `a = make(...)` or `T* a = make(...)`, where that is one of the source's functions; else 0.
+std::size_t made_by_function(const Outline& outline, Tokens statement, std::string_view name) {
+    const std::size_t equals = statement.find("=");
+    std::size_t called = equals + 1;
+    while (statement[called + 1] == "::") called += 2;
+    const auto& items = outline.named(statement[called].text);
+    const auto fills = [&](const Item* it) { return it->kind == Item::Kind::function && it->body.mentions("["); };
+    return statement[equals - 1] == name && statement[called + 1] == "(" && std::ranges::any_of(items, fills) ? equals
+                                                                                                              : 0;
 }
 
-/// Whether the code may store into the array, itself or in a function that it calls.
-bool may_fill(const Outline& outline, Tokens code, std::string_view name, int depth = 0) {
-    constexpr int deepest = 3;
-    const bool is_global = !outline.named(name).empty();
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        if (code[at] == name && code[at - 1] == "*" && code[at + 1] == "=" && !code[at - 2].is_name()) return true;
-        if (code[at] == name && code[at + 1].is_any({"[", ".", "->"}) &&
-            !(code[at - 1].is_name() && code[at - 1] != "else")) {
-            std::size_t next = at + 1;
-            while (code[next].is_any({"[", ".", "->"})) next = code[next] == "[" ? code.after(next) : next + 2;
-            if (code[next].is_any({"=", "+=", "-=", "*=", "/=", "|=", "++", "--"}) || code[at - 1] == ">>") return true;
-        }
-        if (code[at] == name && code[at + 1] == "." && code[at + 3] == "(" &&
-            !code[at + 2].is_any({"size", "data", "resize", "reserve", "empty"}))
-            return true;
-        // Under another name it cannot be followed.
-        if (code[at] == name && code[at - 1] == "=" && (code[at + 1].is_any({";", "+", ","}) || code[at - 3] == "&"))
-            return true;
-        if (code[at] == name && code[at - 1] == "&" && code[at - 2] == "=") return true;
-        if (!code[at].is_name() || code[at + 1] != "(" || is_harmless_call(code[at])) continue;
-        const auto& functions = outline.named(code[at].text);
-        const auto own = std::ranges::find_if(functions, &Item::has_body);
-        const auto arguments = code.inside(at + 1).list();
-        for (std::size_t index = 0; index < arguments.size(); ++index) {
-            const Tokens argument = arguments[index];
-            const bool points_into =
-                argument[0] == "&" ? argument[1] == name : argument[0] == name && argument[1] != "[";
-            if (array_named_by(argument) != name && !points_into) continue;
-            if (own == functions.end() || depth == deepest) return true;
-            const auto parameters = (*own)->parameter_list();
-            if (index >= parameters.size() || may_fill(outline, (*own)->body, parameters[index].name.text, depth + 1))
-                return true;
-        }
-        if (is_global && own != functions.end() && depth == 0 && may_fill(outline, (*own)->body, name, deepest))
-            return true;
-    }
-    return false;
+/// After `settings.zoom = ask();`, the rest of the struct is still known. Throws if it is any other statement.
+void forget_member(Tokens statement, std::string_view name, HostVariable& variable) {
+    const std::size_t equals = statement.find("=");
+    if (statement[0] != name || statement[1] != "." || equals == statement.size()) throw NotArithmetic();
+    std::string path;
+    for (const Token& word : statement.slice(1, equals)) path += word.text;
+    const std::size_t first = variable.slot_of(path);
+    // Whatever is worked out from such a number is none either.
+    for (std::size_t slot = first; slot < first + variable.like(path).slots.size(); ++slot)
+        variable.at(static_cast<double>(slot)) = std::numeric_limits<double>::quiet_NaN();
 }
 
-void perform_stretch(const Reading& reading, const Stretch& stretch, Arithmetic& arithmetic) {
+void perform_stretch(const Reading& reading, const Stretch& stretch, HostVariable& variable, Arithmetic& arithmetic) {
+    std::vector<std::string_view> aliases;
+    const auto matters = [&](Tokens statement) {
+        const Outline& outline = reading.outline;
+        const auto changes = [&](auto it) {
+            return may_fill(outline, statement, it) || may_assign(outline, statement, it);
+        };
+        if (std::ranges::any_of(aliases, changes)) return true;
+        if (!variable.is_array) return may_assign(outline, statement, stretch.name);
+        // The second is a sum of the elements, which they are then divided by.
+        return may_fill(outline, statement, stretch.name) ||
+               (statement.mentions(stretch.name) && statement.mentions("+="));
+    };
+    const auto perform = [&](Tokens statement) {
+        try {
+            arithmetic.perform(statement);
+        } catch (const NotArithmetic&) {
+            if (variable.is_array) throw;
+            forget_member(statement, stretch.name, variable);
+        }
+        const std::size_t equals = statement.find("=");
+        if (statement[equals - 2].is_any({"&", "*"}) && statement[0].is_name())
+            aliases.push_back(statement[equals - 1].text);
+        // A copy of a pointer, which has the array's elements under a name that is not followed.
+        if (variable.is_array && statement[equals + 1] == stretch.name && statement[equals + 2].is_any({";", "+"}) &&
+            !statement[equals - 2].is_any({"&", "*"}))
+            throw NotArithmetic();
+    };
     Tokens code = stretch.body;
     for (std::size_t at = 0; at < code.size();) {
         const std::size_t end = after_statement(code, at);
@@ -110,10 +116,11 @@ void perform_stretch(const Reading& reading, const Stretch& stretch, Arithmetic&
             if (statement[open] != "{") return;
             code = statement.inside(open);
             at = 0;
-        } else if (may_fill(reading.outline, statement, stretch.name) ||
-                   (statement.mentions(stretch.name) && statement.mentions("+="))) {
-            // The second is a sum of the elements, which they are then divided by.
-            arithmetic.perform(statement);
+        } else if (const std::size_t equals = made_by_function(reading.outline, statement, stretch.name);
+                   equals > 0 && variable.is_array) {
+            arithmetic.perform(statement.slice(equals - 1));
+        } else if (matters(statement)) {
+            perform(statement);
         }
     }
 }
@@ -124,25 +131,40 @@ struct Filled {
 };
 
 std::optional<Filled> work_out(const Reading& reading, Tokens use, const Type& type, bool is_array) {
-    const std::vector<Stretch> stretches = use.empty() ? std::vector<Stretch>() : stretches_before(reading, use);
-    if (stretches.empty()) return std::nullopt;
+    if (use.empty()) return std::nullopt;
     try {
-        Arithmetic arithmetic(reading);
+        Effort effort;
         HostVariable variable = HostVariable::of(type);
         variable.is_array = is_array;
-        arithmetic.declare_as(stretches[0].name, stretches[0].end - 1, variable);
-        for (const Stretch& stretch : stretches) {
-            arithmetic.name(stretch.name, variable);
-            perform_stretch(reading, stretch, arithmetic);
+        const bool is_named = use.size() == 1 || use[use.size() - 2] == "&";
+        if (is_array || is_named) {
+            work_out_before(reading, effort, use, variable);
+        } else {
+            Arithmetic(reading, effort).assign(variable, use);
         }
         if (variable.is_set.empty()) return std::nullopt;
-        return Filled{std::move(variable), arithmetic.used_random_numbers()};
+        return Filled{std::move(variable), effort.used_random};
     } catch (const NotArithmetic&) {
         return std::nullopt;
     }
 }
 
 }  // namespace
+
+void work_out_before(const Reading& reading, Effort& effort, Tokens use, HostVariable& variable) {
+    const std::vector<Stretch> stretches = stretches_before(reading, use);
+    if (stretches.empty()) throw NotArithmetic();
+    Arithmetic arithmetic(reading, effort);
+    if (stretches[0].passed.empty()) {
+        arithmetic.declare_as(stretches[0].name, stretches[0].end - 1, variable);
+    } else {
+        arithmetic.assign(variable, stretches[0].passed);
+    }
+    for (const Stretch& stretch : stretches) {
+        arithmetic.name(stretch.name, variable);
+        perform_stretch(reading, stretch, variable, arithmetic);
+    }
+}
 
 std::vector<Expression> filled_fields(const Reading& reading, Tokens use, const Type& type) {
     const auto filled = work_out(reading, use, type, false);
@@ -154,6 +176,7 @@ std::vector<Expression> filled_fields(const Reading& reading, Tokens use, const 
         std::vector<Expression> parts;
         for (int component = 0; component < field.components; ++component, ++slot) {
             const bool is_set = slot < variable.is_set.size() && variable.is_set[slot];
+            if (slot < variable.numbers.size() && std::isnan(variable.numbers[slot])) continue;
             // What the host leaves of an array unset, the kernel is not meant to read.
             if (is_set || field.path.find('[') != std::string::npos)
                 parts.push_back(Expression::number(is_set ? variable.numbers[slot] : 0, !is_real(field.scalar)));
@@ -168,7 +191,7 @@ std::vector<Expression> filled_fields(const Reading& reading, Tokens use, const 
 std::vector<std::byte> filled_array(const Reading& reading, Tokens use, const Type& element, const std::string& name) {
     const bool is_one = use[use.size() - 2] == "&";
     const auto filled = work_out(reading, use, element, !is_one);
-    if (!filled) return {};
+    if (!filled || std::ranges::any_of(filled->variable.numbers, [](double it) { return std::isnan(it); })) return {};
     const HostVariable& array = filled->variable;
     const std::size_t each = array.slots.size();
     std::vector<std::byte> bytes(divide_up(array.numbers.size(), each) * element.bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <string>
 
 #include "reader/host/arithmetic.hpp"
@@ -35,24 +36,30 @@ constexpr BinaryOperator binary_operators[] = {
     {"/", 10, true, [](double a, double b) { return a / b; }},
     {"%", 10, false, [](double a, double b) { return std::fmod(a, b); }}};
 
-constexpr MathsFunction maths_functions[] = {{"sin", 1, [](double a, double) { return std::sin(a); }},
-                                             {"cos", 1, [](double a, double) { return std::cos(a); }},
-                                             {"tan", 1, [](double a, double) { return std::tan(a); }},
-                                             {"tanh", 1, [](double a, double) { return std::tanh(a); }},
-                                             {"exp", 1, [](double a, double) { return std::exp(a); }},
-                                             {"log", 1, [](double a, double) { return std::log(a); }},
-                                             {"log2", 1, [](double a, double) { return std::log2(a); }},
-                                             {"sqrt", 1, [](double a, double) { return std::sqrt(a); }},
-                                             {"abs", 1, [](double a, double) { return std::abs(a); }},
-                                             {"floor", 1, [](double a, double) { return std::floor(a); }},
-                                             {"ceil", 1, [](double a, double) { return std::ceil(a); }},
-                                             {"round", 1, [](double a, double) { return std::round(a); }},
-                                             {"pow", 2, [](double a, double b) { return std::pow(a, b); }},
-                                             {"mod", 2, [](double a, double b) { return std::fmod(a, b); }},
-                                             {"atan2", 2, [](double a, double b) { return std::atan2(a, b); }},
-                                             {"hypot", 2, [](double a, double b) { return std::hypot(a, b); }},
-                                             {"min", 2, [](double a, double b) { return std::min(a, b); }},
-                                             {"max", 2, [](double a, double b) { return std::max(a, b); }}};
+constexpr MathsFunction maths_functions[] = {
+    {"sin", 1, [](double a, double) { return std::sin(a); }},
+    {"cos", 1, [](double a, double) { return std::cos(a); }},
+    {"tan", 1, [](double a, double) { return std::tan(a); }},
+    {"tanh", 1, [](double a, double) { return std::tanh(a); }},
+    {"exp", 1, [](double a, double) { return std::exp(a); }},
+    {"atan", 1, [](double a, double) { return std::atan(a); }},
+    {"acos", 1, [](double a, double) { return std::acos(a); }},
+    {"asin", 1, [](double a, double) { return std::asin(a); }},
+    {"rsqrt", 1, [](double a, double) { return 1 / std::sqrt(a); }},
+    {"radians", 1, [](double a, double) { return a * std::numbers::pi / 180; }},
+    {"log", 1, [](double a, double) { return std::log(a); }},
+    {"log2", 1, [](double a, double) { return std::log2(a); }},
+    {"sqrt", 1, [](double a, double) { return std::sqrt(a); }},
+    {"abs", 1, [](double a, double) { return std::abs(a); }},
+    {"floor", 1, [](double a, double) { return std::floor(a); }},
+    {"ceil", 1, [](double a, double) { return std::ceil(a); }},
+    {"round", 1, [](double a, double) { return std::round(a); }},
+    {"pow", 2, [](double a, double b) { return std::pow(a, b); }},
+    {"mod", 2, [](double a, double b) { return std::fmod(a, b); }},
+    {"atan2", 2, [](double a, double b) { return std::atan2(a, b); }},
+    {"hypot", 2, [](double a, double b) { return std::hypot(a, b); }},
+    {"min", 2, [](double a, double b) { return std::min(a, b); }},
+    {"max", 2, [](double a, double b) { return std::max(a, b); }}};
 
 }  // namespace
 
@@ -67,6 +74,15 @@ const MathsFunction* maths_function(std::string_view name) {
         return name == plain || name == plain + 'f' || name == 'f' + plain || name == 'f' + plain + 'f';
     });
     return found == std::end(maths_functions) ? nullptr : found;
+}
+
+std::optional<bool> casts_to_integer(Tokens type) {
+    const auto is_arithmetic = [](const Token& word) {
+        const bool is_sized = word.text.ends_with("_t") && (word.text.find("int") <= 1 || word == "size_t");
+        return is_type_word(word) || is_sized || word.is_any({"uchar", "uint", "const", "std", "::"});
+    };
+    if (type.empty() || !std::ranges::all_of(type, is_arithmetic)) return std::nullopt;
+    return !type.mentions("float") && !type.mentions("double");
 }
 
 }  // namespace wf::reader

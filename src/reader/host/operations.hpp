@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
+
+#include "lexer/tokens.hpp"
 
 // The operators and the maths functions that `Arithmetic` knows.
 
@@ -27,5 +30,8 @@ struct MathsFunction {
 
 /// Under any of its names, such as `fabsf`. Null if there is none.
 const MathsFunction* maths_function(std::string_view name);
+
+/// Whether a cast to the type gives a whole number; nothing if it is no arithmetic type.
+std::optional<bool> casts_to_integer(Tokens type);
 
 }  // namespace wf::reader

@@ -5,118 +5,166 @@
 namespace wf::reader {
 namespace {
 
-constexpr int deepest_call = 40;
-
-bool takes_so_many(const Item& function, std::size_t arguments) {
-    return function.kind == Item::Kind::function && function.has_body && function.accepts(arguments);
-}
-
 Tokens returned_type(const Item& function) {
-    Tokens words(std::span(function.tokens.begin(), function.parameters.begin() - 2));
-    while (words[0].is_any({"static", "inline", "constexpr", "extern"}) || words[0].text.starts_with("__"))
+    const Tokens head(std::span(function.tokens.begin(), function.parameters.begin()));
+    std::size_t end = 0;
+    while (end < head.size() && (head[end].begin != function.name.begin || head[end] != function.name.text)) ++end;
+    while (head[end - 1] == "::") end -= 2;
+    while (head[end - 1] == "&") --end;
+    Tokens words = head.slice(head[0] == "template" ? head.after_angles(1) : 0, end);
+    while (words[0].is_any({"static", "inline", "constexpr", "extern", "friend"}) || words[0].text.starts_with("__"))
         words = words.slice(1);
     return words;
 }
 
-}  // namespace
+/// For an operator, its symbol.
+std::string_view called_as(const Item& function) {
+    const Token& last = *(function.parameters.begin() - 2);
+    if (*(function.parameters.begin() - 3) == "~") return {};
+    return function.name == "operator" ? last.text : function.name.text;
+}
 
-const Item* own_function(const Outline& outline, std::string_view name, std::size_t arguments) {
-    for (const Item* function : outline.named(name)) {
-        if (!function->is_member && takes_so_many(*function, arguments)) return function;
+/// The source's class that a type names, through any typedefs.
+const Item* class_named(const Outline& outline, Tokens type) {
+    std::string_view name = type.slice(0, type.find("<")).back().text;
+    for (int hops = 0; hops < 4; ++hops) {
+        for (const Item* item : outline.named(name)) {
+            if (item->kind != Item::Kind::type) continue;
+            if (!outline.members(*item).empty()) return item;
+            if (!item->declarators.empty()) name = item->declarators[0].type.back().text;
+        }
     }
     return nullptr;
 }
 
-Arithmetic::Scope Arithmetic::pass(const Item& function, const std::vector<Tokens>& arguments,
-                                   std::vector<Step>& steps) {
+}  // namespace
+
+const Item* Arithmetic::overload(std::string_view name, const std::vector<Term>& arguments,
+                                 const HostVariable* object) {
+    const Item* near_fit = nullptr;
+    for (const Item* function : reading_.outline.functions()) {
+        if (called_as(*function) != name || !function->accepts(arguments.size())) continue;
+        const Item* owner = function->tokens.mentions("friend") ? nullptr : reading_.outline.owner(*function);
+        if (object == nullptr && owner != nullptr && !function->tokens.slice(0, 5).mentions("static")) continue;
+        if (object != nullptr) {
+            const auto shape = owner == nullptr ? std::nullopt : shape_of(std::span(&owner->name, 1));
+            if (owner == nullptr || (shape ? shape->members != object->members : owner->template_parameters.empty()))
+                continue;
+        }
+        const std::vector<Declarator> parameters = function->parameter_list();
+        bool fits = true;
+        bool is_exact = true;
+        for (std::size_t index = 0; index < arguments.size() && fits; ++index) {
+            const Term& argument = arguments[index];
+            if (argument.points || parameters[index].pointers > 0 || !parameters[index].extents.empty()) continue;
+            const auto wanted = shape_of(parameters[index].type);
+            fits = !wanted || wanted->slots.size() == argument.numbers;
+            is_exact = is_exact && wanted && wanted->members == argument.shape().members &&
+                       (!argument.is_number() || is_real(wanted->slots[0].scalar) != argument.integer);
+        }
+        if (fits && is_exact) return function;
+        if (fits && near_fit == nullptr) near_fit = function;
+    }
+    return near_fit;
+}
+
+Arithmetic::Scope Arithmetic::pass(const Item& function, const std::vector<Term>& arguments, std::vector<Step>& steps) {
     Scope inner;
     std::size_t index = 0;
-    for (Declarator parameter : function.parameter_list()) {
-        const Tokens argument = index < arguments.size() ? arguments[index++] : parameter.initializer;
-        if (!parameter.extents.empty()) parameter.pointers = 1;
-        HostVariable* const whole = argument.size() == 1 || argument[2] == "data" ? find(argument[0].text) : nullptr;
-        HostVariable*& variable = inner[parameter.name.text];
-        // A whole array keeps its rows, and a vector can grow.
-        if (whole != nullptr && whole->is_array && (parameter.pointers > 0 || parameter.reference)) {
-            variable = whole;
-        } else {
-            variable = &new_variable(parameter);
-            steps.push_back(initialising(*variable, parameter, argument));
-        }
+    for (const Declarator& parameter : function.parameter_list()) {
+        const Term argument = index < arguments.size() ? arguments[index++] : expression(parameter.initializer);
+        const bool is_unknown = !argument.value && argument.variable == nullptr;
+        inner[parameter.name.text] = is_unknown ? nullptr : &initialised(parameter, argument, steps);
     }
     return inner;
 }
 
-std::vector<Arithmetic::Term> Arithmetic::outcome(std::vector<Step> steps, HostVariable& result) {
-    std::vector<Term> numbers;
-    numbers.reserve(result.slots.size());
-    for (const NumberSlot& slot : result.slots) {
-        numbers.push_back({[&result, index = static_cast<double>(numbers.size())] { return result.at(index); },
-                           !is_real(slot.scalar)});
-    }
-    numbers[0].value = [work = in_turn(std::move(steps)), &result] {
+Arithmetic::Term Arithmetic::outcome(std::vector<Step> steps, HostVariable& result) {
+    Term term = place(result, [work = in_turn(std::move(steps))] {
         work();
-        return result.at(0);
-    };
-    return numbers;
+        return 0.0;
+    });
+    term.temporary = true;
+    term.points = result.is_array;
+    if (term.points) term.value = [] { return 1.0; };
+    return term;
 }
 
-std::vector<Arithmetic::Term> Arithmetic::call_own(const Item& function, const std::vector<Tokens>& arguments) {
-    if (++depth_ > deepest_call) throw NotArithmetic();
+Arithmetic::Term Arithmetic::call_own(const Item& function, const std::vector<Term>& arguments, const Term* object) {
     std::vector<Step> steps;
-    const Scope inner = pass(function, arguments, steps);
+    Frame inner{.depth = frame_.depth + 1};
+    if (object != nullptr) inner.self = &initialised({.reference = true}, *object, steps);
+    inner.locals = pass(function, arguments, steps);
     const Tokens type = returned_type(function);
-    HostVariable& result =
-        variables_.emplace_back(type.mentions("void") ? HostVariable{.slots = {{Scalar::f64, 0}}}
-                                                      : HostVariable::of(reading_.values.types().of(type)));
-    const Scope outer = std::exchange(locals_, inner);
-    HostVariable* const outer_result = std::exchange(result_, &result);
-    steps.push_back(block(function.body));
-    locals_ = outer;
-    result_ = outer_result;
-    --depth_;
+    const bool is_plain = !type.mentions("void") && !type.mentions("*") && !type.mentions("vector");
+    HostVariable& result = variables_.emplace_back((is_plain ? shape_of(type) : std::nullopt).value_or(HostVariable{}));
+    inner.result = &result;
+    const Frame outer = std::exchange(frame_, inner);
+    steps.push_back(statement(std::span(function.body.begin() - 1, function.body.end() + 1)));
+    frame_ = outer;
+    if (result.slots.empty() && !type.mentions("void")) throw NotArithmetic();
+    if (result.slots.empty()) result = HostVariable::number(true);
     return outcome(std::move(steps), result);
 }
 
-std::vector<Arithmetic::Term> Arithmetic::construct(const Item& type, const std::vector<Tokens>& arguments) {
-    std::vector<Item> constructors = split_items(type.body);
-    for (const Item* item : reading_.outline.named(type.name.text)) constructors.push_back(*item);
-    std::erase_if(constructors, [&](const Item& it) {
-        return it.name != type.name.text || !takes_so_many(it, arguments.size()) || *(it.parameters.begin() - 3) == "~";
-    });
-    if (constructors.empty()) return {};
-    if (++depth_ > deepest_call) throw NotArithmetic();
-    const Item& constructor = constructors[0];
-    std::vector<Step> steps;
-    Scope inner = pass(constructor, arguments, steps);
-    HostVariable& made =
-        variables_.emplace_back(HostVariable::of(reading_.values.types().of(std::span(&type.name, 1))));
-    Scope members;
-    for (const std::string& path : made.members) {
-        const std::string_view name = std::string_view(path).substr(1, path.find_first_of(".[", 1) - 1);
-        if (!members.contains(name)) members[name] = &variables_.emplace_back(made.member('.' + std::string(name)));
+/// From the constructor's `: a(1), b{2}`, or else from the members' own defaults.
+void Arithmetic::start_members(const Item& type, const Item* constructor, std::vector<Step>& steps) {
+    const Tokens rest = constructor == nullptr
+                            ? Tokens()
+                            : Tokens(std::span(constructor->parameters.end(), constructor->body.begin() - 1));
+    std::vector<Tokens> entries = rest.slice(rest.find(":") + 1).list();
+    for (const Item& item : reading_.outline.members(type)) {
+        for (const Declarator& declarator : item.declarators) {
+            if (item.kind != Item::Kind::variable || declarator.type.mentions("static")) continue;
+            const auto listed = std::ranges::find(entries, declarator.name.text, [](Tokens it) { return it[0].text; });
+            Tokens value = declarator.initializer;
+            if (!value.empty() && !declarator.constructed) value = std::span(value.begin() - 1, value.end());
+            if (listed != entries.end()) {
+                value = listed->slice(1);
+                entries.erase(listed);
+            }
+            if (value.empty()) continue;
+            const Term target = member(whole(*frame_.self), "." + std::string(declarator.name.text));
+            const Term given = declarator.extents.empty() ? first_value(declarator.type, value)
+                                                          : expression(value.slice(value[0] == "=" ? 1 : 0));
+            steps.emplace_back([work = assignment(target, "", given).index] {
+                work();
+                return Flow::next;
+            });
+        }
     }
-    inner.insert(members.begin(), members.end());
-    HostVariable& itself = variables_.emplace_back(made);
-    itself.is_array = true;
-    itself.point_at(made, 0);
-    inner["this"] = &itself;
+    // It hands on to a base class, or to another constructor.
+    if (!entries.empty()) throw NotArithmetic();
+}
 
-    const Scope outer = std::exchange(locals_, inner);
-    HostVariable* const outer_result = std::exchange(result_, nullptr);
-    const Tokens rest(std::span(constructor.parameters.end(), constructor.body.begin() - 1));
-    for (const Tokens entry : rest.slice(rest.find(":") + 1).list()) {
-        const auto member = members.find(entry[0].text);
-        std::vector<Term> numbers = numbers_of(entry.slice(1));
-        if (member == members.end() || (!numbers.empty() && numbers.size() != member->second->slots.size()))
-            throw NotArithmetic();
-        steps.push_back(storing(*member->second, [] { return 0.0; }, std::move(numbers)));
+Arithmetic::Term Arithmetic::make(Tokens type, const std::vector<Term>& arguments) {
+    std::optional<HostVariable> shape = shape_of(type);
+    if (!shape || ++effort_.terms > most_terms) throw NotArithmetic();
+    const Nested nested(effort_.open_terms, max_nesting);
+    const Item* record = class_named(reading_.outline, type);
+    const Item* constructor = record == nullptr ? nullptr : overload(record->name.text, arguments, &*shape);
+    if (record != nullptr && (constructor != nullptr || arguments.empty())) {
+        HostVariable& made = variables_.emplace_back(*std::move(shape));
+        std::vector<Step> steps;
+        Frame inner{.self = &made, .depth = frame_.depth + 1};
+        if (constructor != nullptr) inner.locals = pass(*constructor, arguments, steps);
+        const Frame outer = std::exchange(frame_, inner);
+        start_members(*record, constructor, steps);
+        if (constructor != nullptr) steps.push_back(block(constructor->body));
+        frame_ = outer;
+        return outcome(std::move(steps), made);
     }
-    steps.push_back(block(constructor.body));
-    locals_ = outer;
-    result_ = outer_result;
-    --depth_;
-    return outcome(std::move(steps), made);
+    if (arguments.empty()) return outcome({}, variables_.emplace_back(*std::move(shape)));
+    std::vector<Term> numbers = numbers_of(arguments);
+    const bool has_constructor =
+        record != nullptr && std::ranges::any_of(reading_.outline.members(*record),
+                                                 [&](const Item& it) { return it.name == record->name.text; });
+    // A library's `vec3(1)` has that number in each component, and braces leave the rest zero.
+    const bool repeats =
+        numbers.size() == 1 && type.back().text.find("vec") != std::string_view::npos && record == nullptr;
+    if (repeats || (numbers.size() < shape->slots.size() && !has_constructor && !type.mentions("glm")))
+        numbers.resize(shape->slots.size(), repeats ? numbers[0] : Term{[] { return 0.0; }});
+    return gathered(*std::move(shape), std::move(numbers));
 }
 
 }  // namespace wf::reader

@@ -4,8 +4,10 @@
 
 #include "reader/arrays/open_shapes.hpp"
 #include "reader/controls.hpp"
+#include "reader/kernel/held_pointers.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/meanings.hpp"
+#include "reader/kernel/painter.hpp"
 #include "reader/kernel/pointers.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/uses.hpp"
@@ -41,8 +43,9 @@ const Parameter* pointer_with_step(const Reading& reading, const std::vector<Cal
 
 /// A row's length, if the host passes OpenCV's `step`.
 std::string opencv_step(const Reading& reading, const std::vector<Call>& calls, const Call& call,
-                        const Parameter& parameter) {
-    const Parameter* pointer = pointer_with_step(reading, calls, call, parameter);
+                        const Parameter& parameter, const Member& field) {
+    const Parameter* pointer = stepped_by(call, parameter, field);
+    if (pointer == nullptr) pointer = pointer_with_step(reading, calls, call, parameter);
     if (pointer == nullptr) return {};
     const bool counts_numbers = pointer->type.is_plain() && pointer->type.fields[0].components == 1;
     const int channels = counts_numbers ? std::max(observed_channels(reading, *pointer), 1) : 1;
@@ -151,6 +154,8 @@ void bind_field(const Reading& reading, const std::vector<Call>& calls, const Ca
     }
     // Some hosts pass the pitch in elements rather than in bytes.
     if (meaning == Meaning::pitch && given.is("/") && followed.has_variables()) meaning = Meaning::none;
+    if (meaning == Meaning::pitch && !has_role && stepped_by(call, parameter, field) != nullptr)
+        meaning = Meaning::none;
     switch (meaning) {
     case Meaning::width:
     case Meaning::side: part.role = Role::width; break;
@@ -184,7 +189,7 @@ void bind_field(const Reading& reading, const std::vector<Call>& calls, const Ca
         }
         const Expression guessed =
             stated || given.known() ? Expression{} : from_guessed_inputs(reading, parameter, field);
-        if (!stated && !given.known()) part.expression = opencv_step(reading, calls, call, parameter);
+        if (!stated && !given.known()) part.expression = opencv_step(reading, calls, call, parameter, field);
         if (const Expression sized = in_terms_of_size(guessed, scene.size);
             sized.has_variables() && !has_role && part.expression.empty())
             part.expression = to_string(sized);
@@ -217,6 +222,7 @@ void bind_field(const Reading& reading, const std::vector<Call>& calls, const Ca
 Binding bind_value(const Reading& reading, const std::vector<Call>& calls, const Call& call,
                    const Parameter& parameter) {
     const Type& type = parameter.type;
+    if (parameter.is_null) return {.name = parameter.name, .bytes = type.bytes, .origin = Origin::read};
     if (parameter.declarator.reference) refuse_parameter(reading, parameter, "is a reference", "Pass it by value.");
     if (parameter.declarator.type.mentions("cudaTextureObject_t")) {
         refuse_parameter(
@@ -228,9 +234,9 @@ Binding bind_value(const Reading& reading, const std::vector<Call>& calls, const
                          fmt::format("holds the bit-field '{}', which cannot be given a value", type.bit_field),
                          "Make it a whole member, without a colon and a width.");
     }
-    if (type.holds_pointer) {
-        refuse_parameter(reading, parameter, "is a struct that holds a pointer",
-                         "Pass the pointer as a parameter of its own.");
+    if (type.holds_pointer && first_held_by(call, parameter) == nullptr) {
+        refuse_parameter(reading, parameter, "is a struct that holds a pointer which cannot be given a buffer",
+                         "Pass the pointer as a parameter of its own, or run the whole program with --run.");
     }
     if (type.fields.size() > max_argument_fields) {
         refuse_parameter(reading, parameter, fmt::format("has more than {} members", max_argument_fields),
@@ -246,20 +252,54 @@ Binding bind_value(const Reading& reading, const std::vector<Call>& calls, const
     return binding.members[0];
 }
 
+/// Whether a kernel fills the table of pointers, as one does that makes a ray tracer's objects with `new`.
+bool is_filled_on_card(const Reading& reading, const std::vector<Call>& calls, const Parameter& table) {
+    if (!copied_into(reading, table).empty()) return false;
+    const Call& first = *std::ranges::find_if(calls, [&](const Call& it) { return takes_buffer(it, table.buffer); });
+    const std::string& name = std::ranges::find(first.parameters, table.buffer, &Parameter::buffer)->name;
+    const Tokens body = first.kernel->body;
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        const bool subscripted = body[at + 1] == "[" && body[body.after(at + 1)] == "=";
+        const bool starred = body[at - 1] == "*" && body[at - 2] != "*" && body[at + 1] == "=";
+        if (body[at] == name && (subscripted || starred)) return true;
+    }
+    return &first != &calls.back() &&
+           std::ranges::any_of(reached_from(reading.outline, {first.kernel}),
+                               [](const Item* item) { return item->tokens.mentions("new"); });
+}
+
+/// An array of structs gets none of the pointers that the host would put into them.
+void note_hosts_pointers(const Reading& reading, const std::vector<Call>& calls, const Parameter& array) {
+    if (array.type.pointers == 0 || !array.type.holds_pointer || array.of_pointers || array.argument.empty()) return;
+    const Call& first = *std::ranges::find_if(calls, [&](const Call& it) { return takes_buffer(it, array.buffer); });
+    const Parameter& receiver = *std::ranges::find(first.parameters, array.buffer, &Parameter::buffer);
+    const bool is_made_on_card = receiver.written && &first != &calls.back() && copied_into(reading, array).empty();
+    if (&receiver != &array || is_made_on_card) return;
+    reading.assume(array.declarator.name,
+                   fmt::format("Host code is not run, so the pointers in '{}' are null.", array.name),
+                   Note::About::role);
+}
+
 }  // namespace
 
 std::vector<Binding> bind_arguments(const Reading& reading, const std::vector<Call>& calls, std::size_t index) {
     const Call& call = calls[index];
     std::vector<Binding> bindings;
     for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers > 1)
-            refuse_parameter(reading, parameter, "points to pointers", "Pass one flat array.");
+        if (parameter.of_pointers && !is_filled_on_card(reading, calls, parameter)) {
+            refuse_parameter(reading, parameter, "points to pointers, which no kernel is seen to set",
+                             "Pass one flat array, or run the whole program with --run.");
+        }
         bindings.push_back(parameter.type.pointers > 0 ? bind_pointer(reading, calls, call, parameter)
                                                        : bind_value(reading, calls, call, parameter));
         Binding& binding = bindings.back();
+        note_hosts_pointers(reading, calls, parameter);
         binding.type = {parameter.type.bytes, parameter.type.fields};
         binding.declared = parameter.declarator.type.spelling() + std::string(parameter.declarator.pointers, '*');
         binding.written = parameter.written;
+        if (!parameter.held_at) continue;
+        binding.offset = *parameter.held_at;
+        binding.declared = parameter.type.fields.empty() ? "void*" : to_string(binding.type) + "*";
     }
     return bindings;
 }

@@ -7,6 +7,8 @@
 
 #include "core/text.hpp"
 #include "reader/arrays/buffers.hpp"
+#include "reader/kernel/held_pointers.hpp"
+#include "reader/kernel/host_copies.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/host_loop.hpp"
 #include "reader/kernel/launch_order.hpp"
@@ -56,6 +58,25 @@ std::string implied_argument(const Reading& reading, const Call& call, Tokens pa
                     parameter[0].is_any({"typename", "class"}) ? "float" : "16"));
 }
 
+/// Adds what holds for any parameter, be it declared or held by a struct.
+void complete_parameter(const Reading& reading, const Call& call, Parameter& parameter) {
+    if (const auto stated = reading.directives.arguments.find(parameter.name);
+        stated != reading.directives.arguments.end())
+        parameter.stated = stated->second;
+    if (parameter.is_null) {
+        parameter.type = {.bytes = sizeof(std::uint64_t)};
+        parameter.buffer = parameter.host_name = "";
+        parameter.written = false;
+    }
+    parameter.of_pointers = parameter.type.pointers > 1;
+    if (parameter.of_pointers) parameter.type = {.bytes = sizeof(std::uint64_t), .pointers = 1, .holds_pointer = true};
+    const auto unwritten = reading.observed.unwritten.find(call.kernel->full_name());
+    if (unwritten != reading.observed.unwritten.end() && unwritten->second.contains(parameter.name))
+        parameter.written = false;
+    if (parameter.type.pointers == 0 && parameter.type.is_plain() && !parameter.argument.empty())
+        parameter.open_name = reading.values.open_name(parameter.argument);
+}
+
 void read_parameters(const Reading& reading, Call& call) {
     const auto templates = call.kernel->template_parameters.list(Tokens::Angles::enclose);
     for (std::size_t index = call.template_arguments.size(); index < templates.size(); ++index) {
@@ -76,9 +97,6 @@ void read_parameters(const Reading& reading, Call& call) {
                             .argument = index < call.arguments.size() ? call.arguments[index] : Tokens()};
         if (is_surface(declarator)) parameter.type = {.pointers = 1};
         read_texture(reading, call, parameter);
-        if (const auto stated = reading.directives.arguments.find(parameter.name);
-            stated != reading.directives.arguments.end())
-            parameter.stated = stated->second;
         for (const Member& field : parameter.type.fields) {
             if (const auto role = reading.directives.role_of(parameter.name + field.path))
                 parameter.stated_roles[field.path] = *role;
@@ -87,8 +105,8 @@ void read_parameters(const Reading& reading, Call& call) {
             parameter.buffer = reading.values.origin_of(parameter.argument);
             if (parameter.buffer.empty()) parameter.buffer = parameter.name;
             parameter.host_name = parameter.buffer;
-            parameter.written =
-                !parameter.type.is_const && may_write(reading.outline, call.kernel->body, parameter.name);
+            parameter.written = (!parameter.type.is_const || parameter.type.pointers > 1) &&
+                                may_write(reading.outline, call.kernel->body, parameter.name);
         }
         // A struct that is too large by itself is refused only if its kernel is launched.
         if (parameter.is_small_value()) values += parameter.type.fields.size();
@@ -100,6 +118,8 @@ void read_parameters(const Reading& reading, Call& call) {
         }
         call.parameters.push_back(std::move(parameter));
     }
+    add_held_pointers(reading, call);
+    for (Parameter& parameter : call.parameters) complete_parameter(reading, call, parameter);
 }
 
 bool is_stated_array(const Reading& reading, const Parameter& parameter) {
@@ -251,7 +271,8 @@ std::vector<Call> find_own_launches(const Code& code, const Outline& outline) {
 std::string_view holder_of(const Parameter& pointer) {
     const Tokens passed = pointer.argument;
     const bool is_member = passed[passed.size() - 2].is_any({".", "->"}) && passed[passed.size() - 3].is_name();
-    return pointer.type.pointers > 0 && is_member ? passed[passed.size() - 3].text : std::string_view();
+    return pointer.type.pointers > 0 && !pointer.held_at && is_member ? passed[passed.size() - 3].text
+                                                                      : std::string_view();
 }
 
 /// Where one launch is passed `in.data` and `out.data`, such pointers are known by their holders.
@@ -302,12 +323,14 @@ std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, 
     }
     tell_members_apart(launches);
     follow_swaps(reading, launches);
+    const std::vector<CopyDoubt> doubts = follow_copies(reading, launches);
     const std::size_t painter = chosen ? *chosen : likeliest_painter(reading, launches);
     choose_picture(reading, launches, painter, has_format);
     reading.scene.own_launch = true;
-    if (!reading.scene.has_picture && !chosen) return launches;
-    std::vector<Call> calls = with_its_inputs(reading, launches, painter);
-    if (!chosen) note_other_painters(reading, launches, painter, calls);
+    const bool runs_all = !reading.scene.has_picture && !chosen;
+    std::vector<Call> calls = runs_all ? launches : with_its_inputs(reading, launches, painter);
+    note_doubts(reading, calls, doubts);
+    if (!chosen && !runs_all) note_other_painters(reading, launches, painter, calls);
     return calls;
 }
 

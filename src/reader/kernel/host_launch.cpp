@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/text.hpp"
 #include "reader/host/filled_array.hpp"
 #include "reader/kernel/roles.hpp"
 
@@ -177,7 +178,9 @@ void follow_size(Expression& expression, Size size, int axis) {
 /// the launch come first.
 std::vector<std::vector<Tokens>> calls_on(const Reading& reading, const char* function, const Parameter& pointer) {
     auto calls = reading.values.calls_of(function);
-    std::erase_if(calls, [&](const std::vector<Tokens>& it) { return it.empty() || !it[0].mentions(pointer.buffer); });
+    std::erase_if(calls, [&](const std::vector<Tokens>& it) {
+        return it.empty() || !names_buffer(reading, it[0], pointer.buffer);
+    });
     const Item* launcher = reading.outline.function_around(pointer.argument.begin());
     std::ranges::stable_partition(calls, [&](const std::vector<Tokens>& it) {
         return reading.outline.function_around(it[0].begin()) == launcher;
@@ -208,6 +211,20 @@ std::map<std::string, Tokens> open_factors(const Reading& reading, bool (*is_wan
 
 }  // namespace
 
+bool names_buffer(const Reading& reading, Tokens expression, std::string_view buffer) {
+    if (const std::size_t colons = buffer.find("::"); colons != std::string_view::npos) {
+        const Item* function = reading.outline.function_around(expression.begin());
+        if (function == nullptr || function->name != buffer.substr(0, colons)) return false;
+    }
+    return std::ranges::all_of(split(host_variable(buffer), "."),
+                               [&](std::string_view word) { return expression.mentions(word); });
+}
+
+bool is_allocated(const Reading& reading, const Parameter& pointer) {
+    const auto allocates = [&](const char* allocator) { return !calls_on(reading, allocator, pointer).empty(); };
+    return std::ranges::any_of(allocators, allocates) || allocates("cudaMallocPitch");
+}
+
 Expression allocated_bytes(const Reading& reading, const Parameter& pointer) {
     for (const char* allocator : allocators) {
         for (const std::vector<Tokens>& arguments : calls_on(reading, allocator, pointer)) {
@@ -236,7 +253,8 @@ Tokens copied_into(const Reading& reading, const Parameter& pointer) {
         {"cudaMemcpy", 1}, {"cudaMemcpyAsync", 1}, {"cudaMemcpy2D", 2}};
     for (const auto& [copier, source] : copiers) {
         for (const std::vector<Tokens>& arguments : calls_on(reading, copier, pointer)) {
-            if (arguments.size() > source && !arguments.back().mentions("cudaMemcpyDeviceToDevice"))
+            if (arguments.size() > source && !arguments.back().mentions("cudaMemcpyDeviceToDevice") &&
+                !arguments.back().mentions("cudaMemcpyDeviceToHost"))
                 return arguments[source];
         }
     }
@@ -252,9 +270,10 @@ std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& pain
     if (painter.configuration.empty()) return size_from_constants(reading, kept);
     const auto picture = std::ranges::find(painter.parameters, true, &Parameter::is_picture);
     if (const auto size = size_from_allocation(allocated_bytes(reading, *picture))) {
-        return ImpliedSize{
-            *size, Origin::read, painter.place,
-            fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size), picture->buffer), true};
+        return ImpliedSize{*size, Origin::read, painter.place,
+                           fmt::format("The size, {}, is what the host allocates for {}.", to_string(*size),
+                                       host_variable(picture->buffer)),
+                           true};
     }
     if (const auto size = size_from_constants(reading, kept)) return size;
     if (const Item* launcher = reading.outline.function_around(painter.configuration[0].begin())) {
@@ -323,7 +342,11 @@ void read_configuration(const Reading& reading, const Call& call, LaunchSpec& la
     const Tokens threads = call.configuration[1];
     Shape block = shape_of(reading, threads);
     const auto block_value = value_of_shape(block);
-    if (!block_value) {
+    // A variable that starts as 0 is one that the host sets as it runs.
+    const auto is_unset = [](const Expression& side) {
+        return side.operands.empty() && !side.label.empty() && evaluate(side) == 0.0;
+    };
+    if (!block_value || std::ranges::any_of(block, is_unset)) {
         reading.assume(call.place,
                        "The launch's block cannot be worked out without running host code, so the default is used.",
                        Note::About::block, note_name(call));

@@ -13,6 +13,10 @@ namespace wf::reader {
 /// A smaller number counts channels or bytes, or is a filter's size.
 inline constexpr double smallest_side = 8;
 
+/// Whether the host's expression mentions the buffer of that name, and not just one that is called the same.
+bool names_buffer(const Reading& reading, Tokens expression, std::string_view buffer);
+
+bool is_allocated(const Reading& reading, const Parameter& pointer);
 /// The bytes that the host allocates for a pointer.
 Expression allocated_bytes(const Reading& reading, const Parameter& pointer);
 /// The function that launches with the pointer, if it allocates that too; else null.

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/pointers.hpp"
 
 namespace wf::reader {
 namespace {
@@ -32,31 +33,33 @@ using Holdings = std::map<std::string_view, std::string_view>;
 bool is_host_body(const Item& item) { return item.kind == Item::Kind::function && item.has_body && !item.on_device; }
 bool is_swap_name(const Token& token) { return lowercase(token.text).find("swap") != std::string::npos; }
 
-/// The last name of `a`, `&a` or `data->a`; empty for anything more.
-std::string_view pointer_name(Tokens tokens) {
+/// The last name of `a`, `&a` or `data->a`, or what the caller passes for it; empty for anything more.
+std::string_view pointer_name(Values& values, Tokens tokens) {
     const auto is_plain = [](const Token& token) { return token.is_name() || token.is_any({".", "->", "&"}); };
-    return std::ranges::all_of(tokens, is_plain) ? tokens.back().text : std::string_view();
+    return std::ranges::all_of(tokens, is_plain) ? values.origin_of(tokens) : std::string_view();
 }
 
-std::optional<Handover> handover_at(const Item& function, std::size_t at) {
+std::optional<Handover> handover_at(Values& values, const Item& function, std::size_t at) {
     constexpr std::size_t longest_path = 8;
     const Tokens body = function.body;
     if (!body[at].is_name()) return std::nullopt;
     if (body[at + 1] == "=") {
         const Tokens rest = body.slice(at + 2, at + 2 + longest_path);
-        const std::string_view from = pointer_name(rest.slice(0, std::min(rest.find(";"), rest.find(","))));
-        return Handover{Handover::Kind::assignment, body[at].text, from, &body[at], &function};
+        const std::string_view from = pointer_name(values, rest.slice(0, std::min(rest.find(";"), rest.find(","))));
+        if (from.empty()) return std::nullopt;
+        return Handover{Handover::Kind::assignment, pointer_name(values, body.slice(at, at + 1)), from, &body[at],
+                        &function};
     }
     const bool copies = body[at].is_any({"cudaMemcpy", "cudaMemcpyAsync"});
     if (body[at + 1] != "(" || (!copies && !is_swap_name(body[at]))) return std::nullopt;
     const auto arguments = body.inside(at + 1).list();
     if (arguments.size() < 2) return std::nullopt;
-    return Handover{copies ? Handover::Kind::copy : Handover::Kind::swap, pointer_name(arguments[0]),
-                    pointer_name(arguments[1]), &body[at], &function};
+    return Handover{copies ? Handover::Kind::copy : Handover::Kind::swap, pointer_name(values, arguments[0]),
+                    pointer_name(values, arguments[1]), &body[at], &function};
 }
 
 /// Those that pass on one of the launches' pointers, in the order of the source.
-std::vector<Handover> find_handovers(const Outline& outline, const std::vector<Call>& calls) {
+std::vector<Handover> find_handovers(const Reading& reading, const std::vector<Call>& calls) {
     std::set<std::string_view> pointers;
     for (const Call& call : calls) {
         for (const Parameter& parameter : call.parameters) {
@@ -64,11 +67,11 @@ std::vector<Handover> find_handovers(const Outline& outline, const std::vector<C
         }
     }
     std::vector<Handover> handovers;
-    for (const Item& function : outline.items()) {
+    for (const Item& function : reading.outline.items()) {
         // A swap of the file's own counts where it is called.
         if (!is_host_body(function) || is_swap_name(function.name)) continue;
         for (std::size_t at = 0; at < function.body.size() && handovers.size() < max_handovers; ++at) {
-            const auto handover = handover_at(function, at);
+            const auto handover = handover_at(reading.values, function, at);
             if (!handover || handover->to.empty() || !pointers.contains(handover->from)) continue;
             if (handover->kind == Handover::Kind::assignment) pointers.insert(handover->to);
             // A copy to the host hands nothing on.
@@ -157,21 +160,30 @@ std::optional<Passed> next_content(const std::vector<Call>& calls, Passed input,
     return std::nullopt;
 }
 
-/// A simulation's bytes look like an input image, but start as the host has filled them where that is known.
-void start_from_host(const Reading& reading, const Parameter& cells) {
+/// Where the host's first state cannot be worked out, whole numbers are taken for the cells of a game such as Life.
+void stand_in_for_cells(const Reading& reading, const Parameter& cells) {
     Scene& scene = reading.scene;
     const auto buffer = std::ranges::find(scene.buffers, cells.buffer, &BufferSpec::name);
-    if (buffer == scene.buffers.end() || buffer->use != BufferSpec::Use::image || cells.stated.role) return;
-    buffer->contents.table = host_contents(reading, cells);
-    if (buffer->contents.table.empty()) return;
-    buffer->contents.kind = Contents::Kind::table;
-    std::erase_if(scene.notes, [&](const Note& it) { return it.about == Note::About::image && it.name == cells.name; });
+    if (buffer == scene.buffers.end() || buffer->contents.kind != Contents::Kind::zeros || buffer->written ||
+        cells.stated.role || reading.directives.buffers.contains(cells.name) || !cells.type.is_plain())
+        return;
+    const Member& cell = cells.type.fields[0];
+    if (is_real(cell.scalar) || cell.components != 1 || copied_into(reading, cells).empty() ||
+        (cell.scalar != Scalar::boolean && (opens_files(reading) || buffer->format.channels > 1)))
+        return;
+    buffer->contents = {.kind = Contents::Kind::random, .drawn_from = WholeRange{0, 1}};
+    std::erase_if(scene.notes, [&](const Note& it) {
+        return (it.about == Note::About::image || it.about == Note::About::contents) && it.name == cells.name;
+    });
+    reading.assume(cells.declarator.name,
+                   fmt::format("Host code is not run, so '{}' starts as random zeros and ones.", cells.name),
+                   Note::About::contents, buffer->array_name);
 }
 
 }  // namespace
 
 void follow_swaps(const Reading& reading, std::vector<Call>& launches) {
-    const std::vector<Handover> handovers = find_handovers(reading.outline, launches);
+    const std::vector<Handover> handovers = find_handovers(reading, launches);
     for (Call& launch : launches) {
         const Token* place = launch.configuration[0].begin();
         const Item* launcher = reading.outline.function_around(place);
@@ -219,7 +231,7 @@ void read_carries(const Reading& reading, const std::vector<Call>& calls) {
     if (scene.stateful) return;
     const RepeatedCode repeated(reading.code.tokens(), reading.outline);
     Holdings after_turn;
-    for (const Handover& handover : find_handovers(reading.outline, calls)) {
+    for (const Handover& handover : find_handovers(reading, calls)) {
         if (repeated.contains(handover.place)) hand_over(after_turn, handover);
     }
 
@@ -246,7 +258,7 @@ void read_carries(const Reading& reading, const std::vector<Call>& calls) {
     for (const auto& [buffer, ends] : carries) scene.carries.push_back({binding(ends.first), binding(ends.second)});
     scene.stateful = scene.uses_time = true;
     for (const auto& [buffer, ends] : carries)
-        start_from_host(reading, calls[ends.first.launch].parameters[ends.first.index]);
+        stand_in_for_cells(reading, calls[ends.first.launch].parameters[ends.first.index]);
     const Call& step = calls[carries.begin()->second.first.launch];
     reading.found(step.place,
                   fmt::format("The host launches {} in a loop, each time on the last result. It takes one "

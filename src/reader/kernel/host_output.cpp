@@ -31,10 +31,10 @@ std::optional<CountingLoop> counting_loop_at(Tokens tokens, std::size_t at) {
 
 /// The picture's pointer, and the host's arrays that it is copied to.
 std::set<std::string_view> names_of_picture(const Reading& reading, const Parameter& picture) {
-    std::set<std::string_view> names{picture.buffer};
+    std::set<std::string_view> names{host_variable(picture.buffer)};
     for (const char* copier : {"cudaMemcpy", "cudaMemcpyAsync"}) {
         for (const std::vector<Tokens>& arguments : reading.values.calls_of(copier)) {
-            if (arguments.size() > 2 && reading.values.origin_of(arguments[1]) == picture.buffer)
+            if (arguments.size() > 2 && reading.values.origin_of(arguments[1]) == host_variable(picture.buffer))
                 names.insert(reading.values.origin_of(arguments[0]));
         }
     }

@@ -1,5 +1,7 @@
 #include "reader/kernel/meanings.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -39,6 +41,11 @@ std::optional<FieldMeaning> known_role(const Reading& reading, const Parameter& 
 FieldMeaning named_meaning(const Reading& reading, const Parameter& parameter, const Member& field) {
     if (const auto known = known_role(reading, parameter, field)) return *known;
     const Meaning own = meaning_of(parameter.name + field.path, field);
+    // An OpenCV image has rows of `cols` pixels, whatever the kernel calls that.
+    const Meaning opencvs = parameter.open_name.ends_with(".cols")   ? Meaning::width
+                            : parameter.open_name.ends_with(".rows") ? Meaning::height
+                                                                     : Meaning::none;
+    if (opencvs != Meaning::none && opencvs != own) return {opencvs, Origin::read};
     if ((own != Meaning::none && own != Meaning::count) || !field.path.empty()) return {own};
     const Token& passed = parameter.argument.back();
     const bool single =
@@ -160,8 +167,9 @@ FieldMeaning meaning_in(const Reading& reading, const Call& call, const Paramete
     // A meaning that is borrowed from the host's name yields to a parameter that has it as its own.
     const bool taken =
         named.origin == Origin::read && std::ranges::any_of(call.parameters, [&](const Parameter& other) {
-            return &other != &parameter && other.type.pointers == 0 && other.type.is_plain() &&
-                   meaning_of(other.name, other.type.fields[0]) == named.meaning &&
+            if (&other == &parameter || other.type.pointers > 0 || !other.type.is_plain()) return false;
+            const FieldMeaning its = named_meaning(reading, other, other.type.fields[0]);
+            return its.meaning == named.meaning && its.origin != Origin::read &&
                    meaning_in(reading, call, other, other.type.fields[0]).meaning == named.meaning;
         });
     return taken ? FieldMeaning{} : named;
@@ -200,16 +208,24 @@ SizeArguments size_arguments(const Reading& reading, const Call& call) {
 void supply_size(const Reading& reading, const Call& call) {
     // A height that is worked out from an open width is open too.
     std::vector<std::pair<Tokens, Expression>> sides;
-    for (const Parameter& parameter : call.parameters) {
-        if (parameter.type.pointers > 0 || !parameter.type.is_plain()) continue;
-        const Meaning meaning = meaning_in(reading, call, parameter, parameter.type.fields[0]).meaning;
-        if (meaning != Meaning::width && meaning != Meaning::height && meaning != Meaning::side) continue;
-        if (evaluate(reading.values.of(parameter.argument)).value_or(0) != 0) continue;
+    std::vector<std::pair<std::string, Expression>> members;
+    for_each_field(call, [&](const Parameter& parameter, const Member& field) {
+        const Meaning meaning = meaning_in(reading, call, parameter, field).meaning;
+        if (meaning != Meaning::width && meaning != Meaning::height && meaning != Meaning::side) return;
+        if (passed_for(reading, parameter, field).value.value_or(0) != 0) return;
         const bool across = meaning == Meaning::width;
         Expression side = Expression::number(across ? reading.scene.size.width : reading.scene.size.height);
         side.label = across ? "width" : "height";
-        sides.emplace_back(parameter.argument, std::move(side));
-    }
+        if (field.path.empty()) {
+            sides.emplace_back(parameter.argument, std::move(side));
+        } else if (parameter.argument.size() == 1) {
+            const std::string path = fmt::format("{}{}", parameter.argument[0].text, field.path);
+            const auto read = [&] { return reading.values.named(path, parameter.argument.begin()); };
+            members.emplace_back(only_variable(reading.values.with_open_names(read)), side);
+            members.emplace_back(path, std::move(side));
+        }
+    });
+    for (const auto& [path, side] : members) reading.values.bound[path] = side;
     for (const auto& [variable, side] : sides) {
         // The grid may be made from `image.cols` where the kernel is passed a copy of it.
         if (const std::string source = reading.values.open_name(variable); !source.empty())

@@ -8,6 +8,7 @@
 #include "reader/cuda/device_code.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/host_output.hpp"
+#include "reader/kernel/margins.hpp"
 #include "reader/kernel/meanings.hpp"
 #include "reader/kernel/pointers.hpp"
 #include "reader/kernel/tables.hpp"
@@ -35,11 +36,27 @@ std::optional<ImpliedSize> size_from_host(const Reading& reading, const Call& pa
     if (implied && implied->origin == Origin::guessed && arguments.sizing != Sizing::fixed &&
         painter.kernel->body.mentions("gridDim"))
         implied.reset();
+    // Nor is a constant the size where the host allocates for one that it learns as it runs.
+    const auto allocated = [&] { return allocated_bytes(reading, picture_of(painter)); };
+    if (implied && implied->origin == Origin::guessed && arguments.sizing != Sizing::fixed &&
+        reading.values.with_open_names(allocated).has_variables())
+        implied.reset();
     if (!arguments.width || (implied && implied->size.width == arguments.width)) return implied;
     if (implied && implied->size.height == arguments.width) {
         const Size size{implied->size.height, implied->size.width};
         return ImpliedSize{size, implied->origin, painter.place,
                            fmt::format("The size, {}, has the width that the launch passes.", to_string(size))};
+    }
+    if (implied && implied->is_allocated && !arguments.takes_height) {
+        // The allocation may have a ring of ghost cells.
+        for (const auto& [across, down] :
+             {std::pair(implied->size.width, implied->size.height), {implied->size.height, implied->size.width}}) {
+            const int margin = across - *arguments.width;
+            if (margin <= 0 || margin > smallest_side || down <= margin) continue;
+            const Size size{*arguments.width, down - margin};
+            return ImpliedSize{size, implied->origin, painter.place,
+                               fmt::format("The size, {}, has the width that the launch passes.", to_string(size))};
+        }
     }
     if ((arguments.takes_height && implied && implied->origin != Origin::guessed) || *arguments.width < smallest_side)
         return implied;
@@ -76,8 +93,8 @@ void read_size(const Reading& reading, const Call& painter, Size ours, OpenQuest
             return allocated_bytes(reading, picture_of(painter));
         }))) {
         scene.sizing = Sizing::square;
-        ours.width = ours.height;
     }
+    if (scene.own_launch && scene.sizing == Sizing::square) ours.width = ours.height;
     if (size && !stated) {
         reading.note(size->origin, size->place, size->reason, Note::About::size);
     } else if (!size && scene.sizing != Sizing::fixed && scene.own_launch) {
@@ -176,7 +193,7 @@ void read_order(const Reading& reading, const Call& painter, OpenQuestions& open
 /// What the host puts into the picture, with a run of equal pixels cut to one.
 std::vector<std::byte> picture_start(const Reading& reading, const Parameter& picture) {
     for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemset")) {
-        if (arguments.size() != 3 || reading.values.origin_of(arguments[0]) != picture.buffer) continue;
+        if (arguments.size() != 3 || reading.values.origin_of(arguments[0]) != host_variable(picture.buffer)) continue;
         const auto value = static_cast<std::uint8_t>(
             static_cast<int>(std::fmod(evaluate(reading.values.of(arguments[1])).value_or(0), 256)));
         if (value != 0) return {std::byte{value}};
@@ -219,6 +236,7 @@ OpenQuestions read_picture(const Reading& reading, const std::vector<Call>& call
         std::tie(reading.values.bound, reading.scene.notes) = before;
         read_size(reading, painter, narrow_size, open);
     }
+    if (reading.scene.own_launch) read_picture_margin(reading, picture_of(painter), open);
     read_format(reading, painter, open);
     return open;
 }
@@ -233,7 +251,7 @@ void finish_picture(const Reading& reading, const std::vector<Call>& calls, cons
     });
     for (const Call& call : calls) {
         for (const Parameter& parameter : call.parameters)
-            open.channels = open.channels || !stepped_image(reading, parameter).empty();
+            open.channels = open.channels || parameter.held_at || !stepped_image(reading, parameter).empty();
     }
     // The trial's image is of one colour, so a filter's whole numbers tell nothing.
     if (scene.uses_image && picture_of(painter).type.bytes == sizeof(std::int32_t) && !is_real(scene.format.element))

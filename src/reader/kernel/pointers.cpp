@@ -6,8 +6,10 @@
 
 #include "reader/arrays/buffers.hpp"
 #include "reader/kernel/host_launch.hpp"
+#include "reader/kernel/margins.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/kernel/textures.hpp"
+#include "reader/stand_ins.hpp"
 
 namespace wf::reader {
 namespace {
@@ -40,7 +42,7 @@ bool is_copied_back_as_grey(const Reading& reading, const Parameter& picture) {
     bool found = false;
     for (const std::vector<Tokens>& arguments : reading.values.calls_of("cudaMemcpy")) {
         if (arguments.size() != 4 || arguments[1].size() != 1 || !arguments[3].mentions("cudaMemcpyDeviceToHost") ||
-            reading.values.origin_of(arguments[1]) != picture.buffer ||
+            reading.values.origin_of(arguments[1]) != host_variable(picture.buffer) ||
             reading.outline.function_around(arguments[1].begin()) !=
                 reading.outline.function_around(picture.argument.begin()))
             continue;
@@ -59,11 +61,11 @@ bool reads_files(const Reading& reading) {
     const Tokens all = reading.code.tokens();
     for (std::size_t at = 0; at < all.size() && reading.scene.own_launch; ++at) {
         // `main` may declare `argv[]`, or hand it to a library, and never look into it.
-        if (all[at] == "argv" && all[at + 1] == "[" && all[at + 2] != "]") return true;
-        if (all[at].is_any({"fread", "fscanf", "fgetc", "getc", "ifstream", "lodepng", "VideoCapture", "CImg"}))
-            return true;
+        const bool is_number = all[at - 2].text.starts_with("ato") || all[at - 2].text.starts_with("sto") ||
+                               all[at - 2].text.starts_with("strto");
+        if (all[at] == "argv" && all[at + 1] == "[" && !all[at + 2].is_any({"]", "0"}) && !is_number) return true;
     }
-    return reading.scene.own_launch && decodes_images(reading);
+    return reading.scene.own_launch && opens_files(reading);
 }
 
 bool is_image(const Reading& reading, const std::vector<Call>& calls, const Parameter& parameter) {
@@ -89,7 +91,7 @@ bool is_image(const Reading& reading, const std::vector<Call>& calls, const Para
     // The host would have loaded a picture into it.
     const bool like_input = of_bytes || names_input(parameter.name);
     if (!allocated_bytes(reading, parameter).known()) return like_input;
-    return allocated_channels(reading, parameter) != 0 &&
+    return (allocated_channels(reading, parameter) != 0 || allocated_margin(reading, parameter)) &&
            (like_input || decodes_images(reading) || !copied_into(reading, parameter).empty());
 }
 
@@ -97,6 +99,11 @@ void describe_image(const Reading& reading, const Parameter& parameter, BufferSp
     buffer.use = BufferSpec::Use::image;
     buffer.format = parameter.stated.format ? *parameter.stated.format : *format_of(parameter.type);
     if (parameter.texture) buffer.format = *image_format_of_texture(parameter);
+    if (const auto margin = parameter.texture ? std::nullopt : allocated_margin(reading, parameter)) {
+        buffer.shape = {fmt::format("height + {}", margin->pixels), fmt::format("width + {}", margin->pixels)};
+        buffer.shape_origin = Origin::read;
+        if (buffer.format.channels == 0) buffer.format.channels = margin->channels;
+    }
     if (buffer.format.channels != 0) return;
     if (reading.observed.planar.contains(parameter.buffer)) {
         buffer.planar = true;
@@ -112,6 +119,23 @@ void describe_image(const Reading& reading, const Parameter& parameter, BufferSp
     // Where threads step through both alike, as with a thread for each byte, the image has the picture's channels.
     const auto pictures = reading.observed.channels.find(Observed::picture);
     if (pictures == reading.observed.channels.end() || pictures->second != seen) buffer.format.channels = seen;
+}
+
+/// The image that the host computes. Empty if that is unknown, or if it is large and all of one value.
+std::vector<std::byte> computed_image(const Reading& reading, const Parameter& pointer) {
+    const std::vector<Note> notes = reading.scene.notes;
+    std::vector<std::byte> bytes = host_contents(reading, pointer);
+    if (bytes.empty() && !opens_files(reading)) {
+        const GuessedInputs guessed(reading);
+        bytes = host_contents(reading, pointer);
+    }
+    const auto period = static_cast<std::ptrdiff_t>(std::min(pointer.type.bytes, bytes.size()));
+    if (reading.scene.size.area() > most_listed_pixels &&
+        std::equal(bytes.begin() + period, bytes.end(), bytes.begin())) {
+        reading.scene.notes = notes;
+        bytes.clear();
+    }
+    return bytes;
 }
 
 /// Says that the input image stands in for what the host gives the pointer, and returns how sure that is.
@@ -133,6 +157,12 @@ Origin note_stand_in(const Reading& reading, const Parameter& parameter) {
 }
 
 }  // namespace
+
+bool opens_files(const Reading& reading) {
+    return decodes_images(reading) || std::ranges::any_of(reading.code.tokens(), [](const Token& token) {
+               return token.is_any({"fread", "fscanf", "fgetc", "getc", "ifstream", "lodepng", "VideoCapture", "CImg"});
+           });
+}
 
 Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, const Call& call,
                      const Parameter& parameter) {
@@ -165,10 +195,9 @@ Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, con
         binding.role = Role::image;
         const bool stands_in = !parameter.argument.empty() || reading.observed.images.contains(parameter.buffer) ||
                                (parameter.texture && parameter.name != "input");
+        const bool is_new = std::ranges::count(scene.buffers, parameter.buffer, &BufferSpec::name) == 0;
         if (stands_in && !parameter.stated.role) {
-            // The test card means nothing in a few pixels, and such a program is about its own numbers.
-            if (scene.size.area() <= most_listed_pixels && !parameter.texture)
-                buffer.contents.table = host_contents(reading, parameter);
+            if (is_new && !parameter.texture) buffer.contents.table = computed_image(reading, parameter);
             if (buffer.contents.table.empty()) {
                 binding.origin = note_stand_in(reading, parameter);
             } else {
@@ -204,7 +233,7 @@ void read_image_scale(const Reading& reading) {
     const auto image = std::ranges::find_if(scene.buffers, [](const BufferSpec& it) {
         return it.use == BufferSpec::Use::image && it.format.element == Scalar::f32;
     });
-    if (image == scene.buffers.end() || !reads_files(reading)) return;
+    if (image == scene.buffers.end() || !image->contents.table.empty() || !reads_files(reading)) return;
     const Tokens all = reading.code.tokens();
     for (std::size_t at = 0; at < all.size(); ++at) {
         if (all[at].is_any({"stbi_loadf", "sdkLoadPGM", "wbImport", "normalize", "cudaReadModeNormalizedFloat"}))

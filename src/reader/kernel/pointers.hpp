@@ -6,6 +6,9 @@
 
 namespace wf::reader {
 
+/// Whether the host is seen to read a file.
+bool opens_files(const Reading& reading);
+
 /// Makes a pointer the picture, the image, a state or a plain buffer. In a scene with a picture, adds its buffer.
 Binding bind_pointer(const Reading& reading, const std::vector<Call>& calls, const Call& call,
                      const Parameter& parameter);

@@ -64,7 +64,8 @@ bool names_channels(std::string_view name) {
 }
 
 bool names_input(std::string_view name) {
-    const std::string plain = plain_name(name);
+    // In `src.data`, it is the struct's name that tells.
+    const std::string plain = plain_name(name.substr(0, name.find('.')));
     return Token{.text = plain}.is_any({"input", "in", "src", "source", "pin", "idata"});
 }
 

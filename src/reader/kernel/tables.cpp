@@ -1,7 +1,9 @@
 #include "reader/kernel/tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "reader/controls.hpp"
 #include "reader/kernel/host_launch.hpp"
 #include "reader/kernel/roles.hpp"
 #include "reader/stand_ins.hpp"
@@ -28,6 +30,42 @@ Expression copied_number(const Reading& reading, const Parameter& pointer, Token
     return {};
 }
 
+bool is_one_struct(const Reading& reading, const Parameter& pointer) {
+    return !pointer.type.is_plain() && !pointer.type.fields.empty() &&
+           pointer.type.fields.size() <= max_argument_fields &&
+           evaluate(allocated_bytes(reading, pointer)) == static_cast<double>(pointer.type.bytes);
+}
+
+/// A struct of settings, member by member, with a guess for each that the host learns as it runs.
+std::vector<std::byte> copied_struct(const Reading& reading, const Parameter& pointer, Tokens copied) {
+    Scene& scene = reading.scene;
+    std::vector<std::byte> bytes(pointer.type.bytes);
+    const ValueSource source = host_source(reading, copied.slice(copied.size() - 1), pointer.type);
+    std::vector<std::string> guesses;
+    for (const Member& field : pointer.type.fields) {
+        const Expression given = source(field);
+        std::vector<std::optional<double>> numbers = evaluate_all(given);
+        numbers.resize(static_cast<std::size_t>(field.components));
+        const Meaning meaning = is_real(field.scalar) ? Meaning::none : meaning_of(field.path, field);
+        const double guess = meaning == Meaning::width    ? scene.size.width
+                             : meaning == Meaning::height ? scene.size.height
+                                                          : guess_for(field.path, field.scalar);
+        if (!numbers[0]) guesses.push_back(fmt::format("{} = {}", field.path.substr(1), guess));
+        for (std::size_t part = 0; part < numbers.size(); ++part)
+            store(field.scalar, numbers[part].value_or(guess), &bytes[field.offset + part * bytes_of(field.scalar)]);
+        // A table cannot follow the size.
+        if (meaning != Meaning::width && meaning != Meaning::height) continue;
+        scene.size_is_default = false;
+        scene.sizing = Sizing::fixed;
+    }
+    if (!guesses.empty()) {
+        reading.assume(pointer.declarator.name,
+                       fmt::format("Host code is not run, so '{}' has {}.", pointer.name, fmt::join(guesses, ", ")),
+                       Note::About::contents, pointer.name);
+    }
+    return bytes;
+}
+
 void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& buffer) {
     Scene& scene = reading.scene;
     const Tokens copied = copied_into(reading, pointer);
@@ -46,6 +84,11 @@ void fill_table(const Reading& reading, const Parameter& pointer, BufferSpec& bu
             scene.size_is_default = false;
             scene.sizing = Sizing::fixed;
         }
+        return;
+    }
+    if (is_one_struct(reading, pointer) && copied.back().is_name()) {
+        forget();
+        buffer.contents = {.kind = Contents::Kind::table, .table = copied_struct(reading, pointer, copied)};
         return;
     }
     HostTable table{buffer.array_name, pointer.type, copied.empty() ? pointer.argument : copied};
@@ -80,7 +123,9 @@ std::vector<std::string> stand_in_for_tables(const Reading& reading, const std::
         const bool has_no_host = !reading.scene.own_launch && reading.scene.uses_image;
         const bool is_open =
             is_guessed(reading.scene, buffer, has_no_host ? Note::About::buffer : Note::About::contents);
-        if (!is_open || buffer.written || buffer.use != BufferSpec::Use::scratch) continue;
+        if (!is_open || buffer.contents.kind != Contents::Kind::zeros || buffer.written ||
+            buffer.use != BufferSpec::Use::scratch)
+            continue;
         for (const Call& call : calls) {
             const auto pointer = std::ranges::find(call.parameters, buffer.name, &Parameter::buffer);
             if (pointer == call.parameters.end()) continue;
@@ -105,7 +150,7 @@ std::vector<std::string> unfilled_arrays(const Reading& reading, const std::vect
                 continue;
             // With no host code, zeros are the convention, unless that leaves a filter with nothing to filter.
             const bool is_open = scene.own_launch ? is_guessed(scene, *buffer, Note::About::contents)
-                                                  : !scene.uses_image && !buffer->written && names_image(pointer.name);
+                                                  : !scene.uses_image && !buffer->written;
             if (is_open) names.push_back(buffer->name);
         }
     }

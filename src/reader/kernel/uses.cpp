@@ -21,14 +21,16 @@ std::vector<HandedOn> handed_on(const Outline& outline, Tokens body, std::string
     for (std::size_t at = 0; at < body.size() && found.size() < max_handovers_followed; ++at) {
         if (body[at + 1] != "(") continue;
         const auto& functions = outline.named(body[at].text);
-        if (functions.size() != 1 || functions[0]->kind != Item::Kind::function) continue;
+        if (std::ranges::count(functions, true, &Item::has_body) != 1) continue;
+        const Item* function = *std::ranges::find(functions, true, &Item::has_body);
+        if (function->kind != Item::Kind::function) continue;
         const auto arguments = body.inside(at + 1).list();
         const auto is_name = [&](Tokens argument) { return argument.size() == 1 && argument[0] == name; };
         const auto index = static_cast<std::size_t>(std::ranges::find_if(arguments, is_name) - arguments.begin());
         if (index == arguments.size()) continue;
-        const auto parameters = functions[0]->parameter_list();
+        const auto parameters = function->parameter_list();
         if (index >= parameters.size()) break;
-        found.push_back({arguments[index].begin(), functions[0]->body, parameters[index]});
+        found.push_back({arguments[index].begin(), function->body, parameters[index]});
     }
     return found;
 }
@@ -44,7 +46,9 @@ bool only_reads(Tokens body, std::string_view name, const std::set<const Token*>
             body[at - 1] == "*" && body[at - 2].is_any({"=", "*", "+", "-", "/", "<", ">=", "%", "("}) &&
             body[body[at + 1] == ")" ? at + 2 : at + 1].is_any({";", ",", "+", "-", "*", "/", "&&", "||", ")"});
         if (!body[at + 1].is_any({"[", "->"}) && !starred) return false;
-        if (body[at - 1].is_any({"&", "++", "--"}) || (body[at - 3] == "&" && body[at - 1] != "[")) return false;
+        if (body[at - 1].is_any({"&", "++", "--"}) || (body[at - 3] == "&" && body[at - 1] != "[") ||
+            (body[at - 1] == "(" && body[at - 2] == "&" && body[at - 3].is_any({"(", ",", "="})))
+            return false;
         std::size_t next = at + 1;
         while (body[next].is_any({"[", ".", "->"})) next = body[next] == "[" ? body.after(next) : next + 2;
         const Token& after = body[next];

@@ -27,6 +27,7 @@ Binding borrowed_binding(const Reading& reading, const Binding& own, const Bindi
     Binding binding = theirs;
     binding.name = own.name;
     binding.bytes = own.bytes;
+    binding.offset = own.offset;
     binding.type = own.type;
     binding.declared = own.declared;
     binding.written = own.written;
