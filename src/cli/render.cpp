@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 #include <memory>
 
+#include "check/assumptions.hpp"
+#include "check/frame.hpp"
 #include "cli/commands.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/program_options.hpp"
@@ -100,10 +103,34 @@ void add_scene(studio::ExportRequest& request, const RenderArguments& arguments,
     request.start.time = request.view.time.value_or(opening.time);
 }
 
-void print_run(const studio::ExportResult& result, const std::string& scene) {
+/// The guesses that the bad accesses rest on, as `check` words them. Empty if any fault holds whatever was guessed.
+std::string assumption_behind(const studio::ExportRequest& request, const studio::ExportResult& result,
+                              const std::stop_token& stop) {
+    constexpr std::chrono::seconds patience(5);
+    const play::FrameRequest frame{request.program, request.settings, request.view, request.start};
+    const scene::Scene& scene = request.program->scene;
+    const auto is_access = [](const Fault& fault) { return fault.access.has_value(); };
+    if (result.faults.empty() || !std::ranges::all_of(result.faults, is_access) || scene.recorded ||
+        (!scene.own_launch && check::guesses_behind(frame).empty()))
+        return {};
+    const inspect::Report report =
+        check::examine_frame(frame, {.stop = stop, .watch_until = std::chrono::steady_clock::now() + patience}).report;
+    inspect::Finding all;
+    for (const inspect::Finding& finding : report.findings) {
+        if (finding.kind != inspect::Kind::out_of_bounds && finding.kind != inspect::Kind::misaligned) continue;
+        if (!finding.rests_on_guess()) return {};
+        for (const inspect::Guess& guess : finding.guesses)
+            if (std::ranges::count(all.guesses, guess.text, &inspect::Guess::text) == 0) all.guesses.push_back(guess);
+    }
+    return report.has_error() ? "" : all.assumption();
+}
+
+void print_run(const studio::ExportResult& result, const std::string& scene, const std::string& assumption = {}) {
     fmt::print(result.path == output::standard_output ? stderr : stdout, "{}", result.printed);
     std::fflush(stdout);  // So that it comes before our own words, where both go to one file.
-    for (const Fault& fault : result.faults) fmt::print(stderr, "{}: error: {}\n", scene, to_string(fault));
+    for (const Fault& fault : result.faults)
+        fmt::print(stderr, "{}: {}: {}\n", scene, assumption.empty() ? "error" : "warning", to_string(fault));
+    if (!assumption.empty()) fmt::print(stderr, "{}: note: {}\n", scene, assumption);
 }
 
 /// Runs the program, and makes its arrays the scene. A film gets a frame for each launch. Returns whether it has
@@ -227,10 +254,11 @@ Exit run_render(RenderArguments& arguments) {
         return run_failed ? Exit::failed : Exit::done;
     }
     const studio::ExportResult result = export_shown(arguments, request, target, interrupts.token());
-    print_run(result, opening.source.name);
+    const std::string assumption = assumption_behind(request, result, interrupts.token());
+    print_run(result, opening.source.name, assumption);
     if (!result.faults.empty()) {
         fmt::print(stderr, "Wrote {}, without the bad accesses. `warpfield check` explains them.\n", describe(result));
-        return Exit::failed;
+        return assumption.empty() ? Exit::failed : Exit::done;
     }
     if (!arguments.quiet) {
         if (result.flat)

@@ -203,6 +203,17 @@ TEST_F(RenderCommand, BadAccessesAreNamedAndFail) {
     EXPECT_THAT(files(), ElementsAre("a.png"));
 }
 
+TEST_F(RenderCommand, ABadAccessThatRestsOnAGuessIsAWarningThatNamesIt) {
+    scratch.write("shift.cu",
+                  "__global__ void k(float* out, int width, int height, int shift) {\n"
+                  "    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;\n"
+                  "    if (x < width && y < height) out[y * width + x + shift] = x;\n}\n");
+    const test::Outcome guessed = attempt({"shift.cu", "--size", "32x32", "-o", "a.png"});
+    EXPECT_EQ(guessed.status, 0);
+    EXPECT_THAT(guessed.err, ::testing::ContainsRegex("warning: thread .*Settle it with --set shift="));
+    EXPECT_EQ(attempt({"shift.cu", "--size", "32x32", "--set", "shift=1", "-o", "a.png"}).status, 1);
+}
+
 TEST_F(RenderCommand, WrongUsageIsNamed) {
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
         {{"-o", "a.jpg"}, ".png, .mp4"},
