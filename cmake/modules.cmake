@@ -15,13 +15,13 @@ if(CMAKE_UNITY_BUILD)
 endif()
 
 # Little time is spent in these modules, so a short first build is worth more than their speed.
-set(modules_at_Og recording runner ui cli lab web bench studio editor compile)
-set(modules_at_O1 reader check diagram scene trial nvrtc render gpu)
+set(modules_at_Og recording runner ui cli lab web bench studio editor compile reader)
+set(modules_at_O1 check diagram scene trial nvrtc render gpu)
 # These files differ from the rest of their modules.
 set(files_at_O2 "src/bench/(by_hand_simd|simulator_native)")
 set(cold_inspect_files
   "inspection|report|flow/(controlling|float|flow_program|inputs)|memory/(element|held|selection|source_code|summary)")
-set(files_at_O1 "src/(inspect/(explain|fixes|source|trace)/|inspect/(${cold_inspect_files})|ptx/(guard|debug)/|studio/(inspect/.*(grid|overlay)|.*thumbnail))")
+set(files_at_O1 "src/(inspect/(explain|fixes|source|trace)/|inspect/(${cold_inspect_files})|ptx/(guard|debug)/|reader/(cuda|host)/|studio/(inspect/.*(grid|overlay)|.*thumbnail))")
 
 # Parsing the standard library is most of the cost of a small file, so the modules at each level of optimisation share
 # one precompiled header.

@@ -49,8 +49,12 @@ std::vector<Ratio> stated_ratios(const Rows& rows) {
     };
     for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product"})
         ratios.push_back({scene + "_over_simd", scene + "_one_core", {scene + "_simd"}, at_most(2)});
-    for (const std::string scene : {"ripple", "mandelbrot", "gaussian", "tiled_product", "single_threads", "large"}) {
-        ratios.push_back({scene + "_check_over_frame", scene + "_check", {scene + "_frame"}, at_most(10)});
+    for (const std::string scene :
+         {"ripple", "mandelbrot", "gaussian", "tiled_product", "single_threads", "large", "dome"}) {
+        ratios.push_back({scene + "_check_over_frame",
+                          scene + "_check",
+                          {scene + "_frame"},
+                          scene == "dome" ? std::nullopt : std::optional(at_most(10))});
         ratios.push_back({scene + "_check_speedup",
                           scene + "_check",
                           {scene + "_check_every_core"},
