@@ -101,7 +101,7 @@ class Inspector {
                  "All were checked for bad accesses and for what they leave unwritten. Other counts, and the "
                  "statistics, are of those that were watched.",
                  counted(numbering_.blocks(), "block"), fmt::group_digits(blocks)),
-             .fix = result_.report.has_error() ? "Mend the errors, and check it again."
+             .fix = result_.report.has_error() ? "See to the other findings, and check it again."
                                                : "Check it at a smaller size, or raise --time-limit."});
     }
 

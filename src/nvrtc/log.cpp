@@ -22,7 +22,8 @@ void find_cause(std::string_view kind, Diagnostic& diagnostic) {
         diagnostic.cause = Cause::undefined_name;
         diagnostic.subject.append(parts[1]).append("::").append(parts[3]);
     }
-    if (message == "name followed by \"::\" must be a class or namespace name")
+    if (message == "name followed by \"::\" must be a class or namespace name" ||
+        message == "qualified name is not allowed")
         diagnostic.cause = Cause::undefined_name;
     if (message == "expected a \";\"") diagnostic.cause = Cause::missing_semicolon;
     if (message == "type name is not allowed") diagnostic.cause = Cause::misplaced_type;

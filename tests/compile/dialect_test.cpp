@@ -72,6 +72,8 @@ TEST(Dialect, WhatIsNotAvailableIsRefusedWithItsReasonAndNotAsAMistake) {
         {"texture<float, 2> photo;\n" + kernel_doing("*out = tex2D(photo, 0, 0);"), "CUDA 12 removed"},
         {kernel_doing("thrust::minstd_rand random;"), "Of Thrust, only"},
         {kernel_doing("*out = cub::Nothing();"), "Of CUB, only"},
+        {"#include <atomic>\nstruct Job { std::atomic<int>* done; };\n" + kernel_doing("*out = sizeof(Job);"),
+         "standard library"},
         {kernel_doing("*out = std::gcd(4, 6);"), "standard library"}};
     for (const auto& [text, reason] : cases) {
         const SceneError error = refusal_of(text);

@@ -53,6 +53,39 @@ TEST_P(Pipelines, WhatTheHostDoesBetweenStepsIsNamedAsLeftOut) {
     EXPECT_THAT(guessed(painted(cuda(two_stages("b[0] = 9;"))).scene), ElementsAre(About::contents));
 }
 
+TEST_P(Pipelines, TwoPointersOfOneArrayAreTwoBuffers) {
+    const Painted picture =
+        painted(cuda(filter("ramp", "x") + filter("mirror", "in[y * w + w - 1 - x]") +
+                     "int main() { unsigned char* d[2]; cudaMalloc(&d[0], 64 * 48); cudaMalloc(&d[1], 64 * 48);\n"
+                     "dim3 grid(4, 3), block(16, 16); ramp<<<grid, block>>>(d[0], d[1], 64, 48);\n"
+                     "mirror<<<grid, block>>>(d[1], d[0], 64, 48); }"));
+    EXPECT_EQ(byte_at(picture, 3), 60);
+    EXPECT_EQ(byte_at(picture, 60), 3);
+}
+
+TEST_P(Pipelines, WeightsAreScaledByASumThatALoopHasMade) {
+    for (const std::string_view weight : {"w[i]", "(w)[i]"}) {
+        const Painted picture = painted(
+            cuda(kernel_k("float* out, const float* weights", "out[y * 64 + x] = weights[x % 4];") +
+                 fmt::format(
+                     "int main() {{ float* w = new float[4]; float sum = 0;\n"
+                     "for (int i = 0; i < 4; ++i) {{ {0} = 2 * i + 1; sum += 2 * i + 1; }}\n"
+                     "float scale = 1 / sum;\nfor (int i = 0; i < 4; ++i) {{ {0} *= scale; }}\n"
+                     "float *d_w, *d_out; cudaMalloc(&d_w, 16); cudaMalloc(&d_out, 64 * 48 * 4);\n"
+                     "cudaMemcpy(d_w, w, 16, cudaMemcpyHostToDevice); k<<<dim3(4, 3), dim3(16, 16)>>>(d_out, d_w); }}",
+                     weight)));
+        EXPECT_EQ(picture.number(3, 0), 7.0F / 16) << weight;
+    }
+}
+
+TEST_P(Pipelines, AFixedLaunchGivesTheSizeThatNoCallerDoes) {
+    const Painted picture =
+        painted(cuda(kernel_k("unsigned char* out, int width, int height", "out[y * width + x] = x;") +
+                     "void draw(int width, int height) { unsigned char* d; cudaMalloc(&d, width * height);\n"
+                     "k<<<dim3(4, 3), dim3(16, 16)>>>(d, width, height); }"));
+    EXPECT_EQ(picture.scene.size, (Size{64, 48}));
+}
+
 TEST_P(Pipelines, ThePictureIsWhatTheHostTakesBack) {
     const Painted picture = painted(cuda(
         filter("ramp", "x") + filter("halve", "in[i] / 2.0", "double") +

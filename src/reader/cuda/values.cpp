@@ -228,10 +228,13 @@ Expression Values::assigned_before(const Path& path, Tokens before) {
             if (Expression set = set_by_callee(before, at); evaluate(set).value_or(0) != 0) return set;
         }
         handed_out = handed_out || before[at - 1].is_any({"&", ">>"}) || is_passed_by_reference(before, at);
+        // Nor is a sum still 0 after a loop has added to it.
+        handed_out = handed_out || (path.size() == 1 && before[at + 1] == "+=");
         std::size_t lead = at - (before[at - 1].is_any({"++", "--"}) ? 2 : 1);
         if (closed_blocks > 1 || (closed_blocks == 1 && !before[lead].is_any({"{", ";"}))) continue;
         if (closed_blocks == 1) lead = opening_around(before, at) - 1;
         Expression value;
+
         if (before[lead].is_any({")", "else"})) {
             value = assigned_if(path, before, at, lead);
         } else if (closed_blocks == 0) {

@@ -33,6 +33,16 @@ bool changes_part(Tokens code, std::size_t at) {
            !code[next - 1].is_any({"size", "data", "resize", "reserve", "empty", "clone", "total", "channels", "type"});
 }
 
+/// As in `(a)[i] = 1` or `(*a).x += 1`.
+bool changes_bracketed(Tokens code, std::size_t at) {
+    const std::size_t open = code[at - 1] == "*" ? at - 2 : at - 1;
+    if (code[open] != "(" || code[at + 1] != ")" || (code[open - 1].is_name() && code[open - 1] != "else"))
+        return false;
+    std::size_t next = at + 2;
+    while (code[next].is_any({"[", ".", "->"})) next = code[next] == "[" ? code.after(next) : next + 2;
+    return assigns(code[next]) || (next > at + 2 && code[next] == "(");
+}
+
 /// As in `*a = 1`, `*(a + i) = 1`, `*a++ = 1` or `for (auto& cell : a)`.
 bool changes_pointee(Tokens code, std::size_t at) {
     return (code[at - 1] == "*" && code[at + 1] == "=" && !code[at - 2].is_name()) ||
@@ -92,7 +102,7 @@ bool may_store(const Outline& outline, Tokens code, std::string_view name, bool 
             may_store_in_call(outline, code, at, name, is_array, depth))
             return true;
         if (code[at] != name || before.is_any({".", "->"})) continue;
-        if (changes_part(code, at)) return true;
+        if (changes_part(code, at) || changes_bracketed(code, at)) return true;
         // It gets another name.
         if ((before == "&" && code[at - 2].is_any({"=", ")"})) || (before == "=" && code[at - 3] == "&")) {
             if (!is_harmless_call(code[opening_around(code, at) - 1])) return true;

@@ -294,6 +294,35 @@ void tell_members_apart(std::vector<Call>& launches) {
     }
 }
 
+/// The `1` of a pointer that is passed as `buffers[1]`; empty for any other.
+std::string subscript_of(const Parameter& pointer) {
+    const Tokens passed = pointer.argument;
+    const bool is_element = passed[0].is_name() && passed[1] == "[" && passed.after(1) == passed.size();
+    std::string subscript;
+    if (pointer.type.pointers > 0 && !pointer.held_at && is_element)
+        for (const Token& word : passed.inside(1)) subscript += word.text;
+    return subscript;
+}
+
+/// Where one launch is passed `buffers[0]` and `buffers[1]`, the pointers of that array are known by their subscripts.
+void tell_elements_apart(std::vector<Call>& launches) {
+    std::set<std::string> arrays;
+    for (const Call& launch : launches) {
+        std::map<std::string, std::string> subscripts;
+        for (const Parameter& pointer : launch.parameters) {
+            const std::string subscript = subscript_of(pointer);
+            if (!subscript.empty() && subscripts.emplace(pointer.buffer, subscript).first->second != subscript)
+                arrays.insert(pointer.buffer);
+        }
+    }
+    for (Call& launch : launches) {
+        for (Parameter& pointer : launch.parameters) {
+            if (arrays.contains(pointer.buffer) && !subscript_of(pointer).empty())
+                pointer.buffer = fmt::format("{}::{}", subscript_of(pointer), pointer.buffer);
+        }
+    }
+}
+
 std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, bool has_format) {
     if (!reading.directives.launches.empty()) return stated_calls(reading, wanted, has_format);
     std::vector<Call> launches = find_own_launches(reading.code, reading.outline);
@@ -323,6 +352,7 @@ std::vector<Call> find_calls(const Reading& reading, const std::string& wanted, 
     }
     tell_members_apart(launches);
     follow_swaps(reading, launches);
+    tell_elements_apart(launches);
     const std::vector<CopyDoubt> doubts = follow_copies(reading, launches);
     const std::size_t painter = chosen ? *chosen : likeliest_painter(reading, launches);
     choose_picture(reading, launches, painter, has_format);

@@ -287,10 +287,14 @@ std::optional<ImpliedSize> implied_size(const Reading& reading, const Call& pain
         block_per_row ? legal_size(block->x, grid->x) : legal_size(1.0 * grid->x * block->x, 1.0 * grid->y * block->y);
     if (!size) return std::nullopt;
     return ImpliedSize{
-        *size, Origin::guessed, painter.place,
+        *size,
+        Origin::guessed,
+        painter.place,
         fmt::format("Nothing states the size, so it is taken from the launch: {}. That would hide a grid "
                     "which is rounded down.",
-                    to_string(*size))};
+                    to_string(*size)),
+        false,
+        true};
 }
 
 void supply_value(const Reading& reading, Tokens variable, Expression value) {

@@ -34,6 +34,7 @@ struct ImpliedSize {
     Token place;
     std::string reason;         ///< For its note.
     bool is_allocated = false;  ///< Its sides are the factors of an allocation.
+    bool is_launched = false;   ///< They are those of the grid of threads.
 };
 
 /// The size that the allocation, else a constant that the kernel uses, else the launch's shape implies.

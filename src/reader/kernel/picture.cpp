@@ -38,7 +38,7 @@ std::optional<ImpliedSize> size_from_host(const Reading& reading, const Call& pa
         implied.reset();
     // Nor is a constant the size where the host allocates for one that it learns as it runs.
     const auto allocated = [&] { return allocated_bytes(reading, picture_of(painter)); };
-    if (implied && implied->origin == Origin::guessed && arguments.sizing != Sizing::fixed &&
+    if (implied && implied->origin == Origin::guessed && !implied->is_launched && arguments.sizing != Sizing::fixed &&
         reading.values.with_open_names(allocated).has_variables())
         implied.reset();
     if (!arguments.width || (implied && implied->size.width == arguments.width)) return implied;
